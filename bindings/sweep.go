@@ -3,7 +3,6 @@ package bindings
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -25,7 +24,7 @@ type sweep struct {
 	axes    []declare.Named[[]any]
 	repeats int
 	seeded  bool // the table has a column of seeds
-	results table.Table
+	results table.Builder
 	rows    int
 }
 
@@ -54,7 +53,11 @@ func declareSweep(w *Workbench) {
 			if s.repeatsAgree() {
 				w.warnAt(L, "sim.sweep: every repeat gave the same results. If run resets a model made outside it, set model.seed = p.seed")
 			}
-			return &s.results, nil
+			for _, name := range s.results.Mixed() {
+				w.warnAt(L, "sim.sweep: %s is text in one case and a number in another, so its whole column is text; "+
+					"leave out a result that is missing", name)
+			}
+			return &s.results.Table, nil
 		}).Returns("Table").Example(`
 		print(sim.sweep{
 		  over = { speed = { 10, 20 }, angle = { 30, 45, 60 } },
@@ -133,7 +136,11 @@ func (w *Workbench) runCase(s *sweep, parameters declare.Record, shown int, run 
 			return w.host.Blame(run, fmt.Errorf("the result %s has the name of a parameter; give it another", result.Name))
 		}
 	}
-	return w.host.Blame(run, s.addRow(cells))
+	for _, cell := range cells {
+		s.results.Set(cell.Name, cell.Value)
+	}
+	s.results.EndRow()
+	return nil
 }
 
 // nameCase adds to a script's error the case in which it arose.
@@ -143,44 +150,6 @@ func (w *Workbench) nameCase(err error, parameters declare.Record) error {
 	}
 	names := mapped(parameters, func(p declare.Named[any]) string { return p.Name + " = " + w.describe(p.Value) })
 	return declare.Errorf("in the case %s: %v", strings.Join(names, ", "), err)
-}
-
-func (s *sweep) addRow(cells declare.Record) error {
-	for _, cell := range cells {
-		text, isText := cell.Value.(string)
-		at := slices.Index(s.results.Names(), cell.Name)
-		if at < 0 {
-			at, s.results.Columns = len(s.results.Columns), append(s.results.Columns, table.Column{Name: cell.Name})
-		}
-		column := &s.results.Columns[at]
-		if column.Len() > 0 && isText != (column.Text != nil) {
-			return fmt.Errorf("%s is text in one case and a number in another, but a column holds one kind; leave out a result that is missing", cell.Name)
-		}
-		pad(column, isText, s.rows)
-		switch value := cell.Value.(type) {
-		case string:
-			column.Text = append(column.Text, text)
-		case bool:
-			column.Numbers = append(column.Numbers, map[bool]float64{true: 1}[value])
-		case float64:
-			column.Numbers = append(column.Numbers, value)
-		}
-	}
-	for i, column := range s.results.Columns {
-		pad(&s.results.Columns[i], column.Text != nil, s.rows+1)
-	}
-	return nil
-}
-
-// pad fills a column up to a length with missing values.
-func pad(column *table.Column, isText bool, length int) {
-	for column.Len() < length {
-		if isText {
-			column.Text = append(column.Text, "")
-		} else {
-			column.Numbers = append(column.Numbers, math.NaN())
-		}
-	}
 }
 
 // repeatsAgree reports whether there are repeats, and no result differs among those of any combination.

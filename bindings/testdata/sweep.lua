@@ -31,11 +31,16 @@ equal(expect.logged(), "")
 sim.sweep{ repeats = 2, run = function() return { x = 1 } end }
 expect.contains(expect.logged(), "every repeat gave the same results")
 
+--- a column of text and numbers loses neither
+local cells = { 1 / 3, "none", nil, true }
+local mixed = sim.sweep{ over = { k = { 1, 2, 3, 4 } }, run = function(p) return { y = cells[p.k] } end }
+equal(table.concat(mixed.y, "|"), "0.3333333333333333|none||1")
+expect.contains(expect.logged(), "y is text in one case")
+
 --- mistakes name the case
 local function sweep(run) return function() sim.sweep{ over = { k = { 1, 2 }, way = { "up" } }, run = run } end end
 fails('in the case k = 2, way = "up"', sweep(function(p) return { y = p.k < 2 or error("boom") } end))
 fails("a table of named results", sweep(function(p) return p.k end))
-fails("y is text in one case", sweep(function(p) return { y = p.k == 1 and 1 or "none" } end))
 fails("the name of a parameter", sweep(function() return { k = 7 } end))
 fails("nothing to vary", function() sim.sweep{ run = print } end)
 sim.sweep{ over = { k = {} }, run = print } -- error: over.k must be an array, or a list of one or more

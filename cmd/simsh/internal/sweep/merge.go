@@ -3,10 +3,8 @@ package sweep
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
@@ -65,58 +63,34 @@ func describeFailure(c Case, result record) string {
 
 // tabulate has a row for every case. Results stand in the order in which the rows first give them.
 func tabulate(cases []Case, records []record) *table.Table {
-	var names []string
-	cells := map[string][]any{}
-	put := func(name string, row int, value any) {
-		if cells[name] == nil {
-			names, cells[name] = append(names, name), make([]any, len(cases))
+	isText := map[string]bool{}
+	for _, r := range records {
+		for _, name := range r.Texts {
+			isText[name] = true
 		}
-		cells[name][row] = value
 	}
-	for axis, setting := range cases[0].Settings {
-		isText := slices.ContainsFunc(records, func(r record) bool { return slices.Contains(r.Texts, setting.Name) })
-		for row, c := range cases {
-			put(setting.Name, row, c.Settings[axis].Value)
-			if x, isNumber := parseFinite(c.Settings[axis].Value); isNumber && !isText {
-				put(setting.Name, row, x)
+	for _, c := range cases { // In a column of text, a number stays as it was written.
+		for _, setting := range c.Settings {
+			if _, isNumber := parseFinite(setting.Value); !isNumber {
+				isText[setting.Name] = true
 			}
 		}
 	}
-	for row, c := range cases {
-		put(seedColumn, row, float64(c.Seed))
-		for _, result := range records[row].Results {
-			put(result.Name, row, result.Value)
+	var rows table.Builder
+	for i, c := range cases {
+		for _, setting := range c.Settings {
+			if isText[setting.Name] {
+				rows.Set(setting.Name, setting.Value)
+			} else {
+				x, _ := parseFinite(setting.Value)
+				rows.Set(setting.Name, x)
+			}
 		}
-	}
-	merged := &table.Table{}
-	for _, name := range names {
-		merged.Columns = append(merged.Columns, column(name, cells[name]))
-	}
-	return merged
-}
-
-// column is text if any cell is.
-func column(name string, cells []any) table.Column {
-	numbers, texts, anyText := make([]float64, len(cells)), make([]string, len(cells)), false
-	for row, cell := range cells {
-		switch cell := cell.(type) {
-		case string:
-			texts[row], anyText = cell, true
-		case float64:
-			numbers[row] = cell
-		case bool:
-			numbers[row] = map[bool]float64{true: 1}[cell]
-		default:
-			numbers[row] = math.NaN()
+		rows.Set(seedColumn, float64(c.Seed))
+		for _, result := range records[i].Results {
+			rows.Set(result.Name, result.Value)
 		}
+		rows.EndRow()
 	}
-	if !anyText {
-		return table.Column{Name: name, Numbers: numbers}
-	}
-	for row, cell := range cells {
-		if _, isText := cell.(string); !isText && !math.IsNaN(numbers[row]) {
-			texts[row] = formatExactly(numbers[row])
-		}
-	}
-	return table.Column{Name: name, Text: texts}
+	return &rows.Table
 }

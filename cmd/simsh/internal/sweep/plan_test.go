@@ -66,9 +66,3 @@ func TestARecordCutShortIsNoRecord(t *testing.T) {
 		}
 	}
 }
-
-func TestAColumnOfBothKindsLosesNothing(t *testing.T) {
-	if got := column("x", []any{1.0 / 3, "none", nil, true}).Text; strings.Join(got, "|") != "0.3333333333333333|none||1" {
-		t.Errorf("got %q", got)
-	}
-}
