@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"strings"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
@@ -22,8 +21,12 @@ import (
 // Options configure a Host. A nil stream is empty, or discards what it is given.
 type Options struct {
 	// Stdin is read through a bufio.Reader; pass one to share it with scripts.
+	// Unless it is nil, a script's commands inherit it if it is an *os.File, and otherwise the process's own.
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
+	// CommandOutput, if not nil, gives a script's commands other streams than these. One that is given files sees
+	// the terminal, and can go on writing in the background.
+	CommandOutput func() (stdout, stderr io.Writer)
 	// Seed acts as a first call of math.randomseed.
 	Seed uint64
 	// ScriptDir and OutDir are as described at Files. Both default to the current folder.
@@ -35,6 +38,10 @@ type Options struct {
 	Sandbox bool
 	// OnInput, if not nil, is told each path at which an input is sought, found or not, unless this run wrote it.
 	OnInput func(path string)
+	// OnGetenv, if not nil, is told each name that a script looks up in the environment.
+	OnGetenv func(name string)
+	// OnCommand, if not nil, is told each shell command that a script starts, and whether the script takes its output or status.
+	OnCommand func(text string, answerUsed bool)
 	// Supervise, if not nil, runs each outermost command. It may narrow the context and change the error.
 	Supervise func(ctx context.Context, command func(context.Context) error) error
 }
@@ -70,7 +77,6 @@ type Host struct {
 
 // New makes a Host with the standard library installed.
 func New(options Options) *Host {
-	options.Stdin = cmp.Or[io.Reader](options.Stdin, strings.NewReader(""))
 	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
 	h := &Host{
 		main:   glua.NewState(threadOptions(deepestCalls)),

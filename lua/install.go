@@ -1,10 +1,14 @@
 package lua
 
 import (
+	"cmp"
+	"io"
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
+	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -28,7 +32,9 @@ func (h *Host) install(options Options) {
 
 	file := L.NewTable()
 	paths := library.Paths{Open: h.files.open, Remove: h.files.remove, Rename: h.files.rename, Temporary: h.files.Temporary}
-	h.system = library.NewSystem(options.Stdin, options.Stdout, options.Stderr, paths, file)
+	stdin := cmp.Or[io.Reader](options.Stdin, strings.NewReader(""))
+	commands := library.Commands{Stdin: commandInput(options.Stdin), Output: options.CommandOutput, OnStart: options.OnCommand}
+	h.system = library.NewSystem(stdin, options.Stdout, options.Stderr, paths, commands, file)
 	h.fill(file, members{"__index": file, "__name": glua.LString("file")}, h.system.FileMethods())
 
 	table := func(values members, functions ...library.Functions) *glua.LTable {
@@ -48,8 +54,8 @@ func (h *Host) install(options Options) {
 		"io": table(h.system.Streams(), h.system.IO(), confinedIO),
 		"math": table(members{"pi": glua.LNumber(math.Pi), "huge": glua.LNumber(math.Inf(1))},
 			library.Math(func() *rand.PCG { return h.stream }), library.Functions{"randomseed": h.randomSeed}),
-		"os": table(nil, h.system.OS(), library.Functions{"exit": h.exitFunction},
-			original("os", "clock", "difftime", "getenv", "setlocale", "tmpname"), confinedOS),
+		"os": table(nil, h.system.OS(), library.Functions{"exit": h.exitFunction, "getenv": getenv(options.OnGetenv)},
+			original("os", "clock", "difftime", "setlocale", "tmpname"), confinedOS),
 		"package": h.fill(packages, members{
 			"loaded": loaded, "preload": L.NewTable(), "path": glua.LString("?.lua;?/init.lua"), "cpath": glua.LString(""),
 			"config": glua.LString(glua.LuaDirSep + "\n;\n?\n!\n-"),
@@ -64,6 +70,27 @@ func (h *Host) install(options Options) {
 	h.fill(globals, modules, library.Base(L, options.Stdout), h.loaders(packages, loaded),
 		library.Functions{"assert": h.assert, "error": h.errorFunction, "pcall": h.pcall, "xpcall": h.xpcall},
 		original("_G", "getfenv", "getmetatable", "module", "newproxy", "rawequal", "rawget", "select", "setfenv", "type"))
+}
+
+// commandInput is always a real file: copying from a reader would take input that the command never asked for.
+func commandInput(stdin io.Reader) io.Reader {
+	if _, isFile := stdin.(*os.File); isFile || stdin == nil {
+		return stdin
+	}
+	return os.Stdin
+}
+
+func getenv(observe func(name string)) glua.LGFunction {
+	return func(L *glua.LState) int {
+		name := library.Text(L, 1)
+		if observe != nil {
+			observe(name)
+		}
+		if value := os.Getenv(name); value != "" {
+			return library.Return(L, glua.LString(value))
+		}
+		return library.Return(L, glua.LNil)
+	}
 }
 
 // originalLibrary opens gopher-lua's library, and returns a way to pick functions from it.

@@ -1,8 +1,6 @@
 package library
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"strings"
 
@@ -122,32 +120,5 @@ func (s *System) temporary(L *glua.LState) int {
 	disk, release, err := s.paths.Temporary()
 	f := onDisk("temporary file", disk, os.O_RDWR)
 	f.release = release
-	return s.opened(L, f, err)
-}
-
-func (s *System) popen(L *glua.LState) int {
-	command, f := s.shell(L), &file{name: Text(L, 1)}
-	var pipe io.Closer
-	var err error
-	switch OptionalText(L, 2, "r") {
-	case "r":
-		var from io.ReadCloser
-		from, err = command.StdoutPipe()
-		pipe, f.reader = from, bufio.NewReader(from)
-	case "w":
-		var to io.WriteCloser
-		to, err = command.StdinPipe()
-		pipe, f.writer, command.Stdout = to, to, s.stdout.writer
-	default:
-		L.ArgError(2, "invalid mode; use r or w")
-	}
-	if err == nil {
-		err = command.Start()
-	}
-	f.release = func() error {
-		err := pipe.Close()
-		_ = command.Wait() // Lua 5.1 does not report the command's status.
-		return err
-	}
 	return s.opened(L, f, err)
 }

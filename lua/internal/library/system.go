@@ -7,8 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"syscall"
 
@@ -26,6 +24,7 @@ type Paths struct {
 // A System holds the streams and open files behind the io and os libraries.
 type System struct {
 	paths                 Paths
+	commands              Commands
 	metatable             *glua.LTable
 	stdin, stdout, stderr *file
 	input, output         *file
@@ -33,8 +32,8 @@ type System struct {
 }
 
 // NewSystem gives its files the metatable, whose members are FileMethods.
-func NewSystem(stdin io.Reader, stdout, stderr io.Writer, paths Paths, metatable *glua.LTable) *System {
-	s := &System{paths: paths, metatable: metatable}
+func NewSystem(stdin io.Reader, stdout, stderr io.Writer, paths Paths, commands Commands, metatable *glua.LTable) *System {
+	s := &System{paths: paths, commands: commands, metatable: metatable}
 	s.stdin = s.adopt(&file{name: "stdin", reader: bufio.NewReader(stdin)})
 	s.stdout = s.adopt(&file{name: "stdout", writer: stdout})
 	s.stderr = s.adopt(&file{name: "stderr", writer: stderr})
@@ -86,31 +85,12 @@ func (s *System) close(f *file) error {
 // OS holds the members of the os library that differ from gopher-lua's, less exit.
 func (s *System) OS() Functions {
 	return Functions{
-		"date": date,
-		"execute": func(L *glua.LState) int {
-			if L.GetTop() == 0 {
-				return returnNumber(L, 1)
-			}
-			command := s.shell(L)
-			command.Stdout = s.stdout.writer
-			_ = command.Run() // The status says it all: -1 if the command did not run.
-			return returnNumber(L, command.ProcessState.ExitCode())
-		},
-		"time":   epoch,
-		"remove": func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Remove(Text(L, 1))) },
-		"rename": func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Rename(Text(L, 1), Text(L, 2))) },
+		"date":    date,
+		"execute": s.execute,
+		"time":    epoch,
+		"remove":  func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Remove(Text(L, 1))) },
+		"rename":  func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Rename(Text(L, 1), Text(L, 2))) },
 	}
-}
-
-func (s *System) shell(L *glua.LState) *exec.Cmd {
-	shell, flag := "/bin/sh", "-c"
-	if runtime.GOOS == "windows" {
-		shell, flag = "cmd", "/c"
-	}
-	check(L, s.Flush())
-	command := exec.CommandContext(contextOf(L), shell, flag, Text(L, 1))
-	command.Stderr = s.stderr.writer
-	return command
 }
 
 // outcome returns true, or nil, a message and an error number.

@@ -49,6 +49,7 @@ func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome swee
 	release := p.enforceLimits(false)
 	options := p.workbenchOptions(request.Folder)
 	options.OnInput, options.InSweep = outcome.NoteInput, true
+	options.Stdin = nil // The process's own is the pipe from the sweep, on which a command would wait for ever.
 	workbench := bindings.New(options)
 
 	err := workbench.Host().Run(context.Background(), request.Script, request.Source, request.Args)
