@@ -6,8 +6,6 @@ import (
 	"io"
 	"math"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/simsh/simsh/lua/declare"
@@ -36,7 +34,7 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 		`Runs the model and writes a ".gif", numbered ".png" files, or an ".html" replay that opens in any browser with no network. `+
 			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ", animationWidth, animationHeight)+
 			"It returns the number of pictures.",
-		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed}, drawOptions...)...).Arg("options"),
+		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, overwriteOption}, drawOptions...)...).Arg("options"),
 		func(m model, path string, given *declare.Given) (any, error) {
 			rate, write := fps.Of(given), w.writePNGs
 			ending := strings.ToLower(filepath.Ext(path))
@@ -57,10 +55,10 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 			}
 			defer w.endProgress()
 			if ending == ".html" {
-				return w.writeReplay(m, given, path, script)
+				return w.writeReplay(m, given, newDestination(path, given), script)
 			}
 			pictures := 0
-			err = write(path, rate, func(show projector) error {
+			err = write(newDestination(path, given), rate, func(show projector) error {
 				return s.film(script, func(f *plots.Figure, count int) error {
 					if f.Width == 0 && f.Height == 0 {
 						f.Width, f.Height = animationWidth, animationHeight
@@ -106,8 +104,8 @@ func (w *Workbench) planAnimation(m model, path string, duration, rate, speed fl
 type projector func(f *plots.Figure, n, count int) (notes []string, err error)
 
 // writeGIF opens the file first, so that a bad path does not cost a run.
-func (w *Workbench) writeGIF(path string, rate float64, play func(projector) error) error {
-	return w.writePicture(path, func(file io.Writer) error {
+func (w *Workbench) writeGIF(to destination, rate float64, play func(projector) error) error {
+	return w.writePicture(to, func(file io.Writer) error {
 		movie, err := plots.NewGIF(file, rate)
 		if err != nil {
 			return err
@@ -124,25 +122,4 @@ func (w *Workbench) writeGIF(path string, rate float64, play func(projector) err
 		}
 		return movie.Close()
 	})
-}
-
-func (w *Workbench) writePNGs(path string, _ float64, play func(projector) error) error {
-	return play(func(f *plots.Figure, n, count int) (notes []string, err error) {
-		_, err = w.host.Files().Write(numberedPath(path, n, count), func(file io.Writer) (err error) {
-			notes, err = f.Encode(file, plots.PNG)
-			return err
-		})
-		return notes, err
-	})
-}
-
-var numberPlace = regexp.MustCompile(`%(0[1-9])?d`)
-
-// numberedPath makes "a.png" into "a_0001.png", unless the name has a place for the number, as "a%03d.png" has.
-func numberedPath(path string, n, count int) string {
-	if numberPlace.MatchString(path) {
-		return numberPlace.ReplaceAllStringFunc(path, func(verb string) string { return fmt.Sprintf(verb, n) })
-	}
-	ending := filepath.Ext(path)
-	return fmt.Sprintf("%s_%0*d%s", strings.TrimSuffix(path, ending), max(4, len(strconv.Itoa(count))), n, ending)
 }

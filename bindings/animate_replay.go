@@ -10,7 +10,7 @@ import (
 )
 
 // writeReplay runs a model, and writes a page that plays it again, with its narration and charts.
-func (w *Workbench) writeReplay(m model, given *declare.Given, path string, script screenplay) (pictures int, err error) {
+func (w *Workbench) writeReplay(m model, given *declare.Given, to destination, script screenplay) (pictures int, err error) {
 	s, err := w.newSubject(m, given)
 	if err != nil {
 		return 0, err
@@ -19,7 +19,7 @@ func (w *Workbench) writeReplay(m model, given *declare.Given, path string, scri
 	defer func(stdout io.Writer) { w.options.Stdout = stdout }(w.options.Stdout)
 	w.options.Stdout = io.MultiWriter(w.options.Stdout, &said)
 
-	_, err = w.host.Files().Write(path, func(file io.Writer) error {
+	_, err = w.save(to, func(file io.Writer) error {
 		replay, err := web.NewReplay(file, script.rate)
 		if err != nil {
 			return err

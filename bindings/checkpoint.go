@@ -13,8 +13,8 @@ import (
 
 func declareCheckpoints(w *Workbench) {
 	class := declare.ClassOf[model](w.registry)
-	declare.Method1(class, "save", "Writes a checkpoint of the whole state, with `data` and the recordings, and returns its path. "+
-		"Call it between runs. Lua variables are not saved.", declare.String.Arg("path"), w.saveCheckpoint).Returns("string")
+	declare.Method2(class, "save", "Writes a checkpoint of the whole state, with `data` and the recordings, and returns its path. "+
+		"Call it between runs. Lua variables are not saved.", declare.String.Arg("path"), saveOptions, w.saveCheckpoint).Returns("string")
 	declare.Method1(class, "restore", "Takes the state from a checkpoint. In a model built by the same script, the run goes on bit for bit. "+
 		"A damaged file, or one of another model, is refused and changes nothing.", declare.String.Arg("path"), w.restoreCheckpoint).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
@@ -26,26 +26,29 @@ func declareCheckpoints(w *Workbench) {
 		print(world.t, ball.y)`)
 }
 
-func (w *Workbench) saveCheckpoint(m model, name string) (any, error) {
+func (w *Workbench) saveCheckpoint(m model, name string, given *declare.Given) (any, error) {
 	// The opening hooks may run, and write files of their own, so this one is opened after them.
 	var content bytes.Buffer
 	if err := m.Core().Save(w.host.Context(), &content, w.checkpointExtras(m)); err != nil {
 		return nil, err
 	}
-	return w.host.Files().Write(name, func(file io.Writer) error {
+	return w.save(newDestination(name, given), func(file io.Writer) error {
 		_, err := content.WriteTo(file)
 		return err
 	})
 }
 
 func (w *Workbench) restoreCheckpoint(m model, name string) (any, error) {
-	file, err := w.host.Files().Open(name)
+	file, path, err := w.host.Files().OpenSaved(name)
 	if err != nil {
 		return nil, declare.Errorf("%v", err)
 	}
 	defer file.Close()
 	if err := m.Core().Restore(w.host.Context(), file, w.checkpointExtras(m)); err != nil {
 		return nil, fmt.Errorf("cannot restore %s: %w", name, err)
+	}
+	if own := w.host.Files().Output(name); path != own {
+		w.log.Info(fmt.Sprintf("restored from %s, since there is no %s", path, own))
 	}
 	return nil, nil
 }

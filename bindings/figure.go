@@ -66,8 +66,8 @@ func declareFigure(w *Workbench) {
 		local position, velocity = plot.curve(math.sin, 0, 10), plot.curve(math.cos, 0, 10)
 		plot.panels{ position, velocity, share_x = true, title = "An oscillator" }:save("panels.png")`)
 
-	declare.Method1(class, "save", `Writes the figure as ".png", ".svg" or ".pdf", and warns of anything left out.`,
-		declare.String.Arg("path"), w.saveFigure,
+	declare.Method2(class, "save", `Writes the figure as ".png", ".svg" or ".pdf", and warns of anything left out.`,
+		declare.String.Arg("path"), saveOptions, w.saveFigure,
 	).Returns("Figure").Example(`plot.line({ 1, 2, 3 }, { 1, 4, 9 }):save("squares.png"):save("squares.pdf")`)
 	declare.Method0(class, "show", "Draws the figure in the terminal: as an image where the terminal can, and otherwise in braille.",
 		func(f *plots.Figure) (any, error) { return nil, w.showFigure(f) },
@@ -102,13 +102,13 @@ func (w *Workbench) showFigure(f *plots.Figure) error {
 	return f.Show(cmp.Or(w.options.Screen, w.options.Stdout), terminal)
 }
 
-func (w *Workbench) saveFigure(f *plots.Figure, name string) (any, error) {
+func (w *Workbench) saveFigure(f *plots.Figure, name string, given *declare.Given) (any, error) {
 	format, err := plots.FormatOf(name)
 	if err != nil {
 		return nil, declare.Errorf("%v", err)
 	}
 	var notes []string
-	err = w.writePicture(name, func(file io.Writer) (err error) {
+	err = w.writePicture(newDestination(name, given), func(file io.Writer) (err error) {
 		notes, err = f.Encode(file, format)
 		return err
 	})

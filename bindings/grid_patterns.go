@@ -30,8 +30,11 @@ func declarePatterns(w *Workbench, class *declare.Class[*gridModel]) {
 	declare.Method1(class, "load", "Replaces the cells with those of a pattern file: RLE, plaintext, Life 1.05 or Life 1.06, gzipped or not. "+
 		"The grid takes the file's rule, size and edges, apart from those that the script gave.", declare.String.Arg("path"),
 		func(m *gridModel, name string) (any, error) { return nil, w.loadPattern(m, name) })
-	declare.Method1(class, "export", "Writes the cells, the rule and the shape as RLE, gzipped if the name ends in `.gz`.", declare.String.Arg("path"),
-		func(m *gridModel, name string) (any, error) { return nil, prefixed(w.exportPattern(m, name)) }).Example(`
+	declare.Method2(class, "export", "Writes the cells, the rule and the shape as RLE, gzipped if the name ends in `.gz`.",
+		declare.String.Arg("path"), saveOptions,
+		func(m *gridModel, name string, given *declare.Given) (any, error) {
+			return nil, prefixed(w.exportPattern(m, newDestination(name, given)))
+		}).Example(`
 		local highlife = sim.grid{ rule = "B36/S23" }
 		highlife:place("2b3o$bo2bo$o3bo$o2bo$3o!")
 		highlife:export("replicator.rle")
@@ -87,12 +90,12 @@ func (w *Workbench) loadPattern(m *gridModel, name string) error {
 	return nil
 }
 
-func (w *Workbench) exportPattern(m *gridModel, name string) error {
-	extension := strings.ToLower(filepath.Ext(name))
+func (w *Workbench) exportPattern(m *gridModel, to destination) error {
+	extension := strings.ToLower(filepath.Ext(to.name))
 	if slices.Contains([]string{".cells", ".lif", ".life", ".mc", ".csv", ".png", ".svg", ".pdf", ".gif"}, extension) {
 		return errors.New(`this writes RLE, so end the name in ".rle"; for a picture, call draw():save(name)`)
 	}
-	_, err := w.host.Files().Write(name, func(file io.Writer) error {
+	_, err := w.save(to, func(file io.Writer) error {
 		if extension != ".gz" {
 			return m.Export(file)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -38,10 +39,14 @@ func declareTable(w *Workbench) {
 			column, err := findColumn(t, key)
 			return columnValue(column), err
 		}).Returns("Array").Example(`print(data.table{ ["height (m)"] = { 1.5, 1.8 } }:column("height (m)"))`)
-	declare.Method1(class, "save", "Writes the table as CSV, which `data.load` reads back exactly, with a blank for a missing number. "+
+	declare.Method2(class, "save", "Writes the table as CSV, which `data.load` reads back exactly, with a blank for a missing number. "+
 		"Text that would be taken for a formula or a number gets an apostrophe in front. Returns the file's path.",
-		declare.String.Where(`a file name that ends in ".csv"`, func(name string) bool { return strings.EqualFold(filepath.Ext(name), ".csv") }).Arg("path"),
-		func(t *table.Table, name string) (any, error) { return w.host.Files().Write(name, t.WriteCSV) },
+		declare.String.Where(`a file name that ends in ".csv"`, func(name string) bool {
+			return strings.EqualFold(filepath.Ext(name), ".csv") || lua.IsStream(name)
+		}).Arg("path"), saveOptions,
+		func(t *table.Table, name string, given *declare.Given) (any, error) {
+			return w.save(newDestination(name, given), t.WriteCSV)
+		},
 	).Returns("string").Example(`data.table{ x = { 1, 2, 3 }, y = { 1, 4, 9 } }:save("squares.csv")`)
 }
 

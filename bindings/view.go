@@ -267,17 +267,17 @@ func (w *Workbench) sliders() (sliders []web.Slider) {
 }
 
 // writePicture writes an output file, and shows it on the page if there is one.
-func (w *Workbench) writePicture(name string, write func(io.Writer) error) error {
+func (w *Workbench) writePicture(to destination, write func(io.Writer) error) error {
 	w.slips.figureOutput = true
 	var content bytes.Buffer
-	_, err := w.host.Files().Write(name, func(file io.Writer) error {
+	_, err := w.save(to, func(file io.Writer) error {
 		if w.live.isOpen() {
 			file = io.MultiWriter(file, &content)
 		}
 		return write(file)
 	})
 	if err == nil && w.live.isOpen() {
-		w.options.Audience.ShowFile(name, content.Bytes())
+		w.options.Audience.ShowFile(to.name, content.Bytes())
 	}
 	return err
 }

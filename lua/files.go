@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"bufio"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -20,6 +19,8 @@ import (
 type Files struct {
 	scriptDir, outDir string
 	written           map[string]bool // by output path
+	inputs            inputs
+	streams           map[int]io.Writer // by file descriptor
 	disk              disk
 	onInput           func(path string)
 }
@@ -27,6 +28,8 @@ type Files struct {
 // NewFiles is for writing or finding files without a Host.
 func NewFiles(options Options) *Files {
 	f := &Files{scriptDir: options.ScriptDir, outDir: options.OutDir, written: map[string]bool{}, disk: wholeDisk{}, onInput: options.OnInput}
+	f.inputs = newInputs()
+	f.streams = map[int]io.Writer{1: options.Stdout, 2: options.Stderr}
 	if options.Sandbox {
 		f.disk = sandbox{script: newFolder(options.ScriptDir), out: newFolder(options.OutDir)}
 	}
@@ -49,76 +52,39 @@ func (f *Files) Temporary() (file *os.File, release func() error, err error) {
 
 func draftIn(folder string) string { return filepath.Join(folder, ".simsh-"+rand.Text()) }
 
-// Open opens an input file.
+// Open opens a file of data, which Write will then not replace.
 func (f *Files) Open(name string) (io.ReadCloser, error) {
-	file, err := f.open(name, os.O_RDONLY)
+	file, path, err := f.openFirst(f.candidates(name), os.O_RDONLY)
 	if err != nil {
-		return nil, f.cannotOpen(name, err)
+		return nil, cannotOpen(name, f.candidates(name), err)
 	}
+	f.inputs.add(path, errLoaded)
 	return file, nil
 }
 
-// Write writes an output file whole or not at all, and returns its path.
-// It makes the folders of a relative name.
-func (f *Files) Write(name string, write func(io.Writer) error) (path string, err error) {
-	path = f.output(name)
-	if name == "" || os.IsPathSeparator(name[len(name)-1]) {
-		return "", fmt.Errorf("cannot write '%s': it needs a file name", name)
+// OpenSaved opens a file that a run is expected to replace, such as a checkpoint. It looks first where Write puts that name.
+func (f *Files) OpenSaved(name string) (_ io.ReadCloser, path string, _ error) {
+	paths := f.candidates(name)
+	if i := slices.Index(paths, f.Output(name)); i > 0 {
+		paths = slices.Concat(paths[i:i+1], paths[:i], paths[i+1:])
 	}
-	if !filepath.IsAbs(name) {
-		err = f.disk.MkdirAll(filepath.Dir(path))
-	}
-	if err == nil {
-		err = f.replace(path, write)
-	}
-	if cause := systemCause(err); cause != nil {
-		return "", fmt.Errorf("cannot write '%s': %w", path, cause)
-	}
+	file, path, err := f.openFirst(paths, os.O_RDONLY)
 	if err != nil {
-		return "", err
+		return nil, "", cannotOpen(name, paths, err)
 	}
-	f.written[path] = true
-	return path, nil
+	return file, path, nil
 }
 
-// replace writes beside the file and renames. A device or a pipe is written directly.
-func (f *Files) replace(path string, write func(io.Writer) error) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	old, err := f.disk.Stat(path)
-	if err == nil && !old.Mode().IsRegular() {
-		return f.writeTo(path, 0, nil, write)
-	}
-	draft := draftIn(filepath.Dir(path))
-	defer func() { _ = f.disk.Remove(draft) }() // Also if write panics, as a Lua error does.
-	if err := f.writeTo(draft, os.O_CREATE|os.O_EXCL, old, write); err != nil {
-		return err
-	}
-	return f.disk.Rename(draft, path)
+// OpenOutput opens a file or a folder where Write puts that name, and nowhere else. It does not count as an input.
+func (f *Files) OpenOutput(name string) (*os.File, error) {
+	return f.disk.OpenFile(f.Output(name), os.O_RDONLY)
 }
 
-// writeTo gives the file the mode of like, unless that is nil.
-func (f *Files) writeTo(path string, flag int, like fs.FileInfo, write func(io.Writer) error) error {
-	file, err := f.disk.OpenFile(path, os.O_WRONLY|flag)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if like != nil {
-		_ = file.Chmod(like.Mode()) // Some file systems have no modes.
-	}
-	buffer := bufio.NewWriter(file)
-	if err := write(buffer); err != nil {
-		return err
-	}
-	if err = buffer.Flush(); err == nil && like != nil {
-		_ = file.Sync() // Else a power cut could leave neither the old file nor the new. Some file systems cannot.
-	}
-	return errors.Join(err, file.Close())
-}
+// ProtectScript keeps Write from replacing the script at path.
+func (f *Files) ProtectScript(path string) { f.inputs.add(path, errScript) }
 
-func (f *Files) output(name string) string {
+// Output is the path of the output with this name.
+func (f *Files) Output(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -131,7 +97,7 @@ func (f *Files) candidates(name string) (paths []string) {
 		return []string{name}
 	}
 	folders := []string{f.scriptDir, "", f.outDir}
-	if f.written[f.output(name)] {
+	if f.written[f.Output(name)] {
 		folders = []string{f.outDir}
 	}
 	for _, folder := range folders {
@@ -147,11 +113,17 @@ func (f *Files) candidates(name string) (paths []string) {
 }
 
 // open treats a name as an output if the flag may create it.
-func (f *Files) open(name string, flag int) (file *os.File, err error) {
+func (f *Files) open(name string, flag int) (*os.File, error) {
 	if flag&os.O_CREATE != 0 {
 		return f.create(name, flag)
 	}
-	for _, path := range f.candidates(name) {
+	file, _, err := f.openFirst(f.candidates(name), flag)
+	return file, err
+}
+
+// openFirst opens the first of the paths that exists.
+func (f *Files) openFirst(paths []string, flag int) (file *os.File, path string, err error) {
+	for _, path = range paths {
 		file, err = f.disk.OpenFile(path, flag)
 		if f.onInput != nil && !f.written[path] && !errors.Is(err, fs.ErrPermission) {
 			f.onInput(path)
@@ -160,7 +132,7 @@ func (f *Files) open(name string, flag int) (file *os.File, err error) {
 			break
 		}
 	}
-	return file, err
+	return file, path, err
 }
 
 func (f *Files) create(name string, flag int) (*os.File, error) {
@@ -169,40 +141,53 @@ func (f *Files) create(name string, flag int) (*os.File, error) {
 			return nil, err
 		}
 	}
-	file, err := f.disk.OpenFile(f.output(name), flag)
-	if err == nil {
-		f.written[f.output(name)] = true
+	path := f.Output(name)
+	target := followLinks(path)
+	_, statErr := f.disk.Stat(target)
+	if descriptor, found := descriptorAt(target); found && statErr == nil {
+		return duplicate(descriptor, path)
 	}
-	return file, err
+	file, err := f.disk.OpenFile(path, flag)
+	if err != nil {
+		return nil, err
+	}
+	f.written[path] = true
+	// A file of the user's that is only appended to still holds their data.
+	if flag&os.O_TRUNC != 0 || statErr != nil || f.inputs.wasWritten(path) {
+		f.inputs.noteWritten(path)
+	}
+	return file, nil
 }
 
 func (f *Files) remove(name string) error {
 	if name == "" { // It would mean the output folder itself.
 		return fs.ErrNotExist
 	}
-	delete(f.written, f.output(name))
-	return f.disk.Remove(f.output(name))
+	delete(f.written, f.Output(name))
+	return f.disk.Remove(f.Output(name))
 }
 
 func (f *Files) rename(from, to string) error {
 	if from == "" {
 		return fs.ErrNotExist
 	}
-	err := f.disk.Rename(f.output(from), f.output(to))
+	wasWritten := f.inputs.wasWritten(f.Output(from))
+	err := f.disk.Rename(f.Output(from), f.Output(to))
 	if err == nil {
-		delete(f.written, f.output(from))
-		f.written[f.output(to)] = true
+		f.inputs.noteReplaced(f.Output(to), wasWritten)
+		delete(f.written, f.Output(from))
+		f.written[f.Output(to)] = true
 	}
 	return err
 }
 
 // cannotOpen words a failure of the file system, and passes any other error on.
-func (f *Files) cannotOpen(name string, err error) error {
+func cannotOpen(name string, tried []string, err error) error {
 	cause := systemCause(err)
 	if cause == nil {
 		return err
 	}
-	if tried := f.candidates(name); len(tried) > 1 && errors.Is(err, fs.ErrNotExist) {
+	if len(tried) > 1 && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot open '%s': %w (tried %s)", name, cause, strings.Join(tried, ", "))
 	}
 	return fmt.Errorf("cannot open '%s': %w", name, cause)

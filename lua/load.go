@@ -23,11 +23,12 @@ func (h *Host) compile(source *chunk.Source, keepLocals bool) (*glua.LFunction, 
 }
 
 func (h *Host) compileFile(name string) (*glua.LFunction, error) {
-	file, err := h.files.open(name, os.O_RDONLY)
+	file, path, err := h.files.openFirst(h.files.candidates(name), os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	h.files.ProtectScript(path)
 	return h.compileFrom(name, file)
 }
 
@@ -111,7 +112,7 @@ func (h *Host) fileArgument(L *glua.LState) (*glua.LFunction, error) {
 	}
 	name := library.Text(L, 1)
 	fn, err := h.compileFile(name)
-	return fn, h.files.cannotOpen(name, err)
+	return fn, cannotOpen(name, h.files.candidates(name), err)
 }
 
 func (h *Host) doFile(L *glua.LState) int {
