@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/simsh/simsh/cmd/simsh/internal/cli"
 	"github.com/simsh/simsh/cmd/simsh/internal/limit"
@@ -26,12 +27,25 @@ func main() {
 	}()
 
 	os.Exit(cli.Main(cli.Process{
-		Args:       os.Args[1:],
-		Stdin:      os.Stdin,
-		Stdout:     os.Stdout,
-		Stderr:     os.Stderr,
-		Getenv:     os.Getenv,
-		Interrupts: interrupts,
-		Exit:       os.Exit,
+		Args:        os.Args[1:],
+		Stdin:       os.Stdin,
+		Stdout:      os.Stdout,
+		Stderr:      os.Stderr,
+		Getenv:      os.Getenv,
+		Interrupts:  interrupts,
+		OnTerminate: onTerminate,
+		Exit:        os.Exit,
 	}))
+}
+
+// onTerminate lets a later SIGTERM end the process outright, but not one that comes at once: timeout(1) sends two.
+func onTerminate(handle func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGTERM)
+	go func() {
+		<-signals
+		handle()
+		time.Sleep(time.Second)
+		signal.Stop(signals)
+	}()
 }

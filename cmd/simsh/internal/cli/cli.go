@@ -17,6 +17,7 @@ const (
 	statusFailed      = 1
 	statusUsage       = 2
 	statusInterrupted = 130
+	statusTerminated  = 143
 )
 
 // Process is what the operating system gives the program.
@@ -25,7 +26,9 @@ type Process struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
-	Interrupts     <-chan os.Signal // may be nil
+	Interrupts     chan os.Signal // may be nil
+	// OnTerminate, if not nil, has the first SIGTERM call handle instead of ending the process.
+	OnTerminate func(handle func())
 	// Exit is called only to abandon a script that Ctrl-C cannot stop.
 	Exit func(status int)
 }
@@ -35,7 +38,8 @@ type program struct {
 	console *terminal.Console
 	flags   runFlags
 	// Until a command has understood its arguments, an error is one of usage.
-	understood bool
+	understood  bool
+	termination *termination // nil unless the command runs Lua
 
 	supervise func(context.Context, func(context.Context) error) error // nil without limits
 	exceeded  error                                                    // the limit that stopped the script

@@ -38,6 +38,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 			return fmt.Errorf("cannot make the --out folder: %w", err)
 		}
 	}
+	p.termination = p.catchTermination()
 	release := p.enforceLimits(p.flags.interactive || len(job.scripts) == 0)
 	show := p.newShow(job)
 	defer show.server.Close()
@@ -49,11 +50,14 @@ func (p *program) run(command *cobra.Command, args []string) error {
 			outcome = err
 		}
 	}
-	note(p.console.Interruptible(show.begin))
+	note(p.console.Interruptible(p.termination.ending(show.begin)))
 	// A person may want to look at an interrupted run; a pipe does not.
-	ended := isExit(outcome) || errors.Is(outcome, lua.ErrInterrupted) && !p.console.Input.IsKeyboard()
+	ended := isExit(outcome) || p.termination.received.Load() || errors.Is(outcome, lua.ErrInterrupted) && !p.console.Input.IsKeyboard()
 	if (p.flags.interactive || len(job.scripts) == 0) && !ended {
 		note(p.prompt(show, len(job.scripts) == 0))
+		if p.termination.received.Load() {
+			outcome = lua.ErrInterrupted
+		}
 	} else if !isExit(outcome) && !errors.Is(outcome, lua.ErrInterrupted) {
 		outcome = show.linger(outcome)
 	}
@@ -66,6 +70,9 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	}
 	if outcome = release(outcome); outcome == nil {
 		return nil
+	}
+	if errors.Is(outcome, lua.ErrInterrupted) && p.termination.received.Load() {
+		return &lua.Exit{Code: statusTerminated}
 	}
 	return &lua.Exit{Code: p.status(outcome)}
 }
@@ -84,6 +91,11 @@ func (p *program) plan(command *cobra.Command, args []string) (job, error) {
 }
 
 func (j job) run(ctx context.Context, host *lua.Host) error {
+	if len(j.scripts) == 0 {
+		host.Files().ProtectScript(os.Stdin.Name()) // as in "simsh < model.lua"
+	} else if j.folder != "" {
+		host.Files().ProtectScript(j.scripts[len(j.scripts)-1].name)
+	}
 	for _, script := range j.scripts {
 		if err := host.Run(ctx, script.name, script.source, j.args); err != nil {
 			return err
@@ -102,7 +114,7 @@ func (p *program) prompt(show *show, greet bool) error {
 		fmt.Fprint(screen, greeting)
 	}
 	if !screen.Escapes() {
-		return session.Interact(repl.PlainLines(p.console.Input, screen.Direct()))
+		return session.Interact(terminableLines{repl.PlainLines(p.console.Input, screen.Direct()), p.termination})
 	}
 	lines, err := editor.New(editor.Options{
 		Keyboard:    p.process.Stdin.(*os.File),
@@ -115,7 +127,7 @@ func (p *program) prompt(show *show, greet bool) error {
 		return err
 	}
 	defer lines.Close()
-	return session.Interact(show.above.Lines(lines))
+	return session.Interact(show.above.Lines(terminableLines{lines, p.termination}))
 }
 
 func (p *program) workbenchOptions(scriptFolder string) bindings.Options {

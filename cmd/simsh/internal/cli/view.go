@@ -100,7 +100,11 @@ func (s *show) linger(outcome error) error {
 		return outcome
 	}
 	fmt.Fprintln(s.p.console.Err, "The script has ended. The page stays until Ctrl-C.")
-	if err := s.p.console.Interruptible(func(ctx context.Context) error { _, err := s.Idle(ctx, nil); return err }); err != nil {
+	idle := func(ctx context.Context) error {
+		_, err := s.Idle(ctx, nil)
+		return err
+	}
+	if err := s.p.console.Interruptible(s.p.termination.ending(idle)); err != nil {
 		return err
 	}
 	return s.outcome
