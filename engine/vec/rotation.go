@@ -1,6 +1,10 @@
 package vec
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/internal/portable"
+)
 
 // Rotation is a unit quaternion. The zero value is not one: use NoRotation.
 type Rotation struct {
@@ -17,14 +21,15 @@ func Turn(by Vec3) Rotation {
 	if angle == 0 {
 		return NoRotation()
 	}
-	sin, cos := math.Sincos(angle / 2)
+	sin, cos := portable.Sincos(angle / 2)
 	return Rotation{cos, by.Scale(sin / angle)}
 }
 
 // Then is r followed by next.
 func (r Rotation) Then(next Rotation) Rotation {
-	w, v := next.W*r.W-next.V.Dot(r.V), next.V.Cross(r.V).AddScaled(next.W, r.V).AddScaled(r.W, next.V)
-	norm := math.Sqrt(w*w + v.Len2()) // so that round-off does not add up
+	w := float64(next.W*r.W) - next.V.Dot(r.V)
+	v := next.V.Cross(r.V).AddScaled(next.W, r.V).AddScaled(r.W, next.V)
+	norm := math.Sqrt(float64(w*w) + v.Len2()) // so that round-off does not add up
 	return Rotation{w / norm, v.Div(norm)}
 }
 
@@ -35,16 +40,16 @@ func (r Rotation) AxisAngle() (axis Vec3, angle float64) {
 		return Vec3{Z: 1}, 0
 	}
 	side := math.Copysign(1, r.V.X+r.V.Y+r.V.Z)
-	return r.V.Unit().Scale(side), 2 * side * math.Copysign(math.Atan2(r.V.Len(), math.Abs(r.W)), r.W)
+	return r.V.Unit().Scale(side), 2 * side * math.Copysign(portable.Atan2(r.V.Len(), math.Abs(r.W)), r.W)
 }
 
 // Matrix has as its columns where the rotation takes the three axes.
 func (r Rotation) Matrix() Mat3 {
-	w, x, y, z := r.W, r.V.X, r.V.Y, r.V.Z
+	w, x, y, z := r.V.Scale(r.W), r.V.Scale(r.V.X), r.V.Scale(r.V.Y), r.V.Scale(r.V.Z)
 	return Mat3{
-		Vec3{1 - 2*(y*y+z*z), 2 * (x*y + w*z), 2 * (x*z - w*y)},
-		Vec3{2 * (x*y - w*z), 1 - 2*(x*x+z*z), 2 * (y*z + w*x)},
-		Vec3{2 * (x*z + w*y), 2 * (y*z - w*x), 1 - 2*(x*x+y*y)},
+		Vec3{1 - 2*(y.Y+z.Z), 2 * (x.Y + w.Z), 2 * (x.Z - w.Y)},
+		Vec3{2 * (x.Y - w.Z), 1 - 2*(x.X+z.Z), 2 * (y.Z + w.X)},
+		Vec3{2 * (x.Z + w.Y), 2 * (y.Z - w.X), 1 - 2*(x.X+y.Y)},
 	}
 }
 
@@ -67,7 +72,11 @@ func (m *Mat3) Column(axis int) Vec3 {
 
 // Apply is m·v.
 func (m *Mat3) Apply(v Vec3) Vec3 {
-	return Vec3{m.X.X*v.X + m.Y.X*v.Y + m.Z.X*v.Z, m.X.Y*v.X + m.Y.Y*v.Y + m.Z.Y*v.Z, m.X.Z*v.X + m.Y.Z*v.Y + m.Z.Z*v.Z}
+	return Vec3{
+		float64(m.X.X*v.X) + float64(m.Y.X*v.Y) + float64(m.Z.X*v.Z),
+		float64(m.X.Y*v.X) + float64(m.Y.Y*v.Y) + float64(m.Z.Y*v.Z),
+		float64(m.X.Z*v.X) + float64(m.Y.Z*v.Y) + float64(m.Z.Z*v.Z),
+	}
 }
 
 // Unapply is mᵀ·v, which undoes Apply if m is a rotation.

@@ -1,10 +1,15 @@
 // Package vec is the three-dimensional vector of positions, velocities and forces.
+//
+// Its results have the same bits on every processor. For that, each product that may meet a sum is written float64(x*y),
+// which keeps the compiler from fusing the two. Fused, the cross product of a vector with itself is not zero.
 package vec
 
 import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // Vec3 is a vector. It is a struct because Go keeps structs, but not arrays, in registers.
@@ -18,8 +23,8 @@ func XYZ(x, y, z float64) Vec3 { return Vec3{x, y, z} }
 
 // Polar is the vector in the x-y plane with the given length, at angle radians anticlockwise from the x axis.
 func Polar(length, angle float64) Vec3 {
-	sin, cos := math.Sincos(angle)
-	return Vec3{X: length * cos, Y: length * sin}
+	sin, cos := portable.Sincos(angle)
+	return Vec3{X: float64(length * cos), Y: float64(length * sin)}
 }
 
 // Add is a + b.
@@ -29,7 +34,9 @@ func (a Vec3) Add(b Vec3) Vec3 { return Vec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
 func (a Vec3) Sub(b Vec3) Vec3 { return Vec3{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
 
 // Scale is s·a.
-func (a Vec3) Scale(s float64) Vec3 { return Vec3{a.X * s, a.Y * s, a.Z * s} }
+func (a Vec3) Scale(s float64) Vec3 {
+	return Vec3{float64(a.X * s), float64(a.Y * s), float64(a.Z * s)}
+}
 
 // Div is a/s.
 func (a Vec3) Div(s float64) Vec3 { return Vec3{a.X / s, a.Y / s, a.Z / s} }
@@ -38,14 +45,16 @@ func (a Vec3) Div(s float64) Vec3 { return Vec3{a.X / s, a.Y / s, a.Z / s} }
 func (a Vec3) Neg() Vec3 { return Vec3{-a.X, -a.Y, -a.Z} }
 
 // AddScaled is a + s·b.
-func (a Vec3) AddScaled(s float64, b Vec3) Vec3 { return Vec3{a.X + s*b.X, a.Y + s*b.Y, a.Z + s*b.Z} }
+func (a Vec3) AddScaled(s float64, b Vec3) Vec3 {
+	return Vec3{a.X + float64(s*b.X), a.Y + float64(s*b.Y), a.Z + float64(s*b.Z)}
+}
 
 // Dot is the scalar product.
-func (a Vec3) Dot(b Vec3) float64 { return a.X*b.X + a.Y*b.Y + a.Z*b.Z }
+func (a Vec3) Dot(b Vec3) float64 { return float64(a.X*b.X) + float64(a.Y*b.Y) + float64(a.Z*b.Z) }
 
 // Cross is the vector product a × b.
 func (a Vec3) Cross(b Vec3) Vec3 {
-	return Vec3{a.Y*b.Z - a.Z*b.Y, a.Z*b.X - a.X*b.Z, a.X*b.Y - a.Y*b.X}
+	return Vec3{float64(a.Y*b.Z) - float64(a.Z*b.Y), float64(a.Z*b.X) - float64(a.X*b.Z), float64(a.X*b.Y) - float64(a.Y*b.X)}
 }
 
 // Len2 is the square of the length.
@@ -53,18 +62,29 @@ func (a Vec3) Len2() float64 { return a.Dot(a) }
 
 // Len is the length, right even where its square overflows or underflows.
 func (a Vec3) Len() float64 {
-	if square := a.Len2(); square > 1e-290 && square < 1e290 {
+	square := a.Len2()
+	if square > 1e-290 && square < 1e290 {
 		return math.Sqrt(square)
 	}
-	return math.Hypot(math.Hypot(a.X, a.Y), a.Z)
+	scale := 0x1p600 // A power of two changes no digits.
+	if square > 1 {
+		scale = 0x1p-600
+	}
+	return math.Sqrt(a.Scale(scale).Len2()) / scale
 }
 
 // Unit is a scaled to length 1. The zero vector stays zero, so that a drag law needs no special case at rest.
 func (a Vec3) Unit() Vec3 {
-	if length := a.Len(); length != 0 {
-		return a.Div(length)
+	length := a.Len()
+	switch {
+	case length == 0:
+		return Vec3{}
+	case length < 0x1p-1022: // A subnormal length has too few digits.
+		return a.Scale(0x1p600).Unit()
+	case length > math.MaxFloat64 && a.Finite():
+		return a.Scale(0.5).Unit()
 	}
-	return Vec3{}
+	return a.Div(length)
 }
 
 // Limit is a, shortened to the given length if it is longer.
@@ -78,7 +98,7 @@ func (a Vec3) Limit(length float64) Vec3 {
 // Angle is the direction in the x-y plane, anticlockwise from the x axis, in [−π, π].
 func (a Vec3) Angle() float64 {
 	// Negation leaves zeros with a sign, which prints as none but would turn π into −π. Adding 0 drops it.
-	return math.Atan2(a.Y+0, a.X+0)
+	return portable.Atan2(a.Y+0, a.X+0)
 }
 
 // Rotate turns a about axis, which must not be zero, by the right-hand rule.
@@ -86,7 +106,7 @@ func (a Vec3) Angle() float64 {
 //	a' = a cos θ + (k × a) sin θ + k (k·a)(1 − cos θ),  k the unit axis (Rodrigues)
 func (a Vec3) Rotate(angle float64, axis Vec3) Vec3 {
 	k := axis.Unit()
-	sin, cos := math.Sincos(angle)
+	sin, cos := portable.Sincos(angle)
 	return a.Scale(cos).AddScaled(sin, k.Cross(a)).AddScaled(k.Dot(a)*(1-cos), k)
 }
 

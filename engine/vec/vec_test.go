@@ -1,6 +1,8 @@
 package vec
 
 import (
+	"encoding/binary"
+	"hash/fnv"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -35,6 +37,11 @@ func TestLengthAtEveryScale(t *testing.T) {
 			t.Errorf("%v has length %g and direction %v", v, v.Len(), v.Unit())
 		}
 	}
+	for _, x := range []float64{math.SmallestNonzeroFloat64, math.MaxFloat64} {
+		if got := XYZ(x, x, x).Unit(); !(math.Abs(got.X-math.Sqrt(1./3)) < 1e-15) {
+			t.Errorf("the direction of three times %g is %v", x, got)
+		}
+	}
 	if got := (Vec3{}).Unit(); got != (Vec3{}) {
 		t.Errorf("the direction of zero is %v", got)
 	}
@@ -46,5 +53,31 @@ func TestFiniteAndString(t *testing.T) {
 	}
 	if got := XYZ(0, math.Inf(-1), math.NaN()).Neg().String(); got != "vec(0, inf, nan)" {
 		t.Error(got)
+	}
+}
+
+// To check another processor, run this with GOARCH=arm64 and -exec qemu-aarch64.
+func TestBitsArePinned(t *testing.T) {
+	random, hash := rand.New(rand.NewPCG(1, 2)), fnv.New64a()
+	number := func() float64 { return float64(random.IntN(2e6)-1e6) / 1e5 }
+	draw := func() Vec3 { return XYZ(number(), number(), number()) }
+	for range 1000 {
+		a, b, s := draw(), draw(), number()
+		if got := a.Cross(a.Scale(-2)).Unit(); got != (Vec3{}) {
+			t.Fatalf("the cross product of %v and a parallel vector has direction %v", a, got)
+		}
+		turn := Turn(a).Then(Turn(b))
+		m := turn.Matrix()
+		axis, angle := turn.AxisAngle()
+		results := []Vec3{
+			a.Scale(s).Add(b), a.AddScaled(s, b), a.Cross(b), a.Unit(), a.Limit(1), a.Rotate(s, b), Polar(s, a.X).Sub(b),
+			{a.Dot(b), a.Len(), a.Scale(1e200).Len()}, {a.Angle(), angle, 0}, axis, m.Apply(a), m.Unapply(a), m.Stretch(b).Y,
+		}
+		if err := binary.Write(hash, binary.LittleEndian, results); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, want := hash.Sum64(), uint64(0x8615d18bfd382352); got != want {
+		t.Errorf("the hash is %#x, want %#x", got, want)
 	}
 }

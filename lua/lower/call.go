@@ -5,8 +5,8 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/portable"
 	"github.com/simsh/simsh/lua/internal/chunk"
-	"github.com/simsh/simsh/lua/internal/number"
 )
 
 // call calls the function in a register with the n arguments above it. A negative n or wanted means all there are.
@@ -103,7 +103,7 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 	}
 	switch chunk.HelperOf(b.here.proto, fn) {
 	case chunk.Power:
-		return []Value{b.apply2(number.Pow, arguments[0], arguments[1])}
+		return []Value{b.apply2(portable.Pow, arguments[0], arguments[1])}
 	case chunk.Concat:
 		return plain(fn)(b, arguments)
 	case chunk.Pop:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/yuin/gopher-lua/ast"
 
+	"github.com/simsh/simsh/internal/portable"
 	"github.com/simsh/simsh/lua/internal/number"
 )
 
@@ -123,7 +124,7 @@ func exactPower(e *ast.ArithmeticOpExpr) ast.Expr {
 	exponent, known := valueOf(e.Rhs)
 	switch {
 	case known && knownBase:
-		return literal(e, number.Pow(base, exponent))
+		return literal(e, portable.Pow(base, exponent))
 	case known && (exponent == 0.5 || exponent == math.Trunc(exponent) && math.Abs(exponent) <= 4):
 		return e
 	}

@@ -6,7 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/lua/internal/number"
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // Formula is a function of the math library that makes one number of one or two. Either form may be nil.
@@ -22,16 +22,15 @@ func (f Formula) TakesTwo(arguments int) bool { return f.One == nil || f.Two != 
 func Formulas() map[string]Formula {
 	const radiansPerDegree = float64(math.Pi) / 180
 	return map[string]Formula{
-		"abs": {One: math.Abs}, "ceil": {One: math.Ceil}, "floor": {One: math.Floor}, "sqrt": {One: math.Sqrt}, "exp": {One: math.Exp},
-		"cos": {One: math.Cos}, "sin": {One: math.Sin}, "tan": {One: math.Tan},
-		"cosh": {One: math.Cosh}, "sinh": {One: math.Sinh}, "tanh": {One: math.Tanh},
-		"atan2": {Two: math.Atan2}, "fmod": {Two: math.Mod}, "mod": {Two: math.Mod}, "pow": {Two: number.Pow},
-		"atan": {math.Atan, math.Atan2}, "log": {math.Log, number.Log},
-		"acos":  {One: func(x float64) float64 { return math.Atan2(otherSide(x), x) }},
-		"asin":  {One: func(x float64) float64 { return math.Atan2(x, otherSide(x)) }},
+		"abs": {One: math.Abs}, "ceil": {One: math.Ceil}, "floor": {One: math.Floor}, "sqrt": {One: math.Sqrt},
+		"fmod": {Two: math.Mod}, "mod": {Two: math.Mod},
+		"exp": {One: portable.Exp}, "log": {portable.Log, portable.LogBase}, "pow": {Two: portable.Pow},
+		"cos": {One: portable.Cos}, "sin": {One: portable.Sin}, "tan": {One: portable.Tan},
+		"cosh": {One: portable.Cosh}, "sinh": {One: portable.Sinh}, "tanh": {One: portable.Tanh},
+		"acos": {One: portable.Acos}, "asin": {One: portable.Asin}, "atan": {portable.Atan, portable.Atan2}, "atan2": {Two: portable.Atan2},
 		"deg":   {One: func(x float64) float64 { return x / radiansPerDegree }},
 		"rad":   {One: func(x float64) float64 { return x * radiansPerDegree }},
-		"log10": {One: func(x float64) float64 { return number.Log(x, 10) }},
+		"log10": {One: func(x float64) float64 { return portable.LogBase(x, 10) }},
 	}
 }
 
@@ -59,9 +58,6 @@ func Math(stream func() *rand.PCG) Functions {
 	}
 	return functions
 }
-
-// otherSide is √(1 − x²). Go's Acos and Asin lose up to half their digits near x = 1, as in a small angle.
-func otherSide(x float64) float64 { return math.Sqrt((1 - x) * (1 + x)) }
 
 func extreme(sign float64) glua.LGFunction {
 	return func(L *glua.LState) int {

@@ -1,6 +1,10 @@
 package number
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/internal/portable"
+)
 
 // Operator is what +, -, *, /, % or ^ does to two numbers, or nil for another symbol.
 func Operator(symbol string) func(x, y float64) float64 {
@@ -16,7 +20,7 @@ func Operator(symbol string) func(x, y float64) float64 {
 	case "%":
 		return modulo
 	case "^":
-		return Pow
+		return portable.Pow
 	}
 	return nil
 }

@@ -21,9 +21,10 @@ const (
 var mayImport = map[string][]string{
 	"cmd":      {"bindings", "scripts", "lua", "engine", "plots", gopherLua},
 	"bindings": {"lua", "engine", "plots", gopherLua},
-	"lua":      {gopherLua},
-	"engine":   {},
+	"lua":      {"internal", gopherLua},
+	"engine":   {"internal"},
 	"plots":    {gonumPlot},
+	"internal": {},
 	"scripts":  {},
 }
 

@@ -1,4 +1,4 @@
-package number
+package portable
 
 import (
 	"math"
@@ -64,7 +64,7 @@ func TestPowAtTheEdges(t *testing.T) {
 func TestLogOfAWholePowerIsWhole(t *testing.T) {
 	for n := -300; n <= 300; n++ {
 		for _, base := range []float64{2, 3, 10} {
-			if got := Log(Pow(base, float64(n)), base); got != float64(n) {
+			if got := LogBase(Pow(base, float64(n)), base); got != float64(n) {
 				t.Errorf("the logarithm of %v^%d is %v", base, n, got)
 			}
 		}
