@@ -3,70 +3,9 @@ package fit
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
-
-// tangent is the model made linear in the parameters that are free to move. With the Jacobian's columns scaled to
-// length 1, it is J = U S Vᵀ.
-type tangent struct {
-	free     []int     // the parameter of each column
-	lengths  []float64 // of the columns before scaling
-	singular []float64 // those of S that stand clear of the slopes' error
-	v        mat.Dense
-	pull     []float64 // Uᵀ · residuals, for each of singular
-}
-
-func (s *search) linearize(free []int) (t tangent) {
-	if t.free = free; len(free) == 0 {
-		return t
-	}
-	jacobian, noise := mat.NewDense(len(s.x), len(free), nil), goodSlope
-	for column, j := range free {
-		length := norm(s.slopes[j].values)
-		for i, value := range s.slopes[j].values {
-			jacobian.Set(i, column, value/length)
-		}
-		t.lengths, noise = append(t.lengths, length), max(noise, s.slopes[j].error)
-	}
-	var svd mat.SVD
-	if !svd.Factorize(jacobian, mat.SVDThin) {
-		s.halt = cmp.Or(s.halt, failure("did not converge: the model's slopes at %s cannot be analysed", s.describe(s.at.params)))
-		return tangent{}
-	}
-	var u mat.Dense
-	svd.UTo(&u)
-	svd.VTo(&t.v)
-	const margin, surelyReal = 10, 1e-3
-	residuals := mat.NewVecDense(len(s.x), difference(s.target, s.at.values))
-	for k, value := range svd.Values(nil) {
-		if value > min(margin*noise, surelyReal) {
-			t.singular, t.pull = append(t.singular, value), append(t.pull, mat.Dot(u.ColView(k), residuals))
-		}
-	}
-	return t
-}
-
-// step solves for Levenberg and Marquardt's step, in the scaled parameters, as a problem of least squares.
-// It also gives |J δ| and |D δ|.
-//
-//	minimise |S Vᵀ δ − pull|² + damping · |D δ|²
-func (t tangent) step(damping float64, weights []float64) (delta []float64, moved, length float64) {
-	rank, n := len(t.singular), len(t.free)
-	system, right := mat.NewDense(rank+n, n, nil), mat.NewVecDense(rank+n, append(t.pull[:rank:rank], make([]float64, n)...))
-	for column, j := range t.free {
-		for k, value := range t.singular {
-			system.Set(k, column, value*t.v.At(column, k))
-		}
-		system.Set(rank+column, column, math.Sqrt(damping)*weights[j]/t.lengths[column])
-	}
-	solution, image := mat.NewVecDense(n, nil), mat.NewVecDense(rank+n, nil)
-	_ = solution.SolveVec(system, right) // a poor step is found out when it is tried
-	image.MulVec(system, solution)
-	return solution.RawVector().Data, norm(image.RawVector().Data[:rank]), norm(image.RawVector().Data[rank:])
-}
 
 // pinned reports whether the data push a parameter against values that the model refuses.
 func (s *search) pinned(j int) bool {
@@ -83,22 +22,48 @@ const (
 	leastDamping = 1e-24 // far below the square of any singular value that counts
 )
 
-// solve descends boldly. From a poor guess that can leap over a pole, or out to where a parameter has no effect,
-// so after any such trouble it descends again with care, and keeps the better end.
+// solve descends with Marquardt's scaling, which lets a parameter with little effect move far. From a poor guess that
+// can leap over a pole, or out to where the parameter has no effect at all. So after any sign of trouble it descends
+// again in steps that are small beside each parameter's own size, and keeps the better end.
 func (s *search) solve() error {
 	start := s.at
 	err := s.descend()
-	if s.halt != nil || err == nil && s.at.misfit < s.spread()/2 && !slices.ContainsFunc(s.slopes, func(d slope) bool { return d.values == nil }) {
+	if s.halt != nil || err == nil && s.rank == len(s.Guess) && s.at.misfit < s.spread()/2 {
 		return err
 	}
-	bold := *s
-	s.at, s.slopes, s.cautious = start, make([]slope, len(s.Guess)), true
+	first := *s
+	s.at = start
+	s.slopes = make([]slope, len(s.Guess))
+	s.relative = true
 	const clearlyBetter = 1 - 1e-6
-	if again := s.descend(); s.halt != nil || s.at.misfit < clearlyBetter*bold.at.misfit {
+	again := s.descend()
+	if s.halt != nil || s.at.misfit < clearlyBetter*first.at.misfit {
 		return again
 	}
-	*s = bold
+	*s = first
 	return err
+}
+
+// size is what a change in a parameter is compared with. It has a floor, so that the parameter can cross 0.
+func (s *search) size(j int) float64 {
+	const nearZero = 1e-3
+	return max(math.Abs(s.at.params[j]), nearZero*math.Abs(s.Guess[j]))
+}
+
+// reweigh updates D, the weight with which the damping holds back each parameter.
+func (s *search) reweigh(t tangent, weights []float64) {
+	strongest := 0.0
+	for column, j := range t.free {
+		strongest = max(strongest, t.lengths[column]*s.size(j))
+	}
+	for column, j := range t.free {
+		if s.relative && s.Guess[j] != 0 {
+			weights[j] = strongest / s.size(j)
+		} else {
+			// A weight that falls only slowly keeps a parameter from running off to where it has no effect.
+			weights[j] = max(t.lengths[column], weights[j]/2)
+		}
+	}
 }
 
 // descend moves to the least misfit.
@@ -107,17 +72,21 @@ func (s *search) descend() error {
 	for range mostIterations {
 		var free []int
 		for j := range s.Guess {
-			if s.differentiate(j); s.slopes[j].values != nil && !s.pinned(j) {
-				// A weight that falls only slowly keeps a parameter from running off to where it has no effect.
-				free, weights[j] = append(free, j), max(norm(s.slopes[j].values), weights[j]/2)
+			s.differentiate(j)
+			if s.slopes[j].values != nil && !s.pinned(j) {
+				free = append(free, j)
 			}
 		}
 		t := s.linearize(free)
+		s.rank = len(t.singular)
+		s.reweigh(t, weights)
 		if s.halt != nil || len(t.singular) == 0 {
 			return s.halt
 		}
 		if norm(t.pull) <= settled*s.at.misfit+epsilon*norm(s.target) {
-			if last, _ := s.advance(t, leastDamping, weights); last.misfit <= s.at.misfit*(1+settled*settled) {
+			delta, _, _ := t.step(t.pull, leastDamping, weights)
+			last := s.try(t.apply(s.at.params, delta))
+			if last.misfit <= s.at.misfit*(1+settled*settled) {
 				s.at = last
 			}
 			return s.halt
@@ -137,19 +106,35 @@ func (s *search) descend() error {
 
 // advance tries a step, and gives the fraction of the squared misfit that the tangent expects it to remove.
 func (s *search) advance(t tangent, damping float64, weights []float64) (next trial, expected float64) {
-	delta, moved, length := t.step(damping, weights)
-	params, rash := slices.Clone(s.at.params), false
+	delta, moved, length := t.step(t.pull, damping, weights)
+	expected = square(moved/s.at.misfit) + 2*square(length/s.at.misfit)
+	params := t.apply(s.at.params, delta)
+	for _, j := range t.free {
+		const most = 0.9 // of the parameter, which therefore keeps its sign unless it is near 0
+		if s.relative && s.Guess[j] != 0 && math.Abs(params[j]-s.at.params[j]) > most*s.size(j) {
+			return trial{misfit: math.Inf(1)}, expected
+		}
+	}
+	next = s.try(params)
+	const goodGain = 0.75
+	if next.refused() || 1-square(next.misfit/s.at.misfit) > goodGain*expected {
+		return next, expected
+	}
+
+	// A straight step runs up the side of a curved valley. What the tangent missed gives a second-order correction,
+	// as in geodesic acceleration, for one evaluation where new slopes would take two for each parameter.
+	missed := difference(s.at.values, next.values)
 	for column, j := range t.free {
-		const most, nearZero = 0.5, 1e-3
-		change := delta[column] / t.lengths[column]
-		rash = rash || s.Guess[j] != 0 && math.Abs(change) > most*max(math.Abs(params[j]), nearZero*math.Abs(s.Guess[j]))
-		params[j] += change
+		floats.AddScaled(missed, delta[column]/t.lengths[column], s.slopes[j].values)
 	}
-	moved, length = moved/s.at.misfit, length/s.at.misfit
-	if next = (trial{misfit: math.Inf(1)}); !rash || !s.cautious {
-		next = s.try(params)
+	correction, _, correctionLength := t.step(t.project(missed), damping, weights)
+	if correctionLength < length/2 {
+		corrected := s.try(t.apply(params, correction))
+		if corrected.misfit < next.misfit {
+			next = corrected
+		}
 	}
-	return next, moved*moved + 2*length*length
+	return next, expected
 }
 
 // improve raises the damping until a step lowers the misfit, takes that step, and gives the damping for the next.

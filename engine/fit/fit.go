@@ -111,8 +111,9 @@ type search struct {
 	target []float64
 	at     trial
 	slopes []slope
+	rank   int // of the slopes
 
-	cautious bool  // no step may change a parameter by much of itself
+	relative bool  // steps are measured against each parameter's own size
 	refusal  error // why the last trial that failed did so
 	halt     error // why no more trials can be made
 }
@@ -186,6 +187,8 @@ func (s *search) describe(params []float64) string {
 	}
 	return strings.Join(parts, ", ")
 }
+
+func square(x float64) float64 { return x * x }
 
 func norm(v []float64) float64 { return floats.Norm(v, 2) }
 

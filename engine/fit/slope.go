@@ -15,6 +15,7 @@ type slope struct {
 	values []float64 // nil if the parameter has no smooth effect
 	step   float64
 	error  float64 // relative; infinite if there is no estimate
+	tuned  float64 // the error when the step was last chosen
 	wall   float64 // the side, ±1, on which the model refused a step, or 0
 	flat   bool    // the step changed nothing
 }
@@ -32,15 +33,18 @@ func (s *search) differentiate(j int) {
 		step = firstStep * cmp.Or(math.Abs(s.at.params[j]), 1)
 	}
 	best := s.difference(j, step)
-	enough := goodSlope
-	if last.values != nil {
-		enough = max(enough, min(4*last.error, 1e-4))
+	// A step serves until its error drifts, up or down, from what it was when the step was chosen.
+	const drift, fair = 10, 1e-4
+	if last.values != nil && best.error < min(drift*last.tuned, fair) && best.error > last.tuned/drift {
+		best.tuned = last.tuned
+		s.slopes[j] = best
+		return
 	}
 	for _, factor := range []float64{0.1, 10} {
 		// A step that is far too short or too long is no better than the next, so the hunt goes on for a while, in strides.
 		const mostTries, stride = 12, 3
 		latest := best
-		for try := 0; try < mostTries && best.error > enough && !(latest.flat && factor < 1); try++ {
+		for try := 0; try < mostTries && best.error > goodSlope && !(latest.flat && factor < 1); try++ {
 			lost := best.error > poorSlope
 			next := latest.step * factor
 			if lost && try >= stride {
@@ -56,6 +60,7 @@ func (s *search) differentiate(j int) {
 	if best.error > poorSlope {
 		best.values = nil
 	}
+	best.tuned = best.error
 	s.slopes[j] = best
 }
 

@@ -1,0 +1,85 @@
+package fit
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// tangent is the model made linear in the parameters that are free to move. With the Jacobian's columns scaled to
+// length 1, it is J = U S Vᵀ.
+type tangent struct {
+	free     []int     // the parameter of each column
+	lengths  []float64 // of the columns before scaling
+	singular []float64 // those of S that stand clear of the slopes' error
+	u, v     mat.Dense
+	pull     []float64 // Uᵀ · residuals, for each of singular
+}
+
+func (s *search) linearize(free []int) (t tangent) {
+	if t.free = free; len(free) == 0 {
+		return t
+	}
+	jacobian, noise := mat.NewDense(len(s.x), len(free), nil), goodSlope
+	for column, j := range free {
+		length := norm(s.slopes[j].values)
+		for i, value := range s.slopes[j].values {
+			jacobian.Set(i, column, value/length)
+		}
+		t.lengths, noise = append(t.lengths, length), max(noise, s.slopes[j].error)
+	}
+	var svd mat.SVD
+	if !svd.Factorize(jacobian, mat.SVDThin) {
+		s.halt = cmp.Or(s.halt, failure("did not converge: the model's slopes at %s cannot be analysed", s.describe(s.at.params)))
+		return tangent{}
+	}
+	svd.UTo(&t.u)
+	svd.VTo(&t.v)
+	const margin, surelyReal = 10, 1e-3
+	for _, value := range svd.Values(nil) {
+		if value > min(margin*noise, surelyReal) {
+			t.singular = append(t.singular, value)
+		}
+	}
+	t.pull = t.project(difference(s.target, s.at.values))
+	return t
+}
+
+// project is Uᵀ · residuals, for each of the singular values.
+func (t tangent) project(residuals []float64) []float64 {
+	parts := make([]float64, len(t.singular))
+	for k := range parts {
+		parts[k] = mat.Dot(t.u.ColView(k), mat.NewVecDense(len(residuals), residuals))
+	}
+	return parts
+}
+
+// step solves for Levenberg and Marquardt's step, in the scaled parameters, as a problem of least squares.
+// It also gives |J δ| and |D δ|.
+//
+//	minimise |S Vᵀ δ − pull|² + damping · |D δ|²
+func (t tangent) step(pull []float64, damping float64, weights []float64) (delta []float64, moved, length float64) {
+	rank, n := len(t.singular), len(t.free)
+	system, right := mat.NewDense(rank+n, n, nil), mat.NewVecDense(rank+n, append(pull[:rank:rank], make([]float64, n)...))
+	for column, j := range t.free {
+		for k, value := range t.singular {
+			system.Set(k, column, value*t.v.At(column, k))
+		}
+		system.Set(rank+column, column, math.Sqrt(damping)*weights[j]/t.lengths[column])
+	}
+	solution, image := mat.NewVecDense(n, nil), mat.NewVecDense(rank+n, nil)
+	_ = solution.SolveVec(system, right) // a poor step is found out when it is tried
+	image.MulVec(system, solution)
+	return solution.RawVector().Data, norm(image.RawVector().Data[:rank]), norm(image.RawVector().Data[rank:])
+}
+
+// apply is the parameters after a step that is in scaled ones.
+func (t tangent) apply(params, delta []float64) []float64 {
+	params = slices.Clone(params)
+	for column, j := range t.free {
+		params[j] += delta[column] / t.lengths[column]
+	}
+	return params
+}
