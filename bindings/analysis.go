@@ -15,7 +15,7 @@ import (
 func declareAnalysis(w *Workbench) {
 	data := w.namespace("data")
 	declare.Func3(data, "root", "The x between `a` and `b` at which `fn(x)` is zero, to full precision. `fn` must have opposite signs at `a` and `b`. "+
-		"A change of sign at a pole or a jump is an error.",
+		"A change of sign at a pole, or at a jump larger than round-off, is an error.",
 		declare.Callback("fun(x: number): number").Arg("fn"), declare.Number.Arg("a"), declare.Number.Arg("b"),
 		func(fn *glua.LFunction, a, b float64) (any, error) {
 			var failure error
@@ -41,19 +41,28 @@ func declareAnalysis(w *Workbench) {
 		}).Returns("number", "number").Example(`print(data.linefit({ 1, 2, 3 }, { 2.1, 3.9, 6.0 }))`)
 
 	declare.Func3(data, "spectrum", "A table of `frequency` (Hz, from 0) and `power`: one-sided, with the mean removed and no window. "+
-		"The powers sum to the variance (the mean squared deviation), so a sine of amplitude A has A²/2. "+
-		"Any length will do. Uneven samples, and those around a missing one, are resampled evenly.",
+		"The powers sum to the variance (the mean squared deviation), so those of a sine of amplitude A sum to A²/2. "+
+		"Times may be uneven, repeated or out of order: a sine is then fitted at each frequency by least squares (Lomb–Scargle). "+
+		"Gaps spread a peak over side peaks, and the frequencies are then spaced more finely.",
 		arrayType.Arg("t"), arrayType.Arg("y"), declare.Caller, func(t, y []float64, L *glua.LState) (any, error) {
-			frequency, power, err := w.series(L, "data.spectrum", t, y).Spectrum()
-			return &table.Table{Columns: []table.Column{{Name: "frequency", Numbers: frequency}, {Name: "power", Numbers: power}}}, ownError(err, nil)
+			spectrum, err := w.series(L, "data.spectrum", t, y).Spectrum()
+			if spectrum.Unresolved {
+				w.warnAt(L, "data.spectrum: y varies mostly among samples at the same time, which no frequency can show; "+
+					"if the clock was too coarse, make even times with data.linspace(t[1], t:last(), #t)")
+			}
+			columns := []table.Column{{Name: "frequency", Numbers: spectrum.Frequency}, {Name: "power", Numbers: spectrum.Power}}
+			return &table.Table{Columns: columns}, ownError(err, nil)
 		}).Returns("Table").Example(`
 		local t = data.linspace(0, 1, 9)
 		print(data.spectrum(t, (4 * math.pi * t):map(math.sin)))`)
 
-	prominence := declare.Option("prominence", declare.NonNegative, "Leaves out the peaks that stand less than this above their surroundings, such as noise.").Default(0)
+	prominence := declare.Option("prominence", declare.NonNegative,
+		"Leaves out the peaks that stand less than this above their surroundings, such as noise. "+
+			"Equal tops with a smaller dip between them are one peak.").Default(0)
 	peakOptions := declare.Options(prominence)
 	declare.Func4(data, "peaks", "The local maxima of `y`, as a table of `x` and `y` (the top of a parabola through three samples), "+
-		"`index` (of the highest sample) and `prominence`. The ends never count. With one array, x is the index. For minima, pass `-y`.",
+		"`index` (of the highest sample) and `prominence`. The ends never count. `x` rises or falls, and may repeat. "+
+		"With one array, x is the index. For minima, pass `-y`.",
 		arrayType.Arg("x"), declare.OneOf(declare.Loose(arrayType), optionsInstead).Described("an array or a list of numbers").Arg("y").Optional(), peakOptions.Arg("options"), declare.Caller,
 		func(x []float64, second any, given *declare.Given, L *glua.LState) (_ any, err error) {
 			y, paired := second.([]float64)
@@ -65,8 +74,8 @@ func declareAnalysis(w *Workbench) {
 					return nil, err
 				}
 			}
-			peaks, err := w.series(L, "data.peaks", x, y).Peaks()
-			return peakTable(slices.DeleteFunc(peaks, func(p analysis.Peak) bool { return p.Prominence < prominence.Of(given) })), ownError(err, nil)
+			peaks, err := w.series(L, "data.peaks", x, y).Peaks(prominence.Of(given))
+			return peakTable(peaks), ownError(err, nil)
 		}).Returns("Table").Example(`
 		local t = data.linspace(0, 20, 201)
 		print(data.peaks(t, t:map(math.cos)))`)

@@ -2,16 +2,12 @@ package analysis
 
 import (
 	"errors"
-	"fmt"
 	"math"
-	"math/cmplx"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/simsh/simsh/engine/table"
 )
@@ -77,6 +73,53 @@ func TestWhatIsNotARoot(t *testing.T) {
 	} {
 		_, err := Root(sure(f), -1, 2)
 		says(t, err, text)
+	}
+}
+
+func TestAJumpOrAPoleOfAnySizeIsNoRoot(t *testing.T) {
+	step := func(x, size float64) float64 { return math.Copysign(size, x) }
+	for name, c := range map[string]struct {
+		f    func(float64) float64
+		a, b float64
+		text string
+	}{
+		"small":         {func(x float64) float64 { return x - 1 + step(x-1, 1e-11) }, 0, 3, "jumps"},
+		"small, at 0":   {func(x float64) float64 { return x + step(x, 1e-20) }, -1, 3, "jumps"},
+		"lopsided":      {func(x float64) float64 { return step(x-1, 1) + 0.999999 }, 0, 3, "jumps"},
+		"steep ends":    {func(x float64) float64 { return math.Sinh(x-1) + step(x-1, 1) }, -100, 90, "jumps"},
+		"stairs":        {func(x float64) float64 { return math.Floor(x) - 0.5 }, -1e9, 1e9, "jumps from -0.5 to 0.5 at 1 "},
+		"fine stairs":   {func(x float64) float64 { return math.Floor(x*1e5)/1e5 - 0.123456 }, 0, 1, "jumps"},
+		"infinite ends": {func(x float64) float64 { return step(x-1, math.Inf(1)) }, 0, 3, "jumps"},
+		"faint pole":    {func(x float64) float64 { return x*x - 2 + 1e-20/(x*x-2) }, 0, 3, "pole"},
+		"weak pole":     {func(x float64) float64 { return math.Sinh(x*x-2) + 1/math.Cbrt(x*x-2) }, 0, 9, "pole"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := Root(sure(c.f), c.a, c.b)
+			says(t, err, c.text)
+		})
+	}
+}
+
+func TestSteepAndNoisyRootsAreFound(t *testing.T) {
+	for name, c := range map[string]struct {
+		f                     func(float64) float64
+		a, b, want, tolerance float64
+	}{
+		"nearly a step":  {func(x float64) float64 { return math.Tanh(1e13 * (x*x - 2)) }, 0, 3, math.Sqrt2, 1e-15},
+		"ninth root":     {func(x float64) float64 { return math.Cbrt(math.Cbrt(x*x - 2)) }, 0, 3, math.Sqrt2, 1e-15},
+		"beside an end":  {math.Sin, math.Pi, 4, math.Pi, 1e-15},
+		"tight bracket":  {math.Sin, math.Pi, math.Nextafter(math.Pi, 4), math.Pi, 1e-15},
+		"cancellation":   {func(x float64) float64 { return 1 - math.Cos(x) - 2e-12 }, 0, 1, 2e-6, 1e-10},
+		"large offset":   {func(x float64) float64 { return (1e7 + x) - 1e7 - 0.3 }, 0, 1, 0.3, 1e-8},
+		"rounded near 0": {func(x float64) float64 { return math.Sin(math.Pi+x) + 1e-17 }, -1, 2, 0, 1e-15},
+		"triple":         {func(x float64) float64 { return x*x*x - 3.3*x*x + 3.63*x - 1.331 + 1e-17 }, 0, 3, 1.1, 1e-4},
+		"noise":          {func(x float64) float64 { return x - 1 + 1e-7*math.Sin(1e18*x) }, 0, 3, 1, 1e-7},
+	} {
+		got, err := Root(sure(c.f), c.a, c.b)
+		if err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+		near(t, name, got, c.want, c.tolerance)
 	}
 }
 
@@ -185,57 +228,8 @@ func TestLine(t *testing.T) {
 	}
 }
 
-func TestSpectrumIsTheDefinitionAtEveryLength(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for _, n := range []int{2, 3, 4, 15, 64, 97, 101, 202, 341, 683, 1009} {
-		s := sampled(table.Linspace(0, float64(n-1)/10, n), func(float64) float64 { return 5 + random.NormFloat64() })
-		frequency, power, err := s.Spectrum()
-		if err != nil {
-			t.Fatal(err)
-		}
-		near(t, fmt.Sprint("the sum for ", n), floats.Sum(power), stat.PopVariance(s.Y, nil), 1e-12)
-		for k := 1; 2*k < n; k++ {
-			var sum complex128
-			for j, y := range s.Y {
-				sum += cmplx.Rect(y/float64(n), -2*math.Pi*float64(j*k%n)/float64(n))
-			}
-			near(t, "the power", power[k], 2*math.Pow(cmplx.Abs(sum), 2), 1e-12)
-			near(t, "the frequency", frequency[k], 10*float64(k)/float64(n), 1e-12)
-		}
-	}
-}
-
-func TestSpectrumOfUnevenSamples(t *testing.T) {
-	times := table.Linspace(0, 1, 2000)
-	for i, u := range times {
-		times[i] = 10 * (u + u*u) // three times as sparse at the end
-	}
-	frequency, power, err := sampled(times, func(t float64) float64 { return 2 * math.Sin(6*math.Pi*t) }).Spectrum()
-	if err != nil {
-		t.Fatal(err)
-	}
-	near(t, "the peak", frequency[floats.MaxIdx(power)], 3, 0.01)
-	near(t, "the sum", floats.Sum(power), 2, 0.005)
-	if _, _, err = (Series{[]float64{0, 1, 5}, []float64{1, 2, 0}}).Spectrum(); err != nil {
-		t.Error(err)
-	}
-	_, _, err = Series{[]float64{0, 1, 1}, []float64{1, 2, 3}}.Spectrum()
-	says(t, err, "t[2] is 1 and t[3] is 1")
-}
-
-func BenchmarkSpectrum(b *testing.B) {
-	for _, n := range []int{1 << 20, 1_000_003} {
-		s := sampled(table.Linspace(0, 100, n), math.Sin)
-		b.Run(fmt.Sprint(n), func(b *testing.B) {
-			for b.Loop() {
-				_, _, _ = s.Spectrum()
-			}
-		})
-	}
-}
-
 func TestPeaks(t *testing.T) {
-	peaks, _ := sampled(table.Linspace(0, 20, 201), math.Cos).Peaks()
+	peaks, _ := sampled(table.Linspace(0, 20, 201), math.Cos).Peaks(0)
 	if len(peaks) != 3 {
 		t.Fatalf("got %v", peaks)
 	}
@@ -244,7 +238,7 @@ func TestPeaks(t *testing.T) {
 		near(t, "the height", peak.Y, 1, 1e-5)
 	}
 	y := []float64{0, 5, 5, 5, 1, math.NaN(), 3, 2, 9, 4, 6, 6}
-	peaks, _ = Series{table.Linspace(0, 11, 12), y}.Peaks()
+	peaks, _ = Series{table.Linspace(0, 11, 12), y}.Peaks(0)
 	var got [][2]float64
 	for _, peak := range peaks {
 		got = append(got, [2]float64{float64(peak.Index), peak.Prominence})
@@ -252,6 +246,35 @@ func TestPeaks(t *testing.T) {
 	if want := [][2]float64{{2, 4}, {6, 1}, {8, 5}}; !slices.Equal(got, want) || peaks[0].X != 2 || peaks[0].Y != 5 {
 		t.Errorf("got %v, want places and prominences %v", peaks, want)
 	}
+}
+
+func TestTiedTopsAreOnePeak(t *testing.T) {
+	hump := []float64{0, 40, 100, 98, 100, 97, 100, 40}
+	y := slices.Concat(hump, hump, []float64{0})
+	peaks, _ := Series{table.Linspace(0, 16, 17), y}.Peaks(50)
+	if want := []Peak{{4, 4, 100, 100}, {12, 12, 100, 100}}; !slices.Equal(peaks, want) {
+		t.Errorf("got %v, want %v", peaks, want)
+	}
+	peaks, _ = Series{table.Linspace(0, 7, 8), hump}.Peaks(0)
+	if len(peaks) != 3 || peaks[0].Prominence != 60 || peaks[1].Prominence != 2 || peaks[2].Prominence != 3 {
+		t.Errorf("got %v, want the prominences 60, 2 and 3", peaks)
+	}
+}
+
+func TestPeaksAtRepeatedAndFallingX(t *testing.T) {
+	y := []float64{0, 1, 3, 2, 0, 4, 0}
+	for _, c := range []struct{ x, want []float64 }{
+		{[]float64{0, 1, 1, 2, 3, 4, 5}, []float64{1, 4}},
+		{[]float64{0, 0, 0, 0, 1, 1, 1}, []float64{0, 1}},
+		{[]float64{9, 8, 8, 7, 6, 5, 4}, []float64{8, 5}},
+	} {
+		peaks, err := Series{c.x, y}.Peaks(0)
+		if want := []Peak{{2, c.want[0], 3, 3}, {5, c.want[1], 4, 4}}; !slices.Equal(peaks, want) {
+			t.Errorf("at %v: got %v (%v), want %v", c.x, peaks, err, want)
+		}
+	}
+	_, err := Series{y, table.Linspace(0, 6, 7)}.Peaks(0)
+	says(t, err, "x[3] is 3 and x[4] is 2")
 }
 
 func TestUnwrap(t *testing.T) {

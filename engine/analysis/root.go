@@ -6,9 +6,6 @@ import (
 )
 
 const (
-	// smallJump is the share of its size at the ends by which a function may miss zero at a root. A result of a
-	// simulation moves in small jumps, which should not count as breaks.
-	smallJump = 1e-3
 	// nearZero is the share of the first bracket below which one that holds 0 is cut there. Halving would take
 	// a thousand steps to reach it.
 	nearZero = 1e-6
@@ -40,18 +37,14 @@ func Root(f func(x float64) (float64, error), a, b float64) (float64, error) {
 		return 0, fmt.Errorf("the function must change sign between a and b, but it is %.6g at %g and %.6g at %g; "+
 			"there may be no root between them, or two. Plot it with plot.curve(fn, a, b) and put a and b on either side of one", newest.f, a, other.f, b)
 	}
-	size := 0.0
-	for _, end := range []float64{newest.f, other.f} {
-		if !math.IsInf(end, 0) {
-			size = max(size, math.Abs(end))
-		}
-	}
+	search := rootSearch{at, newest, other}
 
+	dropped := newest
 	for share := 0.5; ; {
 		width := math.Abs(other.x - newest.x)
 		least := (epsilon*max(math.Abs(newest.x), math.Abs(other.x)) + tiny) / width
 		if least >= 0.5 {
-			return judgeRoot(newest, other, size)
+			return search.conclude(newest, other, dropped)
 		}
 		share = min(max(share, least), 1-least)
 		x := (1-share)*newest.x + share*other.x
@@ -62,7 +55,7 @@ func Root(f func(x float64) (float64, error), a, b float64) (float64, error) {
 		if err != nil || next.f == 0 {
 			return x, err
 		}
-		dropped := newest
+		dropped = newest
 		if next.f > 0 != (newest.f > 0) {
 			dropped, other = other, newest
 		}
@@ -79,25 +72,4 @@ func nextShare(a, b, c point) float64 {
 		return a.f/(b.f-a.f)*(c.f/(b.f-c.f)) + (c.x-a.x)/(b.x-a.x)*(a.f/(c.f-a.f))*(b.f/(c.f-b.f))
 	}
 	return 0.5
-}
-
-// judgeRoot picks from the last bracket of a function that had the given size at the ends of the first.
-func judgeRoot(best, other point, size float64) (float64, error) {
-	if math.Abs(other.f) < math.Abs(best.f) {
-		best, other = other, best
-	}
-	if size == 0 { // both ends were infinite
-		size = 1
-	}
-	where := best.x
-	if math.Abs(where) < 1e6*tiny {
-		where = 0
-	}
-	switch miss := math.Abs(best.f); {
-	case miss <= smallJump*size:
-		return best.x, nil
-	case miss > size:
-		return 0, fmt.Errorf("the function changes sign at %.10g by going to infinity: that is a pole, not a root; give a and b on one side of it", where)
-	}
-	return 0, fmt.Errorf("the function jumps between %.6g and %.6g at %.10g without passing through zero, so it has no root there", best.f, other.f, where)
 }

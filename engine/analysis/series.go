@@ -43,16 +43,15 @@ func (s Series) present(fewest int) (kept Series, places []int, err error) {
 	return kept, places, nil
 }
 
-// ordered is present for a series whose first half, called name, must increase.
-func (s Series) ordered(name string, fewest int) (kept Series, places []int, err error) {
-	kept, places, err = s.present(fewest)
-	for i := 1; err == nil && i < len(places); i++ {
-		if kept.X[i] <= kept.X[i-1] {
-			err = fmt.Errorf("%[1]s must increase, but %[1]s[%[2]d] is %[3]g and %[1]s[%[4]d] is %[5]g; is it the first argument?",
-				name, places[i-1]+1, kept.X[i-1], places[i]+1, kept.X[i])
+// disorder is the error for a series whose first half, called name, is not in rising order. Values may repeat.
+func (s Series) disorder(name string, places []int) error {
+	for i := 1; i < len(s.X); i++ {
+		if s.X[i] < s.X[i-1] {
+			return fmt.Errorf("%[1]s must increase, but %[1]s[%[2]d] is %[3]g and %[1]s[%[4]d] is %[5]g; is it the first argument?",
+				name, places[i-1]+1, s.X[i-1], places[i]+1, s.X[i])
 		}
 	}
-	return kept, places, err
+	return nil
 }
 
 // Unwrap adds whole periods to the angles so that no two neighbours differ by more than half of one.

@@ -1,129 +1,134 @@
 package analysis
 
 import (
-	"errors"
-	"math"
+	"cmp"
 	"math/bits"
 	"math/cmplx"
 	"slices"
 
-	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/interp"
-
-	"github.com/simsh/simsh/engine/table"
 )
 
-const (
-	// evenEnough is how far, in intervals, a sample may be from its place on an even grid and count as on it.
-	evenEnough = 1e-6
-	// largestFactor bounds the primes that gonum's transform is left to handle: a factor p costs it n·p.
-	largestFactor = 100
-)
+// Spectrum is a one-sided power spectrum, from frequency 0 up, with the mean removed.
+type Spectrum struct {
+	// The powers sum to the mean squared deviation, so those of a sine of amplitude A sum to A²/2.
+	Frequency, Power []float64
+	// Unresolved says that most of the variation is among samples at one time, where no frequency can show it.
+	Unresolved bool
+}
 
-// Spectrum is the one-sided power spectrum of Y against the time X, from frequency 0 up, with the mean removed.
-// The powers sum to the mean squared deviation, so a sine of amplitude A has A²/2. Uneven samples are first
-// replaced by even ones.
-func (s Series) Spectrum() (frequency, power []float64, err error) {
-	if s, _, err = s.ordered("t", 2); err != nil {
-		return nil, nil, err
-	}
-	n, interval := evenGrid(s.X)
-	y, err := s.resample(n, interval)
+// Spectrum is that of Y against the time X, which may be uneven, repeated or out of order. It is the Fourier transform
+// of even samples, and the Lomb–Scargle periodogram of any others. The two agree where both apply.
+func (s Series) Spectrum() (Spectrum, error) {
+	s, places, err := s.present(2)
 	if err != nil {
-		return nil, nil, err
+		return Spectrum{}, err
 	}
-	floats.AddConst(-table.Mean(y), y)
+	if err := s.disorder("t", places); err != nil {
+		if slices.IsSorted(s.Y) && s.Y[0] < s.Y[len(s.Y)-1] { // the arguments are swapped
+			return Spectrum{}, err
+		}
+		s = s.sorted()
+	}
+	grid, err := chooseFrequencies(s.X)
+	if err != nil {
+		return Spectrum{}, err
+	}
+	spectrum := Spectrum{Frequency: make([]float64, grid.count)}
+	for k := range spectrum.Frequency {
+		spectrum.Frequency[k] = float64(k) / grid.period
+	}
+	_, unit := standardize(s.Y)
+	if grid.even {
+		spectrum.Power = periodogram(s.Y)
+	} else {
+		spectrum.Power = lombScargle(s, grid)
+		// The fits at different frequencies overlap, so they explain the variance more than once.
+		total, variance := floats.Sum(spectrum.Power), floats.Dot(s.Y, s.Y)/float64(len(s.Y))
+		spectrum.Unresolved = total/float64(grid.oversampling) < variance/2
+		if total > 0 {
+			floats.Scale(variance/total, spectrum.Power)
+		}
+	}
+	for k, power := range spectrum.Power {
+		spectrum.Power[k] = power * unit * unit
+	}
+	return spectrum, nil
+}
 
-	// P(k) = 2 |Y(k)/n|², but for k = n/2, which is its own mirror image.
+// sorted is the points in order of X.
+func (s Series) sorted() Series {
+	points := make([]point, len(s.X))
+	for i := range points {
+		points[i] = point{s.X[i], s.Y[i]}
+	}
+	slices.SortFunc(points, func(p, q point) int { return cmp.Compare(p.x, q.x) })
+	sorted := Series{make([]float64, len(points)), make([]float64, len(points))}
+	for i, p := range points {
+		sorted.X[i], sorted.Y[i] = p.x, p.f
+	}
+	return sorted
+}
+
+// periodogram is the power of even samples whose mean is 0.
+//
+//	P(k) = 2 |Y(k)/n|², but for k = n/2, which is its own mirror image
+func periodogram(y []float64) []float64 {
 	coefficients := transform(y)
-	frequency, power = make([]float64, len(coefficients)), make([]float64, len(coefficients))
-	for k := 1; k < len(coefficients); k++ {
-		amplitude := cmplx.Abs(coefficients[k]) / float64(n)
-		frequency[k], power[k] = float64(k)/(float64(n)*interval), amplitude*amplitude
-		if 2*k != n {
+	power := make([]float64, len(coefficients))
+	for k := 1; k < len(power); k++ {
+		amplitude := cmplx.Abs(coefficients[k]) / float64(len(y))
+		power[k] = amplitude * amplitude
+		if 2*k != len(y) {
 			power[k] *= 2
 		}
 	}
-	return frequency, power, nil
+	return power
 }
 
-// evenGrid is the number and spacing of the even samples that stand for those at times t. Interpolation weakens high
-// frequencies, so samples that are even but for a few, such as a short last frame or a blank, keep their own spacing.
-func evenGrid(t []float64) (n int, interval float64) {
-	const alike, most = 1e-3, 0.75
-	span, gaps := t[len(t)-1]-t[0], floats.SubTo(make([]float64, len(t)-1), t[1:], t[:len(t)-1])
-	median := slices.Sorted(slices.Values(gaps))[len(gaps)/2]
-	usual := slices.DeleteFunc(gaps, func(gap float64) bool { return math.Abs(gap-median) > alike*median })
-	if interval = table.Mean(usual); float64(len(usual)) > most*float64(len(gaps)) && span < 4*interval*float64(len(t)) {
-		return int(span/interval+alike) + 1, interval
+// lombScargle is the variance that a constant and a sinusoid explain, fitted by least squares at each frequency.
+// X must be in order, and the mean of Y must be 0.
+func lombScargle(s Series, grid frequencyGrid) []float64 {
+	n := len(s.X)
+	t, doubled, weights, weighted := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for j, x := range s.X {
+		t[j] = (x - s.X[0]) / grid.period
+		doubled[j] = 2 * t[j]
+		weights[j] = 1 / float64(n)
+		weighted[j] = s.Y[j] / float64(n)
 	}
-	return len(t), span / float64(len(gaps))
-}
-
-// resample reads n even samples off Akima's cubic, or off a straight line across a hole, where a cubic would swing far out.
-func (s Series) resample(n int, interval float64) ([]float64, error) {
-	const hole = 8 // intervals
-	even := table.Linspace(s.X[0], s.X[0]+float64(n-1)*interval, n)
-	if n <= len(s.X) && floats.Distance(s.X[:n], even, math.Inf(1)) <= evenEnough*interval {
-		return s.Y[:n], nil
-	}
-	var curve interp.AkimaSpline
-	var line interp.PiecewiseLinear
-	if err := errors.Join(curve.Fit(s.X, s.Y), line.Fit(s.X, s.Y)); err != nil {
-		return nil, err
-	}
-	y, next := make([]float64, n), 1
-	for i, t := range even {
-		for next < len(s.X)-1 && s.X[next] < t {
-			next++
-		}
-		if y[i] = curve.Predict(t); s.X[next]-s.X[next-1] > hole*interval {
-			y[i] = line.Predict(t)
+	// Blocks about as long as the series bound the memory, at no more than n log n each.
+	const shortestBlock = 1 << 10
+	block := 1 << bits.Len(uint(min(grid.count, max(n, shortestBlock))-1))
+	fft := newNonuniformFFT(block)
+	signal, window, doubledWindow := make([]complex128, block), make([]complex128, block), make([]complex128, block)
+	power := make([]float64, grid.count)
+	for first := 1; first < grid.count; first += block {
+		fft.block(signal, t, weighted, first)
+		fft.block(window, t, weights, first)
+		fft.block(doubledWindow, doubled, weights, first)
+		for k := range min(block, grid.count-first) {
+			power[first+k] = explainedVariance(signal[k], window[k], doubledWindow[k])
 		}
 	}
-	return y, nil
+	return power
 }
 
-// transform is the discrete Fourier transform of y for k from 0 to n/2, in n log n time.
-func transform(y []float64) []complex128 {
-	rest := len(y)
-	for factor := 2; factor <= largestFactor; factor++ {
-		for rest%factor == 0 {
-			rest /= factor
-		}
-	}
-	if rest == 1 {
-		return fourier.NewFFT(len(y)).Coefficients(nil, y)
-	}
-	return bluestein(y)
-}
-
-// bluestein writes the transform as a convolution, which can be padded to a power of two.
+// explainedVariance takes the means of y·z, z and z², where z = exp(−iωt). Lomb's shift of phase makes the cosine and
+// the sine uncorrelated, so each explains its own part.
 //
-//	Y(k) = w(k) Σ y(j) w(j) w̄(k − j),  w(j) = exp(−iπ j²/n)
-func bluestein(y []float64) []complex128 {
-	n, wanted := len(y), len(y)/2+1
-	size := 1 << bits.Len(uint(n+wanted))
-	chirp, signal, kernel := make([]complex128, n), make([]complex128, size), make([]complex128, size)
-	for j := range chirp {
-		// Reducing j² as an integer keeps the angle exact.
-		chirp[j] = cmplx.Rect(1, -math.Pi*float64(int64(j)*int64(j)%int64(2*n))/float64(n))
-		signal[j] = complex(y[j], 0) * chirp[j]
-		kernel[(size-j)%size] = cmplx.Conj(chirp[j])
-		if j < wanted {
-			kernel[j] = cmplx.Conj(chirp[j])
-		}
+//	P = cov(y, cos)²/var(cos) + cov(y, sin)²/var(sin)
+func explainedVariance(signal, window, doubledWindow complex128) (power float64) {
+	// A wave that is the same at every sample, as the sine is at half the rate of even ones, explains nothing.
+	const leastVariance = 1e-8
+	sum := 1 - real(window*cmplx.Conj(window))
+	difference, angle := cmplx.Polar(doubledWindow - window*window)
+	shifted := signal * cmplx.Rect(1, -angle/2)
+	if variance := (sum + difference) / 2; variance > leastVariance {
+		power += real(shifted) * real(shifted) / variance
 	}
-	fft := fourier.NewCmplxFFT(size)
-	fft.Coefficients(signal, signal)
-	fft.Coefficients(kernel, kernel)
-	for i := range signal {
-		signal[i] *= kernel[i]
+	if variance := (sum - difference) / 2; variance > leastVariance {
+		power += imag(shifted) * imag(shifted) / variance
 	}
-	fft.Sequence(signal, signal)
-	for k := range wanted {
-		signal[k] *= chirp[k] / complex(float64(size), 0)
-	}
-	return signal[:wanted]
+	return power
 }

@@ -1,0 +1,110 @@
+package analysis
+
+import (
+	"math"
+	"math/bits"
+	"math/cmplx"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+)
+
+// largestFactor bounds the primes that gonum's transform is left to handle: a factor p costs it n·p.
+const largestFactor = 100
+
+// transform is the discrete Fourier transform of y for k from 0 to n/2, in n log n time.
+func transform(y []float64) []complex128 {
+	rest := len(y)
+	for factor := 2; factor <= largestFactor; factor++ {
+		for rest%factor == 0 {
+			rest /= factor
+		}
+	}
+	if rest == 1 {
+		return fourier.NewFFT(len(y)).Coefficients(nil, y)
+	}
+	return bluestein(y)
+}
+
+// bluestein writes the transform as a convolution, which can be padded to a power of two.
+//
+//	Y(k) = w(k) Σ y(j) w(j) w̄(k − j),  w(j) = exp(−iπ j²/n)
+func bluestein(y []float64) []complex128 {
+	n, wanted := len(y), len(y)/2+1
+	size := 1 << bits.Len(uint(n+wanted))
+	chirp, signal, kernel := make([]complex128, n), make([]complex128, size), make([]complex128, size)
+	for j := range chirp {
+		// Reducing j² as an integer keeps the angle exact.
+		chirp[j] = cmplx.Rect(1, -math.Pi*float64(int64(j)*int64(j)%int64(2*n))/float64(n))
+		signal[j] = complex(y[j], 0) * chirp[j]
+		kernel[(size-j)%size] = cmplx.Conj(chirp[j])
+		if j < wanted {
+			kernel[j] = cmplx.Conj(chirp[j])
+		}
+	}
+	fft := fourier.NewCmplxFFT(size)
+	fft.Coefficients(signal, signal)
+	fft.Coefficients(kernel, kernel)
+	for i := range signal {
+		signal[i] *= kernel[i]
+	}
+	fft.Sequence(signal, signal)
+	for k := range wanted {
+		signal[k] *= chirp[k] / complex(float64(size), 0)
+	}
+	return signal[:wanted]
+}
+
+// halfWidth is how many cells on each side a sample is spread over. The error is about exp(−2π·halfWidth/3).
+const halfWidth = 12
+
+// nonuniformFFT transforms samples at any times, a block of frequencies at a time, by Gaussian gridding (Dutt and
+// Rokhlin; Greengard and Lee). It spreads each sample over an even grid, transforms that, and divides the Gaussian out.
+type nonuniformFFT struct {
+	fft  *fourier.CmplxFFT
+	grid []complex128 // twice as long as a block
+	gain []float64    // undoes the Gaussian at each frequency of a block
+}
+
+// newNonuniformFFT takes the size of a block, which is a power of two.
+func newNonuniformFFT(block int) *nonuniformFFT {
+	n := &nonuniformFFT{fourier.NewCmplxFFT(2 * block), make([]complex128, 2*block), make([]float64, block)}
+	for k := range n.gain {
+		angle := math.Pi * float64(k-block/2) / float64(block)
+		n.gain[k] = math.Sqrt(sharpness/math.Pi) * math.Exp(angle*angle/(4*sharpness))
+	}
+	return n
+}
+
+// sharpness is s in the Gaussian exp(−s·cells²). It balances the error of cutting that off against aliasing.
+const sharpness = 3 * math.Pi / (4 * halfWidth)
+
+// block fills sums with the transform at the frequencies from first on. No time may be negative.
+//
+//	sums(k) = Σ y(j) exp(−2πi (first + k) t(j))
+func (n *nonuniformFFT) block(sums []complex128, t, y []float64, first int) {
+	var bell [2 * halfWidth]float64
+	for i := range bell {
+		cells := float64(i - halfWidth + 1)
+		bell[i] = math.Exp(-sharpness * cells * cells)
+	}
+	clear(n.grid)
+	mask, middle := len(n.grid)-1, len(n.gain)/2
+	for j, time := range t {
+		// Shifting the block's middle to frequency 0 puts it where the gridding is accurate.
+		_, turn := math.Modf(float64(first+middle) * time)
+		sin, cos := math.Sincos(-2 * math.Pi * turn)
+		cell, offset := math.Modf(time * float64(len(n.grid)))
+		// exp(−s (c − offset)²) = exp(−s c²) · exp(2 s offset)ᶜ · exp(−s offset²), which takes two exponentials for all c.
+		ratio := math.Exp(2 * sharpness * offset)
+		factor := y[j] * math.Exp(-sharpness*offset*(offset+2*(halfWidth-1)))
+		start := int(cell) - halfWidth + 1
+		for i, height := range &bell {
+			n.grid[(start+i)&mask] += complex(factor*height*cos, factor*height*sin)
+			factor *= ratio
+		}
+	}
+	n.fft.Coefficients(n.grid, n.grid)
+	for k := range sums {
+		sums[k] = n.grid[(k-middle)&mask] * complex(n.gain[k], 0)
+	}
+}
