@@ -30,10 +30,16 @@ func declarePatterns(w *Workbench, class *declare.Class[*gridModel]) {
 	declare.Method1(class, "load", "Replaces the cells with those of a pattern file: RLE, plaintext, Life 1.05 or Life 1.06, gzipped or not. "+
 		"The grid takes the file's rule, size and edges, apart from those that the script gave.", declare.String.Arg("path"),
 		func(m *gridModel, name string) (any, error) { return nil, w.loadPattern(m, name) })
-	declare.Method2(class, "export", "Writes the cells, the rule and the shape as RLE, gzipped if the name ends in `.gz`.",
-		declare.String.Arg("path"), saveOptions,
+	withRule := declare.Option("rule", declare.Boolean, "`false` writes the cells alone, whatever the rule.").Default(true)
+	declare.Method2(class, "export", "Writes the cells, the rule and the shape as RLE, gzipped if the name ends in `.gz`. "+
+		"It refuses a grid that would run differently in Golly.",
+		declare.String.Arg("path"), declare.Options(withRule, overwriteOption).Arg("options"),
 		func(m *gridModel, name string, given *declare.Given) (any, error) {
-			return nil, prefixed(w.exportPattern(m, newDestination(name, given)))
+			export := m.ExportCells
+			if withRule.Of(given) {
+				export = m.Export
+			}
+			return nil, prefixed(w.exportPattern(newDestination(name, given), export))
 		}).Example(`
 		local highlife = sim.grid{ rule = "B36/S23" }
 		highlife:place("2b3o$bo2bo$o3bo$o2bo$3o!")
@@ -90,17 +96,17 @@ func (w *Workbench) loadPattern(m *gridModel, name string) error {
 	return nil
 }
 
-func (w *Workbench) exportPattern(m *gridModel, to destination) error {
+func (w *Workbench) exportPattern(to destination, export func(io.Writer) error) error {
 	extension := strings.ToLower(filepath.Ext(to.name))
 	if slices.Contains([]string{".cells", ".lif", ".life", ".mc", ".csv", ".png", ".svg", ".pdf", ".gif"}, extension) {
 		return errors.New(`this writes RLE, so end the name in ".rle"; for a picture, call draw():save(name)`)
 	}
 	_, err := w.save(to, func(file io.Writer) error {
 		if extension != ".gz" {
-			return m.Export(file)
+			return export(file)
 		}
 		packer := gzip.NewWriter(file)
-		return errors.Join(m.Export(packer), packer.Close())
+		return errors.Join(export(packer), packer.Close())
 	})
 	return err
 }

@@ -199,6 +199,37 @@ copy:set(1, 1, 0.5)
 expect.error("cell (1, 1) holds 0.5", function() copy:export("a.rle.gz") end)
 equal(loaded{}, text)
 
+--- an export runs the same in Golly, or is refused
+for reason, options in pairs{
+  ["its rule is a function"] = { width = 5, height = 5, rule = function(cell) return cell end },
+  ["random order"] = { width = 5, height = 5, update = "random" },
+  ["B03/S23 brings empty space to life"] = { width = 5, height = 5, rule = "B03/S23" },
+  ["23/03/4 brings empty space to life"] = { width = 5, height = 5, rule = "23/03/4" },
+  ["W31 brings empty space to life"] = { width = 5, rule = 31 },
+} do
+  local grid, copy = sim.grid(options), sim.grid(options)
+  grid:set(2, 1, 1)
+  expect.error(reason, function() grid:export("a.rle") end)
+  grid:export("a.rle", { rule = false })
+  copy:load("a.rle")
+  equal(copy:get(2, 1), 1)
+end
+local life = sim.grid{}
+life:set(3, 4, 2)
+expect.error("cell (3, 4) is in state 2, which the rule B3/S23 lacks", function() life:export("a.rle") end)
+
+--- a row has endless height in a file, since Golly draws its generations below it
+local row = sim.grid{ width = 9, rule = 90 }
+row:set(5, 1, 1)
+row:export("row.rle")
+expect.contains(io.open("row.rle"):read("*a"), "rule = W90:T9,0\n")
+io.open("older.rle", "w"):write("x = 1, y = 1, rule = W90:T9,1\no!"):close()
+for _, name in ipairs{ "row.rle", "older.rle" } do
+  local copy = sim.grid{}
+  copy:load(name)
+  equal(table.concat({ copy.width, copy.height, copy:get(5, 1) }, " "), "9 1 1")
+end
+
 --- fields
 local field = sim.field{ width = 9, height = 9, diffusion = 0.8, evaporation = 0.5 }
 field:add(5, 5, 10)

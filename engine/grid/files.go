@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/simsh/simsh/engine"
@@ -55,13 +54,14 @@ func (g *Grid) settingsFor(p *pattern.Pattern, keep Keep) (Shape, Law, error) {
 			law.Neighborhood = named.Neighborhood
 		}
 	}
-	if _, oneRow := law.Rule.(Wolfram); oneRow && p.Bottom > p.Top {
+	_, oneRow := law.Rule.(Wolfram)
+	if oneRow && p.Bottom > p.Top {
 		return shape, law, fmt.Errorf("the rule %s is for one row, but the pattern has %d", law.Notation(), p.Bottom-p.Top+1)
 	}
 	if keep.Size && keep.Edges {
 		return shape, law, nil
 	}
-	named, err := parseShape(suffix)
+	named, err := parseShape(suffix, oneRow || law.Neighborhood == Row)
 	if !keep.Size {
 		shape.Width, shape.Height = named.Width, named.Height
 	}
@@ -185,30 +185,4 @@ func coversTooMuch(p *pattern.Pattern) bool {
 		}
 	})
 	return len(tiles) > mostTiles
-}
-
-// Export writes the grid as RLE, which Load reads back to the same cells, rule and shape.
-// A rule that has no Notation, or lacks the state of some cell, is left out, and the shape with it.
-func (g *Grid) Export(file io.Writer) (err error) {
-	rule := g.law.Notation()
-	g.Each(func(x, y int, value float64) {
-		if !isState(value, g.law.States()) {
-			rule = ""
-		}
-		if err == nil && !isState(value, maxStates) {
-			err = fmt.Errorf("cell (%d, %d) holds %.14g, but RLE holds only whole numbers from 0 to %d", x, y, value, pattern.MaxState)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	if rule != "" {
-		rule += g.Shape().suffix()
-	}
-	originX, originY := g.Shape().origin()
-	return pattern.WriteRLE(file, rule, func(visit func(pattern.Run)) {
-		g.Each(func(x, y int, value float64) {
-			visit(pattern.Run{X: x - originX, Y: y - originY, Length: 1, State: int(value)})
-		})
-	})
 }

@@ -20,7 +20,7 @@ func TestRulesAreReadInEverySpelling(t *testing.T) {
 		"B3/S23:T30,20": "B3/S23:T30,20", "B3/S23:p7": "B3/S23:P7,7", "B3/S23:T0,0": "B3/S23",
 	} {
 		n, err := ParseRule(text)
-		if got := (Law{Rule: n.Rule, Neighborhood: n.Neighborhood}).Notation() + n.Shape.suffix(); err != nil || got != want {
+		if got := (Law{Rule: n.Rule, Neighborhood: n.Neighborhood}).Notation() + n.Shape.suffix(false); err != nil || got != want {
 			t.Errorf("%q reads as %q, %v; want %q", text, got, err, want)
 		}
 	}
@@ -38,7 +38,7 @@ func TestRulesAreReadInEverySpelling(t *testing.T) {
 
 func TestExportReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for trial := range 200 {
+	for trial := range 400 {
 		shape := Shape{1 + random.IntN(90), 1 + random.IntN(5), Edges(random.IntN(2))}
 		soup := Box{1, 1, shape.Width, shape.Height}
 		if trial%3 == 0 {
@@ -55,6 +55,9 @@ func TestExportReadsBack(t *testing.T) {
 		for range random.IntN(200) * min(trial%7, 1) {
 			check(t, g.Set(soup.Left+random.IntN(soup.Width()), soup.Top+random.IntN(soup.Height()), float64(random.IntN(law.States()))))
 		}
+		if g.checkPortable() != nil {
+			continue
+		}
 		var file bytes.Buffer
 		check(t, g.Export(&file))
 		back := must(New(Shape{}, Law{Rule: Life()}))
@@ -65,9 +68,9 @@ func TestExportReadsBack(t *testing.T) {
 	}
 }
 
-func TestExportLeavesOutARuleThatTheCellsBreak(t *testing.T) {
+func TestExportCellsLeavesOutTheRule(t *testing.T) {
 	g, file := must(New(Shape{}, Law{Rule: Life()})), &bytes.Buffer{}
-	check(t, errors.Join(g.Set(3, 4, 9), g.Export(file), g.Clear()))
+	check(t, errors.Join(g.Set(3, 4, 9), g.ExportCells(file), g.Clear()))
 	if err := g.Load(parsed(file.String()), Keep{}); err != nil || must(g.Get(3, 4)) != 9 {
 		t.Errorf("%v from\n%s", err, file)
 	}

@@ -41,7 +41,7 @@ func ParseRule(text string) (Notation, error) {
 	name, suffix, _ := strings.Cut(text, ":")
 	notation, err := parseName(name)
 	if err == nil {
-		notation.Shape, err = parseShape(suffix)
+		notation.Shape, err = parseShape(suffix, notation.Neighborhood == Row)
 	}
 	return notation, err
 }
@@ -99,7 +99,7 @@ func countSet(digits string) (set uint16) {
 }
 
 // parseShape reads what follows the colon of a rule.
-func parseShape(suffix string) (Shape, error) {
+func parseShape(suffix string, oneRow bool) (Shape, error) {
 	text := squeezed(suffix)
 	if text == "" {
 		return Shape{}, nil
@@ -124,6 +124,9 @@ func parseShape(suffix string) (Shape, error) {
 	// A number too large to read comes back as the largest int, which is refused as a size.
 	width, _ := strconv.Atoi(match[2])
 	height, _ := strconv.Atoi(match[3])
+	if oneRow && width > 0 && height == 0 {
+		height = 1
+	}
 	if (width == 0) != (height == 0) {
 		return refuse("is infinite in just one direction, which is not supported")
 	}
@@ -135,9 +138,13 @@ func parseShape(suffix string) (Shape, error) {
 }
 
 // suffix is what parseShape reads, with its colon.
-func (s Shape) suffix() string {
+// Golly draws a row's generations below it, so a row is given endless height, which is 0.
+func (s Shape) suffix(oneRow bool) string {
 	if !s.Bounded() {
 		return ""
+	}
+	if oneRow {
+		s.Height = 0
 	}
 	return fmt.Sprintf(":%c%d,%d", "TP"[s.Edges], s.Width, s.Height)
 }
