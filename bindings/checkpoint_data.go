@@ -90,11 +90,11 @@ func (a *dataArchive) save(r *checkpoint.Record, owners []*world.Body, records [
 		}
 	}
 	for i := 0; i < len(a.tables.Items) && r.Err() == nil; i++ {
-		a.saveEntries(r.Append("tables"), a.tables.Items[i], a.places[i])
+		r.AppendFilled("tables", func(r *checkpoint.Record) { a.saveEntries(r, a.tables.Items[i], a.places[i]) })
 	}
 	for i, owner := range owners {
 		for _, saved := range a.dataOf(owner).start {
-			a.tables.Refer(records[i].Append("start"), "table", &saved.table)
+			records[i].AppendFilled("start", func(r *checkpoint.Record) { a.tables.Refer(r, "table", &saved.table) })
 		}
 	}
 }
@@ -199,6 +199,7 @@ func (a *dataArchive) restore(r *checkpoint.Record, owners []*world.Body, record
 	}
 	for i, content := range contents {
 		a.restoreEntries(content, a.tables.Items[i])
+		contents[i] = nil // frees what was parsed
 	}
 	for i, owner := range owners {
 		var root *glua.LTable
@@ -238,14 +239,15 @@ func (a *dataArchive) reuseTables(owners []*world.Body, records []*checkpoint.Re
 }
 
 func (a *dataArchive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
-	// Only a new table takes its keys in a new order.
-	fresh := a.w.host.State().CreateTable(0, 0)
 	var numbers []float64
 	r.Series("numbers", &numbers)
+	entries := r.Children("entries", 0)
+	// Only a new table takes its keys in a new order. Without sizes, gopher-lua would make room for 32 of each sort.
+	fresh := a.w.host.State().CreateTable(len(numbers)+len(entries), len(entries))
 	for i, x := range numbers {
 		fresh.RawSetInt(i+1, glua.LNumber(x))
 	}
-	for _, entry := range r.Children("entries", 0) {
+	for _, entry := range entries {
 		key, value := a.restoreValue(entry.Child("key")), a.restoreValue(entry.Child("value"))
 		x, _ := key.(glua.LNumber)
 		if r.Require(key != glua.LNil && !math.IsNaN(float64(x)), "key"); r.Err() != nil {

@@ -192,3 +192,16 @@ func FuzzRestore(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkCheckpointOfManyTables(b *testing.B) {
+	for _, count := range []int{10_000, 100_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			script := newBench(b)
+			script.mustRun(fmt.Sprintf(`w = sim.world{} w:step() for i = 1, %d do w.data.list = { next = w.data.list, i } end`, count))
+			b.ReportAllocs()
+			for b.Loop() {
+				script.mustRun(`w:save("tables") w:restore("tables")`)
+			}
+		})
+	}
+}

@@ -6,7 +6,6 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -21,21 +20,19 @@ const (
 )
 
 // New is the root of an empty checkpoint, to be filled and written.
-func New() *Record { return &Record{file: &file{}, fields: map[string]any{}} }
+func New() *Record { return &Record{file: &file{}, fields: &object{}} }
 
 // Write writes the checkpoint of which r is the root, unless it has failed.
 func (r *Record) Write(out io.Writer) error {
 	if r.Err() != nil {
 		return r.Err()
 	}
-	body, err := json.Marshal(r.fields)
-	if err != nil {
-		return err
-	}
-	if body = append(body, '\n'); int64(len(body)) > mostBytes {
+	body := append(appendForm(nil, r.fields), '\n')
+	if int64(len(body)) > mostBytes {
 		return fmt.Errorf("the checkpoint would take %d bytes, and the most is 4 GiB; record less often", len(body))
 	}
-	if _, err = fmt.Fprintf(out, "%s%d length %d sha256 %x\n", signature, version, len(body), sha256.Sum256(body)); err == nil {
+	_, err := fmt.Fprintf(out, "%s%d length %d sha256 %x\n", signature, version, len(body), sha256.Sum256(body))
+	if err == nil {
 		_, err = out.Write(body)
 	}
 	return err
@@ -57,13 +54,11 @@ func Read(in io.Reader) (*Record, error) {
 	case !bytes.Equal(sum, actual[:]):
 		return nil, damaged("its checksum does not match")
 	}
-	root := &Record{file: &file{restoring: true}}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.UseNumber()
-	if err := decoder.Decode(&root.fields); err != nil {
-		return nil, damaged(err.Error())
+	fields := parseObject(body)
+	if fields == nil {
+		return nil, damaged("its state is not a JSON object")
 	}
-	return root, nil
+	return &Record{&file{restoring: true}, fields}, nil
 }
 
 func readHeader(reader *bufio.Reader) (length int64, sum []byte, err error) {

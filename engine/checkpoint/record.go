@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/simsh/simsh/engine/vec"
@@ -20,7 +21,7 @@ import (
 // A restore must change nothing until all is known to be well, so it fills copies and leaves the rest to Later.
 type Record struct {
 	*file
-	fields map[string]any
+	fields *object
 }
 
 type file struct {
@@ -30,6 +31,7 @@ type file struct {
 	restoring bool
 	err       error
 	changes   []func()
+	scratch   []byte
 }
 
 // Restoring reports whether the checkpoint is being read.
@@ -77,18 +79,18 @@ func Staged[T any](r *Record, variable *T, exchange func(*T)) {
 }
 
 // Has reports whether a field is there.
-func (r *Record) Has(name string) bool { return r.fields[name] != nil }
+func (r *Record) Has(name string) bool { return r.fields.get(name) != nil }
 
 // field exchanges a value through its JSON form, which is a J.
 func field[T, J any](r *Record, name string, value *T, zero bool, encode func(T) J, decode func(J) (T, bool)) {
 	if !r.restoring {
 		if !zero {
-			r.fields[name] = encode(*value)
+			r.fields.set(name, encode(*value))
 		}
 		return
 	}
 	*value = *new(T)
-	form, valid := r.fields[name].(J)
+	form, valid := r.fields.get(name).(J)
 	if valid {
 		*value, valid = decode(form)
 	}
@@ -154,7 +156,8 @@ func (r *Record) Text(name string, value *string) {
 		*value = string(raw)
 		return
 	}
-	field(r, name, value, *value == "", func(s string) string { return s }, func(s string) (string, bool) { return s, true })
+	decode := func(s string) (string, bool) { return strings.Clone(s), true } // Else it would keep the whole file in memory.
+	field(r, name, value, *value == "", func(s string) string { return s }, decode)
 }
 
 // Bytes exchanges raw bytes.
@@ -190,24 +193,35 @@ func Choice[T ~int | ~uint8](r *Record, name string, value *T, names ...string) 
 
 // Child is the record in a field.
 func (r *Record) Child(name string) *Record {
-	if !r.restoring {
-		r.fields[name] = map[string]any{}
+	if r.restoring {
+		return r.child(name, r.fields.get(name))
 	}
-	return r.child(name, r.fields[name])
+	child := &Record{r.file, &object{}}
+	r.fields.set(name, child.fields)
+	return child
 }
 
 func (r *Record) child(name string, form any) *Record {
-	fields, valid := form.(map[string]any)
+	text, valid := form.(objectText)
 	r.Require(valid || form == nil, name)
-	return &Record{r.file, fields}
+	return &Record{r.file, &object{text: text}}
 }
 
 // Append adds a record to the list in a field. It is for saving.
 func (r *Record) Append(name string) *Record {
-	list, _ := r.fields[name].([]any)
-	item := &Record{r.file, map[string]any{}}
-	r.fields[name] = append(list, item.fields)
+	list, _ := r.fields.get(name).([]any)
+	item := &Record{r.file, &object{}}
+	r.fields.set(name, append(list, item.fields))
 	return item
+}
+
+// AppendFilled is Append for a record that fill completes at once, which then takes far less memory.
+func (r *Record) AppendFilled(name string, fill func(*Record)) {
+	item := &Record{r.file, &object{}}
+	fill(item)
+	list, _ := r.fields.get(name).([]any)
+	r.scratch = appendForm(r.scratch[:0], item.fields)
+	r.fields.set(name, append(list, objectText(r.scratch)))
 }
 
 // Children is the list of records in a field: count new ones in saving, and in restoring as many as there are.
@@ -218,7 +232,7 @@ func (r *Record) Children(name string, count int) (items []*Record) {
 		}
 		return items
 	}
-	list, valid := r.fields[name].([]any)
+	list, valid := r.fields.get(name).([]any)
 	r.Require(valid || !r.Has(name), name)
 	for _, form := range list {
 		items = append(items, r.child(name, form))
