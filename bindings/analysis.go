@@ -27,7 +27,7 @@ func declareAnalysis(w *Workbench) {
 		}).Returns("number").Example(`print(data.root(function(x) return math.cos(x) - x end, 0, 1))`)
 
 	declare.Func3(data, "minimize", "Where `fn` is least near the guess, and its value there. The guess is a number, a list or a table of names, and "+
-		"`fn` takes, and the answer has, the same form. Give each number about its right size. It is good to some eight digits, "+
+		"`fn` takes, and the answer has, the same form. It is good to some eight digits, "+
 		"keeps away from NaN, and is an error if it does not converge.",
 		declare.Callback("fun(x: any): number").Arg("fn"), guessType.Arg("guess"), declare.Caller, w.minimize,
 	).Returns("any", "number").Example(`

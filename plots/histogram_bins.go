@@ -124,7 +124,7 @@ func (l lattice) before(point float64) float64 { return l.first + (point-0.5)*l.
 func (l lattice) edges(count float64) []float64 {
 	wanted := l.points / count
 	perBin, leastCost := 1.0, math.Inf(1)
-	for size := math.Ceil(wanted / 3); size <= 1.5*wanted; size++ {
+	for size := math.Ceil(wanted / 4); size <= 1.5*wanted; size++ {
 		empty := math.Ceil(l.points/size) - l.points/size // the share of the last bin
 		const perShortBin, perResizing = 0.1, 0.15
 		cost := empty + perShortBin*math.Ceil(empty) + perResizing*math.Abs(math.Log(size/wanted))

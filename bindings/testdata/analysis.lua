@@ -36,7 +36,13 @@ near(spectrum.frequency[51], 50 / 10.09, 1e-12)
 near(spectrum.power[51], 4.5, 1e-10)
 near(spectrum.power:sum(), 4.5, 1e-10)
 
+--- a spectrum of times that are too coarse
+local fine = data.linspace(0, 9.99, 1000)
+data.spectrum(fine:map(math.floor), (20 * fine):map(math.sin))
+expect.contains(expect.logged(), "mostly among samples at the same time")
+
 --- peaks
+equal(data.peaks({ 0, 9, 8, 9, 0 }, { prominence = 5 }).x, data.array{ 3 })
 equal(data.peaks{ 0, 2, 0, 1, 0.9, 3, 0.9 }.index, data.array{ 2, 4, 6 })
 equal(data.peaks(data.linspace(0, 60, 7), { 0, 2, 0, 1, 0.9, 3, 0.9 }, { prominence = 1 }).x, data.array{ 10, 50 })
 equal(#data.peaks{ 1, 2, 3 }.x, 0)

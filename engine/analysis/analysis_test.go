@@ -143,13 +143,19 @@ func TestMinimize(t *testing.T) {
 			[]float64{5e-10}, []float64{3.4e-10 * math.Pow(2, 1.0/6)}},
 		"mixed scales": {func(x []float64) float64 { return square(x[0]/2e30-1) + square(x[1]/3e-11-1) },
 			[]float64{1e30, 1e-11}, []float64{2e30, 3e-11}},
+		"tiny from 0": {func(x []float64) float64 { return square(x[0] - 3e-12) }, []float64{0}, []float64{3e-12}},
+		"tiny from 1": {func(x []float64) float64 { return square(x[0]/6.6e-34-1) + 1 }, []float64{1}, []float64{6.6e-34}},
+		"huge from 1": {func(x []float64) float64 { return square(x[0] - 2e30) }, []float64{1}, []float64{2e30}},
+		"across 0":    {func(x []float64) float64 { return square(x[0] + 1) }, []float64{1e-20}, []float64{-1}},
+		"both from 1": {func(x []float64) float64 { return square(x[0]/3e-22-1) + square(x[1]/2e24-1) + 1 },
+			[]float64{1, 1}, []float64{3e-22, 2e24}},
 	} {
 		got, err := Minimize(sure(c.f), c.guess)
 		if err != nil || len(got.Flat) > 0 {
 			t.Fatalf("%s: %v, flat along %v", name, err, got.Flat)
 		}
 		for i, want := range c.want {
-			near(t, name, got.X[i], want, 1e-7*want)
+			near(t, name, got.X[i], want, 1e-7*math.Abs(want))
 		}
 	}
 }

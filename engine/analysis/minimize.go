@@ -44,34 +44,44 @@ func Minimize(f func(x []float64) (float64, error), guess []float64) (Minimum, e
 		}
 		s.scale = append(s.scale, math.Abs(x))
 	}
-	if len(guess) == 1 {
-		if err := s.alongLine(); err != nil {
+	s.guessed = slices.Clone(s.scale)
+	for again := true; again; {
+		if err := s.converge(); err != nil {
 			return Minimum{}, err
 		}
-		err := s.findFlat()
-		return s.best, err
+		again, err = s.rescale()
+		if err != nil {
+			return Minimum{}, err
+		}
+	}
+	err = s.findFlat()
+	return s.best, err
+}
+
+// converge finds the minimum at the present scales.
+func (s *search) converge() error {
+	if len(s.scale) == 1 {
+		return s.alongLine()
 	}
 	// A simplex can collapse short of the minimum, so the search starts afresh until that gains nothing.
 	for {
 		before := s.best.Value
-		if err := s.descend(); err != nil {
-			return Minimum{}, err
-		}
-		if before-s.best.Value <= settled*math.Abs(before) {
-			err := s.findFlat()
-			return s.best, err
+		err := s.descend()
+		if err != nil || before-s.best.Value <= settled*math.Abs(before) {
+			return err
 		}
 	}
 }
 
 type search struct {
-	f     func([]float64) (float64, error)
-	scale []float64
-	best  Minimum
-	left  int // evaluations
+	f       func([]float64) (float64, error)
+	scale   []float64 // of each variable
+	guessed []float64 // the scales at the start
+	best    Minimum
+	left    int // evaluations
 }
 
-// unit is the length by which a variable is measured: the size of its guess, or its own if that is larger.
+// unit is the length by which a variable is measured: its scale, or its own size if that is larger.
 func (s *search) unit(x []float64, i int) float64 { return max(s.scale[i], math.Abs(x[i])) }
 
 func (s *search) evaluate(x []float64) (float64, error) {
@@ -126,22 +136,4 @@ func (s *search) descend() (failure error) {
 		return failure
 	}
 	return trouble
-}
-
-func (s *search) findFlat() error {
-	for i := range s.best.X {
-		for _, step := range []float64{-firstStep, firstStep} {
-			x := slices.Clone(s.best.X)
-			x[i] += step * s.unit(x, i)
-			value, err := s.f(x)
-			if err != nil {
-				return err
-			}
-			if math.Abs(value-s.best.Value) <= settled*math.Abs(value) && !math.IsInf(value, 0) {
-				s.best.Flat = append(s.best.Flat, i)
-				break
-			}
-		}
-	}
-	return nil
 }

@@ -1,0 +1,105 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// stride is the ratio of one trial step to the next, in the search for a variable's scale.
+	stride = 1000
+	// finestScale is the least share of its guess that a variable is told from 0 by. It takes in Planck's constant from a guess of 1.
+	finestScale = 1e-40
+)
+
+// moved is the best point with one variable changed.
+func (s *search) moved(i int, by float64) []float64 {
+	x := slices.Clone(s.best.X)
+	x[i] += by
+	return x
+}
+
+// level reports whether a value is the best one but for round-off.
+func (s *search) level(value float64) bool {
+	return math.Abs(value-s.best.Value) <= settled*math.Abs(s.best.Value)
+}
+
+// rescale looks for lower values on scales far from those of the guess, and reports whether it adopted any.
+func (s *search) rescale() (changed bool, _ error) {
+	for i := range s.scale {
+		for _, step := range slices.Concat(s.shorterSteps(i), s.longerStep(i)) {
+			lower, level, err := s.tryBothWays(i, step)
+			if err != nil {
+				return false, err
+			}
+			if lower {
+				s.scale[i] = max(step, math.Abs(s.best.X[i]))
+				changed = true
+			}
+			if lower || level {
+				break
+			}
+		}
+	}
+	return changed, nil
+}
+
+// shorterSteps is for a variable that ended far below its scale, and so may have few digits or none.
+func (s *search) shorterSteps(i int) (steps []float64) {
+	const lastDigit = 1e-10
+	size := math.Abs(s.best.X[i])
+	if size >= s.scale[i]/stride {
+		return nil
+	}
+	for step := s.scale[i] / stride; step > max(lastDigit*size, finestScale*s.guessed[i]); step /= stride {
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+// longerStep is the first that changes the value, if the usual step is lost in round-off.
+func (s *search) longerStep(i int) []float64 {
+	usual := firstStep * s.unit(s.best.X, i)
+	for step := usual; step < runaway*max(s.guessed[i], 1)/2; step *= stride {
+		// Going away from 0 keeps the sign. A variable with no effect may still be refused so far out, which is no fault.
+		value, err := s.f(s.moved(i, math.Copysign(step, s.best.X[i])))
+		if err != nil || step == usual && !s.level(value) {
+			return nil
+		}
+		if !s.level(value) {
+			return []float64{step}
+		}
+	}
+	return nil
+}
+
+// tryBothWays says whether a step one way or the other lowers the value, or else whether neither changes it.
+func (s *search) tryBothWays(i int, step float64) (lower, level bool, _ error) {
+	level = true
+	for _, x := range [][]float64{s.moved(i, step), s.moved(i, -step)} {
+		before := s.best.Value
+		value, err := s.evaluate(x)
+		if err != nil || before-value > settled*math.Abs(before) {
+			return err == nil, false, err
+		}
+		level = level && s.level(value)
+	}
+	return false, level, nil
+}
+
+func (s *search) findFlat() error {
+	for i := range s.best.X {
+		step := firstStep * max(s.guessed[i], s.unit(s.best.X, i))
+		for _, by := range []float64{-step, step} {
+			value, err := s.f(s.moved(i, by))
+			if err != nil {
+				return err
+			}
+			if s.level(value) {
+				s.best.Flat = append(s.best.Flat, i)
+				break
+			}
+		}
+	}
+	return nil
+}
