@@ -10,9 +10,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // The limits of a file.
@@ -65,6 +67,11 @@ var errTooLong = fmt.Errorf("the pattern is over %d MB of text, which is more th
 
 // Read reads a pattern file.
 func Read(file io.Reader) (*Pattern, error) {
+	if file, ok := file.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
+			return nil, errTooLong
+		}
+	}
 	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
 	if err != nil {
 		return nil, err
@@ -103,13 +110,9 @@ func decode(content []byte) (text []byte, err error) {
 	if len(text) > MaxBytes {
 		return nil, errTooLong
 	}
-	if bytes.HasPrefix(text, []byte("\xff\xfe")) || bytes.HasPrefix(text, []byte("\xfe\xff")) {
-		if text, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(text); err != nil {
-			return nil, err
-		}
-	}
-	// DOS ends a file with Ctrl-Z.
-	return bytes.TrimSuffix(bytes.TrimPrefix(text, []byte("\ufeff")), []byte("\x1a")), nil
+	// The formats are ASCII, so only a byte-order mark can change how they read.
+	text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	return bytes.TrimSuffix(text, []byte("\x1a")), err // DOS ends a file with Ctrl-Z
 }
 
 // inflate measures the text before it makes room for it.

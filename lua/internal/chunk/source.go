@@ -4,14 +4,10 @@
 package chunk
 
 import (
-	"bytes"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
+	"github.com/simsh/simsh/lua/charset"
 )
 
 // Source is a named text whose lines end in "\n".
@@ -30,30 +26,12 @@ func NewSource(name, text string) *Source {
 // Decode makes a Source of a file in UTF-8, UTF-16 or Windows-1252.
 // A first line that starts with # is for the shell, and becomes a comment.
 func Decode(name string, file []byte) *Source {
-	if from := encodingOf(file); from != nil {
-		if decoded, err := from.NewDecoder().Bytes(file); err == nil {
-			file = decoded
-		}
-	}
-	source := NewSource(name, string(file))
+	text, _ := charset.Decode(file, "")
+	source := NewSource(name, text)
 	if strings.HasPrefix(source.Text, "#") {
 		source.Text = "--" + source.Text
 	}
 	return source
-}
-
-// encodingOf is nil for UTF-8. A script starts with ASCII, so a zero byte
-// there gives away UTF-16 that has no mark.
-func encodingOf(file []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(file, []byte("\xff\xfe")), len(file) > 1 && file[0] != 0 && file[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(file, []byte("\xfe\xff")), len(file) > 1 && file[0] == 0 && file[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	case utf8.Valid(file), bytes.HasPrefix(file, []byte("\ufeff")):
-		return nil
-	}
-	return charmap.Windows1252
 }
 
 // Line is the text of a line, counted from 1, or "" if there is none.
