@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/labfile"
+	"github.com/simsh/simsh/lua/charset"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -16,21 +17,24 @@ func declareLoad(w *Workbench) {
 		return len(text) == 1 && strings.Contains(",;\t |:&~^", text)
 	})), "What stands between cells. A space means any run of spaces and tabs.").DefaultText(found)
 	decimal := declare.Option("decimal", character(declare.Choice(".", ",")), "The decimal sign. The other may then set off thousands.").DefaultText(found)
-	encoding := declare.Option("encoding", declare.Choice(labfile.Encodings()...), "How the file stores its text.").DefaultText(found)
+	encoding := declare.Option("encoding", declare.Choice(charset.Names()...), "How the file stores its text.").DefaultText(found)
 	header := declare.Option("header", declare.OneOf(declare.Loose(declare.Count), declare.Loose(declare.Boolean)).Described("a line's number, true or false"),
 		"The number of the line that names the columns; `true` for the first that is read, and `false` for none.").DefaultText(found)
 	skip := declare.Option("skip", declare.Natural, "How many lines to ignore at the top.")
 	lastLine := declare.Option("last_line", declare.Count, "The number of the last line to read.")
 	member := declare.Option("file", declare.String, "Which file to read in a ZIP archive that holds several.")
+	sheet := declare.Option("sheet", declare.String, "The name of the sheet to read in a workbook.").DefaultText("the first with numbers")
 
-	declare.Func2(w.namespace("data"), "load", "The table in a file from a data logger, a video tracker or a spreadsheet, or in a ZIP archive of one. "+
-		"It says on standard error what it found. An empty cell is a missing value, and so is one that is no number, which is reported with its line. "+
-		"Where the file could mean two things, the error names the option that settles it.",
-		declare.String.Arg("path"), declare.Options(separator, decimal, encoding, header, skip, lastLine, member).Arg("options"),
+	declare.Func2(w.namespace("data"), "load",
+		"The table in a file from a data logger, an instrument or a spreadsheet: text, a ZIP archive of it, or an `.xlsx` workbook. "+
+			"It says on standard error what it found. "+
+			"An empty cell is a missing value, and so is one that is no number, which is reported with its line. "+
+			"Where the file could mean two things, the error names the option that settles it.",
+		declare.String.Arg("path"), declare.Options(separator, decimal, encoding, header, skip, lastLine, member, sheet).Arg("options"),
 		func(path string, given *declare.Given) (any, error) {
 			options := labfile.Options{
-				Separator: separator.Of(given), Decimal: decimal.Of(given), Encoding: encoding.Of(given),
-				Skip: skip.Of(given), LastLine: lastLine.Of(given), File: member.Of(given),
+				Separator: separator.Of(given), Decimal: decimal.Of(given),
+				Skip: skip.Of(given), LastLine: lastLine.Of(given), File: member.Of(given), Sheet: sheet.Of(given),
 			}
 			switch line := header.Of(given); line {
 			case nil:
@@ -41,19 +45,20 @@ func declareLoad(w *Workbench) {
 			default:
 				options.Header = line.(int)
 			}
-			return w.load(path, options)
+			return w.load(path, encoding.Of(given), options)
 		}).Returns("Table").Example(`
 		data.table{ ["Time (s)"] = { 0, 0.1, 0.2 }, ["Height (m)"] = { 1.5, 1.45, 1.3 } }:save("drop.csv")
 		print(data.load("drop.csv").Height)`)
 }
 
-func (w *Workbench) load(path string, options labfile.Options) (any, error) {
+func (w *Workbench) load(path, encoding string, options labfile.Options) (any, error) {
 	file, err := w.host.Files().Open(path)
 	if err != nil {
 		return nil, declare.Errorf("%v", err)
 	}
 	defer file.Close()
-	result, err := labfile.Read(file, options)
+	decode := func(content []byte) (string, string) { return charset.Decode(content, encoding) }
+	result, err := labfile.Read(file, decode, options)
 	if err != nil {
 		return nil, declare.Errorf("%s: %v", path, err)
 	}

@@ -2,16 +2,22 @@ package table
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/simsh/simsh/engine/table/internal/cell"
 )
 
 var (
-	lastBracket = regexp.MustCompile(`^(.*?)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]|（([^（）]*)）)([^()\[\]（）]*)$`)
+	lastBracket = regexp.MustCompile(`^(.*?)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]|` +
+		`[（［【]([^（）［］【】]*)[）］】])([^()\[\]（）［］【】]*)$`)
 	// Loggers put a run's name before a label, as in "Latest: Time (s)", or after it, as in "Time (s) Run #1".
-	runName = regexp.MustCompile(`^[^:(\[]*:|(?:\sRun)?\s#\d+$`)
+	runName  = regexp.MustCompile(`^[^:(\[]*:|(?:\sRun)?\s#\d+$`)
+	rareUnit = regexp.MustCompile(`^(?:[µμmk]?(?:[hdaSH]|Wb|Sv|Gy|Nm|[VA]s|Wh|[ms]-?\d)|` +
+		`cps|cpm|Å|AU|au|1|10\^?[-⁻]?[\d⁰¹²³⁴-⁹]+)$`)
 )
 
 // SplitUnit parts a label from its unit, which is what the last brackets hold. "Time (s) Run #1" gives "Time Run #1" and "s".
@@ -23,8 +29,26 @@ func SplitUnit(label string) (name, unit string) {
 	return match[1] + match[5], strings.TrimSpace(match[2] + match[3] + match[4])
 }
 
+// splitSlashUnit parts a label such as "Zeit t / ms" or "v/(m/s)" at the slash before its unit. Both are "" if it has none.
+func splitSlashUnit(label string) (name, unit string) {
+	for at, char := range label {
+		if char != '/' {
+			continue
+		}
+		unit = strings.TrimSpace(label[at+1:])
+		if factors := strings.Fields(strings.Trim(unit, "()[]")); len(factors) > 0 && !slices.ContainsFunc(factors, isNoUnit) {
+			return strings.TrimSpace(label[:at]), unit
+		}
+	}
+	return "", ""
+}
+
+// isNoUnit also allows the units and factors that would be too rash to take from the end of a cell.
+func isNoUnit(text string) bool { return !cell.IsUnit(text) && !rareUnit.MatchString(text) }
+
 // Find lists the indices of the columns that best answer to a name, so that more than one is an ambiguity.
-// A column answers to its label, else to that without its unit, else to either without the name of its run.
+// A column answers to its label, else to that without its unit, else to either without the name of its run,
+// else to what stands before a slash and a unit.
 // Spacing counts only in the first, and so does letter case, except in a symbol: T is never t.
 func (t *Table) Find(name string) (indices []int) {
 	for i, column := range t.Columns {
@@ -55,5 +79,12 @@ func (t *Table) Find(name string) (indices []int) {
 			}
 		}
 	}
-	return nil
+	for i, column := range t.Columns {
+		label, unit := splitSlashUnit(column.Name)
+		isDivisor := func(other Column) bool { return withoutUnit(other.Name) == unit } // F/m beside m is no force
+		if label != "" && folded(label) == folded(name) && !slices.ContainsFunc(t.Columns, isDivisor) {
+			indices = append(indices, i)
+		}
+	}
+	return indices
 }

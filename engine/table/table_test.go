@@ -42,7 +42,7 @@ func TestCSVNumbersReadBackExactly(t *testing.T) {
 
 func TestCSVTextStaysText(t *testing.T) {
 	got := saved(t, Column{Name: "=x", Text: []string{"=1+1", " @a", "\t-b", "+c", "a,\"b\"\nc", "", "a;=b", "θ"}})
-	if want := []string{"'=x", "'=1+1", "' @a", "'\t-b", "'+c", "a,\"b\"\nc", "", "a;=b", "θ"}; !slices.Equal(got, want) {
+	if want := []string{"\ufeff'=x", "'=1+1", "' @a", "'\t-b", "'+c", "a,\"b\"\nc", "", "a;=b", "θ"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -14,47 +14,61 @@ import (
 type body struct {
 	layout
 	report
-	options Options
+	options      Options
+	fromWorkbook bool // in which a point is always the decimal sign
 
 	columns []*column
 	lines   []int32 // of each row
 	values  []cell.Value
 	full    record // the last row of full length, to line a short one up with
-	foreign record // a row of words over every column, which is the heading of another table if numbers follow
-	totals  int    // rows at the end that are labelled as sums or means
+
+	lastKey       string // the key of the last row
+	ordered       bool   // the keys so far are numbers that never fall
+	resume        int    // the line up to which no footer starts
+	afterTotal    bool   // the last row was left out as a total
+	gapsAmongRows bool   // empty lines stand between rows of data
 
 	padded int // the number of cells in every row, if a spreadsheet has filled them all up to one length
 
 	comments, short int
 }
 
-func (b *body) read() (*table.Table, error) {
+func (b *body) read() error {
 	b.width = max(b.width, 1)
 	b.widen(cmp.Or(len(b.names), b.width))
-	if rows := slices.DeleteFunc(b.start.sample(), func(r row) bool { return r.comment }); len(rows) > 0 &&
+	if rows := withoutComments(b.start.sample()); len(rows) > 0 &&
 		!slices.ContainsFunc(rows, func(r row) bool { return len(r.fields) != cmp.Or(len(b.names), len(rows[0].fields)) }) {
 		b.padded = len(rows[0].fields)
 	}
-	var r record
-	for s := b.start; s.next(&r); {
+	if named := slices.IndexFunc(b.names, func(name string) bool { return name != "" }); named >= 0 && named < b.key {
+		b.keyColumn = keyColumn{key: named}
+	}
+	b.ordered = b.span > 0
+	var r row
+	afterRule := false
+	for s := b.start; s.nextFilled(&r); {
 		if len(r.fields) > mostColumns || (len(b.lines)+1)*max(len(b.columns), len(r.fields)) > mostCells {
-			return nil, b.tooLarge(r.line)
+			return b.tooLarge(r.line)
 		}
-		if err := b.take(&r); err != nil {
-			return nil, err
+		r.afterGap = r.afterGap || afterRule
+		afterRule = r.comment && isRule(r.raw)
+		if b.isComment(&r) {
+			b.comments++
+			continue
+		}
+		b.retab(&r.record)
+		b.parse(&r)
+		if ended, err := b.take(&r, s); ended || err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// finish makes the table, once all rows are in.
+func (b *body) finish() (*table.Table, error) {
 	if len(b.columns) > mostColumns {
 		return nil, b.tooLarge(b.heading[0].line)
-	}
-	if b.foreign.line > 0 {
-		b.leaveOut(&b.foreign)
-	}
-	if b.totals < len(b.lines) {
-		for _, line := range b.lines[len(b.lines)-b.totals:] {
-			b.warn("line %d is left out, since it is labelled as a total or the like; if it is data, put its label in quotes", line)
-		}
-		b.lines = b.lines[:len(b.lines)-b.totals]
 	}
 	if len(b.lines) == 0 {
 		b.warn("there are names but no rows of data")
@@ -86,56 +100,86 @@ func (b *body) widen(width int) {
 	}
 }
 
-func (b *body) leaveOut(r *record) {
-	b.warn("line %d: %v is not a row of data, and is left out", r.line, excerpt(r.raw))
+// isComment also looks into a comment in a table of named things, where a name may start with the sign.
+func (b *body) isComment(r *row) bool {
+	if !r.comment {
+		return b.columns[0].expected && strings.HasPrefix(r.raw, "#") && cell.Parse(r.text(0)).Kind == cell.Text
+	}
+	if b.isNumeric(0) || isRule(r.raw) || r.from.stamps != noStamps {
+		return true
+	}
+	split := row{record: record{line: r.line, raw: r.raw}, afterGap: r.afterGap}
+	line := scanner{text: r.raw, separator: b.start.separator}
+	line.split(&split.record, len(r.raw))
+	split.classify()
+	switch {
+	case !b.isLike(split):
+	case len(r.raw) > 1 && r.raw[0] == '#' && countDigits(r.raw[1:2]) == 1:
+		*r = split
+		return false
+	default:
+		b.warn("line %d: %v is left out as a comment; if it is data, put its first cell in quotes", r.line, excerpt(r.raw))
+	}
+	return true
 }
 
-// take adds a record to the table if it is data.
-func (b *body) take(r *record) error {
-	if r.comment || b.columns[0].expected && strings.HasPrefix(r.raw, "#") && cell.Parse(r.text(0)).Kind == cell.Text {
-		b.comments++
-		return nil
-	}
-	if r.width() == 0 {
-		return nil
-	}
-	b.retab(r)
+// parse sets b.values to the cells of r, and classifies it by them.
+func (b *body) parse(r *row) {
 	b.values = b.values[:0]
-	numbers, misplaced, labels := 0, 0, 0
+	r.kinds, r.numbers, r.words = r.kinds[:0], 0, 0
 	for i, f := range r.fields[:r.width()] {
 		value := cell.Parse(f.text)
-		known := i < len(b.columns)
-		if known && value.Kind == cell.Text {
+		if i < len(b.columns) && value.Kind == cell.Text {
 			value = b.columns[i].withoutUnit(f.text)
 		}
-		switch b.values = append(b.values, value); {
-		case value.Kind == cell.Numeric:
-			numbers++
-		case value.Kind == cell.Text && known && b.columns[i].expected:
-			misplaced++
-		case value.Kind == cell.Text:
-			labels++
+		b.values = append(b.values, value)
+		r.kinds = append(r.kinds, value.Kind)
+		switch value.Kind {
+		case cell.Numeric:
+			r.numbers++
+		case cell.Text:
+			r.words++
 		}
 	}
-	isTotal := b.values[0].Kind == cell.Text && cell.IsSummary(r.text(0))
+}
+
+func (b *body) repeatsHeading(r row) bool {
+	return slices.ContainsFunc(b.heading, func(h row) bool { return h.raw == r.raw })
+}
+
+// take adds a parsed row to the table if it is data, and reports whether the table has ended. rest is just after the row.
+func (b *body) take(r *row, rest scanner) (ended bool, err error) {
+	b.afterTotal = b.isTotal(*r, rest)
+	if b.afterTotal {
+		b.leaveOutTotal(*r)
+		return false, nil
+	}
+	stray := b.isStray(*r)
+	if stray && len(b.lines) > 0 && r.line > b.resume {
+		if ended, err = b.endsAt(*r, rest); ended || err != nil {
+			return ended, err
+		}
+	}
+	misplaced := 0
+	if r.words > 0 {
+		misplaced = b.count(*r, cell.Text)
+	}
+	aboveData := stray && len(b.lines) == 0 && b.names != nil
 	switch {
-	case misplaced > 0 && slices.ContainsFunc(b.heading, func(h row) bool { return h.raw == r.raw }):
+	case misplaced > 0 && b.repeatsHeading(*r):
 		b.warn("line %d repeats the heading, and the rows under it are joined to those above; to read one run, use skip and last_line", r.line)
-	case misplaced > 1 && numbers == 0 && len(b.values) >= b.width && b.foreign.line == 0 && len(b.lines) > 0 && (b.start.separator != ' ' || len(b.values) == b.width):
-		b.foreign = record{line: r.line, raw: r.raw}
-	case misplaced > 0 && (numbers == 0 && (labels == 0 || b.start.separator == ' ') && b.width > 1 || isTotal && b.columns[0].expected),
-		misplaced > 0 && b.start.separator == ' ' && len(b.values) != b.width:
-		b.leaveOut(r)
-	case b.foreign.line > 0 && numbers > 0 && !isTotal:
-		return fmt.Errorf("line %d: %v seems to start another table; read the first with { last_line = %d }, or this one with { skip = %[3]d }, "+
-			"or if it is a remark put # before it", b.foreign.line, excerpt(b.foreign.raw), b.foreign.line-1)
+	case aboveData && b.isMarker(*r):
+	case stray && (b.isMarker(*r) || b.isSetting(*r) && (aboveData || !b.isUsualLength(*r))),
+		misplaced > 0 && r.numbers == 0 && (r.words == misplaced || b.spaces || misplaced > 1 || b.dated) && b.width > 1,
+		misplaced > 0 && b.spaces && len(b.values) != b.width:
+		b.leaveOut(&r.record)
 	default:
-		if b.totals++; !isTotal || r.fields[0].quoted || numbers == 0 {
-			b.totals = 0
-		}
-		return b.add(r)
+		b.gapsAmongRows = b.gapsAmongRows || r.afterGap && len(b.lines) > 0
+		b.lastKey = r.text(b.key)
+		b.ordered = b.ordered && r.is(b.key, cell.Numeric) && (len(b.lines) == 0 || b.values[b.key].Number >= b.columns[b.key].high)
+		return false, b.add(&r.record)
 	}
-	return nil
+	return false, nil
 }
 
 // retab mends a row in which doubled tabs, or spaces, hide that it has just one number for each column.
@@ -153,7 +197,7 @@ func (b *body) retab(r *record) {
 
 // namedWidth is the number of columns up to the last that has a name.
 func (b *body) namedWidth() int {
-	if b.names == nil {
+	if b.heading == nil {
 		return b.width
 	}
 	return b.heading[0].width()
@@ -165,7 +209,7 @@ func (b *body) add(r *record) error {
 			return err
 		}
 	}
-	if b.start.separator == ' ' {
+	if b.spaces {
 		b.lineUp(r)
 	} else if len(r.fields) < b.namedWidth() {
 		b.short++
@@ -176,6 +220,9 @@ func (b *body) add(r *record) error {
 		value := cell.Value{Kind: cell.Gap}
 		if i < len(b.values) {
 			value = b.values[i]
+		}
+		if b.fromWorkbook && value.Decimal == '.' {
+			value.Doubtful = false
 		}
 		c.add(value, place{r.line, r.text(i)}, b.options.Decimal)
 	}
@@ -235,6 +282,12 @@ func (b *body) table() *table.Table {
 	for first < end-1 && idle(first) {
 		first++
 	}
+	for i := first; i < end && b.start.ignored > 0; i++ { // the columns keep their places in the file
+		names[i] = cmp.Or(names[i], fmt.Sprint("column", i+1))
+	}
+	if b.start.stamps == keepStamps && b.names == nil {
+		names[0] = stampName
+	}
 	t := &table.Table{}
 	var texts []string
 	blanks := 0
@@ -251,6 +304,7 @@ func (b *body) table() *table.Table {
 			column.Numbers = c.numbers[:len(b.lines)]
 			blanks += c.gaps
 		}
+		c.settleBrackets(name, &b.report)
 		c.complain(name, &b.report)
 		t.Columns = append(t.Columns, column)
 	}

@@ -31,6 +31,13 @@ type column struct {
 	count, words, faults, gaps int
 	unread                     []place // the first few cells that are no numbers
 	signs                      [2]evidence
+	tally
+
+	whole        place   // the largest number with neither sign in it
+	largestWhole float64 // its size
+	minus        bool    // a number starts with a minus sign
+	bracket      place   // the first number in brackets
+	bracketed    []int32 // the rows of all those
 }
 
 // evidence is what a column shows about one sign: the point or the comma.
@@ -39,6 +46,7 @@ type evidence struct {
 	grouping bool    // a cell has it between thousands beyond doubt
 	doubt    place   // the first cell in which it may be either
 	doubtful []int32 // the rows of all those
+	padded   bool    // one of those ends in 0
 }
 
 const signs = ".,"
@@ -68,6 +76,15 @@ func (c *column) add(value cell.Value, at place, decimal byte) {
 	switch value.Kind {
 	case cell.Numeric:
 		c.count++
+		c.tally.add(value.Number)
+		if value.Bracketed {
+			c.bracket, c.bracketed = cmp.Or(c.bracket, at), append(c.bracketed, int32(len(c.numbers)))
+		} else if value.Number < 0 {
+			c.minus = true
+		}
+		if size := math.Abs(value.Number); value.Decimal == 0 && size > c.largestWhole {
+			c.whole, c.largestWhole = at, size
+		}
 		if value.Decimal != 0 && decimal == 0 {
 			c.witness(value, at)
 		}
@@ -96,6 +113,7 @@ func (c *column) witness(value cell.Value, at place) {
 	own := &c.signs[sign]
 	if value.Doubtful {
 		own.doubt, own.doubtful = cmp.Or(own.doubt, at), append(own.doubtful, int32(len(c.numbers)))
+		own.padded = own.padded || strings.HasSuffix(at.text, "0")
 	} else if own.decimal.line == 0 {
 		own.decimal = at
 	}
@@ -125,10 +143,18 @@ func (b *body) settleDecimals() error {
 			switch {
 			case own.doubtful == nil:
 			case all.grouping && all.decimal.line == 0:
-				for _, row := range own.doubtful {
-					c.numbers[row] = thousands(c.numbers[row])
-				}
+				c.scaleToThousands(own.doubtful)
+			case all.decimal.line == 0 && !all.grouping && own.padded && c.hasHundreds():
+				// A format that pads 1.000 with zeros would have padded 500 too, if they were decimals.
+				c.scaleToThousands(own.doubtful)
+				b.warn(`%v is read as %g, since %v has no decimals; if that is wrong, say { decimal = "%c" }`,
+					own.doubt, c.numbers[own.doubtful[0]], c.whole, signs[sign])
 			case !all.grouping && (own.decimal.line > 0 || other.decimal.line == 0 && (all.decimal.line > 0 || customary)):
+				mayGroup := c.hasHundreds() || own.padded && c.largestWhole > 0 && all.decimal.line == 0
+				if mayGroup && own.decimal.line == 0 && b.start.separator != ',' {
+					b.warn(`%v is read with a decimal sign, though %v has none; if it sets off thousands, say { decimal = "%c" }`,
+						own.doubt, c.whole, signs[1-sign])
+				}
 				used[sign] = true
 			default:
 				x := c.numbers[own.doubtful[0]]
@@ -145,7 +171,31 @@ func (b *body) settleDecimals() error {
 	return nil
 }
 
-// dressedNumber matches such forms as (9.8), 9.8-, <0.1, $5 and 1.5 ± 0.1, but no date or time.
+// hasHundreds is true if the whole numbers reach just as far as they could without a sign between thousands.
+func (c *column) hasHundreds() bool { return c.largestWhole >= 100 && c.largestWhole < 1000 }
+
+func (c *column) scaleToThousands(rows []int32) {
+	for _, row := range rows {
+		c.numbers[row] = thousands(c.numbers[row])
+	}
+}
+
+// settleBrackets reads (0.5) as accountants do, unless the column has another way to write a negative number.
+func (c *column) settleBrackets(name string, out *report) {
+	switch {
+	case c.bracketed == nil || c.isText():
+	case c.minus:
+		for _, row := range c.bracketed {
+			c.numbers[row] = math.NaN()
+		}
+		out.warn("%v and any other number in brackets in column %v count as missing, since its negative numbers have minus signs",
+			c.bracket, excerpt(name))
+	default:
+		out.warn("%v and any other number in brackets in column %v are read as negative, as in accounts", c.bracket, excerpt(name))
+	}
+}
+
+// dressedNumber matches such forms as <0.1, $5 and 1.5 ± 0.1, but no date or time.
 var dressedNumber = regexp.MustCompile(`^[(<>~≈$€£]? ?[-−+]?\d*[.,]?\d+ ?([-)€*]|(±|\+/-).*| \pL+)?$`)
 
 // complain reports the cells that could not be read as numbers.

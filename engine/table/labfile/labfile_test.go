@@ -3,14 +3,17 @@ package labfile
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
+	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
 	"github.com/simsh/simsh/engine/table"
@@ -43,9 +46,10 @@ func archive(namesAndTexts ...string) string {
 	return out.String()
 }
 
-func utf16(order unicode.Endianness, mark unicode.BOMPolicy, text string) string {
-	text, _ = unicode.UTF16(order, mark).NewEncoder().String(text)
-	return text
+func asUTF8(file []byte) (text, encoding string) { return string(file), "utf-8" }
+
+func read(text string, options Options) (*Result, error) {
+	return Read(strings.NewReader(text), asUTF8, options)
 }
 
 const (
@@ -54,10 +58,13 @@ const (
 	unnamed   = "column1=0 0.5 | column2=1.5 -2"
 )
 
-var readable = map[string]struct {
+// example is a file, the table in it, and part of the warning that it brings, if any.
+type example struct {
 	text, want, warning string
 	options             Options
-}{
+}
+
+var readable = map[string]example{
 	"commas":               {text: "t,y\n0,1.5\n0.5,-2\n", want: drop},
 	"every line end":       {text: "t,y\r0,1.5\r\n \n,\n0.5,-2", want: drop},
 	"semicolons":           {text: "t;y;\n0;1,5E0;\n5,0E-1;−2;\n", want: drop},
@@ -80,9 +87,6 @@ var readable = map[string]struct {
 	"details":              {text: "Drop, trial 3\nBy,Kim\nRate,100\n\nt,y\n0,1.5\n0.5,-2\n", want: drop},
 	"count line":           {text: "2\nt y\n0 1.5\n0.5 -2\n", want: drop},
 	"offset sheet":         {text: ",,\n,t,y\n,0,1.5\n,0.5,-2\n", want: drop},
-	"utf-16":               {text: utf16(unicode.BigEndian, unicode.UseBOM, "t\ty\n0\t1,5\n0,5\t-2"), want: drop},
-	"utf-16 with no mark":  {text: utf16(unicode.LittleEndian, unicode.IgnoreBOM, "t,y\n0,1.5\n0.5,-2"), want: drop},
-	"windows-1252":         {text: "H\xf6he (\xb5m)\n1,5\n2\n", want: "Höhe (µm)=1.5 2"},
 	"zip":                  {text: archive("meta/device.csv", "a,b", "__MACOSX/._Raw.csv", "x", "Raw.csv", "t,y\n0,1.5\n0.5,-2"), want: drop},
 	"zip of two":           {text: archive("A.csv", "a\n1", "B.csv", "t,y\n0,1.5\n0.5,-2"), options: Options{File: "B"}, want: drop},
 	"units row":            {text: "Drop\nt,y\ns,[m]\n0,1.5\n0.5,-2", want: withUnits},
@@ -121,13 +125,15 @@ var readable = map[string]struct {
 	"both signs":      {text: "t;y\n0;1,5\n0.5;-2", want: drop, warning: "both are read as decimals"},
 	"aligned gap":     {text: "a b c\n1.0 2.0 3.0\n4.0     6.0", want: "a=1 4 | b=2 _ | c=3 6", warning: "line 3 has only 2"},
 	"too few names":   {text: "t\ty\n1\t0\t1.5", want: "t=1 | y=0 | column3=1.5", warning: "line 2 has 3 cells"},
-	"accountancy":     {text: "t,a\n0,(9.8)\n1,(9.7)", want: `t=0 1 | a="(9.8)" "(9.7)"`, warning: "read as text"},
 	"names only":      {text: "t,y\n", want: "t= | y=", warning: "no rows"},
 }
 
-func TestFilesAreRead(t *testing.T) {
-	for name, c := range readable {
-		result, err := Read(strings.NewReader(c.text), c.options)
+func TestFilesAreRead(t *testing.T) { check(t, readable) }
+
+func check(t *testing.T, examples map[string]example) {
+	t.Helper()
+	for name, c := range examples {
+		result, err := read(c.text, c.options)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -152,17 +158,20 @@ func TestDoubtfulAndAbsurdFilesAreRefused(t *testing.T) {
 		"into a spare cell":  {"t,y,\n0,1.5\n1,1,5\n2,3", "line 3"},
 		"two tables":         {"t,y\n0,1.5\n1,2\n\nm,F\n3,4", "last_line = 4"},
 		"and a longer one":   {"t,y\n0,1.5\n\nm,F\n3,4\n5,6", "skip = 3"},
+		"a narrower table":   {"t,x,y\n0,1.5,2\n1,2,3\n\nm,F\n3,4\n5,6", "line 5"},
+		"a stamped pair":     {"10:00:00 20,5\n10:00:01 21,5", `"20,5" may be one number`},
+		"channels or not":    {"Spectrum\n0,3\n1,12\n2,7\n3,150\n4,9\n5,4\n6,2\n7,1", "may be one number"},
 		"empty":              {" \n", "empty"},
 		"comments":           {"# a\n# b", "no data"},
 		"binary":             {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x01\x00\x00\x00\x01", "not a table"},
 		"markup":             {"<?xml version=\"1.0\"?>\n<a>1</a>", "not a table"},
-		"workbook":           {archive("xl/workbook.xml", ""), "as CSV"},
+		"workbook":           {archive("content.xml", ""), "as .xlsx or CSV"},
 		"several tables":     {archive("A.csv", "1", "B.csv", "2"), `"A.csv", "B.csv". Choose one, as in { file = "A.csv" }`},
 		"cut short":          {archive("A.csv", "1")[:50], "damaged"},
 		"bomb":               {archive("A.csv", strings.Repeat("0\n", 9<<20)), "too large"},
 		"wide":               {strings.Repeat("1.5,", mostColumns+1), "at most 16384 columns"},
 	} {
-		if result, err := Read(strings.NewReader(c.text), Options{}); err == nil {
+		if result, err := read(c.text, Options{}); err == nil {
 			t.Errorf("%s: read as %.200s", name, show(result.Table))
 		} else if !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %q, want %q in it", name, err, c.want)
@@ -170,8 +179,23 @@ func TestDoubtfulAndAbsurdFilesAreRefused(t *testing.T) {
 	}
 }
 
+func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "big.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := file.Truncate(mostBytes + 1); err != nil {
+		t.Fatal(err)
+	}
+	_, err = Read(file, asUTF8, Options{})
+	if read, _ := file.Seek(0, io.SeekCurrent); !errors.Is(err, errTooLarge) || read > 0 {
+		t.Errorf("got %v after %d bytes", err, read)
+	}
+}
+
 func TestEvidenceBeyondTheSampleCounts(t *testing.T) {
-	result, err := Read(strings.NewReader("a;b\n"+strings.Repeat("1.234;x\n", 3000)+"1.234,5;x\n"), Options{})
+	result, err := read("a;b\n"+strings.Repeat("1.234;x\n", 3000)+"1.234,5;x\n", Options{})
 	if err != nil || result.Table.Columns[0].Numbers[0] != 1234 {
 		t.Errorf("got %v, %v", result, err)
 	}
@@ -179,9 +203,9 @@ func TestEvidenceBeyondTheSampleCounts(t *testing.T) {
 
 func TestSavedTablesReadBackExactly(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "t", "m", "s", "1", "0", "05", ".", ",", ";", "\t", " ", "\n", "\r", `"`, "'", "#", "%", "=", "-", "|",
-		"nan", "total", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
+		"nan", "total", "mean ", "max", ":", "$", "10:00:00", "x=1", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 4), func(parts []string) string { return strings.Join(parts, "") })
-	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{table.Blank(), 0, 1, 5, 100, 1.234, math.Inf(-1)}))
+	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{table.Blank(), 0, 1, 2, 3, 5, 100, 1.234, math.Inf(-1)}))
 	rapid.Check(t, func(t *rapid.T) {
 		var saved table.Table
 		rows := rapid.IntRange(0, 5).Draw(t, "rows")
@@ -196,7 +220,7 @@ func TestSavedTablesReadBackExactly(t *testing.T) {
 		}
 		var file strings.Builder
 		_ = saved.WriteCSV(&file)
-		result, err := Read(strings.NewReader(file.String()), Options{})
+		result, err := read(file.String(), Options{})
 		if err != nil {
 			t.Fatalf("%q: %v", file.String(), err)
 		}
@@ -207,12 +231,14 @@ func TestSavedTablesReadBackExactly(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, c := range readable {
-		f.Add(c.text, uint8(0))
+	for _, examples := range []map[string]example{readable, instruments, logs, totals, numbers} {
+		for _, c := range examples {
+			f.Add(c.text, uint8(0))
+		}
 	}
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
 		options := Options{Separator: "\x00,\t "[choice&3], Decimal: "\x00\x00.,"[choice>>2&3], Header: []int{0, NoHeader, 1, 2}[choice>>4&3], Skip: int(choice >> 7)}
-		result, err := Read(strings.NewReader(text), options)
+		result, err := read(text, options)
 		if err != nil {
 			return
 		}
@@ -232,7 +258,7 @@ func BenchmarkMillionRows(b *testing.B) {
 		fmt.Fprintf(&file, "%.9E,%.9E,%.9E,%.9E\n", t, math.Sin(t), math.Cos(t), t*t)
 	}
 	for b.Loop() {
-		if _, err := Read(bytes.NewReader(file.Bytes()), Options{}); err != nil {
+		if _, err := Read(bytes.NewReader(file.Bytes()), asUTF8, Options{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -17,7 +17,18 @@ type scanner struct {
 	text      string // what is left
 	line      int    // the number of its first line
 	separator byte
+	stamps    stampMode
+	ignored   int // how many cells at the start of each row count as empty
 }
+
+// stampMode says what becomes of a time stamp that stands before the cells of a line, with no separator after it.
+type stampMode uint8
+
+const (
+	noStamps   stampMode = iota
+	dropStamps           // to judge the rest of each line by itself
+	keepStamps           // as a first cell, which is empty in a line that has none
+)
 
 type field struct {
 	text   string
@@ -34,7 +45,8 @@ type record struct {
 
 var (
 	// A spreadsheet's error, a trial's number or a colour may start a row with #.
-	hashCell      = regexp.MustCompile(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?]|[0-9a-fA-F]+)|#{3,})[,;\t|]|^#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?])( |$)`)
+	hashCell = regexp.MustCompile(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?]|[0-9a-fA-F]+)|#{3,}|\d+ ?\pL[\pL ]*)[,;\t|]|` +
+		`^#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?])( |$)`)
 	separatorLine = regexp.MustCompile(`^sep=([,;\t|])[,;\t]*$`)
 )
 
@@ -80,19 +92,44 @@ func (s *scanner) next(r *record) bool {
 		return false
 	}
 	end := lineEnd(s.text)
-	*r = record{line: s.line, fields: r.fields[:0], comment: isComment(strings.TrimLeft(s.text[:end], " "))}
-	if !r.comment {
+	*r = record{line: s.line, fields: r.fields[:0]}
+	if s.stamps != noStamps {
+		end -= s.passStamp(r, end)
+	}
+	r.comment = isComment(strings.TrimLeft(s.text[:end], " "))
+	if r.comment || end == 0 && s.stamps != noStamps {
+		r.fields = r.fields[:0]
+	} else {
 		end = s.split(r, end)
 	}
+	clear(r.fields[:min(s.ignored, len(r.fields))])
 	r.raw = s.text[:end]
 	s.pass(end)
 	return true
 }
 
+// passStamp moves over the time stamp that starts a line, if there is one, and returns its length.
+func (s *scanner) passStamp(r *record, end int) (length int) {
+	stamp := ""
+	if match := stampPrefix.FindStringSubmatch(s.text[:end]); match != nil {
+		length, stamp = len(match[0]), match[1]
+	}
+	if s.stamps == keepStamps {
+		r.fields = append(r.fields, field{text: stamp, start: -1})
+	}
+	s.text = s.text[length:]
+	return length
+}
+
 func isComment(line string) bool {
 	return strings.HasPrefix(line, "#") && !hashCell.MatchString(line) ||
 		strings.HasPrefix(line, "%") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```") ||
-		strings.Trim(line, "-=+|:,; \t") == "" && (strings.Contains(line, "---") || strings.Contains(line, "===")) // a rule under the names
+		isRule(line)
+}
+
+// isRule is true of a line drawn under the names, or over a total.
+func isRule(line string) bool {
+	return (strings.Contains(line, "---") || strings.Contains(line, "===")) && strings.Trim(line, "-=+|:,; \t") == ""
 }
 
 // split finds the fields of a record, and returns its end, which a quoted field may put on a later line.
@@ -200,21 +237,48 @@ type row struct {
 	afterGap       bool // an empty line stands before it
 }
 
+func (r row) is(column int, kind cell.Kind) bool {
+	return column < len(r.kinds) && r.kinds[column] == kind
+}
+
+// nextFilled reads the next record that is not empty into r, whose fields it reuses, and reports whether there was one.
+func (s *scanner) nextFilled(r *row) bool {
+	r.afterGap = false
+	for r.from = *s; s.next(&r.record); r.from = *s {
+		if r.comment || r.width() > 0 {
+			return true
+		}
+		r.afterGap = true
+	}
+	return false
+}
+
+// nextRow is the next record that is not empty, classified.
+func (s *scanner) nextRow() (r row, ok bool) {
+	ok = s.nextFilled(&r)
+	r.classify()
+	return r, ok
+}
+
+// sampleRows is how many rows show the layout of a file.
+const sampleRows = 1000
+
 // sample is the first records that are not empty.
 func (s scanner) sample() (rows []row) {
-	const enoughRows, enoughCells = 1000, 100_000
-	afterGap := false
-	for cells := 0; len(rows) < enoughRows && cells < enoughCells; {
-		r := row{from: s, afterGap: afterGap}
-		if !s.next(&r.record) {
+	const enoughCells = 100_000
+	for cells := 0; len(rows) < sampleRows && cells < enoughCells; {
+		r, ok := s.nextRow()
+		if !ok {
 			break
 		}
-		if afterGap = !r.comment && r.width() == 0; !afterGap {
-			r.classify()
-			rows, cells = append(rows, r), cells+len(r.fields)
-		}
+		rows = append(rows, r)
+		cells += len(r.fields)
 	}
 	return rows
+}
+
+func withoutComments(rows []row) []row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.comment })
 }
 
 func (r *row) classify() {

@@ -1,7 +1,9 @@
 package labfile
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +32,7 @@ type reading struct {
 
 func readWith(s scanner, separator byte) reading {
 	s.separator = separator
-	r := reading{separator: separator, rows: slices.DeleteFunc(s.sample(), func(r row) bool { return r.comment })}
+	r := reading{separator: separator, rows: withoutComments(s.sample())}
 	for _, row := range r.rows {
 		if separator == ' ' && !row.spacesSeparate() {
 			continue
@@ -39,20 +41,40 @@ func readWith(s scanner, separator byte) reading {
 			r.split++
 			r.splitData += min(row.numbers, 1)
 		}
-		for i, f := range row.fields {
-			if row.kinds[i] == cell.Numeric {
-				r.digits += len(f.text) - len(strings.Map(withoutDigits, f.text))
-			}
-		}
 	}
+	r.digits = r.digitsIn(r.rows)
 	return r
 }
 
-func withoutDigits(char rune) rune {
-	if char >= '0' && char <= '9' {
-		return -1
+const digits = "0123456789"
+
+func countDigits(text string) (n int) {
+	for i := range len(text) {
+		if text[i]-'0' <= 9 {
+			n++
+		}
 	}
-	return char
+	return n
+}
+
+// digitsIn counts the digits that this reading makes numbers of, from the line of the first row given to that of the last.
+func (r reading) digitsIn(rows []row) (n int) {
+	for _, row := range r.rows {
+		if len(rows) == 0 || row.line < rows[0].line || row.line > rows[len(rows)-1].line || r.separator == ' ' && !row.spacesSeparate() {
+			continue
+		}
+		for i, f := range row.fields {
+			if row.kinds[i] == cell.Numeric {
+				n += countDigits(f.text)
+			}
+		}
+	}
+	return n
+}
+
+func (r reading) run() []row {
+	start, end := longestRun(r.rows)
+	return r.rows[start:end]
 }
 
 // spacesSeparate is false of a row whose spaces are more likely inside text, as in "9 Jan 2024,1" or "run 1,5".
@@ -67,25 +89,68 @@ func (r row) spacesSeparate() bool {
 	return !strings.Contains(strings.TrimSpace(r.raw), "\t") && (r.words == 0 || commas != 1)
 }
 
-// findSeparator chooses the separator that makes numbers of the most digits.
-func findSeparator(s scanner, options Options) (byte, error) {
-	commas, whole := readWith(s, ','), readWith(s, oneColumn)
-	best := whole
-	if commas.isPlainCSV() {
-		best = commas
-	} else {
-		for _, r := range []reading{readWith(s, '\t'), readWith(s, ';'), readWith(s, '|'), commas, readWith(s, ' ')} {
-			// With no numbers to go by, the separator is what splits most rows.
-			onlyText := r.digits == 0 && best.digits == 0 && r.separator != ' ' && 2*r.split > len(r.rows) && r.split > best.split
-			if onlyText || r.splitData > 0 && (r.digits > best.digits || r.digits == best.digits && best.separator == oneColumn && r.separator != ' ') {
-				best = r
-			}
+// findSplit sets the separator, unless it is given, and says whether lines have a time stamp before their cells.
+// It also returns how many digits the longest run then has in its numbers.
+func findSplit(s scanner, options Options) (_ scanner, digits int, _ error) {
+	plain, err := findSeparator(s, options)
+	run := plain.run()
+	stamped := s
+	stamped.stamps = dropStamps
+	if at := slices.IndexFunc(plain.rows, func(r row) bool { return stampPrefix.MatchString(r.raw) }); at >= 0 {
+		if strings.Contains(plain.rows[at].raw, " -> ") { // a serial monitor, whose devices write decimal points
+			options.Decimal = cmp.Or(options.Decimal, '.')
+		}
+		rest, restErr := findSeparator(stamped, options)
+		restRun := rest.run()
+		if rest.digitsIn(restRun) > max(plain.digitsIn(restRun), plain.digitsIn(run)) {
+			s.separator, s.stamps = rest.separator, keepStamps
+			return s, rest.digitsIn(restRun), restErr
 		}
 	}
-	if best.separator != ',' || best.splitData == 0 || options.Decimal == '.' {
-		return best.separator, nil
+	s.separator = plain.separator
+	return s, plain.digitsIn(run), err
+}
+
+// findSeparator chooses the separator that makes numbers of the most digits: in the lines of the table, or if that
+// does not decide, in all lines. The reading is valid even with an error.
+func findSeparator(s scanner, options Options) (reading, error) {
+	if s.separator != 0 {
+		return readWith(s, s.separator), nil
 	}
-	return commas.doubtCommas(whole, options.Decimal == ',')
+	commas, whole := readWith(s, ','), readWith(s, oneColumn)
+	best := commas
+	if !commas.isPlainCSV() {
+		best = bestReading([]reading{whole, readWith(s, '\t'), readWith(s, ';'), readWith(s, '|'), commas, readWith(s, ' ')})
+	}
+	if best.separator != ',' || best.splitData == 0 || options.Decimal == '.' {
+		return best, nil
+	}
+	single, err := commas.doubtCommas(whole, options.Decimal == ',', s.stamps != noStamps)
+	if single {
+		return whole, err
+	}
+	return commas, err
+}
+
+// bestReading takes the first of the readings that do equally well. The first of all has no separator.
+func bestReading(readings []reading) reading {
+	var table []row
+	most := 0
+	for _, r := range readings {
+		if run := r.run(); len(run) > 1 && r.digitsIn(run) > most {
+			table, most = run, r.digitsIn(run)
+		}
+	}
+	best := readings[0]
+	for _, r := range readings[1:] {
+		order := cmp.Or(cmp.Compare(r.digitsIn(table), best.digitsIn(table)), cmp.Compare(r.digits, best.digits))
+		// With no numbers to go by, the separator is what splits most rows.
+		onlyText := r.digits == 0 && best.digits == 0 && r.separator != ' ' && 2*r.split > len(r.rows) && r.split > best.split
+		if onlyText || r.splitData > 0 && (order > 0 || order == 0 && best.separator == oneColumn && r.separator != ' ') {
+			best = r
+		}
+	}
+	return best
 }
 
 // isPlainCSV is true of a line of names over rows of the same length, with no other separator in sight.
@@ -103,27 +168,55 @@ var (
 )
 
 // doubtCommas tells commas between whole numbers from decimal ones: "1,5" may be one number or two.
-func (r reading) doubtCommas(whole reading, decimalComma bool) (byte, error) {
-	first := slices.IndexFunc(r.rows, func(row row) bool { return row.numbers > 0 && row.words == 0 })
-	if first < 0 {
-		return ',', nil
+// In a log, a line above the numbers is no sign that they are one column.
+func (r reading) doubtCommas(whole reading, decimalComma, isLog bool) (single bool, _ error) {
+	first, end := longestRun(r.rows)
+	if first == end || r.rows[first].words > 0 {
+		return false, nil
 	}
-	data := r.rows[first:]
-	named := first > 0 && len(r.rows[first-1].fields) > 1
-	single := whole.digits >= r.digits || !slices.ContainsFunc(data, func(row row) bool {
+	for first > 0 && r.rows[first-1].words == 0 {
+		first--
+	}
+	for end < len(r.rows) && !marker.MatchString(r.rows[end].raw) {
+		end++
+	}
+	data, above := r.rows[first:end], r.rows[:first]
+	if !slices.ContainsFunc(data, func(row row) bool { return len(row.fields) > 1 }) {
+		return false, nil
+	}
+	for len(above) > 1 && marker.MatchString(above[len(above)-1].raw) {
+		above = above[:len(above)-1]
+	}
+	named := len(above) > 0 && len(above[len(above)-1].fields) > 1
+	single = whole.digitsIn(data) >= r.digitsIn(data) || !slices.ContainsFunc(data, func(row row) bool {
 		return row.numbers > 0 && cell.Parse(row.raw).Kind != cell.Numeric && cell.UnitOf(row.raw) == ""
 	})
 	padded := slices.IndexFunc(data, func(row row) bool { return paddedFraction.MatchString(row.raw) })
 	example := data[max(padded, 0)]
 	switch {
-	case single && (decimalComma || !named && (first > 0 || padded >= 0)):
-		return oneColumn, nil
+	case single && (decimalComma || !named && (padded >= 0 || first > 0 && !isLog && !isCounted(data))):
+		return true, nil
 	case single && (!named || padded >= 0):
-		return 0, fmt.Errorf(`line %d: %v may be one number with a decimal comma, or separate numbers; `+
+		return false, fmt.Errorf(`line %d: %v may be one number with a decimal comma, or separate numbers; `+
 			`say which with { decimal = "," } or { separator = "," }`, example.line, excerpt(example.raw))
 	case !named && padded >= 0 && !slices.ContainsFunc(data, func(row row) bool { return !onlyIntegers.MatchString(row.raw) }):
-		return 0, fmt.Errorf(`line %d: in %v commas seem to be both separators and decimal signs; `+
+		return false, fmt.Errorf(`line %d: in %v commas seem to be both separators and decimal signs; `+
 			`export it again with semicolons, or if these are whole numbers say { separator = "," }`, example.line, excerpt(example.raw))
 	}
-	return ',', nil
+	return false, nil
+}
+
+// isCounted is true if the first cells rise in even steps, as channels or milliseconds do, and the second ones vary.
+func isCounted(rows []row) bool {
+	const enough = 8
+	if len(rows) < enough {
+		return false
+	}
+	step := func(i int) float64 { return cell.Parse(rows[i].text(0)).Number - cell.Parse(rows[i-1].text(0)).Number }
+	for i := 1; i < enough; i++ {
+		if step(i) <= 0 || math.Abs(step(i)-step(1)) > step(1)/10 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(rows, func(r row) bool { return r.text(1) != rows[0].text(1) })
 }

@@ -33,13 +33,15 @@ type Value struct {
 	Doubtful bool
 	// Grouped says that the other sign does set off thousands, as in 1,234.5.
 	Grouped bool
+	// Bracketed says that Number is negative because it stands in brackets, as in accounts.
+	Bracketed bool
 }
 
 const (
 	longestNumber = 400 // bytes; 1e308 written in full is shorter
 
-	unitSymbol = `(?:[pnµμumcdhkMG]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|F|Ω|Ohm|L|l|rad|mol|eV|bar)|min|ft|in|lb|mph|rpm|dB|lx|deg|°[CF]?|%|` +
-		`(?i:(?:milli|centi|kilo)?(?:sec|second|metre|meter|gram|newton|volt|degree|radian|minute|hour)s?))(?:[²³]|⁻[¹²³]|\^-?\d)?`
+	unitSymbol = `(?:[pnµμumcdhkMG]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|F|Ω|Ohm|L|l|rad|mol|eV|bar)|min|ft|in|lb|mph|rpm|dB|lx|ppm|Bq|` +
+		`deg|°[CF]?|%|(?i:(?:milli|centi|kilo)?(?:sec|second|metre|meter|gram|newton|volt|degree|radian|minute|hour)s?))(?:[²³]|⁻[¹²³]|\^-?\d)?`
 	unitPattern = `(?:1/)?` + unitSymbol + `(?:[/·*](?:` + unitSymbol + `|h|s2))*`
 )
 
@@ -73,12 +75,30 @@ func Parse(text string) Value {
 			return value
 		}
 	}
-	if !strings.ContainsFunc(text, func(char rune) bool { return !strings.ContainsRune("0123456789+-.,'’ ", char) }) {
+	if !strings.ContainsFunc(text, func(char rune) bool { return !strings.ContainsRune("0123456789+-.,'’ ()", char) }) {
 		if value, ok := grouped(text); ok {
+			return value
+		}
+		if value, ok := accounting(text); ok {
 			return value
 		}
 	}
 	return word(text)
+}
+
+// accounting reads a negative number that is written (0.5) or 0.5-.
+func accounting(text string) (value Value, ok bool) {
+	size, trailing := strings.CutSuffix(text, "-")
+	bracketed := len(text) > 2 && text[0] == '(' && text[len(text)-1] == ')'
+	if bracketed {
+		size = text[1 : len(text)-1]
+	}
+	if !trailing && !bracketed || strings.ContainsAny(size, "+-()") {
+		return value, false
+	}
+	value = Parse(size)
+	value.Number, value.Bracketed = -value.Number, bracketed
+	return value, value.Kind == Numeric
 }
 
 // plain reads digits with at most one decimal sign and an exponent, which Fortran marks with D.
@@ -155,6 +175,14 @@ func word(text string) Value {
 	return Value{}
 }
 
+// DatePattern is a regular expression for a date of numbers, or with its month in three letters.
+const DatePattern = `\d{1,4}[-/.](?:\d\d?|\pL{3})[-/.]\d{1,4}`
+
+var stamp = regexp.MustCompile(`^\[?(?:` + DatePattern + `|\d\d?:\d\d)`)
+
+// StartsWithStamp reports whether text starts with a date or a clock time.
+func StartsWithStamp(text string) bool { return stamp.MatchString(text) }
+
 // IsUnit reports whether text is a common unit, such as "m/s²".
 func IsUnit(text string) bool { return unit.MatchString(text) }
 
@@ -190,9 +218,3 @@ func needsProtection(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	return strings.IndexAny(strings.TrimLeft(text, " \t\r\n"), "=+-@") == 0 || Parse(text).Kind != Text || UnitOf(text) != ""
 }
-
-var summary = regexp.MustCompile(`(?i)^((grand |sub)?totals?|sum|summe|gesamt|somme|mean|average|avg|mittelwert|moyenne|median|` +
-	`min|max|minimum|maximum|sd|std|std\.? ?dev|standard deviation)[.:]?$`)
-
-// IsSummary reports whether text labels a row that a spreadsheet has worked out from those above it.
-func IsSummary(text string) bool { return summary.MatchString(text) }

@@ -1,0 +1,78 @@
+package labfile
+
+import (
+	"fmt"
+	"strings"
+)
+
+// report gathers what there is to say about a file.
+type report struct {
+	facts  []string
+	topics []string
+	told   map[string][]string // by topic
+	untold map[string]int
+}
+
+func (r *report) fact(format string, arguments ...any) {
+	r.facts = append(r.facts, fmt.Sprintf(format, arguments...))
+}
+
+// warn keeps the first few warnings that share a format, and counts the rest.
+func (r *report) warn(format string, arguments ...any) {
+	if r.told == nil {
+		r.told, r.untold = map[string][]string{}, map[string]int{}
+	}
+	if r.told[format] == nil {
+		r.topics = append(r.topics, format)
+	}
+	if len(r.told[format]) == mostExamples {
+		r.untold[format]++
+		return
+	}
+	r.told[format] = append(r.told[format], fmt.Sprintf(format, arguments...))
+}
+
+func (r *report) leaveOut(line *record) {
+	r.warn("line %d: %v is not a row of data, and is left out", line.line, excerpt(line.raw))
+}
+
+const mostExamples = 5
+
+func (r *report) warnings() (all []string) {
+	for _, topic := range r.topics {
+		all = append(all, r.told[topic]...)
+		if more := r.untold[topic]; more > 0 {
+			all[len(all)-1] += fmt.Sprintf(" (and %d more like it)", more)
+		}
+	}
+	return all
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+// listed quotes the first few names.
+func listed(names []string) string {
+	const most = 20
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, excerpt(name).String())
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// excerpt is a file's text made fit for a message.
+type excerpt string
+
+func (e excerpt) String() string {
+	const longest = 60
+	text := strings.TrimSpace(string(e))
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
