@@ -50,17 +50,6 @@ func (h *Host) concat(L *glua.LState) int {
 	return 1
 }
 
-// pop is t[#t] = nil.
-func (h *Host) pop(L *glua.LState) int {
-	table, ok := L.Get(1).(*glua.LTable)
-	if ok && table.Metatable == glua.LNil && table.Len() > 0 && L.Get(2) == glua.LNumber(table.Len()) {
-		table.Remove(table.Len())
-	} else {
-		L.SetTable(L.Get(1), L.Get(2), glua.LNil)
-	}
-	return 0
-}
-
 // arithmetic holds the handlers for strings, which the library would convert
 // by Go's rules, where "010" is 8. Numbers reach only __pow, as the Power helper.
 func (h *Host) arithmetic() library.Functions {

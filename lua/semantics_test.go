@@ -41,6 +41,18 @@ func standard() []example {
 		{"own file", `return loadstring("local i = debug.getinfo(1) return i.source, i.short_src, i.currentline", "@a.lua")()`, "'@a.lua', 'a.lua', 1"},
 		{"tail calls", `local function f(n) if n == 0 then return "end" end return f(n - 1) end return f(1e5)`, "'end'"},
 		{"fields after a shortened list", `local t, n = {1, 2, a = 1, b = 1}, 0 for k in pairs(t) do if k == 2 then t[#t] = nil t[#t] = nil end n = n + 1 end return n`, "4"},
+		{"clearing a large table in a loop", `local t, n = {}, 0 for i = 1, 500 do t[i], t["k" .. i] = i, i end
+			for k in pairs(t) do t[k] = nil for other in pairs(t) do break end n = n + 1 end return n, next(t)`, "1000, nil"},
+		{"clearing and setting in a loop", `local t, n = {}, 0 for i = 1, 500 do t["k" .. i] = i end
+			for k, v in pairs(t) do t[k] = nil if v % 100 == 0 then t[k] = v end n = n + 1 end for _ in pairs(t) do n = n + 1 end return n`, "505"},
+		{"every way of refilling an emptied table", `local t, n = {a = 1, b = 1, c = 1, d = 1}, 0 for i = 1, 200 do t[i], t[-i] = i, i end
+			while next(t) do t[next(t)] = nil end
+			t.a, t[9] = 1, 1 rawset(t, "b", 1) setmetatable({}, {__newindex = t}).c = 1 setfenv(function() d = 1 end, t)()
+			for _ in pairs(t) do n = n + 1 end return n`, "5"},
+		{"next of a stranger", `return next({a = 1, b = 2}, "c")`, "error"},
+		{"many constants", `local parts = {} for i = 1, 700 do parts[i] = ("g%d = {k%d = 's%d', [%d.5] = -%d / 2} "):format(i, i, i, i, i) end
+			local f = loadstring(table.concat(parts) .. "function g700:m() return self.k700 .. 2^0.5 end return g700:m(), g699[699.5], g1.k1, g701")
+			return setfenv(f, {})()`, "'s7001.4142135623731', -349.5, 's1', nil"},
 		{"coroutine values", `local c = coroutine.create(function(...) local a, b = coroutine.yield() return coroutine.yield(b, a, ...) end)
 			return list(coroutine.resume(c, 1)), list(coroutine.resume(c, 2)), list(coroutine.resume(c)), coroutine.resume(c)`,
 			"'true', 'true, nil, 2, 1', 'true', false, 'cannot resume dead coroutine'"},
@@ -70,6 +82,10 @@ func extensions() []example {
 		{"goto past a local", `local f for i = 1, 2 do do local x = i f = f or function() return x end goto next end local y = 0 ::next:: end return f()`, "1"},
 		{"coroutine of a Go function", `return coroutine.wrap(math.max)(1, 2)`, "2"},
 		{"lines end in CRLF", `local f = io.tmpfile() f:write("a\r\nb") f:seek("set") return f:read("*l", "*l")`, "'a', 'b'"},
+		{"order after churn", `local t, keys = {}, {} for i = 1, 1000 do t["k" .. i], t["k" .. i - 3] = i, nil end t.k1 = 1
+			for k in pairs(t) do keys[#keys + 1] = k end return table.concat(keys, " ")`, "'k998 k999 k1000 k1'"},
+		{"a loop reaches the keys that it adds", `local t, n = {k0 = 0}, 0
+			for k, v in pairs(t) do t[k], n = nil, n + 1 if v < 999 then t["k" .. v + 1] = v + 1 end end return n`, "1000"},
 		{"library order", `return next(math), (next(string))`, "'abs', 'byte'"},
 	}
 }

@@ -106,9 +106,6 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 		return []Value{b.apply2(portable.Pow, arguments[0], arguments[1])}
 	case chunk.Concat:
 		return plain(fn)(b, arguments)
-	case chunk.Pop:
-		b.store(arguments[0], arguments[1], null())
-		return nil
 	}
 	switch native := b.native(title); {
 	case native != nil:

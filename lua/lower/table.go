@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
 // table is one that a rule has made. Its keys are known to the translator, and its values lie in registers.
@@ -85,6 +87,8 @@ func (b *Builder) store(object, key, v Value) {
 		t.fields[i].value = v
 	case len(t.fields) == mostFields:
 		b.Refuse("it fills a table with more than %d entries, other than as a list of numbers", mostFields)
+	case len(t.fields) >= vm.SpareKeys && slices.ContainsFunc(t.fields, func(e entry) bool { return e.value.isNil() }):
+		b.Refuse("it adds to a large table after removing from it") // which may change the order of pairs
 	case !v.isNil():
 		t.fields = append(t.fields, entry{known, v})
 	}

@@ -15,9 +15,6 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 	for i, value := range s.Rhs {
 		s.Rhs[i] = r.named(value, r.describe(s.Lhs[min(i, len(s.Lhs)-1)]).Name)
 	}
-	if call := r.popInPlace(s); call != nil {
-		return call
-	}
 	return do(s, r.within(&scope{}, func() (body []ast.Stmt) {
 		hold := func(n int, values ...ast.Expr) []ast.Expr {
 			declaration, uses := r.temporaries(s, n, values...)
@@ -72,18 +69,4 @@ func (r *rewriter) spoilsTarget(target, value ast.Expr) bool {
 		spoils = value.AdjustRet
 	}
 	return spoils && r.ownLocal(target) != nil
-}
-
-// "t[#t] = nil" leaves a hole that every later # has to cross, so emptying a
-// list takes quadratic time. The helper shortens the list.
-func (r *rewriter) popInPlace(s *ast.AssignStmt) ast.Stmt {
-	field, isField := s.Lhs[0].(*ast.AttrGetExpr)
-	_, isNil := s.Rhs[0].(*ast.NilExpr)
-	if len(s.Lhs) != 1 || len(s.Rhs) != 1 || !isField || !isNil {
-		return nil
-	}
-	if _, isLength := field.Key.(*ast.UnaryLenOpExpr); !isLength {
-		return nil
-	}
-	return at(s, &ast.FuncCallStmt{Expr: at(field, callHelper(Pop, field.Object, field.Key))})
 }

@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"errors"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,6 @@ type Helper string
 const (
 	Concat Helper = "\x00(concat)" // (a, b, ...) is a .. b .. ...
 	Power  Helper = "\x00(power)"  // (a, b) is a ^ b
-	Pop    Helper = "\x00(pop)"    // (t, #t) does t[#t] = nil
 	Keep   Helper = "\x00(keep)"   // (name, closure) keeps the prompt's local that the closure captures
 )
 
@@ -80,11 +80,12 @@ func (s *scanner) tokenAt(position ast.Position) int {
 var siteInMessage = regexp.MustCompile(` at line -\d+`)
 
 func generate(source *Source, tree []ast.Stmt, helpers Helpers) (*glua.FunctionProto, *SyntaxError) {
-	r := rewriter{source: source, helpers: helpers}
+	r := rewriter{source: source, helpers: helpers, globals: map[*ast.IdentExpr]bool{}}
 	tree = r.within(&scope{function: true}, func() []ast.Stmt { return r.statements(tree) })
 	if r.failure != nil {
 		return nil, r.failure
 	}
+	r.hideConstants(reflect.ValueOf(tree), map[glua.LValue]bool{})
 	proto, err := glua.Compile(tree, source.Name)
 	var failure *glua.CompileError
 	if errors.As(err, &failure) {

@@ -29,7 +29,7 @@ func (r *rewriter) named(expr ast.Expr, name string) ast.Expr {
 		value, _ := valueOf(e)
 		return literal(e, value)
 	case *ast.IdentExpr:
-		r.use(e.Value)
+		r.use(e)
 	case *ast.FunctionExpr:
 		r.function(e, name)
 	case *ast.TableExpr:

@@ -30,7 +30,7 @@ func (i Instruction) Jump() int { return i.Bx() - 0x3ffff>>1 }
 
 func encode(op, a, b, c int) uint32 { return uint32(op)<<26 | uint32(a<<18|c<<9|b) }
 
-// patch finishes a compiled function and those inside it: lines, sites, helpers and gotos.
+// patch finishes a compiled function and those inside it: constants, lines, sites, helpers and gotos.
 func (r *rewriter) patch(proto *glua.FunctionProto) {
 	info := &Info{Source: r.source, Sites: map[int]*Site{}, helpers: r.helpers}
 	var definition *Site
@@ -46,6 +46,7 @@ func (r *rewriter) patch(proto *glua.FunctionProto) {
 	}
 	// The compiler reserves kilobytes for even the smallest function.
 	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
+	r.restoreConstants(proto)
 	for pc, tag := range proto.DbgSourcePositions {
 		line, site := r.locate(tag)
 		if proto.DbgSourcePositions[pc] = line; site == nil {

@@ -18,6 +18,7 @@ type rewriter struct {
 	registers int    // in use by locals
 	depth     int
 	sites     []*Site
+	globals   map[*ast.IdentExpr]bool
 }
 
 type scope struct {
@@ -120,8 +121,10 @@ func (r *rewriter) ownLocal(expr ast.Expr) *local {
 	return nil
 }
 
-func (r *rewriter) use(name string) {
-	if l := r.find(name); l != nil && !r.isOwn(l) {
+func (r *rewriter) use(name *ast.IdentExpr) {
+	if l := r.find(name.Value); l == nil {
+		r.globals[name] = true
+	} else if !r.isOwn(l) {
 		for s := l.scope; !s.function; s = s.parent {
 			s.captured = true
 		}

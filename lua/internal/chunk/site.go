@@ -59,6 +59,9 @@ type Site struct {
 	function string // the name of the function defined here
 	jumps    bool   // whether it is a goto
 	closes   int    // the first register that the goto leaves
+
+	constant glua.LValue // what the stand-in here hides
+	isGlobal bool        // whether that is the name of a global
 }
 
 // Operand is the i-th operand, or a nameless one. A nil Site has no names.

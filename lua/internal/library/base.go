@@ -9,6 +9,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/lua/internal/number"
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
 // Base holds the global functions, apart from those that load code or handle errors.
@@ -34,7 +35,7 @@ func Base(L *glua.LState, stdout io.Writer) Functions {
 			return 0
 		},
 		"rawset": func(L *glua.LState) int {
-			L.RawSet(L.CheckTable(1), L.CheckAny(2), L.CheckAny(3))
+			vm.RawSet(L, L.CheckTable(1), L.CheckAny(2), L.CheckAny(3))
 			return Return(L, L.Get(1))
 		},
 		"setmetatable": setMetatable,
@@ -66,24 +67,14 @@ func count(L *glua.LState) int {
 }
 
 func next(L *glua.LState) int {
-	table, key := L.CheckTable(1), L.Get(2)
-	following, value := table.Next(key)
-	// From an index beyond a list that table.remove has shortened, Next skips a field.
-	if index, ok := key.(glua.LNumber); ok && isIndex(index) && !isIndex(following) && table.RawGet(key) == glua.LNil {
-		if key = glua.LNil; table.Len() > 0 {
-			key = glua.LNumber(table.Len())
-		}
-		following, value = table.Next(key)
+	following, value, ok := vm.Next(L.CheckTable(1), L.Get(2))
+	if !ok {
+		L.RaiseError("invalid key to 'next': it is not in the table. A loop that walks through a table must not add keys to it")
 	}
 	if following == glua.LNil {
 		return Return(L, glua.LNil)
 	}
 	return Return(L, following, value)
-}
-
-func isIndex(key glua.LValue) bool {
-	x, ok := key.(glua.LNumber)
-	return ok && x >= 1 && x < glua.LNumber(glua.MaxArrayIndex) && x == glua.LNumber(int(x))
 }
 
 func setMetatable(L *glua.LState) int {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
 // Table is the table library. The original takes a list's length from its
@@ -38,7 +40,7 @@ func checkList(L *glua.LState) list {
 
 func (l list) length(L *glua.LState) int {
 	if l.table != nil {
-		return l.table.Len()
+		return vm.Len(l.table)
 	}
 	return L.ObjLen(l.LValue)
 }
@@ -88,13 +90,13 @@ func insert(L *glua.LState) int {
 	table := L.CheckTable(1)
 	switch L.GetTop() {
 	case 2:
-		table.RawSetInt(table.Len()+1, L.Get(2))
+		vm.Insert(L, table, vm.Len(table)+1, L.Get(2))
 	case 3:
 		position := Integer(L, 2)
 		if position < 1 {
 			L.ArgError(2, "position out of bounds; lists start at 1")
 		}
-		table.Insert(position, L.Get(3))
+		vm.Insert(L, table, position, L.Get(3))
 	default:
 		L.RaiseError("wrong number of arguments to 'insert'")
 	}
@@ -103,12 +105,12 @@ func insert(L *glua.LState) int {
 
 func remove(L *glua.LState) int {
 	table := L.CheckTable(1)
-	length := table.Len()
+	length := vm.Len(table)
 	position := OptionalInteger(L, 2, length)
 	if position < 1 || position > length {
 		return 0
 	}
-	return Return(L, table.Remove(position))
+	return Return(L, vm.Remove(table, position))
 }
 
 func maxN(L *glua.LState) int {
@@ -124,7 +126,7 @@ func maxN(L *glua.LState) int {
 // sortList works on a copy, so an error leaves the list as it was.
 func sortList(L *glua.LState) int {
 	table, before := L.CheckTable(1), L.OptFunction(2, nil)
-	items := make([]glua.LValue, table.Len())
+	items := make([]glua.LValue, vm.Len(table))
 	for i := range items {
 		items[i] = table.RawGetInt(i + 1)
 	}
@@ -137,7 +139,7 @@ func sortList(L *glua.LState) int {
 		return L.LessThan(items[i], items[j])
 	})
 	for i, item := range items {
-		table.RawSetInt(i+1, item)
+		vm.RawSet(L, table, glua.LNumber(i+1), item)
 	}
 	return 0
 }

@@ -1,0 +1,53 @@
+// Package vm mends the growth of gopher-lua's tables. The library remembers every key that a table ever had, and
+// next and # cross all the empty slots at each call, so memory grows without end and emptying a table is quadratic.
+//
+// The mends must see every store. So this package replaces the interpreter's handlers for the instructions that store
+// and for #, and Go code that changes a script's table must do so through [RawSet], [Insert], [Remove] or [Clear].
+package vm
+
+import (
+	"unsafe"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/stack"
+)
+
+// These types have the layouts of the library's LTable, LState and registry, which a test checks.
+// The last two leave out the fields at the end.
+type (
+	table struct {
+		Metatable glua.LValue
+		array     []glua.LValue
+		dict      map[glua.LValue]glua.LValue
+		strdict   map[string]glua.LValue
+		keys      []glua.LValue       // of dict and strdict, in the order of pairs, with those since set to nil
+		k2i       map[glua.LValue]int // the index of each in keys
+	}
+	state struct {
+		G            *glua.Global
+		Parent       *state
+		Env          *glua.LTable
+		Panic        func(*glua.LState)
+		Dead         bool
+		Options      glua.Options
+		stop         int32
+		reg          *registry
+		stack        any
+		alloc        unsafe.Pointer
+		currentFrame *stack.Frame
+	}
+	registry struct{ array []glua.LValue }
+)
+
+func tableOf(t *glua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
+
+func stateOf(L *glua.LState) *state { return (*state)(unsafe.Pointer(L)) }
+
+// A handler runs one instruction.
+type handler func(L *glua.LState, instruction uint32, base *stack.Frame) int
+
+// handlers is the interpreter's own table of them, by opcode.
+//
+//go:linkname handlers github.com/yuin/gopher-lua.jumpTable
+var handlers [glua.OP_NOP + 1]handler
