@@ -76,6 +76,11 @@ func TestPasting(t *testing.T) {
 	}
 	u.expect(paste("#'"+strings.Repeat("a", 5000)+"'"), "5000\n")
 	u.expect("\t1", "1\n")
+	u.expect(paste("('a\tb'):byte(2)"), "9\n")
+	u.expect(up, "9\n")
+	if got := u.enter(paste("io.read():byte(2)\na\tb\n"), 1); got != "9\n" {
+		t.Errorf("a script read %q from a pasted tab", got)
+	}
 	u.leave()
 }
 

@@ -23,7 +23,9 @@ func (e *Editor) complete(current line) line {
 	if shared := sharedStart(candidates); len(shared) > len(prefix) || len(candidates) == 1 {
 		return current.replace(utf8.RuneCountInString(prefix), shared)
 	}
-	fmt.Fprint(e.readline.Stdout(), e.prompt+string(current.text)+"\n"+inColumns(candidates, e.columns()))
+	columns, _ := e.options.Output.Size()
+	e.display.finish(e.frameOf(current))
+	e.display.write(strings.ReplaceAll(inColumns(candidates, columns), "\n", "\r\n"))
 	return current
 }
 

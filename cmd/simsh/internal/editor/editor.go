@@ -1,8 +1,9 @@
 // Package editor reads lines from a terminal, with history and completion.
 //
-// It wraps chzyer/readline, which draws the line and keeps the history, but
+// It wraps chzyer/readline, which edits the line and keeps the history, but
 // sees only the keys that it handles safely. The others, such as Delete, Tab
-// and pasted text, become edits that are applied from its listener.
+// and pasted text, become edits that are applied from its listener, which also
+// draws the line.
 package editor
 
 import (
@@ -10,7 +11,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"slices"
 	"sync"
 
 	"github.com/chzyer/readline"
@@ -23,8 +24,8 @@ import (
 var ErrAbandoned = errors.New("line abandoned")
 
 const (
-	// readline loops for ever on a terminal no wider than the prompt.
-	minimumColumns = 16
+	// readline lays out the line although its drawing is discarded, and loops for ever if it has no room.
+	readlineColumns = 80
 
 	// editRune stands for an edit in readline's input. It is a Unicode
 	// noncharacter, which the key decoder never passes on as text.
@@ -53,10 +54,14 @@ type Editor struct {
 	prompt   string
 
 	// readline decodes keys on one goroutine, a key ahead of the one that
-	// applies them. Only the second touches current and edit.
+	// applies them. Only the second touches these fields, apart from
+	// the first drawing of a prompt, before any key is read.
 	edits   chan edit
 	current line
 	edit    edit
+	search  *search
+	ended   bool // the key in hand ends the line
+	display display
 
 	modeMutex sync.Mutex
 	cooked    *term.State // nil unless the terminal is raw
@@ -65,16 +70,16 @@ type Editor struct {
 // New returns an editor, which the caller must close.
 func New(options Options) (*Editor, error) {
 	e := &Editor{options: options, history: history{path: options.HistoryPath}, edits: make(chan edit, 1)}
+	e.display.output = options.Output
 	var err error
 	e.readline, err = readline.NewEx(&readline.Config{
 		Stdin:                  io.NopCloser(readerFunc(e.feed)),
-		Stdout:                 rawWriter{options.Output.Direct()},
+		Stdout:                 io.Discard,
 		HistoryLimit:           historyLimit,
 		HistorySearchFold:      true,
 		DisableAutoSaveHistory: true, // saving on readline's goroutine races with the next line
-		EOFPrompt:              "\n",
 		ForceUseInteractive:    true,
-		FuncGetWidth:           e.columns,
+		FuncGetWidth:           func() int { return readlineColumns },
 		FuncMakeRaw:            e.makeRaw,
 		FuncExitRaw:            e.restore,
 		FuncFilterInputRune:    e.beforeKey,
@@ -98,7 +103,6 @@ func New(options Options) (*Editor, error) {
 // called again.
 func (e *Editor) ReadLine(prompt string) (string, error) {
 	e.prompt = prompt
-	e.readline.SetPrompt(prompt)
 	text, err := e.readline.Readline()
 	if errors.Is(err, readline.ErrInterrupt) {
 		return "", ErrAbandoned
@@ -139,6 +143,7 @@ func (e *Editor) feed(p []byte) (int, error) {
 }
 
 func (e *Editor) beforeKey(key rune) (rune, bool) {
+	e.ended = false
 	switch key {
 	case editRune:
 		e.edit = <-e.edits
@@ -147,35 +152,74 @@ func (e *Editor) beforeKey(key rune) (rune, bool) {
 		if e.current.inFirstWord() {
 			return readline.CharCtrlU, true // or the text after the cursor would go too
 		}
+	case readline.CharBackward:
+		e.edit = line.left
+	case readline.CharForward:
+		e.edit = line.right
+	case readline.CharBackspace, readline.CharCtrlH:
+		if e.search == nil {
+			e.edit = line.deleteBackward
+		}
+	case readline.CharCtrlL:
+		e.display.clearScreen()
+	case readline.CharCtrlJ, 0: // 0 is the end of input
+		e.endLine("")
+	case readline.CharInterrupt:
+		if e.search == nil {
+			e.endLine("^C")
+		}
+	case readline.CharDelete:
+		if len(e.current.text) > 0 || e.search != nil {
+			e.edit = line.deleteForward
+		} else {
+			e.endLine("")
+		}
 	}
 	return key, true
 }
 
+// endLine must come before readline sees the key, as ReadLine may return before the listener is called.
+func (e *Editor) endLine(mark string) {
+	last := e.frameOf(e.current)
+	last.after += mark
+	e.display.finish(last)
+	e.current, e.search = line{}, nil
+	e.ended = true
+}
+
 func (e *Editor) afterKey(text []rune, cursor int, key rune) ([]rune, int, bool) {
 	if key == 0 { // the start of a line, announced from ReadLine's goroutine
+		e.display.draw(e.frameOf(line{}))
+		return nil, 0, false
+	}
+	if e.ended {
 		return nil, 0, false
 	}
 	if e.edit == nil {
 		e.current = line{text, cursor}
-		return nil, 0, false
+	} else {
+		e.current = e.edit(e.current)
+		e.edit = nil
 	}
-	e.current, e.edit = e.edit(e.current), nil
-	return []rune(string(e.current.text)), e.current.cursor, true
+	e.current = e.current.outsideLetter()
+	next := e.frameOf(e.current)
+	e.search = e.search.after(key)
+	if e.search != nil {
+		next.status = e.search.status(e.current.text)
+	}
+	e.display.draw(next)
+	return slices.Clone(e.current.text), e.current.cursor, e.search == nil
 }
 
 // suspend replaces readline's Ctrl-Z, which signals the parent process and
 // hangs where there is no job control.
 func (e *Editor) suspend(current line) line {
+	e.display.finish(e.frameOf(current))
 	if e.restore() == nil {
 		stopProcessGroup()
 		_ = e.makeRaw() // a terminal that has gone away ends the next read
 	}
 	return current
-}
-
-func (e *Editor) columns() int {
-	columns, _ := e.options.Output.Size()
-	return max(columns, minimumColumns)
 }
 
 func (e *Editor) makeRaw() (err error) {
@@ -202,13 +246,3 @@ func (e *Editor) restore() error {
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
-
-// rawWriter supplies the carriage returns that a raw terminal leaves out.
-type rawWriter struct{ target io.Writer }
-
-func (w rawWriter) Write(p []byte) (int, error) {
-	if _, err := io.WriteString(w.target, strings.ReplaceAll(string(p), "\n", "\r\n")); err != nil {
-		return 0, err
-	}
-	return len(p), nil
-}

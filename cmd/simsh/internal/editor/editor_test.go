@@ -41,7 +41,7 @@ func TestKeysAreDecodedHoweverTheyAreSplit(t *testing.T) {
 		"\x1b[15~\x1b[?1;2cx":               "x",
 		"\x1bx\x1b\x1b[A":                   "x\x10",
 		"\x1b[\n":                           "\n",
-		"\x1b[200~x\t= 1\n\x03y\x1b[201~\t": "x  = 1\ny\t",
+		"\x1b[200~x\t= 1\n\x03y\x1b[201~\t": "x<a\tb>= 1\ny\t",
 	} {
 		for _, source := range []io.Reader{strings.NewReader(sent), iotest.OneByteReader(strings.NewReader(sent))} {
 			if got := decodeAll(source); got != want {
@@ -55,6 +55,39 @@ func TestLongTextIsOneEdit(t *testing.T) {
 	text := strings.Repeat("é", 5000)
 	if got := decodeAll(strings.NewReader(text + "\n")); got != "<a"+text+"b>\n" {
 		t.Errorf("got %d edits, want one that inserts the text", strings.Count(got, "<"))
+	}
+}
+
+func TestEditsTakeWholeLetters(t *testing.T) {
+	const accented, family = "e\u0301", "👩\u200d👧"
+	middle := line{[]rune("a" + accented + family + "z"), 3}
+	for want, got := range map[string]line{
+		"a|" + accented + family + "z":      middle.left(),
+		"a" + accented + family + "|z":      middle.right(),
+		"a|" + family + "z":                 middle.deleteBackward(),
+		"a" + accented + "|z":               middle.deleteForward(),
+		"a" + family + accented + "|z":      middle.transpose(),
+		"a" + accented + "|" + family + "z": line{middle.text, 2}.outsideLetter(),
+		"|":                                 line{}.left().right().deleteBackward().deleteForward().transpose(),
+	} {
+		if shown := string(got.text[:got.cursor]) + "|" + string(got.text[got.cursor:]); shown != want {
+			t.Errorf("got %q, want %q", shown, want)
+		}
+	}
+}
+
+func TestLayoutCountsColumns(t *testing.T) {
+	for f, want := range map[frame]string{
+		{before: "> ", after: "周期測定"}:       `["> 周期" "測定 "] 0 "> "`,
+		{before: "> a周", after: "期"}:        `["> a周" "期 "] 1 ""`,
+		{before: "> 😀😀"}:                    `["> 😀😀" " "] 1 ""`,
+		{before: "> e\u0301", after: "abc"}: "[\"> e\u0301abc\" \" \"] 0 \"> e\u0301\"",
+		{before: "> a\t", after: "b"}:       `["> a   " " b "] 1 " "`,
+	} {
+		rows, cursorRow, lead := f.layout(6)
+		if got := fmt.Sprintf("%q %d %q", rows, cursorRow, lead); got != want {
+			t.Errorf("%q: got %s, want %s", f, got, want)
+		}
 	}
 }
 
@@ -82,10 +115,10 @@ func TestInColumns(t *testing.T) {
 
 func TestHistoryIsPrivateAndBounded(t *testing.T) {
 	kept := history{path: filepath.Join(t.TempDir(), "new", "history")}
-	for _, text := range []string{"a", "a", " ", "  b"} {
+	for _, text := range []string{"a", "a", " ", "\t b"} {
 		kept.add(text)
 	}
-	if got := kept.load(); !slices.Equal(got, []string{"a", "  b"}) {
+	if got := kept.load(); !slices.Equal(got, []string{"a", "\t b"}) {
 		t.Errorf("got %q", got)
 	}
 	for i := range 2 * historyLimit {

@@ -36,9 +36,15 @@ type key struct {
 // readKey takes the next key from the keyboard.
 func readKey(input *terminal.Input) (key, error) {
 	for {
-		next, rest, whole := decodeKey(input.Pending())
-		if whole {
-			input.SetPending(rest)
+		if pasted, ok := bytes.CutPrefix(input.Pending(), []byte(pasteStart)); ok {
+			// All of a paste is taken in before its first line runs. The terminal
+			// is then no longer raw, and would echo the remainder.
+			if pasted, rest, whole := bytes.Cut(pasted, []byte(pasteEnd)); whole {
+				input.SetPasted(plainText(pasted), rest)
+				continue
+			}
+		} else if next, size := decodeKey(input.Pending(), input.InPaste()); size > 0 {
+			input.Discard(size)
 			return next, nil
 		}
 		if err := input.Fill(); err != nil {
@@ -47,34 +53,31 @@ func readKey(input *terminal.Input) (key, error) {
 	}
 }
 
-// decodeKey splits the first key from data, unless it has not wholly arrived.
-func decodeKey(data []byte) (first key, rest []byte, whole bool) {
+// decodeKey gives the first key in data and its size, which is 0 if it has not wholly arrived.
+func decodeKey(data []byte, pasted bool) (first key, size int) {
 	if !utf8.FullRune(data) {
-		return key{}, data, false
-	}
-	if pasted, ok := bytes.CutPrefix(data, []byte(pasteStart)); ok {
-		// All of a paste is taken in before its first line runs. The terminal
-		// is then no longer raw, and would echo the remainder.
-		pasted, rest, whole = bytes.Cut(pasted, []byte(pasteEnd))
-		return key{}, append(plainText(pasted), rest...), whole
+		return key{}, 0
 	}
 	if data[0] == escape {
 		size := escapeSize(data)
-		return escapeKey(string(data[:size])), data[size:], size > 0
+		return escapeKey(string(data[:size])), size
 	}
 	if size := textSize(data); size > longestTypedRun {
-		text := string(data[:size])
-		return key{edit: func(l line) line { return l.replace(0, text) }}, data[size:], true
+		return key{edit: insertion(string(data[:size]))}, size
 	}
 	r, size := utf8.DecodeRune(data)
 	switch {
+	case string(r) == tab && pasted:
+		first.edit = insertion(tab)
 	case string(r) == controlT:
 		first.edit = line.transpose
 	case isText(r) || strings.ContainsRune(safeControls, r):
 		first.text = string(r)
 	}
-	return first, data[size:], true
+	return first, size
 }
+
+func insertion(text string) edit { return func(l line) line { return l.replace(0, text) } }
 
 func isText(r rune) bool { return !unicode.IsControl(r) && r != editRune && r != utf8.RuneError }
 
@@ -89,11 +92,11 @@ func textSize(data []byte) int {
 // plainText keeps pasted text from being taken for editing keys.
 func plainText(pasted []byte) []byte {
 	return bytes.Map(func(r rune) rune {
-		if isText(r) || r == '\n' {
+		if isText(r) || r == '\n' || r == '\t' {
 			return r
 		}
 		return -1
-	}, bytes.ReplaceAll(pasted, []byte(tab), []byte(indent)))
+	}, pasted)
 }
 
 // escapeSize returns the length of the sequence that data starts with, or 0 if more must come.

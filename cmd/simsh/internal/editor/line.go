@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/chzyer/readline"
+	"github.com/rivo/uniseg"
 )
 
 // line is the text being edited and the cursor's place in it.
@@ -21,21 +22,47 @@ func (l line) replace(count int, text string) line {
 	return line{slices.Concat(l.text[:start], inserted, l.text[l.cursor:]), start + len(inserted)}
 }
 
+// letterAt gives the bounds of the letter that holds a rune. A letter includes its accents, and may be an emoji of several runes.
+func (l line) letterAt(index int) (start, end int) {
+	for letters := uniseg.NewGraphemes(string(l.text)); end <= index && letters.Next(); {
+		start, end = end, end+len(letters.Runes())
+	}
+	return start, end
+}
+
+func (l line) left() line {
+	start, _ := l.letterAt(l.cursor - 1)
+	return line{l.text, start}
+}
+
+func (l line) right() line {
+	_, end := l.letterAt(l.cursor)
+	return line{l.text, end}
+}
+
+// outsideLetter moves a cursor that is within a letter to its end.
+func (l line) outsideLetter() line {
+	_, end := l.letterAt(l.cursor - 1)
+	return line{l.text, end}
+}
+
+func (l line) deleteBackward() line { return l.replace(l.cursor-l.left().cursor, "") }
+
 // deleteForward is Delete, which readline takes for the end of input on an empty line.
 func (l line) deleteForward() line {
-	if l.cursor == len(l.text) {
-		return l
-	}
-	return line{l.text, l.cursor + 1}.replace(1, "")
+	after := l.right()
+	return after.replace(after.cursor-l.cursor, "")
 }
 
 // transpose is Ctrl-T, on which readline panics when the line has one character.
 func (l line) transpose() line {
-	if len(l.text) < 2 || l.cursor == 0 {
+	end := l.right()
+	middle := end.left()
+	start := middle.left()
+	if middle.cursor == 0 {
 		return l
 	}
-	end := min(l.cursor+1, len(l.text))
-	return line{l.text, end}.replace(2, string([]rune{l.text[end-1], l.text[end-2]}))
+	return end.replace(end.cursor-start.cursor, string(l.text[middle.cursor:end.cursor])+string(l.text[start.cursor:middle.cursor]))
 }
 
 // inFirstWord reports whether no word starts between the first rune and the cursor.

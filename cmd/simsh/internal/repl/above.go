@@ -2,7 +2,6 @@ package repl
 
 import (
 	"io"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -49,14 +48,13 @@ func (w aboveWriter) Write(text []byte) (int, error) {
 	const (
 		// Scroll if on the last row, save the cursor, and insert a row; then restore the cursor, a row lower.
 		makeRoom, comeBack = "\x1bD\x1b[A\x1b7\x1b[L\r", "\x1b8\x1b[B"
-		tab                = "    "
 	)
 	columns, _ := w.stream.Size()
 	lines := strings.Split(whole, "\n")
 	var rows strings.Builder
 	for _, line := range lines[:len(lines)-1] {
-		for row := range slices.Chunk([]rune(strings.ReplaceAll(line, "\t", tab)+" "), columns) {
-			rows.WriteString(makeRoom + string(row) + comeBack)
+		for _, row := range terminal.Wrap(line+" ", columns) {
+			rows.WriteString(makeRoom + row + comeBack)
 		}
 	}
 	w.partial = lines[len(lines)-1]

@@ -14,6 +14,7 @@ type Input struct {
 	keyboard  bool
 	cancelled <-chan struct{} // ends a wait
 	pending   []byte
+	pasted    int // how many of the first pending bytes were pasted
 	lines     int
 	arriving  chan chunk // a read that an interrupt left waiting, or nil
 }
@@ -43,7 +44,7 @@ func (in *Input) Read(p []byte) (int, error) {
 		line = line[:end+1]
 		in.lines++
 	}
-	in.pending = in.pending[len(line):]
+	in.Discard(len(line))
 	return copy(p, line), nil
 }
 
@@ -53,8 +54,20 @@ func (in *Input) Lines() int { return in.lines }
 // Pending returns the bytes that have arrived and are not yet used.
 func (in *Input) Pending() []byte { return in.pending }
 
-// SetPending replaces the unused bytes.
-func (in *Input) SetPending(data []byte) { in.pending = data }
+// Discard drops the first n pending bytes.
+func (in *Input) Discard(n int) {
+	in.pending = in.pending[n:]
+	in.pasted = max(in.pasted-n, 0)
+}
+
+// SetPasted replaces the pending bytes with pasted text and what was typed after it.
+func (in *Input) SetPasted(text, typed []byte) {
+	in.pending = append(text, typed...)
+	in.pasted = len(text)
+}
+
+// InPaste reports whether the next pending byte was pasted.
+func (in *Input) InPaste() bool { return in.pasted > 0 }
 
 // Fill waits for more bytes and adds them to the pending ones.
 func (in *Input) Fill() error {
