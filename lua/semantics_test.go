@@ -86,6 +86,8 @@ func extensions() []example {
 			for k in pairs(t) do keys[#keys + 1] = k end return table.concat(keys, " ")`, "'k998 k999 k1000 k1'"},
 		{"a loop reaches the keys that it adds", `local t, n = {k0 = 0}, 0
 			for k, v in pairs(t) do t[k], n = nil, n + 1 if v < 999 then t["k" .. v + 1] = v + 1 end end return n`, "1000"},
+		{"too many branches", `return select(2, loadstring(("if x then end "):rep(44000))):match("too many branches")`, "'too many branches'"},
+		{"too long a loop", `return select(2, loadstring("for i = 1, 2 do t = {" .. ("1,"):rep(132000) .. "} end")):match("too long")`, "'too long'"},
 		{"library order", `return next(math), (next(string))`, "'abs', 'byte'"},
 	}
 }

@@ -1,6 +1,9 @@
 package chunk
 
-import "github.com/yuin/gopher-lua/ast"
+import (
+	glua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+)
 
 // A jump back to another jump lands at random, because the compiler reads the
 // earlier one's distance as a label. So no loop or label may start with a jump:
@@ -63,4 +66,37 @@ func isTrue(constant ast.Expr) bool {
 		return false
 	}
 	return true
+}
+
+// longestJump is the most that a jump's operand holds. Beyond it the compiler's jumps go astray in silence.
+const longestJump = 1<<17 - 1
+
+// countLabels guards the numbers of the compiler's labels, which it keeps in that operand until it knows their places.
+func (r *rewriter) countLabels(node ast.PositionHolder) {
+	function := r.scope.owner
+	switch node.(type) {
+	case *ast.RelationalOpExpr, *ast.LabelStmt:
+		function.jumpTargets++
+	case *ast.IfStmt, *ast.LogicalOpExpr:
+		function.jumpTargets += 3
+	case *ast.WhileStmt, *ast.RepeatStmt, *ast.NumberForStmt, *ast.GenericForStmt:
+		function.jumpTargets += 5
+	}
+	if function.jumpTargets >= longestJump {
+		r.fail(node.Line(), "the function has too many branches; split it into several")
+	}
+}
+
+// checkLoopLengths finds a numeric for whose first jump misses its end. The compiler checks only other forward jumps.
+func (r *rewriter) checkLoopLengths(proto *glua.FunctionProto) {
+	for pc, word := range proto.Code {
+		this := Instruction(word)
+		if this.Op() != glua.OP_FORPREP {
+			continue
+		}
+		end := pc + 1 + this.Jump()
+		if end <= pc || Instruction(proto.Code[end]).Op() != glua.OP_FORLOOP || end+Instruction(proto.Code[end]).Jump() != pc {
+			r.fail(proto.DbgSourcePositions[pc], "the loop is too long; move its data or some of its code into a function")
+		}
+	}
 }

@@ -58,6 +58,7 @@ func (r *rewriter) patch(proto *glua.FunctionProto) {
 		}
 	}
 	r.renumberListBatches(proto)
+	r.checkLoopLengths(proto)
 	for i, constant := range proto.Constants {
 		if text, ok := constant.(glua.LString); ok && r.helpers[Helper(text)] != nil {
 			proto.Constants[i] = r.helpers[Helper(text)]

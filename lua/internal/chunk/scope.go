@@ -29,6 +29,8 @@ type scope struct {
 	labels   map[string]int // the registers in use at each label; -1 until it is passed
 	captured bool           // a closure uses a local of this scope or of one inside it
 
+	jumpTargets int // in a function: no fewer than the compiler will number
+
 	loop   bool
 	breaks []*ast.DoBlockStmt
 }
@@ -59,6 +61,7 @@ func (r *rewriter) descend(node ast.PositionHolder) bool {
 		return false
 	}
 	r.depth++
+	r.countLabels(node)
 	return true
 }
 
