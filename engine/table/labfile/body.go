@@ -128,7 +128,7 @@ func (b *body) parse(r *row) {
 	b.values = b.values[:0]
 	r.kinds, r.numbers, r.words = r.kinds[:0], 0, 0
 	for i, f := range r.fields[:r.width()] {
-		value := cell.Parse(f.text)
+		value := f.value()
 		if i < len(b.columns) && value.Kind == cell.Text {
 			value = b.columns[i].withoutUnit(f.text)
 		}
@@ -174,6 +174,7 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 		misplaced > 0 && b.spaces && len(b.values) != b.width:
 		b.leaveOut(&r.record)
 	default:
+		b.doubtLabel(r)
 		b.gapsAmongRows = b.gapsAmongRows || r.afterGap && len(b.lines) > 0
 		b.lastKey = r.text(b.key)
 		b.ordered = b.ordered && r.is(b.key, cell.Numeric) && (len(b.lines) == 0 || b.values[b.key].Number >= b.columns[b.key].high)
@@ -213,6 +214,9 @@ func (b *body) add(r *record) error {
 		b.lineUp(r)
 	} else if len(r.fields) < b.namedWidth() {
 		b.short++
+		if b.start.stamps != noStamps {
+			b.warn("line %d: %v is too short, as when a log starts or ends in the middle of a line; check it", r.line, excerpt(r.raw))
+		}
 	}
 	b.widen(len(b.values))
 	b.lines = append(b.lines, int32(r.line))

@@ -84,7 +84,9 @@ func (l *layout) findNamesInComment(all []row, data row, out *report) bool {
 		l.heading = []row{names}
 		return true
 	}
-	if !above.comment && above.width() > 1 && above.words > 0 && !l.isMarker(above) && (above.numbers == 0 || above.width() >= l.width) {
+	isBanner := l.start.stamps != noStamps && above.width() <= 2
+	if !above.comment && !isBanner && above.width() > 1 && above.words > 0 && !l.isMarker(above) &&
+		(above.numbers == 0 || above.width() >= l.width) {
 		out.warn("line %d: %v is left out, since it is neither %s nor a name for each; if it holds the names, put quotes around each",
 			above.line, excerpt(above.raw), counted(l.width, "number"))
 	}

@@ -139,6 +139,10 @@ var logs = map[string]example{
 		text: "10:00:00.1 -> 0,1.5\n10:00:00.5 -> lost\n10:00:01.1 -> 0.5,-2\n10:00:02.0 -> done\n",
 		want: stamps + " | column2=0 0.5 | column3=1.5 -2", warning: "line 2",
 	},
+	"cut short": {
+		text: "10:00:00.1 -> 0,1.5,2\n10:00:01.1 -> 1,2.\n",
+		want: stamps + " | column2=0 1 | column3=1.5 2 | column4=2 _", warning: "line 2",
+	},
 	"plotter": {text: "t:0,y:1.5\nt:0.5,y:-2\n", want: drop},
 	"labels and units": {
 		text: "Baud: 9600\n10:00:00.1 -> t = 0 s, y = 1.5 m\n10:00:01.1 -> t = 0.5 s, y = -2 m\n",
@@ -177,6 +181,7 @@ var totals = map[string]example{
 		want: rolled, warning: "line 4",
 	},
 	"marked as data": {text: balls + `"Total",3`, want: `ball="steel" "lead" "Total" | m=1 2 3`},
+	"on top":         {text: "k,m\nTotal,3\na,1\nb,2\n", want: `k="Total" "a" "b" | m=3 1 2`, warning: "line 2"},
 	"a pupil":        {text: balls + "Max,1.7\n", want: `ball="steel" "lead" "Max" | m=1 2 1.7`},
 	"subtotals": {
 		text: balls + "Subtotal,3\noak,4\nash,6\nSubtotal,10\nTotal,13\n",
@@ -196,6 +201,7 @@ var numbers = map[string]example{
 	"decimals":            {text: "t\tA\n0\t1\n1.000\t2\n2.000\t3\n", want: "t=0 1 2 | A=1 2 3"},
 	"brackets":            {text: "t,a\n0,(9.8)\n1,（0.5）\n2,3", want: "t=0 1 2 | a=-9.8 -0.5 3", warning: "read as negative"},
 	"brackets and minus":  {text: "t,a\n0,(9.8)\n1,-2\n", want: "t=0 1 | a=? -2", warning: "count as missing"},
+	"coordinates":         {text: "at,n\n\"(1,2)\",1\n", want: `at="(1,2)" | n=1`, warning: "read as text"},
 	"a minus after":       {text: "t;a\n0;0,5-\n1;1.234,5-\n", want: "t=0 1 | a=-0.5 -1234.5"},
 	"a unit of one":       {text: "t,n\n(s),(1)\n0,1.5\n", want: "t (s)=0 | n=1.5"},
 	"a range is no minus": {text: "t,a\n0,1\n1,2-3\n2,4", want: "t=0 1 2 | a=1 ? 4", warning: "line 3"},

@@ -203,7 +203,7 @@ func TestEvidenceBeyondTheSampleCounts(t *testing.T) {
 
 func TestSavedTablesReadBackExactly(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"a", "t", "m", "s", "1", "0", "05", ".", ",", ";", "\t", " ", "\n", "\r", `"`, "'", "#", "%", "=", "-", "|",
-		"nan", "total", "mean ", "max", ":", "$", "10:00:00", "x=1", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
+		"nan", "total", "mean ", "max", ":", "$", "10:00:00", "x=1", "(1,2)", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 4), func(parts []string) string { return strings.Join(parts, "") })
 	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{table.Blank(), 0, 1, 2, 3, 5, 100, 1.234, math.Inf(-1)}))
 	rapid.Check(t, func(t *rapid.T) {

@@ -36,6 +36,13 @@ type field struct {
 	start  int // in its line
 }
 
+func (f field) value() cell.Value {
+	if f.quoted {
+		return cell.ParseQuoted(f.text)
+	}
+	return cell.Parse(f.text)
+}
+
 type record struct {
 	line    int
 	raw     string
@@ -284,7 +291,7 @@ func withoutComments(rows []row) []row {
 func (r *row) classify() {
 	r.kinds, r.numbers, r.words = make([]cell.Kind, len(r.fields)), 0, 0
 	for i, f := range r.fields {
-		if r.kinds[i] = cell.Parse(f.text).Kind; r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
+		if r.kinds[i] = f.value().Kind; r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
 			r.kinds[i] = cell.Numeric
 		}
 		switch r.kinds[i] {

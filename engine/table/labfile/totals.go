@@ -178,6 +178,15 @@ func (b *body) onlyTotalsFollow(rest scanner) bool {
 	return false
 }
 
+// doubtLabel warns of a row that is kept although it is labelled as a total, such as one above the rows that it sums.
+func (b *body) doubtLabel(r *row) {
+	label := r.text(b.key)
+	if r.words > 0 && r.numbers > 0 && cell.IsSummary(label) && !cell.IsExtreme(label) && !b.isMarkedAsData(*r, b.key) {
+		b.warn("line %d: %v is read as data, since the rows above it do not add up to it; if it is none, put # before it",
+			r.line, excerpt(r.raw))
+	}
+}
+
 func (b *body) leaveOutTotal(r row) {
 	b.warn("line %d: %v is left out, since it is a total, a mean or the like; if it is data, put its label or its empty first cell in quotes",
 		r.line, excerpt(r.raw))

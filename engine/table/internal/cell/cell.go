@@ -101,6 +101,15 @@ func accounting(text string) (value Value, ok bool) {
 	return value, value.Kind == Numeric
 }
 
+// ParseQuoted reads a cell that stood in quotes. There "(1,2)" is a pair of coordinates, and not a negative number.
+func ParseQuoted(text string) Value {
+	value := Parse(text)
+	if value.Bracketed && value.Decimal == ',' && !value.Grouped {
+		return Value{}
+	}
+	return value
+}
+
 // plain reads digits with at most one decimal sign and an exponent, which Fortran marks with D.
 func plain(text string) (value Value, ok bool) {
 	at := 0
@@ -216,5 +225,5 @@ func Restore(text string) string {
 
 func needsProtection(text string) bool {
 	text = strings.TrimLeft(text, "'")
-	return strings.IndexAny(strings.TrimLeft(text, " \t\r\n"), "=+-@") == 0 || Parse(text).Kind != Text || UnitOf(text) != ""
+	return strings.IndexAny(strings.TrimLeft(text, " \t\r\n"), "=+-@") == 0 || ParseQuoted(text).Kind != Text || UnitOf(text) != ""
 }
