@@ -40,9 +40,6 @@ func (b *body) read() error {
 		!slices.ContainsFunc(rows, func(r row) bool { return len(r.fields) != cmp.Or(len(b.names), len(rows[0].fields)) }) {
 		b.padded = len(rows[0].fields)
 	}
-	if named := slices.IndexFunc(b.names, func(name string) bool { return name != "" }); named >= 0 && named < b.key {
-		b.keyColumn = keyColumn{key: named}
-	}
 	b.ordered = b.span > 0
 	var r row
 	afterRule := false

@@ -18,12 +18,7 @@ type shape struct {
 	spaces  bool   // separate the cells
 	mixed   bool   // spaces stand between some numbers, and another separator between others
 
-	keyColumn
-}
-
-// keyColumn describes the first column in use, which says what each row is about.
-type keyColumn struct {
-	key   int     // its index
+	key   int     // the first column in use, which says what each row is about
 	dated bool    // it holds dates or clock times
 	span  float64 // how far it rises, or 0 if it does not rise steadily
 	step  float64 // its mean rise from row to row
@@ -108,13 +103,15 @@ func survey(rows []row, separator byte) shape {
 	}
 	if len(run) > 0 {
 		s.mixed = len(run[0].fields) > 1+strings.Count(run[0].raw, string(separator))
-		s.surveyKey(run)
+		s.surveyKey(rows, run)
 	}
 	return s
 }
 
-func (s *shape) surveyKey(run []row) {
-	for !slices.ContainsFunc(run, func(r row) bool { return r.text(s.key) != "" }) {
+func (s *shape) surveyKey(rows, run []row) {
+	isFilled := func(r row) bool { return r.text(s.key) != "" }
+	isFilledInFullRow := func(r row) bool { return isFilled(r) && len(r.fields) == s.cells && r.width() >= s.width }
+	for !slices.ContainsFunc(run, isFilled) && !slices.ContainsFunc(rows, isFilledInFullRow) {
 		s.key++
 	}
 	var keys []float64
@@ -126,7 +123,7 @@ func (s *shape) surveyKey(run []row) {
 			stamps++
 		}
 	}
-	s.dated = !s.numeric[s.key] && 2*stamps > len(run)
+	s.dated = !s.isNumeric(s.key) && 2*stamps > len(run)
 	if len(keys) > 1 && slices.IsSorted(keys) {
 		s.span = keys[len(keys)-1] - keys[0]
 		s.step = s.span / float64(len(keys)-1)
