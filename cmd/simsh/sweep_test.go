@@ -24,10 +24,11 @@ sim.result{ draw = math.random(), echo = label }`
 type project struct {
 	*testing.T
 	folder string
+	env    []string // more for the sweeps
 }
 
 func newProject(t *testing.T) project {
-	p := project{t, filepath.Join(t.TempDir(), `it's 100%j "$HOME"`)}
+	p := project{T: t, folder: filepath.Join(t.TempDir(), `it's 100%j "$HOME"`)}
 	must(t, os.Mkdir(p.folder, 0o777))
 	p.write("gated.lua", gated)
 	return p
@@ -50,6 +51,7 @@ func (p project) start(out string, flags ...string) *exec.Cmd {
 	must(p.T, err)
 	defer log.Close()
 	command.Dir, command.Stderr, command.SysProcAttr = p.folder, log, &syscall.SysProcAttr{Setpgid: true}
+	command.Env = append(os.Environ(), p.env...)
 	must(p.T, command.Start())
 	return command
 }
@@ -88,6 +90,10 @@ func TestSweepResumes(t *testing.T) {
 		"after Ctrl-C": func(p project, command *exec.Cmd) {
 			must(p.T, syscall.Kill(-command.Process.Pid, syscall.SIGINT))
 			p.finish(command, 130, "Finished cases are kept")
+		},
+		"after SIGTERM": func(p project, command *exec.Cmd) {
+			must(p.T, command.Process.Signal(syscall.SIGTERM))
+			p.finish(command, 143, "Finished cases are kept")
 		},
 		"after kill -9": func(p project, command *exec.Cmd) {
 			must(p.T, command.Process.Kill())
@@ -186,6 +192,15 @@ func TestSlurm(t *testing.T) {
 		if table := p.read("out/results.csv"); !strings.HasSuffix(table, ",6\n") {
 			p.Errorf("got %q", table)
 		}
+	})
+	scenario("finds a quiet job, and says that it is held", func(p project) {
+		sweep := p.start("out", "--slurm", "--sbatch=--quiet", "--sbatch=--hold")
+		p.awaitLog("out", "scontrol release")
+		_, rest, _ := strings.Cut(p.read("out.log"), "scontrol release ")
+		id, _, _ := strings.Cut(rest, `"`)
+		must(p.T, exec.Command("scontrol", "release", id).Run())
+		p.finish(sweep, 0, "Wrote")
+		p.finish(p.start("large", "--slurm", "--repeats", "2000", "--jobs", "2000"), 1, "ask for fewer with --jobs")
 	})
 	scenario("reports a task that Slurm ends", func(p project) {
 		sweep := p.start("out", "--set", "k=1,3", "--slurm", "--jobs", "1", "--sbatch=--job-name=ended")

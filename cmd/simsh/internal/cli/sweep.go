@@ -32,13 +32,10 @@ func (p *program) sweepCommand() *cobra.Command {
 				return err
 			}
 			p.understood = true
-			return p.console.Interruptible(func(ctx context.Context) error {
+			return p.untilSignalled(func(ctx context.Context) error {
 				results, err := s.Run(ctx)
 				if results != nil {
 					fmt.Fprintln(p.console.Out, results)
-				}
-				if errors.Is(err, context.Canceled) {
-					return lua.ErrInterrupted
 				}
 				return err
 			})
@@ -57,6 +54,19 @@ func (p *program) sweepCommand() *cobra.Command {
 	p.flags.speed.declare(command, "let each case use `N` threads (default 1)")
 	p.flags.limits.declare(command)
 	return command
+}
+
+// untilSignalled runs work that Ctrl-C or SIGTERM ends.
+func (p *program) untilSignalled(work func(context.Context) error) error {
+	termination := p.catchTermination()
+	err := p.console.Interruptible(termination.ending(work))
+	switch {
+	case !errors.Is(err, context.Canceled):
+		return err
+	case termination.received.Load():
+		return &lua.Exit{Code: statusTerminated}
+	}
+	return lua.ErrInterrupted
 }
 
 // ownOptions would keep sbatch from submitting the sweep's array, or from returning.

@@ -24,15 +24,15 @@ func (p *program) workerCommands() []*cobra.Command {
 			return sweep.ServeCase(p.process.Stdin, p.process.Stdout, func() { p.process.Exit(statusInterrupted) }, p.runCase)
 		},
 	}, {
-		Use: sweep.ShardCommand + " DIR SHARD JOBS", Hidden: true, Args: cobra.ExactArgs(3),
+		Use: sweep.ShardCommand + " DIR RUN SHARD JOBS", Hidden: true, Args: cobra.ExactArgs(4),
 		RunE: func(_ *cobra.Command, args []string) error {
-			shard, badShard := strconv.Atoi(args[1])
-			jobs, badJobs := strconv.Atoi(args[2])
+			shard, badShard := strconv.Atoi(args[2])
+			jobs, badJobs := strconv.Atoi(args[3])
 			if badShard != nil || badJobs != nil {
 				return errors.New(`this command is for "simsh sweep --slurm" to call`)
 			}
 			p.understood = true
-			return p.console.Interruptible(func(ctx context.Context) error { return sweep.RunShard(ctx, args[0], shard, jobs) })
+			return p.untilSignalled(func(ctx context.Context) error { return sweep.RunShard(ctx, args[0], args[1], shard, jobs) })
 		},
 	}}
 }
@@ -48,9 +48,16 @@ func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome swee
 	}
 	release := p.enforceLimits(false)
 	options := p.workbenchOptions(request.Folder)
-	options.OnInput, options.InSweep = outcome.NoteInput, true
-	options.Stdin = nil // The process's own is the pipe from the sweep, on which a command would wait for ever.
+	options.InSweep = true
+	options.OnInput = outcome.NoteInput
+	options.OnGetenv = outcome.NoteVariable
+	options.OnCommand = outcome.NoteCommand
+	options.Stdin = nil         // The process's own is the pipe from the sweep, on which a command would wait for ever.
+	options.CommandOutput = nil // Its standard output carries the outcome.
 	workbench := bindings.New(options)
+	if request.Folder != "" {
+		workbench.Host().Files().ProtectScript(request.Script)
+	}
 
 	err := workbench.Host().Run(context.Background(), request.Script, request.Source, request.Args)
 	if p.status(err) == 0 {

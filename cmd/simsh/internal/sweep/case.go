@@ -1,18 +1,17 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -43,19 +42,25 @@ func ServeCase(from io.Reader, to io.Writer, orphaned func(), run func(request R
 	stdout := &logFile{path: filepath.Join(request.Out, "stdout.txt")}
 	defer stdout.close()
 	outcome := run(request, stdout)
-	// The case's own folder starts empty, so nothing in it is an input.
-	maps.DeleteFunc(outcome.Inputs, func(path string, _ checksum) bool {
-		return strings.HasPrefix(path, request.Out+string(filepath.Separator))
-	})
+	outcome.dropOwnFiles(request.Out)
 	return gob.NewEncoder(to).Encode(outcome)
+}
+
+// A runner runs cases on this machine's cores.
+type runner struct {
+	store       store
+	setup       Setup
+	run, round  string // those of the Sweep
+	fingerprint func(variable string) checksum
 }
 
 // runCases runs so many cases at a time, and tells ended of each, one at a time. Its error is
 // the sweep's own, such as a full disk; a case's is in its record.
-func (s store) runCases(ctx context.Context, setup Setup, cases []Case, jobs int, ended func(Case, record)) error {
+func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func(Case, record)) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	queue, sum := make(chan Case, len(cases)), setup.checksum()
+	sum := r.setup.checksum()
+	queue := make(chan Case, len(cases))
 	for _, c := range cases {
 		queue <- c
 	}
@@ -65,10 +70,10 @@ func (s store) runCases(ctx context.Context, setup Setup, cases []Case, jobs int
 	for range min(jobs, len(cases)) {
 		workers.Go(func() {
 			for c := range queue {
-				result, err := s.runCase(ctx, Request{Setup: setup, Case: c, Out: s.output(c)})
+				result, err := runCase(ctx, Request{Setup: r.setup, Case: c, Out: r.store.running(c)})
 				if err == nil {
 					result.Setup, result.Case = sum, c.checksum()
-					err = save(s.record(c), result)
+					err = r.store.commit(c, r.complete(c, result))
 				}
 				if err != nil {
 					stop(err)
@@ -84,7 +89,22 @@ func (s store) runCases(ctx context.Context, setup Setup, cases []Case, jobs int
 	return context.Cause(ctx)
 }
 
-func (s store) runCase(ctx context.Context, request Request) (result record, _ error) {
+// complete adds to a record what the case's process could not know.
+func (r runner) complete(c Case, result record) record {
+	result.Version = r.setup.Version
+	result.Run, result.Round = r.run, r.round
+	for name := range result.Variables {
+		result.Variables[name] = r.fingerprint(name)
+	}
+	for i, given := range result.Results { // A result may be the path that a save returned.
+		if text, isText := given.Value.(string); isText {
+			result.Results[i].Value = strings.ReplaceAll(text, r.store.running(c), r.store.output(c))
+		}
+	}
+	return result
+}
+
+func runCase(ctx context.Context, request Request) (result record, _ error) {
 	program, err := os.Executable()
 	if err := errors.Join(err, ctx.Err()); err != nil {
 		return result, err
@@ -93,14 +113,16 @@ func (s store) runCase(ctx context.Context, request Request) (result record, _ e
 	if err := errors.Join(os.RemoveAll(request.Out), os.MkdirAll(request.Out, 0o777)); err != nil {
 		return result, err
 	}
-	defer os.Remove(request.Out) // if it is empty
-	var answer bytes.Buffer
 	stderr := &logFile{path: filepath.Join(request.Out, "stderr.txt")}
 	defer stderr.close()
 
 	process := exec.CommandContext(ctx, program, CaseCommand)
-	process.Dir, process.Stdout, process.Stderr = request.WorkDir, &answer, stderr
-	lifeline, err := process.StdinPipe()
+	process.Dir = request.WorkDir
+	process.Stderr = stderr
+	process.WaitDelay = time.Second // A command that the script left running may hold standard error open.
+	lifeline, noInput := process.StdinPipe()
+	answer, noOutput := process.StdoutPipe()
+	err = errors.Join(noInput, noOutput)
 	if err == nil {
 		err = process.Start()
 	}
@@ -108,12 +130,14 @@ func (s store) runCase(ctx context.Context, request Request) (result record, _ e
 		return result, fmt.Errorf("cannot start a case: %w", err)
 	}
 	_ = gob.NewEncoder(lifeline).Encode(request) // It fails only if the process has died, which Wait tells.
+	unanswered := gob.NewDecoder(answer).Decode(&result.Outcome)
+	_, _ = io.Copy(io.Discard, answer)
 	died := process.Wait()
 	// Ctrl-C also reaches the script's own commands, so even a case that has just answered may be wrong.
 	if err := ctx.Err(); err != nil {
 		return result, err
 	}
-	if gob.NewDecoder(&answer).Decode(&result.Outcome) != nil {
+	if unanswered != nil {
 		result.Outcome = Outcome{Failure: fmt.Sprintf("its process died (%v)", died)}
 		if _, words, found := strings.Cut(stderr.last, "simsh: "); found {
 			result.Failure = strings.TrimSpace(words)
@@ -150,19 +174,3 @@ func (l *logFile) Write(text []byte) (int, error) {
 }
 
 func (l *logFile) close() { _ = l.file.Close() }
-
-// RunShard is the life of a task of a job array.
-func RunShard(ctx context.Context, folder string, shard, jobs int) error {
-	var work manifest
-	if err := load(store(folder).manifest(), &work); err != nil {
-		return fmt.Errorf("cannot read the sweep's manifest; is %s on a disk that every node shares? %w", folder, err)
-	}
-	var cases []Case
-	for i, c := range work.Cases {
-		// Slurm starts a task again if it was pre-empted or its node failed.
-		if i%work.Shards == shard && load(store(folder).record(c), &record{}) != nil {
-			cases = append(cases, c)
-		}
-	}
-	return store(folder).runCases(ctx, work.Setup, cases, jobs, func(Case, record) {})
-}

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,27 +12,35 @@ import (
 func (s *Sweep) merge(cases []Case) (*table.Table, error) {
 	var failures []string
 	var remarks []int
-	records, read := make([]record, len(cases)), s.reader()
+	records := make([]record, len(cases))
+	finder := s.newChangeFinder()
+	kept, allEnded := 0, true
 	for i, c := range cases {
-		result, changed, found := read(c)
-		switch {
-		case changed != "":
-			result.Failure = changed + " changed while the sweep ran"
-		case !found && s.Slurm:
-			result.Failure = "Slurm ended its task first; see the logs in " + filepath.Join(s.Out, "slurm")
-		case !found:
-			result.Failure = "its record was removed while the sweep ran"
-		}
-		if records[i] = result; result.Failure != "" {
+		result, ended := s.currentRecord(c, finder)
+		records[i] = result
+		allEnded = allEnded && ended
+		if result.Failure != "" {
 			s.reportFailure(c, result)
 			failures = append(failures, describeFailure(c, result))
+			if _, found := s.store.success(c); found {
+				kept++
+			}
 		} else if result.Remark != "" {
 			remarks = append(remarks, i)
 		}
 	}
 
 	merged := tabulate(cases, records)
-	if err := writeWhole(s.store.table(), merged.WriteCSV); err != nil {
+	hasResults := len(merged.Columns) > len(s.Axes)+1
+	var csv strings.Builder
+	err := merged.WriteCSV(&csv)
+	if err == nil {
+		err = s.writeReport(csv.String(), strings.Join(failures, ""), hasResults)
+	}
+	if err == nil && allEnded {
+		err = unlessMissing(os.Remove(s.store.round()))
+	}
+	if err != nil {
 		return nil, err
 	}
 	seeds := table.Column{Name: seedColumn} // As numbers they would be printed rounded.
@@ -45,16 +52,40 @@ func (s *Sweep) merge(cases []Case) (*table.Table, error) {
 		s.say("%s gave warnings or logs. The first, in %s:\n  %s", count(len(remarks), "case"),
 			filepath.Join(s.Out, cases[remarks[0]].folder(), "stderr.txt"), records[remarks[0]].Remark)
 	}
-	if len(merged.Columns) == len(s.Axes)+1 && len(failures) < len(cases) {
+	if !hasResults && len(failures) < len(cases) {
 		s.say("warning: the table has no results; the script gives them with sim.result{ name = value }")
 	}
-	s.say("Wrote %s.", filepath.Join(s.Out, filepath.Base(s.store.table())))
-	if len(failures) == 0 {
-		return merged, unlessMissing(os.Remove(s.store.failures()))
+	if kept > 0 {
+		s.say("For %s that failed, %s still has the files of an earlier run, and those of this one are under %s.",
+			count(kept, "case"), filepath.Join(s.Out, casesFolder, "SEED"), filepath.Join("SEED", failedFolder))
 	}
-	return merged, errors.Join(writeText(s.store.failures(), strings.Join(failures, "")),
-		fmt.Errorf("%d of %s failed; %s lists them, and the same command tries them again",
-			len(failures), count(len(cases), "case"), filepath.Join(s.Out, filepath.Base(s.store.failures()))))
+	s.say("Wrote %s.", filepath.Join(s.Out, tableFile))
+	if len(failures) == 0 {
+		return merged, nil
+	}
+	return merged, fmt.Errorf("%d of %s failed; %s lists them, and the same command tries them again",
+		len(failures), count(len(cases), "case"), filepath.Join(s.Out, failuresFile))
+}
+
+// currentRecord is a case's outcome in this run, or else a success that is still up to date, or else a failure that says why not.
+func (s *Sweep) currentRecord(c Case, finder changeFinder) (_ record, ended bool) {
+	failure := func(reason string) record { return record{Outcome: Outcome{Failure: reason}} }
+	if result, found := s.store.recordOfRun(c, s.run); found {
+		if change := finder.change(result); change != "" {
+			return failure(change + " while the sweep ran"), true
+		}
+		return result, true
+	}
+	result, found := s.store.success(c)
+	switch {
+	case found && finder.change(result) == "":
+		return result, true
+	case s.submitted[c.Seed]:
+		return failure("Slurm ended its task first; see the logs in " + filepath.Join(s.Out, slurmFolder)), false
+	case found:
+		return failure(finder.change(result) + " while the sweep ran"), false
+	}
+	return failure("its record was removed while the sweep ran"), false
 }
 
 func describeFailure(c Case, result record) string {

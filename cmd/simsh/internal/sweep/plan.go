@@ -1,17 +1,19 @@
 // Package sweep runs a script once for each combination of its parameters.
 //
-// A sweep is files: a manifest, a record for each finished case, written whole or
-// not at all, and the table that merges them. Each case runs in a process of its
+// A sweep keeps its state on disk: a record for each finished case, written whole
+// or not at all, and the table that merges them. Each case runs in a process of its
 // own, so that none can harm another. Local workers and Slurm's array tasks run
 // cases in the same way, and differ only in which they take.
 package sweep
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -117,8 +119,16 @@ type checksum = [sha256.Size]byte
 func digest(parts ...any) checksum { return sha256.Sum256(fmt.Appendln(nil, parts...)) }
 
 // checksum covers all in the setup that can change a result.
-func (s Setup) checksum() checksum {
-	return digest(s.Version, sha256.Sum256(s.Source), fmt.Sprintf("%q %q", s.resolve(s.Folder), s.Args), s.Sandbox)
+func (s Setup) checksum() checksum { return s.checksums()[0] }
+
+// checksums are those that mean this setup: with the script's folder as it really is, and as links name it.
+func (s Setup) checksums() (sums []checksum) {
+	named := s.resolve(s.Folder)
+	resolved, _ := filepath.EvalSymlinks(named)
+	for _, folder := range []string{cmp.Or(resolved, named), named} {
+		sums = append(sums, digest(s.Version, sha256.Sum256(s.Source), fmt.Sprintf("%q %q", folder, s.Args), s.Sandbox))
+	}
+	return sums
 }
 
 // String gives the flags with which "simsh run" repeats the case.

@@ -1,7 +1,9 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/simsh/simsh/engine/table"
 )
@@ -26,17 +29,28 @@ type Sweep struct {
 	Log      io.Writer
 	Progress func(fraction float64)
 
-	store    store
-	reported map[uint64]bool // failures, by seed
+	store store
+	// run is a random name for this call of Run. round is one for all the calls that it takes to bring every case to an end.
+	run, round string
+	reported   map[uint64]bool // failures, by seed
+	submitted  map[uint64]bool // to Slurm, by seed
+	shown      map[string]bool // what has been said of Slurm's tasks
 }
 
 // Run does the cases that Out lacks, writes the table, and gives it for printing. If some failed, it gives an error too.
 func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
-	s.store, s.reported = store(filepath.Clean(s.resolve(s.Out))), map[uint64]bool{}
-	if err := os.MkdirAll(s.store.records(), 0o777); err != nil {
+	s.store = store(filepath.Clean(s.resolve(s.Out)))
+	s.run = strings.ToLower(rand.Text()[:12])
+	s.reported = map[uint64]bool{}
+	s.submitted = map[uint64]bool{}
+	s.shown = map[string]bool{}
+	if err := s.checkFolder(); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(os.MkdirAll(s.store.records(), 0o777), os.MkdirAll(s.store.retries(), 0o777)); err != nil {
 		return nil, fmt.Errorf("cannot make the --out folder: %w", err)
 	}
-	lock, err := os.OpenFile(filepath.Join(s.store.state(), "lock"), os.O_RDWR|os.O_CREATE, 0o666)
+	lock, err := os.OpenFile(s.store.state("lock"), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +58,12 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 	if taken(lock) {
 		return nil, fmt.Errorf("another sweep is running in %s; wait for it, or give this one another --out", s.Out)
 	}
+	if load(s.store.round(), &s.round) != nil {
+		s.round = s.run
+	}
 
 	cases := s.cases()
-	if err = s.awaitEarlierJob(ctx); err == nil {
+	if err = s.awaitEarlierJob(ctx); err == nil && ctx.Err() == nil {
 		err = s.complete(ctx, cases)
 	}
 	s.Progress(1)
@@ -57,6 +74,7 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	removeIfEmpty(filepath.Dir(s.store.running(cases[0])))
 	return s.merge(cases)
 }
 
@@ -64,39 +82,22 @@ func (s *Sweep) say(format string, arguments ...any) { fmt.Fprintf(s.Log, format
 
 // complete runs each case that has no sound record of success.
 func (s *Sweep) complete(ctx context.Context, cases []Case) error {
-	var missing []Case
-	changes, read := map[string]int{}, s.reader()
-	for _, c := range cases {
-		result, changed, found := read(c)
-		if changed != "" {
-			changes[changed]++
-		}
-		if !found || result.Failure != "" {
-			missing = append(missing, c)
-		}
+	missing, err := s.findMissing(cases)
+	if err != nil || len(missing) == 0 {
+		return err
 	}
-	for _, changed := range slices.Sorted(maps.Keys(changes)) {
-		s.say("%s has changed, so %s must run again.", changed, count(changes[changed], "case"))
-	}
-	s.say("%s: %d done before, %d to run.", count(len(cases), "case"), len(cases)-len(missing), len(missing))
-	if len(missing) == 0 {
-		return nil
-	}
-
 	// Until the new table is whole, the old one must not pass for it.
-	problems := []error{unlessMissing(os.Rename(s.store.table(), s.store.previousTable()))}
-	for _, c := range missing {
-		problems = append(problems, unlessMissing(os.Remove(s.store.record(c))))
-	}
-	if err := errors.Join(problems...); err != nil {
+	if err := errors.Join(s.retireTable(), s.retireFailures(), save(s.store.round(), s.round)); err != nil {
 		return err
 	}
 	if s.Slurm {
 		return s.runOnSlurm(ctx, missing)
 	}
+	cores := runner{store: s.store, setup: s.Setup, run: s.run, round: s.round}
+	cores.fingerprint = func(name string) checksum { return s.fingerprint(s.run, name) }
 	done := 0
 	s.Progress(0)
-	return s.store.runCases(ctx, s.Setup, missing, s.Jobs, func(c Case, result record) {
+	return cores.runCases(ctx, missing, s.Jobs, func(c Case, result record) {
 		if result.Failure != "" && ctx.Err() == nil {
 			s.reportFailure(c, result)
 		}
@@ -105,26 +106,26 @@ func (s *Sweep) complete(ctx context.Context, cases []Case) error {
 	})
 }
 
-// reader gives a function that finds a case's record, or else names what has changed since it was made.
-func (s *Sweep) reader() func(Case) (result record, changed string, found bool) {
-	setup, files := s.checksum(), map[string]checksum{}
-	return func(c Case) (result record, changed string, found bool) {
-		if load(s.store.record(c), &result) != nil || result.Case != c.checksum() {
-			return record{}, "", false
+// findMissing gives the cases that must run, and says why. It discards the failed reruns of the others.
+func (s *Sweep) findMissing(cases []Case) (missing []Case, _ error) {
+	finder := s.newChangeFinder()
+	changes := map[string]int{}
+	for _, c := range cases {
+		result, found := s.store.success(c)
+		if !found {
+			missing = append(missing, c)
+		} else if change := finder.change(result); change != "" {
+			missing = append(missing, c)
+			changes[change]++
+		} else if err := s.store.discardRetry(c); err != nil {
+			return nil, err
 		}
-		if result.Setup != setup {
-			return record{}, s.Script + ", or how it is run,", false
-		}
-		for _, path := range slices.Sorted(maps.Keys(result.Inputs)) {
-			if _, known := files[path]; !known {
-				files[path] = fileChecksum(s.resolve(path))
-			}
-			if files[path] != result.Inputs[path] {
-				return record{}, path, false
-			}
-		}
-		return result, "", true
 	}
+	for _, change := range slices.Sorted(maps.Keys(changes)) {
+		s.say("%s, so %s must run again.", change, count(changes[change], "case"))
+	}
+	s.say("%s: %d done before, %d to run.", count(len(cases), "case"), len(cases)-len(missing), len(missing))
+	return missing, nil
 }
 
 // reportFailure shows a case once, and only the first few, since one mistake can fail them all.

@@ -10,157 +10,139 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
-const (
-	// DefaultTasks is few enough for most clusters' limits on one user's jobs.
-	DefaultTasks = 100
-	// A short job is seen to end soon, and a long one does not pester the controller.
-	firstPoll, longestPoll = 250 * time.Millisecond, 30 * time.Second
-	// A controller that is restarted is back within this time.
-	longestOutage = 5 * time.Minute
-)
-
-// A job is an array that was submitted, and is not known to have ended.
+// A job is an array that may have been submitted, and is not known to have ended.
 type job struct {
-	ID, Cluster string
+	Run         string // is part of its name and of its script's; the first release had none
+	User        int
+	ID, Cluster string // Until Slurm has told the ID, Cluster is the list that sbatch could choose from.
 	Setup       checksum
+	Cancelled   bool
+
+	justSubmitted bool // so its ID cannot yet be another job's
 }
 
-func (s store) job() string       { return filepath.Join(s.state(), "job") }
-func (s store) jobScript() string { return filepath.Join(s.slurm(), "task.sh") }
+// A task is a line of squeue's.
+type task struct{ state, reason string }
+
+func (t task) ended() bool {
+	return slices.Contains([]string{
+		"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT",
+	}, t.state)
+}
+
+func allEnded(tasks []task) bool {
+	return !slices.ContainsFunc(tasks, func(t task) bool { return !t.ended() })
+}
+
+func (j *job) name() string { return "simsh-" + j.Run }
+
+// script names the job too, for when the user has given it a name of their own.
+func (j *job) script(s store) string {
+	if j.Run == "" {
+		return s.path(slurmFolder, "task.sh")
+	}
+	return s.path(slurmFolder, j.name()+".sh")
+}
 
 // submitted matches what sbatch --parsable prints, among any notices of the site's.
 var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 
-func (s *Sweep) runOnSlurm(ctx context.Context, cases []Case) error {
-	program, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	// The values are in the manifest, where no shell reads them.
-	work := manifest{Setup: s.Setup, Cases: cases, Shards: min(s.Jobs, len(cases))}
-	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$SLURM_ARRAY_TASK_ID\" \"${SLURM_CPUS_PER_TASK:-1}\"\n",
-		shellWord(program), ShardCommand, shellWord(string(s.store)))
-	if err := errors.Join(os.MkdirAll(s.store.slurm(), 0o777), save(s.store.manifest(), work), writeText(s.store.jobScript(), script)); err != nil {
-		return err
-	}
+// submit sets the ID if sbatch tells it. It cannot be interrupted, or the job could be accepted and not known.
+func (j *job) submit(s store, tasks int, options []string) error {
 	// Slurm reads % in the whole path of a log as a pattern.
-	logs := filepath.Join(strings.ReplaceAll(s.store.slurm(), "%", "%%"), "%A_%a.log")
-	// Of two options, the later counts. Ctrl-C must wait, or the job could be submitted and its number lost.
-	answer, err := slurm(context.WithoutCancel(ctx), "sbatch", slices.Concat(
-		[]string{"--job-name=simsh-sweep", "--output=" + logs}, s.Sbatch,
-		[]string{"--parsable", fmt.Sprintf("--array=0-%d", work.Shards-1), s.store.jobScript()})...)
-	if err != nil {
-		return err
+	logs := filepath.Join(strings.ReplaceAll(s.path(slurmFolder), "%", "%%"), "%A_%a.log")
+	// Of two options, the later counts.
+	answer, err := slurm(context.Background(), "sbatch", slices.Concat(
+		[]string{"--job-name=" + j.name(), "--output=" + logs, "--open-mode=append"}, options,
+		[]string{"--parsable", fmt.Sprintf("--array=0-%d", tasks-1), j.script(s)})...)
+	if parts := submitted.FindStringSubmatch(answer); parts != nil {
+		j.ID, j.Cluster = parts[1], parts[2]
+		j.justSubmitted = true
 	}
-	parts := submitted.FindStringSubmatch(answer)
-	if parts == nil {
-		return fmt.Errorf("sbatch gave no job number, but %q", answer)
+	if err != nil && strings.Contains(err.Error(), "Invalid job array specification") {
+		return fmt.Errorf("%w\nAn array of %s may be over this cluster's MaxArraySize; ask for fewer with --jobs", err, count(tasks, "task"))
 	}
-	array := job{ID: parts[1], Cluster: parts[2], Setup: s.checksum()}
-	if err := save(s.store.job(), array); err != nil {
-		return errors.Join(err, array.cancel())
-	}
-	s.say("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, count(work.Shards, "task"))
-	return s.await(ctx, array, cases)
-}
-
-// awaitEarlierJob deals with a job that outlived the sweep that submitted it, as when a connection is lost.
-func (s *Sweep) awaitEarlierJob(ctx context.Context) error {
-	var array job
-	var work manifest
-	if load(s.store.job(), &array) != nil || load(s.store.manifest(), &work) != nil {
-		return nil
-	}
-	queued, err := array.queued(ctx)
-	if err != nil && !errors.Is(err, exec.ErrNotFound) {
-		return fmt.Errorf("cannot tell whether Slurm job %s is still writing to %s; if it is not, remove %s: %w", array.ID, s.Out, s.store.job(), err)
-	}
-	if !strings.Contains(queued, s.store.jobScript()) { // Numbers are used again, so it may be another's.
-		return os.Remove(s.store.job())
-	}
-	if array.Setup == s.checksum() {
-		s.say("Slurm job %s is still at work on this sweep; waiting for it.", array.ID)
-	} else {
-		s.say("Slurm job %s is still running an older script; cancelling it.", array.ID)
-		if err := array.cancel(); err != nil {
-			return err
-		}
-	}
-	return s.await(ctx, array, work.Cases)
-}
-
-func (s *Sweep) await(ctx context.Context, array job, cases []Case) error {
-	answered := time.Now()
-	for pause := firstPoll; ; pause = min(pause+pause/8, longestPoll) {
-		queued, err := array.queued(ctx)
-		switch {
-		case err == nil && queued == "":
-			return os.Remove(s.store.job())
-		case err == nil:
-			answered = time.Now()
-		case time.Since(answered) > longestOutage:
-			return fmt.Errorf("lost touch with Slurm job %s; the same command waits for it again: %w", array.ID, err)
-		}
-		s.Progress(s.store.share(cases))
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			if err := array.cancel(); err != nil {
-				s.say("Slurm job %s could not be cancelled: %v", array.ID, err)
-			}
-			return ctx.Err()
-		}
-	}
-}
-
-// share is the fraction of the cases that have ended. One listing is kinder to a shared disk than a question for each.
-func (s store) share(cases []Case) float64 {
-	entries, _ := os.ReadDir(s.records())
-	ended, n := map[string]bool{}, 0
-	for _, entry := range entries {
-		ended[entry.Name()] = true
-	}
-	for _, c := range cases {
-		if ended[c.name()] {
-			n++
-		}
-	}
-	return float64(n) / float64(len(cases))
-}
-
-// queued gives the script of each task that has not ended.
-func (j job) queued(ctx context.Context) (scripts string, _ error) {
-	listing, err := slurm(ctx, "squeue", j.onCluster("--noheader", "--format=%F %o", "--jobs="+j.ID)...)
-	if err != nil && strings.Contains(err.Error(), "Invalid job id") { // It ended so long ago that Slurm has forgotten it.
-		return "", nil
-	}
-	for line := range strings.Lines(listing) {
-		if script, found := strings.CutPrefix(line, j.ID+" "); found {
-			scripts += script
-		}
-	}
-	return scripts, err
-}
-
-func (j job) cancel() error {
-	_, err := slurm(context.Background(), "scancel", j.onCluster(j.ID)...)
 	return err
 }
 
-func (j job) onCluster(arguments ...string) []string {
-	if j.Cluster == "" {
+// tasks asks Slurm about the job, and learns its ID if need be. There are none if Slurm never had it, or has forgotten it.
+func (j *job) tasks(ctx context.Context, s store) (tasks []task, _ error) {
+	filter := "--jobs=" + j.ID
+	if j.ID == "" {
+		filter = fmt.Sprint("--user=", j.User)
+	}
+	for cluster := range strings.SplitSeq(j.Cluster, ",") {
+		listing, err := slurm(ctx, "squeue", onCluster(cluster, "--noheader", "--all", "--states=all", "--format=%F|%T|%r|%j|%o", filter)...)
+		if err != nil && !strings.Contains(err.Error(), "Invalid job id") {
+			return nil, err
+		}
+		for line := range strings.Lines(listing) {
+			fields := strings.SplitN(strings.TrimSpace(line), "|", 5)
+			if len(fields) == 5 && (j.justSubmitted && fields[0] == j.ID || j.matches(s, fields[3], fields[4])) {
+				j.ID, j.Cluster = fields[0], cluster
+				tasks = append(tasks, task{state: fields[1], reason: fields[2]})
+			}
+		}
+		if tasks != nil {
+			break
+		}
+	}
+	return tasks, nil
+}
+
+// matches does not go by the ID, since Slurm uses numbers again, nor by the script's path, since a link gives a folder two.
+func (j *job) matches(s store, name, script string) bool {
+	if j.Run != "" {
+		return name == j.name() || strings.Contains(script, j.name())
+	}
+	theirs, _ := os.Stat(script)
+	ours, _ := os.Stat(j.script(s))
+	return os.SameFile(theirs, ours)
+}
+
+func (j *job) cancel() error {
+	_, err := slurm(context.Background(), "scancel", onCluster(j.Cluster, j.ID)...)
+	j.Cancelled = err == nil
+	return err
+}
+
+func onCluster(cluster string, arguments ...string) []string {
+	if cluster == "" {
 		return arguments
 	}
-	return append([]string{"--clusters=" + j.Cluster}, arguments...)
+	return append([]string{"--clusters=" + cluster}, arguments...)
 }
+
+// sbatchValues gives what an option of sbatch's is set to, first by its variable and then under any of its names.
+func sbatchValues(options []string, variable string, names ...string) (values []string) {
+	if value := os.Getenv(variable); value != "" {
+		values = append(values, value)
+	}
+	for i, option := range options {
+		for _, name := range names {
+			prefix := name + "="
+			if !strings.HasPrefix(name, "--") {
+				prefix = name
+			}
+			if option == name && i+1 < len(options) {
+				values = append(values, options[i+1])
+			} else if value, found := strings.CutPrefix(option, prefix); found {
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// userDefaults could hide the job from squeue and scancel, or keep sbatch from returning.
+var userDefaults = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_WAIT=)`)
 
 func slurm(ctx context.Context, program string, arguments ...string) (string, error) {
 	command := exec.CommandContext(ctx, program, arguments...)
-	// A user's defaults for listing jobs could hide ours.
-	command.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "SQUEUE_") })
+	command.Env = slices.DeleteFunc(os.Environ(), userDefaults.MatchString)
+	shieldFromCtrlC(command)
 	answer, err := command.Output()
 	if failure, ran := errors.AsType[*exec.ExitError](err); ran {
 		return "", fmt.Errorf("%s failed (%w): %s", program, err, strings.TrimSpace(string(failure.Stderr)))

@@ -5,6 +5,7 @@ package sweep
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"syscall"
 )
 
@@ -13,3 +14,6 @@ import (
 func taken(file *os.File) bool {
 	return errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
+
+// shieldFromCtrlC gives a command its own process group, since a terminal signals the whole of the sweep's.
+func shieldFromCtrlC(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }

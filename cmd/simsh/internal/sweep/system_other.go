@@ -2,6 +2,11 @@
 
 package sweep
 
-import "os"
+import (
+	"os"
+	"os/exec"
+)
 
 func taken(*os.File) bool { return false }
+
+func shieldFromCtrlC(*exec.Cmd) {}
