@@ -9,6 +9,7 @@ import (
 )
 
 // BenchmarkMends sets each workload beside plain gopher-lua, with and without the context that interrupts need.
+// Package vm's instruction handlers serve the whole process, so to judge them, compare one commit with another.
 func BenchmarkMends(b *testing.B) {
 	for _, work := range []struct{ name, source string }{
 		{"arithmetic", "local x, v, h = 1, 0, 1e-3 for i = 1, 1e5 do v = v - x*h x = x + v*h end"},
