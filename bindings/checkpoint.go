@@ -8,15 +8,19 @@ import (
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
 func declareCheckpoints(w *Workbench) {
+	restored := map[lua.RandomState]bool{}
+	restore := func(m model, name string) (any, error) { return nil, w.restoreCheckpoint(m, name, restored) }
 	class := declare.ClassOf[model](w.registry)
 	declare.Method2(class, "save", "Writes a checkpoint of the whole state, with `data` and the recordings, and returns its path. "+
 		"Call it between runs. Lua variables are not saved.", declare.String.Arg("path"), saveOptions, w.saveCheckpoint).Returns("string")
 	declare.Method1(class, "restore", "Takes the state from a checkpoint. In a model built by the same script, the run goes on bit for bit. "+
-		"A damaged file, or one of another model, is refused and changes nothing.", declare.String.Arg("path"), w.restoreCheckpoint).Example(`
+		"It names the starting settings that the script has changed since. "+
+		"A damaged file, or one of another model, is refused and changes nothing.", declare.String.Arg("path"), restore).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{}
 		world:run(1)
@@ -38,24 +42,61 @@ func (w *Workbench) saveCheckpoint(m model, name string, given *declare.Given) (
 	})
 }
 
-func (w *Workbench) restoreCheckpoint(m model, name string) (any, error) {
+func (w *Workbench) restoreCheckpoint(m model, name string, restored map[lua.RandomState]bool) error {
 	file, path, err := w.host.Files().OpenSaved(name)
 	if err != nil {
-		return nil, declare.Errorf("%v", err)
+		return declare.Errorf("%v", err)
 	}
 	defer file.Close()
-	if err := m.Core().Restore(w.host.Context(), file, w.checkpointExtras(m)); err != nil {
-		return nil, fmt.Errorf("cannot restore %s: %w", name, err)
+	extras := w.checkpointExtras(m)
+	extras.Changed = func(changes []checkpoint.Change) { w.warnOfChangedStart(name, changes) }
+	before := w.host.RandomState()
+	if err := m.Core().Restore(w.host.Context(), file, extras); err != nil {
+		return fmt.Errorf("cannot restore %s: %w", name, err)
 	}
 	if own := w.host.Files().Output(name); path != own {
 		w.log.Info(fmt.Sprintf("restored from %s, since there is no %s", path, own))
 	}
-	return nil, nil
+	w.warnOfRepeatedDraws(before, restored)
+	return nil
+}
+
+// warnOfRepeatedDraws catches a loop of trials that each restore one checkpoint and then draw the same random numbers.
+func (w *Workbench) warnOfRepeatedDraws(before lua.RandomState, restored map[lua.RandomState]bool) {
+	now := w.host.RandomState()
+	now.Seeds = 0
+	reseededEachTrial := before.Seed != now.Seed && !before.JustSeeded()
+	if restored[now] && before.Stream != now.Stream && !reseededEachTrial {
+		w.warnOnce("restore has taken math.random back to the same numbers as before; for trials that differ, call math.randomseed after restore")
+	}
+	restored[now] = true
+}
+
+// warnOnce keeps a loop of restores from repeating a warning.
+func (w *Workbench) warnOnce(text string) {
+	if !w.warned[text] {
+		w.warned[text] = true
+		w.warn("%s", text)
+	}
+}
+
+func (w *Workbench) exchangeRandom(r *checkpoint.Record) {
+	if r.Restoring() && !r.Has("script_random") {
+		return
+	}
+	r = r.Child("script_random")
+	state := w.host.RandomState()
+	r.Stream("stream", &state.Stream)
+	r.Seed("seed", &state.Seed)
+	r.Seed("seeds_given", &state.Seeds)
+	r.Later(func() { w.host.SetRandomState(state) })
 }
 
 func (w *Workbench) checkpointExtras(m model) engine.Extras {
-	return engine.Extras{Methods: w.integrators, Data: func(r *checkpoint.Record) {
+	describeStart := func(start *checkpoint.Start) { describeStartingData(m, start) }
+	return engine.Extras{Methods: w.integrators, DescribeStart: describeStart, Data: func(r *checkpoint.Record) {
 		exchangeData(w, m, r)
+		w.exchangeRandom(r)
 		w.exchangeParams(r.Child("parameters"))
 		if equation, isEquation := m.(equationKind); isEquation {
 			checkpoint.Staged(r, &equation.shared().path.rows, func(rows *[]float64) {

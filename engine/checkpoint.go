@@ -8,7 +8,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
@@ -29,12 +28,18 @@ type Storable interface {
 	Kind() string
 	// Outline describes what stays the same throughout a run.
 	Outline(*Outline)
+	// DescribeStart adds the settings and the state with which the open run began.
+	DescribeStart(*checkpoint.Start)
 }
 
 // Extras is what a checkpoint needs from the model's user.
 type Extras struct {
 	// Data exchanges the Data of the model and its parts, which are otherwise left out. It may be nil.
 	Data func(*checkpoint.Record)
+	// DescribeStart adds the starting values of that Data. It may be nil.
+	DescribeStart func(*checkpoint.Start)
+	// Changed is told, at the end of a restore, how the model's own start differs from that of the saved run. It may be nil.
+	Changed func([]checkpoint.Change)
 	// Methods are the user's own integrators.
 	Methods []*integrate.Method
 }
@@ -59,6 +64,9 @@ func (m *Model) Save(ctx context.Context, out io.Writer, extras Extras) error {
 	root.Text("kind", new(system.Kind()))
 	m.exchangeOutline(root, system, byScript)
 	m.exchange(root, system, extras)
+	if root.Err() == nil {
+		m.describeStart(system, extras).Save(root, "start", m.start.inherited)
+	}
 	return root.Write(out)
 }
 
@@ -112,6 +120,9 @@ func (m *Model) restore(ctx context.Context, in io.Reader, extras Extras) error 
 		}
 	})
 	m.exchange(root, system, extras)
+	if root.Err() == nil {
+		m.compareStart(root, system, extras)
+	}
 	return root.Commit()
 }
 
@@ -129,8 +140,8 @@ func (m *Model) exchange(r *checkpoint.Record, system Storable, extras Extras) {
 	}
 	checkpoint.Staged(r, &m.clock, func(c *clock) { c.exchange(r.Child("clock")) })
 	m.exchangeSettings(r.Child("settings"), extras.Methods)
-	exchangeStream(r, "random", &m.random)
-	exchangeStream(r, "recording_random", &m.watchRandom)
+	checkpoint.Staged(r, &m.random, func(stream *rand.PCG) { r.Stream("random", stream) })
+	checkpoint.Staged(r, &m.watchRandom, func(stream *rand.PCG) { r.Stream("recording_random", stream) })
 	checkpoint.Staged(r, &m.stats, func(s *Stats) {
 		r.Count("evaluations", &s.Evaluations)
 		r.Count("collisions", &s.Collisions)
@@ -161,13 +172,7 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 			r.Require(*value > 0, name)
 		})
 	}
-	ExchangeSetting(m, r, &m.seed, func(seed *uint64) {
-		var err error
-		digits := strconv.FormatUint(*seed, 10)
-		r.Text("seed", &digits)
-		*seed, err = strconv.ParseUint(digits, 10, 64)
-		r.Require(err == nil, "seed")
-	})
+	ExchangeSetting(m, r, &m.seed, func(seed *uint64) { r.Seed("seed", seed) })
 	if m.method == nil {
 		return
 	}
@@ -179,15 +184,6 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 		if *method = integrate.Find(append(integrate.Methods(), own...), name); *method == nil {
 			r.Fail(foreign(fmt.Sprintf("it uses the integrator %q, which this script has not defined", name)))
 		}
-	})
-}
-
-func exchangeStream(r *checkpoint.Record, name string, stream *rand.PCG) {
-	checkpoint.Staged(r, stream, func(stream *rand.PCG) {
-		state, err := stream.MarshalBinary()
-		r.Fail(err)
-		r.Bytes(name, &state)
-		r.Require(stream.UnmarshalBinary(state) == nil, name)
 	})
 }
 
@@ -220,6 +216,8 @@ func ExchangeSetting[T comparable](m *Model, r *checkpoint.Record, setting *T, e
 	value := *setting
 	if r.Restoring() {
 		value = Original(m, setting)
+	} else if r.Starting() {
+		value = startingValue(m, setting)
 	}
 	exchange(&value)
 	r.Later(func() { Set(m, setting, value) })

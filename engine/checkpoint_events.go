@@ -16,7 +16,7 @@ func (m *Model) exchangeEvents(r *checkpoint.Record) {
 	r.Later(func() { m.schedule = schedule{} })
 	watchers, records := ExchangeRoster(m, r, "watchers", "a when() event", &m.watchers, nil)
 	for i, watcher := range watchers {
-		ExchangeSetting(m, r, &watcher.direction, func(direction *int) { exchangeSign(records[i], "direction", direction) })
+		watcher.exchangeDirection(records[i])
 		checkpoint.Staged(r, &watcher.track, func(t *track) { t.exchange(records[i]) })
 	}
 	samplers, records := ExchangeRoster(m, r, "recordings", "a recording", &m.samplers, nil)
@@ -38,11 +38,19 @@ func (m *Module) exchange(r *checkpoint.Record, turn int) {
 	}
 }
 
-func (t *Timer) exchange(r *checkpoint.Record) {
+func (w *Watcher) exchangeDirection(r *checkpoint.Record) {
+	ExchangeSetting(w.model, r, &w.direction, func(direction *int) { exchangeSign(r, "direction", direction) })
+}
+
+func (t *Timer) exchangeTime(r *checkpoint.Record) {
 	ExchangeSetting(t.model, r, &t.time, func(time *float64) {
 		r.Number("time", time)
 		r.Require(*time > 0 || !t.repeats, "time")
 	})
+}
+
+func (t *Timer) exchange(r *checkpoint.Record) {
+	t.exchangeTime(r)
 	checkpoint.Staged(r, &t.origin, func(origin *float64) { r.Number("origin", origin) })
 	checkpoint.Staged(r, &t.fired, func(fired *int) { r.Count("fired", fired) })
 }

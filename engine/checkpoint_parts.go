@@ -57,12 +57,19 @@ func (o *Outline) List(sort string, items ...string) {
 // OutlineRoster lists the parts that a restore expects to find.
 func OutlineRoster[T Part](o *Outline, sort string, roster *Roster[T], describe func(T) string) {
 	var items []string
-	for _, part := range roster.all {
-		if h := part.Core(); h.standing != gone && h.maker() == o.maker {
-			items = append(items, describe(part))
-		}
+	for _, part := range roster.madeBy(o.maker) {
+		items = append(items, describe(part))
 	}
 	o.List(sort, items...)
+}
+
+func (r *Roster[T]) madeBy(maker maker) (parts []T) {
+	for _, part := range r.all {
+		if h := part.Core(); h.standing != gone && h.maker() == maker {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 func (m *Model) exchangeOutline(r *checkpoint.Record, system Storable, maker maker) {

@@ -175,6 +175,7 @@ func (m *Model) Reset(ctx context.Context) error {
 		undo()
 	}
 	m.undo, m.stats, m.clock, m.lifecycle.open = nil, Stats{}, clock{dt: m.dt}, false
+	m.start = runStart{}
 	m.SetSeed(m.seed) // for the recordings' stream
 	m.random = m.startRandom
 	m.lifecycle.modules.Rewind()

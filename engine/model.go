@@ -44,6 +44,7 @@ type Model struct {
 
 	dt, rtol, atol float64
 	method         *integrate.Method
+	start          runStart
 	undo           map[any]func() // by setting: how to take back what callbacks did to it
 
 	seed        uint64
@@ -185,6 +186,7 @@ func Set[T comparable](m *Model, setting *T, value T) bool {
 	before := *setting
 	switch {
 	case !m.transient:
+		keepStart(m, setting)
 		delete(m.undo, setting)
 	case m.undo[setting] == nil && before != value:
 		if m.undo == nil {

@@ -21,9 +21,44 @@ func (h *Host) UseRandom(stream *rand.PCG) (previous *rand.PCG) {
 // NextSeed gives a default seed for a model. It depends only on the last
 // seeding of the host's own stream and on how many seeds were given since.
 func (h *Host) NextSeed() uint64 {
-	const bits = 46 // Such a seed survives being printed with 14 digits.
 	h.seeds++
-	return mix(mix(h.seed)+h.seeds) >> (64 - bits)
+	return h.nthSeed(h.seeds)
+}
+
+func (h *Host) nthSeed(n uint64) uint64 {
+	const bits = 46 // Such a seed survives being printed with 14 digits.
+	return mix(mix(h.seed)+n) >> (64 - bits)
+}
+
+// GaveSeed reports whether a seed is among the latest that NextSeed has given.
+func (h *Host) GaveSeed(seed uint64) bool {
+	const latest = 1 << 20
+	for back := range min(h.seeds, latest) {
+		if h.nthSeed(h.seeds-back) == seed {
+			return true
+		}
+	}
+	return false
+}
+
+// RandomState is the state of the host's own stream, and of NextSeed.
+type RandomState struct {
+	Stream      rand.PCG
+	Seed, Seeds uint64
+}
+
+// JustSeeded reports whether nothing has been drawn since the last seeding.
+func (s RandomState) JustSeeded() bool { return s.Stream == *rand.NewPCG(mix(s.Seed), mix(^s.Seed)) }
+
+// RandomState gives the present state.
+func (h *Host) RandomState() RandomState { return RandomState{h.ownStream, h.seed, h.seeds} }
+
+// SetRandomState goes on from a state, but gives no seed a second time.
+func (h *Host) SetRandomState(state RandomState) {
+	if state.Seed == h.seed {
+		state.Seeds = max(state.Seeds, h.seeds)
+	}
+	h.ownStream, h.seed, h.seeds = state.Stream, state.Seed, state.Seeds
 }
 
 func (h *Host) reseed(seed uint64) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,7 @@ type file struct {
 	Shared any
 
 	restoring bool
+	starting  bool
 	err       error
 	changes   []func()
 	scratch   []byte
@@ -108,6 +110,23 @@ func (r *Record) Count(name string, value *int) {
 		n, err := strconv.Atoi(string(form))
 		return max(n, 0), err == nil && n >= 0
 	})
+}
+
+// Seed exchanges a number of 64 bits as text, which no reader of JSON will round.
+func (r *Record) Seed(name string, value *uint64) {
+	var err error
+	digits := strconv.FormatUint(*value, 10)
+	r.Text(name, &digits)
+	*value, err = strconv.ParseUint(digits, 10, 64)
+	r.Require(err == nil, name)
+}
+
+// Stream exchanges the state of a random stream.
+func (r *Record) Stream(name string, stream *rand.PCG) {
+	state, err := stream.MarshalBinary()
+	r.Fail(err)
+	r.Bytes(name, &state)
+	r.Require(stream.UnmarshalBinary(state) == nil, name)
 }
 
 // Number exchanges a number, to the last bit.

@@ -34,6 +34,15 @@ func (s *State) outline(o *engine.Outline) {
 	o.List("variables", names...)
 }
 
+func (f *flow) DescribeStart(start *checkpoint.Start)       { f.describeStart(start) }
+func (it *iteration) DescribeStart(start *checkpoint.Start) { it.describeStart(start) }
+
+func (s *State) describeStart(start *checkpoint.Start) {
+	for i := range s.start {
+		start.Add("the starting "+s.Name(i), func(r *checkpoint.Record) { r.Number("", &s.start[i]) })
+	}
+}
+
 func (s *State) exchange(r *checkpoint.Record) {
 	values := s.values
 	r.Series("values", &values)

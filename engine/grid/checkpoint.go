@@ -1,7 +1,9 @@
 package grid
 
 import (
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"math"
 	"slices"
 
@@ -27,7 +29,24 @@ func (a *automaton) Outline(o *engine.Outline) {
 	o.List("dimensions", text)
 }
 
-func (a *automaton) Exchange(r *checkpoint.Record) {
+func (a *automaton) DescribeStart(start *checkpoint.Start) {
+	start.Add("the grid", a.exchangeLaw)
+	sum := crc32.NewIEEE()
+	var cell []byte
+	a.start.each(func(x, y int, value float64) {
+		cell = cell[:0]
+		for _, word := range [...]uint64{uint64(x), uint64(y), math.Float64bits(value)} {
+			cell = binary.LittleEndian.AppendUint64(cell, word)
+		}
+		sum.Write(cell)
+	})
+	// A script that restores need not fill its grid first.
+	if cell != nil {
+		start.Add("the starting pattern", func(r *checkpoint.Record) { r.Append("").Bytes("crc32", new(sum.Sum(nil))) })
+	}
+}
+
+func (a *automaton) exchangeLaw(r *checkpoint.Record) {
 	shape := a.cells.shape()
 	engine.ExchangeSetting(a.Model, r, &a.law, func(law *Law) {
 		if !r.Restoring() && law.States() == 0 && law.Rule != engine.Original(a.Model, &a.law).Rule {
@@ -45,6 +64,11 @@ func (a *automaton) Exchange(r *checkpoint.Record) {
 			})
 		}
 	}
+}
+
+func (a *automaton) Exchange(r *checkpoint.Record) {
+	a.exchangeLaw(r)
+	shape := a.cells.shape()
 	exchange := func(r *checkpoint.Record, cells *store) {
 		if r.Restoring() {
 			*cells = restoreCells(r, shape)

@@ -57,6 +57,7 @@ func (f flow) Exchange(r *checkpoint.Record) {
 		w.arrange()
 	}
 	a.exchangeSpace(r)
+	a.exchangePlanes(r)
 	bodies := a.exchangeBodies(r)
 	forces := a.exchangeForces(r)
 	a.exchangeEmitters(r)
@@ -119,17 +120,25 @@ func (a *Archive) exchangeSpace(r *checkpoint.Record) {
 		}
 		a.planes.Items = slices.Clone((*enclosure).walls)
 	})
+}
+
+func (a *Archive) exchangePlanes(r *checkpoint.Record) {
+	w := a.world
 	planes, records := engine.ExchangeRoster(w.Model, r, "planes", "", &w.planes, func() *Plane { return &Plane{world: w} })
 	for i, r := range records {
-		engine.ExchangeSetting(w.Model, r, &planes[i].def, func(def *PlaneDef) {
-			r.Text("name", &def.Name)
-			r.Vec("point", &def.Point)
-			r.Vec("normal", &def.Normal)
-			r.Number("restitution", &def.Restitution)
-			exchangeFriction(r, &def.Friction)
-		})
+		planes[i].exchange(r)
 	}
 	a.planes.Items = append(a.planes.Items, planes...)
+}
+
+func (p *Plane) exchange(r *checkpoint.Record) {
+	engine.ExchangeSetting(p.world.Model, r, &p.def, func(def *PlaneDef) {
+		r.Text("name", &def.Name)
+		r.Vec("point", &def.Point)
+		r.Vec("normal", &def.Normal)
+		r.Number("restitution", &def.Restitution)
+		exchangeFriction(r, &def.Friction)
+	})
 }
 
 func (a *Archive) exchangeEmitters(r *checkpoint.Record) {
@@ -153,7 +162,7 @@ func (a *Archive) exchangeEmitters(r *checkpoint.Record) {
 	})
 }
 
-func (a *Archive) exchangeEmitter(r *checkpoint.Record, e *Emitter) {
+func (a *Archive) exchangeEmitterDef(r *checkpoint.Record, e *Emitter) {
 	w := a.world
 	engine.ExchangeSetting(w.Model, r, &e.def, func(setting **EmitterDef) {
 		def := &EmitterDef{}
@@ -183,6 +192,10 @@ func (a *Archive) exchangeEmitter(r *checkpoint.Record, e *Emitter) {
 			e.def = def
 		}
 	})
+}
+
+func (a *Archive) exchangeEmitter(r *checkpoint.Record, e *Emitter) {
+	a.exchangeEmitterDef(r, e)
 	since, due, made, removals, pool := e.since, e.due, e.made, e.removals, e.pool
 	r.Number("since", &since)
 	r.Number("due", &due)

@@ -112,7 +112,7 @@ func vecField(r *checkpoint.Record, name string) func(*vec.Vec3) {
 
 // Refer exchanges a reference to a body of the world, or nil, as some of a record's fields.
 func (a *Archive) Refer(r *checkpoint.Record, body **Body) {
-	if a.bodies.Refer(r, "body", body); r.Has("body") {
+	if a.bodies.Refer(r, "body", body); r.Has("body") || r.Starting() {
 		return
 	}
 	if *body != nil && a.numbers[*body] == 0 {
