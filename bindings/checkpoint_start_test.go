@@ -62,8 +62,9 @@ func TestAChangedStartIsNamedBrieflyAndAtEveryResume(t *testing.T) {
 func TestWhatARunChangesIsNoChangeOfItsStart(t *testing.T) {
 	const model = `m = sim.world{ gravity = vec(0, -1) } b = m:body{} s = m:spring{ b, vec(1, 0), k = 1 } m.data.n = 0
 		m:at(0.01, function() m.gravity, s.k = vec(0, -2), 2 end) other = sim.grid{ width = 9, height = 9 } `
-	heir := resume(t, model+`m:step(5) m.gravity, m.dt, m.seed, s.k, b.mass, b.pos, m.data.n = vec(0, 0), 0.3, 7, 3, 3, vec(5, 5), 1 m:save("run")`,
-		model+`m:restore(saved) m.dt = 0.1 m:step() m:save("next") other:fill(0.5) other:save("filled")`+model+`m:restore("next") other:restore("filled")`)
+	const changes = `m.gravity, m.dt, m.seed, s.k, b.mass, b.pos, m.data.n = vec(0, 0), 0.3, 7, 3, 3, vec(5, 5), 1 `
+	const goOn = `m:restore(saved) m.dt = 0.1 m:step() m:save("next") other:fill(0.5) other:save("filled") `
+	heir := resume(t, model+`m:step(5) `+changes+`m:save("run")`, model+goOn+model+`m:restore("next") other:restore("filled")`)
 	if heir.stderr.Len() > 0 {
 		t.Error(heir.stderr.String())
 	}
