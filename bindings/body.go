@@ -46,8 +46,12 @@ func declareBody(w *Workbench) {
 	options.traits, options.radius = declareTraits(w, class)
 	declareLook(w, options.traits)
 	options.data = declare.Field(class, "data", declare.Table, "The script's own state for this body, which `reset` rewinds.",
-		func(b *world.Body) *glua.LTable { return bodyData(b).table(w) },
-		func(b *world.Body, data *glua.LTable) error { bodyData(b).root = data; return nil })
+		func(b *world.Body) *glua.LTable { return bodyData(b).access(b.World().Model).table(w) },
+		func(b *world.Body, data *glua.LTable) error {
+			bodyData(b).access(b.World().Model).root = data
+			b.World().PartChanged(b.Core())
+			return nil
+		})
 	declareMotion(class)
 	rotation, spin := declareTurning(w, options.traits)
 

@@ -34,12 +34,17 @@ func declareEvents(w *Workbench) {
 	direction := declare.Field(watchers, "direction", declare.IntegerBetween(-1, 1), "1 for rising crossings only, -1 for falling ones, 0 for both.",
 		(*engine.Watcher).Direction, (*engine.Watcher).SetDirection).Default(0)
 	const watched = "a number that changes sign at the event, such as ball.y - 2"
-	declare.Method3(models, "when", "Calls `fn(m)` where `value()` crosses zero, located inside the step. "+
+	declare.Method3(models, "when", "Calls `fn(m)` where `value()` crosses or reaches zero, located inside the step. "+
 		"It looks at 8 or more points of each step. A zero at the very start is not a crossing. "+
 		"If `fn` removes a body that `value` reads, it must remove this watcher too.",
 		declare.Callback("fun(m: any): number").Arg("value"), callback, declare.Options(direction).Arg("options"),
 		func(m model, value, fn *glua.LFunction, given *declare.Given) (any, error) {
-			return m.Core().When(w.reading(m, watched, "what when's value function returns", value), w.callback(m, fn), direction.Of(given))
+			watcher, err := m.Core().When(w.reading(m, watched, "what when's value function returns", value), w.callback(m, fn), direction.Of(given))
+			if err != nil {
+				return nil, err
+			}
+			watcher.Trace = w.traceInputs(m, value)
+			return watcher, nil
 		}).Returns("Watcher").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{ vel = vec(10, 10) }

@@ -102,6 +102,7 @@ func declareCustomForce(w *Workbench) {
 			func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
 				law := read(m, given)
 				law.Force, law.Torque = w.newForceCaller(m, name, fn).apply, name == "torque"
+				law.Trace = w.traceForce(m, fn)
 				return addForce(m, law)
 			}).Returns("Force")
 	}

@@ -118,6 +118,9 @@ func (w *Workbench) pairForce(owner *world.World, fn *glua.LFunction, interpret 
 			b.Do(func(m *lower.Machine) bool {
 				pair := &batch[m.Item]
 				*m.Number(r), *m.Ref(older), *m.Ref(younger) = pair.Distance, pair.A, pair.B
+				if !m.Shared {
+					pair.Focus()
+				}
 				return true
 			})
 			return []lower.Value{r.Value(), w.bodyValue(older), w.bodyValue(younger)}
@@ -130,6 +133,7 @@ func (w *Workbench) pairForce(owner *world.World, fn *glua.LFunction, interpret 
 	return func(pairs []world.Pair) (err error) {
 		batch = pairs
 		for i := compiled.Run(len(pairs), owner.Random(), owner); i < len(pairs) && err == nil; i++ {
+			pairs[i].Focus()
 			pairs[i].Size, err = interpret(pairs[i].Distance, pairs[i].A, pairs[i].B)
 		}
 		return err

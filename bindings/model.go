@@ -24,6 +24,7 @@ func inheritModel[T model](w *Workbench, class *declare.Class[T]) {
 func (w *Workbench) adopt(m model, given *declare.Given) (any, error) {
 	core := m.Core()
 	core.Log, core.Data = w.log, &scriptData{}
+	w.models.Add(core)
 	core.SetSeed(w.host.NextSeed())
 	if threads := w.options.Threads; threads != 0 {
 		if err := core.SetThreads(threads); err != nil {
@@ -88,14 +89,17 @@ func declareModel(w *Workbench) {
 	modelField(class, "rtol", declare.Positive, "The relative error that an adaptive integrator allows in one step.",
 		(*engine.Model).RTol, (*engine.Model).SetRTol).Default(engine.DefaultRTol)
 	modelField(class, "atol", declare.Positive, "The absolute error that an adaptive integrator allows in one step.",
-		(*engine.Model).ATol, (*engine.Model).SetATol).Default(engine.DefaultATol)
+		(*engine.Model).ATol, (*engine.Model).SetATol).DefaultText("`1e-12`, times a variable's size where that is below 1")
 	modelField(class, "seed", declare.Natural, "Starts the model's own random stream, from which `math.random` draws inside its callbacks.",
 		func(m *engine.Model) int { return int(m.Seed()) },
 		func(m *engine.Model, seed int) error { m.SetSeed(uint64(seed)); return nil },
 	).DefaultText("one that follows from `--seed`")
 	declare.Field(class, "data", declare.Table, "The script's own state, which `reset` rewinds. Lua variables are not rewound.",
-		func(m model) *glua.LTable { return m.Core().Data.(*scriptData).table(w) },
-		func(m model, data *glua.LTable) error { m.Core().Data.(*scriptData).root = data; return nil })
+		func(m model) *glua.LTable { return m.Core().Data.(*scriptData).access(m.Core()).table(w) },
+		func(m model, data *glua.LTable) error {
+			m.Core().Data.(*scriptData).access(m.Core()).root = data
+			return nil
+		})
 
 	realtime := declare.Option("realtime", declare.OneOf(declare.Positive, declare.Map(declare.Boolean, func(on bool) (float64, error) {
 		return map[bool]float64{true: 1}[on], nil
@@ -104,6 +108,7 @@ func declareModel(w *Workbench) {
 		declare.AnyNumber.Where("a number that is 0 or more", func(x float64) bool { return x >= 0 }).Arg("duration"),
 		declare.Options(realtime).Arg("options"),
 		func(m model, duration float64, given *declare.Given) (any, error) {
+			defer w.noteRun(m, duration)
 			pace := w.live.viewed(m, duration, w.pace(realtime.Of(given), duration), nil)
 			return nil, w.advance(pace, func(ctx context.Context, pace engine.Pace) error {
 				return m.Core().RunPaced(ctx, duration, pace)
@@ -114,6 +119,7 @@ func declareModel(w *Workbench) {
 		world:run(2)
 		print(world.t, ball.y)`)
 	declare.Method1(class, "step", "Advances by whole frames.", declare.Natural.Arg("n").Default(1), func(m model, frames int) (any, error) {
+		defer w.noteRun(m, float64(frames)*m.Core().DT())
 		pace := w.live.viewed(m, float64(frames)*m.Core().DT(), w.pace(0, 0), nil)
 		return nil, w.advance(pace, func(ctx context.Context, pace engine.Pace) error { return m.Core().StepPaced(ctx, frames, pace) })
 	})

@@ -40,13 +40,14 @@ func (b *bench) mustRun(source string) {
 	}
 }
 
-var directive = regexp.MustCompile(`-- (error|finish|set): (.*)`)
+var directive = regexp.MustCompile(`-- (error|finish|warning|set): (.*)`)
 
 // TestScripts runs each testdata/*.lua. A line that starts with "--- " opens a chunk and names it. Each chunk runs in
 // a workbench of its own, after the lines that stand before the first chunk. A comment in a chunk can say:
 //
 //	-- error: TEXT       the chunk stops at this line, with TEXT in the message
 //	-- finish: TEXT      Finish fails, with TEXT in the message
+//	-- warning: TEXT     the only warning left unread after Finish is of this line, with TEXT in it
 //	-- set: NAME=VALUE   as with --set
 //
 // require("expect") gives the assertions of testdata/lib/expect.lua.
@@ -84,6 +85,7 @@ func TestScripts(t *testing.T) {
 func runChunk(t *testing.T, name string, lines []string) {
 	var set []Setting
 	var wantError, wantFinish []string
+	var wantWarning string
 	for i, line := range lines {
 		switch match := directive.FindStringSubmatch(line); {
 		case match == nil:
@@ -92,6 +94,8 @@ func runChunk(t *testing.T, name string, lines []string) {
 			set = append(set, Setting{key, value})
 		case match[1] == "error":
 			wantError = append(wantError, name+":"+strconv.Itoa(i+1)+":", match[2])
+		case match[1] == "warning":
+			wantWarning = name + ":" + strconv.Itoa(i+1) + ": " + match[2]
 		default:
 			wantFinish = append(wantFinish, match[2])
 		}
@@ -101,6 +105,9 @@ func runChunk(t *testing.T, name string, lines []string) {
 	err := b.host.Run(t.Context(), name, []byte(strings.Join(lines, "\n")), nil)
 	wantFailure(t, "the script", err, wantError)
 	wantFailure(t, "Finish", b.Finish(t.Context(), err != nil), wantFinish)
+	if got := b.stderr.String(); wantWarning != "" && (strings.Count(got, "\n") != 1 || !strings.Contains(got, wantWarning)) {
+		t.Errorf("got the warnings %q; want only %q", got, wantWarning)
+	}
 }
 
 // provideExpect preloads the assertions, and gives them what only Go can see.

@@ -7,6 +7,8 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -15,6 +17,14 @@ type slips struct {
 	largeAngles  bool // the script has used an angle beyond a turn that cannot be in degrees, or has been warned
 	figureMade   bool
 	figureOutput bool
+	shortRuns    []shortRun // one for each line of the script
+}
+
+// shortRun is a model whose whole run so far is less than one frame of the default dt.
+type shortRun struct {
+	model    *engine.Model
+	place    string
+	duration float64
 }
 
 // declareSlips makes the standard trigonometric functions look out for degrees.
@@ -79,4 +89,31 @@ func (w *Workbench) warnOfUnseenFigures() {
 	if w.slips.figureMade && !w.slips.figureOutput && !w.options.InSweep && !w.live.isOpen() {
 		w.warn(`a figure was made but never used; end it with :save("name.png") or :show()`)
 	}
+}
+
+// noteRun comes after a run. The warning waits, since a script may go on in many short runs of its own.
+func (w *Workbench) noteRun(m model, duration float64) {
+	core := m.Core()
+	if core.Frames() > 1 {
+		w.slips.shortRuns = slices.DeleteFunc(w.slips.shortRuns, func(run shortRun) bool { return run.model == core })
+		return
+	}
+	if core.Frames() == 0 || duration >= core.DT() || !core.DTIsDefault() || core.Integrator() == nil || core.Integrator().Adaptive {
+		return
+	}
+	if m, isWorld := m.(*world.World); isWorld && len(m.Forces()) == 0 { // one step is exact
+		return
+	}
+	place := w.host.Where(w.host.State())
+	if !slices.ContainsFunc(w.slips.shortRuns, func(run shortRun) bool { return run.place == place }) {
+		w.slips.shortRuns = append(w.slips.shortRuns, shortRun{core, place, duration})
+	}
+}
+
+func (w *Workbench) warnOfShortRuns() {
+	for _, run := range w.slips.shortRuns {
+		w.warn("%s", placed(run.place, fmt.Sprintf("this run of %g is shorter than the default dt, so it was a single step, "+
+			"which passes over whatever happens within it; give a dt such as %.3g", run.duration, run.duration/1000)))
+	}
+	w.slips.shortRuns = nil
 }

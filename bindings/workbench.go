@@ -11,6 +11,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -55,6 +56,7 @@ type Workbench struct {
 	results  []Result
 	checks   tally
 	groups   groups
+	models   engine.Scope
 	slips    slips
 	live     *live
 	closers  []func() error
@@ -120,6 +122,7 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 	}
 	if !failed {
 		w.warnOfEmptyGroups()
+		w.warnOfShortRuns()
 		w.warnOfUnseenFigures()
 		problems = append(problems, w.unusedSettings())
 	}
@@ -129,6 +132,7 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 // Display prints the values of an entry at the prompt.
 func (w *Workbench) Display(ctx context.Context, values []glua.LValue) error {
 	return w.host.Do(ctx, func(L *glua.LState) {
+		w.warnOfShortRuns()
 		var texts []string
 		flush := func() {
 			if line := strings.Join(texts, "\t"); strings.Contains(line, "\n") {

@@ -32,10 +32,7 @@ func declareWorld(w *Workbench) {
 	declareBounds(w, class)
 
 	declare.Query1(class, "bodies", "A list of the bodies, or of those in a group, oldest first.", declare.String.Arg("group").Optional(),
-		func(m *world.World, group string) []any {
-			chosen := world.Group(group)
-			return declare.List(slices.DeleteFunc(slices.Clone(m.Bodies()), func(b *world.Body) bool { return !chosen.Has(b) }))
-		}).Pure().Returns("Body[]")
+		func(m *world.World, group string) []any { return declare.List(m.BodiesIn(group)) }).Pure().Returns("Body[]")
 	declare.Method2(class, "ignore", "Lets the bodies of two groups, which may be the same, pass through each other.",
 		w.wantedGroup().Arg("group"), w.wantedGroup().Arg("other"),
 		func(m *world.World, group, other string) (any, error) { return nil, m.Ignore(group, other) })

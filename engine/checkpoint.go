@@ -72,7 +72,7 @@ func (m *Model) Save(ctx context.Context, out io.Writer, extras Extras) error {
 
 func (m *Model) stores(system Storable, setting any) bool {
 	switch setting.(type) {
-	case *float64, *int, *uint64, **integrate.Method:
+	case *float64, *int, *uint64, *bool, **integrate.Method:
 		return true
 	}
 	return system.Stores(setting) || slices.ContainsFunc(m.lifecycle.modules.all, func(module *Module) bool {
@@ -172,6 +172,7 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 			r.Require(*value > 0, name)
 		})
 	}
+	ExchangeSetting(m, r, &m.scaledATol, func(scaled *bool) { r.Bool("scaled_atol", scaled) })
 	ExchangeSetting(m, r, &m.seed, func(seed *uint64) { r.Seed("seed", seed) })
 	if m.method == nil {
 		return

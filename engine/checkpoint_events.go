@@ -64,7 +64,7 @@ func exchangeSign(r *checkpoint.Record, name string, value *int) {
 func (t *track) exchange(r *checkpoint.Record) {
 	for name, value := range map[string]*float64{
 		"last": &t.last, "parting": &t.parting, "noise": &t.noise, "zero_at": &t.zeroAt, "peak": &t.peak, "tallest": &t.tallest,
-		"fired_at": &t.firedAt, "gap": &t.gap, "longest_gap": &t.longest,
+		"fired_at": &t.firedAt, "gap": &t.gap, "longest_gap": &t.longest, "slope": &t.slope,
 	} {
 		r.Number(name, value)
 	}

@@ -1,152 +1,205 @@
 package engine
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 const (
-	// looksPerStep is how often a step is sampled for crossings.
-	looksPerStep = 8
-	// firstLook is the share of a step after which a value that is leaving zero is looked at. The looks then
+	// samplesPerStep is how often a step is sampled for crossings.
+	samplesPerStep = 8
+	// firstSample is the share of a step after which a value that is leaving zero is sampled. The samples then
 	// spread out geometrically, so that even the briefest flight between two bounces is seen.
-	firstLook = 0x1p-39
+	firstSample = 0x1p-39
+	// swingNoise is the round-off in a step's polynomial, as a share of a value's swing.
+	swingNoise = 1e-12
 )
 
-// scan follows the watchers from the present offset, and returns the offset of the first crossing or else until.
-// With an error it returns the offset up to which all was well.
-func (m *Model) scan(system Flow, until float64, span Span) (float64, error) {
-	watchers, start := m.watchers.Live(), m.clock.offset
-	if len(watchers) == 0 {
-		return until, nil
-	}
-	sinceZero := math.Inf(1)
-	for _, w := range watchers {
-		if w.side == 0 {
-			w.zeroAt = m.Time()
-		}
-		sinceZero = min(sinceZero, max(m.Time()-w.zeroAt, 0))
-	}
-	for from := start; ; {
-		stride := min(span.Step/looksPerStep, max(firstLook*span.Step, (looksPerStep-1)*(sinceZero+(from-start))))
-		to := min(max(from+stride, math.Nextafter(from, until)), until)
-		if err := m.look(system, to); err != nil {
-			return from, err
-		}
-		if slices.ContainsFunc(watchers, func(w *Watcher) bool { return w.crosses(w.ahead) }) {
-			return m.locate(system, from, to, span)
-		}
-		for _, w := range watchers {
-			if err := w.checkFall(w.ahead); err != nil {
-				return from, err
-			}
-		}
-		for _, w := range watchers {
-			w.follow(w.ahead)
-		}
-		if from = to; to == until {
-			return until, nil
-		}
-	}
+// forecast is the next thing known of a watcher's value: a sample, or else what comes before it.
+type forecast struct {
+	kind     forecastKind
+	from, at float64 // offsets: of the last accepted value, and of this one
+	value    float64
+	noise    float64 // of the value, at a crossing or a touch
+	peak     float64 // the greatest size met on the way
+	err      error
 }
 
-// look reads every watcher at an offset.
-func (m *Model) look(system Flow, offset float64) (err error) {
-	err = m.seek(system, offset)
-	for _, w := range m.watchers.Live() {
-		if err == nil {
-			w.ahead, err = w.read()
-		}
-	}
-	return err
+type forecastKind uint8
+
+const (
+	unknown forecastKind = iota
+	sampled
+	crossing // at is just past a change of sign
+	touch    // the value reaches zero and keeps its sign
+	failure  // the value could not be read after from
+)
+
+// probe reads a watcher at offsets within a step.
+type probe struct {
+	*Watcher
+	system Flow
+	step   float64 // its length
+	limit  float64 // the last offset that may be read
 }
 
-// locate narrows an interval that holds crossings to the first of them, and returns the offset just past it.
-func (m *Model) locate(system Flow, from, to float64, span Span) (float64, error) {
-	for _, w := range m.watchers.Live() {
-		if !w.crosses(w.ahead) {
-			continue
-		}
-		var err error
-		if to, err = w.locate(system, from, to, span); err == nil {
-			err = m.look(system, to)
-		}
-		if err != nil {
-			return from, err
-		}
+func (p probe) valueAt(offset float64) (float64, error) {
+	if err := p.model.seekOnce(p.system, offset); err != nil {
+		return 0, err
 	}
-	for _, w := range m.watchers.Live() {
-		if err := w.checkFall(w.ahead); err != nil {
-			return from, err
-		}
-	}
-	return to, nil
+	return p.read()
 }
 
-// locate finds the watcher's crossing, and measures the noise in its value there.
-func (w *Watcher) locate(system Flow, from, to float64, span Span) (float64, error) {
-	const (
-		swingNoise = 1e-12 // round-off in a step's polynomial, as a share of its swing between looks
-		roundings  = 8     // in the user's arithmetic
-	)
-	valueAt := func(offset float64) (float64, error) {
-		if err := w.model.seek(system, offset); err != nil {
-			return 0, err
-		}
-		return w.read()
+// forecastFrom looks one sample ahead of an offset at which the value is w.last.
+func (p probe) forecastFrom(from float64) forecast {
+	stride := min(p.step/samplesPerStep, max(firstSample*p.step, (samplesPerStep-1)*(from-p.zeroOffset)))
+	f := forecast{kind: sampled, from: from, at: min(max(from+stride, math.Nextafter(from, p.limit)), p.limit)}
+	f.value, f.err = p.valueAt(f.at)
+	if f.err == nil && p.mayHideZero(f) {
+		f.err = p.seekHiddenZero(&f)
 	}
-	past, jump, err := firstCrossing(from, to, w.last, w.ahead, func(offset float64) (float64, error) {
-		value, err := valueAt(offset)
-		if sign(value) == w.side {
-			w.peak = max(w.peak, math.Abs(value))
+	if f.err == nil && f.kind == sampled && p.crosses(f.value) {
+		f.err = p.locate(&f)
+	}
+	if f.err != nil {
+		f.kind, f.at = failure, from
+	}
+	return f
+}
+
+// locate narrows a forecast to the crossing, and measures the noise in the value there.
+func (p probe) locate(f *forecast) error {
+	const roundings = 8 // in the user's arithmetic
+	found, err := firstCrossing(bracket{f.from, f.at, p.last, f.value}, func(offset float64) (float64, error) {
+		value, err := p.valueAt(offset)
+		if sign(value) == p.side {
+			f.peak = max(f.peak, math.Abs(value))
 		}
 		return value, err
 	})
 	if err != nil {
-		return from, err
+		return err
 	}
 	// The last jump is one rounding of the value if it is far below the value's scale, and otherwise a real jump.
-	// A value that has hardly left zero has shown no scale yet, so a look further on supplies one.
-	scale := max(w.tallest, size(w.ahead))
+	// A value that has hardly left zero has shown no scale yet, so a sample further on supplies one.
+	jump, scale := math.Abs(found.fb-found.fa), max(p.tallest, size(f.value))
 	if jump >= faded*scale {
-		further, err := valueAt(min(past+span.Step/looksPerStep, span.End))
+		further, err := p.valueAt(min(found.b+p.step/samplesPerStep, p.limit))
 		if err != nil {
-			return from, err
+			return err
 		}
 		scale = max(scale, size(further))
 	}
-	if w.noise = 0; jump < faded*scale {
-		w.noise = max(roundings*jump, swingNoise*(size(w.last)+size(w.ahead)))
+	if jump < faded*scale {
+		f.noise = max(roundings*jump, swingNoise*(size(p.last)+size(f.value)))
 	}
-	return past, nil
+	f.kind, f.at, f.value = crossing, found.b, found.fb
+	return nil
 }
 
-// firstCrossing closes in on where f loses the sign of f(a), by the Illinois method with a bisection every third
-// try, so that a jump in f is found too. It returns the offset just past that, and f's last step across it.
-func firstCrossing(a, b, fa, fb float64, f func(float64) (float64, error)) (past, jump float64, err error) {
-	side, resolution, moved := sign(fa), 0x1p-52*b, 0
-	weightA, weightB, flat := fa, fb, false
-	for try := 1; b-a > 2*resolution; try++ {
-		middle := min(max(a+(b-a)*weightA/(weightA-weightB), a+resolution), b-resolution)
+// mayHideZero reports whether a value that has kept its sign has strayed so far from its last slope that it may have been zero meanwhile.
+func (p probe) mayHideZero(f forecast) bool {
+	if p.side == 0 || sign(f.value) != p.side {
+		return false
+	}
+	before, after := math.Abs(p.last), math.Abs(f.value)
+	strayed := math.Abs(f.value - p.last - p.slope*(f.at-f.from))
+	return strayed > min(before, after)/2 && (sign(p.slope) == -p.side || after < before/2)
+}
+
+// seekHiddenZero looks for a jump to or from zero, as a remainder makes, and then for a dip. If it finds the other
+// sign it moves the forecast's sample there.
+func (p probe) seekHiddenZero(f *forecast) error {
+	middle := (p.last + f.value) / 2
+	jump, err := firstCrossing(bracket{f.from, f.at, p.last - middle, f.value - middle}, func(offset float64) (float64, error) {
+		value, err := p.valueAt(offset)
+		return value - middle, err
+	})
+	if err != nil {
+		return err
+	}
+	at, value, rate := jump.a, jump.fa+middle, math.Abs(p.slope)
+	if math.Abs(jump.fb+middle) < math.Abs(value) {
+		at, value = jump.b, jump.fb+middle
+	}
+	if smooth := math.Abs(jump.fb-jump.fa) <= math.Abs(f.value-p.last)/2; smooth {
+		if at, value, err = p.nearestZero(f.from, f.at); err != nil {
+			return err
+		}
+		if at == f.at { // it is still falling, and the next sample will tell
+			return nil
+		}
+	}
+	slack := p.model.clock.slack(p.model.Time())
+	noise := swingNoise*size(p.peak) + rate*slack
+	// Round-off can set the clock back a little at the end of a frame, and show the same zero twice.
+	repeated := p.came != 0 && p.model.clock.frame.Start+at-p.firedAt <= 2*slack
+	switch {
+	case math.Abs(value) <= noise && p.direction != p.side && !repeated:
+		f.kind, f.at, f.value, f.noise = touch, at, value, noise
+	case sign(value) == -p.side:
+		f.at, f.value = at, value
+	}
+	return nil
+}
+
+// nearestZero finds where the value is least on its own side, by golden-section search. It stops early at the other sign.
+func (p probe) nearestZero(low, high float64) (at, value float64, err error) {
+	const shorter = 2 - math.Phi
+	end, side := high, float64(p.side)
+	at = low + shorter*(high-low)
+	value, err = p.valueAt(at)
+	for resolution := 0x1p-50 * end; err == nil && side*value > 0 && high-low > resolution; {
+		next := at + shorter*(high-at)
+		if at-low > high-at {
+			next = at - shorter*(at-low)
+		}
+		var other float64
+		other, err = p.valueAt(next)
+		if side*other < side*value {
+			at, next, value = next, at, other
+		}
+		if next < at {
+			low = next
+		} else {
+			high = next
+		}
+	}
+	if high == end && side*value > 0 {
+		at = end
+	}
+	return at, value, err
+}
+
+// bracket is an interval, with a function's values at its ends.
+type bracket struct{ a, b, fa, fb float64 }
+
+// firstCrossing narrows a bracket to where f loses the sign that it has at a, by the Illinois method with
+// a bisection every third try, so that a jump in f is found too.
+func firstCrossing(x bracket, f func(float64) (float64, error)) (bracket, error) {
+	side, resolution, moved := sign(x.fa), crossingResolution*x.b, 0
+	weightA, weightB, flat := x.fa, x.fb, false
+	for try := 1; x.b-x.a > 2*resolution; try++ {
+		middle := min(max(x.a+(x.b-x.a)*weightA/(weightA-weightB), x.a+resolution), x.b-resolution)
 		if try%3 == 0 || flat || math.IsNaN(middle) {
-			middle = a + (b-a)/2
+			middle = x.a + (x.b-x.a)/2
 		}
 		value, err := f(middle)
 		if err != nil {
-			return 0, 0, err
+			return x, err
 		}
-		flat = flat || value == fa || value == fb
+		flat = flat || value == x.fa || value == x.fb
 		if sign(value) == side {
 			if moved == -1 {
 				weightB /= 2
 			}
-			a, fa, weightA, moved = middle, value, value, -1
+			x.a, x.fa, weightA, moved = middle, value, value, -1
 		} else {
 			if moved == 1 {
 				weightA /= 2
 			}
-			b, fb, weightB, moved = middle, value, value, 1
+			x.b, x.fb, weightB, moved = middle, value, value, 1
 		}
 	}
-	return b, math.Abs(fb - fa), nil
+	return x, nil
 }
+
+// crossingResolution is the share of its offset to which a crossing is located.
+const crossingResolution = 0x1p-52

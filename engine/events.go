@@ -12,6 +12,7 @@ const mostEventsAtOnce = 10_000
 // flow crosses a frame, pausing at each event in order of time.
 func (m *Model) flow(system Flow) error {
 	c := &m.clock
+	defer m.ForgetForecasts()
 	for {
 		if err := m.fireDue(); err != nil {
 			return err
@@ -55,6 +56,7 @@ func (m *Model) flow(system Flow) error {
 		default:
 			c.seek(reached)
 			err = system.Cross()
+			m.suspectOpaque()
 		}
 		if err != nil {
 			return err
@@ -102,17 +104,16 @@ func (m *Model) fireDue() error {
 	if len(m.timers.all)+len(m.watchers.all) == 0 {
 		return nil
 	}
-	for fired, most := 0, mostEventsAtOnce+len(m.timers.all)+len(m.watchers.Live()); fired < most; fired++ {
+	for fired, most := 0, mostEventsAtOnce+len(m.timers.all)+len(m.watchers.all); fired < most; fired++ {
 		err := m.pollWatchers()
 		if err != nil {
 			return err
 		}
-		watchers := m.watchers.Live()
 		m.schedule.renew(&m.timers)
 		if timer := m.schedule.take(&m.clock); timer != nil {
 			err = m.fireTimer(timer)
-		} else if i := slices.IndexFunc(watchers, func(w *Watcher) bool { return w.due }); i >= 0 {
-			err = m.fireWatcher(watchers[i])
+		} else if watcher := m.scanner.takeDue(); watcher != nil {
+			err = m.fireWatcher(watcher)
 		} else {
 			return nil
 		}
@@ -144,6 +145,7 @@ func (m *Model) fireTimer(timer *Timer) error {
 
 func (m *Model) fireWatcher(w *Watcher) error {
 	w.due, w.fresh = false, true
+	m.scanner.suspect(w)
 	if err := m.guard(func() error { return m.Event(w.callback) }); err != nil {
 		return err
 	}
@@ -174,9 +176,12 @@ func (m *Model) guard(callback func() error) error {
 
 // Event runs a callback of the present instant, from which Stop ends the run at once.
 func (m *Model) Event(callback func() error) error {
+	m.inputIndex() // It must hold the variables' values from before the callback.
 	m.inEvent = true
 	err := callback()
 	m.inEvent = false
+	m.suspectOpaque()
+	m.suspectReadersOfVariables()
 	return err
 }
 
@@ -193,5 +198,6 @@ func (m *Model) rewindEvents() {
 	for _, sampler := range m.samplers.all {
 		sampler.rewind()
 	}
+	m.emptyRecordings()
 	m.samplers.Rewind()
 }

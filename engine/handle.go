@@ -63,9 +63,10 @@ func (h *Handle) Transient() bool { return h.transient }
 // Remove takes the part out of its model: for good, or until the next reset if a callback does it.
 // It is safe in any callback, and on a part already removed.
 func (h *Handle) Remove() {
-	if h.standing == present && h.model.transient && (!h.transient || h.opening) {
+	transient := h.model.changeIsTransient()
+	if h.standing == present && transient && (!h.transient || h.opening) {
 		h.standing = suspended
-	} else if h.standing == present || !h.model.transient {
+	} else if h.standing == present || !transient {
 		h.standing = gone
 	}
 	h.changed = true
@@ -83,7 +84,7 @@ type Roster[T Part] struct {
 // Add makes a part a member of the model.
 func (r *Roster[T]) Add(m *Model, part T) {
 	h := part.Core()
-	r.model, h.membership, h.transient, h.standing = m, &r.membership, m.transient, present
+	r.model, h.membership, h.transient, h.standing = m, &r.membership, m.changeIsTransient(), present
 	h.opening = m.opening
 	same := !r.changed && len(r.live) == len(r.all)
 	if r.all = append(r.all, part); same {

@@ -15,6 +15,7 @@ type lifecycle struct {
 	fault   error // of that sorting
 
 	open     bool // a run has begun since the last reset
+	marked   bool // the starting state is noted: the run is open, or another model's callback has changed the state
 	finished bool
 	stalled  *Module // whose opening hook failed
 	turn     int     // stands still while a frame that failed before moving waits to be tried again
@@ -50,10 +51,16 @@ func (m *Model) enter(ctx context.Context, verb string) error {
 		return fmt.Errorf("a model cannot %s after finish(); make a new one, or call reset() where the script calls finish()", verb)
 	}
 	m.ctx, m.transient, m.stop = ctx, true, keepGoing
+	m.enterScope()
 	return nil
 }
 
-func (m *Model) leave() { m.ctx, m.transient, m.inEvent, m.watching = nil, false, false, false }
+func (m *Model) leave() {
+	m.leaveScope()
+	m.ctx = nil
+	m.transient, m.inFrame, m.inEvent, m.watching = false, false, false, false
+	m.stageRandom = stageStream{}
+}
 
 func (m *Model) callHook(module *Module, phase Phase) error {
 	hook := module.hooks[phase]
@@ -111,20 +118,33 @@ func (m *Model) open() error {
 	if err := m.catchUp(Init); err != nil {
 		return err
 	}
-	if !m.lifecycle.open {
-		m.lifecycle.open, m.startRandom = true, m.random
-		m.system.Mark()
-		if m.Data != nil {
-			m.Data.Mark()
-		}
-	} else {
+	if m.lifecycle.marked {
 		m.markAdded()
+	} else {
+		m.mark()
+	}
+	if !m.lifecycle.open {
+		m.lifecycle.open = true
+		m.emptyRecordings()
 	}
 	if err := m.catchUp(InitializeSimulation); err != nil {
 		return err
 	}
 	return m.catchUp(PreprocessSimulation)
 }
+
+// mark makes the present state the starting state.
+func (m *Model) mark() {
+	m.lifecycle.marked = true
+	m.startRandom = m.random
+	m.system.Mark()
+	if m.Data != nil {
+		m.Data.Mark()
+	}
+}
+
+// Marked reports whether the state that Reset goes back to has been noted.
+func (m *Model) Marked() bool { return m.lifecycle.marked }
 
 func (m *Model) markAdded() {
 	if system, grows := m.system.(Extensible); grows {
@@ -155,13 +175,20 @@ func (m *Model) closeRun(failed bool) (err error) {
 }
 
 // Reset closes the open run and goes back to time 0 and the state before the first frame. What callbacks
-// made, removed or set is undone; what was added, removed or set from outside stays.
+// made, removed or set is undone, also those of the other models in its Scope; what was added, removed or set from outside stays.
 func (m *Model) Reset(ctx context.Context) error {
+	if other := m.member.scope.running; other != nil && other.inFrame && m.InOtherCallback() {
+		m.becomeScratch()
+	}
 	if err := m.enter(ctx, "reset"); err != nil {
 		return err
 	}
 	defer m.leave()
-	if !m.lifecycle.open {
+	if m.member.accessed && !m.lifecycle.marked {
+		m.mark()
+	}
+	if !m.lifecycle.marked {
+		m.emptyRecordings()
 		return nil
 	}
 	// Modules added since the last frame do not catch up: the rewind would wipe what their init sets up.
@@ -174,8 +201,12 @@ func (m *Model) Reset(ctx context.Context) error {
 	for _, undo := range m.undo {
 		undo()
 	}
-	m.undo, m.stats, m.clock, m.lifecycle.open = nil, Stats{}, clock{dt: m.dt}, false
 	m.start = runStart{}
+	m.undo, m.member.settings = nil, nil
+	m.stats = Stats{}
+	m.stability = stability{}
+	m.clock = clock{dt: m.dt}
+	m.lifecycle.open, m.lifecycle.marked, m.member.accessed = false, false, false
 	m.SetSeed(m.seed) // for the recordings' stream
 	m.random = m.startRandom
 	m.lifecycle.modules.Rewind()
@@ -216,8 +247,8 @@ func (m *Model) end(ctx context.Context, failed bool) (err error) {
 	return cmp.Or(err, m.unwind(Finish, Init))
 }
 
-// Initialize runs the Init hooks that have not run, which may choose the model's settings, and opens no run.
-func (m *Model) Initialize(ctx context.Context) error {
+// initialize runs the Init hooks that have not run, and opens no run.
+func (m *Model) initialize(ctx context.Context) error {
 	if err := m.enter(ctx, "start a study"); err != nil {
 		return err
 	}

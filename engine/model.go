@@ -1,7 +1,7 @@
 // Package engine is the contract that every kind of model shares: a clock, a lifecycle, events, recordings
 // and a random stream. The kinds themselves, such as package world, embed a Model and supply the physics.
 //
-// A model belongs to one goroutine. Models share nothing, so many may run at once.
+// A model belongs to one goroutine. Models share nothing but a Scope, if they are put in one, so many may run at once.
 package engine
 
 import (
@@ -43,26 +43,35 @@ type Model struct {
 	clock  clock
 
 	dt, rtol, atol float64
+	scaledATol     bool // atol is for a variable of size 1, and a smaller one gets less
 	method         *integrate.Method
 	start          runStart
+	dtChosen       bool
+	methodChosen   bool
+	stability      stability
 	undo           map[any]func() // by setting: how to take back what callbacks did to it
 
 	seed        uint64
 	random      rand.PCG
 	startRandom rand.PCG
 	watchRandom rand.PCG // for recordings, whose draws must not disturb the run
+	stageRandom stageStream
 
-	lifecycle lifecycle
-	timers    Roster[*Timer]
-	schedule  schedule
-	watchers  Roster[*Watcher]
-	samplers  Roster[*Sampler]
-	stats     Stats
-	team      *parallel.Team
+	member        member
+	lifecycle     lifecycle
+	timers        Roster[*Timer]
+	schedule      schedule
+	watchers      Roster[*Watcher]
+	watchersAdded int
+	scanner       scanner
+	samplers      Roster[*Sampler]
+	stats         Stats
+	team          *parallel.Team
 
 	ctx       context.Context // of the call in progress; nil between calls
 	transient bool            // what is made or changed now lasts until the next reset
 	opening   bool            // the hook in progress is one that every run begins with
+	inFrame   bool
 	inEvent   bool
 	watching  bool
 	stop      stopRequest
@@ -71,7 +80,8 @@ type Model struct {
 // New is a model of the system, which is a Flow or a Discrete, with the given frame length.
 // The method is nil for a Discrete system.
 func New(system System, dt float64, method *integrate.Method) *Model {
-	m := &Model{Log: slog.Default(), system: system, dt: dt, method: method, rtol: DefaultRTol, atol: DefaultATol}
+	m := &Model{Log: slog.Default(), system: system, dt: dt, method: method, rtol: DefaultRTol, atol: DefaultATol, scaledATol: true}
+	new(Scope).Add(m)
 	m.clock.dt = dt
 	m.SetSeed(1)
 	return m
@@ -103,7 +113,11 @@ func (m *Model) Frame() Frame { return m.clock.frame }
 func (m *Model) DT() float64 { return m.dt }
 
 // SetDT sets the length of the frames whose physics has not begun.
-func (m *Model) SetDT(dt float64) error { return m.setPositive("dt", &m.dt, dt) }
+func (m *Model) SetDT(dt float64) error {
+	err := m.setPositive("dt", &m.dt, dt)
+	m.dtChosen = m.dtChosen || err == nil
+	return err
+}
 
 // Integrator is the method that advances the model, or nil if the model is discrete.
 func (m *Model) Integrator() *integrate.Method { return m.method }
@@ -118,6 +132,7 @@ func (m *Model) SetIntegrator(method *integrate.Method) error {
 		return err
 	}
 	Set(m, &m.method, method)
+	m.methodChosen = true
 	return nil
 }
 
@@ -127,11 +142,17 @@ func (m *Model) RTol() float64 { return m.rtol }
 // SetRTol sets RTol.
 func (m *Model) SetRTol(rtol float64) error { return m.setPositive("rtol", &m.rtol, rtol) }
 
-// ATol is an adaptive integrator's absolute tolerance.
+// ATol is an adaptive integrator's absolute tolerance. Until it is set, a variable smaller than 1 gets less, in proportion to its size.
 func (m *Model) ATol() float64 { return m.atol }
 
 // SetATol sets ATol.
-func (m *Model) SetATol(atol float64) error { return m.setPositive("atol", &m.atol, atol) }
+func (m *Model) SetATol(atol float64) error {
+	err := m.setPositive("atol", &m.atol, atol)
+	if err == nil {
+		Set(m, &m.scaledATol, false)
+	}
+	return err
+}
 
 func (m *Model) setPositive(name string, setting *float64, value float64) error {
 	if !(value > 0) || math.IsInf(value, 0) {
@@ -139,29 +160,6 @@ func (m *Model) setPositive(name string, setting *float64, value float64) error 
 	}
 	Set(m, setting, value)
 	return nil
-}
-
-// Seed is the seed of the model's random stream.
-func (m *Model) Seed() uint64 { return m.seed }
-
-// SetSeed starts the random stream afresh, now and, unless a callback does it, after each reset.
-func (m *Model) SetSeed(seed uint64) {
-	Set(m, &m.seed, seed)
-	// Neighbouring seeds give PCG neighbouring states, so one stream picks the state of the next.
-	mixer := rand.NewPCG(seed, seed)
-	m.random.Seed(mixer.Uint64(), mixer.Uint64())
-	m.watchRandom.Seed(mixer.Uint64(), mixer.Uint64())
-	if !m.transient {
-		m.startRandom = m.random
-	}
-}
-
-// Random is the stream for the callback now running to draw from. Reset rewinds it.
-func (m *Model) Random() *rand.PCG {
-	if m.watching {
-		return &m.watchRandom
-	}
-	return &m.random
 }
 
 // Aside runs evaluations that only look at the model, and takes back their random draws and their count.
@@ -185,7 +183,7 @@ func (m *Model) Interrupted() error {
 func Set[T comparable](m *Model, setting *T, value T) bool {
 	before := *setting
 	switch {
-	case !m.transient:
+	case !m.changeIsTransient():
 		keepStart(m, setting)
 		delete(m.undo, setting)
 	case m.undo[setting] == nil && before != value:
@@ -193,6 +191,9 @@ func Set[T comparable](m *Model, setting *T, value T) bool {
 			m.undo = map[any]func(){}
 		}
 		m.undo[setting] = func() { *setting = before }
+		if !m.transient {
+			m.member.settings = append(m.member.settings, setting)
+		}
 	}
 	*setting = value
 	return before != value

@@ -54,12 +54,15 @@ func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
 		return nil, err
 	}
 	sampler.columns = log.Columns
-	sampler.empty = func() {
-		for i := range log.Columns {
-			log.Columns[i].Numbers = nil
+	return &Recording{sampler, log}, nil
+}
+
+func (m *Model) emptyRecordings() {
+	for _, sampler := range m.samplers.all {
+		for i := range sampler.columns {
+			sampler.columns[i].Numbers = nil
 		}
 	}
-	return &Recording{sampler, log}, nil
 }
 
 // Recorded yields the columns of each recording, with the time first. They must not be changed.

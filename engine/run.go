@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 )
 
@@ -78,7 +79,7 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 	if err := m.prepare(); err != nil {
 		return err
 	}
-	if err := m.resumeWatchers(); err != nil {
+	if err := cmp.Or(m.checkLength(frames, deadline, pace), m.resumeWatchers()); err != nil {
 		return err
 	}
 	// A run far shorter than dt still gets its frame, provided that the clock can show it.
@@ -97,6 +98,32 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 	return m.parkWatchers()
 }
 
+// mostFrames would take the simplest model about a day, and a world of a hundred bodies some months.
+const mostFrames = 1e12
+
+// checkLength refuses a run that could never finish. An infinite one is meant to be stopped, and so may be one with callbacks.
+func (m *Model) checkLength(frames int, deadline float64, pace Pace) error {
+	asked := (deadline - m.Time()) / m.dt
+	if frames < math.MaxInt {
+		asked = float64(frames)
+	}
+	if asked <= mostFrames || math.IsInf(deadline, 1) && frames == math.MaxInt || pace.Speed != 0 || m.canStop() {
+		return nil
+	}
+	return fmt.Errorf("this run is %.3g frames of dt = %g, which would never finish, and no callback could stop it; the limit is %g. "+
+		"Check the units of the duration and of dt, or give a larger dt", asked, m.dt, mostFrames)
+}
+
+// canStop reports whether any callback runs during the frames.
+func (m *Model) canStop() bool {
+	if source, has := m.system.(EventSource); has && source.HasListeners() {
+		return true
+	}
+	return len(m.timers.Live())+len(m.watchers.Live()) > 0 || slices.ContainsFunc(m.lifecycle.modules.Live(), func(module *Module) bool {
+		return module.hooks[PreprocessFrame] != nil || module.hooks[Update] != nil || module.hooks[PostprocessFrame] != nil
+	})
+}
+
 // prepare opens the run and takes the samples that are owed: a new sampler's first, and any that an error prevented.
 func (m *Model) prepare() error {
 	if err := m.open(); err != nil {
@@ -109,6 +136,7 @@ func (m *Model) frame(deadline float64) error {
 	if err := cmp.Or(m.Interrupted(), m.prepare()); err != nil {
 		return err
 	}
+	m.inFrame = true
 	// The frame is laid again after each phase, since a hook may choose its dt.
 	m.clock.lay(m.dt, deadline)
 	for _, phase := range [...]Phase{PreprocessFrame, Update} {
@@ -124,8 +152,11 @@ func (m *Model) frame(deadline float64) error {
 	var err error
 	switch system := m.system.(type) {
 	case Flow:
+		m.chooseStageKey()
+		m.stageRandom.keyIsFixed = true
 		err = m.flow(system)
 		err = cmp.Or(err, system.Halt())
+		m.stageRandom.keyIsFixed = false
 	case Discrete:
 		err = m.jump(system)
 	}

@@ -12,7 +12,6 @@ import (
 type Sampler struct {
 	Handle
 	take     func() error
-	empty    func()    // forgets the samples; may be nil
 	interval float64   // 0 for each frame
 	times    []float64 // if not nil, the only times wanted
 
@@ -60,12 +59,7 @@ func (s *Sampler) dueAtFrameEnd(m *Model) bool {
 	return s.dueWithinFrame(m) || s.times == nil && s.latest != m.Time() && (s.interval == 0 || m.Stopped())
 }
 
-func (s *Sampler) rewind() {
-	s.begun, s.taken = false, 0
-	if s.empty != nil {
-		s.empty()
-	}
-}
+func (s *Sampler) rewind() { s.begun, s.taken = false, 0 }
 
 // sample takes a sample now for each sampler that is due.
 func (m *Model) sample(due func(*Sampler) bool) error {

@@ -18,6 +18,12 @@ type Extensible interface {
 	MarkAdded()
 }
 
+// EventSource is a System with events of its own, such as collisions.
+type EventSource interface {
+	// HasListeners reports whether any callback waits for one.
+	HasListeners() bool
+}
+
 // Discrete is a system that has no state between frames.
 type Discrete interface {
 	System
@@ -53,6 +59,9 @@ type Frame struct{ Start, Length float64 }
 type Span struct {
 	End  float64 // offset
 	Step float64 // the length of the integrator's step that it is part of
+	// StepEnd, if not 0, is the offset up to which Seek can show the motion as it would be if nothing happened at End.
+	// A system that gives it must call PartChanged and ForgetForecasts.
+	StepEnd float64
 }
 
 // BlowUp is the error of a run that the integrator cannot take further. The model keeps its last good state.

@@ -18,10 +18,21 @@ const (
 // Watcher calls a function where a value crosses zero.
 type Watcher struct {
 	Handle
+	// Trace, if not nil, appends the inputs of the value, and reports whether it knows them all.
+	Trace func(*Inputs) bool
+
 	value     func() (float64, error)
 	callback  func() error
 	direction int
+	rank      int // in the order of adding
 	track
+
+	// Within a step:
+	forecast   forecast
+	place      int     // in the scanner's heap
+	zeroOffset float64 // zeroAt, as an offset
+	touched    bool    // the value has reached zero without changing its sign
+	opaque     bool    // the index has no inputs for it
 }
 
 // Shiverer is a System that holds things still by forces that cancel, which leaves round-off of either sign.
@@ -34,7 +45,7 @@ type Shiverer interface {
 type track struct {
 	armed   bool
 	last    float64 // the value at the present offset
-	ahead   float64 // the value at the offset being looked at
+	slope   float64 // between its last two samples
 	parting float64 // the value when the last Run or Step returned
 
 	// side is the sign that the value has had, or 0 while it has yet to leave the band ±noise,
@@ -71,7 +82,10 @@ func (m *Model) When(value func() (float64, error), callback func() error, direc
 	if err := checkDirection(direction); err != nil {
 		return nil, err
 	}
+	watcher.rank = m.watchersAdded
+	m.watchersAdded++
 	m.watchers.Add(m, watcher)
+	m.scanner.suspect(watcher)
 	return watcher, nil
 }
 
@@ -93,6 +107,7 @@ func (w *Watcher) SetDirection(direction int) error {
 	err := checkDirection(direction)
 	if err == nil {
 		Set(w.model, &w.direction, direction)
+		w.model.ForgetForecasts()
 	}
 	return err
 }
@@ -144,6 +159,15 @@ func (w *Watcher) follow(value float64) {
 	w.noise, w.peak, w.tallest = 0, max(w.peak, math.Abs(value)), max(w.tallest, size(value))
 }
 
+// accept follows the value to a sample.
+func (w *Watcher) accept(f forecast) {
+	const least = 1e-9 // share of the offset over which a slope is more than round-off
+	if f.at-f.from > least*f.at {
+		w.slope = (f.value - w.last) / (f.at - f.from)
+	}
+	w.follow(f.value)
+}
+
 // cross accepts a value that crosses. That is no event if the value had only left zero by round-off.
 func (w *Watcher) cross(value float64) {
 	m, least := w.model, w.noise
@@ -158,7 +182,7 @@ func (w *Watcher) cross(value float64) {
 		w.dying = w.rebounded && (coarse || w.peak < faded*w.tallest)
 		w.came, w.firedAt, w.gap, w.longest = w.side, m.Time(), gap, max(w.longest, gap)
 	}
-	w.side = 0
+	w.side, w.slope = 0, 0
 	w.follow(value)
 }
 
@@ -185,16 +209,16 @@ func (w *Watcher) headsBack() bool {
 	return err == nil && sign(ahead-here) != -w.came
 }
 
-// checkFall fails if going to a value means that the last of a dying series of bounces did not turn it back.
+// checkFall fails if going to a value at time t means that the last of a dying series of bounces did not turn it back.
 // Of a lone bounce it only warns, since a script may mean to halt something and let it go on.
-func (w *Watcher) checkFall(value float64) error {
+func (w *Watcher) checkFall(value, t float64) error {
 	if w.side != 0 || w.atZero(value) || sign(value) == w.came {
 		return nil
 	}
 	const soon, atOnce = 100, 2 // gaps, and frames; any later, it was at rest and has been let go
 	m := w.model
-	switch since := m.Time() - w.firedAt; {
-	case w.dying && w.acted && since <= soon*max(w.gap, m.clock.slack(m.Time())):
+	switch since := t - w.firedAt; {
+	case w.dying && w.acted && since <= soon*max(w.gap, m.clock.slack(t)):
 		return w.refiring()
 	case w.turned && !w.warned && since <= atOnce*m.dt:
 		w.warned = true
@@ -225,6 +249,7 @@ func (w *Watcher) refiring() error {
 
 // resumeWatchers excuses each watcher whose value was changed from outside: such a jump is no crossing.
 func (m *Model) resumeWatchers() error {
+	m.ForgetForecasts()
 	for _, w := range m.watchers.Live() {
 		value, err := w.read()
 		if err != nil {
@@ -250,22 +275,10 @@ func (w *Watcher) poll(value float64) {
 	if !w.armed {
 		w.armed, w.firedAt, w.zeroAt = true, w.model.Time(), math.Inf(-1)
 	}
-	if w.crosses(value) && !w.fresh && !w.due {
+	if (w.crosses(value) || w.touched) && !w.fresh && !w.due {
 		w.cross(value)
 	} else {
 		w.follow(value)
 	}
-	w.fresh = false
-}
-
-// pollWatchers marks every watcher that has crossed as due, before any callback can hide that from the others.
-func (m *Model) pollWatchers() error {
-	for _, w := range m.watchers.Live() {
-		value, err := w.read()
-		if err != nil {
-			return err
-		}
-		w.poll(value)
-	}
-	return nil
+	w.fresh, w.touched = false, false
 }

@@ -30,7 +30,7 @@ func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua
 		}
 		return nil, e
 	}
-	entry := h.main.NewFunctionFromProto(proto)
+	entry := h.newFunction(proto)
 	for i, name := range proto.DbgUpvalues {
 		entry.Upvalues[i] = h.locals[name]
 	}

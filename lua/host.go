@@ -59,6 +59,8 @@ type Host struct {
 	keepLocals bool
 	supervise  func(context.Context, func(context.Context) error) error
 
+	assignedUpvalues map[string]bool // by name, in all the code loaded so far
+
 	command  command
 	commands int            // in progress, one inside another
 	running  []*glua.LState // the threads that are in a call, outermost first

@@ -19,7 +19,7 @@ func (h *Host) compile(source *chunk.Source, keepLocals bool) (*glua.LFunction, 
 	if failure != nil {
 		return nil, syntaxError(failure)
 	}
-	return h.main.NewFunctionFromProto(proto), nil
+	return h.newFunction(proto), nil
 }
 
 func (h *Host) compileFile(name string) (*glua.LFunction, error) {

@@ -262,3 +262,61 @@ local ball = world:body{ pos = vec(0, 1) }
 world:when(function() return ball.y end, function() ball.vy = 0 end)
 world:run(2)
 expect.contains(expect.logged(), "went on through zero")
+
+--- a group's list follows every change
+local world = sim.world{}
+local function ids(group)
+  local list = {}
+  for i, b in ipairs(world:bodies(group)) do list[i] = b.id end
+  return table.concat(list, " ")
+end
+local first, second = world:body{ group = "a" }, world:body{ group = "b" }
+expect.equal(ids("b"), "2")
+world:on("update", function()
+  world:body{ group = "b" }
+  first.group = "b"
+  first.group = "a"
+  first.group = "b"
+  second:remove()
+end)
+world:step()
+expect.equal(ids("a") .. "|" .. ids("b"), "|1 3")
+world:reset()
+expect.equal(ids("a") .. "|" .. ids("b"), "1|2")
+
+--- the ledger books every edit under springs and short-range forces, in hooks and events
+for _, inEvent in ipairs{ false, true } do
+  local world, bodies = sim.world{ integrator = "rk4", dt = 1e-4 }, {}
+  for i = 1, 80 do bodies[i] = world:body{ pos = vec(i % 9, math.floor(i / 9)) * 1.1 } end
+  world:lennard_jones{ epsilon = 1, sigma = 1, cutoff = 2.5 }
+  world:pair_force(function(r) return 1.5 - r end, { cutoff = 1.5, potential = function(r) return (1.5 - r) ^ 2 / 2 end })
+  local change
+  local function edit()
+    if change then return end
+    local before = world:energy()
+    for i = 2, 80 do
+      local spring = world:spring{ bodies[i - 1], bodies[i], k = 1, length = 1 }
+      bodies[i].z = 0.01 * (i % 5)
+      if i % 7 == 0 then spring:remove() end
+      if i % 9 == 0 then bodies[i - 1]:remove() end
+      if i % 4 == 0 then world:body{ pos = bodies[i].pos + vec(0, 0, 1.2) } end
+    end
+    change = world:energy() - before
+  end
+  if inEvent then world:at(5e-5, edit) else world:on("update", edit) end
+  world:step(3)
+  expect.near(world:ledger().script, change, 1e-10)
+  expect.near(world:ledger().integrator, 0, 1e-8)
+end
+
+--- in a large world a force follows a variable that an event sets, and an event that only counts changes nothing
+local function speed(callback)
+  local world, settings = sim.world{ dt = 0.1, integrator = "euler" }, { pull = 1, calls = 0 }
+  for i = 1, 40 do world:body{ pos = vec(i, 0) } end
+  world:force(function(b) return vec(0, settings.pull - b.vy) end)
+  world:at(0.05, function() callback(settings) end)
+  world:step()
+  return world:bodies()[7].vy
+end
+expect.equal(speed(function(settings) settings.calls = 1 end), 0.1)
+expect.near(speed(function(settings) settings.pull = 3 end), 0.05 + 0.05 * 2.95, 1e-15)

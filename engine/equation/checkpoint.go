@@ -17,6 +17,12 @@ func (it *iteration) Outline(o *engine.Outline) { it.outline(o) }
 
 func (f *flow) Exchange(r *checkpoint.Record) {
 	f.exchange(r)
+	peaks := f.peaks
+	r.Series("peaks", &peaks)
+	r.Later(func() {
+		clear(f.peaks)
+		copy(f.peaks, peaks)
+	})
 	f.model.ExchangeStepper(r, f.stepper, func(stepper *integrate.Stepper) {
 		f.stepper = nil
 		f.configure()

@@ -22,7 +22,7 @@ type flow struct {
 	curve         *integrate.Curve
 	before, after []float64 // the rates that Guard compares
 	disturbed     bool
-	warned        bool
+	peaks         []float64 // the largest size that each variable has had
 }
 
 type phase uint8
@@ -39,7 +39,9 @@ func newFlow(state *State, rate Rate) *flow {
 	f := &flow{
 		law:    law{State: state, rate: rate, y: vector(n), dydt: vector(n)},
 		origin: vector(n), goal: vector(n), packed: vector(n), before: vector(2 * n), after: vector(2 * n),
+		peaks: vector(n),
 	}
+	f.problem.Scale = f.scale
 	return f
 }
 
@@ -48,6 +50,7 @@ func (f *flow) Mark() { f.mark() }
 func (f *flow) Rewind() {
 	f.rewind()
 	f.stepper = nil
+	clear(f.peaks)
 }
 
 func (f *flow) Accepts(method *integrate.Method) error {
@@ -81,6 +84,9 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	if err != nil {
 		return f.explain(err)
 	}
+	if err := f.model.CheckStability(f.stepper, taken); err != nil {
+		return err
+	}
 	f.unpack(f.goal, f.stepper.End())
 	if i := firstNotFinite(f.goal); i >= 0 {
 		return f.runaway(i)
@@ -95,8 +101,9 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 
 // configure brings the stepper up to date with the model's settings.
 func (f *flow) configure() {
-	method := f.model.Integrator()
-	f.problem.RTol, f.problem.ATol = f.model.RTol(), f.model.ATol()
+	settings := f.model.Settings()
+	method := settings.Method
+	f.problem.RTol, f.problem.ATol, f.problem.ScaledATol = settings.RTol, settings.ATol, settings.ScaledATol
 	if f.stepper != nil && f.stepper.Method() == method {
 		return
 	}
@@ -104,21 +111,23 @@ func (f *flow) configure() {
 	if f.problem.Rate = f.call; f.split {
 		f.problem.Pairs, f.problem.Rate = len(f.pairs), f.evaluateSplit
 	}
-	if method.Adaptive && !f.warned {
-		f.warnOfScale()
-	}
 }
 
-// warnOfScale speaks up when the whole state is so small that ATol would let any error pass.
-func (f *flow) warnOfScale() {
-	const fewDigits = 1e3
+// scale is integrate.Problem.Scale: the largest that each variable has been in this run. One that starts at zero has
+// no size at first, so it is given a minute share of the others', lest the steps follow its growth from nothing.
+func (f *flow) scale(y, sizes []float64) {
+	const minute = 1e-18
 	largest := 0.0
-	for _, value := range f.values {
-		largest = max(largest, math.Abs(value))
+	for entry, value := range y {
+		i := f.place(entry)
+		f.peaks[i] = math.Max(f.peaks[i], math.Abs(value))
+		sizes[entry] = f.peaks[i]
+		largest = math.Max(largest, f.peaks[i])
 	}
-	if f.warned = largest > 0 && largest < fewDigits*f.problem.ATol; f.warned {
-		f.model.Log.Warn(fmt.Sprintf("no variable is larger than %.3g, so atol = %g lets %s make errors that rival the state itself; set atol to %.0e or so",
-			largest, f.problem.ATol, f.model.Integrator().Name, largest*engine.DefaultATol))
+	for entry := range sizes {
+		if f.start[f.place(entry)] == 0 {
+			sizes[entry] = math.Max(sizes[entry], minute*largest)
+		}
 	}
 }
 
@@ -148,8 +157,6 @@ func (f *flow) explain(err error) error {
 		What: fmt.Sprintf("%s for %s = %.6g", failure.Reason, f.Name(i), f.values[i]), Time: f.model.Time(), Integrator: method.Name,
 	}
 	switch {
-	case failure.Advice != "":
-		blowUp.Advice = failure.Advice
 	case f.culprit >= 0 && math.IsNaN(f.fault):
 		blowUp.Advice = "the rate of " + f.Name(f.culprit) + " is NaN here or just ahead; " + undefinedAdvice
 	case !method.Adaptive:

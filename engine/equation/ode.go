@@ -89,11 +89,11 @@ func (l *law) call(t float64, y, dydt []float64) error {
 		fillNaN(dydt) // the step is lost already, and the function might fail in a way that hides why
 		return nil
 	}
-	now := l.model.SwapTime(t)
+	now := l.model.BeginStage(t)
 	l.lent = y
 	err := l.rate(t, y, dydt)
 	l.lent = nil
-	l.model.SwapTime(now)
+	l.model.EndStage(now)
 	if i := firstNotFinite(dydt); i >= 0 && l.culprit < 0 {
 		l.culprit, l.fault = i, dydt[i]
 	}

@@ -2,7 +2,6 @@ package equation
 
 import (
 	"errors"
-	"log/slog"
 	"math"
 	"slices"
 	"strings"
@@ -101,18 +100,6 @@ func TestABlowUpNamesItsSourceAndKeepsTheLastGoodState(t *testing.T) {
 				t.Errorf("%s, %s: got %v, at t = %g in the state %v", method.Name, name, err, ode.Time(), ode.State.Values())
 			}
 		}
-	}
-}
-
-func TestAStateBelowATolIsWarnedOf(t *testing.T) {
-	var log strings.Builder
-	k := 1.0
-	ode := spring(t, integrate.Dopri5(), &k)
-	ode.Log = slog.New(slog.NewTextHandler(&log, nil))
-	must(t, ode.State.Set(1, 1e-20))
-	must(t, ode.Step(t.Context(), 2))
-	if strings.Count(log.String(), "set atol to 1e-32") != 1 {
-		t.Errorf("got %q", log.String())
 	}
 }
 

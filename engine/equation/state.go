@@ -2,6 +2,7 @@
 package equation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -76,7 +77,7 @@ func (s *State) Set(i int, values ...float64) error {
 	case s.model.Watching():
 		return errors.New("a function that is recorded or watched cannot change the state; change it in the callback of an event, such as at() or when()")
 	}
-	if err := s.checkFinite(i, values); err != nil {
+	if err := cmp.Or(s.checkFinite(i, values), s.model.BeforeChange()); err != nil {
 		return err
 	}
 	s.written = s.written || !sameBits(s.values[i:i+len(values)], values)

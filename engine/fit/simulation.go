@@ -29,7 +29,8 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 	if _, err := problem.points(); err != nil {
 		return nil, err
 	}
-	if err := m.Initialize(ctx); err != nil {
+	trials, err := m.BeginTrials(ctx)
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -40,6 +41,7 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 		if err = cmp.Or(err, b.prepare(context.WithoutCancel(ctx), params)); err != nil {
 			result = nil
 		}
+		trials.RestoreRecordings()
 		if b.Progress != nil {
 			b.Progress(1)
 		}

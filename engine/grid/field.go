@@ -139,6 +139,9 @@ func (f *Field) Add(x, y, amount float64) error {
 		}
 		x, y = min(max(x, 1), width), min(max(y, 1), height)
 	}
+	if err := f.BeforeChange(); err != nil {
+		return err
+	}
 	for _, c := range f.corners(x, y) {
 		if x, y, exists := shape.locate(c.x, c.y); exists {
 			total := f.cells.get(x, y) + c.weight*amount

@@ -59,12 +59,13 @@ func (g *Grid) SetLaw(law Law) error {
 	return nil
 }
 
+// idle comes before every change, and refuses one in the middle of a frame.
 func (g *Grid) idle() error {
 	if g.sweeping {
 		return errors.New("a rule cannot change the grid, only return its own cell's next value; " +
 			`change others in an "update" hook, or with set under a random update`)
 	}
-	return nil
+	return g.BeforeChange()
 }
 
 // Get is the value of a cell. A synchronous rule that asks is told the old state.
@@ -77,7 +78,7 @@ func (g *Grid) Get(x, y int) (float64, error) {
 
 // Set gives a cell a finite value. A rule may call it only in a random update.
 func (g *Grid) Set(x, y int, value float64) error {
-	err := cmp.Or(g.Shape().check(x, y), checkFinite(x, y, value))
+	err := cmp.Or(g.Shape().check(x, y), checkFinite(x, y, value), g.BeforeChange())
 	if err == nil && g.law.Update == Synchronous {
 		err = g.idle()
 	}

@@ -1,6 +1,7 @@
 package integrate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -12,20 +13,18 @@ const (
 	mostShrinking, mostGrowth = 0.2, 10
 	// stretch lets a step grow to the end of the frame, where it would have left a sliver.
 	stretch = 1.05
-	// leastRTol is the tightest relative tolerance that round-off lets a step meet.
-	leastRTol = 4 * epsilon
 	// A step is nothing if the clock can hardly show it or, near time 0, if it is this share of the frame.
 	clockTicks, leastShare = 16 * epsilon, 1e-60
 	// A run is stuck after mostCrawling steps in a row that each cover under the share crawl of the frame's rest.
 	crawl, mostCrawling = 1e-7, 100_000
-	// suspiciousSteps in one frame are reason enough to spend two evaluations on testing the rate.
-	suspiciousSteps = 5000
 )
 
 // trial is a scheme that can estimate its error.
 type trial interface {
 	// attempt fills s.end, and returns the error as a multiple of the tolerance: infinite for a step that failed.
 	attempt(s *Stepper) (float64, error)
+	// damping is the factor by which the last attempt would reduce a disturbance of an entry's rate.
+	damping(s *Stepper, entry int) float64
 }
 
 // adapt shortens s.h until the error, which grows as hᵖ, is within the tolerance. It needs s.rate.
@@ -40,27 +39,47 @@ func (s *Stepper) adapt(scheme trial, p float64) error {
 		wish = max(s.firstGuess(), mostGrowth*least)
 	}
 	for growth := float64(mostGrowth); ; growth = 1 {
-		if s.h = larger(wish, least); room <= stretch*s.h {
+		s.h = larger(wish, least)
+		if room <= stretch*s.h {
 			s.h = room
 		}
 		excess, err := scheme.attempt(s)
 		if err != nil {
 			return err
 		}
-		factor := safety * roughPower(excess, -1/p)
-		if factor = larger(factor, mostShrinking); factor > growth {
+		factor := larger(safety*roughPower(excess, -1/p), mostShrinking)
+		if factor > growth {
 			factor = growth
 		}
-		if excess <= 1 {
-			if s.Hint = factor * s.h; factor >= 1 {
+		shortest := s.h <= stretch*least
+		// A variable that is only now leaving zero has no size yet for a scaled tolerance to follow.
+		if excess <= 1 || shortest && s.worstError(excess) <= s.problem.ATol {
+			s.Hint = factor * s.h
+			if factor >= 1 {
 				s.Hint = larger(s.Hint, wish) // a step that the frame cut short says nothing against a longer one
 			}
 			return s.checkProgress(room)
 		}
-		if s.h <= stretch*least {
-			return &Failure{Reason: fmt.Sprintf("the step shrank to nothing (%.2g)", s.h), Entry: s.worst}
+		entry, before := s.worst, s.tolerance.absolute[s.worst]
+		if s.mayBeNoise(excess) {
+			if err := s.probeNoise(scheme); err != nil {
+				return err
+			}
 		}
-		wish = factor * s.h
+		if shortest || s.h <= jumpShare*room {
+			s.Hint = s.h
+			if found, err := s.stepToJump(room); found || err != nil {
+				return cmp.Or(err, s.checkProgress(room))
+			}
+		}
+		switch {
+		case s.tolerance.absolute[entry] > 2*before:
+			wish = s.h
+		case shortest:
+			return &Failure{Reason: fmt.Sprintf("the step shrank to nothing (%.2g)", s.h), Entry: s.worst}
+		default:
+			wish = factor * s.h
+		}
 	}
 }
 
@@ -81,34 +100,12 @@ func roughPower(x, p float64) float64 {
 }
 
 func (s *Stepper) checkProgress(room float64) error {
-	if s.crawling++; !s.continues || s.h > crawl*room {
+	s.crawling++
+	if s.h > crawl*room {
 		s.crawling = 0
 	}
 	if s.crawling >= mostCrawling {
 		return &Failure{Reason: fmt.Sprintf("the step shrank to almost nothing (%.2g) and stayed there", s.h), Entry: s.worst}
-	}
-	if s.unbroken++; !s.continues {
-		s.unbroken = 1
-	}
-	if s.unbroken%suspiciousSteps == 0 {
-		return s.checkRepeatable(room)
-	}
-	return nil
-}
-
-// checkRepeatable fails if the rate is random. No step is short enough to make noise smooth, so the run would take hours.
-func (s *Stepper) checkRepeatable(room float64) error {
-	resizeEach(s.twice[:], len(s.start))
-	for _, rate := range s.twice {
-		if err := s.problem.Rate(s.t, s.start, rate); err != nil {
-			return err
-		}
-	}
-	if addScaled(s.twice[0], s.twice[0], -1, s.twice[1]); s.excess(room, s.twice[0]) > 1 {
-		return &Failure{
-			Reason: fmt.Sprintf("the rate is random, and the step shrank to %.2g", s.h), Entry: s.worst,
-			Advice: "an adaptive method needs the same rate each time for one state; draw random numbers once a frame in an update hook, or use a fixed step",
-		}
 	}
 	return nil
 }
@@ -118,29 +115,8 @@ func (s *Stepper) checkRepeatable(room float64) error {
 func (s *Stepper) firstGuess() float64 {
 	size, speed := 1.0, 0.0
 	for i, y := range s.start[:s.controlled()] {
-		allowed := s.allowed(math.Abs(y))
+		allowed := s.allowed(i, math.Abs(y))
 		size, speed = max(size, math.Abs(y)/allowed), max(speed, math.Abs(s.rate[i])/allowed)
 	}
 	return min(s.h, size/speed) / 100
-}
-
-// allowed is the error that one step may make in an entry of this size.
-func (s *Stepper) allowed(size float64) float64 {
-	return max(s.problem.ATol, tiny) + max(s.problem.RTol, leastRTol)*size
-}
-
-// excess is the largest of factor·errors as a multiple of what is allowed. It notes the entry in s.worst.
-func (s *Stepper) excess(factor float64, errors []float64) (largest float64) {
-	atol, rtol := larger(s.problem.ATol, tiny), larger(s.problem.RTol, leastRTol)
-	for i, end := range s.end[:s.controlled()] {
-		excess := math.Abs(factor*errors[i]) / (atol + rtol*larger(math.Abs(s.start[i]), math.Abs(end)))
-		if !finite(excess + 0*end) {
-			s.worst = i
-			return math.Inf(1)
-		}
-		if excess > largest {
-			largest, s.worst = excess, i
-		}
-	}
-	return largest
 }

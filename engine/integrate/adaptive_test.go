@@ -3,7 +3,6 @@ package integrate
 import (
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -118,13 +117,5 @@ func TestAnEccentricOrbitCloses(t *testing.T) {
 		if off := distance(solve(t, method, p, start, 10, 2*math.Pi), start); !(off < 1e-7) {
 			t.Errorf("%s misses by %g", method.Name, off)
 		}
-	}
-}
-
-func TestARandomRateFailsSoon(t *testing.T) {
-	for _, method := range adaptive() {
-		random := rand.New(rand.NewPCG(1, 2))
-		p := scalar(func(_, y float64) float64 { return random.Float64() - y })
-		wantFailure(t, march(NewStepper(method), &p, []float64{1}, 0.01, 0.01, nil), "random")
 	}
 }

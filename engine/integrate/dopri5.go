@@ -96,3 +96,5 @@ func (d *dopri5) interpolate(s *Stepper) error {
 	}
 	return nil
 }
+
+func (*dopri5) damping(*Stepper, int) float64 { return 1 }

@@ -23,6 +23,7 @@ type jacobian struct {
 	floor           []float64 // the problem's
 	least           []float64 // if not empty, the least nudge for each variable, to get above noise in the rate
 	moved, response []float64
+	inwards         bool // variables are nudged towards zero
 }
 
 func (j *jacobian) row(i int) []float64 { return j.cells[i*j.size : (i+1)*j.size] }
@@ -61,14 +62,18 @@ func (j *jacobian) estimate(s *Stepper, t float64, y, rate []float64) error {
 	return nil
 }
 
-// column nudges variable k away from zero, or the other way if the rate is not defined there.
+// column nudges variable k one way, or the other if the rate is not defined there.
 func (j *jacobian) column(s *Stepper, t float64, rate []float64, k int, size float64) error {
 	y, length := j.moved[k], max(nudge*size, tiny)
 	if len(j.least) > 0 {
 		length = max(length, j.least[k])
 	}
+	directions := [...]float64{1, -1}
+	if j.inwards {
+		directions = [...]float64{-1, 1}
+	}
 	var change float64
-	for _, direction := range [...]float64{1, -1} {
+	for _, direction := range directions {
 		j.moved[k] = y + direction*math.Copysign(length, y)
 		err := s.problem.Rate(t, j.moved, j.response)
 		change, j.moved[k] = j.moved[k]-y, y

@@ -35,6 +35,11 @@ type Problem struct {
 
 	// RTol and ATol bound an adaptive method's error in one step by ATol + RTol·|y|.
 	RTol, ATol float64
+
+	// ScaledATol multiplies ATol by a variable's typical size where that is below 1. Scale then writes those sizes,
+	// for a step from y and for every variable that is not a tally.
+	ScaledATol bool
+	Scale      func(y, sizes []float64)
 }
 
 // kickPasses is the most evaluations for a kick that depends on its own result, given the least that keep the order.
@@ -57,6 +62,9 @@ type Method struct {
 	Split    bool // needs Problem.Pairs
 	Adaptive bool // chooses its own steps
 	Implicit bool // solves an equation at each step, by Newton's method
+
+	// StabilityLimit is the longest stable step, in units of the fastest time scale. It is given for the models' default methods.
+	StabilityLimit float64
 
 	newScheme func() scheme
 }

@@ -91,7 +91,7 @@ func (n *newton) solve(s *Stepper, share float64) (largest float64) {
 		i, entry := r%stages, r/stages
 		size := max(math.Abs(s.start[entry]), math.Abs(n.states[i][entry]+correction))
 		scale := max(size, n.jacobians[i%len(n.jacobians)].scale[entry])
-		excess := math.Abs(correction) / max(roundings*scale+share*s.allowed(size), tiny)
+		excess := math.Abs(correction) / max(roundings*scale+share*s.allowed(entry, size), tiny)
 		if !finite(excess) {
 			s.worst = entry
 			return math.Inf(1)

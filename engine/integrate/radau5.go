@@ -54,7 +54,7 @@ func (r *radau5) step(s *Stepper) error {
 	}
 	r.current = false
 	if !s.continues {
-		r.contraction = 1
+		r.contraction, r.jacobians[0].inwards = 1, false
 	}
 	return s.adapt(r, 4)
 }
@@ -68,6 +68,9 @@ func (r *radau5) attempt(s *Stepper) (float64, error) {
 	}
 	if converged, err := r.converge(s); !converged {
 		r.contraction = 1
+		if r.current { // The Jacobian's differences may span a jump in the rate, so it is made again from the other side.
+			r.current, r.jacobians[0].inwards = false, !r.jacobians[0].inwards
+		}
 		return math.Inf(1), err
 	}
 	if s.problem.Tallies > 0 {
@@ -145,3 +148,7 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 }
 
 func (*radau5) interpolate(*Stepper) error { return nil }
+
+func (r *radau5) damping(s *Stepper, entry int) float64 {
+	return 1 + s.h*math.Abs(r.jacobians[0].row(entry)[entry])
+}

@@ -1,11 +1,15 @@
 package integrate
 
-import "github.com/simsh/simsh/engine/internal/scratch"
+import (
+	"math"
+
+	"github.com/simsh/simsh/engine/internal/scratch"
+)
 
 // RK4 is the classical Runge-Kutta method.
 func RK4() *Method {
 	return &Method{
-		Name: "rk4", Title: "RK4", Order: 4,
+		Name: "rk4", Title: "RK4", Order: 4, StabilityLimit: 2.785,
 		About: "Averages four slopes across the step. Halving dt divides the error by 16. It is not symplectic, so over " +
 			"very many periods an oscillation slowly loses energy. The usual choice for a smooth equation.",
 		newScheme: func() scheme { return &rk4{} },
@@ -43,3 +47,15 @@ func (r *rk4) step(s *Stepper) error {
 }
 
 func (*rk4) interpolate(s *Stepper) error { return s.hermite() }
+
+// suspicion compares the second difference of the slopes with the first. For y′ = λy and z = λh they are in the
+// ratio (z + z²)/(4 + z), which is over 1.5 in size beyond the limit.
+func (r *rk4) suspicion(s *Stepper) (largest float64) {
+	for i, first := range s.rate[:s.controlled()] {
+		middle, last := (r.sum[i]-first)/2, r.slope[i] // k₂ + k₃, and k₄
+		if change := math.Abs(first + last - middle); !(change <= math.Abs(middle-2*first)) {
+			largest = max(largest, significant(s.h*change, s.start[i]))
+		}
+	}
+	return largest
+}

@@ -27,8 +27,9 @@ type Stepper struct {
 	continues  bool // the step starts where the last one ended, under the same law
 	worst      int  // the entry that last fell furthest short of a tolerance
 	crawling   int  // steps in a row that got nowhere
-	unbroken   int  // steps in a row that continued
-	twice      [2][]float64
+	atJump     bool // the step is Euler's, to a jump in the rate
+	tolerance  tolerance
+	spare      [4][]float64 // for looking at the rate between attempts
 
 	curve        Curve
 	interpolated bool
@@ -48,6 +49,8 @@ func (s *Stepper) Method() *Method { return s.method }
 // It copies y and leaves the result in End. A result that is not finite is for the caller to report.
 func (s *Stepper) Step(p *Problem, t float64, y []float64, h float64) (float64, error) {
 	s.start = append(s.start[:0], y...)
+	s.crawling = 0
+	s.tolerance.noise = s.tolerance.noise[:0]
 	return s.step(p, t, h, false)
 }
 
@@ -62,14 +65,18 @@ func (s *Stepper) Room(size int) []float64 {
 // reuse what it knows of it.
 func (s *Stepper) Continue(t, h float64) (float64, error) {
 	s.start, s.end = s.end, s.start
-	return s.step(s.problem, t, h, true)
+	return s.step(s.problem, t, h, !s.atJump)
 }
 
 func (s *Stepper) step(p *Problem, t, h float64, continues bool) (float64, error) {
-	s.problem, s.t, s.h, s.continues, s.interpolated = p, t, h, continues, false
+	s.problem, s.t, s.h, s.continues = p, t, h, continues
+	s.interpolated, s.atJump = false, false
 	s.end = scratch.Resize(s.end, len(s.start))
 	if err := s.method.Fits(s.controlled()); err != nil {
 		return 0, err
+	}
+	if s.method.Adaptive || s.method.Implicit {
+		s.setTolerance()
 	}
 	err := s.scheme.step(s)
 	return s.h, err
@@ -83,7 +90,9 @@ func (s *Stepper) End() []float64 { return s.end }
 
 // Curve is the path of the last step, valid until the next. Making it may evaluate the rate.
 func (s *Stepper) Curve() (*Curve, error) {
-	if !s.interpolated {
+	if s.atJump {
+		s.straight()
+	} else if !s.interpolated {
 		if err := s.scheme.interpolate(s); err != nil {
 			return nil, err
 		}
@@ -96,8 +105,6 @@ func (s *Stepper) Curve() (*Curve, error) {
 type Failure struct {
 	Reason string
 	Entry  int // of y: the one most to blame
-	// Advice is the way out, where the method knows it.
-	Advice string
 }
 
 func (f *Failure) Error() string { return f.Reason }

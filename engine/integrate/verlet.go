@@ -5,7 +5,7 @@ import "math"
 // Verlet is the velocity Verlet method: kick, drift, kick.
 func Verlet() *Method {
 	return &Method{
-		Name: "verlet", Title: "Verlet", Order: 2, Split: true,
+		Name: "verlet", Title: "Verlet", Order: 2, Split: true, StabilityLimit: 2,
 		About: "Half a kick, a drift, half a kick. It is exact under a constant force, and symplectic: energy does not " +
 			"drift however long the run. It stays second order with drag and magnetic forces. The usual choice for mechanics.",
 		newScheme: func() scheme { return &verlet{} },
@@ -52,4 +52,20 @@ func (v *verlet) step(s *Stepper) error {
 func (*verlet) interpolate(s *Stepper) error {
 	s.parabolic()
 	return nil
+}
+
+// suspicion looks for an acceleration that changes too fast for the distance covered. On a spring the two sides are in the
+// ratio (ωh)², which is 4 at the limit.
+//
+//	h² (a₁ − a₀) = 2 (h (v₀ + v₁) − 2 (x₁ − x₀))
+func (*verlet) suspicion(s *Stepper) (largest float64) {
+	pairs := s.problem.Pairs
+	before, after := s.start[pairs:2*pairs], s.end[pairs:2*pairs]
+	for i, x := range s.start[:pairs] {
+		moved := s.end[i] - x
+		if change := 2 * math.Abs(s.h*(before[i]+after[i])-2*moved); !(change <= 3*math.Abs(moved)) {
+			largest = max(largest, significant(change, x))
+		}
+	}
+	return largest
 }

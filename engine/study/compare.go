@@ -42,7 +42,7 @@ func (c *Comparison) conduct(s *session, asked []*integrate.Method) error {
 	c.DT = s.own.DT
 	var all []Settings
 	for _, method := range methods {
-		all = append(all, Settings{method, c.DT, s.own.RTol, s.own.ATol})
+		all = append(all, s.own.with(method, c.DT))
 	}
 	if err := s.plan(append(all, s.own, s.own)...); err != nil {
 		return err

@@ -68,14 +68,16 @@ func (s *session) steps(asked []float64) ([]float64, error) {
 func (s *session) ladder(method *integrate.Method, dts []float64) (ladder []Settings) {
 	if !method.Adaptive {
 		for _, dt := range dts {
-			ladder = append(ladder, Settings{method, dt, s.own.RTol, s.own.ATol})
+			ladder = append(ladder, s.own.with(method, dt))
 		}
 		return ladder
 	}
 	// A step never crosses the end of a frame, so short frames would set the error in place of the tolerance.
 	for power := loosestPower; power >= tightestPower; power-- {
-		rtol := math.Pow10(power)
-		ladder = append(ladder, Settings{method, s.Duration / fewestFrames, rtol, rtol * s.own.ATol / s.own.RTol})
+		settings := s.own.with(method, s.Duration/fewestFrames)
+		settings.RTol = math.Pow10(power)
+		settings.ATol = settings.RTol * s.own.ATol / s.own.RTol
+		ladder = append(ladder, settings)
 	}
 	return ladder
 }

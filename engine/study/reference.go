@@ -32,17 +32,14 @@ type Reference struct {
 }
 
 // tightRun is the most accurate run with frames of dt that the model allows at a bearable cost. It has a Failure
-// if no method gets through. The magnitude of the measure stands for that of the state in choosing atol.
-func (s *session) tightRun(dt, magnitude float64, times []float64) (*Run, error) {
-	if magnitude == 0 || magnitude > 1 {
-		magnitude = 1
-	}
-	settings := func(method *integrate.Method, rtol float64) Settings {
-		return Settings{method, dt, rtol, max(rtol*magnitude/100, math.SmallestNonzeroFloat64)}
-	}
+// if no method gets through.
+func (s *session) tightRun(dt float64, times []float64) (*Run, error) {
 	// A smooth problem takes a few steps a frame, or some thousands in all. A trial shows what the whole would cost.
 	frames := int(s.Duration / dt)
 	trial, most := 10_000+30*frames, 1_000_000+300*frames
+	settings := func(method *integrate.Method, rtol float64) Settings {
+		return Settings{Method: method, DT: dt, RTol: rtol, ATol: rtol / 100, ScaledATol: true}
+	}
 	explicit, implicit := settings(integrate.Dopri5(), tightRTol), settings(integrate.Radau5(), stiffRTol)
 
 	run := &Run{Failure: errTooCostly}
@@ -60,20 +57,19 @@ func (s *session) tightRun(dt, magnitude float64, times []float64) (*Run, error)
 	if err != nil || run.Failure == nil {
 		return run, err
 	}
-	return s.run(Settings{integrate.RK4(), dt / fixedDivisor, s.own.RTol, s.own.ATol}, times)
+	return s.run(s.own.with(integrate.RK4(), dt/fixedDivisor), times)
 }
 
 // reference makes a tight run, measured whenever the runs were and at some more times, and finds how good it is.
 func (s *session) reference(dt float64, runs []*Run, more []float64) (*Reference, error) {
 	times := slices.Clone(more)
-	magnitude := 0.0
 	for _, run := range runs {
-		times, magnitude = append(times, run.Times...), max(magnitude, run.magnitude())
+		times = append(times, run.Times...)
 	}
 	slices.Sort(times)
 	times = slices.Compact(times)
 
-	tight, err := s.tightRun(dt, magnitude, times)
+	tight, err := s.tightRun(dt, times)
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +91,7 @@ func (s *session) reference(dt float64, runs []*Run, more []float64) (*Reference
 }
 
 // loosened is for a second tight run, whose small errors are not those of the first.
-func (s Settings) loosened() Settings { return Settings{s.Method, 2 * s.DT, 10 * s.RTol, 10 * s.ATol} }
+func (s Settings) loosened() Settings { return s.with(s.Method, 2*s.DT).tolerating(10) }
 
 // shaky reports whether the uncertainty is more than round-off can explain.
 func (r *Reference) shaky() bool { return r.Uncertainty > lawsDiffer*r.scale() }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -27,6 +28,7 @@ type Run struct {
 	Stopped     bool
 	Evaluations int
 
+	asked              []float64 // the times of the measurements, or nil for every frame
 	frames, collisions int
 	overridden         string // a setting that a callback changed
 }
@@ -92,11 +94,11 @@ func (s *session) run(settings Settings, times []float64) (*Run, error) {
 }
 
 func (s *session) runWithin(evaluations int, settings Settings, times []float64) (*Run, error) {
-	m, run := s.model, &Run{Settings: settings}
+	m, run := s.model, &Run{Settings: settings, asked: times}
 	if err := m.Reset(s.ctx); err != nil {
 		return nil, err
 	}
-	if err := settings.apply(m); err != nil {
+	if err := m.Apply(engine.Settings(settings)); err != nil {
 		return nil, err
 	}
 	take := func() error {
@@ -188,8 +190,7 @@ func (s *session) runAll(all []Settings) ([]*Run, error) {
 	return runs, s.review(runs)
 }
 
-// review says what is amiss with a study's runs. It repeats the first, since a script's stray variable may
-// spoil every run but that one.
+// review says what is amiss with a study's runs.
 func (s *session) review(runs []*Run) error {
 	first := runs[0]
 	if !slices.ContainsFunc(runs, func(r *Run) bool { return !errors.Is(r.Failure, errMeasureNaN) }) {
@@ -207,13 +208,27 @@ func (s *session) review(runs []*Run) error {
 	if !varies {
 		s.note("The measure never changes in any run. Unless it is conserved, check that it reads the model each time that it is called.")
 	}
-	again, err := s.run(first.Settings, nil)
-	if err != nil {
-		return err
-	}
-	if s.erratic = !slices.Equal(first.Values, again.Values) || first.End != again.End; s.erratic {
-		s.warn("The same run twice gave two answers, so this study is unreliable. " +
-			"The usual cause is state kept in a Lua variable, which reset does not rewind: keep it in the model's data.")
+	return s.checkRepeatable(runs)
+}
+
+// checkRepeatable makes the first run again, since a script's stray variable may spoil every run but that one.
+// So it does the first run of each of the script's own integrators, whose variables only their runs see.
+func (s *session) checkRepeatable(runs []*Run) error {
+	for i, run := range runs {
+		isBuiltIn := integrate.Find(integrate.Methods(), run.Method.Name) != nil
+		if i > 0 && (isBuiltIn || run.Method == runs[i-1].Method) {
+			continue
+		}
+		again, err := s.run(run.Settings, run.asked)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(run.Values, again.Values) || run.End != again.End {
+			s.erratic = true
+			s.warn("The same run twice gave two answers with %v, so this study is unreliable. "+
+				"The usual cause is state kept in a Lua variable, which reset does not rewind: keep it in the model's data.", run.Settings)
+			break
+		}
 	}
 	return nil
 }

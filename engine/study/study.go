@@ -1,6 +1,6 @@
 // Package study tells a model's physics from its integrator's error, by running it again in other ways.
 //
-// Every study runs the model from its start and leaves it reset, with its settings as they were, also after
+// Every study runs the model from its start and leaves it reset, with its settings and its recordings as they were, also after
 // an error or the end of its context.
 package study
 
@@ -106,10 +106,7 @@ func wrap(text string) string {
 }
 
 // Settings are what a study changes from run to run.
-type Settings struct {
-	Method         *integrate.Method
-	DT, RTol, ATol float64
-}
+type Settings engine.Settings
 
 // String names the method and what sets its error.
 func (s Settings) String() string {
@@ -119,13 +116,19 @@ func (s Settings) String() string {
 	return fmt.Sprintf("%s at dt = %.4g", s.Method.Name, s.DT)
 }
 
-func settingsOf(m *engine.Model) Settings {
-	return Settings{m.Integrator(), m.DT(), m.RTol(), m.ATol()}
+// with is the settings with another method and frame.
+func (s Settings) with(method *integrate.Method, dt float64) Settings {
+	s.Method, s.DT = method, dt
+	return s
 }
 
-func (s Settings) apply(m *engine.Model) error {
-	return errors.Join(m.SetIntegrator(s.Method), m.SetDT(s.DT), m.SetRTol(s.RTol), m.SetATol(s.ATol))
+// tolerating is the settings with both tolerances multiplied by a factor.
+func (s Settings) tolerating(factor float64) Settings {
+	s.RTol, s.ATol = factor*s.RTol, factor*s.ATol
+	return s
 }
+
+func settingsOf(m *engine.Model) Settings { return Settings(m.Settings()) }
 
 // session is one study in progress.
 type session struct {
@@ -151,7 +154,8 @@ func conduct(ctx context.Context, m *engine.Model, spec Spec, report *Report, bo
 	case !(spec.Duration > 0) || math.IsInf(spec.Duration, 0):
 		return fmt.Errorf("the duration must be a finite number above 0, not %g", spec.Duration)
 	}
-	if err := cmp.Or(m.Initialize(ctx), m.Reset(ctx)); err != nil {
+	trials, err := m.BeginTrials(ctx)
+	if err != nil {
 		return err
 	}
 	if spec.Progress == nil {
@@ -160,7 +164,8 @@ func conduct(ctx context.Context, m *engine.Model, spec Spec, report *Report, bo
 	report.Duration = spec.Duration
 	s := &session{Spec: spec, ctx: ctx, model: m, own: settingsOf(m), report: report}
 	defer func() {
-		err = cmp.Or(err, m.Reset(context.WithoutCancel(ctx)), s.own.apply(m))
+		err = cmp.Or(err, m.Reset(context.WithoutCancel(ctx)), trials.RestoreSettings())
+		trials.RestoreRecordings()
 		spec.Progress(1)
 	}()
 	return body(s)

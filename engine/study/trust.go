@@ -70,8 +70,10 @@ func (t *Trust) conduct(s *session) error {
 		return err
 	}
 	t.Runs = []*Run{first}
-	// A frame longer than the run is cut short, so halving it would change nothing.
-	own.DT = min(own.DT, s.Duration)
+	// A frame longer than the run is cut short, so halving it would change nothing. Should the finer runs
+	// not stop as early as the first, they must still get through the whole duration.
+	const leastShare = 1e-5
+	own.DT = min(own.DT, max(first.End, leastShare*s.Duration))
 	for _, settings := range []Settings{own.refined(), own.refined().refined()} {
 		run, err := s.run(settings, first.Times)
 		if err != nil {
@@ -82,7 +84,7 @@ func (t *Trust) conduct(s *session) error {
 	if finest := t.Runs[2]; finest.overridden != "" && finest.Failure == nil && finest.Evaluations <= first.Evaluations {
 		return fmt.Errorf("a callback sets %s, so the run cannot be repeated more finely; set it outside callbacks, or scale the value that the model has", finest.overridden)
 	}
-	witness, err := s.tightRun(own.DT*offBeat, first.magnitude(), first.Times)
+	witness, err := s.tightRun(own.DT*offBeat, first.Times)
 	if err != nil {
 		return err
 	}

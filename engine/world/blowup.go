@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -47,9 +46,9 @@ func (w *World) explain(err error, t float64) error {
 	var failure *integrate.Failure
 	switch {
 	case errors.As(err, &failure) && w.Integrator().Implicit && len(w.main.held.ties) > 0:
-		blowUp = &engine.BlowUp{What: failure.Reason, Advice: cmp.Or(failure.Advice, tiedAdvice)}
+		blowUp = &engine.BlowUp{What: failure.Reason, Advice: tiedAdvice}
 	case errors.As(err, &failure):
-		blowUp = &engine.BlowUp{What: failure.Reason, Advice: cmp.Or(failure.Advice, singularAdvice)}
+		blowUp = &engine.BlowUp{What: failure.Reason, Advice: singularAdvice}
 	case !errors.As(err, &blowUp) || blowUp.Integrator != "":
 		return err
 	}

@@ -121,7 +121,7 @@ func (w *World) AddBody(def BodyDef) (*Body, error) {
 		return nil, err
 	}
 	w.lastID++
-	b := &Body{world: w, id: w.lastID, state: state{w.bounds.wrap(w.inPlane(def.Pos)), w.inPlane(def.Vel), w.kinds.share(&def.Traits)}}
+	b := &Body{world: w, id: w.lastID, state: state{w.bounds.wrap(w.flatten("pos", def.Pos)), w.flatten("vel", def.Vel), w.kinds.share(&def.Traits)}}
 	if def.Rotation != vec.NoRotation() || def.Spin != (vec.Vec3{}) {
 		b.setSpinning(def.Rotation, def.Spin)
 	}

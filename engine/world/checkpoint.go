@@ -65,7 +65,7 @@ func (f flow) Exchange(r *checkpoint.Record) {
 
 	// Arranging disturbs the ties and the rotors, so they are restored after it.
 	r.Later(func() {
-		w.contacts = nil
+		w.contacts, w.groups = nil, nil
 		w.moved()
 		w.rearrange()
 		w.arrange()

@@ -11,6 +11,7 @@ func (w *World) abandonStep() {
 // commit writes the state at the present offset into the bodies, and forgets the plan.
 func (w *World) commit() {
 	s := &w.step
+	w.ForgetForecasts()
 	s.smooth = s.smooth && s.uncut() && len(s.pieces) == 0
 	if _, _, work := w.main.parts(w.main.stepper.End()); w.layout.nature&doesWork != 0 {
 		w.bookWork(work)

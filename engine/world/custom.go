@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/scratch"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -19,6 +20,8 @@ type Custom struct {
 	Potential func(*Body) (float64, error)
 	// Source is free for what stands for Potential in a scripting language.
 	Source any
+	// Trace, if not nil, appends the variables that Force depends on, and reports whether it knows them all.
+	Trace func(*engine.Inputs) bool
 }
 
 // Batch is the bodies whose forces are wanted at one stage. Several threads may read bodies at once while none is in focus.
@@ -33,7 +36,13 @@ type Batch struct {
 
 // Focus says whose force is being worked out, or with nil that none is. Any other body that is then read is linked to it,
 // so that an impact of the one cuts the step of the other.
-func (b *Batch) Focus(body *Body) { b.stage.reader = body }
+// The model's random stream then gives that body's own draws for the frame.
+func (b *Batch) Focus(body *Body) {
+	b.stage.reader = body
+	if body != nil {
+		b.stage.selectStream(body.id, 0)
+	}
+}
 
 // PerBody makes a Custom's Force from the force on one body at time t.
 func PerBody(force func(b *Body, t float64) vec.Vec3) func(*Batch) error {

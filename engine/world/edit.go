@@ -22,7 +22,7 @@ func (w *World) writable() error {
 		return errors.New("a function that is recorded or watched must not change the world; change it in the callback of an event, such as at() or when()")
 	}
 	if w.stage == nil {
-		return nil
+		return w.BeforeChange()
 	}
 	w.stage.fault = errEvaluating
 	return errEvaluating
@@ -34,7 +34,6 @@ func (w *World) changeLaw(energy func() (float64, error), change func()) error {
 		return err
 	}
 	w.abandonStep()
-	w.layout.forcesCurrent = false
 	w.byScript(energy, change)
 	w.rearrange()
 	return nil
@@ -48,6 +47,7 @@ func (w *World) changeBody(b *Body, moved bool, energy func() (float64, error), 
 	if !b.moves() || b.hasTie((*tie).isRigid) {
 		w.abandonStep()
 	}
+	w.PartChanged(b.Core())
 	w.touch(b)
 	for i := b.tieCount() - 1; i >= 0; i-- {
 		if t := b.links.ties[i]; !t.isRigid() && (moved || !t.rough) {
@@ -75,7 +75,7 @@ func (w *World) noteEdit() {
 // isLoose reports whether changeBody would have nothing to refuse, and nothing to do but the change.
 func (b *Body) isLoose() bool {
 	w := b.world
-	return w.stage == nil && w.step.curve == nil && w.freeze.reason == nil && !w.Watching() &&
+	return w.stage == nil && w.step.curve == nil && w.freeze.reason == nil && !w.Watching() && w.started &&
 		b.Alive() && !b.traits.Fixed && b.links == nil && b.rotor == nil
 }
 
@@ -86,6 +86,7 @@ func (w *World) admit(b *Body) {
 	}
 	w.byScript(b.energy, func() {
 		w.bodies.Add(w.Model, b)
+		w.groups.enter(b)
 		w.join(b)
 		w.place(b)
 	})
@@ -123,7 +124,8 @@ func (b *Body) SetPos(pos vec.Vec3) error {
 		return err
 	}
 	return w.changeBody(b, true, b.energy, func() {
-		b.pos = w.bounds.wrap(w.inPlane(pos))
+		w.doubleMove.note(b, pos)
+		b.pos = w.bounds.wrap(w.flatten("pos", pos))
 		w.place(b)
 	})
 }
@@ -132,10 +134,9 @@ func (b *Body) SetPos(pos vec.Vec3) error {
 func (b *Body) SetVel(vel vec.Vec3) error {
 	w := b.world
 	if b.isLoose() && vel.Finite() { // Rules steer thousands of bodies a frame.
-		if vel = w.inPlane(vel); vel != b.vel {
-			if w.started {
-				w.account.script.add(b.traits.Mass*vel.Len2()/2 - b.traits.Mass*b.vel.Len2()/2)
-			}
+		vel = w.flatten("vel", vel)
+		if vel != b.vel {
+			w.account.script.add(b.traits.Mass*vel.Len2()/2 - b.traits.Mass*b.vel.Len2()/2)
 			b.vel = vel
 			w.noteEdit()
 		}
@@ -144,7 +145,7 @@ func (b *Body) SetVel(vel vec.Vec3) error {
 	if err := checkMotion(vec.Vec3{}, vel, b.traits.Fixed); err != nil || w.stage == nil && vel == b.Vel() {
 		return err
 	}
-	return w.changeBody(b, false, func() (float64, error) { return b.kineticEnergy(), nil }, func() { b.vel = w.inPlane(vel) })
+	return w.changeBody(b, false, func() (float64, error) { return b.kineticEnergy(), nil }, func() { b.vel = w.flatten("vel", vel) })
 }
 
 // Impulse changes the momentum. It does nothing to a fixed body.
@@ -159,6 +160,7 @@ func (b *Body) SetTraits(traits Traits) error {
 		return err
 	}
 	if traits.Matter == before.Matter {
+		w.PartChanged(b.Core())
 		b.traits, w.layout.current = &traits, w.layout.current && traits.Trail == before.Trail
 		return nil
 	}
@@ -183,5 +185,7 @@ func (b *Body) SetTraits(traits Traits) error {
 		if traits.Fixed != before.Fixed {
 			w.place(b)
 		}
+		w.nearby.placed(b)
+		w.groups.enter(b)
 	})
 }

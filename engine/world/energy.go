@@ -94,8 +94,7 @@ func (b *Body) energy() (float64, error) {
 	}
 	w, total := b.world, accumulator{sum: b.kineticEnergy() + b.heightEnergy()}
 	if !w.layout.forcesCurrent {
-		err := w.addPotentials(&total, w.forces.Live(), b)
-		return total.value(), err
+		w.indexForces()
 	}
 	err := w.addPotentials(&total, w.layout.fields, b)
 	if err == nil && b.links != nil {

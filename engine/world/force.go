@@ -41,7 +41,11 @@ func (w *World) AddForce(law Law) (*Force, error) {
 	if err := law.check(w); err != nil {
 		return nil, err
 	}
-	if err := w.changeLaw(f.energy, func() { w.forces.Add(w.Model, f) }); err != nil {
+	add := func() {
+		w.forces.Add(w.Model, f)
+		w.layout.indexForce(f)
+	}
+	if err := w.changeLaw(f.energy, add); err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -74,7 +78,9 @@ func (f *Force) SetLaw(law Law) error {
 		if old, was := f.law().(Joint); was && !old.anchoredAs(law) {
 			f.rigid.angle = 0
 		}
+		joined := f.pairing()
 		engine.Set(w.Model, &f.setting, &law)
+		w.layout.forcesCurrent = w.layout.forcesCurrent && f.pairing() == joined
 	})
 }
 

@@ -1,6 +1,9 @@
 package world
 
 import (
+	"slices"
+
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/scratch"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -16,6 +19,7 @@ type probes struct {
 	bodies        []*Body
 	before, after [][2]vec.Vec3 // forces and torques
 	rate          []float64
+	inputs        engine.Inputs
 }
 
 // Guard implements engine.Flow.
@@ -55,6 +59,9 @@ func (w *World) guard(suspects []*Body, callback func() error) error {
 		return callback()
 	}
 	p := &s.probes
+	if len(w.layout.movable) > smallIsland && w.traceForces(&p.inputs) {
+		return w.guardVariables(suspects, callback)
+	}
 	p.bodies = p.bodies[:0]
 	for _, b := range suspects {
 		if b.moves() && b.Alive() {
@@ -72,6 +79,31 @@ func (w *World) guard(suspects []*Body, callback func() error) error {
 			w.touch(p.bodies[i%len(p.bodies)])
 			s.disturbed = true
 		}
+	}
+	return nil
+}
+
+// traceForces lists the variables that the scripted forces read, and reports whether that is all of them.
+func (w *World) traceForces(inputs *engine.Inputs) bool {
+	*inputs = engine.Inputs{Parts: inputs.Parts[:0], Variables: inputs.Variables[:0]}
+	for _, f := range w.layout.fields {
+		custom, _ := f.law().(Custom)
+		if f.law().nature()&scripted != 0 && (custom.Trace == nil || !custom.Trace(inputs)) {
+			return false
+		}
+	}
+	return true
+}
+
+// guardVariables spares a large world two evaluations for each callback, by looking at the forces' variables.
+func (w *World) guardVariables(suspects []*Body, callback func() error) error {
+	s := &w.step
+	if err := callback(); err != nil || !s.active || !slices.ContainsFunc(s.probes.inputs.Variables, engine.Variable.Changed) {
+		return err
+	}
+	s.disturbed = true
+	for _, b := range suspects {
+		w.touch(b)
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ const hugeScene = 600_000
 // layout is the world's parts sorted for stepping. It is worked out again before the first step after a change.
 type layout struct {
 	current       bool
-	forcesCurrent bool // even if the bodies are not
+	forcesCurrent bool // fields and each body's bonds are complete, though they may hold forces since removed
 
 	// The first two may be the roster's own list, so they are never changed in place.
 	bodies  []*Body // by slot; within a step it keeps those removed and gains those added
@@ -45,8 +45,8 @@ func (w *World) arrange() {
 		debug.FreeOSMemory() // The garbage of building it is in small pieces, which the step's long arrays cannot reuse.
 	}
 	*l = layout{
-		current: true, forcesCurrent: true,
-		bodies: bodies, movable: bodies, trailed: l.trailed[:0],
+		current: true,
+		bodies:  bodies, movable: bodies, trailed: l.trailed[:0],
 		indexed: l.indexed[:0], fields: l.fields[:0], rigid: l.rigid[:0],
 		planes: append(append(l.planes[:0], w.bounds.walls...), w.planes.Live()...),
 	}
@@ -59,7 +59,6 @@ func (w *World) arrange() {
 	for slot, b := range bodies {
 		l.seat(b, slot)
 		if b.links != nil {
-			b.links.bonds = b.links.bonds[:0]
 			b.links.ties = slices.DeleteFunc(b.links.ties, (*tie).isRigid)
 		}
 	}
@@ -68,6 +67,7 @@ func (w *World) arrange() {
 			l.indexed = append(l.indexed, b.slot)
 		}
 	}
+	w.indexForces()
 	for _, f := range w.forces.Live() {
 		if f.Alive() {
 			l.addForce(f)
@@ -117,25 +117,45 @@ func (l *layout) seat(b *Body, slot int) {
 	}
 }
 
-func (l *layout) addForce(f *Force) {
-	l.nature |= f.law().nature()
-	bond, isBond := f.law().(bond)
-	if !isBond {
-		l.fields = append(l.fields, f)
-		return
+// indexForces lists the fields, and each body's bonds.
+func (w *World) indexForces() {
+	w.layout.fields, w.layout.forcesCurrent = w.layout.fields[:0], true
+	for _, b := range w.bodies.Live() {
+		if b.links != nil {
+			b.links.bonds = b.links.bonds[:0]
+		}
 	}
-	l.bonds++
+	for _, f := range w.forces.Live() {
+		if f.Alive() {
+			w.layout.indexForce(f)
+		}
+	}
+}
+
+func (l *layout) indexForce(f *Force) {
 	ends := f.pairing()
+	if ends.bond == nil {
+		l.fields = append(l.fields, f)
+	}
 	for _, b := range ends.bodies() {
 		if b != nil {
 			b.link().bonds = append(b.link().bonds, f)
 		}
 	}
+}
+
+func (l *layout) addForce(f *Force) {
+	l.nature |= f.law().nature()
+	bond, isBond := f.law().(bond)
+	if !isBond {
+		return
+	}
+	l.bonds++
 	switch bond.(type) {
 	case Rope:
 		l.ropes++
 	case Rod, Joint:
-		f.rigid.pairing = ends
+		f.rigid.pairing = f.pairing()
 		f.rigid.hold()
 		l.rigid = append(l.rigid, &f.rigid)
 	}

@@ -67,24 +67,16 @@ func (l LennardJones) apply(s *stage) error {
 }
 
 func (l LennardJones) potential(w *World, only *Body) (float64, error) {
+	if only != nil {
+		shift := l.shift()
+		return w.potentialAround(l, l.Cutoff, only, func(_, _ *Body, r float64) (float64, error) { return l.well(r*r) - shift, nil })
+	}
+	if err := w.atoms.sum(w, l, nbody.Energies); err != nil {
+		return 0, err
+	}
 	var total accumulator
-	if only == nil {
-		if err := w.atoms.sum(w, l, nbody.Energies); err != nil {
-			return 0, err
-		}
-		for _, energy := range w.atoms.energy {
-			total.add(energy / 2)
-		}
-	} else if l.includes(only) {
-		pos, reach2, shift := only.Pos(), l.reach()*l.reach(), l.shift()
-		for _, b := range w.bodies.Live() {
-			if b == only || !l.includes(b) {
-				continue
-			}
-			if distance2 := w.Offset(pos, b.Pos()).Len2(); distance2 < reach2 {
-				total.add(l.well(distance2) - shift)
-			}
-		}
+	for _, energy := range w.atoms.energy {
+		total.add(energy / 2)
 	}
 	return total.value(), nil
 }

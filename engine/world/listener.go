@@ -98,3 +98,6 @@ func (w *World) touchPoint(p pairing, normal vec.Vec3) vec.Vec3 {
 	}
 	return point
 }
+
+// HasListeners implements engine.EventSource.
+func (f flow) HasListeners() bool { return len(f.listeners.Live()) > 0 }

@@ -171,6 +171,7 @@ type nearby struct {
 	moved  []*Body    // or added, since pos was brought up to date
 	room   int        // how many bodies the grids were sized for
 	grids  []pointGrid
+	rays   rayIndex
 
 	search Search
 }
@@ -178,7 +179,7 @@ type nearby struct {
 // forget is called whenever bodies move other than by being placed.
 func (n *nearby) forget() { n.current = false }
 
-// placed is called when the user has added a body or put it somewhere.
+// placed is called when the user has added a body, put it somewhere or changed its shape.
 func (n *nearby) placed(b *Body) {
 	if n.current = n.current && len(n.bodies)+len(n.moved) < n.room; n.current {
 		n.moved = append(n.moved, b)
@@ -196,7 +197,7 @@ func (w *World) census() *nearby {
 		w.recount()
 	}
 	for _, b := range n.moved {
-		id, known := slices.BinarySearchFunc(n.bodies, b.id, func(other *Body, id int) int { return other.id - id })
+		id, known := slices.BinarySearchFunc(n.bodies, b.id, compareID)
 		if !known {
 			n.bodies, n.pos = append(n.bodies, b), append(n.pos, vec.Vec3{})
 		}
@@ -204,6 +205,7 @@ func (w *World) census() *nearby {
 		for i := range n.grids {
 			n.grids[i].put(int32(id), n.pos[id])
 		}
+		n.rays.update(int32(id), b, n.pos[id])
 	}
 	n.moved = n.moved[:0]
 	return n
@@ -218,6 +220,7 @@ func (w *World) recount() {
 	n.current, n.stage, n.bounds, n.frame, n.removals = true, w.stage, w.bounds, w.Frames(), w.removals
 	n.bodies, n.moved, n.grids = append(n.bodies[:0], w.bodies.Live()...), n.moved[:0], n.grids[:0]
 	n.pos, n.room = scratch.Resize(n.pos, len(n.bodies)), 2*len(n.bodies)+16
+	n.rays.rays = 0
 	for id, b := range n.bodies {
 		n.pos[id] = w.bounds.wrap(b.Pos())
 	}

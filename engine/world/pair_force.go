@@ -30,6 +30,9 @@ type Pair struct {
 	offset vec.Vec3
 }
 
+// Focus says that the pair's force is about to be worked out. The model's random stream then gives the pair's own draws for the frame.
+func (p *Pair) Focus() { p.A.world.stage.selectStream(p.A.id, p.B.id) }
+
 func (p PairForce) check(w *World) error {
 	if p.Force == nil {
 		return errors.New("a pair force needs a function")
@@ -58,7 +61,7 @@ func (p PairForce) apply(s *stage) error {
 	batch.law = p // A pointer to this becomes an interface without allocating.
 	return s.applyPairs(&batch.law, func(swarm *swarm) error {
 		batch.swarm, batch.pairs = swarm, batch.pairs[:0]
-		if err := swarm.eachPair(p.Cutoff, nil, batch.add); err != nil {
+		if err := swarm.eachPair(p.Cutoff, batch.add); err != nil {
 			return err
 		}
 		return batch.flush()

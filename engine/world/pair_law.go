@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -59,14 +60,10 @@ func (s *swarm) repel(i, j int, offset vec.Vec3, size, distance float64) {
 }
 
 // eachPair visits the pairs nearer than cutoff, or all of them if it is 0, with the offset from the first to the second.
-// If only is not nil it visits just that body's pairs.
-func (s *swarm) eachPair(cutoff float64, only *Body, visit func(i, j int, offset vec.Vec3, distance float64) error) error {
+func (s *swarm) eachPair(cutoff float64, visit func(i, j int, offset vec.Vec3, distance float64) error) error {
 	const few = 64 // for which a grid is no quicker
-	bounds, reach := s.world.bounds, cutoff
-	if cutoff == 0 {
-		reach = math.Inf(1)
-	}
-	gridded := only == nil && len(s.bodies) > few && 2*reach < bounds.narrowest()
+	bounds, reach := s.world.bounds, cmp.Or(cutoff, math.Inf(1))
+	gridded := len(s.bodies) > few && 2*reach < bounds.narrowest()
 	if gridded {
 		s.grid.Reset(len(s.bodies), cutoff)
 		for i, pos := range s.pos {
@@ -75,22 +72,15 @@ func (s *swarm) eachPair(cutoff float64, only *Body, visit func(i, j int, offset
 		s.grid.Pack()
 	}
 	for i, pos := range s.pos {
-		if only != nil && s.bodies[i] != only {
-			continue
-		}
 		if err := s.world.Interrupted(); err != nil {
 			return err
 		}
-		for _, j := range s.candidates(i, cutoff, gridded, only != nil) {
+		for _, j := range s.candidates(i, cutoff, gridded) {
 			offset := bounds.shortest(s.pos[j].Sub(pos))
-			if int(j) == i || int(j) < i && only == nil || offset.Len2() >= reach*reach {
+			if int(j) <= i || offset.Len2() >= reach*reach {
 				continue
 			}
-			first, second := i, int(j)
-			if second < first {
-				first, second, offset = second, first, offset.Neg()
-			}
-			if err := visit(first, second, offset, offset.Len()); err != nil {
+			if err := visit(i, int(j), offset, offset.Len()); err != nil {
 				return err
 			}
 		}
@@ -98,12 +88,9 @@ func (s *swarm) eachPair(cutoff float64, only *Body, visit func(i, j int, offset
 	return nil
 }
 
-func (s *swarm) candidates(i int, cutoff float64, gridded, earlierToo bool) []int32 {
+func (s *swarm) candidates(i int, cutoff float64, gridded bool) []int32 {
 	s.found = s.found[:0]
 	if !gridded {
-		if earlierToo {
-			i = -1
-		}
 		for j := i + 1; j < len(s.pos); j++ {
 			s.found = append(s.found, int32(j))
 		}
@@ -118,19 +105,40 @@ func (s *swarm) candidates(i int, cutoff float64, gridded, earlierToo bool) []in
 	return s.found
 }
 
-// pairPotential sums a potential over a law's pairs, or over those of one body.
-func (w *World) pairPotential(law pairLaw, cutoff float64, only *Body, potential func(a, b *Body, distance float64) (float64, error)) (float64, error) {
-	if only != nil && !law.includes(only) {
-		return 0, nil
+// pairEnergy is the potential energy of two bodies, the older first.
+type pairEnergy func(a, b *Body, distance float64) (float64, error)
+
+// pairPotential sums a potential over a law's pairs, or if only is not nil over those of that body.
+func (w *World) pairPotential(law pairLaw, cutoff float64, only *Body, potential pairEnergy) (float64, error) {
+	if only != nil {
+		return w.potentialAround(law, cutoff, only, potential)
 	}
 	var s swarm
 	var total accumulator
 	s.gather(w, law)
-	err := s.eachPair(cutoff, only, func(i, j int, _ vec.Vec3, distance float64) error {
+	err := s.eachPair(cutoff, func(i, j int, _ vec.Vec3, distance float64) error {
 		term, err := potential(s.bodies[i], s.bodies[j], distance)
 		total.add(term)
 		return err
 	})
+	return total.value(), err
+}
+
+// potentialAround sums a potential over one body's pairs, in time that follows their number.
+func (w *World) potentialAround(law pairLaw, cutoff float64, b *Body, potential pairEnergy) (float64, error) {
+	if !law.includes(b) {
+		return 0, nil
+	}
+	neighbors, err := w.Near(Place{Body: b}, cmp.Or(cutoff, widestSearch), nil)
+	var total accumulator
+	for _, neighbor := range neighbors {
+		if err == nil && law.includes(neighbor.Body) {
+			var term float64
+			pair := between(b, neighbor.Body)
+			term, err = potential(pair.a, pair.b, neighbor.Offset.Len())
+			total.add(term)
+		}
+	}
 	return total.value(), err
 }
 

@@ -113,30 +113,45 @@ func (e *enclosure) holds(point vec.Vec3, distance float64) bool {
 
 // castAtBodies replaces hit by any nearer one.
 func (w *World) castAtBodies(r ray, source *Body, hit *RayHit) {
-	n, bounds := w.census(), spatial.Box{Low: w.bounds.Min, High: w.bounds.Max}
-	for id, b := range n.bodies {
-		if t := b.traits; t.point() || t.Ghost || t.Sensor || b == source || !b.Alive() {
-			continue
+	n := w.census()
+	visit := func(id int32) {
+		if b := n.bodies[id]; b != source && b.stopsRays() {
+			w.castAtBody(r, b, n.pos[id], hit)
 		}
-		shape := b.shape()
-		reach := shape.Radius + shape.Half.Len()
-		extent := vec.XYZ(reach, reach, reach)
-		n.search.shifts = w.bounds.images(spatial.Box{Low: n.pos[id].Sub(extent), High: n.pos[id].Add(extent)}, bounds, n.search.shifts[:0])
-		for _, shift := range n.search.shifts {
-			local := ray{r.origin.Sub(n.pos[id].Add(shift)), r.direction}
-			// Most bodies are ruled out by a sphere that holds them with room to spare.
-			nearest, wide := -local.origin.Dot(r.direction), 1.5*reach
-			if nearest < -wide || nearest > hit.Distance+wide || local.at(nearest).Len2() > wide*wide {
-				continue
-			}
-			slop := rayRoundOff * (r.origin.Len() + reach)
-			if distance, normal, met := b.meetRay(local, nearest+wide, slop); met && distance <= hit.Distance {
-				*hit = RayHit{Body: b, Normal: normal, Distance: distance}
-			}
+	}
+	if n.rays.rays == raysBeforeIndex {
+		n.rays.build(n.bodies, n.pos)
+	}
+	n.rays.rays++
+	if n.rays.built() {
+		n.rays.trace(r, &hit.Distance, w.bounds, visit)
+	} else {
+		for id := range n.bodies {
+			visit(int32(id))
 		}
 	}
 	if hit.Body != nil {
 		w.noteSeen(hit.Body)
+	}
+}
+
+// castAtBody replaces hit if the body, which is at pos, is nearer. Of two at one distance the younger is hit.
+func (w *World) castAtBody(r ray, b *Body, pos vec.Vec3, hit *RayHit) {
+	shape, search := b.shape(), &w.nearby.search
+	reach := shape.Radius + shape.Half.Len()
+	extent, bounds := vec.XYZ(reach, reach, reach), spatial.Box{Low: w.bounds.Min, High: w.bounds.Max}
+	search.shifts = w.bounds.images(spatial.Box{Low: pos.Sub(extent), High: pos.Add(extent)}, bounds, search.shifts[:0])
+	for _, shift := range search.shifts {
+		local := ray{r.origin.Sub(pos.Add(shift)), r.direction}
+		// Most bodies are ruled out by a sphere that holds them with room to spare.
+		nearest, wide := -local.origin.Dot(r.direction), 1.5*reach
+		if nearest < -wide || nearest > hit.Distance+wide || local.at(nearest).Len2() > wide*wide {
+			continue
+		}
+		distance, normal, met := b.meetRay(local, nearest+wide, rayRoundOff*(r.origin.Len()+reach))
+		if met && (distance < hit.Distance || distance == hit.Distance && (hit.Body == nil || hit.Body.id <= b.id)) {
+			*hit = RayHit{Body: b, Normal: normal, Distance: distance}
+		}
 	}
 }
 

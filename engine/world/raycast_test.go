@@ -53,3 +53,45 @@ func TestRaycastAgreesWithMarching(t *testing.T) {
 		}
 	}
 }
+
+// The first rays after the bodies have moved look at every one of them, and later ones use the index.
+func TestIndexedRaysHitWhatAFullSearchDoes(t *testing.T) {
+	for _, mode := range []Mode{Bounce, Wrap} {
+		indexed, full := newCrowd(t, mode, vec.XYZ(40, 30, 6)), newCrowd(t, mode, vec.XYZ(40, 30, 6))
+		hits := 0
+		for i := range 600 {
+			var found [2]RayHit
+			for k, c := range []*crowd{indexed, full} {
+				def := DefaultBody()
+				def.Pos, def.Radius = c.point(), math.Pow(2, 6*c.random.Float64()-5)
+				_, err := c.AddBody(def)
+				c.ok(err)
+				b := c.Bodies()[c.random.IntN(len(c.Bodies()))]
+				switch traits := b.Traits(); i % 3 {
+				case 0:
+					c.ok(b.SetPos(c.point()))
+				case 1:
+					traits.Radius = c.random.Float64() + 0.01
+					c.ok(b.SetTraits(traits))
+				default:
+					b.Remove()
+				}
+				if c == full {
+					c.nearby.forget()
+				}
+				hit, err := c.Raycast(Place{Point: c.point()}, c.point().Sub(c.point()), math.Inf(1))
+				c.ok(err)
+				if hit != nil && hit.Body != nil {
+					found[k] = RayHit{Point: hit.Point, Normal: hit.Normal, Distance: hit.Distance}
+					hits++
+				}
+			}
+			if found[0] != found[1] {
+				t.Fatalf("mode %v, ray %d: got %+v, want %+v", mode, i, found[0], found[1])
+			}
+		}
+		if !indexed.nearby.rays.built() || hits < 200 {
+			t.Errorf("mode %v: %d hits, and index built: %v", mode, hits, indexed.nearby.rays.built())
+		}
+	}
+}

@@ -13,6 +13,7 @@ func (w *World) touch(b *Body) {
 	if !w.inFlight(b) {
 		return
 	}
+	w.PartChanged(b.Core())
 	b.pos, b.vel = w.onPath(b, s.now)
 	if w.wrapBody(b); b.turns() {
 		b.setAttitude(w.attitudeAt(b, s.now))
@@ -31,25 +32,34 @@ func (w *World) join(b *Body) {
 	}
 }
 
-// leave books the work done on a body that is about to be removed, and touches a partner in each of its pair laws.
+// leave books the work done on a body that is about to be removed, and notes the pair laws that lose it.
 func (w *World) leave(b *Body) {
-	if w.step.curve == nil {
+	s := &w.step
+	if s.curve == nil {
 		return
 	}
-	w.account.forces.add(w.pathOf(b, new(path)).workAt(w.step.now))
+	w.account.forces.add(w.pathOf(b, new(path)).workAt(s.now))
 	for _, f := range w.layout.fields {
-		if law, ok := f.law().(pairLaw); ok && law.includes(b) {
-			partner := slices.IndexFunc(w.layout.movable, func(other *Body) bool { return other != b && law.includes(other) })
-			if partner >= 0 {
-				w.touch(w.layout.movable[partner])
-			}
+		if law, ok := f.law().(pairLaw); ok && law.includes(b) && !slices.Contains(s.depleted, f) {
+			s.depleted = append(s.depleted, f)
 		}
 	}
+}
+
+// touchDepleted touches one body of each pair law that has lost one, which brings in the rest as its island.
+func (w *World) touchDepleted() {
+	for _, f := range w.step.depleted {
+		if partner := slices.IndexFunc(w.layout.movable, f.law().(pairLaw).includes); partner >= 0 {
+			w.touch(w.layout.movable[partner])
+		}
+	}
+	w.step.depleted = w.step.depleted[:0]
 }
 
 // replan makes new paths to the end of the step for the touched bodies and those linked to them.
 func (w *World) replan() error {
 	s := &w.step
+	w.touchDepleted()
 	for len(s.touched) > 0 && s.now < s.end {
 		if err := w.checkPlaces(); err != nil {
 			return err
@@ -92,6 +102,7 @@ func (w *World) newPiece(b *Body) *path {
 		w.pathOf(b, &s.pieces[len(s.pieces)-1])
 		flight.piece = int32(len(s.pieces))
 	}
+	w.PartChanged(b.Core())
 	flight.touched = false
 	flight.version++
 	piece := &s.pieces[flight.piece-1]

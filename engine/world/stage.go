@@ -30,10 +30,11 @@ type stage struct {
 	power           []float64
 	torque          []vec.Vec3 // by the rotor's lane
 
-	t       float64
-	working bool  // the law being applied does work
-	reader  *Body // whose force is being worked out
-	fault   error
+	t        float64
+	lawIndex int   // of the law being applied
+	working  bool  // the law being applied does work
+	reader   *Body // whose force is being worked out
+	fault    error
 
 	swarm  swarm
 	batch  Batch
@@ -41,7 +42,10 @@ type stage struct {
 	pairs  pairBatch
 }
 
-func (s *stage) attach(w *World) { s.world, s.problem.Rate, s.problem.Floor = w, s.rate, s.floor }
+func (s *stage) attach(w *World) {
+	s.world = w
+	s.problem = integrate.Problem{Rate: s.rate, Floor: s.floor, Scale: s.scale}
+}
 
 // vectors views 3n numbers as n vectors.
 func vectors(numbers []float64) []vec.Vec3 {
@@ -77,7 +81,8 @@ func (s *stage) load(bodies []*Body, offset float64) {
 		}
 	}
 	s.problem.Pairs, s.problem.Tallies = 3*(len(bodies)+len(s.turns)), 3*len(s.turns)
-	s.problem.RTol, s.problem.ATol = w.RTol(), w.ATol()
+	settings := w.Settings()
+	s.problem.RTol, s.problem.ATol, s.problem.ScaledATol = settings.RTol, settings.ATol, settings.ScaledATol
 	if w.layout.nature&doesWork != 0 {
 		s.problem.Tallies += len(bodies)
 	}
@@ -158,6 +163,12 @@ func (s *stage) rate(t float64, y, dydt []float64) error {
 	return nil
 }
 
+// selectStream gives the present law's force on one body, or between two, random draws of its own. An absent body's id is 0.
+func (s *stage) selectStream(id, otherID int) {
+	const idBits = 27 // ids go on rising as bodies come and go, but few so far apart are ever alive together
+	s.world.SelectStream(uint64(s.lawIndex)<<(2*idBits) ^ uint64(otherID)<<idBits ^ uint64(id))
+}
+
 func anyLaw(Law) bool { return true }
 
 // evaluate sums the chosen laws' forces in the state y. They end in s.force and s.torque, which are parts of dydt.
@@ -170,16 +181,17 @@ func (s *stage) evaluate(t float64, y, dydt []float64, chosen func(Law) bool) (e
 	_, _, s.torque = s.turnParts(dydt)
 	s.shareTurns((*desk).evaluateTurns, y, dydt)
 	s.t, s.fault, w.stage = t, nil, s
-	now := w.SwapTime(t)
+	now := w.BeginStage(t)
 	for _, forces := range [...][]*Force{w.layout.fields, s.springs} {
-		for _, f := range forces {
+		for index, f := range forces {
 			if law := f.law(); err == nil && chosen(law) {
+				s.lawIndex = index
 				s.working = law.nature()&doesWork != 0
 				err = law.apply(s)
 			}
 		}
 	}
-	w.SwapTime(now)
+	w.EndStage(now)
 	w.stage, s.reader = nil, nil
 	return cmp.Or(err, s.fault)
 }

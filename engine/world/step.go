@@ -37,7 +37,8 @@ type step struct {
 	turnPieces       []turnPath
 
 	touched  []*Body
-	read     []*Body // those with readers
+	read     []*Body  // those with readers
+	depleted []*Force // pair laws that have lost a body since the last plan
 	island   []*Body
 	saved    []savedBody
 	landings []landing
@@ -82,7 +83,7 @@ func (f flow) Plan(frame engine.Frame, now float64) (engine.Span, error) {
 		return engine.Span{}, err
 	}
 	end, _ := f.nextStop()
-	return engine.Span{End: end, Step: s.length}, nil
+	return engine.Span{End: end, Step: s.length, StepEnd: s.end}, nil
 }
 
 // nextStop is the offset of the next thing to happen, with the emitter if it is an emitter's doing.
@@ -99,6 +100,7 @@ func (w *World) nextStop() (at float64, emitter *Emitter) {
 
 func (w *World) begin(frame engine.Frame, now float64) error {
 	s := &w.step
+	w.ForgetForecasts()
 	w.arrange()
 	s.frame, s.start, s.now, s.fall = frame, now, now, w.gravity.Len()*w.DT()
 	s.gravity, s.pull = w.inPlane(w.gravity), w.inPlane(w.gravity).Abs()
@@ -156,6 +158,7 @@ func (w *World) integrate() (err error) {
 		}
 	}
 	s.read = s.read[:0]
+	s.depleted = s.depleted[:0]
 	bodies, coasted := w.layout.movable, s.coasting
 	if s.coasting = w.coasts(); s.coasting {
 		bodies = nil

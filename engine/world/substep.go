@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,6 +53,9 @@ func (w *World) advanceStably(rest float64) (taken float64, err error) {
 		}
 		if s.pace.calm++; s.pace.halvings == 0 || tautness > tautest/8 {
 			s.pace.calm = 0
+		}
+		if len(w.layout.fields)+len(w.main.springs) > 0 {
+			err = cmp.Or(w.CheckStability(w.main.stepper, h), err)
 		}
 		return taken, err
 	}

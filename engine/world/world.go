@@ -43,6 +43,9 @@ type World struct {
 	placed     []*Body // put somewhere by the user since the last step
 	started    bool    // a run is open
 	toldOfPace bool
+	toldOfZ    bool
+	doubleMove doubleMove
+	groups     groupIndex
 	revision   uint64 // changes whenever the state may have
 
 	layout   layout
@@ -95,6 +98,9 @@ func (w *World) SetGravity(gravity vec.Vec3) error {
 	if !gravity.Finite() {
 		return fmt.Errorf("gravity must be finite, not %v", gravity)
 	}
+	if err := checkFlatGravity(w.flat, gravity); err != nil {
+		return err
+	}
 	if gravity == w.gravity {
 		engine.Set(w.Model, &w.gravity, gravity)
 		return nil
@@ -118,8 +124,28 @@ func (w *World) SetDims(dims int) error {
 	if dims != w.Dims() && w.lastID > 0 {
 		return errors.New("dims cannot change once the world has bodies; give it when the world is made")
 	}
+	if err := checkFlatGravity(dims == 2, w.gravity); err != nil {
+		return err
+	}
 	w.flat = dims == 2
 	return nil
+}
+
+func checkFlatGravity(flat bool, gravity vec.Vec3) error {
+	if flat && gravity.Z != 0 && gravity.X == 0 && gravity.Y == 0 {
+		return fmt.Errorf("gravity = %v points out of a world with dims = 2, so it would do nothing: there y is up; "+
+			"write vec(0, %g), or leave gravity out for a table seen from above", gravity, gravity.Z)
+	}
+	return nil
+}
+
+// flatten is inPlane for a position or a velocity that the user gives. It warns once if that loses anything.
+func (w *World) flatten(name string, v vec.Vec3) vec.Vec3 {
+	if w.flat && v.Z != 0 && !w.toldOfZ {
+		w.toldOfZ = true
+		w.Log.Warn(fmt.Sprintf("%s = %v has a z, which a world with dims = 2 drops: it lies in the x-y plane, with y up", name, v))
+	}
+	return w.inPlane(v)
 }
 
 // inPlane drops z in a flat world.
@@ -173,6 +199,7 @@ func (f flow) Rewind() {
 	}
 	f.main.stepper, f.account, f.step.pace = nil, account{}, pace{}
 	f.layout.forcesCurrent = false
+	f.groups = nil
 	f.moved()
 	f.rearrange()
 }

@@ -1,0 +1,116 @@
+local expect = require("expect")
+
+-- Each builds a model that is unstable at the default dt, and gives it with a reading and its true value at t = 0.2.
+local unstable = {
+  spring = function(options)
+    local world = sim.world(options)
+    local bob = world:body{ pos = vec(1, 0), mass = 0.002 }
+    world:spring{ bob, vec(0, 0), k = 81, length = 0.9 }
+    return world, function() return bob.x end, 0.9 + 0.1 * math.cos(0.2 * math.sqrt(40500))
+  end,
+  drag = function(options)
+    local world = sim.world(options)
+    local drop = world:body{ mass = 1e-6 }
+    world:body{ pos = vec(1e9, 0), vel = vec(1e6, 0) }
+    world.gravity = vec(0, -10)
+    world:drag{ linear = 1e-3, on = { drop } }
+    return world, function() return 100 * drop.vy end, -1
+  end,
+  decay = function(options)
+    options.state, options.rate = { v = 0, clock = 1e6 }, function(_, s) return { v = (1e-9 - s.v) / 3e-3, clock = 1e3 } end
+    local m = sim.ode(options)
+    return m, function() return 1e9 * m.state.v end, 1
+  end,
+  circuit = function(options)
+    options.state, options.rate = { q = 1e-6, i = 0 }, function(_, s) return { q = s.i, i = -1e6 * s.q } end
+    local m = sim.ode(options)
+    return m, function() return 1e6 * m.state.q end, math.cos(200)
+  end,
+}
+
+--- a run that the defaults make unstable stops at once, and the dt that it gives works
+for name, build in pairs(unstable) do
+  local m = build{}
+  local ok, message = pcall(m.run, m, 0.2)
+  assert(not ok and m.t < 0.025, name)
+  expect.contains(message, "the run became unstable")
+  local again, read, want = build{ dt = tonumber(message:match("give dt = (%S+)")) }
+  again:run(0.2)
+  expect.near(read(), want, 0.01)
+end
+
+--- so does one whose instability levels off
+local m = sim.ode{ state = { angle = 1, rate = 0 }, rate = function(_, s) return { angle = s.rate, rate = -4e5 * math.sin(s.angle) } end }
+expect.error("give dt = ", function() m:run(1) end)
+
+--- and one that becomes stiff later, also after a study
+local m = sim.ode{ state = { 1 }, rate = function(t, s) return { -100 * t * (s[1] - math.cos(t)) } end }
+m:trust{ measure = function() return m.state[1] end, duration = 0.1 }
+expect.error("give dt = ", function() m:run(5) end)
+assert(m.t > 2.7)
+expect.near(m.state[1], math.cos(m.t), 0.01)
+
+--- a script that chooses dt or the integrator is left to it
+for _, options in ipairs{ { dt = 0.01 }, { integrator = "verlet" } } do
+  local world, read = unstable.spring(options)
+  world:run(0.1)
+  assert(math.abs(read() - 0.9) > 0.2)
+end
+
+--- growth, jumps, noise, close encounters and steps just inside the limit are no instability
+local rates = {
+  function(_, s) return { 20 * s[1], 0 } end,
+  function(_, s) return { -270 * s[1], 0 } end,
+  function(_, s) return { s[2], -7e4 * s[1] } end,
+  function(_, s) return { s[1] > 0 and -3 or 3, 0 } end,
+  function(_, s) return { -3 * math.tanh(s[1] / 1e-6), 0 } end,
+  function(_, s) return { -math.sqrt(math.max(s[1], 0)), 0 } end,
+  function(t, s) return { math.random() - s[1], math.sin(900 * t) } end,
+}
+for _, rate in ipairs(rates) do sim.ode{ state = { 1, 0 }, rate = rate }:run(5) end
+local world = sim.world{}
+world:body{ pos = vec(1, 0) }
+world:body{ pos = vec(0, 3), vel = vec(0.01, 0), mass = 1e-3 }
+world:force(function(b) return b.id == 1 and -3.9e4 * b.pos or -1e-3 * b.pos:unit() end)
+world:run(5)
+
+--- a run of more frames than could ever finish is refused, unless something could stop it
+local world = sim.world{}
+world:body{}
+expect.error("1e+20 frames of dt = 0.01", function() world:run(1e18) end)
+expect.error("would never finish", function() world:step(1e15) end)
+expect.equal(world.frame, 0)
+world:at(1, function() world:stop() end)
+world:run(1e18)
+expect.equal(world.t, 1)
+
+--- a whole run shorter than the default dt is warned of, but not many short runs in a row
+local function ion(options)
+  local world = sim.world(options)
+  world:body{ vel = vec(1, 0) }
+  world:drag{ linear = 1 }
+  return world
+end
+ion{ dt = 1 }:run(1e-4)
+local looped = ion{}
+for _ = 1, 5 do looped:run(1e-4) end
+ion{}:run(2e-4) -- warning: this run of 0.0002 is shorter than the default dt
+
+--- a body that the script moves by its velocity is warned of
+local function warning(move)
+  local world = sim.world{}
+  local ball = world:body{ vel = vec(1, 2) }
+  world:on("update", function() move(ball, world) end)
+  world:run(1)
+  return expect.logged()
+end
+expect.contains(warning(function(b) b.pos = b.pos + b.vel * 0.1 end), "the world then moves it")
+expect.contains(warning(function(b, w) b.vy = b.vy - 0.1; b.x = b.x + b.vx * w.dt; b.y = b.y + b.vy * w.dt end), "body 1")
+expect.equal(warning(function(b, w) b.pos, b.vel = vec(math.exp(w.t), 0), vec(math.exp(w.t), 0) end), "")
+expect.equal(warning(function(b) b.x = b.x % 0.1 end), "")
+
+--- what points out of a flat world is not dropped in silence
+expect.error("y is up", function() sim.world{ dims = 2, gravity = vec(0, 0, -9.8) } end)
+expect.error("y is up", function() sim.world{ gravity = vec(0, 0, -9.8) }.dims = 2 end)
+sim.world{ dims = 2, gravity = vec(0, -1, -9.7) }:body{ vel = vec(3, 0, 4) }
+expect.contains(expect.logged(), "vel = vec(3, 0, 4) has a z")

@@ -1,0 +1,106 @@
+package engine
+
+// Inputs is all that a user's function depends on, apart from the time.
+type Inputs struct {
+	Parts     []*Handle
+	Variables []Variable
+}
+
+// Variable is something outside the model, with the value that it had when it was listed. It must be comparable.
+type Variable interface{ Changed() bool }
+
+// inputIndex tells which watchers a change concerns. It is built at the first change in a step.
+type inputIndex struct {
+	built     bool
+	byPart    map[*Handle][]*Watcher
+	variables []variableReaders
+	places    map[Variable]int // in variables
+	opaque    []*Watcher       // whose inputs are not known
+	inputs    Inputs
+}
+
+type variableReaders struct {
+	Variable
+	readers []*Watcher
+}
+
+// add lists a watcher under its present inputs.
+func (x *inputIndex) add(w *Watcher) {
+	if !x.built || w.opaque {
+		return
+	}
+	x.inputs = Inputs{x.inputs.Parts[:0], x.inputs.Variables[:0]}
+	if w.Trace == nil || !w.Trace(&x.inputs) {
+		w.opaque = true
+		x.opaque = append(x.opaque, w)
+		return
+	}
+	for _, part := range x.inputs.Parts {
+		x.byPart[part] = appendOnce(x.byPart[part], w)
+	}
+	for _, variable := range x.inputs.Variables {
+		place, known := x.places[variable]
+		if !known {
+			place = len(x.variables)
+			x.places[variable] = place
+			x.variables = append(x.variables, variableReaders{Variable: variable})
+		}
+		x.variables[place].readers = appendOnce(x.variables[place].readers, w)
+	}
+}
+
+func appendOnce(watchers []*Watcher, w *Watcher) []*Watcher {
+	if len(watchers) > 0 && watchers[len(watchers)-1] == w {
+		return watchers
+	}
+	return append(watchers, w)
+}
+
+// inputIndex is nil unless there are forecasts to keep.
+func (m *Model) inputIndex() *inputIndex {
+	s := &m.scanner
+	if !s.current {
+		return nil
+	}
+	if !s.index.built {
+		s.index = inputIndex{built: true, byPart: map[*Handle][]*Watcher{}, places: map[Variable]int{}}
+		for _, w := range m.watchers.Live() {
+			w.opaque = false
+			s.index.add(w)
+		}
+	}
+	return &s.index
+}
+
+// PartChanged is called by a system when it changes a part, or its motion through the rest of the step.
+func (m *Model) PartChanged(part *Handle) {
+	if x := m.inputIndex(); x != nil {
+		m.scanner.suspects = append(m.scanner.suspects, x.byPart[part]...)
+	}
+}
+
+// suspectOpaque comes after anything that happens inside a step.
+func (m *Model) suspectOpaque() {
+	if x := m.inputIndex(); x != nil {
+		m.scanner.suspects = append(m.scanner.suspects, x.opaque...)
+	}
+}
+
+// suspectReadersOfVariables comes after a callback.
+func (m *Model) suspectReadersOfVariables() {
+	x := m.inputIndex()
+	if x == nil {
+		return
+	}
+	for i := 0; i < len(x.variables); i++ {
+		if x.variables[i].Changed() {
+			v := x.variables[i]
+			m.scanner.suspects = append(m.scanner.suspects, v.readers...)
+			last := len(x.variables) - 1
+			x.variables[i], x.places[x.variables[last].Variable] = x.variables[last], i
+			x.variables = x.variables[:last]
+			delete(x.places, v.Variable)
+			i--
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package integrate
+
+import (
+	"math"
+	"slices"
+)
+
+// stabilityWatcher is a scheme that can tell from its own arithmetic, at no further evaluation, that a step may be unstable.
+type stabilityWatcher interface {
+	suspicion(s *Stepper) float64
+}
+
+// Suspicion is 0 if the last step shows no sign of instability. Otherwise it is the size of the sign, which grows from
+// step to step if the method is unstable. Smooth motion gives small signs too, so FastestRate must confirm one.
+// Only the methods with a StabilityLimit give any.
+func (s *Stepper) Suspicion() float64 {
+	if scheme, watches := s.scheme.(stabilityWatcher); watches {
+		return scheme.suspicion(s)
+	}
+	return 0
+}
+
+// significant is a change that is more than the round-off of a variable, or else 0. NaN counts as infinite.
+func significant(change, variable float64) float64 {
+	const roundOff = 1e-12
+	switch {
+	case !finite(change):
+		return math.Inf(1)
+	case change > roundOff*math.Abs(variable):
+		return change
+	}
+	return 0
+}
+
+// FastestRate estimates the spectral radius of ∂f/∂y at the start of the last step, by power iteration: the angular frequency
+// of the fastest oscillation, or the rate of the fastest decay. Each variable is moved by up to reach times its change in
+// that step. It gives up, with 0, once the answer is plainly far below least or the rate fails.
+func (s *Stepper) FastestRate(reach, least float64) float64 {
+	// A mode that oscillates swaps positions and velocities at each iteration, so they are taken in pairs.
+	const iterations, settling = 16, 8
+	n := s.controlled()
+	rate, response, moved := make([]float64, len(s.start)), make([]float64, len(s.start)), slices.Clone(s.start)
+	if s.problem.Rate(s.t, s.start, rate) != nil {
+		return 0
+	}
+	scales, direction := s.motionScales(rate), make([]float64, n)
+	for i := range direction {
+		direction[i] = irregular(i) / 2
+	}
+	logGrowth := 0.0
+	for iteration := 1; iteration <= iterations; iteration++ {
+		for i, scale := range scales {
+			moved[i] = s.start[i] + reach*scale*direction[i]
+		}
+		if s.problem.Rate(s.t, moved, response) != nil {
+			return 0
+		}
+		growth := 0.0
+		for i, scale := range scales {
+			direction[i] = (response[i] - rate[i]) / (reach * scale)
+			growth = max(growth, math.Abs(direction[i]))
+		}
+		if !(growth > 0 && finite(growth)) {
+			return 0
+		}
+		for i := range direction {
+			direction[i] /= growth
+		}
+		logGrowth += math.Log(growth)
+		if iteration == settling {
+			if logGrowth/settling < math.Log(least/8) {
+				return 0
+			}
+			logGrowth = 0
+		}
+	}
+	return math.Exp(logGrowth / (iterations - settling))
+}
+
+// motionScales is about how far each variable moves in a step, and never so little that round-off would hide it.
+func (s *Stepper) motionScales(rate []float64) []float64 {
+	const ofItself, ofLargest = 1e-3, 1e-9
+	scales, largest := make([]float64, s.controlled()), tiny
+	for i := range scales {
+		scales[i] = s.h*math.Abs(rate[i]) + ofItself*math.Abs(s.start[i])
+		if i < s.problem.Pairs {
+			scales[i] += s.h * s.h * math.Abs(rate[s.problem.Pairs+i])
+		}
+		largest = max(largest, scales[i])
+	}
+	for i := range scales {
+		scales[i] = max(scales[i], ofLargest*largest)
+	}
+	return scales
+}

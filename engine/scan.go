@@ -1,0 +1,266 @@
+package engine
+
+import (
+	"container/heap"
+	"slices"
+)
+
+// fewWatchers are all read again after every event. More keep their forecasts through the events that do not concern
+// them, or one watcher for each body would cost the square of their number.
+const fewWatchers = 16
+
+// scanner follows a model's watchers through a step. Its zero value knows nothing of them.
+type scanner struct {
+	keeps     bool       // forecasts outlast events
+	current   bool       // all watchers but the suspects have their forecasts
+	forecasts byForecast // a heap
+	suspects  []*Watcher // whose values may have changed since their forecasts
+	polled    int        // how many of those have been read at the present instant
+	due       []*Watcher // oldest first
+	batch     []*Watcher
+	index     inputIndex
+	sought    bool // the system is at the clock's offset
+}
+
+// byForecast is a heap with the earliest forecast on top.
+type byForecast []queuedWatcher
+
+type queuedWatcher struct {
+	at      float64 // of its forecast
+	watcher *Watcher
+}
+
+func (h byForecast) Len() int           { return len(h) }
+func (h byForecast) Less(i, j int) bool { return h[i].at < h[j].at }
+
+func (h byForecast) Swap(i, j int) {
+	h[i], h[j] = h[j], h[i]
+	h[i].watcher.place, h[j].watcher.place = i, j
+}
+
+func (h *byForecast) Push(item any) {
+	w := item.(*Watcher)
+	w.place = len(*h)
+	*h = append(*h, queuedWatcher{w.forecast.at, w})
+}
+
+func (h *byForecast) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
+}
+
+// ForgetForecasts is called by a system when its whole motion has been planned anew.
+func (m *Model) ForgetForecasts() { m.scanner.current = false }
+
+// suspect has a watcher read again, now and at its forecast.
+func (s *scanner) suspect(w *Watcher) {
+	if s.current {
+		s.suspects = append(s.suspects, w)
+	}
+}
+
+func (s *scanner) dropForecast(w *Watcher) {
+	if s.current && w.forecast.kind != unknown {
+		heap.Remove(&s.forecasts, w.place)
+	}
+	w.forecast.kind = unknown
+}
+
+// seekOnce spares the system a Seek for each of the watchers that are read at one offset.
+func (m *Model) seekOnce(system Flow, offset float64) error {
+	if m.scanner.sought && m.clock.offset == offset {
+		return nil
+	}
+	err := m.seek(system, offset)
+	m.scanner.sought = err == nil
+	return err
+}
+
+// scan follows the watchers from the present offset, and returns the offset of the first crossing or else until.
+// With an error it returns the offset up to which all was well.
+func (m *Model) scan(system Flow, until float64, span Span) (float64, error) {
+	s, start := &m.scanner, m.clock.offset
+	s.sought = false
+	if !s.current {
+		m.restartScan(span)
+	}
+	defer func() { s.current = s.keeps }()
+	ahead := lookahead{system, span, until}
+	m.renewForecasts(ahead)
+	for len(s.forecasts) > 0 && s.forecasts[0].at <= until {
+		first := s.forecasts[0].watcher
+		switch f := first.forecast; {
+		case !first.Alive():
+			s.dropForecast(first)
+		case f.kind == failure:
+			return max(f.from, start), f.err
+		case f.kind != sampled:
+			return s.arrive(until), nil
+		default:
+			if err := m.acceptSamples(f.at, ahead); err != nil {
+				return max(f.from, start), err
+			}
+		}
+	}
+	return until, nil
+}
+
+// lookahead is the motion that forecasts are made from.
+type lookahead struct {
+	system Flow
+	span   Span
+	until  float64 // it is certain so far
+}
+
+// forecast gives a watcher its next forecast from an offset.
+func (m *Model) forecast(w *Watcher, from float64, ahead lookahead) {
+	s, p := &m.scanner, probe{w, ahead.system, ahead.span.Step, ahead.span.StepEnd}
+	if s.keeps {
+		w.forecast = p.forecastFrom(from)
+	}
+	if !s.keeps || w.forecast.kind == failure { // A value that fails only where the motion may yet change is no error.
+		p.limit = ahead.until
+		w.forecast = p.forecastFrom(from)
+	}
+	heap.Push(&s.forecasts, w)
+}
+
+// acceptSamples follows the watchers that have a sample at an offset, which is the earliest. They go oldest first,
+// which is their order in memory.
+func (m *Model) acceptSamples(offset float64, ahead lookahead) error {
+	s := &m.scanner
+	s.batch = s.batch[:0]
+	for len(s.forecasts) > 0 && s.forecasts[0].at == offset && s.forecasts[0].watcher.forecast.kind == sampled {
+		s.batch = append(s.batch, s.forecasts[0].watcher)
+		heap.Pop(&s.forecasts)
+	}
+	slices.SortFunc(s.batch, byRank)
+	for _, w := range s.batch {
+		f := w.forecast
+		w.forecast.kind = unknown
+		if !w.Alive() {
+			continue
+		}
+		if err := w.checkFall(f.value, m.clock.frame.Start+offset); err != nil {
+			return err
+		}
+		w.accept(f)
+		if offset == ahead.until {
+			s.suspect(w)
+		} else {
+			m.forecast(w, offset, ahead)
+		}
+	}
+	return nil
+}
+
+func byRank(a, b *Watcher) int { return a.rank - b.rank }
+
+func (m *Model) restartScan(span Span) {
+	s, watchers := &m.scanner, m.watchers.Live()
+	s.current = true
+	s.keeps = len(watchers) > fewWatchers && span.StepEnd > 0
+	s.forecasts = s.forecasts[:0]
+	s.suspects = append(s.suspects[:0], watchers...)
+	s.index.built = false
+	for _, w := range watchers {
+		w.forecast.kind = unknown
+	}
+}
+
+// renewForecasts makes a new forecast for each suspect that has none, or whose value at its forecast has changed.
+// So a suspicion that is unfounded leaves no trace.
+func (m *Model) renewForecasts(ahead lookahead) {
+	s, start, now := &m.scanner, m.clock.offset, m.Time()
+	for _, w := range s.suspects {
+		if !w.Alive() {
+			continue
+		}
+		if w.forecast.kind != unknown {
+			p := probe{Watcher: w, system: ahead.system}
+			if value, err := p.valueAt(w.forecast.at); err == nil && value == w.forecast.value {
+				s.index.add(w)
+				continue
+			}
+			s.dropForecast(w)
+			if value, err := p.valueAt(start); err == nil && !w.crosses(value) {
+				w.follow(value)
+			}
+		}
+		if w.side == 0 {
+			w.zeroAt = now
+		}
+		w.zeroOffset = start - max(now-w.zeroAt, 0)
+		m.forecast(w, start, ahead)
+		s.index.add(w)
+	}
+	s.suspects, s.polled = s.suspects[:0], 0
+}
+
+// arrive takes the first zero and those that only round-off parts from it, and returns the offset just past them all.
+func (s *scanner) arrive(until float64) (offset float64) {
+	offset = s.forecasts[0].at
+	for len(s.forecasts) > 0 && s.forecasts[0].at <= min(offset*(1+8*crossingResolution), until) {
+		w := s.forecasts[0].watcher
+		if f := w.forecast; f.kind == crossing || f.kind == touch {
+			offset = f.at
+			w.noise, w.peak, w.touched = f.noise, max(w.peak, f.peak), f.kind == touch
+		}
+		s.dropForecast(w)
+		s.suspect(w)
+	}
+	return offset
+}
+
+// pollWatchers marks every watcher that has crossed as due, before any callback can hide that from the others.
+func (m *Model) pollWatchers() error {
+	s := &m.scanner
+	watchers := s.suspects[s.polled:]
+	if s.current {
+		s.polled = len(s.suspects)
+	} else {
+		watchers = m.watchers.Live()
+		s.due = s.due[:0]
+	}
+	queued := len(s.due)
+	for _, w := range watchers {
+		if !w.Alive() {
+			continue
+		}
+		value, err := w.read()
+		if err == nil && !w.fresh {
+			err = w.checkFall(value, m.Time())
+		}
+		if err != nil {
+			return err
+		}
+		if s.current {
+			s.index.add(w)
+		}
+		if s.current && w.forecast.kind != unknown && !w.fresh && !w.crosses(value) {
+			continue
+		}
+		wasDue := w.due && s.current
+		s.dropForecast(w)
+		w.poll(value)
+		if w.due && !wasDue {
+			s.due = append(s.due, w)
+		}
+	}
+	if len(s.due) > queued {
+		slices.SortFunc(s.due, byRank)
+	}
+	return nil
+}
+
+// takeDue is the oldest watcher whose callback is yet to run, or nil.
+func (s *scanner) takeDue() *Watcher {
+	for len(s.due) > 0 {
+		w := s.due[0]
+		s.due = s.due[1:]
+		if w.Alive() && w.due {
+			return w
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package engine
+
+// Scope is a set of models whose callbacks may change one another. It lets Reset undo such a change, which would
+// otherwise look like one made from outside. The zero value is ready, and its models belong to one goroutine.
+type Scope struct {
+	running *Model // the innermost
+	calls   int    // of Run, Reset and the like, so far
+}
+
+// member is a model's place in its scope.
+type member struct {
+	scope   *Scope
+	outer   *Model // whose callback is running this model
+	joined  int    // the scope's count of calls
+	entered int    // likewise, for the call in progress
+
+	// scratch says that another model's callback uses this one for trial runs, and sets it up as a script would.
+	scratch bool
+	// accessed says that another model's callback may have changed this one since the last reset.
+	accessed bool
+	settings []any // that such callbacks have changed
+}
+
+// Add makes a model a member.
+func (s *Scope) Add(m *Model) { m.member = member{scope: s, joined: s.calls} }
+
+func (m *Model) enterScope() {
+	s := m.member.scope
+	s.calls++
+	m.member.outer, m.member.entered = s.running, s.calls
+	s.running = m
+}
+
+func (m *Model) leaveScope() {
+	m.member.scope.running = m.member.outer
+	m.member.outer = nil
+}
+
+// InOtherCallback reports whether the code now running is a callback of another model, so that Reset must undo what it
+// does to this one. The callback that made a model is to it what the script is to others.
+func (m *Model) InOtherCallback() bool {
+	other := m.member.scope.running
+	if other == nil || m.Running() || m.member.scratch || !other.transient || other.member.entered <= m.member.joined {
+		return false
+	}
+	m.member.accessed = true
+	return true
+}
+
+// changeIsTransient reports whether what is made, removed or set now lasts only until the next reset.
+func (m *Model) changeIsTransient() bool { return m.transient || m.InOtherCallback() }
+
+// BeforeChange is called by a system before the user changes its state. If another model's callback gets there ahead of the
+// first frame, the state so far becomes the starting state.
+func (m *Model) BeforeChange() error {
+	if m.lifecycle.marked {
+		return nil
+	}
+	return m.markForOther()
+}
+
+func (m *Model) markForOther() error {
+	if m.lifecycle.finished || !m.InOtherCallback() {
+		return nil
+	}
+	if err := m.initialize(m.member.scope.running.ctx); err != nil {
+		return err
+	}
+	m.mark()
+	return nil
+}
+
+// becomeScratch keeps what other models' callbacks have set, and makes their later changes count as made from outside.
+func (m *Model) becomeScratch() {
+	for _, setting := range m.member.settings {
+		delete(m.undo, setting)
+	}
+	m.member.scratch, m.member.accessed, m.member.settings = true, false, nil
+	m.lifecycle.marked = m.lifecycle.open
+}

@@ -1,0 +1,73 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/simsh/simsh/engine/integrate"
+)
+
+// Settings say how a model is stepped.
+type Settings struct {
+	Method         *integrate.Method
+	DT, RTol, ATol float64
+	// ScaledATol says that a variable smaller than 1 gets less than ATol, in proportion to its size.
+	ScaledATol bool
+}
+
+// Settings is how the model is stepped now.
+func (m *Model) Settings() Settings { return Settings{m.method, m.dt, m.rtol, m.atol, m.scaledATol} }
+
+// Apply changes all the settings.
+func (m *Model) Apply(s Settings) error {
+	err := cmp.Or(m.SetIntegrator(s.Method), m.SetDT(s.DT), m.SetRTol(s.RTol), m.SetATol(s.ATol))
+	Set(m, &m.scaledATol, s.ScaledATol)
+	return err
+}
+
+// Trials is a series of runs that a study or a fit makes for its own purposes.
+type Trials struct {
+	model                  *Model
+	rows                   map[*Sampler][][]float64
+	settings               Settings
+	dtChosen, methodChosen bool
+}
+
+// BeginTrials runs the Init hooks that have not run, which may choose the model's settings, and resets it.
+func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
+	if m.InOtherCallback() {
+		m.becomeScratch()
+	}
+	if err := m.initialize(ctx); err != nil {
+		return nil, err
+	}
+	t := &Trials{model: m, rows: map[*Sampler][][]float64{}}
+	for _, sampler := range m.samplers.all {
+		for _, column := range sampler.columns {
+			t.rows[sampler] = append(t.rows[sampler], column.Numbers)
+		}
+	}
+	err := m.Reset(ctx)
+	t.settings, t.dtChosen, t.methodChosen = m.Settings(), m.dtChosen, m.methodChosen
+	if err != nil {
+		t.RestoreRecordings()
+	}
+	return t, err
+}
+
+// RestoreSettings takes back every Apply since the trials began.
+func (t *Trials) RestoreSettings() error {
+	err := t.model.Apply(t.settings)
+	t.model.dtChosen, t.model.methodChosen = t.dtChosen, t.methodChosen
+	return err
+}
+
+// RestoreRecordings gives the recordings of a model that has been reset the rows that they had before the trials.
+// Those stay until the next run starts, or the next reset.
+func (t *Trials) RestoreRecordings() {
+	for sampler, rows := range t.rows {
+		for i, numbers := range rows {
+			sampler.columns[i].Numbers = numbers
+		}
+	}
+}
