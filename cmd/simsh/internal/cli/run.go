@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -130,6 +131,14 @@ func (p *program) prompt(show *show, greet bool) error {
 	return session.Interact(show.above.Lines(terminableLines{lines, p.termination}))
 }
 
+// commandOutput gives a script's commands the real streams, unless their output is wanted on the live page.
+func (p *program) commandOutput() func() (stdout, stderr io.Writer) {
+	if p.flags.view {
+		return nil
+	}
+	return p.console.HandOver
+}
+
 func (p *program) workbenchOptions(scriptFolder string) bindings.Options {
 	return bindings.Options{
 		Options: lua.Options{
@@ -142,6 +151,8 @@ func (p *program) workbenchOptions(scriptFolder string) bindings.Options {
 			KeepLocals: p.flags.interactive,
 			Sandbox:    p.flags.limits.sandbox,
 			Supervise:  p.supervise,
+
+			CommandOutput: p.commandOutput(),
 		},
 		Set:       p.flags.settings,
 		LogLevel:  p.flags.logLevel.level,

@@ -24,10 +24,11 @@ const (
 type Screen struct {
 	Out, Err *Stream
 
-	mutex    sync.Mutex
-	midLine  bool // the cursor follows text that has no newline yet
-	progress progress
-	resting  atomic.Bool // Progress was heard a moment ago
+	mutex      sync.Mutex
+	midLine    bool // the cursor follows text that has no newline yet
+	handedOver bool // a child process may have left the cursor anywhere
+	progress   progress
+	resting    atomic.Bool // Progress was heard a moment ago
 }
 
 // Stream is one of a Screen's two writers.
@@ -77,7 +78,21 @@ func (s *Screen) FreshLine() {
 	if s.midLine {
 		fmt.Fprint(s.Visible().target, "\n")
 		s.midLine = false
+	} else if visible := s.Visible(); s.handedOver && visible != nil && visible.escapes {
+		// A line's worth of spaces wraps only if it does not start at the margin.
+		columns, _ := visible.Size()
+		fmt.Fprintf(visible.target, "%*s%s", columns, "", eraseLine)
 	}
+	s.handedOver = false
+}
+
+// HandOver takes the progress bar off the screen, and returns the underlying writers for a child process.
+func (s *Screen) HandOver() (stdout, stderr io.Writer) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.eraseBar()
+	s.handedOver = true
+	return s.Out.target, s.Err.target
 }
 
 // noteInterrupt accounts for the "^C" that the terminal has just echoed.
