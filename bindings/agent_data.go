@@ -7,6 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -99,9 +100,7 @@ func (d *dataChanges) takeBack(b *world.Body, changes []dataChange) []dataChange
 	if table != saved.table && (saved.table != nil || len(changes) > first) {
 		bodyData(b).root = saved.table // the rule assigned a whole table, which may be another body's
 	} else if len(changes) > first {
-		for _, change := range changes[first:] {
-			table.RawSet(change.key, glua.LNil)
-		}
+		lua.ClearTable(table)
 		for _, entry := range saved.entries {
 			table.RawSet(entry[0], entry[1])
 		}
@@ -124,6 +123,6 @@ func (d *dataChanges) merge(b *world.Body, data *glua.LTable) {
 
 func (d *dataChanges) apply(w *Workbench) {
 	for _, change := range d.pending {
-		bodyData(change.body).table(w).RawSet(change.key, change.value)
+		lua.RawSet(w.host.State(), bodyData(change.body).table(w), change.key, change.value)
 	}
 }

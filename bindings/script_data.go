@@ -6,6 +6,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -66,10 +67,10 @@ func (d *scriptData) Rewind() {
 	if d.startRoot != nil {
 		d.root = d.startRoot
 	} else if d.root != nil {
-		emptyTable(d.root)
+		lua.ClearTable(d.root)
 	}
 	for _, saved := range d.start {
-		emptyTable(saved.table)
+		lua.ClearTable(saved.table)
 		for _, entry := range saved.entries {
 			saved.table.RawSet(entry[0], entry[1])
 		}
@@ -98,10 +99,4 @@ func tableEntries(table *glua.LTable) (entries [][2]glua.LValue) {
 		entries = append(entries, [2]glua.LValue{key, value})
 	}
 	return entries
-}
-
-func emptyTable(table *glua.LTable) {
-	for _, entry := range tableEntries(table) {
-		table.RawSet(entry[0], glua.LNil)
-	}
 }
