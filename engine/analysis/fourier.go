@@ -6,6 +6,8 @@ import (
 	"math/cmplx"
 
 	"gonum.org/v1/gonum/dsp/fourier"
+
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // largestFactor bounds the primes that gonum's transform is left to handle: a factor p costs it n·p.
@@ -70,7 +72,7 @@ func newNonuniformFFT(block int) *nonuniformFFT {
 	n := &nonuniformFFT{fourier.NewCmplxFFT(2 * block), make([]complex128, 2*block), make([]float64, block)}
 	for k := range n.gain {
 		angle := math.Pi * float64(k-block/2) / float64(block)
-		n.gain[k] = math.Sqrt(sharpness/math.Pi) * math.Exp(angle*angle/(4*sharpness))
+		n.gain[k] = math.Sqrt(sharpness/math.Pi) * portable.Exp(angle*angle/(4*sharpness))
 	}
 	return n
 }
@@ -85,7 +87,7 @@ func (n *nonuniformFFT) block(sums []complex128, t, y []float64, first int) {
 	var bell [2 * halfWidth]float64
 	for i := range bell {
 		cells := float64(i - halfWidth + 1)
-		bell[i] = math.Exp(-sharpness * cells * cells)
+		bell[i] = portable.Exp(-sharpness * cells * cells)
 	}
 	clear(n.grid)
 	mask, middle := len(n.grid)-1, len(n.gain)/2
@@ -95,8 +97,8 @@ func (n *nonuniformFFT) block(sums []complex128, t, y []float64, first int) {
 		sin, cos := math.Sincos(-2 * math.Pi * turn)
 		cell, offset := math.Modf(time * float64(len(n.grid)))
 		// exp(−s (c − offset)²) = exp(−s c²) · exp(2 s offset)ᶜ · exp(−s offset²), which takes two exponentials for all c.
-		ratio := math.Exp(2 * sharpness * offset)
-		factor := y[j] * math.Exp(-sharpness*offset*(offset+2*(halfWidth-1)))
+		ratio := portable.Exp(2 * sharpness * offset)
+		factor := y[j] * portable.Exp(-sharpness*offset*(offset+2*(halfWidth-1)))
 		start := int(cell) - halfWidth + 1
 		for i, height := range &bell {
 			n.grid[(start+i)&mask] += complex(factor*height*cos, factor*height*sin)

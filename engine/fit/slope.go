@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // slope is the model's derivative by one parameter.
@@ -48,7 +50,7 @@ func (s *search) differentiate(j int) {
 			lost := best.error > poorSlope
 			next := latest.step * factor
 			if lost && try >= stride {
-				next = latest.step * math.Pow(factor, stride)
+				next = latest.step * portable.Pow(factor, stride)
 			}
 			if latest = s.difference(j, next); latest.error < best.error {
 				best = latest

@@ -7,6 +7,7 @@ import (
 
 	"github.com/simsh/simsh/engine/analysis"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/internal/portable"
 )
 
 const (
@@ -58,7 +59,7 @@ func (t Trial) step() float64 {
 func slope(trials []Trial) float64 {
 	var points analysis.Series
 	for _, t := range trials {
-		points.X, points.Y = append(points.X, math.Log(t.step())), append(points.Y, math.Log(t.Error))
+		points.X, points.Y = append(points.X, portable.Log(t.step())), append(points.Y, portable.Log(t.Error))
 	}
 	slope, _, err := points.Line()
 	if err != nil {
@@ -187,5 +188,5 @@ func (s *Series) interpret(order float64, rough bool, distinct []Trial) string {
 func (s *Series) stalls() bool {
 	pair := s.Trials[len(s.Trials)-2:]
 	last := pair[1]
-	return !last.OnlyRoundOff() && !last.maybeRoundOff() && math.Abs(math.Log(pair[0].Error/last.Error)) < 0.05
+	return !last.OnlyRoundOff() && !last.maybeRoundOff() && math.Abs(portable.Log(pair[0].Error/last.Error)) < 0.05
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // Linspace is n ≥ 2 evenly spaced numbers whose ends are exactly a and b.
@@ -29,7 +31,7 @@ func Logspace(a, b float64, n int) []float64 {
 		if exponent == math.Round(exponent) {
 			values[i] = powerOfTen(exponent)
 		} else {
-			values[i] = math.Pow(10, exponent)
+			values[i] = portable.Pow(10, exponent)
 		}
 	}
 	values[0], values[n-1] = a, b
@@ -43,7 +45,7 @@ func powerOfTen(exponent float64) float64 {
 }
 
 func log10(x float64) float64 {
-	exponent := math.Log10(x)
+	exponent := portable.LogBase(x, 10)
 	if whole := math.Round(exponent); powerOfTen(whole) == x {
 		return whole
 	}

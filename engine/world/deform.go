@@ -3,9 +3,9 @@ package world
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // Deform makes a body look squashed after an impact. It does not change the motion. The zero value is a rigid look.
@@ -40,7 +40,7 @@ func (b *Body) dentNow() vec.Vec3 {
 	if b.links == nil || d == (Deform{}) {
 		return vec.Vec3{}
 	}
-	return b.links.dent.depth.Scale(math.Pow(1-d.Recovery, max(b.world.Time()-b.links.dent.time, 0)/d.Interval))
+	return b.links.dent.depth.Scale(portable.Pow(1-d.Recovery, max(b.world.Time()-b.links.dent.time, 0)/d.Interval))
 }
 
 // bruise leaves the marks of an impact: a dent, shared among the axes by the squares of the normal's components,

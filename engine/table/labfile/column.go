@@ -35,7 +35,6 @@ type column struct {
 
 	whole        place   // the largest number with neither sign in it
 	largestWhole float64 // its size
-	minus        bool    // a number starts with a minus sign
 	bracket      place   // the first number in brackets
 	bracketed    []int32 // the rows of all those
 }
@@ -79,8 +78,6 @@ func (c *column) add(value cell.Value, at place, decimal byte) {
 		c.tally.add(value.Number)
 		if value.Bracketed {
 			c.bracket, c.bracketed = cmp.Or(c.bracket, at), append(c.bracketed, int32(len(c.numbers)))
-		} else if value.Number < 0 {
-			c.minus = true
 		}
 		if size := math.Abs(value.Number); value.Decimal == 0 && size > c.largestWhole {
 			c.whole, c.largestWhole = at, size
@@ -180,19 +177,16 @@ func (c *column) scaleToThousands(rows []int32) {
 	}
 }
 
-// settleBrackets reads (0.5) as accountants do, unless the column has another way to write a negative number.
+// settleBrackets leaves out a number such as (0.5), which is negative to an accountant and a doubtful reading to a physicist.
 func (c *column) settleBrackets(name string, out *report) {
-	switch {
-	case c.bracketed == nil || c.isText():
-	case c.minus:
-		for _, row := range c.bracketed {
-			c.numbers[row] = math.NaN()
-		}
-		out.warn("%v and any other number in brackets in column %v count as missing, since its negative numbers have minus signs",
-			c.bracket, excerpt(name))
-	default:
-		out.warn("%v and any other number in brackets in column %v are read as negative, as in accounts", c.bracket, excerpt(name))
+	if c.bracketed == nil || c.isText() {
+		return
 	}
+	for _, row := range c.bracketed {
+		c.numbers[row] = math.NaN()
+	}
+	out.warn("%v and any other number in brackets in column %v count as missing: brackets may mark a negative or a doubtful value; "+
+		"write a minus sign, or leave them out", c.bracket, excerpt(name))
 }
 
 // dressedNumber matches such forms as <0.1, $5 and 1.5 ± 0.1, but no date or time.

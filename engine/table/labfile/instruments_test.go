@@ -199,7 +199,7 @@ var numbers = map[string]example{
 	"with commas":         {text: "f;A\n500;1\n1,000;2\n", want: "f=500 1000 | A=1 2", warning: `{ decimal = "," }`},
 	"perhaps thousands":   {text: "n\tA\n980\t1\n1.023\t2\n", want: "n=980 1.023 | A=1 2", warning: `{ decimal = "," }`},
 	"decimals":            {text: "t\tA\n0\t1\n1.000\t2\n2.000\t3\n", want: "t=0 1 2 | A=1 2 3"},
-	"brackets":            {text: "t,a\n0,(9.8)\n1,（0.5）\n2,3", want: "t=0 1 2 | a=-9.8 -0.5 3", warning: "read as negative"},
+	"brackets":            {text: "t,a\n0,(9.8)\n1,（0.5）\n2,3", want: "t=0 1 2 | a=? ? 3", warning: "negative or a doubtful"},
 	"brackets and minus":  {text: "t,a\n0,(9.8)\n1,-2\n", want: "t=0 1 | a=? -2", warning: "count as missing"},
 	"coordinates":         {text: "at,n\n\"(1,2)\",1\n", want: `at="(1,2)" | n=1`, warning: "read as text"},
 	"a minus after":       {text: "t;a\n0;0,5-\n1;1.234,5-\n", want: "t=0 1 | a=-0.5 -1234.5"},
