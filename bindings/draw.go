@@ -138,7 +138,7 @@ type moment[S any] struct {
 // capture takes a moment, on a clock that can tell apart times a tick apart.
 func (s *sitting[S]) capture(tick float64) (now moment[S], err error) {
 	core := s.m.Core()
-	err = core.Aside(func() (err error) {
+	err = core.WithoutSideEffects(func() (err error) {
 		if now.State, err = s.snapshot(); err != nil {
 			return err
 		}

@@ -43,7 +43,9 @@ func (w *Workbench) traceForce(m model, fn *glua.LFunction) func(*engine.Inputs)
 }
 
 // Variable implements lower.Reader.
-func (c inputCollector) Variable(v lower.Variable) { c.inputs.Variables = append(c.inputs.Variables, v) }
+func (c inputCollector) Variable(v lower.Variable) {
+	c.inputs.Variables = append(c.inputs.Variables, v)
+}
 
 // Field implements lower.Reader.
 func (c inputCollector) Field(object any, name string) (glua.LValue, bool) {

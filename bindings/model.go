@@ -151,8 +151,8 @@ func (w *Workbench) pace(speed, duration float64) engine.Pace {
 // advance makes a run that Ctrl-C ends between frames if it can, so that no callback is left half done.
 func (w *Workbench) advance(pace engine.Pace, run func(context.Context, engine.Pace) error) error {
 	defer w.endProgress()
-	return w.host.Patiently(func(prompt context.Context) error {
-		pace.Gently = prompt
+	return w.host.WithInterruptGrace(func(prompt context.Context) error {
+		pace.BetweenFrames = prompt
 		return run(w.host.Context(), pace)
 	})
 }

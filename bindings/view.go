@@ -164,7 +164,7 @@ func (w *Workbench) Idle(ctx context.Context, requests <-chan func()) (request f
 // do runs work that may call the script's functions.
 func (l *live) do(ctx context.Context, work func() error) error {
 	return l.w.host.Do(ctx, func(L *glua.LState) {
-		if err := l.w.host.Patiently(func(context.Context) error { return work() }); err != nil {
+		if err := l.w.host.WithInterruptGrace(func(context.Context) error { return work() }); err != nil {
 			l.w.host.Raise(L, err)
 		}
 	})

@@ -158,5 +158,5 @@ func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, r
 	return parts, records
 }
 
-// Improvised reports whether a callback made the part after the opening phases, so that a restore must make it again.
-func (h *Handle) Improvised() bool { return h.maker() == byCallback }
+// CreatedByCallback reports whether a callback made the part after the opening phases, so that a restore must make it again.
+func (h *Handle) CreatedByCallback() bool { return h.maker() == byCallback }

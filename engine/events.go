@@ -149,22 +149,22 @@ func (m *Model) fireWatcher(w *Watcher) error {
 	if err := m.guard(func() error { return m.Event(w.callback) }); err != nil {
 		return err
 	}
-	witness, tells := m.system.(Witness)
-	w.turned = tells && witness.Disturbed() && w.headsBack()
-	return w.settle(!tells || witness.Disturbed() || m.stop == atOnce)
+	witness, tells := m.system.(ChangeDetector)
+	w.turned = tells && witness.ChangedByCallback() && w.headsBack()
+	return w.settle(!tells || witness.ChangedByCallback() || m.stop == atOnce)
 }
 
-// Glancer is a Flow that can show where its state is heading, which a first-order step does not.
-type Glancer interface {
-	// Glance calls look with the state moved along its present rate for a time h, and puts it back.
-	Glance(h float64, look func() error) error
+// Extrapolator is a Flow that can show where its state is heading, which a first-order step does not.
+type Extrapolator interface {
+	// Extrapolate calls look with the state moved along its present rate for a time h, and puts it back.
+	Extrapolate(h float64, look func() error) error
 }
 
-// Witness is a Flow that can tell a callback that only looked from one that acted. Without that, a watcher that only
+// ChangeDetector is a Flow that can tell a callback that only looked from one that acted. Without that, a watcher that only
 // looks at a ball coming to rest could be taken for one that fails to bounce it.
-type Witness interface {
-	// Disturbed reports whether the callback of the last Guard changed the state or the law of motion.
-	Disturbed() bool
+type ChangeDetector interface {
+	// ChangedByCallback reports whether the callback of the last Guard changed the state or the law of motion.
+	ChangedByCallback() bool
 }
 
 func (m *Model) guard(callback func() error) error {

@@ -174,7 +174,7 @@ func TestAnInterruptedRunGoesOnAsIfUnbroken(t *testing.T) {
 	want := swing(nil)
 	wantTimes(t, swing(func(p particle, ctx context.Context) error { return p.Run(ctx, 2) }), 0, want...)
 	wantTimes(t, swing(func(p particle, ctx context.Context) error {
-		return p.RunPaced(t.Context(), 2, engine.Pace{Gently: ctx})
+		return p.RunPaced(t.Context(), 2, engine.Pace{BetweenFrames: ctx})
 	}), 0, want...)
 }
 

@@ -100,8 +100,8 @@ func (m *Model) SwapTime(t float64) float64 {
 	return t
 }
 
-// Slack is how far apart two times in the present frame may be and still be meant as one.
-func (m *Model) Slack() float64 { return m.clock.slack(m.clock.end) }
+// TimeTolerance is how far apart two times in the present frame may be and still be meant as one.
+func (m *Model) TimeTolerance() float64 { return m.clock.slack(m.clock.end) }
 
 // Frames counts the frames completed since the start.
 func (m *Model) Frames() int { return m.clock.frames }
@@ -162,8 +162,8 @@ func (m *Model) setPositive(name string, setting *float64, value float64) error 
 	return nil
 }
 
-// Aside runs evaluations that only look at the model, and takes back their random draws and their count.
-func (m *Model) Aside(look func() error) error {
+// WithoutSideEffects runs evaluations that only look at the model, and takes back their random draws and their count.
+func (m *Model) WithoutSideEffects(look func() error) error {
 	random, evaluations := *m.Random(), m.stats.Evaluations
 	err := look()
 	*m.Random(), m.stats.Evaluations = random, evaluations

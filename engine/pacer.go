@@ -22,7 +22,7 @@ type pacer struct {
 }
 
 func newPacer(m *Model, pace Pace) pacer {
-	return pacer{model: m, speed: pace.Speed, gently: cmp.Or(pace.Gently, context.Background()), start: m.Time(), began: time.Now()}
+	return pacer{model: m, speed: pace.Speed, gently: cmp.Or(pace.BetweenFrames, context.Background()), start: m.Time(), began: time.Now()}
 }
 
 func (p *pacer) wait() error {

@@ -15,8 +15,8 @@ type Pace struct {
 	Speed float64
 	// Progress, if set, is told the fraction done after each frame.
 	Progress func(fraction float64)
-	// Gently, if set, ends the run with its error between frames, where the run's own context would break into one.
-	Gently context.Context
+	// BetweenFrames, if set, ends the run with its error between frames, where the run's own context would break into one.
+	BetweenFrames context.Context
 }
 
 type stopRequest uint8

@@ -10,7 +10,7 @@ import (
 // MostThreads is the most that a model may use.
 const MostThreads = 1024
 
-// Task is work in blocks, for Model.Share.
+// Task is work in blocks, for Model.ParallelFor.
 type Task = parallel.Task
 
 // Threads is the number of threads that the model may use. At first it is runtime.GOMAXPROCS.
@@ -25,9 +25,9 @@ func (m *Model) SetThreads(threads int) error {
 	return nil
 }
 
-// Share does every block of a task on the model's threads, numbered from 0. The blocks must not depend on
-// Threads, and must not change the model or call Share.
-func (m *Model) Share(blocks int, task Task) { m.crew().Run(blocks, task) }
+// ParallelFor does every block of a task on the model's threads, numbered from 0. The blocks must not depend on
+// Threads, and must not change the model or call ParallelFor.
+func (m *Model) ParallelFor(blocks int, task Task) { m.crew().Run(blocks, task) }
 
 func (m *Model) crew() *parallel.Team {
 	if m.team == nil {

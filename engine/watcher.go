@@ -9,7 +9,7 @@ const (
 	// faded is the share of a value's greatest size, or of the longest wait between its crossings, at which its
 	// motion counts as having died away.
 	faded = 1e-4
-	// shiver is the share of its greatest size below which a value of a Shiverer is taken to be at rest.
+	// shiver is the share of its greatest size below which a value of a ConstraintNoiser is taken to be at rest.
 	shiver = 1e-12
 	// A callback that acts mostChatter times in a row with next to no time between is an error.
 	mostChatter = 50_000
@@ -35,10 +35,10 @@ type Watcher struct {
 	opaque     bool    // the index has no inputs for it
 }
 
-// Shiverer is a System that holds things still by forces that cancel, which leaves round-off of either sign.
-type Shiverer interface {
-	// Shivers reports whether it is doing so now.
-	Shivers() bool
+// ConstraintNoiser is a System that holds things still by forces that cancel, which leaves round-off of either sign.
+type ConstraintNoiser interface {
+	// HasConstraintNoise reports whether it is doing so now.
+	HasConstraintNoise() bool
 }
 
 // track is what a watcher knows of its value.
@@ -171,7 +171,7 @@ func (w *Watcher) accept(f forecast) {
 // cross accepts a value that crosses. That is no event if the value had only left zero by round-off.
 func (w *Watcher) cross(value float64) {
 	m, least := w.model, w.noise
-	if system, rests := m.system.(Shiverer); rests && system.Shivers() {
+	if system, rests := m.system.(ConstraintNoiser); rests && system.HasConstraintNoise() {
 		least = max(least, shiver*w.tallest)
 	}
 	if w.due = w.peak > least; w.due {
@@ -190,7 +190,7 @@ func (w *Watcher) cross(value float64) {
 func (w *Watcher) headsBack() bool {
 	const brief = 1e-3 // of a frame
 	m := w.model
-	system, glances := m.system.(Glancer)
+	system, glances := m.system.(Extrapolator)
 	if !glances || !w.Alive() {
 		return false
 	}
@@ -199,7 +199,7 @@ func (w *Watcher) headsBack() bool {
 		return false
 	}
 	var ahead float64
-	err = system.Glance(brief*m.dt, func() (err error) {
+	err = system.Extrapolate(brief*m.dt, func() (err error) {
 		now := m.Time()
 		m.SwapTime(now + brief*m.dt)
 		ahead, err = w.read()

@@ -126,9 +126,9 @@ type command struct {
 // grace is long enough for most frames to end, and short enough that an interrupt still feels immediate.
 const grace = 200 * time.Millisecond
 
-// Patiently runs work that watches prompt, the command's context, so as to end at a safe point of its own.
+// WithInterruptGrace runs work that watches prompt, the command's context, so as to end at a safe point of its own.
 // Meanwhile an interrupt reaches [Host.Context], and any Lua code that the work calls, only after a short grace.
-func (h *Host) Patiently(work func(prompt context.Context) error) error {
+func (h *Host) WithInterruptGrace(work func(prompt context.Context) error) error {
 	prompt := h.command.Context
 	if h.command.delayed == nil {
 		delayed, cancel := context.WithCancelCause(context.WithoutCancel(prompt))

@@ -93,7 +93,7 @@ func (f *Flock) steer(batch *Batch) error {
 	}
 	f.crowd.Gather(w, batch.Bodies, f.def.Radius, f.def.Personal)
 	f.steered = scratch.Resize(f.steered, len(batch.Bodies))
-	w.Share(parallel.Blocks(len(batch.Bodies), flockBlock), (*steering)(f))
+	w.ParallelFor(parallel.Blocks(len(batch.Bodies), flockBlock), (*steering)(f))
 	for i, b := range batch.Bodies {
 		if !b.Fixed() {
 			batch.SetVel(i, f.steered[f.crowd.Seat(i)])

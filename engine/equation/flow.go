@@ -179,7 +179,7 @@ func (f *flow) Seek(offset float64) error {
 		copy(f.values, f.goal)
 	default:
 		if f.curve == nil {
-			if err := f.model.Aside(f.interpolate); err != nil {
+			if err := f.model.WithoutSideEffects(f.interpolate); err != nil {
 				return err
 			}
 		}
@@ -217,14 +217,14 @@ func (f *flow) Guard(callback func() error) error {
 	return err
 }
 
-// Disturbed reports whether the last Guard found a change.
-func (f *flow) Disturbed() bool { return f.disturbed }
+// ChangedByCallback reports whether the last Guard found a change.
+func (f *flow) ChangedByCallback() bool { return f.disturbed }
 
-// Glance calls look with the state moved along its present rate for a time h.
-func (f *flow) Glance(h float64, look func() error) error {
+// Extrapolate calls look with the state moved along its present rate for a time h.
+func (f *flow) Extrapolate(h float64, look func() error) error {
 	n := len(f.values)
 	present, rate := f.before[:n], f.after[:n]
-	if err := f.model.Aside(func() error { return f.call(f.model.Time(), f.values, rate) }); err != nil {
+	if err := f.model.WithoutSideEffects(func() error { return f.call(f.model.Time(), f.values, rate) }); err != nil {
 		return err
 	}
 	copy(present, f.values)
@@ -242,7 +242,7 @@ func (f *flow) probe(rates []float64) {
 	if f.phase == adrift {
 		return
 	}
-	err := f.model.Aside(func() error {
+	err := f.model.WithoutSideEffects(func() error {
 		n := len(f.values)
 		if err := f.call(f.model.Time(), f.values, rates[:n]); err != nil || f.phase == crossed {
 			return err

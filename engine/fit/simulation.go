@@ -82,7 +82,7 @@ type bench struct {
 
 func (b *bench) prepare(ctx context.Context, params []float64) error {
 	// Taking back setup's random draws gives every trial the same ones.
-	return cmp.Or(b.Model.Reset(ctx), b.Model.Aside(func() error { return b.Setup(params) }))
+	return cmp.Or(b.Model.Reset(ctx), b.Model.WithoutSideEffects(func() error { return b.Setup(params) }))
 }
 
 // rehearse checks that the model, as set up, can reach the times of the data.

@@ -7,13 +7,13 @@ const blockCells = 16384
 
 // rows is a synchronous frame of a sheet, for a built-in rule that shares whole rows among threads.
 type rows struct {
-	crew     parallel.Crew
+	crew     parallel.Pool
 	from, to *sheet
 }
 
 func (r *rows) share(sweep *Sweep, task parallel.Task) {
 	r.from, r.to = sweep.sheet, sweep.to.(*sheet)
-	r.crew.Share(parallel.Blocks(r.from.Height, r.inBlock()), task)
+	r.crew.ParallelFor(parallel.Blocks(r.from.Height, r.inBlock()), task)
 }
 
 func (r *rows) inBlock() int {

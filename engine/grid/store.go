@@ -27,7 +27,7 @@ type store interface {
 // bitStore holds only zeros and ones.
 type bitStore interface {
 	store
-	Step(packed.Rule, parallel.Crew)
+	Step(packed.Rule, parallel.Pool)
 }
 
 func newBits(shape Shape) bitStore {

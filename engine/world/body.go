@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -177,10 +177,10 @@ func (m *Matter) point() bool { return m.Radius == 0 && m.Size == vec.Vec3{} }
 func (m *Matter) round() bool { return m.Length == 0 && m.Size == vec.Vec3{} }
 
 // shape is the body's outline in its own coordinates.
-func (b *Body) shape() sweep.Shape {
+func (b *Body) shape() geometry.Shape {
 	half := b.world.inPlane(b.traits.Size).Scale(0.5)
 	half.Y += b.traits.Length / 2
-	return sweep.Shape{Half: half, Radius: b.traits.Radius}
+	return geometry.Shape{Half: half, Radius: b.traits.Radius}
 }
 
 // farthest bounds how far the body extends from its centre, however it is turned.

@@ -6,7 +6,7 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/internal/spatial"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -32,8 +32,8 @@ type Bounds struct {
 type enclosure struct {
 	Bounds
 	walls  []*Plane
-	inside spatial.Box // what the walls leave free
-	period vec.Vec3    // 0 along an axis that does not wrap
+	inside broadphase.Box // what the walls leave free
+	period vec.Vec3       // 0 along an axis that does not wrap
 	wraps  bool
 }
 
@@ -60,7 +60,7 @@ func (w *World) SetBounds(bounds Bounds) error {
 func (w *World) enclose(bounds Bounds) *enclosure {
 	names := [3][2]string{{"left wall", "right wall"}, {"floor", "ceiling"}, {"back wall", "front wall"}}
 	far := vec.XYZ(1, 1, 1).Scale(math.Inf(1))
-	e := &enclosure{Bounds: bounds, inside: spatial.Box{Low: far.Neg(), High: far}}
+	e := &enclosure{Bounds: bounds, inside: broadphase.Box{Low: far.Neg(), High: far}}
 	restitution := bounds.Restitution
 	if bounds.Mode == Clamp {
 		restitution = 0
@@ -72,7 +72,7 @@ func (w *World) enclose(bounds Bounds) *enclosure {
 		case bounds.Mode == Wrap:
 			e.period, e.wraps = e.period.With(axis, high-low), true
 		default:
-			e.inside = spatial.Box{Low: e.inside.Low.With(axis, low), High: e.inside.High.With(axis, high)}
+			e.inside = broadphase.Box{Low: e.inside.Low.With(axis, low), High: e.inside.High.With(axis, high)}
 			var zero vec.Vec3
 			e.walls = append(e.walls,
 				&Plane{world: w, wall: true, def: PlaneDef{zero.With(axis, low), zero.With(axis, 1), restitution, bounds.Friction, names[axis][0]}},
@@ -128,7 +128,7 @@ func (e *enclosure) narrowest() float64 {
 }
 
 // images appends each shift by whole periods that makes box overlap extent. Without wrapping that is no shift.
-func (e *enclosure) images(box, extent spatial.Box, shifts []vec.Vec3) []vec.Vec3 {
+func (e *enclosure) images(box, extent broadphase.Box, shifts []vec.Vec3) []vec.Vec3 {
 	if !e.wraps {
 		return append(shifts, vec.Vec3{})
 	}

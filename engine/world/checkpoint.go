@@ -170,7 +170,7 @@ func (a *Archive) exchangeEmitterDef(r *checkpoint.Record, e *Emitter) {
 			*def = **setting
 		}
 		if !r.Restoring() && e.Alive() && def.Body.NewData != nil &&
-			(e.Improvised() || !sameFunction(def.Body.NewData, engine.Original(w.Model, &e.def).Body.NewData)) {
+			(e.CreatedByCallback() || !sameFunction(def.Body.NewData, engine.Original(w.Model, &e.def).Body.NewData)) {
 			r.Fail(errors.New("a callback has given an emitter a body with data, which a checkpoint cannot hold; " +
 				"make the emitter in the script, with rate = 0, and let the callback set its rate"))
 		}

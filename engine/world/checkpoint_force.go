@@ -78,7 +78,7 @@ func (f *Force) checkStorable() error {
 	case lawName(f.law()) == "":
 		return fmt.Errorf("a checkpoint cannot hold a force of type %T", f.law())
 	case functions == functionsOf(nil):
-	case f.Improvised():
+	case f.CreatedByCallback():
 		return engine.Unstorable("a force")
 	case functions != functionsOf(*engine.Original(f.world.Model, &f.setting)):
 		return errors.New("a callback has replaced a force's function, which a checkpoint cannot hold; " +

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/touch"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -14,16 +14,16 @@ type contactPoint struct {
 	onA, onB vec.Vec3 // on their cores, in their own coordinates
 	normal   vec.Vec3 // in the coordinates of what leads it
 	tangent  vec.Vec3 // along which the first rubbing axis lay last
-	lead     touch.Lead
+	lead     narrowphase.Lead
 }
 
 // set fixes a point that has been found in its bodies. It leaves the tangent.
-func (p *contactPoint) set(found *touch.Point, a, b *pose) {
+func (p *contactPoint) set(found *narrowphase.Point, a, b *pose) {
 	p.onA, p.onB = a.axes.Unapply(found.OnA.Sub(a.pos)), b.axes.Unapply(found.OnB.Sub(b.pos))
 	switch p.normal, p.lead = found.Normal, found.Lead; p.lead {
-	case touch.SolidA:
+	case narrowphase.SolidA:
 		p.normal = a.axes.Unapply(found.Normal)
-	case touch.SolidB:
+	case narrowphase.SolidB:
 		p.normal = b.axes.Unapply(found.Normal)
 	}
 }
@@ -32,11 +32,11 @@ func (p *contactPoint) set(found *touch.Point, a, b *pose) {
 func (t *tie) locate(point *contactPoint, a, b *pose) (at, normal vec.Vec3, gap float64) {
 	onA, onB := a.pos.Add(a.axes.Apply(point.onA)), b.pos.Add(b.axes.Apply(point.onB))
 	switch normal = point.normal; point.lead {
-	case touch.SolidA:
+	case narrowphase.SolidA:
 		normal = a.axes.Apply(normal)
-	case touch.SolidB:
+	case narrowphase.SolidB:
 		normal = b.axes.Apply(normal)
-	case touch.Line:
+	case narrowphase.Line:
 		// Past a right angle the bodies have gone by or through each other, and the old normal is the safer.
 		if line := onA.Sub(onB).Unit(); line.Dot(normal) > 0.5 {
 			normal = line
@@ -47,7 +47,7 @@ func (t *tie) locate(point *contactPoint, a, b *pose) (at, normal vec.Vec3, gap 
 		radiusB = t.b.traits.Radius
 	}
 	// Both bodies are pushed at one point, which keeps angular momentum. It is on the one that does not offer a face.
-	if at = onA.AddScaled(-radiusA, normal); point.lead == touch.SolidA {
+	if at = onA.AddScaled(-radiusA, normal); point.lead == narrowphase.SolidA {
 		at = onB.AddScaled(radiusB, normal)
 	}
 	return at, normal, normal.Dot(onA.Sub(onB)) - radiusA - radiusB

@@ -4,15 +4,15 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simsh/simsh/engine/internal/spatial"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/broadphase"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
 // course is where a body may be until its horizon: in a box, and in a ball that moves steadily along its path's chord.
 type course struct {
 	ball
-	box   spatial.Box
+	box   broadphase.Box
 	shift vec.Vec3 // from its path to its box and ball, in wrapped bounds
 }
 
@@ -41,8 +41,8 @@ func (c *ball) clears(other *ball, image vec.Vec3, now float64) bool {
 // charted is the world as the grid's source of boxes.
 type charted struct{ *World }
 
-// Box implements spatial.Source.
-func (c charted) Box(slot int32) *spatial.Box { return &c.step.search.courses[slot].box }
+// Box implements broadphase.Source.
+func (c charted) Box(slot int32) *broadphase.Box { return &c.step.search.courses[slot].box }
 
 // indexed reports whether a body is in the grid. Points are not, unless a sensor may come to them.
 func (w *World) indexed(b *Body) bool {
@@ -92,7 +92,7 @@ func (w *World) chordOf(b *Body, until float64) (start, chord, bulge vec.Vec3) {
 		t := until - s.now
 		return b.pos, b.vel.AddScaled(t/2, s.gravity).Scale(t), s.pull.Scale(t * t / 8)
 	}
-	var route sweep.Path
+	var route geometry.Path
 	w.routeOf(b, until, &route)
 	return route.Terms[0], route.At(1).Sub(route.Terms[0]), route.Bulge()
 }

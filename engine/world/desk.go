@@ -1,10 +1,10 @@
 package world
 
 import (
+	"github.com/simsh/simsh/engine/internal/broadphase"
+	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/internal/parallel"
 	"github.com/simsh/simsh/engine/internal/prefetch"
-	"github.com/simsh/simsh/engine/internal/spatial"
-	"github.com/simsh/simsh/engine/internal/touch"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -13,11 +13,11 @@ type desk struct {
 	world               *World
 	poses               [2]pose
 	axes                []axis
-	solids              [2]touch.Solid
-	found               []touch.Point
+	solids              [2]narrowphase.Solid
+	found               []narrowphase.Point
 	trialTie, oldPoints tie
 	events              []event // found, and yet to be queued
-	pairer              spatial.Pairer
+	pairer              broadphase.Pairer
 	slots               []int32
 	shifts              []vec.Vec3
 }
@@ -63,5 +63,5 @@ func (w *World) share(count, size int, do func(d *desk, first, end int)) {
 		w.desks = append(w.desks, &desk{world: w})
 	}
 	*c = chore{w, count, size, do}
-	w.Share(parallel.Blocks(count, size), c)
+	w.ParallelFor(parallel.Blocks(count, size), c)
 }

@@ -114,7 +114,7 @@ func (w *World) nextEmission() (next *Emitter, at float64) {
 		}
 	}
 	// What round-off alone puts to one side of the frame's end is done there, or a steady count would flicker.
-	if frame := w.step.frame; math.Abs(at-frame.Length) <= w.Slack() {
+	if frame := w.step.frame; math.Abs(at-frame.Length) <= w.TimeTolerance() {
 		at = frame.Length
 	}
 	return next, at

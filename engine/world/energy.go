@@ -42,7 +42,7 @@ func (w *World) energyWith(forces []*Force) (total accumulator, err error) {
 }
 
 func (w *World) addPotentials(total *accumulator, forces []*Force, only *Body) error {
-	return w.Aside(func() error {
+	return w.WithoutSideEffects(func() error {
 		for _, f := range forces {
 			if f.Alive() {
 				potential, err := f.law().potential(w, only)

@@ -25,8 +25,8 @@ type probes struct {
 // Guard implements engine.Flow.
 func (f flow) Guard(callback func() error) error { return f.guard(f.layout.movable, callback) }
 
-// Glance implements engine.Glancer, for the bodies that the last callback touched.
-func (f flow) Glance(h float64, look func() error) error {
+// Extrapolate implements engine.Extrapolator, for the bodies that the last callback touched.
+func (f flow) Extrapolate(h float64, look func() error) error {
 	bodies, s := f.layout.movable, &f.step
 	if s.active {
 		bodies = s.touched
@@ -45,8 +45,8 @@ func (f flow) Glance(h float64, look func() error) error {
 	return err
 }
 
-// Disturbed implements engine.Witness.
-func (f flow) Disturbed() bool { return f.step.disturbed }
+// ChangedByCallback implements engine.ChangeDetector.
+func (f flow) ChangedByCallback() bool { return f.step.disturbed }
 
 func (w *World) guard(suspects []*Body, callback func() error) error {
 	s := &w.step
@@ -115,7 +115,7 @@ func (w *World) probe(forces [][2]vec.Vec3, withPairs bool) [][2]vec.Vec3 {
 		look.load(s.probes.bodies, offset)
 		s.probes.rate = scratch.Resize(s.probes.rate, len(look.y))
 		// A force that fails here fails again when the step is redone, or else does not matter.
-		_ = w.Aside(func() error {
+		_ = w.WithoutSideEffects(func() error {
 			return look.evaluate(s.frame.Start+offset, look.y, s.probes.rate, func(law Law) bool {
 				_, pairs := law.(pairLaw)
 				return law.nature()&scripted != 0 && (withPairs || !pairs)

@@ -8,7 +8,7 @@ import (
 
 // heap ends the step for a large cluster of rough contacts, as steady and placeCluster would, on all threads.
 type heap struct {
-	constraint.Heap
+	constraint.PileSolver
 	cluster
 	sheets          []sheet // by block
 	h, carry, share float64

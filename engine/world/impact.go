@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -24,7 +24,7 @@ const (
 
 // meeting is a pairing at the present moment.
 type meeting struct {
-	gap      sweep.Gap
+	gap      geometry.Gap
 	closing  float64 // speed
 	still    float64 // the speed that counts as none
 	pressing float64 // the acceleration of closing
@@ -62,14 +62,14 @@ func (w *World) meet(p pairing) (m meeting) {
 	}
 	if p.bond != nil && !p.isPlain() {
 		taut := &w.axesOf(trial, a, b, smooth)[0]
-		m.gap, m.closing, bend = sweep.Gap{Width: taut.gap, Normal: taut.Linear}, -taut.Along(&a.Motion, &b.Motion), taut.bend
+		m.gap, m.closing, bend = geometry.Gap{Width: taut.gap, Normal: taut.Linear}, -taut.Along(&a.Motion, &b.Motion), taut.bend
 	}
 	if trial.rough {
 		const together = 1e-7 // of the size: corners this near to touching land together
 		w.findPoints(trial, a, b, together*p.size()+w.slop(p, a.pos, relative)+max(m.gap.Width, 0))
 		for i, axis := range w.axesOf(trial, a, b, pressing) {
 			if closing := -axis.Along(&a.Motion, &b.Motion); !p.isPlain() && axis.role == pressing && (i == 0 || closing > m.closing) {
-				m.closing, m.gap = closing, sweep.Gap{Width: axis.gap, Normal: axis.Linear}
+				m.closing, m.gap = closing, geometry.Gap{Width: axis.gap, Normal: axis.Linear}
 			}
 		}
 	}

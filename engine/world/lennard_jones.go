@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/nbody"
 	"github.com/simsh/simsh/engine/internal/parallel"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -92,7 +92,7 @@ type atoms struct {
 
 	bodies []*Body
 	pos    []vec.Vec3
-	cells  spatial.Cells
+	cells  broadphase.Cells
 
 	// In the order of the cells:
 	sorted, force []vec.Vec3
@@ -111,7 +111,7 @@ func (a *atoms) sum(w *World, law LennardJones, want nbody.Quantity) error {
 		a.sorted = append(a.sorted, a.pos[number])
 	}
 	a.force, a.energy = scratch.Resize(a.force, len(a.pos)), scratch.Resize(a.energy, len(a.pos))
-	w.Share(parallel.Blocks(len(a.pos), atomsInBlock), a)
+	w.ParallelFor(parallel.Blocks(len(a.pos), atomsInBlock), a)
 	return w.Interrupted()
 }
 
@@ -120,7 +120,7 @@ func (a *atoms) Do(_, block int) {
 	if a.world.Interrupted() != nil {
 		return
 	}
-	runs, cell := make([]spatial.Run, 0, spatial.MostRuns), int32(-1)
+	runs, cell := make([]broadphase.Run, 0, broadphase.MostRuns), int32(-1)
 	for i, end := parallel.Span(block, len(a.sorted), atomsInBlock); i < end; i++ {
 		if home := a.cells.Home(a.cells.Order[i]); home != cell {
 			runs, cell = a.cells.Around(home, runs[:0]), home
@@ -132,7 +132,7 @@ func (a *atoms) Do(_, block int) {
 // sumOne adds up an atom's energies, or its forces, where d is the offset from the other atom:
 //
 //	F = 24 ε (σ/r)⁶ (2 (σ/r)⁶ − 1) d / r²
-func (a *atoms) sumOne(i int32, runs []spatial.Run) {
+func (a *atoms) sumOne(i int32, runs []broadphase.Run) {
 	var force vec.Vec3
 	var energy float64
 	own, bounds := a.sorted[i], a.world.bounds

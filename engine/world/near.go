@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/engine/internal/boids"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -106,7 +106,7 @@ func (s *Search) candidates(bounds *enclosure, grid *pointGrid, centre vec.Vec3,
 	box, margin := bounds.around(centre, radius)
 	s.ids = s.ids[:0]
 	for _, shift := range s.images(bounds, grid, &box) {
-		image := spatial.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}
+		image := broadphase.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}
 		if grid.strayed {
 			s.ids = grid.strays.Query(&image, s.ids)
 		}
@@ -119,7 +119,7 @@ func (s *Search) candidates(bounds *enclosure, grid *pointGrid, centre vec.Vec3,
 }
 
 // images is the shifts that bring a box over a grid's points.
-func (s *Search) images(bounds *enclosure, grid *pointGrid, box *spatial.Box) []vec.Vec3 {
+func (s *Search) images(bounds *enclosure, grid *pointGrid, box *broadphase.Box) []vec.Vec3 {
 	if s.shifts = append(s.shifts[:0], vec.Vec3{}); bounds.wraps && !bounds.surrounds(box) {
 		s.shifts = bounds.images(*box, grid.extent, s.shifts[:0])
 	}
@@ -127,7 +127,7 @@ func (s *Search) images(bounds *enclosure, grid *pointGrid, box *spatial.Box) []
 }
 
 // surrounds reports whether a box crosses no seam.
-func (e *enclosure) surrounds(box *spatial.Box) bool {
+func (e *enclosure) surrounds(box *broadphase.Box) bool {
 	return (e.period.X == 0 || box.Low.X > e.Min.X && box.High.X < e.Max.X) &&
 		(e.period.Y == 0 || box.Low.Y > e.Min.Y && box.High.Y < e.Max.Y) &&
 		(e.period.Z == 0 || box.Low.Z > e.Min.Z && box.High.Z < e.Max.Z)
@@ -135,7 +135,7 @@ func (e *enclosure) surrounds(box *spatial.Box) bool {
 
 // around is a box that holds the nearest image of every point within radius of centre. It has
 // a margin for the round-off in an offset, and in a shift by a period.
-func (e *enclosure) around(centre vec.Vec3, radius float64) (box spatial.Box, margin float64) {
+func (e *enclosure) around(centre vec.Vec3, radius float64) (box broadphase.Box, margin float64) {
 	reach := vec.XYZ(radius, radius, radius)
 	if e.wraps {
 		half := func(period float64) float64 {
@@ -148,7 +148,7 @@ func (e *enclosure) around(centre vec.Vec3, radius float64) (box spatial.Box, ma
 	}
 	margin = 0x1p-48 * (radius + sumAbs(centre) + sumAbs(e.period))
 	reach = reach.Add(vec.XYZ(margin, margin, margin))
-	return spatial.Box{Low: centre.Sub(reach), High: centre.Add(reach)}, margin
+	return broadphase.Box{Low: centre.Sub(reach), High: centre.Add(reach)}, margin
 }
 
 // noteSeen links a body to the one whose force is being worked out, as reading its position does.

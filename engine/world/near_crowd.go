@@ -2,8 +2,8 @@ package world
 
 import (
 	"github.com/simsh/simsh/engine/internal/boids"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -85,7 +85,7 @@ func (c *Crowd) lookTogether(s *Search, members []boids.Member) []boids.Member {
 		for lane := range members {
 			s.group.Place(lane, members[lane].Seat, members[lane].Pos.Add(shift))
 		}
-		s.runs = c.grid.runsIn(&spatial.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, s.runs[:0])
+		s.runs = c.grid.runsIn(&broadphase.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, s.runs[:0])
 		for _, run := range disjoint(s.runs) {
 			s.group.See(c.members[run.first:run.end])
 		}

@@ -5,21 +5,21 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
 // pointGrid finds the points in a ball. They are sorted by hashed cell, with a row of cells together in memory,
-// which is several times quicker to search than a spatial.Grid. One of those takes the points that move afterwards.
+// which is several times quicker to search than a broadphase.Grid. One of those takes the points that move afterwards.
 type pointGrid struct {
 	cell            float64
-	extent          spatial.Box
+	extent          broadphase.Box
 	lowest, highest [3]int64 // the cells of the extent, when it was filled
 	starts          []int32  // by slot: its first point
 	points          []gridPoint
 	places          []int32 // by id: its index in points
-	strays          spatial.Grid
+	strays          broadphase.Grid
 	strayed         bool
 }
 
@@ -31,7 +31,7 @@ type gridPoint struct {
 // fill makes the grid hold the given points, with their indices as ids.
 func (g *pointGrid) fill(points []vec.Vec3, cell float64) {
 	far := vec.XYZ(1, 1, 1).Scale(math.Inf(1))
-	g.cell, g.extent, g.strayed = cell, spatial.Box{Low: far, High: far.Neg()}, false
+	g.cell, g.extent, g.strayed = cell, broadphase.Box{Low: far, High: far.Neg()}, false
 	g.starts = scratch.Resize(g.starts, 1<<bits.Len(uint(2*len(points)))+1)
 	g.points, g.places = scratch.Resize(g.points, len(points)), scratch.Resize(g.places, len(points))
 	clear(g.starts)
@@ -96,14 +96,14 @@ func (g *pointGrid) put(id int32, p vec.Vec3) {
 		g.strays.Reset(len(g.points), g.cell)
 	}
 	g.stretch(p)
-	g.strays.Put(id, spatial.Box{Low: p, High: p})
+	g.strays.Put(id, broadphase.Box{Low: p, High: p})
 }
 
 // run is some points that lie together in memory.
 type run struct{ first, end int32 }
 
 // runsIn appends runs that hold all the points in a box, but for those that have been put since. They may overlap.
-func (g *pointGrid) runsIn(box *spatial.Box, runs []run) []run {
+func (g *pointGrid) runsIn(box *broadphase.Box, runs []run) []run {
 	x0, y0, z0 := g.cellOf(box.Low)
 	x1, y1, z1 := g.cellOf(box.High)
 	x0, y0, z0 = max(x0, g.lowest[0]), max(y0, g.lowest[1]), max(z0, g.lowest[2])

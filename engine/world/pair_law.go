@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -22,7 +22,7 @@ type swarm struct {
 	world      *World
 	bodies     []*Body
 	pos, force []vec.Vec3
-	grid       spatial.Grid
+	grid       broadphase.Grid
 	found      []int32
 	shifts     []vec.Vec3
 }
@@ -67,7 +67,7 @@ func (s *swarm) eachPair(cutoff float64, visit func(i, j int, offset vec.Vec3, d
 	if gridded {
 		s.grid.Reset(len(s.bodies), cutoff)
 		for i, pos := range s.pos {
-			s.grid.Load(int32(i), spatial.Box{Low: pos, High: pos})
+			s.grid.Load(int32(i), broadphase.Box{Low: pos, High: pos})
 		}
 		s.grid.Pack()
 	}
@@ -97,10 +97,10 @@ func (s *swarm) candidates(i int, cutoff float64, gridded bool) []int32 {
 		return s.found
 	}
 	reach := vec.XYZ(cutoff, cutoff, cutoff)
-	box := spatial.Box{Low: s.pos[i].Sub(reach), High: s.pos[i].Add(reach)}
+	box := broadphase.Box{Low: s.pos[i].Sub(reach), High: s.pos[i].Add(reach)}
 	s.shifts = s.world.bounds.images(box, s.grid.Extent(), s.shifts[:0])
 	for _, shift := range s.shifts {
-		s.found = s.grid.Query(&spatial.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, s.found)
+		s.found = s.grid.Query(&broadphase.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, s.found)
 	}
 	return s.found
 }

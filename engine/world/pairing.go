@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -54,9 +54,9 @@ func (p pairing) String() string {
 func (p pairing) ends() Ends { return p.bond.law().(bond).ends() }
 
 // shape is the surface on which the offset from b to a lies when the gap is closed. It is not for planes.
-func (p pairing) shape() sweep.Shape {
+func (p pairing) shape() geometry.Shape {
 	if p.bond != nil {
-		return sweep.Shape{Radius: p.bond.law().(bond).span()}
+		return geometry.Shape{Radius: p.bond.law().(bond).span()}
 	}
 	return p.a.shape().Sum(p.b.shape())
 }
@@ -95,17 +95,17 @@ func (p pairing) restitution() float64 {
 }
 
 // gap is the gap with the bodies at the given places. Its normal is the way that a must go to open it.
-func (w *World) gap(p pairing, posA, posB vec.Vec3) sweep.Gap {
+func (w *World) gap(p pairing, posA, posB vec.Vec3) geometry.Gap {
 	switch {
 	case p.plane != nil:
-		return sweep.Gap{Width: p.plane.height(posA) - p.a.reach(p.plane.def.Normal), Normal: p.plane.def.Normal}
+		return geometry.Gap{Width: p.plane.height(posA) - p.a.reach(p.plane.def.Normal), Normal: p.plane.def.Normal}
 	case p.bond == nil:
 		return p.shape().Gap(w.Offset(posB, posA))
 	case p.b == nil:
 		posB = p.ends().Point
 	}
 	outside := p.shape().Gap(w.Offset(posB, posA))
-	return sweep.Gap{Width: -outside.Width, Normal: outside.Normal.Neg(), Curl: outside.Curl.Neg()}
+	return geometry.Gap{Width: -outside.Width, Normal: outside.Normal.Neg(), Curl: outside.Curl.Neg()}
 }
 
 // slop is the gap that counts as none, for a pairing near pos that moves at about vel.

@@ -2,14 +2,14 @@ package world
 
 import (
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
 // path is one body's motion from an offset in the frame to the end of the step.
 type path struct {
 	start, length float64
-	pos, vel      sweep.Path
+	pos, vel      geometry.Path
 	work          [integrate.MaxDegree + 1]float64
 	// The integrator's own result, which the polynomials meet only to round-off.
 	endPos, endVel vec.Vec3
@@ -50,7 +50,7 @@ func (t *terms) view(s *stage, curve *integrate.Curve) {
 }
 
 // position fills in one body's position, which must be zero, and returns the degree of its velocity.
-func (t *terms) position(lane int32, length float64, pos *sweep.Path) (degree int) {
+func (t *terms) position(lane int32, length float64, pos *geometry.Path) (degree int) {
 	for degree = t.degree; degree > 0 && t.vel[degree][lane] == (vec.Vec3{}); {
 		degree--
 	}
@@ -100,7 +100,7 @@ func (s *step) coast(b *Body, offset float64) (pos, vel vec.Vec3) {
 	return b.pos.AddScaled(t, b.vel.AddScaled(t/2, s.gravity)), b.vel.AddScaled(t, s.gravity)
 }
 
-func (s *step) coastRoute(b *Body, route *sweep.Path) {
+func (s *step) coastRoute(b *Body, route *geometry.Path) {
 	if route.Degree, route.Terms[0], route.Terms[1] = 1, b.pos, b.vel.Scale(s.length); s.gravity != (vec.Vec3{}) {
 		route.Degree, route.Terms[2] = 2, s.gravity.Scale(s.length*s.length/2)
 	}
@@ -128,7 +128,7 @@ func (w *World) pathOf(b *Body, room *path) *path {
 }
 
 // routeOf fills in a route, which must be zero, with the part of a body's path from the present moment to an offset.
-func (w *World) routeOf(b *Body, until float64, route *sweep.Path) {
+func (w *World) routeOf(b *Body, until float64, route *geometry.Path) {
 	s := &w.step
 	start, length := s.start, s.length
 	switch piece := s.flights[b.slot].piece; {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/internal/spatial"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -88,7 +88,7 @@ func (p *Plane) height(point vec.Vec3) float64 { return p.def.Normal.Dot(point.S
 func (p *Plane) stops(b *Body) bool { return p.wall || !b.traits.Ghost && !b.traits.Sensor }
 
 // planesFor is the planes, without the walls if a box is clear of them.
-func (w *World) planesFor(box *spatial.Box) []*Plane {
+func (w *World) planesFor(box *broadphase.Box) []*Plane {
 	if w.bounds.inside.Holds(box) {
 		return w.layout.planes[len(w.bounds.walls):]
 	}
@@ -98,7 +98,7 @@ func (w *World) planesFor(box *spatial.Box) []*Plane {
 // planesAround is planesFor what is within a distance of a point.
 func (w *World) planesAround(point vec.Vec3, distance float64) []*Plane {
 	reach := vec.XYZ(distance, distance, distance)
-	return w.planesFor(&spatial.Box{Low: point.Sub(reach), High: point.Add(reach)})
+	return w.planesFor(&broadphase.Box{Low: point.Sub(reach), High: point.Add(reach)})
 }
 
 // checkPlaces refuses to go on with a body that the user has put behind a plane or outside the bounds,

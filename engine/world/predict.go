@@ -6,16 +6,16 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/internal/prefetch"
-	"github.com/simsh/simsh/engine/internal/spatial"
-	"github.com/simsh/simsh/engine/internal/sweep"
 	"github.com/simsh/simsh/engine/vec"
 )
 
 // search finds the impacts on the step's paths. Only pairs whose courses meet are solved for a time.
 type search struct {
 	queue   queue
-	grid    spatial.Grid
+	grid    broadphase.Grid
 	courses []course // by slot
 	spacing float64  // between bodies: a box longer than this would hold too many of them
 	// suspects has a bit for each slot, set if the body was not cleared by screening.
@@ -110,7 +110,7 @@ func (w *World) predictPairs(b *Body, laterOnly bool, done *Body) error {
 	c := &search.courses[b.slot]
 	w.shifts = w.bounds.images(c.box, search.grid.Extent(), w.shifts[:0])
 	for _, image := range w.shifts {
-		box := spatial.Box{Low: c.box.Low.Add(image), High: c.box.High.Add(image)}
+		box := broadphase.Box{Low: c.box.Low.Add(image), High: c.box.High.Add(image)}
 		w.slots = search.grid.Near(&box, w.slots[:0])
 		for _, slot := range w.slots {
 			prefetch.Value(&search.courses[slot].ball)
@@ -151,7 +151,7 @@ func checkHeap(p pairing) error {
 
 // approach is how a pairing moves from now until its horizon.
 type approach struct {
-	route  sweep.Path // of a relative to b
+	route  geometry.Path // of a relative to b
 	until  float64
 	slop   float64
 	travel float64 // of a, roughly
@@ -173,7 +173,7 @@ func (w *World) approach(p pairing, shift vec.Vec3, into *approach) bool {
 	into.route.Terms[0] = into.route.Terms[0].Add(shift)
 	switch {
 	case p.b != nil:
-		var other sweep.Path
+		var other geometry.Path
 		w.routeOf(p.b, into.until, &other)
 		into.route.Subtract(&other)
 	case p.plane != nil:
@@ -211,7 +211,7 @@ func (w *World) firstTouch(p pairing, approach *approach, inside bool) (width, t
 		return w.searchTouch(p, approach, 1)
 	case p.plane != nil:
 		normal := p.plane.def.Normal
-		theta, found = sweep.Sinks(&approach.route, normal, p.a.reach(normal))
+		theta, found = geometry.Sinks(&approach.route, normal, p.a.reach(normal))
 		return normal.Dot(start) - p.a.reach(normal), theta, found
 	}
 	shape := p.shape()

@@ -1,7 +1,7 @@
 package world
 
 import (
-	"github.com/simsh/simsh/engine/internal/touch"
+	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -11,8 +11,8 @@ type touchSearch struct {
 	*approach
 	from   float64
 	turns  [2]turnPath
-	solids [2]touch.Solid // b stays at the origin
-	side   float64        // −1 to look for a parting
+	solids [2]narrowphase.Solid // b stays at the origin
+	side   float64              // −1 to look for a parting
 }
 
 func (s *touchSearch) separation(theta float64) float64 {
@@ -29,7 +29,7 @@ func (s *touchSearch) separation(theta float64) float64 {
 	if s.plane != nil {
 		return s.plane.def.Normal.Dot(s.solids[0].Pos) - s.solids[0].Reach(s.plane.def.Normal)
 	}
-	return s.side * touch.Separation(&s.solids[0], &s.solids[1])
+	return s.side * narrowphase.Separation(&s.solids[0], &s.solids[1])
 }
 
 // searchTouch is the gap at the start of an approach, and the first θ at which it closes; with side −1, the depth
@@ -46,7 +46,7 @@ func (w *World) searchTouch(p pairing, approach *approach, side float64) (width,
 	for i, b := range p.bodies() {
 		if b != nil {
 			w.turnPathOf(b, &s.turns[i])
-			s.solids[i] = touch.Solid{Shape: b.shape(), Axes: s.turns[i].from.rotation.Matrix()}
+			s.solids[i] = narrowphase.Solid{Shape: b.shape(), Axes: s.turns[i].from.rotation.Matrix()}
 			lever := b.swing()
 			if p.bond != nil {
 				lever = [...]vec.Vec3{p.ends().AtA, p.ends().AtB}[i].Len()

@@ -12,8 +12,8 @@ func (w *World) anyTieLags() bool {
 	return slices.ContainsFunc(w.contacts, (*tie).lags) || slices.ContainsFunc(w.layout.rigid, (*tie).lags)
 }
 
-// Shivers implements engine.Shiverer.
-func (f flow) Shivers() bool { return len(f.contacts) > 0 || f.anyTieLags() }
+// HasConstraintNoise implements engine.ConstraintNoiser.
+func (f flow) HasConstraintNoise() bool { return len(f.contacts) > 0 || f.anyTieLags() }
 
 // prime gives the lagging axes the forces that they would bear if the present accelerations lasted for a step.
 // In a step, a heap is left to settle by itself.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simsh/simsh/engine/internal/spatial"
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -14,7 +14,7 @@ const raysBeforeIndex = 4
 // rayIndex holds a box for each body that stops rays, by its place in nearby.bodies.
 type rayIndex struct {
 	rays   int // cast since the bodies last moved
-	grid   spatial.Grid
+	grid   broadphase.Grid
 	stride float64 // about the distance between bodies
 	ids    []int32
 	shifts []vec.Vec3
@@ -27,11 +27,11 @@ func (b *Body) stopsRays() bool {
 }
 
 // rayBox holds a body that is at pos, however it is turned, with room for round-off.
-func (b *Body) rayBox(pos vec.Vec3) spatial.Box {
+func (b *Body) rayBox(pos vec.Vec3) broadphase.Box {
 	shape := b.shape()
 	reach := 1.01*(shape.Radius+shape.Half.Len()) + rayRoundOff*sumAbs(pos)
 	extent := vec.XYZ(reach, reach, reach)
-	return spatial.Box{Low: pos.Sub(extent), High: pos.Add(extent)}
+	return broadphase.Box{Low: pos.Sub(extent), High: pos.Add(extent)}
 }
 
 func (x *rayIndex) build(bodies []*Body, pos []vec.Vec3) {
@@ -86,10 +86,10 @@ func (x *rayIndex) trace(r ray, length *float64, bounds *enclosure, visit func(i
 		next := max(from+stride, math.Nextafter(from, math.Inf(1)))
 		start, end := r.at(from), r.at(min(next, to, *length))
 		margin := vec.XYZ(1, 1, 1).Scale(rayRoundOff * (sumAbs(r.origin) + next))
-		box := spatial.Box{Low: start.Min(end).Sub(margin), High: start.Max(end).Add(margin)}
+		box := broadphase.Box{Low: start.Min(end).Sub(margin), High: start.Max(end).Add(margin)}
 		x.ids, x.shifts = x.ids[:0], bounds.images(box, x.grid.Extent(), x.shifts[:0])
 		for _, shift := range x.shifts {
-			x.ids = x.grid.Near(&spatial.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, x.ids)
+			x.ids = x.grid.Near(&broadphase.Box{Low: box.Low.Add(shift), High: box.High.Add(shift)}, x.ids)
 		}
 		for _, id := range x.ids {
 			visit(id)
@@ -105,7 +105,7 @@ func (x *rayIndex) trace(r ray, length *float64, bounds *enclosure, visit func(i
 }
 
 // stretchWithin is the distances between which a ray is inside a box, along the axes that do not wrap.
-func (e *enclosure) stretchWithin(r ray, box spatial.Box) (from, to float64) {
+func (e *enclosure) stretchWithin(r ray, box broadphase.Box) (from, to float64) {
 	to = math.Inf(1)
 	if box.Low.X > box.High.X {
 		return to, 0

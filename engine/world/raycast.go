@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/simsh/simsh/engine/internal/spatial"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/broadphase"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -108,7 +108,7 @@ func (w *World) castAtPlanes(r ray, hit *RayHit) {
 // holds reports whether the point at some distance along a ray is between the walls. A ray from outside may miss them.
 func (e *enclosure) holds(point vec.Vec3, distance float64) bool {
 	slop := vec.XYZ(1, 1, 1).Scale(rayRoundOff * (point.Len() + distance))
-	return e.inside.Overlaps(&spatial.Box{Low: point.Sub(slop), High: point.Add(slop)})
+	return e.inside.Overlaps(&broadphase.Box{Low: point.Sub(slop), High: point.Add(slop)})
 }
 
 // castAtBodies replaces hit by any nearer one.
@@ -139,8 +139,8 @@ func (w *World) castAtBodies(r ray, source *Body, hit *RayHit) {
 func (w *World) castAtBody(r ray, b *Body, pos vec.Vec3, hit *RayHit) {
 	shape, search := b.shape(), &w.nearby.search
 	reach := shape.Radius + shape.Half.Len()
-	extent, bounds := vec.XYZ(reach, reach, reach), spatial.Box{Low: w.bounds.Min, High: w.bounds.Max}
-	search.shifts = w.bounds.images(spatial.Box{Low: pos.Sub(extent), High: pos.Add(extent)}, bounds, search.shifts[:0])
+	extent, bounds := vec.XYZ(reach, reach, reach), broadphase.Box{Low: w.bounds.Min, High: w.bounds.Max}
+	search.shifts = w.bounds.images(broadphase.Box{Low: pos.Sub(extent), High: pos.Add(extent)}, bounds, search.shifts[:0])
 	for _, shift := range search.shifts {
 		local := ray{r.origin.Sub(pos.Add(shift)), r.direction}
 		// Most bodies are ruled out by a sphere that holds them with room to spare.
@@ -163,7 +163,7 @@ func (b *Body) meetRay(r ray, length, slop float64) (distance float64, normal ve
 	if shape.Gap(r.origin).Width < -slop {
 		return 0, normal, false
 	}
-	path := sweep.Path{Degree: 1}
+	path := geometry.Path{Degree: 1}
 	path.Terms[0], path.Terms[1] = r.origin, r.direction.Scale(length)
 	theta, met := shape.Enters(&path)
 	return theta * length, axes.Apply(shape.Gap(path.At(theta)).Normal), met

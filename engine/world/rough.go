@@ -3,8 +3,8 @@ package world
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/touch"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -78,14 +78,14 @@ func (w *World) ownMargin(b *Body, speed float64) float64 {
 }
 
 // touching lists, until the next call, the points at which a pairing's gap is within a margin.
-func (d *desk) touching(p pairing, a, b *pose, margin float64) []touch.Point {
+func (d *desk) touching(p pairing, a, b *pose, margin float64) []narrowphase.Point {
 	solidA, solidB := &d.solids[0], &d.solids[1]
 	solidA.Shape, solidA.Pos, solidA.Axes = p.a.shape(), a.pos, a.axes
 	if p.plane != nil {
-		d.found = touch.OnPlane(solidA, p.plane.def.Point, p.plane.def.Normal, margin, d.found[:0])
+		d.found = narrowphase.OnPlane(solidA, p.plane.def.Point, p.plane.def.Normal, margin, d.found[:0])
 	} else {
 		solidB.Shape, solidB.Pos, solidB.Axes = p.b.shape(), b.pos, b.axes
-		d.found = touch.Between(solidA, solidB, margin, d.found[:0])
+		d.found = narrowphase.Between(solidA, solidB, margin, d.found[:0])
 	}
 	return d.found
 }
@@ -121,7 +121,7 @@ func (d *desk) findPoints(t *tie, a, b *pose, margin float64) {
 }
 
 // inherit hands each old point's force to the nearest new one, so that the total is kept as points come and go.
-func (t *tie) inherit(old *tie, found []touch.Point, stride int) {
+func (t *tie) inherit(old *tie, found []narrowphase.Point, stride int) {
 	for i := range old.points {
 		from, loads := &old.points[i], old.loads[i*stride:]
 		nearest, least := -1, math.Inf(1)

@@ -4,9 +4,9 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/prefetch"
 	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/internal/spatial"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -85,7 +85,7 @@ func (d *desk) screenPairs(first, end int) {
 			if image == (vec.Vec3{}) {
 				continue
 			}
-			d.slots = grid.NearAfter(place, &spatial.Box{Low: box.Low.Add(image), High: box.High.Add(image)}, d.slots[:0])
+			d.slots = grid.NearAfter(place, &broadphase.Box{Low: box.Low.Add(image), High: box.High.Add(image)}, d.slots[:0])
 			for _, other := range d.slots {
 				if !w.passes(slot, other, image) {
 					d.screenPair(slot, other, image)

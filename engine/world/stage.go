@@ -219,7 +219,7 @@ func (s *stage) advance(t, h float64, continues bool) (taken float64, err error)
 
 // curve is the path of the step just taken. Working it out leaves no trace on the run.
 func (s *stage) curve() (curve *integrate.Curve, err error) {
-	err = s.world.Aside(func() error {
+	err = s.world.WithoutSideEffects(func() error {
 		curve, err = s.stepper.Curve()
 		return err
 	})

@@ -44,7 +44,7 @@ func (b *Body) Force() (vec.Vec3, error) {
 	w.arrange()
 	evaluate := func(bodies []*Body, wanted nature) error {
 		w.lookAt(bodies)
-		return w.Aside(func() error {
+		return w.WithoutSideEffects(func() error {
 			return w.look.evaluate(w.Time(), w.look.y, s.rate, func(law Law) bool { return law.nature()&scripted == wanted })
 		})
 	}
@@ -186,5 +186,5 @@ func (w *World) surveyTies(read func()) error {
 // lookAtTies works out all the accelerations of the present state in the look stage, and with them the trial loads.
 func (w *World) lookAtTies() error {
 	w.lookAt(w.layout.movable)
-	return w.Aside(func() error { return w.look.rate(w.Time(), w.look.y, w.survey.rate) })
+	return w.WithoutSideEffects(func() error { return w.look.rate(w.Time(), w.look.y, w.survey.rate) })
 }

@@ -72,7 +72,7 @@ func (Thrust) potential(*World, *Body) (float64, error) { return 0, nil }
 func (b *Body) Facing() (direction vec.Vec3, steered bool, err error) {
 	w := b.world
 	w.arrange()
-	err = w.Aside(func() error {
+	err = w.WithoutSideEffects(func() error {
 		for _, f := range w.layout.fields {
 			if thrust, ok := f.law().(Thrust); ok && thrust.On.Has(b) && b.moves() && thrust.Toward.Body != b {
 				target, exists, err := thrust.Toward.In(w)

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -107,7 +107,7 @@ type turnPath struct {
 	start, length float64
 	from          attitude
 	keeper        *Body // whose energy is to be kept, or nil
-	phi, impulse  sweep.Path
+	phi, impulse  geometry.Path
 }
 
 func (p *turnPath) at(offset float64) attitude {

@@ -25,10 +25,10 @@ type Signature struct {
 // Task is work in blocks. No two calls at once have the same worker.
 type Task = interface{ Do(worker, block int) }
 
-// Team is threads. Share does every block of a task, and the caller's own blocks come in rising order.
+// Team is threads. ParallelFor does every block of a task, and the caller's own blocks come in rising order.
 type Team interface {
 	Threads() int
-	Share(blocks int, task Task)
+	ParallelFor(blocks int, task Task)
 }
 
 // Rule is a function with the code that has been made of it.
@@ -183,7 +183,7 @@ func (c *crew) run(p *program, n int, team Team) int {
 		m.numbers = append(slices.Grow(m.numbers[:0], len(p.numbers)+apart), p.numbers...)
 		m.refs = append(slices.Grow(m.refs[:0], len(p.refs)+apart), p.refs...)
 	}
-	team.Share(blocks, c)
+	team.ParallelFor(blocks, c)
 	for block, reached := range c.reached {
 		if _, end := c.span(block); reached < end {
 			if done := p.serially(reached, end); done < end {

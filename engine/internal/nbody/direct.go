@@ -21,7 +21,7 @@ type Direct struct {
 }
 
 // Sum fills in the cloud's results.
-func (d *Direct) Sum(crew parallel.Crew, c *Cloud, law Law, want Quantity) error {
+func (d *Direct) Sum(crew parallel.Pool, c *Cloud, law Law, want Quantity) error {
 	c.zero(want)
 	d.kernel.set(law, want)
 	d.cloud, d.length = c, min(max(lanes*parallel.Blocks(c.Len(), lanes*runs), shortestRun), longestRun)
@@ -34,7 +34,7 @@ func (d *Direct) Sum(crew parallel.Crew, c *Cloud, law Law, want Quantity) error
 		if err := crew.Interrupted(); err != nil {
 			return err
 		}
-		crew.Share(d.runs, d)
+		crew.ParallelFor(d.runs, d)
 	}
 	return nil
 }

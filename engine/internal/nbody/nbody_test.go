@@ -18,10 +18,10 @@ type crew struct {
 	interruption error
 }
 
-func crewOf(threads int) *crew                       { return &crew{Team: parallel.NewTeam(threads)} }
-func (c *crew) Threads() int                         { return c.Size() }
-func (c *crew) Share(blocks int, task parallel.Task) { c.Run(blocks, task) }
-func (c *crew) Interrupted() error                   { return c.interruption }
+func crewOf(threads int) *crew                             { return &crew{Team: parallel.NewTeam(threads)} }
+func (c *crew) Threads() int                               { return c.Size() }
+func (c *crew) ParallelFor(blocks int, task parallel.Task) { c.Run(blocks, task) }
+func (c *crew) Interrupted() error                         { return c.interruption }
 
 var gravity = Law{Constant: -1, Softening: 0.05}
 
@@ -66,7 +66,7 @@ type method struct {
 	tree   Tree
 }
 
-func (m *method) sum(crew parallel.Crew, c *Cloud, law Law, want Quantity) error {
+func (m *method) sum(crew parallel.Pool, c *Cloud, law Law, want Quantity) error {
 	if m.theta == 0 {
 		return m.direct.Sum(crew, c, law, want)
 	}
@@ -74,7 +74,7 @@ func (m *method) sum(crew parallel.Crew, c *Cloud, law Law, want Quantity) error
 }
 
 // both finds the forces and the energy.
-func (m *method) both(t testing.TB, crew parallel.Crew, c *Cloud, law Law) (energy float64) {
+func (m *method) both(t testing.TB, crew parallel.Pool, c *Cloud, law Law) (energy float64) {
 	if err := errors.Join(m.sum(crew, c, law, Forces), m.sum(crew, c, law, Energies)); err != nil {
 		t.Fatal(err)
 	}

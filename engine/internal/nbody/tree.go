@@ -17,7 +17,7 @@ const batch = 512
 type Tree struct {
 	octree
 	kernel  kernel
-	crew    parallel.Crew
+	crew    parallel.Pool
 	walkers []walker // by worker
 }
 
@@ -33,7 +33,7 @@ type walker struct {
 
 // Sum fills in the cloud's results. A cell acts on a group as one point if it is narrower than theta times the
 // distance from its centre of mass to the box around the group. Strengths must be above 0, and the law must not wrap.
-func (t *Tree) Sum(crew parallel.Crew, c *Cloud, law Law, theta float64, want Quantity) error {
+func (t *Tree) Sum(crew parallel.Pool, c *Cloud, law Law, theta float64, want Quantity) error {
 	if c.zero(want); c.Len() == 0 {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (t *Tree) Sum(crew parallel.Crew, c *Cloud, law Law, theta float64, want Qu
 	t.sorted.zero(want)
 	t.kernel.set(law, want)
 	t.crew, t.walkers = crew, scratch.Resize(t.walkers, crew.Threads())
-	crew.Share(len(t.groups), t)
+	crew.ParallelFor(len(t.groups), t)
 	return crew.Interrupted()
 }
 

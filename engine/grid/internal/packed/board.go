@@ -81,7 +81,7 @@ func (b *Board) CopyFrom(other *Board) {
 func (b *Board) Bytes() int { return len(b.cells) * wordBits / 8 }
 
 // Step makes the next generation.
-func (b *Board) Step(rule Rule, crew parallel.Crew) {
+func (b *Board) Step(rule Rule, crew parallel.Pool) {
 	if b.next == nil {
 		b.next = make([]uint64, len(b.cells))
 	}

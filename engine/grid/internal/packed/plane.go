@@ -147,7 +147,7 @@ func (p *Plane) CopyFrom(other *Plane) {
 func (p *Plane) Bytes() int { return len(p.tiles) * int(unsafe.Sizeof(tile{})) }
 
 // Step makes the next generation, by a rule under which nothing comes of nothing.
-func (p *Plane) Step(rule Rule, crew parallel.Crew) {
+func (p *Plane) Step(rule Rule, crew parallel.Pool) {
 	p.retile()
 	for _, t := range p.tiles {
 		own := &t.strips[p.now]

@@ -36,11 +36,11 @@ type stepping struct {
 	windows []window // by worker
 }
 
-func (s *stepping) run(rule Rule, crew parallel.Crew, blocks int, task parallel.Task) {
+func (s *stepping) run(rule Rule, crew parallel.Pool, blocks int, task parallel.Task) {
 	if s.rule = rule; len(s.windows) < crew.Threads() {
 		s.windows = make([]window, crew.Threads())
 	}
-	crew.Share(blocks, task)
+	crew.ParallelFor(blocks, task)
 }
 
 // row is a row of the middle strip, and the same row moved so that each cell's neighbour lies over it.

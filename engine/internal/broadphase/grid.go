@@ -1,5 +1,5 @@
-// Package spatial finds the boxes that overlap a box, in time that follows the number found.
-package spatial
+// Package broadphase finds the boxes that overlap a box, in time that follows the number found.
+package broadphase
 
 import (
 	"math/bits"

@@ -1,4 +1,4 @@
-package spatial
+package broadphase
 
 import (
 	"maps"
@@ -13,8 +13,8 @@ import (
 
 type boxMap map[int32]Box
 
-func (m boxMap) Box(id int32) *Box                  { return new(m[id]) }
-func (boxMap) Share(blocks int, task parallel.Task) { parallel.NewTeam(3).Run(blocks, task) }
+func (m boxMap) Box(id int32) *Box                        { return new(m[id]) }
+func (boxMap) ParallelFor(blocks int, task parallel.Task) { parallel.NewTeam(3).Run(blocks, task) }
 
 func checkPairs(t *testing.T, grid *Grid, boxes boxMap) {
 	found := map[[2]int32]int{}

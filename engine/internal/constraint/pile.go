@@ -8,12 +8,12 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// Heap is a Solver for thousands of contact points and nothing else, with sweeps that threads can share.
+// PileSolver is a Solver for thousands of contact points and nothing else, with sweeps that threads can share.
 //
 // Contacts must come in order of their lower body, as a breadth-first search meets them. They are cut into blocks
 // such that no block has a body in common with the next but one. So the even blocks can be swept all at once,
 // and then the odd ones, with the same result on any number of threads.
-type Heap struct {
+type PileSolver struct {
 	// Change is u for each body. Each block has a ground of its own after them.
 	Change []Motion
 
@@ -36,11 +36,11 @@ type heapBody struct {
 // pastMotion is a body's change before the last sweep, and the way that it has been going.
 type pastMotion struct{ before, heading Motion }
 
-// Block is some consecutive contacts of a Heap. One thread at a time may use it.
+// Block is some consecutive contacts of a PileSolver. One thread at a time may use it.
 type Block struct {
 	First, End int // of its contacts
 
-	heap      *Heap
+	heap      *PileSolver
 	low, high int32 // its bodies are among these
 	ground    int32
 	bundles   []bundle
@@ -67,18 +67,18 @@ func (p *Point) Rates(a, b *Motion) vec.Vec3 {
 }
 
 // Reset leaves no contacts, and Ground with the given number of other bodies.
-func (h *Heap) Reset(bodies int) {
+func (h *PileSolver) Reset(bodies int) {
 	h.bodies, h.past, h.blocks = scratch.Resize(h.bodies, bodies+1), scratch.Resize(h.past, bodies+1), h.blocks[:0]
 }
 
 // SetBody describes a body. Threads may set different ones at once.
-func (h *Heap) SetBody(body int32, inverseMass float64, inverseInertia *vec.Mat3) {
+func (h *PileSolver) SetBody(body int32, inverseMass float64, inverseInertia *vec.Mat3) {
 	m := inverseInertia
 	h.bodies[body] = heapBody{inverseMass, [...]float64{m.X.X, m.Y.Y, m.Z.Z, m.X.Y, m.X.Z, m.Y.Z}}
 }
 
 // AddContact announces the next contact, whose points its block will be given later.
-func (h *Heap) AddContact(a, b int32) {
+func (h *PileSolver) AddContact(a, b int32) {
 	const fewestInBlock = 64
 	low, high, count := min(a, b), max(a, b), len(h.blocks)
 	if low == Ground {
@@ -99,7 +99,7 @@ func (h *Heap) AddContact(a, b int32) {
 }
 
 // Blocks lists the blocks of the contacts announced.
-func (h *Heap) Blocks() []Block { return h.blocks }
+func (h *PileSolver) Blocks() []Block { return h.blocks }
 
 // Clear readies the block for its points.
 func (b *Block) Clear() {
@@ -175,31 +175,31 @@ func (b *Block) Retarget(point int, target float64) {
 	p.target[0][lane], p.lambda[0][lane], p.step[0][lane], p.heading[0][lane] = target, 0, 0, 0
 }
 
-// Crew shares work among threads.
-type Crew interface {
-	Share(blocks int, task parallel.Task)
+// Pool shares work among threads.
+type Pool interface {
+	ParallelFor(blocks int, task parallel.Task)
 }
 
 // Solve is Solver.Solve, by sweeps alone.
-func (h *Heap) Solve(crew Crew, tolerance float64, passes int) {
+func (h *PileSolver) Solve(crew Pool, tolerance float64, passes int) {
 	h.rest()
 	_, largest := h.pass(crew, prime)
 	h.relax(crew, sweep, tolerance*largest, passes)
 }
 
 // Press solves afresh and without friction, once every point has been retargeted. The tolerance is absolute.
-func (h *Heap) Press(crew Crew, tolerance float64, passes int) {
+func (h *PileSolver) Press(crew Pool, tolerance float64, passes int) {
 	h.rest()
 	h.relax(crew, press, tolerance, passes)
 }
 
-func (h *Heap) rest() {
+func (h *PileSolver) rest() {
 	h.Change, h.carries = scratch.Resize(h.Change, int(h.blocks[len(h.blocks)-1].ground)+1), false
 	clear(h.Change)
 }
 
 // relax is as Solver's.
-func (h *Heap) relax(crew Crew, k kernel, tolerance float64, passes int) {
+func (h *PileSolver) relax(crew Pool, k kernel, tolerance float64, passes int) {
 	h.keep, h.carries = 0, true
 	for pass, previous := 0, 0.0; pass < passes; pass++ {
 		energy, largest := h.pass(crew, k)
@@ -212,9 +212,9 @@ func (h *Heap) relax(crew Crew, k kernel, tolerance float64, passes int) {
 	}
 }
 
-func (h *Heap) pass(crew Crew, k kernel) (energy, largest float64) {
+func (h *PileSolver) pass(crew Pool, k kernel) (energy, largest float64) {
 	for h.kernel, h.parity = k, 0; h.parity < 2; h.parity++ {
-		crew.Share((len(h.blocks)+1-h.parity)/2, (*heapPass)(h))
+		crew.ParallelFor((len(h.blocks)+1-h.parity)/2, (*heapPass)(h))
 	}
 	for i := range h.blocks {
 		s := &h.blocks[i].sums
@@ -225,7 +225,7 @@ func (h *Heap) pass(crew Crew, k kernel) (energy, largest float64) {
 	return energy, largest
 }
 
-type heapPass Heap
+type heapPass PileSolver
 
 func (h *heapPass) Do(_, half int) {
 	index := 2*half + h.parity

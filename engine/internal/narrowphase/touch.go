@@ -1,17 +1,17 @@
-// Package touch finds where two turned solids touch, or nearly do. A solid is a core, which is a point,
+// Package narrowphase finds where two turned solids touch, or nearly do. A solid is a core, which is a point,
 // a segment or a box, grown by a radius.
-package touch
+package narrowphase
 
 import (
 	"math"
 
-	"github.com/simsh/simsh/engine/internal/sweep"
+	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
 // Solid is a shape in its place. A segment lies along its own y axis, and a box with no depth is one of a flat world.
 type Solid struct {
-	sweep.Shape
+	geometry.Shape
 	Pos  vec.Vec3
 	Axes vec.Mat3
 }

@@ -1,4 +1,4 @@
-package touch
+package narrowphase
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package spatial
+package broadphase
 
 import (
 	"github.com/simsh/simsh/engine/internal/parallel"
@@ -10,7 +10,7 @@ import (
 // Source has boxes by id, and threads to share the work of packing them.
 type Source interface {
 	Box(id int32) *Box
-	Share(blocks int, task parallel.Task)
+	ParallelFor(blocks int, task parallel.Task)
 }
 
 const itemsInBlock = 512
@@ -45,7 +45,7 @@ func (g *Grid) Fill(source Source, ids []int32) {
 		clear(g.places)
 	}
 	p.source, p.ids, p.summaries = source, ids, scratch.Resize(p.summaries, blocks)
-	source.Share(blocks, (*filling)(g))
+	source.ParallelFor(blocks, (*filling)(g))
 	for block := range p.summaries {
 		s, l := &p.summaries[block], &g.levels[0]
 		l.above, l.first, l.last = l.above.max(s.above), l.first.min(s.first), l.last.max(s.last)
@@ -58,7 +58,7 @@ func (g *Grid) Fill(source Source, ids []int32) {
 			}
 		}
 	}
-	g.pack(source.Share)
+	g.pack(source.ParallelFor)
 }
 
 func (g *filling) Do(_, block int) {

@@ -1,6 +1,6 @@
-// Package sweep finds the first moment at which a moving point meets a shape. Paths are polynomials, so the
+// Package geometry finds the first moment at which a moving point meets a shape. Paths are polynomials, so the
 // answer is a root: exact at any speed, with no sampling for a thin wall to slip through.
-package sweep
+package geometry
 
 import "github.com/simsh/simsh/engine/vec"
 

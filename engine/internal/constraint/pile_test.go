@@ -12,13 +12,13 @@ import (
 
 type crew struct{ *parallel.Team }
 
-func (c crew) Share(blocks int, task parallel.Task) { c.Run(blocks, task) }
+func (c crew) ParallelFor(blocks int, task parallel.Task) { c.Run(blocks, task) }
 
 // randomHeap is bodies in a row, each touching some of the next few, and the same problem for a Solver.
-func randomHeap(seed uint64) (*Heap, *Solver) {
+func randomHeap(seed uint64) (*PileSolver, *Solver) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	vector := func() vec.Vec3 { return vec.XYZ(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()) }
-	h, s, bodies := &Heap{}, &Solver{}, 2+random.Int32N(300)
+	h, s, bodies := &PileSolver{}, &Solver{}, 2+random.Int32N(300)
 	h.Reset(int(bodies))
 	s.Reset()
 	var points []Point
