@@ -1,4 +1,5 @@
-package promise
+// Package importcheck has only tests. They enforce which folders of the module may import which.
+package importcheck
 
 import (
 	"go/parser"
@@ -14,7 +15,7 @@ import (
 
 const (
 	module = "github.com/simsh/simsh/"
-	root   = "../../../.."
+	root   = "../.."
 )
 
 // mayImport says what each top-level folder may import besides itself, of this module and of the reserved libraries.
@@ -85,7 +86,7 @@ type sourceFile struct {
 
 // sourceFiles reads the Go files for every system. Reading them also tells go test when its cached result is stale.
 func sourceFiles(t *testing.T) (files []sourceFile) {
-	must(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil || name == ".":
 			return err
@@ -105,7 +106,10 @@ func sourceFiles(t *testing.T) (files []sourceFile) {
 		}
 		files = append(files, file)
 		return nil
-	}))
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	if len(files) == 0 {
 		t.Fatal("found no Go files")
 	}

@@ -1,4 +1,4 @@
-package promise
+package compatibility
 
 import (
 	"fmt"
