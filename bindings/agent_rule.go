@@ -53,7 +53,7 @@ type bodyRule struct {
 
 func (r *bodyRule) decide(batch *agent.Batch) error {
 	r.batch, r.data.pending = batch, r.data.pending[:0]
-	if done := r.compiled.Run(len(batch.Bodies), r.world.Random(), r.world); done < len(batch.Bodies) {
+	if done := r.compiled.Run(len(batch.Bodies), r.world.Core().Random(), r.world.Core()); done < len(batch.Bodies) {
 		batch.Forget(done)
 		return r.interpret(batch, done)
 	}

@@ -46,10 +46,10 @@ func declareBody(w *Workbench) {
 	options.traits, options.radius = declareTraits(w, class)
 	declareLook(w, options.traits)
 	options.data = declare.Field(class, "data", declare.Table, "The script's own state for this body, which `reset` rewinds.",
-		func(b *world.Body) *glua.LTable { return bodyData(b).access(b.World().Model).table(w) },
+		func(b *world.Body) *glua.LTable { return bodyData(b).access(b.World().Core()).table(w) },
 		func(b *world.Body, data *glua.LTable) error {
-			bodyData(b).access(b.World().Model).root = data
-			b.World().PartChanged(b.Core())
+			bodyData(b).access(b.World().Core()).root = data
+			b.World().Core().PartChanged(b.Core())
 			return nil
 		})
 	declareMotion(class)

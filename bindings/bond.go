@@ -38,7 +38,7 @@ func declareBonds(w *Workbench) {
 }
 
 // addsBond declares the ends, length and tension that springs, rods and ropes share, and the method that adds one.
-func addsBond[L world.Law](w *Workbench, d *definition[force[L], L], method, class, doc string, shared func(*L) (*world.Ends, *float64)) *declare.Func {
+func addsBond[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, class, doc string, shared func(*L) (*world.Ends, *float64)) *declare.Func {
 	endType := declare.OneOf(declare.Loose(bodyType), declare.Loose(vecType)).Described("a body or a fixed point")
 	endsOf := func(f force[L]) world.Ends {
 		ends, _ := shared(new(d.get(f)))

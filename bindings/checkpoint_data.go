@@ -146,7 +146,7 @@ func hashKeys(table *glua.LTable) []glua.LValue {
 func (a *dataArchive) canReturn(key glua.LValue) bool {
 	if object, isObject := key.(*glua.LUserData); isObject {
 		b, isBody := object.Value.(*world.Body)
-		return isBody && b.Alive() && b.World().Model == a.model.Core()
+		return isBody && b.Alive() && b.World().Core() == a.model.Core()
 	}
 	return slices.Contains([]glua.LValueType{glua.LTString, glua.LTNumber, glua.LTBool}, key.Type())
 }
@@ -178,7 +178,7 @@ func (a *dataArchive) saveValue(r *checkpoint.Record, value glua.LValue, place d
 			r.Vec("is", &v)
 		} else if b, isBody := content.(*world.Body); !isBody {
 			r.Fail(unsavable(place, "of type "+lua.TypeName(value)))
-		} else if b.World().Model != a.model.Core() {
+		} else if b.World().Core() != a.model.Core() {
 			r.Fail(unsavable(place, "a body of another world"))
 		} else {
 			kind = "body"

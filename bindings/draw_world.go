@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
@@ -71,7 +72,7 @@ func sceneOf(m *world.World, velocities, headings bool) (scene plots.Scene, err 
 	}
 	steers := false
 	for _, force := range m.Forces() {
-		switch law := force.Law().(type) {
+		switch law := force.Def().(type) {
 		case world.Spring:
 			kind := plots.Spring
 			if law.Slack {
@@ -131,12 +132,12 @@ func pictured(b *world.Body) plots.Body {
 		Radius: traits.Radius, Size: plots.Vector(traits.Size), Dent: plots.Vector(vec.XYZ(1, 1, 1).Sub(b.Scale())),
 		Mass: traits.Mass, Fixed: traits.Fixed, Hollow: traits.Sensor, Fades: traits.Trail > 0 && !math.IsInf(traits.Trail, 1),
 	}
-	switch {
-	case traits.Size != vec.Vec3{}:
+	switch b.Shape().Kind() {
+	case shape.Box:
 		body.Shape = plots.Box
-	case traits.Length > 0:
+	case shape.Capsule:
 		body.Shape, body.Size.Y = plots.Capsule, traits.Length
-	case traits.Radius > 0:
+	case shape.Sphere:
 		body.Shape = plots.Sphere
 	}
 	if rotation := b.Rotation(); rotation != vec.NoRotation() || b.Turns() {
@@ -153,7 +154,7 @@ func pictured(b *world.Body) plots.Body {
 // Between the ends is a slider's rail, or a pin if it turns.
 func addJoint(scene *plots.Scene, m *world.World, joint world.Joint) {
 	for _, arm := range [...]world.Ends{{A: joint.A, B: joint.A, AtB: joint.AtA}, {A: joint.B, B: joint.B, AtB: joint.AtB}} {
-		if arm.A != nil && !encloses(arm.A.Traits(), arm.AtB) {
+		if arm.A != nil && !encloses(arm.A, arm.AtB) {
 			scene.Links = appendLink(scene.Links, m, plots.Rod, arm, 0)
 		}
 	}
@@ -166,11 +167,9 @@ func addJoint(scene *plots.Scene, m *world.World, joint world.Joint) {
 }
 
 // encloses reports whether a point in a body's own coordinates is inside it, or too nearly so to see.
-func encloses(traits world.Traits, local vec.Vec3) bool {
+func encloses(b *world.Body, local vec.Vec3) bool {
 	const nearly = 0.99
-	beyond := func(at, side float64) float64 { return max(nearly*math.Abs(at)-side/2, 0) }
-	size := traits.Size
-	return vec.XYZ(beyond(local.X, size.X), beyond(local.Y, size.Y+traits.Length), beyond(local.Z, size.Z)).Len() <= traits.Radius
+	return b.Shape().Distance(local.Scale(nearly)) <= 0
 }
 
 // crossesSeam reports whether the short way between two points leaves wrapped bounds, and returns that way.

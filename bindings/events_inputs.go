@@ -51,11 +51,11 @@ func (c inputCollector) Variable(v lower.Variable) {
 func (c inputCollector) Field(object any, name string) (glua.LValue, bool) {
 	switch object := object.(type) {
 	case *world.World:
-		return nil, object.Model == c.model && name == "t"
+		return nil, object.Core() == c.model && name == "t"
 	case anyBody:
 		return nil, slices.Contains(ownFields, name)
 	case *world.Body:
-		if object.World().Model != c.model || !slices.Contains(c.fields, name) {
+		if object.World().Core() != c.model || !slices.Contains(c.fields, name) {
 			return nil, false
 		}
 		c.inputs.Parts = append(c.inputs.Parts, object.Core())

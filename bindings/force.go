@@ -8,19 +8,19 @@ import (
 )
 
 // force is a *world.Force whose law is an L, so that each law has a class of its own.
-type force[L world.Law] struct{ *world.Force }
+type force[L world.ForceDef] struct{ *world.Force }
 
 // lawOf begins the class of a law. base holds its defaults.
-func lawOf[L world.Law](w *Workbench, name, doc string, base L) *definition[force[L], L] {
+func lawOf[L world.ForceDef](w *Workbench, name, doc string, base L) *definition[force[L], L] {
 	return &definition[force[L], L]{
 		class: inheritHandle(w, declare.NewClass[force[L]](w.registry, name, doc)).Alive(force[L].Alive),
 		base:  base,
-		get:   func(f force[L]) L { return f.Law().(L) },
-		set:   func(f force[L], law L) error { return f.SetLaw(law) },
+		get:   func(f force[L]) L { return f.Def().(L) },
+		set:   func(f force[L], law L) error { return f.SetDef(law) },
 	}
 }
 
-func addForce[L world.Law](m *world.World, law L) (any, error) {
+func addForce[L world.ForceDef](m *world.World, law L) (any, error) {
 	added, err := m.AddForce(law)
 	return force[L]{added}, err
 }
@@ -46,12 +46,12 @@ func selectionValue(s world.Selection) any {
 }
 
 // actsOn declares a law's `on`.
-func actsOn[L world.Law](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
+func actsOn[L world.ForceDef](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
 	part(d, "on", w.selection(), "The bodies that it acts on.", place).DefaultText("all")
 }
 
 // actsBetween declares the `on` of a law of pairs.
-func actsBetween[L world.Law](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
+func actsBetween[L world.ForceDef](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
 	members := declare.Map(w.selection(), func(s world.Selection) (world.Selection, error) {
 		if bodies, _ := s.Bodies(); len(bodies) == 1 {
 			w.warnAt(w.host.State(), "this force acts only between the bodies in `on`, so with %v alone it does nothing; "+
@@ -64,7 +64,7 @@ func actsBetween[L world.Law](w *Workbench, d *definition[force[L], L], place fu
 
 // hasPotential declares a law's `potential`. install gives a law of a world the script's function, which may be nil.
 // The result reads the constructor's options.
-func hasPotential[L world.Law](d *definition[force[L], L], signature, doc string, source func(L) any,
+func hasPotential[L world.ForceDef](d *definition[force[L], L], signature, doc string, source func(L) any,
 	install func(*world.World, *L, *glua.LFunction),
 ) func(*world.World, *declare.Given) L {
 	function := declare.Map(declare.OrNil(declare.Callback(signature)), func(fn **glua.LFunction) (any, error) {

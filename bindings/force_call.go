@@ -69,7 +69,7 @@ func (f *forceCaller) result(b *lower.Builder, result lower.Value) {
 
 func (f *forceCaller) apply(batch *world.Batch) error {
 	f.batch = batch
-	if done := f.compiled.Run(len(batch.Bodies), f.world.Random(), f.world); done < len(batch.Bodies) {
+	if done := f.compiled.Run(len(batch.Bodies), f.world.Core().Random(), f.world.Core()); done < len(batch.Bodies) {
 		return f.interpret(batch, done)
 	}
 	return nil
@@ -132,7 +132,7 @@ func (w *Workbench) pairForce(owner *world.World, fn *glua.LFunction, interpret 
 	})
 	return func(pairs []world.Pair) (err error) {
 		batch = pairs
-		for i := compiled.Run(len(pairs), owner.Random(), owner); i < len(pairs) && err == nil; i++ {
+		for i := compiled.Run(len(pairs), owner.Core().Random(), owner.Core()); i < len(pairs) && err == nil; i++ {
 			pairs[i].Focus()
 			pairs[i].Size, err = interpret(pairs[i].Distance, pairs[i].A, pairs[i].B)
 		}

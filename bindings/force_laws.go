@@ -9,7 +9,7 @@ import (
 )
 
 // addsLaw declares the world's method that adds a law whose options are its parts.
-func addsLaw[L world.Law](w *Workbench, d *definition[force[L], L], method, class, doc string) *declare.Func {
+func addsLaw[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, class, doc string) *declare.Func {
 	return declare.Method1(declare.ClassOf[*world.World](w.registry), method, doc, d.options().Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) { return addForce(m, d.read(given)) }).Returns(class)
 }

@@ -113,12 +113,7 @@ func (l *live) steer() {
 
 // reachable keeps a place within the walls and above the planes.
 func reachable(b *world.Body, at vec.Vec3) vec.Vec3 {
-	m, traits := b.World(), b.Traits()
-	axes := b.Rotation().Matrix()
-	reach := func(n vec.Vec3) float64 {
-		size := traits.Size
-		return traits.Radius + (math.Abs(n.Dot(axes.X))*size.X+math.Abs(n.Dot(axes.Y))*(size.Y+traits.Length)+math.Abs(n.Dot(axes.Z))*size.Z)/2
-	}
+	m, reach := b.World(), b.Support
 	for _, plane := range m.Planes() {
 		n := plane.Def().Normal
 		at = at.AddScaled(max(reach(n)-n.Dot(at.Sub(plane.Def().Point)), 0), n)

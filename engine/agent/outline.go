@@ -12,19 +12,12 @@ import (
 // solid is a body as the points within radius of the convex hull of some corners, measured from its centre.
 // It is all that the planner knows of shapes. A point has no corners.
 func solid(b *world.Body) (corners []vec.Vec3, radius float64) {
-	traits, axes := b.Traits(), b.Rotation().Matrix()
-	if traits.Length > 0 {
-		end := axes.Y.Scale(traits.Length / 2)
-		return []vec.Vec3{end, end.Neg()}, traits.Radius
+	corners, radius = b.Shape().Outline()
+	axes := b.Rotation().Matrix()
+	for i, corner := range corners {
+		corners[i] = axes.Apply(corner)
 	}
-	if traits.Radius > 0 {
-		return []vec.Vec3{{}}, traits.Radius
-	}
-	for i := 0; i < 8 && traits.Size != (vec.Vec3{}); i++ {
-		side := func(axis int) float64 { return traits.Size.At(axis) * (float64(i>>axis&1) - 0.5) }
-		corners = append(corners, axes.Apply(vec.XYZ(side(0), side(1), side(2))))
-	}
-	return corners, 0
+	return corners, radius
 }
 
 // outline is an obstacle in the plane of a path: the points within radius of a convex polygon.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/geometry"
+	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -18,15 +19,13 @@ const MostBodies = 10_000_000
 type Matter struct {
 	Group        string
 	Mass, Charge float64
-	Radius       float64  // of a sphere or a capsule
-	Length       float64  // of a capsule's straight part, along its own y axis
-	Size         vec.Vec3 // the sides of a box
-	Restitution  float64  // a contact uses the lower of its two surfaces'
-	Friction     float64  // likewise; Unset leaves it to the other
-	Inertia      vec.Vec3 // principal moments, or zero for those of a uniform solid
-	Fixed        bool     // nothing moves it
-	Sensor       bool     // it reports what enters and leaves it, and stops nothing
-	Ghost        bool     // it meets nothing but the bounds
+	shape.Def
+	Restitution float64  // a contact uses the lower of its two surfaces'
+	Friction    float64  // likewise; Unset leaves it to the other
+	Inertia     vec.Vec3 // principal moments, or zero for those of a uniform solid
+	Fixed       bool     // nothing moves it
+	Sensor      bool     // it reports what enters and leaves it, and stops nothing
+	Ghost       bool     // it meets nothing but the bounds
 }
 
 // Look is what a body has that never changes a run.
@@ -177,10 +176,10 @@ func (m *Matter) point() bool { return m.Radius == 0 && m.Size == vec.Vec3{} }
 func (m *Matter) round() bool { return m.Length == 0 && m.Size == vec.Vec3{} }
 
 // shape is the body's outline in its own coordinates.
-func (b *Body) shape() geometry.Shape {
+func (b *Body) shape() geometry.RoundedBox {
 	half := b.world.inPlane(b.traits.Size).Scale(0.5)
 	half.Y += b.traits.Length / 2
-	return geometry.Shape{Half: half, Radius: b.traits.Radius}
+	return geometry.RoundedBox{Half: half, Radius: b.traits.Radius}
 }
 
 // farthest bounds how far the body extends from its centre, however it is turned.
@@ -242,6 +241,12 @@ func (b *Body) Motion() (pos, vel vec.Vec3) { return b.world.motionOf(b) }
 
 // Fixed is that trait, without a copy of the rest.
 func (b *Body) Fixed() bool { return b.traits.Fixed }
+
+// Shape is its outline, in its own coordinates.
+func (b *Body) Shape() shape.Shape {
+	built, _ := b.traits.Build(b.world.flat)
+	return built
+}
 
 // Traits is all of the body but its motion.
 func (b *Body) Traits() Traits { return *b.traits }

@@ -75,7 +75,7 @@ func (e Ends) stretch() (offset, rate, leverA, leverB vec.Vec3) {
 // distanceAxis holds the ends within a length. Its gap is the slack, so its force is the tension.
 func (e Ends) distanceAxis(w *World, a, b *pose, length float64, role role) axis {
 	leverA, leverB, offset := e.levers(w, a, b)
-	outside := geometry.Shape{Radius: length}.Gap(offset)
+	outside := geometry.RoundedBox{Radius: length}.Gap(offset)
 	inward := outside.Normal.Neg()
 	bend := inward.Dot(a.inward(leverA).Sub(b.inward(leverB))) - outside.Bend(a.velocityAt(leverA).Sub(b.velocityAt(leverB)))
 	return axis{along(inward, leverA, leverB), role, -outside.Width, bend}

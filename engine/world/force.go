@@ -16,6 +16,9 @@ type Law interface {
 	potential(w *World, only *Body) (float64, error)
 }
 
+// ForceDef describes a force.
+type ForceDef = Law
+
 // nature is what the stepping may not assume of a law.
 type nature uint8
 
@@ -59,13 +62,13 @@ func (w *World) Forces() []*Force {
 // World is the world that the force was added to.
 func (f *Force) World() *World { return f.world }
 
-// Law is the force's law.
-func (f *Force) Law() Law { return f.law() }
+// Def describes the force.
+func (f *Force) Def() ForceDef { return f.law() }
 
 func (f *Force) law() Law { return *f.setting }
 
-// SetLaw changes the force.
-func (f *Force) SetLaw(law Law) error {
+// SetDef changes the force.
+func (f *Force) SetDef(law Law) error {
 	w := f.world
 	if err := law.check(w); err != nil {
 		return err

@@ -54,9 +54,9 @@ func (p pairing) String() string {
 func (p pairing) ends() Ends { return p.bond.law().(bond).ends() }
 
 // shape is the surface on which the offset from b to a lies when the gap is closed. It is not for planes.
-func (p pairing) shape() geometry.Shape {
+func (p pairing) shape() geometry.RoundedBox {
 	if p.bond != nil {
-		return geometry.Shape{Radius: p.bond.law().(bond).span()}
+		return geometry.RoundedBox{Radius: p.bond.law().(bond).span()}
 	}
 	return p.a.shape().Sum(p.b.shape())
 }
@@ -98,7 +98,7 @@ func (p pairing) restitution() float64 {
 func (w *World) gap(p pairing, posA, posB vec.Vec3) geometry.Gap {
 	switch {
 	case p.plane != nil:
-		return geometry.Gap{Width: p.plane.height(posA) - p.a.reach(p.plane.def.Normal), Normal: p.plane.def.Normal}
+		return geometry.Gap{Width: p.plane.height(posA) - p.a.Support(p.plane.def.Normal), Normal: p.plane.def.Normal}
 	case p.bond == nil:
 		return p.shape().Gap(w.Offset(posB, posA))
 	case p.b == nil:

@@ -121,7 +121,7 @@ func (w *World) checkPlaces() error {
 }
 
 func (w *World) checkPlace(b *Body, p *Plane) error {
-	height, reach := p.height(b.pos), b.reach(p.def.Normal)
+	height, reach := p.height(b.pos), b.Support(p.def.Normal)
 	slop := w.slop(pairing{a: b, plane: p}, b.pos, b.vel)
 	width := w.bounds.Max.Sub(w.bounds.Min).Dot(p.def.Normal.Abs())
 	switch {

@@ -79,8 +79,8 @@ func (p *pose) velocityAt(lever vec.Vec3) vec.Vec3 { return p.Linear.Add(p.Angul
 // inward is the centripetal acceleration at the end of a lever.
 func (p *pose) inward(lever vec.Vec3) vec.Vec3 { return p.Angular.Cross(p.Angular.Cross(lever)) }
 
-// reach is how far the body extends from its centre along a unit vector.
-func (b *Body) reach(direction vec.Vec3) float64 {
+// Support is how far the body extends from its centre along a unit vector.
+func (b *Body) Support(direction vec.Vec3) float64 {
 	if b.plain() {
 		return b.shape().Reach(direction)
 	}

@@ -211,8 +211,8 @@ func (w *World) firstTouch(p pairing, approach *approach, inside bool) (width, t
 		return w.searchTouch(p, approach, 1)
 	case p.plane != nil:
 		normal := p.plane.def.Normal
-		theta, found = geometry.Sinks(&approach.route, normal, p.a.reach(normal))
-		return normal.Dot(start) - p.a.reach(normal), theta, found
+		theta, found = geometry.Sinks(&approach.route, normal, p.a.Support(normal))
+		return normal.Dot(start) - p.a.Support(normal), theta, found
 	}
 	shape := p.shape()
 	if inside {

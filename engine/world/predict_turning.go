@@ -46,7 +46,7 @@ func (w *World) searchTouch(p pairing, approach *approach, side float64) (width,
 	for i, b := range p.bodies() {
 		if b != nil {
 			w.turnPathOf(b, &s.turns[i])
-			s.solids[i] = narrowphase.Solid{Shape: b.shape(), Axes: s.turns[i].from.rotation.Matrix()}
+			s.solids[i] = narrowphase.Solid{RoundedBox: b.shape(), Axes: s.turns[i].from.rotation.Matrix()}
 			lever := b.swing()
 			if p.bond != nil {
 				lever = [...]vec.Vec3{p.ends().AtA, p.ends().AtB}[i].Len()

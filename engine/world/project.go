@@ -225,7 +225,7 @@ func (w *World) keepInFront(b *Body) {
 		if height >= farthest || !p.stops(b) {
 			continue
 		}
-		least := b.reach(p.def.Normal)
+		least := b.Support(p.def.Normal)
 		if t := (pairing{a: b, plane: p}).tie(); t != nil && t.rough {
 			least -= t.overlap + 2*heapShare*t.size()
 		} else if t != nil {

@@ -80,11 +80,11 @@ func (w *World) ownMargin(b *Body, speed float64) float64 {
 // touching lists, until the next call, the points at which a pairing's gap is within a margin.
 func (d *desk) touching(p pairing, a, b *pose, margin float64) []narrowphase.Point {
 	solidA, solidB := &d.solids[0], &d.solids[1]
-	solidA.Shape, solidA.Pos, solidA.Axes = p.a.shape(), a.pos, a.axes
+	solidA.RoundedBox, solidA.Pos, solidA.Axes = p.a.shape(), a.pos, a.axes
 	if p.plane != nil {
 		d.found = narrowphase.OnPlane(solidA, p.plane.def.Point, p.plane.def.Normal, margin, d.found[:0])
 	} else {
-		solidB.Shape, solidB.Pos, solidB.Axes = p.b.shape(), b.pos, b.axes
+		solidB.RoundedBox, solidB.Pos, solidB.Axes = p.b.shape(), b.pos, b.axes
 		d.found = narrowphase.Between(solidA, solidB, margin, d.found[:0])
 	}
 	return d.found

@@ -119,7 +119,7 @@ func (w *World) bear(row *constraint.Row, p *posed, h, rate, lasting float64) fl
 	}
 	account.add(load.bear(row.Lambda, rate, h, w.DT(), lasting))
 	if p.role == pressing && w.lands(p.tie, row.Lambda, closing) {
-		at := p.a.pos.Add(row.Linear.Cross(row.TurnA)).AddScaled(-p.a.reach(row.Linear), row.Linear)
+		at := p.a.pos.Add(row.Linear.Cross(row.TurnA)).AddScaled(-p.a.Support(row.Linear), row.Linear)
 		w.step.landings = append(w.step.landings, p.landing(row.Linear, at, closing, row.Lambda))
 	}
 	return lasting

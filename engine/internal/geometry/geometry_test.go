@@ -16,7 +16,7 @@ func TestCrossingsAgreeWithSampling(t *testing.T) {
 	}
 	crossings := 0
 	for trial := range 3000 {
-		shape := []Shape{{Radius: 1}, {Half: vector(1).Abs()}, {vector(1).Abs(), random.Float64()}}[trial%3]
+		shape := []RoundedBox{{Radius: 1}, {Half: vector(1).Abs()}, {vector(1).Abs(), random.Float64()}}[trial%3]
 		path := Path{Degree: 1 + random.IntN(MaxDegree)}
 		for k := range path.Degree + 1 {
 			path.Terms[k] = vector(1.5 + float64(k))

@@ -11,7 +11,7 @@ import (
 
 // Solid is a shape in its place. A segment lies along its own y axis, and a box with no depth is one of a flat world.
 type Solid struct {
-	geometry.Shape
+	geometry.RoundedBox
 	Pos  vec.Vec3
 	Axes vec.Mat3
 }
@@ -45,7 +45,9 @@ func (s *Solid) simpler(other *Solid) bool {
 func (s *Solid) toWorld(local vec.Vec3) vec.Vec3 { return s.Pos.Add(s.Axes.Apply(local)) }
 
 // Reach is how far the solid extends from its centre along a unit vector.
-func (s *Solid) Reach(direction vec.Vec3) float64 { return s.Shape.Reach(s.Axes.Unapply(direction)) }
+func (s *Solid) Reach(direction vec.Vec3) float64 {
+	return s.RoundedBox.Reach(s.Axes.Unapply(direction))
+}
 
 // Between appends the points at which the gap between two solids is at most margin.
 func Between(a, b *Solid, margin float64, points []Point) []Point {

@@ -7,21 +7,23 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// Shape is the points within Radius of a box about the origin. It covers points, spheres and boxes, and two
+// RoundedBox is the points within Radius of a box about the origin. It covers points, spheres and boxes, and two
 // such shapes touch when the offset between their centres is on the surface of their Sum.
-type Shape struct {
+type RoundedBox struct {
 	Half   vec.Vec3 // half the box's sides
 	Radius float64
 }
 
 // Sum is the Minkowski sum.
-func (s Shape) Sum(other Shape) Shape { return Shape{s.Half.Add(other.Half), s.Radius + other.Radius} }
+func (s RoundedBox) Sum(other RoundedBox) RoundedBox {
+	return RoundedBox{s.Half.Add(other.Half), s.Radius + other.Radius}
+}
 
 // Reach is how far the shape extends along a unit vector.
-func (s Shape) Reach(direction vec.Vec3) float64 { return s.Radius + s.Half.Dot(direction.Abs()) }
+func (s RoundedBox) Reach(direction vec.Vec3) float64 { return s.Radius + s.Half.Dot(direction.Abs()) }
 
 // Extent is the shape's reach along each axis.
-func (s Shape) Extent() vec.Vec3 { return s.Half.Add(vec.XYZ(s.Radius, s.Radius, s.Radius)) }
+func (s RoundedBox) Extent() vec.Vec3 { return s.Half.Add(vec.XYZ(s.Radius, s.Radius, s.Radius)) }
 
 // Gap is how a point lies relative to a surface.
 type Gap struct {
@@ -39,7 +41,7 @@ func (g Gap) Bend(velocity vec.Vec3) float64 {
 }
 
 // Gap is the gap between the shape and a point. At the very centre of a sphere, up is out.
-func (s Shape) Gap(point vec.Vec3) Gap {
+func (s RoundedBox) Gap(point vec.Vec3) Gap {
 	if s.Half == (vec.Vec3{}) {
 		distance := point.Len()
 		if distance == 0 {
@@ -62,7 +64,7 @@ func (s Shape) Gap(point vec.Vec3) Gap {
 }
 
 // region has 1 for each axis along which the point is beyond the box, with the corner on the point's side.
-func (s Shape) region(point vec.Vec3) (outside, corner vec.Vec3, count int) {
+func (s RoundedBox) region(point vec.Vec3) (outside, corner vec.Vec3, count int) {
 	beyond := func(x, half float64) (outside, corner float64) {
 		if x > half {
 			return 1, half
@@ -78,7 +80,7 @@ func (s Shape) region(point vec.Vec3) (outside, corner vec.Vec3, count int) {
 }
 
 // nearestFace is the normal of the face nearest to a point in the box. A flat box has no faces across its plane.
-func (s Shape) nearestFace(point vec.Vec3) (normal vec.Vec3) {
+func (s RoundedBox) nearestFace(point vec.Vec3) (normal vec.Vec3) {
 	least := math.Inf(1)
 	for axis := range 3 {
 		if depth := s.Half.At(axis) - math.Abs(point.At(axis)); depth < least && s.Half.At(axis) > 0 {
@@ -97,14 +99,14 @@ func Sinks(path *Path, normal vec.Vec3, level float64) (float64, bool) {
 }
 
 // Enters is the first θ at which the path goes into the shape, or deeper if it starts inside.
-func (s Shape) Enters(path *Path) (float64, bool) { return s.crosses(path, false) }
+func (s RoundedBox) Enters(path *Path) (float64, bool) { return s.crosses(path, false) }
 
 // Leaves is the first θ at which the path goes out of the shape, or farther if it starts outside.
-func (s Shape) Leaves(path *Path) (float64, bool) { return s.crosses(path, true) }
+func (s RoundedBox) Leaves(path *Path) (float64, bool) { return s.crosses(path, true) }
 
 // crosses splits the path where it passes the planes of the box's faces. Over each part one face, edge or
 // corner is the nearest, and the distance to that is a polynomial.
-func (s Shape) crosses(path *Path, outwards bool) (float64, bool) {
+func (s RoundedBox) crosses(path *Path, outwards bool) (float64, bool) {
 	if s.Half == (vec.Vec3{}) {
 		return crossesSphere(*path, s.Radius, outwards)
 	}
@@ -134,7 +136,7 @@ func (s Shape) crosses(path *Path, outwards bool) (float64, bool) {
 	return 0, false
 }
 
-func (s Shape) crossesFeature(part *Path, outwards bool) (float64, bool) {
+func (s RoundedBox) crossesFeature(part *Path, outwards bool) (float64, bool) {
 	outside, corner, count := s.region(part.At(0.5))
 	switch {
 	case count == 0 && outwards:
