@@ -18,12 +18,15 @@ type clock struct {
 // nominal is the time between frames. It differs from now by the round-off of a run's end, if at all.
 func (c *clock) nominal() float64 { return c.origin + float64(c.count)*c.dt }
 
-// slack is how far apart two times near t may be and still be meant as one: a few roundings of t itself,
-// or a share of a frame too small to have been asked for.
-func (c *clock) slack(t float64) float64 {
-	const roundings, shareOfFrame = 4 * 0x1p-52, 1e-11
-	return max(roundings*math.Abs(t), shareOfFrame*c.dt)
+// timeTolerance is how far apart two times near t may be and still be meant as one: a few roundings of t itself,
+// or a share of a step too small to have been asked for.
+func timeTolerance(t, step float64) float64 {
+	const roundings, shareOfStep = 4 * 0x1p-52, 1e-11
+	return max(roundings*math.Abs(t), shareOfStep*step)
 }
+
+// slack is the timeTolerance of a frame.
+func (c *clock) slack(t float64) float64 { return timeTolerance(t, c.dt) }
 
 // reached reports whether a time, which may be infinite, has come.
 func (c *clock) reached(t float64) bool { return t <= c.now+c.slack(c.now) }

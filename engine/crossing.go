@@ -101,7 +101,8 @@ func (p probe) mayHideZero(f forecast) bool {
 	}
 	before, after := math.Abs(p.last), math.Abs(f.value)
 	strayed := math.Abs(f.value - p.last - p.slope*(f.at-f.from))
-	return strayed > min(before, after)/2 && (sign(p.slope) == -p.side || after < before/2)
+	const steepFall = 8 // after which the value is so small that its curvature could hide a kink
+	return after < before/steepFall || strayed > min(before, after)/2 && (sign(p.slope) == -p.side || after < before/2)
 }
 
 // seekHiddenZero looks for a jump to or from zero, as a remainder makes, and then for a dip. If it finds the other
@@ -115,20 +116,26 @@ func (p probe) seekHiddenZero(f *forecast) error {
 	if err != nil {
 		return err
 	}
-	at, value, rate := jump.a, jump.fa+middle, math.Abs(p.slope)
-	if math.Abs(jump.fb+middle) < math.Abs(value) {
-		at, value = jump.b, jump.fb+middle
+	at, rate := jump.a, math.Abs(p.slope)
+	// A value that is merely far below its peak, as the tail of a pulse is, has not reached zero. So it must also be
+	// small beside the values next to it. If it has yet to rise again, the next sample will tell.
+	nearby := faded * rate * p.step
+	if math.Abs(jump.fb+middle) < math.Abs(jump.fa+middle) {
+		at = jump.b
+		nearby = max(nearby, math.Abs(f.value)/2)
 	}
+	var value float64
 	if smooth := math.Abs(jump.fb-jump.fa) <= math.Abs(f.value-p.last)/2; smooth {
-		if at, value, err = p.nearestZero(f.from, f.at); err != nil {
-			return err
-		}
-		if at == f.at { // it is still falling, and the next sample will tell
-			return nil
-		}
+		at, value, err = p.nearestZero(f.from, f.at)
+		nearby = min(math.Abs(f.value)/2, faded*max(math.Abs(p.last), math.Abs(f.value)))
+	} else {
+		value, err = p.valueAt(at) // Subtracting middle may have rounded it away.
+	}
+	if err != nil {
+		return err
 	}
 	slack := p.model.clock.slack(p.model.Time())
-	noise := swingNoise*size(p.peak) + rate*slack
+	noise := min(swingNoise*size(p.peak)+rate*timeTolerance(p.model.Time(), p.step), nearby)
 	// Round-off can set the clock back a little at the end of a frame, and show the same zero twice.
 	repeated := p.came != 0 && p.model.clock.frame.Start+at-p.firedAt <= 2*slack
 	switch {
@@ -143,10 +150,10 @@ func (p probe) seekHiddenZero(f *forecast) error {
 // nearestZero finds where the value is least on its own side, by golden-section search. It stops early at the other sign.
 func (p probe) nearestZero(low, high float64) (at, value float64, err error) {
 	const shorter = 2 - math.Phi
-	end, side := high, float64(p.side)
+	side := float64(p.side)
 	at = low + shorter*(high-low)
 	value, err = p.valueAt(at)
-	for resolution := 0x1p-50 * end; err == nil && side*value > 0 && high-low > resolution; {
+	for resolution := 0x1p-50 * high; err == nil && side*value > 0 && high-low > resolution; {
 		next := at + shorter*(high-at)
 		if at-low > high-at {
 			next = at - shorter*(at-low)
@@ -161,9 +168,6 @@ func (p probe) nearestZero(low, high float64) (at, value float64, err error) {
 		} else {
 			high = next
 		}
-	}
-	if high == end && side*value > 0 {
-		at = end
 	}
 	return at, value, err
 }

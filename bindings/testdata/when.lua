@@ -28,6 +28,25 @@ for _, dt in ipairs{ 0.01, 0.037, 0.25 } do
   expect.equal(#times(function(t) return math.abs(math.sin(math.pi * t)) end, 5.5, dt, 1), 0)
 end
 
+--- a kink just before a sample is seen although the value curves
+for i = 1, 60 do
+  local zero = 0.625 - i * 1e-5
+  expectMultiples(times(function(t) return math.abs(zero ^ 2 - t ^ 2) end, 1, 0.1), 1, zero, 0, 1e-12)
+end
+
+--- a value that only falls far below its peak has not reached zero
+for _, dt in ipairs{ 0.01, 0.037 } do
+  for _, value in ipairs{
+    function(t) return math.exp(-((t - 1) / 0.05) ^ 2) end,
+    function(t) return math.exp(-300 * t) end,
+    function(t) return math.exp(-(math.sin(5 * t) / 0.05) ^ 2) end,
+    function(t) return 1 + 1 / math.cos(t) ^ 8 end,
+    function(t) return t % 0.7 < 0.3 and 1e30 or 5 - t end,
+  } do
+    expect.equal(#times(value, 2, dt), 0)
+  end
+end
+
 --- two zeros between samples are both found
 expectMultiples(times(function(t) return (t - 0.53) ^ 2 - 1e-8 end, 1, 0.4), 2, 0.5299, 2e-4, 1e-12)
 
