@@ -14,6 +14,9 @@ const (
 	suspicionDecay = 0.999
 	// An instability that is gone a step's length away, as in a close encounter, must last for persistentSteps.
 	persistentSteps = 3
+	// An instability that does not grow stops a run only in its first frames, where it is the whole motion.
+	// Later it is chatter about a point where a force changes direction, as dry friction does at rest.
+	earlyFrames = 10
 	// The reaches of the analysis, in steps: the rate's slope at the state, and over a stretch that the next steps will cover.
 	tangentReach, secantReach = 1e-4, 4
 	// accurateShare of the fastest time scale is a step that follows it to about 1%.
@@ -24,6 +27,10 @@ const (
 type stability struct {
 	dismissed     float64 // the largest suspicion that an analysis did not confirm
 	unstableSteps int     // in a row
+}
+
+func (s *stability) dismiss(suspicion float64) {
+	*s = stability{dismissed: max(s.dismissed, size(suspicion))}
 }
 
 // DTIsDefault reports whether nothing has set the length of a frame.
@@ -45,11 +52,18 @@ func (m *Model) CheckStability(stepper *integrate.Stepper, h float64) error {
 	defer func() { m.stats.Evaluations = evaluations }()
 	fastest := stepper.FastestRate(tangentReach, limit)
 	if fastest <= limit {
-		*s = stability{dismissed: max(s.dismissed, size(suspicion))}
+		s.dismiss(suspicion)
 		return nil
 	}
 	s.unstableSteps++
-	if s.unstableSteps < persistentSteps && stepper.FastestRate(secantReach, limit) <= limit {
+	persistent, early := s.unstableSteps >= persistentSteps, m.clock.frames < earlyFrames
+	if !persistent && stepper.FastestRate(secantReach, limit) <= limit {
+		return nil
+	}
+	if !(persistent && early) && !stepper.Diverges() {
+		if !early {
+			s.dismiss(suspicion)
+		}
 		return nil
 	}
 	return &BlowUp{

@@ -74,6 +74,18 @@ world:body{ pos = vec(0, 3), vel = vec(0.01, 0), mass = 1e-3 }
 world:force(function(b) return b.id == 1 and -3.9e4 * b.pos or -1e-3 * b.pos:unit() end)
 world:run(5)
 
+--- nor is chatter where a force changes direction, or a stiffness that is gone after one step
+for _, velocity in ipairs{ vec(3, 0), vec(2.4, 1.8), vec(1.13, 0.2) } do
+  local floor = sim.world{}
+  local block = floor:body{ vel = velocity }
+  floor:force(function(b) return -2 * b.vel:unit() end)
+  floor:run(5)
+  expect.near(block.pos:len(), velocity:len() ^ 2 / 4, 0.04)
+end
+local star = sim.ode{ state = { y = 1, z = 0 }, rate = function(r, s) return { y = s.z, z = -s.y - 2 * s.z / (r + 1e-6) } end }
+star:run(3)
+expect.near(star.state.y, math.sin(3) / 3, 1e-5)
+
 --- a run of more frames than could ever finish is refused, unless something could stop it
 local world = sim.world{}
 world:body{}

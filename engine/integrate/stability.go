@@ -77,6 +77,25 @@ func (s *Stepper) FastestRate(reach, least float64) float64 {
 	return math.Exp(logGrowth / (iterations - settling))
 }
 
+// Diverges takes trial steps like the last one from its start, and reports whether their Suspicion grows or they fail.
+func (s *Stepper) Diverges() bool {
+	const stepsPerHalf, steadyGrowth, suddenGrowth = 32, 1.5, 100
+	ahead, y := NewStepper(s.method), s.start
+	var largest [2]float64 // in each half of the steps
+	for step := range 2 * stepsPerHalf {
+		if _, err := ahead.Step(s.problem, s.t+float64(step)*s.h, y, s.h); err != nil {
+			return true
+		}
+		y = ahead.End()
+		half := step / stepsPerHalf
+		largest[half] = max(largest[half], ahead.Suspicion())
+		if !finite(largest[half]) || largest[half] > suddenGrowth*s.Suspicion() {
+			return true
+		}
+	}
+	return largest[1] > steadyGrowth*largest[0]
+}
+
 // motionScales is about how far each variable moves in a step, and never so little that round-off would hide it.
 func (s *Stepper) motionScales(rate []float64) []float64 {
 	const ofItself, ofLargest = 1e-3, 1e-9
