@@ -14,7 +14,7 @@ end
 
 --- a jump that the state meets is crossed, however far from the origin
 for _, name in ipairs(adaptive) do
-  for _, edge in ipairs{ 0, 1, 1e6 } do
+  for _, edge in ipairs{ 0, 1, 1e3, 1e6 } do
     local m = sim.ode{ state = { x = edge - 0.3217, q = 0 }, integrator = name,
       rate = function(_, s) return { x = 1, q = s.x > edge and 1e6 or 0 } end }
     m:run(1)
@@ -128,4 +128,20 @@ for _, name in ipairs(adaptive) do
     expect.near(m.state[1], 0, 1e-14)
     assert(m:stats().evaluations < 50000, name .. " " .. m:stats().evaluations)
   end
+end
+
+--- a tiny variable that starts at zero is followed beside a huge one
+for _, integrator in ipairs{ "dopri5", "radau5" } do
+  local m = sim.ode{ state = { atoms = 6e23, x = 0, v = 0 }, integrator = integrator, dt = 0.1,
+    rate = function(_, s) return { atoms = 0, x = s.v, v = 1e-15 - 1e4 * s.x } end }
+  m:run(1)
+  expect.near(1e19 * m.state.x, 1 - math.cos(100), 1e-6)
+end
+
+--- Newton's method does not chase the round-off in a rate that ought to be zero
+for speed = 1, 20 do
+  local m = sim.ode{ state = { x = 0, v = 0, a = 1 }, integrator = "radau5", dt = 0.1,
+    rate = function(_, s) return { x = s.v, v = math.sin(s.a) ^ 2 + math.cos(s.a) ^ 2 - 1, a = speed / 4 } end }
+  m:run(10)
+  expect.near(m.state.x, 0, 1e-12)
 end

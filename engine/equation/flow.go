@@ -114,7 +114,7 @@ func (f *flow) configure() {
 }
 
 // scale is integrate.Problem.Scale: the largest that each variable has been in this run. One that starts at zero has
-// no size at first, so it is given a minute share of the others', lest the steps follow its growth from nothing.
+// no size at first, so it is given a minute share of the others' or of 1, lest the steps follow its growth from nothing.
 func (f *flow) scale(y, sizes []float64) {
 	const minute = 1e-18
 	largest := 0.0
@@ -126,7 +126,7 @@ func (f *flow) scale(y, sizes []float64) {
 	}
 	for entry := range sizes {
 		if f.start[f.place(entry)] == 0 {
-			sizes[entry] = math.Max(sizes[entry], minute*largest)
+			sizes[entry] = math.Max(sizes[entry], minute*min(largest, 1))
 		}
 	}
 }

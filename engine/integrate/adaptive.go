@@ -75,6 +75,11 @@ func (s *Stepper) adapt(scheme trial, p float64) error {
 		switch {
 		case s.tolerance.absolute[entry] > 2*before:
 			wish = s.h
+		case shortest && s.mayBeNoise(excess) && s.eulerIsNegligible():
+			// Newton's method cannot settle on a rate that is only round-off.
+			addScaled(s.end, s.start, s.h, s.rate)
+			s.atJump = true
+			return s.checkProgress(room)
 		case shortest:
 			return &Failure{Reason: fmt.Sprintf("the step shrank to nothing (%.2g)", s.h), Entry: s.worst}
 		default:

@@ -64,6 +64,12 @@ func (s *Stepper) stepToJump(room float64) (found bool, err error) {
 	return true, nil
 }
 
+// eulerIsNegligible reports whether Euler's step would change the entry s.worst by less than its tolerance.
+func (s *Stepper) eulerIsNegligible() bool {
+	i := s.worst
+	return s.h*math.Abs(s.rate[i]) <= s.allowed(i, math.Abs(s.start[i]))
+}
+
 // eulerSuffices reports whether Euler's step of h is within the tolerance, given the rate at its end.
 func (s *Stepper) eulerSuffices(h float64, endRate []float64) bool {
 	for i, y := range s.start[:s.controlled()] {

@@ -79,7 +79,7 @@ func (n *newton) increment(s *Stepper, i, entry int) (sum float64) {
 }
 
 // solve finds the correction to Z, and returns its size as a multiple of what would not matter: a few roundings
-// of each variable, plus a share of the tolerance. It notes the largest entry in s.worst.
+// of each variable, the noise in its rate, and a share of the tolerance. It notes the largest entry in s.worst.
 func (n *newton) solve(s *Stepper, share float64) (largest float64) {
 	const roundings = 4 * epsilon
 	stages := len(n.z)
@@ -91,7 +91,11 @@ func (n *newton) solve(s *Stepper, share float64) (largest float64) {
 		i, entry := r%stages, r/stages
 		size := max(math.Abs(s.start[entry]), math.Abs(n.states[i][entry]+correction))
 		scale := max(size, n.jacobians[i%len(n.jacobians)].scale[entry])
-		excess := math.Abs(correction) / max(roundings*scale+share*s.allowed(entry, size), tiny)
+		negligible := roundings*scale + share*s.allowed(entry, size)
+		if len(s.tolerance.noise) > 0 {
+			negligible += s.tolerance.noise[entry]
+		}
+		excess := math.Abs(correction) / max(negligible, tiny)
 		if !finite(excess) {
 			s.worst = entry
 			return math.Inf(1)

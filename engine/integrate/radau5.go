@@ -60,6 +60,7 @@ func (r *radau5) step(s *Stepper) error {
 }
 
 func (r *radau5) attempt(s *Stepper) (float64, error) {
+	isRetry := r.current
 	if !r.current && r.contraction > swiftly {
 		if err := r.jacobians[0].estimate(s, s.t, s.start, s.rate); err != nil {
 			return 0, err
@@ -67,10 +68,7 @@ func (r *radau5) attempt(s *Stepper) (float64, error) {
 		r.current = true
 	}
 	if converged, err := r.converge(s); !converged {
-		r.contraction = 1
-		if r.current { // The Jacobian's differences may span a jump in the rate, so it is made again from the other side.
-			r.current, r.jacobians[0].inwards = false, !r.jacobians[0].inwards
-		}
+		r.discardJacobian()
 		return math.Inf(1), err
 	}
 	if s.problem.Tallies > 0 {
@@ -81,7 +79,21 @@ func (r *radau5) attempt(s *Stepper) (float64, error) {
 	}
 	addScaled(s.end, s.start, 1, r.z[2])
 	r.collocate(s)
-	return r.estimateError(s)
+	excess, err := r.estimateError(s)
+	if isRetry && excess > 1 {
+		r.discardJacobian()
+	}
+	return excess, err
+}
+
+// discardJacobian has the next attempt estimate it again. The differences of one from this very state may span a jump
+// in the rate, so the new ones go to the other side.
+func (r *radau5) discardJacobian() {
+	r.contraction = 1
+	if r.current {
+		r.current = false
+		r.jacobians[0].inwards = !r.jacobians[0].inwards
+	}
 }
 
 // converge iterates with one Jacobian. If corrections shrink by a factor q, those to come sum to q/(1 − q) of the last.
