@@ -58,7 +58,7 @@ func (f *Files) Open(name string) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, cannotOpen(name, f.candidates(name), err)
 	}
-	f.inputs.add(path, errLoaded)
+	f.protectData(path)
 	return file, nil
 }
 
@@ -82,6 +82,8 @@ func (f *Files) OpenOutput(name string) (*os.File, error) {
 
 // ProtectScript keeps Write from replacing the script at path.
 func (f *Files) ProtectScript(path string) { f.inputs.add(path, errScript) }
+
+func (f *Files) protectData(path string) { f.inputs.add(path, errLoaded) }
 
 // Output is the path of the output with this name.
 func (f *Files) Output(name string) string {

@@ -31,7 +31,9 @@ func (h *Host) install(options Options) {
 	}
 
 	file := L.NewTable()
-	paths := library.Paths{Open: h.files.open, Remove: h.files.remove, Rename: h.files.rename, Temporary: h.files.Temporary}
+	paths := library.Paths{
+		Open: h.files.open, Remove: h.files.remove, Rename: h.files.rename, Temporary: h.files.Temporary, OnRead: h.files.protectData,
+	}
 	stdin := cmp.Or[io.Reader](options.Stdin, strings.NewReader(""))
 	commands := library.Commands{Stdin: commandInput(options.Stdin), Output: options.CommandOutput, OnStart: options.OnCommand}
 	h.system = library.NewSystem(stdin, options.Stdout, options.Stderr, paths, commands, file)

@@ -106,6 +106,26 @@ func TestARunMayReplaceOnlyWhatItWrote(t *testing.T) {
 	wantRefusal(t, save(f, "logged", "b", false), errLoaded)
 }
 
+func TestAFileThatIoHasReadIsKept(t *testing.T) {
+	for script, want := range map[string]error{
+		`for _ in io.lines("raw") do end`:               errLoaded,
+		`io.open("raw"):read("*a")`:                     errLoaded,
+		`io.open("raw", "r+"):lines()()`:                errLoaded,
+		`io.input("raw") io.read("*n")`:                 errLoaded,
+		`io.open("raw"):close()`:                        nil,
+		`io.open("raw", "w"):close() io.lines("raw")()`: nil,
+	} {
+		for _, sandbox := range []bool{false, true} {
+			t.Chdir(t.TempDir())
+			check(t, os.Mkdir("lab", 0o777), makeFile("lab/raw", "1 2"))
+			h := New(Options{ScriptDir: "lab", OutDir: "lab", Sandbox: sandbox})
+			check(t, h.Run(t.Context(), "-e", []byte(script), nil))
+			wantRefusal(t, save(h.files, "raw", "lost", false), want)
+			h.Close()
+		}
+	}
+}
+
 func TestADanglingLinkIsWrittenThrough(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.MkdirAll("a/b", 0o777))

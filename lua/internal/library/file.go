@@ -20,6 +20,7 @@ type file struct {
 	writer     io.Writer     // nil unless it can be written
 	disk       *os.File      // nil for a stream
 	release    func() error  // nil for a standard stream
+	onRead     func()        // called before the first read; may be nil
 	unbuffered bool
 	closed     bool
 }
@@ -117,6 +118,10 @@ func (f *file) seek(L *glua.LState) int {
 func (f *file) startReading() error {
 	if f.reader == nil {
 		return errors.New("not open for reading")
+	}
+	if f.onRead != nil {
+		f.onRead()
+		f.onRead = nil
 	}
 	return f.flush()
 }

@@ -78,7 +78,9 @@ func (s *System) open(L *glua.LState, name, mode string) (*file, error) {
 		L.ArgError(2, "invalid mode '"+mode+"'; use r, w or a")
 	}
 	disk, err := s.paths.Open(name, flag)
-	return onDisk(name, disk, flag), err
+	f := onDisk(name, disk, flag)
+	f.onRead = func() { s.paths.OnRead(disk.Name()) }
+	return f, err
 }
 
 func (s *System) opened(L *glua.LState, f *file, err error) int {

@@ -19,6 +19,8 @@ type Paths struct {
 	Remove    func(name string) error
 	Rename    func(from, to string) error
 	Temporary func() (file *os.File, release func() error, err error)
+	// OnRead is told the path of a file that a script starts to read. Opening one, to see if it exists, does not count.
+	OnRead func(path string)
 }
 
 // A System holds the streams and open files behind the io and os libraries.
@@ -35,6 +37,7 @@ type System struct {
 func NewSystem(stdin io.Reader, stdout, stderr io.Writer, paths Paths, commands Commands, metatable *glua.LTable) *System {
 	s := &System{paths: paths, commands: commands, metatable: metatable}
 	s.stdin = s.adopt(&file{name: "stdin", reader: bufio.NewReader(stdin)})
+	s.stdin.onRead = func() { paths.OnRead(os.Stdin.Name()) } // as in "simsh fit.lua < data.csv"
 	s.stdout = s.adopt(&file{name: "stdout", writer: stdout})
 	s.stderr = s.adopt(&file{name: "stderr", writer: stderr})
 	s.input, s.output = s.stdin, s.stdout
