@@ -40,7 +40,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 				line = appendNumber(line, column.Numbers[row])
 			case column.Text[row] != "" || row == 0 && slices.Max(column.Text) == "": // or nothing would show that it is text
 				text := column.Text[row]
-				isLabel := cell.MentionsSummary(text) || i == 0 && dated && !cell.StartsWithStamp(text)
+				isLabel := cell.MentionsSummary(text) || i == 0 && (cell.IsSetting(text) || dated && !cell.StartsWithStamp(text))
 				line = t.appendText(line, text, isLabel)
 			}
 		}

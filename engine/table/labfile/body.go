@@ -151,6 +151,9 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 		b.leaveOutTotal(*r)
 		return false, nil
 	}
+	if b.endsAtSettings(*r, rest) {
+		return true, nil
+	}
 	stray := b.isStray(*r)
 	if stray && len(b.lines) > 0 && r.line > b.resume {
 		if ended, err = b.endsAt(*r, rest); ended || err != nil {

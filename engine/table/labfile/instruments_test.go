@@ -164,6 +164,33 @@ const (
 	rolled = `ball="steel" "lead" | m=1 2`
 )
 
+const (
+	heading3 = "ball,m,v\nsteel,1,2\nlead,2,3\n"
+	read3    = `ball="steel" "lead" | m=1 2 | v=2 3`
+)
+
+var lookalikeSettings = map[string]example{
+	"short":          {text: heading3 + "Rate,100\n", want: read3, warning: "last_line = 4"},
+	"padded":         {text: heading3 + "Sample rate (Hz),100,\n", want: read3, warning: "last_line = 4"},
+	"with a unit":    {text: heading3 + "Rate,100,Hz\n", want: read3, warning: "last_line = 4"},
+	"with a colon":   {text: balls + "Room:,21\n", want: rolled, warning: "last_line = 4"},
+	"after a gap":    {text: balls + "\nRate,100\n", want: rolled, warning: "last_line = 5"},
+	"only its name":  {text: balls + "Rate,100\n", want: `ball="steel" "lead" "Rate" | m=1 2 100`, warning: "last_line = 3"},
+	"only short":     {text: heading3 + "oak,3\n", want: `ball="steel" "lead" "oak" | m=1 2 3 | v=2 3 _`, warning: "last_line = 3"},
+	"a missing cell": {text: heading3 + "oak,3,\n", want: `ball="steel" "lead" "oak" | m=1 2 3 | v=2 3 _`},
+	"in quotes":      {text: balls + `"Rate",100`, want: `ball="steel" "lead" "Rate" | m=1 2 100`},
+	"all settings":   {text: "k,v\nGain,1\nMode,2\nRate,3\n", want: `k="Gain" "Mode" "Rate" | v=1 2 3`},
+
+	"above a gap":    {text: "f,g\n100,2\n\n" + trace, want: bare, warning: "header = 1"},
+	"above, longer":  {text: "f,g,mode\n100,2,AC\n" + trace, want: bare, warning: "header = 1"},
+	"above, shorter": {text: "f,g\n100,2\n0,1,2\n1,3,4\n2,5,6\n", want: "column1=0 1 2 | column2=1 3 5 | column3=2 4 6", warning: "line 2"},
+	"only its order": {text: "f,g\n100,2\n" + trace, want: "f=100 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
+	"a first remark": {text: "t,y,note\n-1,2,go\n" + trace, want: `t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2 | note="go" "" "" "" "" ""`},
+	"a first pause":  {text: "t,y\n-1,2\n\n" + trace, want: "t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2"},
+}
+
+func TestSettingsInTheFormOfDataAreNotReadInSilence(t *testing.T) { check(t, lookalikeSettings) }
+
 var totals = map[string]example{
 	"label at the right":   {text: trials + ",6.4,total\n", want: tried, warning: "line 5"},
 	"label in the middle":  {text: "n,a,b\n1,2,3\n2,3,4\n,Sum:,7\n", want: "n=1 2 | a=2 3 | b=3 4", warning: "line 4"},

@@ -52,7 +52,12 @@ func findLayout(s scanner, header int, out *report) (l layout, _ error) {
 		}
 	}
 	if len(l.heading) > 0 {
-		l.start = l.heading[len(l.heading)-1].from
+		last := l.heading[len(l.heading)-1]
+		below := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.line <= last.line })
+		if header == 0 && l.startsWithSettings(below, out) {
+			return findLayout(below[1].from, NoHeader, out)
+		}
+		l.start = last.from
 		l.start.next(&record{})
 		l.name(out)
 	} else {

@@ -12,6 +12,8 @@ var (
 		gesamt insgesamt σ ∑ 合計 合计 итого сумма mean average avg mittel mittelwert durchschnitt moyenne promedio média gemiddelde
 		ø 平均 среднее median sd std stdev stddev standardabweichung`))
 	summaryPhrases = []string{"grand total", "grand totals", "std dev", "std. dev", "standard deviation", "standard error", "mean value"}
+	settings       = strings.Fields(`rate samplerate gain interval increment samples points duration baud offset range resolution
+		version firmware serial checksum`)
 )
 
 func summaryKey(text string) string {
@@ -26,6 +28,13 @@ func summaryKey(text string) string {
 func IsSummary(text string) bool {
 	key := summaryKey(text)
 	return slices.Contains(summaries, key) || slices.Contains(summaryPhrases, key)
+}
+
+// IsSetting reports whether text ends in the name of an instrument's setting, as "Sample rate (Hz)" does.
+func IsSetting(text string) bool {
+	name, _, _ := strings.Cut(summaryKey(text), "(")
+	name = strings.TrimSpace(name)
+	return slices.Contains(settings, name[strings.LastIndexAny(name, " _")+1:])
 }
 
 // IsExtreme reports whether text labels a least or greatest value.
