@@ -7,6 +7,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/analysis"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua/declare"
@@ -104,10 +105,10 @@ func (w *Workbench) series(L *glua.LState, name string, x, y []float64) analysis
 
 func peakTable(peaks []analysis.Peak) *table.Table {
 	return &table.Table{Columns: []table.Column{
-		{Name: "x", Numbers: mapped(peaks, func(p analysis.Peak) float64 { return p.X })},
-		{Name: "y", Numbers: mapped(peaks, func(p analysis.Peak) float64 { return p.Y })},
-		{Name: "index", Numbers: mapped(peaks, func(p analysis.Peak) float64 { return float64(p.Index + 1) })},
-		{Name: "prominence", Numbers: mapped(peaks, func(p analysis.Peak) float64 { return p.Prominence })},
+		{Name: "x", Numbers: xslices.Map(peaks, func(p analysis.Peak) float64 { return p.X })},
+		{Name: "y", Numbers: xslices.Map(peaks, func(p analysis.Peak) float64 { return p.Y })},
+		{Name: "index", Numbers: xslices.Map(peaks, func(p analysis.Peak) float64 { return float64(p.Index + 1) })},
+		{Name: "prominence", Numbers: xslices.Map(peaks, func(p analysis.Peak) float64 { return p.Prominence })},
 	}}
 }
 

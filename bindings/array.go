@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -75,7 +76,7 @@ func declareArray(w *Workbench) {
 		}
 		return a[len(a)-1], nil
 	}).Pure().Returns("number")
-	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return mapped(a, math.Abs) }).Returns("Array")
+	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).Returns("Array")
 	declare.Method1(class, "map", "The result of `fn` for each value.", declare.Callback("fun(x: number): number").Arg("fn"),
 		func(a []float64, fn *glua.LFunction) (_ any, err error) {
 			results := make([]float64, len(a))
@@ -122,10 +123,10 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 			xs, _ := left.([]float64)
 			ys, _ := right.([]float64)
 			if x, ok := left.(float64); ok {
-				return mapped(ys, func(y float64) float64 { return apply(x, y) }), nil
+				return xslices.Map(ys, func(y float64) float64 { return apply(x, y) }), nil
 			}
 			if y, ok := right.(float64); ok {
-				return mapped(xs, func(x float64) float64 { return apply(x, y) }), nil
+				return xslices.Map(xs, func(x float64) float64 { return apply(x, y) }), nil
 			}
 			if len(xs) != len(ys) {
 				return nil, fmt.Errorf("the arrays on the two sides of %s differ in length: %d and %d", symbol, len(xs), len(ys))
@@ -139,7 +140,7 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 	}
 	values := func(array glua.LValue) []float64 { return array.(*glua.LUserData).Value.([]float64) }
 	class.Operator("unary -", func(a, _ glua.LValue) (any, error) {
-		return mapped(values(a), func(x float64) float64 { return -x }), nil
+		return xslices.Map(values(a), func(x float64) float64 { return -x }), nil
 	})
 	class.Operator("==", func(a, b glua.LValue) (any, error) { return slices.Equal(values(a), values(b)), nil })
 }
@@ -152,16 +153,8 @@ func stillBlank(result, operand float64) float64 {
 	return result
 }
 
-func mapped[A, B any](values []A, f func(A) B) []B {
-	results := make([]B, len(values))
-	for i, value := range values {
-		results[i] = f(value)
-	}
-	return results
-}
-
 func formatArray(a []float64) string {
-	join := func(part []float64) string { return strings.Join(mapped(part, lua.FormatNumber), ", ") }
+	join := func(part []float64) string { return strings.Join(xslices.Map(part, lua.FormatNumber), ", ") }
 	if len(a) <= 4*arrayEnds {
 		return "array{" + join(a) + "}"
 	}

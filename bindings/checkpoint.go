@@ -99,10 +99,7 @@ func (w *Workbench) checkpointExtras(m model) engine.Extras {
 		w.exchangeRandom(r)
 		w.exchangeParams(r.Child("parameters"))
 		if equation, isEquation := m.(equationKind); isEquation {
-			checkpoint.Staged(r, &equation.shared().path.rows, func(rows *[]float64) {
-				r.Series("trail", rows)
-				r.Require(len(*rows)%(1+len(equation.shared().state.Values())) == 0, "trail")
-			})
+			equation.shared().trail.Exchange(r)
 		}
 	}}
 }

@@ -9,6 +9,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
@@ -91,7 +92,7 @@ func (w *Workbench) warnOfChangedStart(name string, changes []checkpoint.Change)
 		}
 	}
 	named := slices.Concat(first, repeated[:min(len(repeated), max(0, usualLines-len(first)))])
-	lines := mapped(named[:min(len(named), mostLines)], func(c checkpoint.Change) string {
+	lines := xslices.Map(named[:min(len(named), mostLines)], func(c checkpoint.Change) string {
 		if c.Was == "" {
 			return c.Setting + " has changed"
 		}

@@ -7,6 +7,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/lua/lower"
@@ -20,7 +21,7 @@ type equationModel struct {
 	names     []string    // nil for a list
 	lastPlace glua.LValue // the length of a list, boxed once
 	view      glua.LValue
-	path      recentPath // its recent states, for pictures
+	trail     *equation.Trail
 
 	fn             *lower.Equation
 	title, subject string       // "rate" or "next", and its result
@@ -28,10 +29,14 @@ type equationModel struct {
 }
 
 func (m *equationModel) attach(model *engine.Model, state *equation.State, variables []equation.Variable) {
-	m.Model, m.state, m.lastPlace, m.subject = model, state, glua.LNumber(len(variables)), "what "+m.title+" returns"
+	m.Model = model
+	m.state = state
+	m.trail = equation.NewTrail(state)
+	m.lastPlace = glua.LNumber(len(variables))
+	m.subject = "what " + m.title + " returns"
 	m.view = m.w.registry.Value(listState{m})
 	if variables[0].Name != "" {
-		m.names = mapped(variables, func(v equation.Variable) string { return v.Name })
+		m.names = xslices.Map(variables, func(v equation.Variable) string { return v.Name })
 		m.view = m.w.registry.Value(namedState{m})
 	}
 	// The argument is a plain table, which the interpreter reads fastest. Only a key that it lacks comes here.

@@ -6,6 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -22,11 +23,11 @@ var (
 		func(r *declare.Registry, value glua.LValue) ([]equation.Variable, error) {
 			if table, ok := value.(*glua.LTable); ok && table.Len() == 0 {
 				named, err := declare.NamedOf(startingValue).Convert(r, "", value)
-				return mapped(named, func(n declare.Named[float64]) equation.Variable { return equation.Variable(n) }), err
+				return xslices.Map(named, func(n declare.Named[float64]) equation.Variable { return equation.Variable(n) }), err
 			}
 			values, err := declare.OneOf(declare.Instance[[]float64]("Array"), declare.ListOf(startingValue)).
 				Described("a table of starting values, such as { x = 1, v = 0 } or { 1, 0 }").Convert(r, "", value)
-			return mapped(values, func(x float64) equation.Variable { return equation.Variable{Value: x} }), err
+			return xslices.Map(values, func(x float64) equation.Variable { return equation.Variable{Value: x} }), err
 		})
 )
 

@@ -5,6 +5,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
@@ -66,7 +67,7 @@ func declareEvents(w *Workbench) {
 		"It has a row for the starting state, for each frame, and for the moment of a stop.",
 		columns.Arg("columns"), declare.Options(every).Arg("options"),
 		func(m model, columns []declare.Named[*glua.LFunction], given *declare.Given) (any, error) {
-			recording, err := m.Core().Record(every.Of(given), mapped(columns, func(c declare.Named[*glua.LFunction]) engine.Probe {
+			recording, err := m.Core().Record(every.Of(given), xslices.Map(columns, func(c declare.Named[*glua.LFunction]) engine.Probe {
 				return engine.Probe{Name: c.Name, Read: w.reading(m, recorded, fmt.Sprintf("what the function for column %q returns", c.Name), c.Value)}
 			})...)
 			if err != nil {

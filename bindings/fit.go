@@ -7,6 +7,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine/fit"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua"
@@ -143,5 +144,8 @@ func declareFitResult(w *Workbench) {
 		return t
 	}).Returns("Table")
 	declare.Method1(class, "plot", "The data and the model above, and the residuals below.",
-		studyFigureOptions(w, errorLabel).Arg("options"), fitFigure).Returns("Figure")
+		studyFigureOptions(w, errorLabel).Arg("options"),
+		func(f *fitted, given *declare.Given) (any, error) {
+			return picture.Fit(f.Result, f.xName, readStudyOptions(given))
+		}).Returns("Figure")
 }

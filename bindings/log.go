@@ -10,6 +10,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -23,7 +24,7 @@ func declareLog(w *Workbench) {
 	level := func(name string, level slog.Level, doc string) {
 		declare.Func2(log, name, doc, declare.Rest(declare.Any, "values"), declare.Caller, func(values []glua.LValue, L *glua.LState) (any, error) {
 			if w.log.Enabled(w.host.Context(), level) {
-				words := mapped(values, func(value glua.LValue) string { return lua.ToString(L, value) })
+				words := xslices.Map(values, func(value glua.LValue) string { return lua.ToString(L, value) })
 				w.log.Log(w.host.Context(), level, strings.Join(words, " "))
 			}
 			return nil, nil

@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -133,7 +134,7 @@ func parseLike(model any, text string) (any, error) {
 }
 
 func (w *Workbench) unusedSettings() error {
-	names := mapped(w.params, func(p param) string { return p.name })
+	names := xslices.Map(w.params, func(p param) string { return p.name })
 	var problems []error
 	for _, setting := range w.options.Set {
 		if w.findParam(setting.Name) != nil {

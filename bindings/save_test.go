@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/simsh/simsh/bindings/internal/xslices"
 )
 
 func (b *bench) writeOutput(name string, content []byte) {
@@ -19,7 +21,7 @@ func (b *bench) writeOutput(name string, content []byte) {
 func (b *bench) wantOutputs(want string) {
 	b.t.Helper()
 	paths, _ := filepath.Glob(filepath.Join(b.out, "*"))
-	if got := mapped(paths, filepath.Base); !slices.Equal(got, strings.Fields(want)) {
+	if got := xslices.Map(paths, filepath.Base); !slices.Equal(got, strings.Fields(want)) {
 		b.t.Errorf("the files are %v, want %s", got, want)
 	}
 }

@@ -5,11 +5,13 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/study"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
 )
 
 // readingType lets NaN through, for the study to explain.
@@ -120,8 +122,7 @@ func declareComparison(w *Workbench) {
 	log := declare.Option("error_log", declare.Boolean, "Makes the error's axis a log axis.").DefaultText("if the errors span decades")
 	declare.Method1(class, "plot", "The curves above, or for a vec the paths in their plane, and the errors below.",
 		studyFigureOptions(w, errorLabel, timeLabel, log).Arg("options"), func(c *study.Comparison, given *declare.Given) (any, error) {
-			logarithmic, chosen := log.Lookup(given)
-			return comparisonFigure(c, logarithmic || !chosen && spansDecades(c.Trials), given)
+			return picture.Comparison(c, givenOr(log, given, picture.SpansDecades(c.Trials)), readStudyOptions(given))
 		}).Returns("Figure")
 }
 
@@ -149,7 +150,7 @@ func declareConvergence(w *Workbench) {
 			if first, ok := against.(*declare.Given); ok {
 				given = first
 			}
-			return convergenceFigure(c, against == "cost", given)
+			return picture.Convergence(c, against == "cost", readStudyOptions(given))
 		}).Returns("Figure")
 }
 
@@ -163,5 +164,25 @@ func declareTrust(w *Workbench) {
 		func(t *study.Trust) *float64 { return unlessNaN(t.Horizon) }).Unit("s")
 	declare.Getter(class, "verdict", declare.String, "The result in words.", func(t *study.Trust) string { return t.Verdict })
 	declare.Method1(class, "plot", "The run and the tightest one above, and below how far each run has strayed from that.",
-		studyFigureOptions(w, errorLabel, timeLabel).Arg("options"), trustFigure).Returns("Figure")
+		studyFigureOptions(w, errorLabel, timeLabel).Arg("options"),
+		func(t *study.Trust, given *declare.Given) (any, error) {
+			return picture.Trust(t, readStudyOptions(given))
+		}).Returns("Figure")
+}
+
+var (
+	errorLabel = declare.Option("error_label", textType, "The name of the lower panel's y axis.")
+	timeLabel  = declare.Option("time_label", textType, "The name of the time axis, where `xlabel` is that of a path.")
+)
+
+// studyFigureOptions are a figure's own and some more.
+func studyFigureOptions(w *Workbench, more ...declare.Entry) declare.Type[*declare.Given] {
+	return declare.Options(append(more, declare.ClassOf[*plots.Figure](w.registry))...)
+}
+
+func readStudyOptions(given *declare.Given) picture.StudyOptions {
+	return picture.StudyOptions{
+		Style:      func(f *plots.Figure) error { return given.Apply(f) },
+		ErrorLabel: errorLabel.Of(given), TimeLabel: timeLabel.Of(given),
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -148,7 +149,7 @@ func (w *Workbench) nameCase(err error, parameters declare.Record) error {
 	if _, exits := errors.AsType[*lua.Exit](err); exits || errors.Is(err, lua.ErrInterrupted) {
 		return err
 	}
-	names := mapped(parameters, func(p declare.Named[any]) string { return p.Name + " = " + w.describe(p.Value) })
+	names := xslices.Map(parameters, func(p declare.Named[any]) string { return p.Name + " = " + w.describe(p.Value) })
 	return declare.Errorf("in the case %s: %v", strings.Join(names, ", "), err)
 }
 

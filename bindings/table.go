@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -78,7 +79,7 @@ func findColumn(t *table.Table, key any) (none table.Column, _ error) {
 	case 1:
 		return t.Columns[found[0]], nil
 	}
-	labels := mapped(found, func(i int) string { return strconv.Quote(t.Columns[i].Name) })
+	labels := xslices.Map(found, func(i int) string { return strconv.Quote(t.Columns[i].Name) })
 	return none, declare.Errorf("%q could be %s; give the full label", name, strings.Join(labels, " or "))
 }
 

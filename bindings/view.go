@@ -9,6 +9,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots/web"
 )
@@ -80,14 +81,14 @@ func (l *live) focus(m model, given *declare.Given) error {
 	if l.shows(m) && given == nil {
 		return nil
 	}
-	s, err := l.w.newSubject(m, given)
+	renderer, err := newRenderer(l.w, m, given)
 	if err != nil {
 		return err
 	}
 	if !l.shows(m) {
 		l.playing, l.hand, l.tempo = false, hand{selected: -1}, 0
 	}
-	l.subject, l.changed = s, true
+	l.subject, l.changed = &subject{m: m, renderer: renderer}, true
 	return nil
 }
 
@@ -242,11 +243,10 @@ func (l *live) show() {
 			tick = min(tick, l.subject.m.Core().DT())
 		}
 		var err error
-		if frame, err = l.subject.frame(tick); err != nil && l.w.host.Context().Err() == nil && !l.subject.failed {
+		if frame, err = l.subject.renderer.Frame(tick); err != nil && l.w.host.Context().Err() == nil && !l.subject.failed {
 			l.subject.failed = true
 			l.w.warn("the page cannot show the model: %v", err)
 		}
-		frame.Charts = l.subject.charts()
 	}
 	frame.Controls = &web.Controls{
 		Playing: l.moving(), Scripted: l.scripted(), Speed: l.speed, Hurried: l.hurry() > 1,
@@ -280,4 +280,10 @@ func (w *Workbench) writePicture(to destination, write func(io.Writer) error) er
 		w.options.Audience.ShowFile(to.name, content.Bytes())
 	}
 	return err
+}
+
+type subject struct {
+	m        model
+	renderer *picture.Renderer
+	failed   bool
 }

@@ -202,7 +202,8 @@ func TestRecordedColumnsAreChartedAndSavedFiguresShown(t *testing.T) {
 		m:view() m:draw():save("x.svg")`)
 	b.obey(web.Command{Verb: web.Step}, web.Command{Verb: web.Step})
 	want := []web.Chart{web.NewChart("double", []float64{0, 0.5, 1}, []float64{0, 2, 4}), web.NewChart("half", []float64{0, 1}, []float64{0, 1})}
-	if got := b.live.subject.charts(); !reflect.DeepEqual(got, want) || !slices.Equal(h.files, []string{"x.svg"}) {
+	frame, _ := b.live.subject.renderer.Frame(1)
+	if got := frame.Charts; !reflect.DeepEqual(got, want) || !slices.Equal(h.files, []string{"x.svg"}) {
 		t.Errorf("got %v and %v", got, h.files)
 	}
 }
@@ -215,7 +216,7 @@ func TestResetBringsTheRoomBack(t *testing.T) {
 		want float64
 	}{{web.Step, 101}, {web.Reset, 1}} {
 		b.obey(web.Command{Verb: c.verb})
-		if frame, err := b.live.subject.frame(1); err != nil || frame.World.Setting.Max.X != c.want {
+		if frame, err := b.live.subject.renderer.Frame(1); err != nil || frame.World.Setting.Max.X != c.want {
 			t.Errorf("after %s: got %+v, %v", c.verb, frame.World.Setting, err)
 		}
 	}
@@ -243,10 +244,10 @@ func BenchmarkFrame(b *testing.B) {
 	} {
 		bench, _ := newViewedBench(b)
 		bench.mustRun(source + " m:view()")
-		frame, _ := bench.live.subject.frame(1)
+		frame, _ := bench.live.subject.renderer.Frame(1)
 		b.Run(name+"/snapshot", func(b *testing.B) {
 			for b.Loop() {
-				_, _ = bench.live.subject.frame(1)
+				_, _ = bench.live.subject.renderer.Frame(1)
 			}
 		})
 		b.Run(name+"/encode", func(b *testing.B) {

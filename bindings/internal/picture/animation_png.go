@@ -1,4 +1,4 @@
-package bindings
+package picture
 
 import (
 	"bytes"
@@ -16,24 +16,24 @@ import (
 	"github.com/simsh/simsh/plots"
 )
 
-// writePNGs replaces no file until every frame is drawn, and then removes what is left of an older animation.
-func (w *Workbench) writePNGs(to destination, _ float64, play func(projector) error) error {
+// WritePNGs writes numbered pictures. It replaces no file until every frame is drawn, and then removes what is left of an older series.
+func (a *Animation) WritePNGs(overwrite bool) (int, error) {
 	var drafts []*lua.Draft
 	defer func() {
 		for _, draft := range drafts {
 			draft.Discard()
 		}
 	}()
-	series := frameSeries(to.name)
+	series := frameSeries(a.Path)
 	current := map[string]bool{}
-	err := play(func(f *plots.Figure, n, count int) ([]string, error) {
+	count, err := a.eachFigure(func(f *plots.Figure, n, count int) ([]string, error) {
 		var picture bytes.Buffer
 		notes, err := f.Encode(&picture, plots.PNG)
 		if err != nil {
 			return nil, err
 		}
 		name := series.name(n, len(strconv.Itoa(count)))
-		draft, err := w.host.Files().Draft(name, to.overwrite, func(file io.Writer) error {
+		draft, err := a.Host.Files().Draft(name, overwrite, func(file io.Writer) error {
 			_, err := file.Write(slices.Insert(picture.Bytes(), pngHeaderSize, frameLabel(n)...))
 			return err
 		})
@@ -45,19 +45,19 @@ func (w *Workbench) writePNGs(to destination, _ float64, play func(projector) er
 		return notes, nil
 	})
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, draft := range drafts {
 		if err := draft.Commit(); err != nil {
-			return err
+			return 0, err
 		}
 	}
-	w.removeOlderFrames(series, current)
-	return nil
+	a.removeOlderFrames(series, current)
+	return count, nil
 }
 
-func (w *Workbench) removeOlderFrames(series frameSeries, current map[string]bool) {
-	files := w.host.Files()
+func (a *Animation) removeOlderFrames(series frameSeries, current map[string]bool) {
+	files := a.Host.Files()
 	for name, n := range series.candidates(files) {
 		if !current[name] && isFrame(files, name, n) {
 			_ = files.RemoveOutput(name) // If the next one stays, the warning below tells of it.
@@ -66,7 +66,7 @@ func (w *Workbench) removeOlderFrames(series frameSeries, current map[string]boo
 	next := series.name(len(current)+1, len(strconv.Itoa(len(current))))
 	if file, err := files.OpenOutput(next); err == nil {
 		_ = file.Close()
-		w.warn("%s is not part of this animation, but a video made from the numbered files would include it; move or delete it", file.Name())
+		a.Warn("%s is not part of this animation, but a video made from the numbered files would include it; move or delete it", file.Name())
 	}
 }
 
@@ -105,7 +105,7 @@ func (s frameSeries) candidates(files *lua.Files) map[string]int {
 		// The number may be followed by a digit that belongs to the name, so each length is tried.
 		for digits := 1; matches && digits <= len(rest); digits++ {
 			n, err := strconv.Atoi(rest[:digits])
-			if err != nil || n > 2*mostPictures {
+			if err != nil || n > 2*maxPictures {
 				break
 			}
 			if name := s.name(n, min(digits, 9)); strings.HasPrefix(name, folderName+entry) {

@@ -1,4 +1,4 @@
-package bindings
+package picture
 
 import (
 	"errors"
@@ -6,36 +6,39 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/study"
 	"github.com/simsh/simsh/engine/vec"
-	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
 )
 
-// convergenceFigure is error against cost, or else against dt, with a panel of their own for adaptive methods.
-func convergenceFigure(c *study.Convergence, cost bool, given *declare.Given) (any, error) {
+// Convergence draws the error against cost, or else against dt, with a panel of their own for adaptive methods.
+func Convergence(c *study.Convergence, cost bool, options StudyOptions) (*plots.Figure, error) {
 	var panels []*plots.Figure
 	var err error
-	panel := func(xlabel string, x func(study.Trial) float64, wanted func(study.Series) bool) {
+	addPanel := func(xlabel string, x func(study.Trial) float64, wanted func(study.Series) bool) {
 		if slices.ContainsFunc(c.Series, wanted) {
-			s := newSketch(plots.Options{XLabel: xlabel, YLabel: "largest error", XLog: true, YLog: true})
+			s := newPanel(plots.Options{XLabel: xlabel, YLabel: "largest error", XLog: true, YLog: true})
 			s.orders(c, x, wanted)
-			panels, err = append(panels, s.Figure), errors.Join(err, s.err)
+			panels = append(panels, s.Figure)
+			err = errors.Join(err, s.err)
 		}
 	}
-	title, subtitle := "Order of convergence", fmt.Sprintf("t from 0 to %.6g, against the exact solution", c.Duration)
+	title := "Order of convergence"
+	subtitle := fmt.Sprintf("t from 0 to %.6g, against the exact solution", c.Duration)
 	if c.Reference != nil {
 		subtitle = fmt.Sprintf("t from 0 to %.6g, against a reference run, %v", c.Duration, c.Reference.Settings)
 	}
 	fixed := func(s study.Series) bool { return !s.Method.Adaptive }
 	if cost {
-		if title = "Error against cost"; slices.ContainsFunc(c.Series, fixed) {
+		title = "Error against cost"
+		if slices.ContainsFunc(c.Series, fixed) {
 			subtitle = fmt.Sprintf("dt from %.4g to %.4g, %s", c.DTs[0], c.DTs[len(c.DTs)-1], subtitle)
 		}
-		panel("evaluations", func(t study.Trial) float64 { return float64(t.Evaluations) }, func(study.Series) bool { return true })
+		addPanel("evaluations", func(t study.Trial) float64 { return float64(t.Evaluations) }, func(study.Series) bool { return true })
 	} else {
-		panel("step dt", func(t study.Trial) float64 { return t.DT }, fixed)
-		panel("tolerance rtol", func(t study.Trial) float64 { return t.RTol }, func(s study.Series) bool { return !fixed(s) })
+		addPanel("step dt", func(t study.Trial) float64 { return t.DT }, fixed)
+		addPanel("tolerance rtol", func(t study.Trial) float64 { return t.RTol }, func(s study.Series) bool { return !fixed(s) })
 	}
 	f := panels[0]
 	if len(panels) > 1 && err == nil {
@@ -45,11 +48,11 @@ func convergenceFigure(c *study.Convergence, cost bool, given *declare.Given) (a
 		return nil, err
 	}
 	f.Title, f.Subtitle = title, subtitle
-	return f, given.Apply(f)
+	return f, options.Style(f)
 }
 
 // orders draws the wanted series, a guide for each whole order among them, and the round-off floor if they come near it.
-func (s *sketch) orders(c *study.Convergence, x func(study.Trial) float64, wanted func(study.Series) bool) {
+func (s *panel) orders(c *study.Convergence, x func(study.Trial) float64, wanted func(study.Series) bool) {
 	guided := map[float64]study.Series{}
 	least, floor := math.Inf(1), 0.0
 	var lines []vec.Vec3
@@ -58,11 +61,12 @@ func (s *sketch) orders(c *study.Convergence, x func(study.Trial) float64, wante
 			continue
 		}
 		shown := slices.DeleteFunc(slices.Clone(series.Trials), func(t study.Trial) bool { return t.Failure != nil || t.Unstable() || t.Error == 0 })
-		s.keep(s.Line(mapped(shown, x), mapped(shown, func(t study.Trial) float64 { return t.Error }),
+		s.check(s.Line(xslices.Map(shown, x), xslices.Map(shown, func(t study.Trial) float64 { return t.Error }),
 			plots.Style{Slot: i + 1, Marker: plots.AutoMarker, Label: seriesLabel(series)}))
-		lines = append(lines, traced(shown, x)...)
+		lines = append(lines, samplePoints(shown, x)...)
 		for _, trial := range shown {
-			least, floor = min(least, trial.Error), max(floor, trial.RoundOff())
+			least = min(least, trial.Error)
+			floor = max(floor, trial.RoundOff())
 		}
 		// A guide goes under the lowest line of its order, where it crosses none of the others.
 		order := math.Round(series.Order)
@@ -78,10 +82,11 @@ func (s *sketch) orders(c *study.Convergence, x func(study.Trial) float64, wante
 	const inSight = 1e4 // a floor any further down would only squeeze the lines
 	name := "round-off"
 	if c.Reference != nil && c.Reference.Uncertainty > floor {
-		name, floor = "reference's own error", c.Reference.Uncertainty
+		name = "reference's own error"
+		floor = c.Reference.Uncertainty
 	}
 	if least < inSight*floor && !math.IsInf(floor, 0) {
-		s.keep(s.HBand(0, floor, plots.Style{Color: guideGrey, Label: name}))
+		s.check(s.HBand(0, floor, plots.Style{Color: guideGrey, Label: name}))
 	}
 }
 
@@ -99,8 +104,8 @@ func (b logBox) crossedBy(points []vec.Vec3) bool {
 	return slices.ContainsFunc(points, func(p vec.Vec3) bool { return p.X > b.left && p.X < b.right && p.Y > b.bottom && p.Y < b.top })
 }
 
-// traced is close points along the line through some trials, on log axes.
-func traced(trials []study.Trial, x func(study.Trial) float64) (points []vec.Vec3) {
+// samplePoints returns close points along the line through some trials, on log axes.
+func samplePoints(trials []study.Trial, x func(study.Trial) float64) (points []vec.Vec3) {
 	const pointsEach = 32
 	at := func(i int) vec.Vec3 { return vec.Vec3{X: math.Log(x(trials[i])), Y: math.Log(trials[i].Error)} }
 	for i := 1; i < len(trials); i++ {
@@ -113,7 +118,7 @@ func traced(trials []study.Trial, x func(study.Trial) float64) (points []vec.Vec
 
 // slopeGuide draws a triangle whose slope is exactly the order, a little below the finest of some trials at which
 // it and its label are clear of the lines. If there is no such place it draws nothing: the legend has the order too.
-func (s *sketch) slopeGuide(trials []study.Trial, order float64, x func(study.Trial) float64, lines []vec.Vec3) {
+func (s *panel) slopeGuide(trials []study.Trial, order float64, x func(study.Trial) float64, lines []vec.Vec3) {
 	const below, width, labelWidth, labelHeight = 0.04, 0.15, 0.12, 0.02 // shares of the axes
 	least, most := study.Curve{Values: lines}.Bounds()
 	span := most.Sub(least)
@@ -125,13 +130,14 @@ func (s *sketch) slopeGuide(trials []study.Trial, order float64, x func(study.Tr
 	for _, trial := range slices.Backward(trials[1:]) {
 		tip, base := math.Log(x(trial)), math.Log(trial.Error)-below*span.Y
 		corner, end := tip+direction*width*span.X, tip+direction*(width+labelWidth)*span.X
-		top, half := base+order*width*span.X, labelHeight*span.Y
+		top := base + order*width*span.X
+		half := labelHeight * span.Y
 		if (logBox{min(tip, end), max(tip, end), base - half, base + half}).crossedBy(lines) || end < least.X || end > most.X {
 			continue
 		}
-		s.keep(s.Line(mapped([]float64{tip, corner, corner, tip}, math.Exp), mapped([]float64{base, top, base, base}, math.Exp),
+		s.check(s.Line(xslices.Map([]float64{tip, corner, corner, tip}, math.Exp), xslices.Map([]float64{base, top, base, base}, math.Exp),
 			plots.Style{Color: guideGrey, Reference: true, Dash: plots.Solid, Width: 1}))
-		s.keep(s.Text(math.Exp(corner), math.Exp(base), fmt.Sprintf(format, order), plots.Style{Color: guideGrey, Align: align}))
+		s.check(s.Text(math.Exp(corner), math.Exp(base), fmt.Sprintf(format, order), plots.Style{Color: guideGrey, Align: align}))
 		return
 	}
 }

@@ -1,4 +1,4 @@
-package bindings
+package picture
 
 import (
 	"math"
@@ -7,56 +7,8 @@ import (
 	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
-	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
 )
-
-var (
-	drawView = newPictureOption("view", declare.Choice("2d", "3d", "xy", "xz", "yz"),
-		`How a world is seen: in perspective, or flat along two axes; "2d" is "xy". By default it is flat if the world is.`)
-	drawCamera = newPictureOption("camera", vecType.Where("a direction, such as vec(1, 1, 3)", func(v vec.Vec3) bool { return v != vec.Vec3{} }),
-		"The side from which a world is seen in 3D, such as `vec(1, 1, 3)`. The camera finds its own distance.")
-	drawZoom       = newPictureOption("zoom", declare.Between(0.01, 1e6), "Magnifies a world's 3D view about its middle.")
-	drawZLim       = newPictureOption("zlim", limitsType, "The ends of the z axis in a world's 3D view.")
-	drawVelocities = newPictureOption("velocities", declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Positive)).
-			Described("true, false or a number of seconds"), "Gives each body a velocity arrow. With a number, it is the distance covered in that time.")
-	drawHeadings = newPictureOption("headings", declare.Boolean, "Gives each moving body an arrowhead, as a body under thrust has.")
-	drawLabels   = newPictureOption("labels", declare.Boolean, "Writes the bodies' names. By default they are written if there are up to 12.")
-
-	worldPictures = picturesOf(worldArtist, drawView, drawCamera, drawZoom, drawZLim, drawVelocities, drawHeadings, drawLabels)
-)
-
-func newStage(given *declare.Given) (*plots.Stage, error) {
-	staging := plots.Staging{
-		View: plots.View(drawView.Of(given)), ZLim: drawZLim.Of(given),
-		Camera: plots.Camera{From: plots.Vector(drawCamera.Of(given)), Zoom: drawZoom.Of(given)},
-	}
-	if staging.View == "2d" {
-		staging.View = plots.ViewXY
-	}
-	if staging.View != "" && staging.View != plots.View3D && (staging.Camera != plots.Camera{} || drawZLim.In(given)) {
-		return nil, declare.Errorf(`camera, zoom and zlim are for view = "3d"; a flat view takes xlim and ylim`)
-	}
-	staging.ArrowTime, _ = drawVelocities.Of(given).(float64)
-	staging.Arrows = staging.ArrowTime > 0 || drawVelocities.Of(given) == true
-	if labels, chosen := drawLabels.Lookup(given); chosen {
-		staging.Labels = &labels
-	}
-	return plots.NewStage(staging)
-}
-
-func worldArtist(_ *Workbench, m *world.World, given *declare.Given) (artist[plots.Scene], error) {
-	stage, err := newStage(given)
-	return artist[plots.Scene]{
-		seconds: true,
-		snapshot: func() (plots.Scene, error) {
-			scene, err := sceneOf(m, stage.Arrows, drawHeadings.Of(given))
-			stage.Include(&scene)
-			return scene, err
-		},
-		figure: func(scene plots.Scene) (*plots.Figure, error) { return stage.Figure(&scene), nil },
-	}, err
-}
 
 func sceneOf(m *world.World, velocities, headings bool) (scene plots.Scene, err error) {
 	bounds := m.Bounds()
@@ -90,7 +42,8 @@ func sceneOf(m *world.World, velocities, headings bool) (scene plots.Scene, err 
 			if err != nil {
 				return scene, err
 			}
-			if steers = true; exists && !slices.Contains(scene.Targets, plots.Vector(target)) {
+			steers = true
+			if exists && !slices.Contains(scene.Targets, plots.Vector(target)) {
 				scene.Targets = append(scene.Targets, plots.Vector(target))
 			}
 		}
@@ -103,7 +56,7 @@ func sceneOf(m *world.World, velocities, headings bool) (scene plots.Scene, err 
 	}
 	for i, b := range m.Bodies() {
 		body := &scene.Bodies[i]
-		*body = pictured(b)
+		*body = sceneBody(b)
 		body.Trail = trailOf(b, trailed)
 		if velocities {
 			body.Velocity = plots.Vector(b.Vel())
@@ -125,7 +78,7 @@ func sceneOf(m *world.World, velocities, headings bool) (scene plots.Scene, err 
 	return scene, nil
 }
 
-func pictured(b *world.Body) plots.Body {
+func sceneBody(b *world.Body) plots.Body {
 	traits := b.Traits()
 	body := plots.Body{
 		ID: b.ID(), Name: traits.Name, Group: traits.Group, Center: plots.Vector(b.Pos()),
@@ -193,12 +146,12 @@ func appendLink(links []plots.Link, m *world.World, kind plots.LinkKind, ends wo
 
 // trailOf breaks a body's trail at the seams, and thins it to its share of the points when so many bodies have trails.
 func trailOf(b *world.Body, trailed int) (pieces [][]plots.Vector) {
-	const mostInScene, leastEach = 60_000, 16 // More would show nothing new, and fill an animation's temporary file.
+	const maxInScene, minEach = 60_000, 16 // More would show nothing new, and fill an animation's temporary file.
 	points, stride := b.Trail(), 1
 	if len(points) < 2 {
 		return nil
 	}
-	for len(points)/stride > max(mostInScene/trailed, leastEach) {
+	for len(points)/stride > max(maxInScene/trailed, minEach) {
 		stride *= 2
 	}
 	wraps := b.World().Bounds().Mode == world.Wrap

@@ -1,12 +1,8 @@
-package bindings
+package picture
 
 import (
-	"context"
 	"errors"
-	"image/gif"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -14,20 +10,6 @@ import (
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots"
 )
-
-func TestClockText(t *testing.T) {
-	for _, c := range []struct {
-		time, tick float64
-		want       string
-	}{
-		{0, 0, "t = 0 s"}, {0.05, 0, "t = 50 ms"}, {3e7, 0, "t = 3e7 s"}, {1, 0.04, "t = 1.00 s"}, {0.5, 0.125, "t = 0.50 s"},
-		{0, 2e-7, "t = 0.0 µs"}, {7200, 3600, "t = 7200 s"}, {3e7, 1.5e5, "t = 3.000e7 s"},
-	} {
-		if got := clockText(c.time, c.tick, true); got != c.want {
-			t.Errorf("%g in ticks of %g is %q; want %q", c.time, c.tick, got, c.want)
-		}
-	}
-}
 
 func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 	m, def := world.New(), world.DefaultBody()
@@ -46,39 +28,6 @@ func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 		if !slices.IsSortedFunc(piece, func(a, b plots.Vector) int { return int(math.Round(1e6 * (a.X - b.X))) }) {
 			t.Errorf("a piece jumps back: %v", piece)
 		}
-	}
-}
-
-func TestAnimationLastsAsLongAsTheRun(t *testing.T) {
-	b := newBench(t)
-	b.mustRun(`sim.world{}:animate("a.gif", { duration = 1, fps = 60, size = { 100, 100 } })`)
-	file, err := os.Open(filepath.Join(b.out, "a.gif"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if movie, err := gif.DecodeAll(file); err != nil || !slices.Equal(movie.Delay, slices.Repeat([]int{2}, 51)) {
-		t.Errorf("got %v, error %v; want 51 pictures of 2/100 s", movie, err)
-	}
-}
-
-func TestInterruptedAnimationWritesNothing(t *testing.T) {
-	for _, when := range []float64{runShare / 2, (1 + runShare) / 2} {
-		b, last := newBench(t), 0.0
-		ctx, interrupt := context.WithCancel(t.Context())
-		b.options.Progress = func(fraction float64) {
-			if fraction < last {
-				t.Errorf("progress went back from %g to %g", last, fraction)
-			}
-			if last = fraction; fraction > when {
-				interrupt()
-			}
-		}
-		err := b.host.Run(ctx, "test.lua", []byte(`sim.world{}:animate("a.gif", { duration = 1, size = { 100, 100 } })`), nil)
-		if left, _ := os.ReadDir(b.out); err == nil || len(left) > 0 || last != 1 {
-			t.Errorf("interrupted at %g: error %v, files %v, progress %g", when, err, left, last)
-		}
-		interrupt()
 	}
 }
 

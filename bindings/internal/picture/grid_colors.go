@@ -1,0 +1,88 @@
+package picture
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
+)
+
+// palette is the script's choice of colours, completed from the values seen so far.
+func (a *gridAdapter) palette() (plots.Palette, error) {
+	colors, chosen := a.Palette()
+	if a.Automaton && !chosen && a.Limits == nil {
+		colors.Swatches = a.values.swatches(a.grid.Law().States())
+	}
+	if a.Limits != nil {
+		if colors.RGB || colors.Swatches != nil {
+			return colors, declare.Errorf(`limits are for a colour map, such as palette = "viridis"`)
+		}
+		colors.Limits = *a.Limits
+	}
+	if len(a.States) > len(colors.Swatches) {
+		return colors, declare.Errorf("states has %d names, but the palette lists %d colours; give a palette with a colour for each",
+			len(a.States), len(colors.Swatches))
+	}
+	colors.Swatches = slices.Clone(colors.Swatches)
+	for i, name := range a.States {
+		colors.Swatches[i].Name = name
+	}
+	return a.values.scale(colors), nil
+}
+
+// valueRange gathers the values that the pictures of one drawing or animation hold. It always includes 0.
+type valueRange struct {
+	low, high  float64
+	fractional bool
+}
+
+func (r *valueRange) include(value float64) {
+	r.low, r.high = min(r.low, value), max(r.high, value)
+	r.fractional = r.fractional || value != math.Trunc(value)
+}
+
+// scale gives a colour map that has no limits those of the range, centred on zero if it is for both signs.
+func (r valueRange) scale(p plots.Palette) plots.Palette {
+	const lopsided = 5 // Beyond this ratio the lesser sign is a detail.
+	swing := max(-r.low, r.high)
+	if p.Colormap == "" && min(-r.low, r.high) > swing/lopsided {
+		p.Colormap = plots.Coolwarm
+	}
+	switch {
+	case p.Limits != plots.Limits{}:
+	case p.Colormap == plots.Coolwarm && r.low < 0 && r.high > 0:
+		p.Limits = plots.Limits{Min: -swing, Max: swing}
+	case swing == 0:
+		p.Limits = plots.Limits{Max: 1}
+	default:
+		p.Limits = plots.Limits{Min: r.low, Max: r.high}
+	}
+	return p
+}
+
+// swatches are the default colours of a grid whose rule has so many states, or 0 if that is not known.
+// They are nil if the values need a colour map.
+func (r valueRange) swatches(states int) []plots.Swatch {
+	const mostKinds = 8 // Past this many, values are more likely amounts than kinds.
+	swatches := []plots.Swatch{{Value: 0, Color: color.White}, {Value: 1, Color: color.NRGBA{R: 0x14, G: 0x28, B: 0x50, A: 0xff}}}
+	switch {
+	case r.fractional || r.low < 0 || r.high > max(mostKinds, float64(states-1)):
+		return nil
+	case r.high < float64(states):
+		// The dying states of a Generations rule fade out.
+		for state := 2; state < states; state++ {
+			ink := plots.SlotColor(2)
+			ink.A = uint8(0xff * (1 - 0.85*float64(state-2)/float64(states-2)))
+			swatches = append(swatches, plots.Swatch{Value: float64(state), Color: ink})
+		}
+	case r.high > 1:
+		swatches = swatches[:1]
+		for kind := 1; kind <= int(r.high); kind++ {
+			swatches = append(swatches, plots.Swatch{Value: float64(kind), Color: plots.SlotColor(kind), Name: fmt.Sprint(kind)})
+		}
+	}
+	return swatches
+}

@@ -1,0 +1,133 @@
+// Package picture draws models and the results of studies: as figures, as animations, and as frames for the web page.
+//
+// Each kind of model has an adapter and a constructor: [NewWorld], [NewEquation] and [NewGrid]. The rest is shared.
+package picture
+
+import (
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/web"
+)
+
+// adapter is the part of drawing that depends on the kind of model. No method may change the model.
+type adapter interface {
+	// snapshot copies the present state into a value that encoding/gob can store. An animation takes all its snapshots
+	// before it draws the first, so this is the place to gather what the figures share, such as their limits.
+	snapshot() (any, error)
+	// figure draws a result of snapshot.
+	figure(snapshot any) (*plots.Figure, error)
+	// frame is the present state for the web page.
+	frame(mode frameMode) (web.Frame, error)
+}
+
+// charter is an adapter that has charts to show when the script records nothing.
+type charter interface{ charts() []web.Chart }
+
+type frameMode int
+
+const (
+	liveFrame frameMode = iota
+	firstReplayFrame
+	// laterReplayFrame leaves out what the page can work out from the frames before.
+	laterReplayFrame
+)
+
+const maxCharts = 12
+
+// Options are those that every kind of model takes.
+type Options struct {
+	// Style applies the script's options, such as a title, to a figure.
+	Style func(*plots.Figure) error
+	// Clock, if not nil, replaces the usual text for the time.
+	Clock func(t float64) (string, error)
+}
+
+// styledFigure is an empty figure with the script's options laid over some defaults.
+func (o Options) styledFigure(defaults plots.Options) (*plots.Figure, error) {
+	f := plots.New(defaults)
+	return f, o.Style(f)
+}
+
+// Renderer draws one model, for one call of draw, animate or view.
+type Renderer struct {
+	model   *engine.Model
+	adapter adapter
+	options Options
+	title   string
+	seconds bool // the model's time is in seconds
+}
+
+// capture is a snapshot with the text of its clock.
+type capture struct {
+	State any
+	Clock string
+}
+
+// Figure draws the present state.
+func (r *Renderer) Figure() (*plots.Figure, error) {
+	now, err := r.capture(0)
+	if err != nil {
+		return nil, err
+	}
+	return r.draw(now)
+}
+
+// Frame is the present state for the live page, with a clock that resolves a tick. It is not nil, even with an error.
+func (r *Renderer) Frame(tick float64) (*web.Frame, error) {
+	frame, err := r.frame(tick, liveFrame)
+	frame.Charts = r.charts()
+	return frame, err
+}
+
+func (r *Renderer) capture(tick float64) (now capture, err error) {
+	err = r.model.WithoutSideEffects(func() (err error) {
+		now.State, err = r.adapter.snapshot()
+		if err == nil {
+			now.Clock, err = r.clock(tick)
+		}
+		return err
+	})
+	return now, err
+}
+
+func (r *Renderer) draw(now capture) (*plots.Figure, error) {
+	f, err := r.adapter.figure(now.State)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.options.Style(f); err != nil {
+		return nil, err
+	}
+	if f.Subtitle != "" && now.Clock != "" {
+		f.Subtitle += "  ·  "
+	}
+	f.Subtitle += now.Clock
+	return f, nil
+}
+
+func (r *Renderer) frame(tick float64, mode frameMode) (*web.Frame, error) {
+	var frame web.Frame
+	err := r.model.WithoutSideEffects(func() (err error) {
+		frame, err = r.adapter.frame(mode)
+		if err == nil {
+			frame.Clock, err = r.clock(tick)
+		}
+		return err
+	})
+	frame.Time = r.model.Time()
+	frame.Title = r.title
+	return &frame, err
+}
+
+// charts are the recorded columns against time, or else the adapter's own.
+func (r *Renderer) charts() (charts []web.Chart) {
+	for columns := range r.model.Recorded() {
+		for _, column := range columns[1:min(len(columns), 1+maxCharts-len(charts))] {
+			charts = append(charts, web.NewChart(column.Name, columns[0].Numbers, column.Numbers))
+		}
+	}
+	if own, ok := r.adapter.(charter); ok && charts == nil {
+		charts = own.charts()
+	}
+	return charts[:min(len(charts), maxCharts)]
+}

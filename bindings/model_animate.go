@@ -1,0 +1,98 @@
+package bindings
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
+)
+
+func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
+	duration := declare.Option("duration", declare.AnyNumber.Where("a duration above 0", func(x float64) bool { return x > 0 }),
+		"How long to run, as for `run`.").Unit("s").Required()
+	fps := declare.Option("fps", declare.Between(0.01, 1000), "Pictures for each second of the animation; a GIF has at most 50. It never changes the steps.").Default(25)
+	speed := declare.Option("speed", declare.Positive, "The model's time for each second of the animation: 0.1 is slow motion.").
+		DefaultText("1, or one frame a picture for a map or a grid; but what lasts 8 s if that would give one picture or over 5000")
+	declare.Method2(declare.ClassOf[model](w.registry), "animate",
+		`Runs the model and writes a ".gif", numbered ".png" files, or an ".html" replay that opens in any browser with no network. `+
+			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ", picture.AnimationWidth, picture.AnimationHeight)+
+			"It returns the number of pictures.",
+		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, overwriteOption}, drawOptions...)...).Arg("options"),
+		func(m model, path string, given *declare.Given) (any, error) {
+			rate := fps.Of(given)
+			write := writePNGs
+			switch strings.ToLower(filepath.Ext(path)) {
+			case ".png":
+			case ".html":
+				write = writeReplay
+			case ".gif":
+				write = writeGIF
+				rate = min(rate, plots.MaxGIFRate)
+			default:
+				return nil, declare.Errorf("an animation's file name must end in .gif or .html, or in .png for numbered pictures; got %q", path)
+			}
+			renderer, err := newRenderer(w, m, given)
+			if err != nil {
+				return nil, err
+			}
+			plan, err := picture.NewPlan(m.Core(), duration.Of(given), rate, speed.Of(given))
+			if plan.FittedSpeed != 0 {
+				w.log.Info(fmt.Sprintf("%s plays at speed = %.3g, to last about %d s", path, plan.FittedSpeed, picture.FittedSeconds))
+			}
+			if err != nil {
+				return nil, err
+			}
+			defer w.endProgress()
+			return write(w, newDestination(path, given), &picture.Animation{
+				Plan: plan, Renderer: renderer, Host: w.host, Path: path, Progress: w.options.Progress, Warn: w.warn,
+				Run: func(progress func(float64)) error { return runAnimated(w, m, plan, given, progress) },
+			})
+		}).Returns("integer").Example(`
+		local world = sim.world{ gravity = vec(0, -9.8), bounds = { min = vec(0, 0), max = vec(4, 3) } }
+		world:body{ pos = vec(1, 2), vel = vec(3, 0), radius = 0.2, trail = 0.5 }
+		world:animate("ball.gif", { duration = 1, fps = 10 })`)
+	declareView(w, drawOptions)
+}
+
+// runAnimated runs a model for an animation. If the live page follows the model, it shows the run at the animation's speed.
+func runAnimated(w *Workbench, m model, plan picture.Plan, given *declare.Given, progress func(float64)) error {
+	var pace engine.Pace
+	if w.live.follows(m) {
+		pace = w.live.viewed(m, plan.Duration, engine.Pace{Speed: plan.Interval * plan.Rate}, given)
+	} else if !math.IsInf(plan.Duration, 0) {
+		pace.Progress = progress
+	}
+	return m.Core().RunPaced(w.host.Context(), plan.Duration, pace)
+}
+
+func writePNGs(_ *Workbench, to destination, a *picture.Animation) (int, error) {
+	return a.WritePNGs(to.overwrite)
+}
+
+// writeGIF opens the file first, so that a bad path does not cost a run.
+func writeGIF(w *Workbench, to destination, a *picture.Animation) (count int, err error) {
+	err = w.writePicture(to, func(file io.Writer) (err error) {
+		count, err = a.WriteGIF(file)
+		return err
+	})
+	return count, err
+}
+
+// writeReplay copies the narration into the page.
+func writeReplay(w *Workbench, to destination, a *picture.Animation) (count int, err error) {
+	var printed strings.Builder
+	stdout := w.options.Stdout
+	defer func() { w.options.Stdout = stdout }()
+	w.options.Stdout = io.MultiWriter(stdout, &printed)
+	_, err = w.save(to, func(file io.Writer) (err error) {
+		count, err = a.WriteReplay(file, &printed)
+		return err
+	})
+	return count, err
+}
