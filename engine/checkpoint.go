@@ -102,13 +102,15 @@ func (m *Model) restore(ctx context.Context, in io.Reader, extras Extras) error 
 		return err
 	}
 	var kind string
-	if root.Text("kind", &kind); kind != system.Kind() {
+	root.Text("kind", &kind)
+	if kind != system.Kind() {
 		return foreign(fmt.Sprintf("it holds %s, and this is %s", cmp.Or(kind, "nothing"), system.Kind()))
 	}
 	if err := m.catchUp(Init); err != nil {
 		return err
 	}
-	if m.exchangeOutline(root, system, byScript); root.Err() != nil {
+	m.exchangeOutline(root, system, byScript)
+	if root.Err() != nil {
 		return root.Err()
 	}
 	if err := m.open(); err != nil {
@@ -135,7 +137,8 @@ func (m *Model) enterCheckpoint(ctx context.Context, verb string) (Storable, err
 }
 
 func (m *Model) exchange(r *checkpoint.Record, system Storable, extras Extras) {
-	if m.exchangeOutline(r, system, byOpening); r.Err() != nil {
+	m.exchangeOutline(r, system, byOpening)
+	if r.Err() != nil {
 		return
 	}
 	checkpoint.Staged(r, &m.clock, func(c *clock) { c.exchange(r.Child("clock")) })
@@ -146,10 +149,12 @@ func (m *Model) exchange(r *checkpoint.Record, system Storable, extras Extras) {
 		r.Count("evaluations", &s.Evaluations)
 		r.Count("collisions", &s.Collisions)
 	})
-	if system.Exchange(r.Child("system")); r.Err() != nil {
+	system.Exchange(r.Child("system"))
+	if r.Err() != nil {
 		return
 	}
-	if m.exchangeEvents(r); r.Err() == nil && extras.Data != nil {
+	m.exchangeEvents(r)
+	if r.Err() == nil && extras.Data != nil {
 		extras.Data(r.Child("data"))
 	}
 }
@@ -179,10 +184,12 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 	}
 	ExchangeSetting(m, r, &m.method, func(method **integrate.Method) {
 		name := (*method).Name
-		if r.Text("integrator", &name); name == (*method).Name {
+		r.Text("integrator", &name)
+		if name == (*method).Name {
 			return
 		}
-		if *method = integrate.Find(append(integrate.Methods(), own...), name); *method == nil {
+		*method = integrate.Find(append(integrate.Methods(), own...), name)
+		if *method == nil {
 			r.Fail(foreign(fmt.Sprintf("it uses the integrator %q, which this script has not defined", name)))
 		}
 	})

@@ -5,7 +5,8 @@ import "github.com/simsh/simsh/engine/checkpoint"
 func (m *Model) exchangeEvents(r *checkpoint.Record) {
 	modules, records := ExchangeRoster(m, r, "hooks", "a hook", &m.lifecycle.modules, nil)
 	for i, module := range modules {
-		if module.exchange(records[i], m.lifecycle.turn); module.Stored != nil {
+		module.exchange(records[i], m.lifecycle.turn)
+		if module.Stored != nil {
 			module.Stored.Exchange(records[i].Child("settings"))
 		}
 	}
@@ -31,7 +32,8 @@ func (m *Module) exchange(r *checkpoint.Record, turn int) {
 		ran := m.nextTurn[phase] > turn
 		r.Bool("ran_"+phase.String(), &ran)
 		r.Later(func() {
-			if m.nextTurn[phase] = turn; ran {
+			m.nextTurn[phase] = turn
+			if ran {
 				m.nextTurn[phase]++
 			}
 		})

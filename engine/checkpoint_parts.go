@@ -126,7 +126,8 @@ func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, r
 	for i, record := range records {
 		var maker maker
 		if !r.Restoring() {
-			maker, removed[i] = roster.all[i].Core().maker(), !roster.all[i].Core().Alive()
+			maker = roster.all[i].Core().maker()
+			removed[i] = !roster.all[i].Core().Alive()
 		}
 		checkpoint.Choice(record, "made_by", &maker, "", "opening", "callback")
 		record.Bool("removed", &removed[i])
@@ -137,7 +138,8 @@ func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, r
 			*part.Core() = Handle{membership: &roster.membership, transient: true}
 			parts = append(parts, part)
 		case len(waiting[maker]) > 0 && (maker != byCallback || !r.Restoring()):
-			parts, waiting[maker] = append(parts, waiting[maker][0]), waiting[maker][1:]
+			parts = append(parts, waiting[maker][0])
+			waiting[maker] = waiting[maker][1:]
 		default:
 			r.Require(false, name)
 			return nil, nil
@@ -149,7 +151,8 @@ func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, r
 			part.Core().standing = gone
 		}
 		for i, part := range parts {
-			if part.Core().standing = present; removed[i] {
+			part.Core().standing = present
+			if removed[i] {
 				part.Core().standing = suspended
 			}
 		}

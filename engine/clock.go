@@ -34,13 +34,19 @@ func (c *clock) reached(t float64) bool { return t <= c.now+c.slack(c.now) }
 // lay sets out the next frame: dt long, or shorter if the deadline comes first.
 func (c *clock) lay(dt, deadline float64) {
 	if dt != c.dt {
-		c.origin, c.count, c.dt = c.now, 0, dt
+		c.origin = c.now
+		c.count = 0
+		c.dt = dt
 	}
-	c.frame, c.offset, c.whole = Frame{c.nominal(), dt}, 0, true
+	c.frame = Frame{c.nominal(), dt}
+	c.offset = 0
+	c.whole = true
 	c.end = c.origin + float64(c.count+1)*dt
 	switch over := c.end - deadline; {
 	case over > c.slack(c.end):
-		c.frame.Length, c.end, c.whole = deadline-c.frame.Start, deadline, false
+		c.frame.Length = deadline - c.frame.Start
+		c.end = deadline
+		c.whole = false
 	case over >= -c.slack(c.end):
 		c.end = deadline
 	}

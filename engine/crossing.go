@@ -178,8 +178,12 @@ type bracket struct{ a, b, fa, fb float64 }
 // firstCrossing narrows a bracket to where f loses the sign that it has at a, by the Illinois method with
 // a bisection every third try, so that a jump in f is found too.
 func firstCrossing(x bracket, f func(float64) (float64, error)) (bracket, error) {
-	side, resolution, moved := sign(x.fa), crossingResolution*x.b, 0
-	weightA, weightB, flat := x.fa, x.fb, false
+	side := sign(x.fa)
+	resolution := crossingResolution * x.b
+	moved := 0
+	weightA := x.fa
+	weightB := x.fb
+	flat := false
 	for try := 1; x.b-x.a > 2*resolution; try++ {
 		middle := min(max(x.a+(x.b-x.a)*weightA/(weightA-weightB), x.a+resolution), x.b-resolution)
 		if try%3 == 0 || flat || math.IsNaN(middle) {

@@ -144,7 +144,8 @@ func (m *Model) fireTimer(timer *Timer) error {
 }
 
 func (m *Model) fireWatcher(w *Watcher) error {
-	w.due, w.fresh = false, true
+	w.due = false
+	w.fresh = true
 	m.scanner.suspect(w)
 	if err := m.guard(func() error { return m.Event(w.callback) }); err != nil {
 		return err

@@ -220,7 +220,8 @@ func TestManyTimersFireInOrderOfTimeAndThenOfAge(t *testing.T) {
 	slices.SortStableFunc(want, func(a, b int) int { return a*7%instants - b*7%instants })
 	for range 2 {
 		fired = nil
-		if p.run(3); !slices.Equal(fired, want) {
+		p.run(3)
+		if !slices.Equal(fired, want) {
 			t.Fatalf("%d timers fired, from %v; want %d, from %v", len(fired), fired[:9], len(want), want[:9])
 		}
 		p.must(p.Reset(t.Context()))

@@ -84,10 +84,14 @@ type Roster[T Part] struct {
 // Add makes a part a member of the model.
 func (r *Roster[T]) Add(m *Model, part T) {
 	h := part.Core()
-	r.model, h.membership, h.transient, h.standing = m, &r.membership, m.changeIsTransient(), present
+	r.model = m
+	h.membership = &r.membership
+	h.transient = m.changeIsTransient()
+	h.standing = present
 	h.opening = m.opening
 	same := !r.changed && len(r.live) == len(r.all)
-	if r.all = append(r.all, part); same {
+	r.all = append(r.all, part)
+	if same {
 		r.live = slices.Clip(r.all)
 	} else {
 		r.live = append(r.live, part)

@@ -50,7 +50,9 @@ func (m *Model) enter(ctx context.Context, verb string) error {
 	if m.lifecycle.finished {
 		return fmt.Errorf("a model cannot %s after finish(); make a new one, or call reset() where the script calls finish()", verb)
 	}
-	m.ctx, m.transient, m.stop = ctx, true, keepGoing
+	m.ctx = ctx
+	m.transient = true
+	m.stop = keepGoing
 	m.enterScope()
 	return nil
 }
@@ -73,7 +75,8 @@ func (m *Model) callHook(module *Module, phase Phase) error {
 	began := time.Now()
 	err := hook()
 	m.stats.Phases[phase] += time.Since(began)
-	m.transient, m.opening = true, false
+	m.transient = true
+	m.opening = false
 	return err
 }
 
@@ -202,7 +205,8 @@ func (m *Model) Reset(ctx context.Context) error {
 		undo()
 	}
 	m.start = runStart{}
-	m.undo, m.member.settings = nil, nil
+	m.undo = nil
+	m.member.settings = nil
 	m.stats = Stats{}
 	m.stability = stability{}
 	m.clock = clock{dt: m.dt}
@@ -236,7 +240,8 @@ func (m *Model) end(ctx context.Context, failed bool) (err error) {
 	}
 	defer m.leave()
 	m.lifecycle.finished = true
-	switch failed = failed || m.lifecycle.halfOpened(); {
+	failed = failed || m.lifecycle.halfOpened()
+	switch {
 	case failed:
 	case m.lifecycle.open:
 		err = m.open()

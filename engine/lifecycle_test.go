@@ -28,7 +28,8 @@ func (p particle) diary() *diary {
 	var hooks engine.Hooks
 	for phase := range engine.PhaseCount {
 		hooks[phase] = func() error {
-			if d.phases = append(d.phases, phase.String()); phase == d.failsIn {
+			d.phases = append(d.phases, phase.String())
+			if phase == d.failsIn {
 				return errJammed
 			}
 			return nil
@@ -158,7 +159,8 @@ func TestAnInterruptedRunGoesOnAsIfUnbroken(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		p.On(engine.Update, func() error {
-			if p.set(p.x(), p.v()+0.01); p.Frames() == 5 {
+			p.set(p.x(), p.v()+0.01)
+			if p.Frames() == 5 {
 				cancel()
 			}
 			return nil

@@ -166,7 +166,8 @@ func (m *Model) setPositive(name string, setting *float64, value float64) error 
 func (m *Model) WithoutSideEffects(look func() error) error {
 	random, evaluations := *m.Random(), m.stats.Evaluations
 	err := look()
-	*m.Random(), m.stats.Evaluations = random, evaluations
+	*m.Random() = random
+	m.stats.Evaluations = evaluations
 	return err
 }
 

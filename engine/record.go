@@ -40,7 +40,8 @@ func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
 	sampler, err := m.Sample(interval, func() (err error) {
 		row[0] = m.Time()
 		for i, probe := range probes {
-			if row[i+1], err = probe.Read(); err != nil {
+			row[i+1], err = probe.Read()
+			if err != nil {
 				return err
 			}
 		}
@@ -86,7 +87,8 @@ func makeRoom(column *[]float64) {
 	}
 	larger := make([]float64, rows, rows+rows/4+leastRoom)
 	copy(larger, *column)
-	if *column = larger; rows >= long {
+	*column = larger
+	if rows >= long {
 		// The columns fill up together, and none fits where another was, so the recording would be held twice over.
 		debug.FreeOSMemory()
 	}

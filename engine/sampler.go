@@ -86,7 +86,8 @@ func (s *Sampler) sample(m *Model) error {
 		}
 	}
 	if !s.begun {
-		s.begun, s.origin = true, m.Time()
+		s.begun = true
+		s.origin = m.Time()
 	}
 	s.latest = m.Time()
 	for ; m.clock.reached(s.next()); s.taken++ {

@@ -171,7 +171,9 @@ func (m *Model) restartScan(span Span) {
 // renewForecasts makes a new forecast for each suspect that has none, or whose value at its forecast has changed.
 // So a suspicion that is unfounded leaves no trace.
 func (m *Model) renewForecasts(ahead lookahead) {
-	s, start, now := &m.scanner, m.clock.offset, m.Time()
+	s := &m.scanner
+	start := m.clock.offset
+	now := m.Time()
 	for _, w := range s.suspects {
 		if !w.Alive() {
 			continue
@@ -194,7 +196,8 @@ func (m *Model) renewForecasts(ahead lookahead) {
 		m.forecast(w, start, ahead)
 		s.index.add(w)
 	}
-	s.suspects, s.polled = s.suspects[:0], 0
+	s.suspects = s.suspects[:0]
+	s.polled = 0
 }
 
 // arrive takes the first zero and those that only round-off parts from it, and returns the offset just past them all.
@@ -204,7 +207,9 @@ func (s *scanner) arrive(until float64) (offset float64) {
 		w := s.forecasts[0].watcher
 		if f := w.forecast; f.kind == crossing || f.kind == touch {
 			offset = f.at
-			w.noise, w.peak, w.touched = f.noise, max(w.peak, f.peak), f.kind == touch
+			w.noise = f.noise
+			w.peak = max(w.peak, f.peak)
+			w.touched = f.kind == touch
 		}
 		s.dropForecast(w)
 		s.suspect(w)

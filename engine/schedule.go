@@ -69,7 +69,8 @@ func (s *schedule) earliest() float64 {
 func (s *schedule) take(c *clock) *Timer {
 	for len(s.due) > 0 || s.gather(c) {
 		first := s.due[0]
-		if s.due = s.due[1:]; !first.void() {
+		s.due = s.due[1:]
+		if !first.void() {
 			return first.timer
 		}
 	}

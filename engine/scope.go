@@ -27,7 +27,8 @@ func (s *Scope) Add(m *Model) { m.member = member{scope: s, joined: s.calls} }
 func (m *Model) enterScope() {
 	s := m.member.scope
 	s.calls++
-	m.member.outer, m.member.entered = s.running, s.calls
+	m.member.outer = s.running
+	m.member.entered = s.calls
 	s.running = m
 }
 
@@ -75,6 +76,8 @@ func (m *Model) becomeScratch() {
 	for _, setting := range m.member.settings {
 		delete(m.undo, setting)
 	}
-	m.member.scratch, m.member.accessed, m.member.settings = true, false, nil
+	m.member.scratch = true
+	m.member.accessed = false
+	m.member.settings = nil
 	m.lifecycle.marked = m.lifecycle.open
 }

@@ -31,7 +31,8 @@ func (m *Model) addTimer(timer *Timer, time float64) (*Timer, error) {
 	if err := timer.check(m, time); err != nil {
 		return nil, err
 	}
-	timer.time, timer.origin = time, m.Time()
+	timer.time = time
+	timer.origin = m.Time()
 	timer.rank = m.schedule.added
 	m.schedule.added++
 	m.timers.Add(m, timer)
@@ -69,7 +70,8 @@ func (t *Timer) SetTime(time float64) error {
 		return err
 	}
 	Set(t.model, &t.time, time)
-	t.origin, t.fired = t.model.Time(), 0
+	t.origin = t.model.Time()
+	t.fired = 0
 	t.model.schedule.book(t)
 	return nil
 }
@@ -82,7 +84,8 @@ func (t *Timer) next() float64 {
 }
 
 func (t *Timer) fire() {
-	if t.fired++; t.repeats {
+	t.fired++
+	if t.repeats {
 		t.model.schedule.book(t)
 	} else {
 		t.Remove()

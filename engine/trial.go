@@ -48,7 +48,9 @@ func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
 		}
 	}
 	err := m.Reset(ctx)
-	t.settings, t.dtChosen, t.methodChosen = m.Settings(), m.dtChosen, m.methodChosen
+	t.settings = m.Settings()
+	t.dtChosen = m.dtChosen
+	t.methodChosen = m.methodChosen
 	if err != nil {
 		t.RestoreRecordings()
 	}

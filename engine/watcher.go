@@ -149,14 +149,19 @@ func (w *Watcher) atZero(value float64) bool { return w.side == 0 && math.Abs(va
 
 // follow accepts a value that does not fire the watcher.
 func (w *Watcher) follow(value float64) {
-	if w.last = value; w.atZero(value) {
+	w.last = value
+	if w.atZero(value) {
 		return
 	}
 	if sign(value) != w.side {
 		w.rebounded = w.side == 0 && sign(value) == w.came
-		w.side, w.peak, w.turned = sign(value), 0, false
+		w.side = sign(value)
+		w.peak = 0
+		w.turned = false
 	}
-	w.noise, w.peak, w.tallest = 0, max(w.peak, math.Abs(value)), max(w.tallest, size(value))
+	w.noise = 0
+	w.peak = max(w.peak, math.Abs(value))
+	w.tallest = max(w.tallest, size(value))
 }
 
 // accept follows the value to a sample.
@@ -174,13 +179,17 @@ func (w *Watcher) cross(value float64) {
 	if system, rests := m.system.(ConstraintNoiser); rests && system.HasConstraintNoise() {
 		least = max(least, shiver*w.tallest)
 	}
-	if w.due = w.peak > least; w.due {
+	w.due = w.peak > least
+	if w.due {
 		gap := m.Time() - w.firedAt
 		// A first-order step cannot show a flight much shorter than itself; any other can, down to round-off.
 		const fewSteps = 4
 		coarse := m.method != nil && m.method.Order <= 1 && gap*min(gap/w.gap, 1) < fewSteps*m.dt // the next, if they shrink alike
 		w.dying = w.rebounded && (coarse || w.peak < faded*w.tallest)
-		w.came, w.firedAt, w.gap, w.longest = w.side, m.Time(), gap, max(w.longest, gap)
+		w.came = w.side
+		w.firedAt = m.Time()
+		w.gap = gap
+		w.longest = max(w.longest, gap)
 	}
 	w.side, w.slope = 0, 0
 	w.follow(value)
@@ -233,7 +242,8 @@ func (w *Watcher) settle(acted bool) error {
 	const instant, brief = 1e-6, 1e-2 // shares of a frame
 	dt := w.model.dt
 	w.acted = acted
-	if w.chatter++; !acted || w.gap > max(instant*dt, min(brief*dt, faded*w.longest)) {
+	w.chatter++
+	if !acted || w.gap > max(instant*dt, min(brief*dt, faded*w.longest)) {
 		w.chatter = 0
 	}
 	if w.chatter > mostChatter {
@@ -273,7 +283,9 @@ func (m *Model) parkWatchers() (err error) {
 // poll accepts the value in the present state, to which it may have jumped.
 func (w *Watcher) poll(value float64) {
 	if !w.armed {
-		w.armed, w.firedAt, w.zeroAt = true, w.model.Time(), math.Inf(-1)
+		w.armed = true
+		w.firedAt = w.model.Time()
+		w.zeroAt = math.Inf(-1)
 	}
 	if (w.crosses(value) || w.touched) && !w.fresh && !w.due {
 		w.cross(value)

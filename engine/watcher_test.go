@@ -101,7 +101,8 @@ type drop struct {
 func (d drop) start(t *testing.T) (ball particle, bounces *[]float64, play func() error) {
 	ball = newParticle(t, d.method, d.dt, d.floor+5, 0, func(float64) float64 { return -10 })
 	bounce := func() {
-		if ball.set(ball.x(), -d.restitution*ball.v()); d.snaps {
+		ball.set(ball.x(), -d.restitution*ball.v())
+		if d.snaps {
 			ball.set(d.floor, ball.v())
 		}
 	}
@@ -173,7 +174,8 @@ func TestACallbackMayLetTheBallRestOrPass(t *testing.T) {
 	gravity := -10.0
 	resting := newParticle(t, integrate.RK4(), 0.01, 5, 0, func(float64) float64 { return gravity })
 	resting.when(resting.x, 0, func() {
-		if resting.set(0, -0.5*resting.v()); resting.v() < 1e-5 {
+		resting.set(0, -0.5*resting.v())
+		if resting.v() < 1e-5 {
 			gravity = 0
 			resting.set(0, 0)
 		}
@@ -184,12 +186,14 @@ func TestACallbackMayLetTheBallRestOrPass(t *testing.T) {
 
 	passing, count := newParticle(t, integrate.Dopri5(), 100, 5, 0, func(float64) float64 { return -10 }), 0
 	passing.when(passing.x, 0, func() {
-		if count++; count < 5 {
+		count++
+		if count < 5 {
 			passing.set(0, -passing.v())
 		}
 		passing.set(0, 0.8*passing.v())
 	})
-	if passing.run(100); count != 5 {
+	passing.run(100)
+	if count != 5 {
 		t.Errorf("%d crossings", count)
 	}
 }

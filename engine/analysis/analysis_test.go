@@ -57,7 +57,8 @@ func TestRoot(t *testing.T) {
 	} {
 		calls := 0
 		got, err := Root(sure(func(x float64) float64 { calls++; return c.f(x) }), c.a, c.b)
-		if near(t, name, got, c.want, 4*epsilon*c.want); err != nil || calls > c.most {
+		near(t, name, got, c.want, 4*epsilon*c.want)
+		if err != nil || calls > c.most {
 			t.Errorf("%s: %v after %d calls", name, err, calls)
 		}
 	}
@@ -182,7 +183,8 @@ func TestOneVariableTakesFewEvaluations(t *testing.T) {
 
 func TestMinimizeSettlesAtZero(t *testing.T) {
 	got, err := Minimize(sure(func(x []float64) float64 { return x[0]*x[0] + 3*x[1]*x[1] }), []float64{1, 2})
-	if near(t, "the distance", floats.Norm(got.X, 2), 0, 1e-12); err != nil {
+	near(t, "the distance", floats.Norm(got.X, 2), 0, 1e-12)
+	if err != nil {
 		t.Error(err)
 	}
 }
@@ -202,7 +204,8 @@ func TestMinimizeSaysWhenThereIsNoMinimum(t *testing.T) {
 	}
 	calls, broken := 0, errors.New("broken")
 	_, err := Minimize(func(x []float64) (float64, error) {
-		if calls++; calls >= 5 {
+		calls++
+		if calls >= 5 {
 			return 0, broken
 		}
 		return x[0] * x[0], nil

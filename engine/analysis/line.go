@@ -12,7 +12,8 @@ import (
 
 // Line is the straight line with the least sum of squared errors in y.
 func (s Series) Line() (slope, intercept float64, err error) {
-	if s, _, err = s.present(2); err != nil {
+	s, _, err = s.present(2)
+	if err != nil {
 		return 0, 0, err
 	}
 	first := s.X[0]

@@ -90,7 +90,8 @@ func (s *search) evaluate(x []float64) (float64, error) {
 	for i := range x {
 		escaped = escaped || math.Abs(x[i]) > runaway*max(s.scale[i], 1)
 	}
-	switch s.left--; {
+	s.left--
+	switch {
 	case err != nil:
 		return 0, err
 	case escaped || s.left < 0:

@@ -34,7 +34,9 @@ func (s Series) present(fewest int) (kept Series, places []int, err error) {
 		case math.IsInf(x, 0) || math.IsInf(y, 0):
 			return kept, nil, fmt.Errorf("point %d is infinite; slice it off, or make it NaN to have it skipped", i+1)
 		default:
-			kept.X, kept.Y, places = append(kept.X, x), append(kept.Y, y), append(places, i)
+			kept.X = append(kept.X, x)
+			kept.Y = append(kept.Y, y)
+			places = append(places, i)
 		}
 	}
 	if len(places) < fewest {

@@ -92,7 +92,10 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 		return f.runaway(i)
 	}
 	copy(f.origin, f.values)
-	f.phase, f.curve, f.from, f.to = planned, nil, now, min(now+taken, frame.Length)
+	f.phase = planned
+	f.curve = nil
+	f.from = now
+	f.to = min(now+taken, frame.Length)
 	if taken == room {
 		f.to = frame.Length
 	}
@@ -107,9 +110,14 @@ func (f *flow) configure() {
 	if f.stepper != nil && f.stepper.Method() == method {
 		return
 	}
-	f.stepper, f.phase, f.split, f.problem.Pairs = integrate.NewStepper(method), adrift, method.Split, 0
-	if f.problem.Rate = f.call; f.split {
-		f.problem.Pairs, f.problem.Rate = len(f.pairs), f.evaluateSplit
+	f.stepper = integrate.NewStepper(method)
+	f.phase = adrift
+	f.split = method.Split
+	f.problem.Pairs = 0
+	f.problem.Rate = f.call
+	if f.split {
+		f.problem.Pairs = len(f.pairs)
+		f.problem.Rate = f.evaluateSplit
 	}
 }
 
@@ -196,7 +204,8 @@ func (f *flow) interpolate() (err error) {
 
 func (f *flow) Cross() error {
 	copy(f.values, f.goal)
-	if f.phase = crossed; f.to == f.model.Frame().Length {
+	f.phase = crossed
+	if f.to == f.model.Frame().Length {
 		f.phase = adrift
 	}
 	return nil
@@ -207,7 +216,8 @@ func (f *flow) Guard(callback func() error) error {
 	f.written = false
 	f.probe(f.before)
 	err := callback()
-	if f.disturbed = err != nil || f.written || f.model.Integrator() != method; !f.disturbed {
+	f.disturbed = err != nil || f.written || f.model.Integrator() != method
+	if !f.disturbed {
 		f.probe(f.after)
 		f.disturbed = !sameBits(f.before, f.after)
 	}

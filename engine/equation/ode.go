@@ -63,7 +63,8 @@ func (o *ODE) SetVelocities(pairs ...Pair) error {
 			order = append(order, i)
 		}
 	}
-	o.flow.pairs, o.flow.order = append([]Pair(nil), pairs...), slices.Clip(order)
+	o.flow.pairs = append([]Pair(nil), pairs...)
+	o.flow.order = slices.Clip(order)
 	return nil
 }
 

@@ -95,7 +95,8 @@ func TestABlowUpNamesItsSourceAndKeepsTheLastGoodState(t *testing.T) {
 			must(t, ode.SetVelocities(Pair{0, 1}))
 			must(t, ode.SetIntegrator(method))
 			var blowUp *engine.BlowUp
-			if err = ode.Run(t.Context(), 5); !errors.As(err, &blowUp) || !strings.Contains(err.Error(), "charge") ||
+			err = ode.Run(t.Context(), 5)
+			if !errors.As(err, &blowUp) || !strings.Contains(err.Error(), "charge") ||
 				blowUp.Integrator != method.Name || blowUp.Time != ode.Time() || firstNotFinite(ode.State.Values()) >= 0 {
 				t.Errorf("%s, %s: got %v, at t = %g in the state %v", method.Name, name, err, ode.Time(), ode.State.Values())
 			}

@@ -39,7 +39,8 @@ func newState(variables []Variable) (*State, error) {
 		if variable.Name != "" {
 			s.places[variable.Name] = i
 		}
-		s.names, s.values = append(s.names, variable.Name), append(s.values, variable.Value)
+		s.names = append(s.names, variable.Name)
+		s.values = append(s.values, variable.Value)
 	}
 	return s, s.checkFinite(0, s.values)
 }

@@ -93,7 +93,8 @@ func (s *search) descend() error {
 		}
 		// If a damped step is too short to show a gain, a bolder one may still show it.
 		var better bool
-		if damping, better = s.improve(t, damping, weights); !better {
+		damping, better = s.improve(t, damping, weights)
+		if !better {
 			damping, better = s.improve(t, leastDamping, weights)
 		}
 		if !better {

@@ -84,7 +84,9 @@ func (p Problem) points() (kept points, _ error) {
 	}
 	slices.SortStableFunc(kept.places, func(i, j int) int { return cmp.Compare(p.X[i], p.X[j]) })
 	for _, i := range kept.places {
-		kept.x, kept.y, kept.sigma = append(kept.x, p.X[i]), append(kept.y, p.Y[i]), append(kept.sigma, sigma[i])
+		kept.x = append(kept.x, p.X[i])
+		kept.y = append(kept.y, p.Y[i])
+		kept.sigma = append(kept.sigma, sigma[i])
 	}
 	return kept, nil
 }
@@ -133,7 +135,8 @@ func newSearch(ctx context.Context, problem Problem, model Model) (*search, erro
 	}
 	s := &search{Problem: problem, points: kept, ctx: ctx, model: model, slopes: make([]slope, len(problem.Guess))}
 	s.target = floats.DivTo(make([]float64, len(s.y)), s.y, s.sigma)
-	if s.at = s.try(slices.Clone(s.Guess)); !s.at.refused() {
+	s.at = s.try(slices.Clone(s.Guess))
+	if !s.at.refused() {
 		return s, nil
 	}
 	if own, ok := errors.AsType[*Failure](s.refusal); ok {
@@ -144,15 +147,18 @@ func newSearch(ctx context.Context, problem Problem, model Model) (*search, erro
 
 func (s *search) try(params []float64) trial {
 	t := trial{params, make([]float64, len(s.x)), math.Inf(1)}
-	if s.halt = cmp.Or(s.halt, s.ctx.Err()); s.halt != nil || slices.ContainsFunc(params, notFinite) {
+	s.halt = cmp.Or(s.halt, s.ctx.Err())
+	if s.halt != nil || slices.ContainsFunc(params, notFinite) {
 		return t
 	}
 	if err := s.predict(params, s.x, t.values); err != nil {
 		return t
 	}
 	floats.Div(t.values, s.sigma)
-	if t.misfit = floats.Distance(s.target, t.values, 2); notFinite(t.misfit) {
-		t.misfit, s.refusal = math.Inf(1), failure("the model is too far from the data to compute the difference")
+	t.misfit = floats.Distance(s.target, t.values, 2)
+	if notFinite(t.misfit) {
+		t.misfit = math.Inf(1)
+		s.refusal = failure("the model is too far from the data to compute the difference")
 	}
 	return t
 }
@@ -164,7 +170,8 @@ func (s *search) predict(params, x, y []float64) error {
 		err = failure("the model gives %s at %g", strings.ToLower(fmt.Sprint(y[bad])), x[bad])
 	}
 	if err != nil {
-		if s.refusal = err; s.ctx.Err() != nil || s.Fatal != nil && s.Fatal(err) {
+		s.refusal = err
+		if s.ctx.Err() != nil || s.Fatal != nil && s.Fatal(err) {
 			s.halt = err
 		}
 	}

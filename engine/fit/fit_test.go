@@ -90,7 +90,8 @@ func TestErrorsMatchTheScatterOfRepeatedExperiments(t *testing.T) {
 	var pulls []float64
 	for seed := range uint64(repeats) {
 		result := decay.fit(t, decay.madeUp(ten, []float64{5, 3}, []float64{1, 1}, 0.1, seed))
-		if pulls = append(pulls, (result.Params[1]-3)/result.Errors[1]); result.Warnings != nil {
+		pulls = append(pulls, (result.Params[1]-3)/result.Errors[1])
+		if result.Warnings != nil {
 			t.Error(result.Warnings)
 		}
 	}
@@ -183,7 +184,8 @@ func TestAnInterruptEndsTheSearch(t *testing.T) {
 	defer cancel()
 	calls := 0
 	_, err := Curve(ctx, decay.madeUp(ten, []float64{5, 3}, []float64{1, 1}, 0.1, 1), func(p, x, y []float64) error {
-		if calls++; calls == 3 {
+		calls++
+		if calls == 3 {
 			cancel()
 		}
 		return decay.model(p, x, y)

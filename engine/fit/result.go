@@ -81,7 +81,8 @@ func (s *search) estimateErrors(r *Result) {
 	r.Freedom = r.Points - len(t.singular)
 	scatter := 1.0
 	if s.Sigma == nil {
-		if scatter = s.at.misfit / math.Sqrt(float64(r.Freedom)); r.Freedom == 0 {
+		scatter = s.at.misfit / math.Sqrt(float64(r.Freedom))
+		if r.Freedom == 0 {
 			scatter = math.NaN()
 			r.warn("There are only as many points as parameters, so nothing shows how large the errors are. Measure more points, or give sigma.")
 		}

@@ -38,7 +38,8 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 		if err == nil {
 			params = result.Params
 		}
-		if err = cmp.Or(err, b.prepare(context.WithoutCancel(ctx), params)); err != nil {
+		err = cmp.Or(err, b.prepare(context.WithoutCancel(ctx), params))
+		if err != nil {
 			result = nil
 		}
 		trials.RestoreRecordings()
@@ -64,7 +65,8 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 		return nil, err
 	}
 	result, err = s.conclude()
-	if s.try(s.at.params); b.stopped {
+	s.try(s.at.params)
+	if b.stopped {
 		result.warn("The model stopped at t = %.6g, before the data end; its last value stands for all later times.", m.Time())
 	}
 	return result, cmp.Or(err, s.halt)
@@ -92,7 +94,9 @@ func (b *bench) rehearse(problem Problem) error {
 	}
 	const mostFrames, slack = 2e7, 1e-6
 	kept, _ := problem.points()
-	dt, first, last := b.Model.DT(), kept.x[0], kept.x[len(kept.x)-1]
+	dt := b.Model.DT()
+	first := kept.x[0]
+	last := kept.x[len(kept.x)-1]
 	switch {
 	case first < 0:
 		return failure("the data start at t = %g, and a model at 0; shift the times, as in t - t:min()", first)
@@ -111,7 +115,8 @@ func (b *bench) rehearse(problem Problem) error {
 // run is a Model. It goes by whole frames, since a run that ends on time would shorten the last.
 func (b *bench) run(params, times, values []float64) error {
 	m := b.Model
-	if b.runs++; b.Progress != nil {
+	b.runs++
+	if b.Progress != nil {
 		const usualRuns = 100
 		b.Progress(float64(b.runs) / float64(b.runs+usualRuns))
 	}
@@ -121,7 +126,8 @@ func (b *bench) run(params, times, values []float64) error {
 	taken := 0
 	sampler := m.SampleAt(times, func() (err error) {
 		values[taken], err = b.Measure(taken % b.width)
-		if taken++; taken == len(times) {
+		taken++
+		if taken == len(times) {
 			m.Stop()
 		}
 		return err

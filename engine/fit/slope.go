@@ -52,7 +52,8 @@ func (s *search) differentiate(j int) {
 			if lost && try >= stride {
 				next = latest.step * portable.Pow(factor, stride)
 			}
-			if latest = s.difference(j, next); latest.error < best.error {
+			latest = s.difference(j, next)
+			if latest.error < best.error {
 				best = latest
 			} else if !lost {
 				break
@@ -72,7 +73,8 @@ func (s *search) differentiate(j int) {
 func (s *search) difference(j int, step float64) slope {
 	result := slope{step: step, error: math.Inf(1)}
 	h := (s.at.params[j] + step) - s.at.params[j] // exact
-	if result.flat = h == 0; result.flat {
+	result.flat = h == 0
+	if result.flat {
 		return result
 	}
 	low, middle, high := s.try(s.moved(j, -h)), s.at, s.try(s.moved(j, h))
@@ -89,7 +91,8 @@ func (s *search) difference(j int, step float64) slope {
 	rise := difference(high.values, low.values)
 	bend := difference(difference(high.values, middle.values), difference(middle.values, low.values))
 	size, change := max(norm(low.values), norm(high.values)), norm(rise)
-	if result.flat = change == 0 && norm(bend) == 0; change == 0 {
+	result.flat = change == 0 && norm(bend) == 0
+	if change == 0 {
 		return result
 	}
 	curvature := norm(bend) / change

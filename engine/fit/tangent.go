@@ -19,7 +19,8 @@ type tangent struct {
 }
 
 func (s *search) linearize(free []int) (t tangent) {
-	if t.free = free; len(free) == 0 {
+	t.free = free
+	if len(free) == 0 {
 		return t
 	}
 	jacobian, noise := mat.NewDense(len(s.x), len(free), nil), goodSlope
@@ -28,7 +29,8 @@ func (s *search) linearize(free []int) (t tangent) {
 		for i, value := range s.slopes[j].values {
 			jacobian.Set(i, column, value/length)
 		}
-		t.lengths, noise = append(t.lengths, length), max(noise, s.slopes[j].error)
+		t.lengths = append(t.lengths, length)
+		noise = max(noise, s.slopes[j].error)
 	}
 	var svd mat.SVD
 	if !svd.Factorize(jacobian, mat.SVDThin) {

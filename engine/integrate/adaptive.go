@@ -121,7 +121,8 @@ func (s *Stepper) firstGuess() float64 {
 	size, speed := 1.0, 0.0
 	for i, y := range s.start[:s.controlled()] {
 		allowed := s.allowed(i, math.Abs(y))
-		size, speed = max(size, math.Abs(y)/allowed), max(speed, math.Abs(s.rate[i])/allowed)
+		size = max(size, math.Abs(y)/allowed)
+		speed = max(speed, math.Abs(s.rate[i])/allowed)
 	}
 	return min(s.h, size/speed) / 100
 }

@@ -25,7 +25,8 @@ func (c *Curve) At(theta float64, y []float64) {
 
 // shapeCurve readies the curve's terms above the constant one for filling.
 func (s *Stepper) shapeCurve(degree int) *[MaxDegree + 1][]float64 {
-	s.curve.Degree, s.curve.Terms[0] = degree, s.start
+	s.curve.Degree = degree
+	s.curve.Terms[0] = s.start
 	for k := 1; k <= degree; k++ {
 		s.curve.Terms[k] = scratch.Resize(s.curve.Terms[k], len(s.start))
 	}
@@ -79,7 +80,8 @@ func (s *Stepper) hermite() error {
 	if err := s.problem.Rate(s.t+s.h, s.end, s.endRate); err != nil {
 		return err
 	}
-	if s.cubic(s.endRate); firstNotFinite(s.curve.Terms[3]) >= 0 {
+	s.cubic(s.endRate)
+	if firstNotFinite(s.curve.Terms[3]) >= 0 {
 		s.straight()
 	}
 	return nil

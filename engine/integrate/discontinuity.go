@@ -21,7 +21,9 @@ func (s *Stepper) stepToJump(room float64) (found bool, err error) {
 		addScaled(state, s.start, h, s.rate)
 		return s.problem.Rate(s.t+h, state, rate)
 	}
-	low, high, i := 0.0, s.h, s.worst
+	low := 0.0
+	high := s.h
+	i := s.worst
 	if err := rateAt(high, after); err != nil {
 		return false, err
 	}
@@ -60,7 +62,8 @@ func (s *Stepper) stepToJump(room float64) (found bool, err error) {
 		}
 		return false, nil
 	}
-	s.h, s.atJump = high, true
+	s.h = high
+	s.atJump = true
 	return true, nil
 }
 

@@ -27,7 +27,8 @@ func (d *dopri5) step(s *Stepper) error {
 	} else if err := s.startRate(); err != nil {
 		return err
 	}
-	if d.slopes[0] = s.rate; !s.continues {
+	d.slopes[0] = s.rate
+	if !s.continues {
 		resizeEach(d.slopes[1:], len(s.start))
 		d.difference = scratch.Resize(d.difference, len(s.start))
 	}

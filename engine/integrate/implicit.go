@@ -51,7 +51,10 @@ func (m *implicit) step(s *Stepper) error {
 func (m *implicit) converge(s *Stepper) error {
 	m.begin(s)
 	m.widen(false)
-	previous, taken, stale, widened := math.Inf(1), 0.0, true, false
+	previous := math.Inf(1)
+	taken := 0.0
+	stale := true
+	widened := false
 	for iteration := range mostIterations {
 		defined, err := m.evaluate(s)
 		switch {
@@ -83,9 +86,13 @@ func (m *implicit) converge(s *Stepper) error {
 		if size <= 1 || noisy && widened && (size >= previous || iteration == mostIterations-1) {
 			return nil
 		}
-		if previous, taken, stale = size, 1, noisy && !widened; stale {
+		previous = size
+		taken = 1
+		stale = noisy && !widened
+		if stale {
 			m.widen(true)
-			previous, widened = math.Inf(1), true
+			previous = math.Inf(1)
+			widened = true
 		}
 	}
 	return &Failure{Reason: "Newton's method found no solution of the implicit equation", Entry: s.worst}

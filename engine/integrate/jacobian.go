@@ -34,10 +34,15 @@ func (j *jacobian) row(i int) []float64 { return j.cells[i*j.size : (i+1)*j.size
 //	scaleᵢ = max(floorᵢ, |yᵢ|, h (|fᵢ| + Σₖ |Jᵢₖ yₖ|)/(1 + h |Jᵢᵢ|))
 func (j *jacobian) estimate(s *Stepper, t float64, y, rate []float64) error {
 	n := s.controlled()
-	j.size, j.band, j.cells, j.scale = n, 0, scratch.Resize(j.cells, n*n), scratch.Resize(j.scale, n)
-	j.moved, j.response = append(j.moved[:0], y...), scratch.Resize(j.response, len(y))
+	j.size = n
+	j.band = 0
+	j.cells = scratch.Resize(j.cells, n*n)
+	j.scale = scratch.Resize(j.scale, n)
+	j.moved = append(j.moved[:0], y...)
+	j.response = scratch.Resize(j.response, len(y))
 	j.floor = scratch.Resize(j.floor, n)
-	if clear(j.floor); s.problem.Floor != nil {
+	clear(j.floor)
+	if s.problem.Floor != nil {
 		s.problem.Floor(s.h, y, rate, j.floor)
 	}
 	for k := range n {
@@ -76,7 +81,8 @@ func (j *jacobian) column(s *Stepper, t float64, rate []float64, k int, size flo
 	for _, direction := range directions {
 		j.moved[k] = y + direction*math.Copysign(length, y)
 		err := s.problem.Rate(t, j.moved, j.response)
-		change, j.moved[k] = j.moved[k]-y, y
+		change = j.moved[k] - y
+		j.moved[k] = y
 		if err != nil {
 			return err
 		}
@@ -85,7 +91,8 @@ func (j *jacobian) column(s *Stepper, t float64, rate []float64, k int, size flo
 		}
 	}
 	for i := range j.size {
-		if j.row(i)[k] = (j.response[i] - rate[i]) / change; j.response[i] != rate[i] {
+		j.row(i)[k] = (j.response[i] - rate[i]) / change
+		if j.response[i] != rate[i] {
 			j.band = max(j.band, i-k, k-i)
 		}
 	}

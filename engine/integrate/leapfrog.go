@@ -30,12 +30,14 @@ func (l *leapfrog) step(s *Stepper) error {
 func (l *leapfrog) leap(s *Stepper, t, h float64, passes int) error {
 	y, pairs := s.end, s.problem.Pairs
 	addScaled(y[:pairs], y, h/2, y[pairs:])
-	l.middle, l.rate = append(l.middle[:0], y...), scratch.Resize(l.rate, len(y))
+	l.middle = append(l.middle[:0], y...)
+	l.rate = scratch.Resize(l.rate, len(y))
 	for settled := false; !settled; {
 		if err := s.problem.Rate(t+h/2, l.middle, l.rate); err != nil {
 			return err
 		}
-		if passes--; passes == 0 || s.problem.VelocityFree {
+		passes--
+		if passes == 0 || s.problem.VelocityFree {
 			break
 		}
 		settled = true

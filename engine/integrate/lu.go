@@ -19,7 +19,10 @@ type lu struct {
 
 // identity makes the matrix I, for the caller to add to within the band.
 func (m *lu) identity(size, band int) {
-	m.size, m.band, m.cells, m.pivots = size, band, scratch.Resize(m.cells, size*size), m.pivots[:0]
+	m.size = size
+	m.band = band
+	m.cells = scratch.Resize(m.cells, size*size)
+	m.pivots = m.pivots[:0]
 	clear(m.cells)
 	for i := range size {
 		m.row(i)[i] = 1
@@ -41,7 +44,8 @@ func (m *lu) factor() {
 				best = i
 			}
 		}
-		if m.pivots = append(m.pivots, best); best != k {
+		m.pivots = append(m.pivots, best)
+		if best != k {
 			m.band = m.size
 			for j, cell := range m.row(best) {
 				m.row(best)[j], top[j] = top[j], cell

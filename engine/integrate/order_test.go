@@ -99,7 +99,8 @@ func errorsOf(t *testing.T, s *Stepper, p solved, h, end float64) (atEnds, insid
 			curve.At(theta, y)
 			inside = max(inside, distance(y, p.exact(from+theta*taken)))
 		}
-		if curve.At(1, y); !(distance(y, s.End()) < 1e-13) {
+		curve.At(1, y)
+		if !(distance(y, s.End()) < 1e-13) {
 			t.Fatalf("the curve ends at %v, and the step at %v", y, s.End())
 		}
 	})
@@ -140,7 +141,8 @@ func TestMeasuredOrdersAreThoseClaimedAndThoseInTheManual(t *testing.T) {
 			}
 			row, worstCurve = row+fmt.Sprintf(" %.1f |", atEnds), min(worstCurve, inside)
 		}
-		if row += fmt.Sprintf(" %.1f |", worstCurve); !strings.Contains(string(manual), row) {
+		row += fmt.Sprintf(" %.1f |", worstCurve)
+		if !strings.Contains(string(manual), row) {
 			t.Errorf("the manual lacks the row\n%s", row)
 		}
 	}

@@ -54,7 +54,8 @@ func (r *radau5) step(s *Stepper) error {
 	}
 	r.current = false
 	if !s.continues {
-		r.contraction, r.jacobians[0].inwards = 1, false
+		r.contraction = 1
+		r.jacobians[0].inwards = false
 	}
 	return s.adapt(r, 4)
 }
@@ -113,7 +114,9 @@ func (r *radau5) converge(s *Stepper) (bool, error) {
 		}
 		r.correct(1)
 		// The first correction is the whole step, so the second says little about how the rest will shrink.
-		if r.contraction, previous = q, size; size <= 1 || iteration > 1 && size*q/(1-q) <= 1 {
+		r.contraction = q
+		previous = size
+		if size <= 1 || iteration > 1 && size*q/(1-q) <= 1 {
 			return true, nil
 		}
 	}
@@ -141,7 +144,8 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 		addScaled(r.filter.row(i), r.filter.row(i), -radauGamma*s.h, r.jacobians[0].row(i))
 	}
 	r.filter.factor()
-	r.state, r.defect = scratch.Resize(r.state, len(s.start)), append(r.defect[:0], s.rate...)
+	r.state = scratch.Resize(r.state, len(s.start))
+	r.defect = append(r.defect[:0], s.rate...)
 	for _, look := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
 		theta := look.theta
 		if theta > 0 {

@@ -39,7 +39,9 @@ func (s *Stepper) FastestRate(reach, least float64) float64 {
 	// A mode that oscillates swaps positions and velocities at each iteration, so they are taken in pairs.
 	const iterations, settling = 16, 8
 	n := s.controlled()
-	rate, response, moved := make([]float64, len(s.start)), make([]float64, len(s.start)), slices.Clone(s.start)
+	rate := make([]float64, len(s.start))
+	response := make([]float64, len(s.start))
+	moved := slices.Clone(s.start)
 	if s.problem.Rate(s.t, s.start, rate) != nil {
 		return 0
 	}

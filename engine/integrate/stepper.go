@@ -69,7 +69,10 @@ func (s *Stepper) Continue(t, h float64) (float64, error) {
 }
 
 func (s *Stepper) step(p *Problem, t, h float64, continues bool) (float64, error) {
-	s.problem, s.t, s.h, s.continues = p, t, h, continues
+	s.problem = p
+	s.t = t
+	s.h = h
+	s.continues = continues
 	s.interpolated, s.atJump = false, false
 	s.end = scratch.Resize(s.end, len(s.start))
 	if err := s.method.Fits(s.controlled()); err != nil {

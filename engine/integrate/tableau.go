@@ -65,7 +65,8 @@ func (t Tableau) completed() (Tableau, error) {
 			return t, fmt.Errorf("c[%d] is %.10g but row %d of a sums to %.10g, so that stage's time and state disagree; make them equal, or leave c out",
 				i+1, t.C[i], i+1, total(row))
 		}
-		whole.A, whole.C = append(whole.A, slices.Concat(row, make([]float64, stages-len(row)))), append(whole.C, total(row))
+		whole.A = append(whole.A, slices.Concat(row, make([]float64, stages-len(row))))
+		whole.C = append(whole.C, total(row))
 	}
 	return whole, nil
 }

@@ -63,17 +63,20 @@ func (c *Comparison) conduct(s *session, asked []*integrate.Method) error {
 	}
 
 	if s.Exact != nil {
-		if c.Trials, err = s.judge(runs, nil); err == nil {
+		c.Trials, err = s.judge(runs, nil)
+		if err == nil {
 			c.Truth, err = s.exactAt(times)
 		}
 		return err
 	}
 	// The reference keeps the frames, so that hooks act alike in it and the error is the integrator's alone.
-	if c.Reference, err = s.reference(c.DT, runs, times); err != nil {
+	c.Reference, err = s.reference(c.DT, runs, times)
+	if err != nil {
 		return err
 	}
 	c.Truth = c.Reference.Curve
-	if c.Trials, err = s.judge(runs, c.Reference); err != nil {
+	c.Trials, err = s.judge(runs, c.Reference)
+	if err != nil {
 		return err
 	}
 	if c.Reference.DependsOnDT {

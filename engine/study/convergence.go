@@ -58,7 +58,8 @@ func (s *session) steps(asked []float64) ([]float64, error) {
 	}
 	slices.Sort(dts)
 	slices.Reverse(dts)
-	if dts = slices.Compact(dts); len(dts) < 2 {
+	dts = slices.Compact(dts)
+	if len(dts) < 2 {
 		return nil, fmt.Errorf("dts needs two or more different steps to show a slope, such as {%g, %g, %g}", dts[0], dts[0]/2, dts[0]/4)
 	}
 	return dts, nil
@@ -83,7 +84,8 @@ func (s *session) ladder(method *integrate.Method, dts []float64) (ladder []Sett
 }
 
 func (c *Convergence) conduct(s *session, dts []float64, asked []*integrate.Method) (err error) {
-	if c.DTs, err = s.steps(dts); err != nil {
+	c.DTs, err = s.steps(dts)
+	if err != nil {
 		return err
 	}
 	methods, err := s.methods(asked)
@@ -106,7 +108,8 @@ func (c *Convergence) conduct(s *session, dts []float64, asked []*integrate.Meth
 	s.explainFailures(runs)
 	uncertainty := 0.0
 	if s.Exact == nil {
-		if c.Reference, err = s.limit(finest, runs); err != nil {
+		c.Reference, err = s.limit(finest, runs)
+		if err != nil {
 			return err
 		}
 		uncertainty = c.Reference.Uncertainty
@@ -140,7 +143,8 @@ func (s *session) limit(finest float64, runs []*Run) (*Reference, error) {
 		return reference, err
 	}
 	s.warn("The physics itself depends on dt, and no integrator can converge faster than it does. " + usualCause)
-	if reference, err = s.reference(finest/fixedDivisor, runs, nil); err == nil {
+	reference, err = s.reference(finest/fixedDivisor, runs, nil)
+	if err == nil {
 		reference.DependsOnDT = true
 	}
 	return reference, err

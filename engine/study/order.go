@@ -71,7 +71,9 @@ func slope(trials []Trial) float64 {
 // straightStretch is the finest three or more neighbouring trials that fall along one line, or nil.
 func straightStretch(trials []Trial) []Trial {
 	for end := len(trials); end >= 3; end-- {
-		start, low, high := end-1, math.Inf(1), math.Inf(-1)
+		start := end - 1
+		low := math.Inf(1)
+		high := math.Inf(-1)
 		for ; start > 0; start-- {
 			local := slope(trials[start-1 : start+1])
 			low, high = min(low, local), max(high, local)
@@ -125,7 +127,8 @@ func (s *Series) fit(uncertainty float64) {
 		s.Verdict = "blew up in every run"
 	case !slices.ContainsFunc(finished, func(t Trial) bool { return !t.OnlyRoundOff() }),
 		!(order >= leastOrder) && isRoundOffAboutZero(finished):
-		s.Exact, s.Verdict = true, "exact: only round-off error in these runs"
+		s.Exact = true
+		s.Verdict = "exact: only round-off error in these runs"
 	case len(s.Fitted) < 2 && (len(sane) < len(distinct) || len(finished) < 2):
 		s.Verdict = "no order: these steps are too large"
 	case len(s.Fitted) < 2 && uncertainty > finished[0].RoundOff():
@@ -137,7 +140,8 @@ func (s *Series) fit(uncertainty float64) {
 	case order < leastOrder:
 		s.Verdict = "no order: the error does not fall"
 	default:
-		s.Order, s.Verdict = order, s.interpret(order, rough, distinct)
+		s.Order = order
+		s.Verdict = s.interpret(order, rough, distinct)
 		return
 	}
 	s.Fitted = nil

@@ -129,8 +129,11 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 	}})
 	s.done += frames
 	stats := m.Stats()
-	run.End, run.Stopped = m.Time(), m.Stopped() && m.Time() < s.Duration
-	run.frames, run.Evaluations, run.collisions = stats.Frames, stats.Evaluations, stats.Collisions
+	run.End = m.Time()
+	run.Stopped = m.Stopped() && m.Time() < s.Duration
+	run.frames = stats.Frames
+	run.Evaluations = stats.Evaluations
+	run.collisions = stats.Collisions
 	if err == nil && len(run.Times) > 0 && run.Times[len(run.Times)-1] == run.End {
 		run.Last = run.Values[len(run.Values)-1]
 	} else if err == nil {
@@ -173,7 +176,8 @@ func (s *session) measure() (vec.Vec3, error) {
 	case !reading.Value.Finite():
 		err = errMeasureInfinite
 	default:
-		s.measured, s.report.IsVec = true, reading.IsVec
+		s.measured = true
+		s.report.IsVec = reading.IsVec
 	}
 	return reading.Value, err
 }
@@ -183,7 +187,8 @@ func (s *session) runAll(all []Settings) ([]*Run, error) {
 	runs := make([]*Run, len(all))
 	for i, settings := range all {
 		var err error
-		if runs[i], err = s.run(settings, nil); err != nil {
+		runs[i], err = s.run(settings, nil)
+		if err != nil {
 			return nil, err
 		}
 	}

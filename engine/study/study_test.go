@@ -155,7 +155,8 @@ func TestStudyGoesOnAfterABlowUp(t *testing.T) {
 	for _, exact := range []func(float64) float64{math.Cos, nil} {
 		s := stiff(t, 1e7).with("euler", 0.01)
 		c := s.compare(s.spec(2, exact), "euler backward_euler")
-		if says(t, c, "blew up at t ="); !math.IsInf(c.Trials[0].Error, 1) {
+		says(t, c, "blew up at t =")
+		if !math.IsInf(c.Trials[0].Error, 1) {
 			t.Errorf("Euler's error is %g", c.Trials[0].Error)
 		}
 		near(t, "the implicit error", c.Trials[1].Error, 0.01/2/1e7, 2e-11)
@@ -244,7 +245,8 @@ func TestModelIsLeftAsItWas(t *testing.T) {
 			var progress []float64
 			spec.Progress = func(fraction float64) { progress = append(progress, fraction) }
 			spec.Measure = func() (study.Reading, error) {
-				if count++; count == calls && !interrupt {
+				count++
+				if count == calls && !interrupt {
 					return study.Reading{}, broken
 				} else if count == calls {
 					cancel()
@@ -261,7 +263,8 @@ func TestModelIsLeftAsItWas(t *testing.T) {
 				t.Errorf("progress went %v", progress)
 			}
 			before := count
-			if must(t, s.Run(t.Context(), 1)); count != before {
+			must(t, s.Run(t.Context(), 1))
+			if count != before {
 				t.Error("the study still measures")
 			}
 		}

@@ -54,7 +54,8 @@ func (s Settings) refined() Settings {
 	s.DT /= 2
 	if s.Method.Adaptive {
 		by := min(tightening, max(s.RTol/tightRTol, 1))
-		s.RTol, s.ATol = s.RTol/by, s.ATol/tightening
+		s.RTol = s.RTol / by
+		s.ATol = s.ATol / tightening
 	}
 	return s
 }
@@ -116,7 +117,8 @@ func (t *Trust) findHorizon() {
 	// A measure that should stay at zero, such as a total momentum, has only noise for a swing.
 	noise, best := worstRoundOff(clearance, witness.steps()), t.Runs[2].GapTo(witness.Curve)
 	if size := witness.magnitude(); size < min(noise, clearance*best.Largest()) && best.opensAtOnce() {
-		t.Threshold, t.onlyNoise = noise, true
+		t.Threshold = noise
+		t.onlyNoise = true
 	}
 	horizon := math.Inf(1)
 	for _, run := range t.Runs[1:] {
@@ -129,7 +131,8 @@ func (t *Trust) findHorizon() {
 			horizon = min(horizon, run.End, first.End)
 		}
 	}
-	if t.Horizon = horizon; math.IsInf(horizon, 1) {
+	t.Horizon = horizon
+	if math.IsInf(horizon, 1) {
 		t.Horizon = math.NaN()
 	}
 }

@@ -128,7 +128,8 @@ func TestAJumpOnTheEndOfAFrameIsNoError(t *testing.T) {
 	says(t, bouncing(t).with("euler", 0.01).trust(4), "The measure jumps")
 	s := oscillator(t).with("euler", 1.5)
 	c, err := study.Compare(t.Context(), s.Model, s.spec(20, math.Cos))
-	if must(t, err); strings.Contains(c.String(), "jumps") {
+	must(t, err)
+	if strings.Contains(c.String(), "jumps") {
 		t.Error(c)
 	}
 }

@@ -30,7 +30,8 @@ func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
 	for i, run := range runs {
 		trial := Trial{Run: run}
 		if reference != nil {
-			trial.Gap, trial.scale = run.GapTo(reference.Curve), reference.scale()
+			trial.Gap = run.GapTo(reference.Curve)
+			trial.scale = reference.scale()
 			trial.noise = min(clearance*reference.Uncertainty, worstRoundOff(trial.scale, reference.steps()))
 			if reference.Stopped && run.End > reference.End {
 				s.note("The reference run stopped at t = %.6g, and errors count only until then.", reference.End)
@@ -40,7 +41,8 @@ func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
 			if err != nil {
 				return nil, err
 			}
-			trial.Gap, trial.scale = run.GapTo(exact), exact.magnitude()
+			trial.Gap = run.GapTo(exact)
+			trial.scale = exact.magnitude()
 			// Formulas of one value differ by round-off; a slip in a starting value is far larger.
 			const slip = 1e-9
 			if i == 0 && trial.Gap.Sizes[0] > slip*max(trial.scale, run.Values[0].Len()) && (trial.scale > 0 || trial.Gap.Sizes[0] > slip) {
@@ -48,7 +50,8 @@ func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
 			}
 		}
 		s.noteJumps(run, trial.Gap)
-		if trial.Error = trial.Gap.Largest(); run.Failure != nil {
+		trial.Error = trial.Gap.Largest()
+		if run.Failure != nil {
 			trial.Error = math.Inf(1)
 		}
 		trials[i] = trial

@@ -28,7 +28,9 @@ type Run struct{ First, End int32 }
 func (c *Cells) Sort(points []vec.Vec3, reach float64, period vec.Vec3) {
 	c.size(points, reach, period)
 	n, cells := len(points), c.counts[0]*c.counts[1]*c.counts[2]
-	c.Order, c.homes, c.ends = scratch.Resize(c.Order, n), c.homes[:0], scratch.Resize(c.ends, cells+2)
+	c.Order = scratch.Resize(c.Order, n)
+	c.homes = c.homes[:0]
+	c.ends = scratch.Resize(c.ends, cells+2)
 	clear(c.ends)
 	for _, p := range points {
 		home := (c.along(2, p.Z/c.width.Z)*c.counts[1]+c.along(1, p.Y/c.width.Y))*c.counts[0] + c.along(0, p.X/c.width.X)
@@ -61,7 +63,8 @@ func (c *Cells) size(points []vec.Vec3, reach float64, period vec.Vec3) {
 		if span == 0 {
 			span = high.At(axis) - low.At(axis) + width
 		}
-		if counts[axis] = 1; span/width >= 1 {
+		counts[axis] = 1
+		if span/width >= 1 {
 			counts[axis] = min(math.Floor(span/width), most)
 		}
 	}

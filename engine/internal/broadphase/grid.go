@@ -62,11 +62,17 @@ type level struct {
 func (g *Grid) Reset(count int, cell float64) {
 	g.buckets = 1 << bits.Len(uint(count+count/2+8))
 	g.scatterRows()
-	g.cell, g.items, g.places, g.levels, g.packed, g.heads = cell, g.items[:0], g.places[:0], g.levels[:0], g.packed[:0], g.heads[:0]
+	g.cell = cell
+	g.items = g.items[:0]
+	g.places = g.places[:0]
+	g.levels = g.levels[:0]
+	g.packed = g.packed[:0]
+	g.heads = g.heads[:0]
 	if !(cell > 1/widest && cell < widest) {
 		g.cell = 1
 	}
-	g.extent, g.levels = nowhere(), append(g.levels, newLevel(g.cell))
+	g.extent = nowhere()
+	g.levels = append(g.levels, newLevel(g.cell))
 }
 
 // scatterRows spreads the rows over the buckets by the powers of the plastic number, which leave no clumps.
@@ -87,7 +93,8 @@ func (g *Grid) Put(id int32, box Box) {
 		return
 	}
 	g.Remove(id)
-	if g.enter(it, &box); len(g.heads) == 0 {
+	g.enter(it, &box)
+	if len(g.heads) == 0 {
 		g.heads = scratch.Resize(g.heads, int(g.buckets))
 		clear(g.heads)
 	}
@@ -103,7 +110,9 @@ func (g *Grid) itemOf(id int32) *item {
 		g.items = slices.Grow(g.items, 1)[:len(g.items)+1]
 		g.places[id] = int32(len(g.items))
 		it := &g.items[len(g.items)-1]
-		it.id, it.entry, it.level = id, 0, 0
+		it.id = id
+		it.entry = 0
+		it.level = 0
 	}
 	return &g.items[g.places[id]-1]
 }
@@ -131,9 +140,12 @@ func newLevel(width float64) level {
 }
 
 func (l *level) admit(it *item, box *Box, low, high ticks, number int32) {
-	l.above, l.first, l.last = l.above.max(high.sub(low)), l.first.min(low), l.last.max(low)
+	l.above = l.above.max(high.sub(low))
+	l.first = l.first.min(low)
+	l.last = l.last.max(low)
 	cell := low.cell()
-	it.box, it.outline = *box, outlineOf(low, high)
+	it.box = *box
+	it.outline = outlineOf(low, high)
 	it.x, it.y, it.z, it.level, it.entry = int32(cell.x), int32(cell.y), int32(cell.z), number, 0
 }
 
@@ -147,8 +159,12 @@ func (g *Grid) nudge(it *item, box *Box) bool {
 	if above.greatest() > cellTicks || below.greatest() > cellTicks/8 {
 		return false
 	}
-	l.above, l.below, l.first, l.last = l.above.max(above), l.below.max(below), l.first.min(point), l.last.max(point)
-	it.box, it.outline = *box, outlineOf(low, high)
+	l.above = l.above.max(above)
+	l.below = l.below.max(below)
+	l.first = l.first.min(point)
+	l.last = l.last.max(point)
+	it.box = *box
+	it.outline = outlineOf(low, high)
 	g.packed[it.entry-1].outline = it.outline
 	g.extent.cover(box)
 	return true
@@ -169,13 +185,16 @@ func (g *Grid) Remove(id int32) {
 	switch it := &g.items[g.places[id]-1]; {
 	case it.level == 0:
 	case it.entry != 0:
-		g.packed[it.entry-1].id, it.entry, it.level = -1, 0, 0
+		g.packed[it.entry-1].id = -1
+		it.entry = 0
+		it.level = 0
 	default:
 		link := &g.heads[g.bucketOf(it)]
 		for *link != g.places[id] {
 			link = &g.items[*link-1].next
 		}
-		*link, it.level = it.next, 0
+		*link = it.next
+		it.level = 0
 	}
 }
 

@@ -41,14 +41,19 @@ type (
 func (g *Grid) Fill(source Source, ids []int32) {
 	p, blocks := &g.packing, parallel.Blocks(len(ids), itemsInBlock)
 	if len(ids) > 0 {
-		g.items, g.places = scratch.Resize(g.items, len(ids)), scratch.Resize(g.places, int(ids[len(ids)-1])+1)
+		g.items = scratch.Resize(g.items, len(ids))
+		g.places = scratch.Resize(g.places, int(ids[len(ids)-1])+1)
 		clear(g.places)
 	}
-	p.source, p.ids, p.summaries = source, ids, scratch.Resize(p.summaries, blocks)
+	p.source = source
+	p.ids = ids
+	p.summaries = scratch.Resize(p.summaries, blocks)
 	source.ParallelFor(blocks, (*filling)(g))
 	for block := range p.summaries {
 		s, l := &p.summaries[block], &g.levels[0]
-		l.above, l.first, l.last = l.above.max(s.above), l.first.min(s.first), l.last.max(s.last)
+		l.above = l.above.max(s.above)
+		l.first = l.first.min(s.first)
+		l.last = l.last.max(s.last)
 		if s.first.x <= s.last.x {
 			g.extent.cover(&Box{s.point(s.first, -1), s.point(s.last.add(s.above), 2)})
 		}
@@ -65,11 +70,13 @@ func (g *filling) Do(_, block int) {
 	p, s := &g.packing, summary{level: newLevel(g.cell)}
 	for i, end := parallel.Span(block, len(p.ids), itemsInBlock); i < end; i++ {
 		it, box := &g.items[i], p.source.Box(p.ids[i])
-		it.id, g.places[p.ids[i]] = p.ids[i], int32(i+1)
+		it.id = p.ids[i]
+		g.places[p.ids[i]] = int32(i + 1)
 		if low, high := s.rawTicks(box.Low), s.rawTicks(box.High); low.inRange() && high.inRange() && high.sub(low).greatest() < cellTicks-2 {
 			s.admit(it, box, low, high, 1)
 		} else {
-			it.level, s.others = 0, true
+			it.level = 0
+			s.others = true
 		}
 	}
 	p.summaries[block] = s
@@ -88,10 +95,12 @@ func inTurn(blocks int, task parallel.Task) {
 func (g *Grid) pack(share func(int, parallel.Task)) {
 	p := &g.packing
 	cells := g.extent.High.Sub(g.extent.Low).Div(g.cell).Add(vec.XYZ(2, 2, 2))
-	if g.scatterRows(); len(g.items) > 0 && cells.X*cells.Y*cells.Z <= float64(4*g.buckets) {
+	g.scatterRows()
+	if len(g.items) > 0 && cells.X*cells.Y*cells.Z <= float64(4*g.buckets) {
 		g.row, g.layer = uint64(cells.X), uint64(cells.X)*uint64(cells.Y)
 	}
-	g.heads, p.buckets = g.heads[:0], scratch.Resize(p.buckets, len(g.items))
+	g.heads = g.heads[:0]
+	p.buckets = scratch.Resize(p.buckets, len(g.items))
 	share(parallel.Blocks(len(g.items), itemsInBlock), (*bucketing)(g))
 
 	// A counting sort. Each bucket's count is kept two places on, and then its next free entry one place on.
@@ -107,7 +116,8 @@ func (g *Grid) pack(share func(int, parallel.Task)) {
 		total += count
 		starts[i] = total
 	}
-	g.packed, p.order = scratch.Resize(g.packed, int(total)+stride)[:total], scratch.Resize(p.order, int(total))
+	g.packed = scratch.Resize(g.packed, int(total)+stride)[:total]
+	p.order = scratch.Resize(p.order, int(total))
 	for i, bucket := range p.buckets {
 		if bucket >= 0 {
 			p.order[starts[bucket+1]] = int32(i)
@@ -119,7 +129,8 @@ func (g *Grid) pack(share func(int, parallel.Task)) {
 
 func (g *bucketing) Do(_, block int) {
 	for i, end := parallel.Span(block, len(g.items), itemsInBlock); i < end; i++ {
-		if g.packing.buckets[i] = -1; g.items[i].level != 0 {
+		g.packing.buckets[i] = -1
+		if g.items[i].level != 0 {
 			g.packing.buckets[i] = int32((*Grid)(g).bucketOf(&g.items[i]))
 		}
 	}
@@ -132,6 +143,9 @@ func (g *gathering) Do(_, block int) {
 		}
 		i := g.packing.order[at]
 		it, e := &g.items[i], &g.packed[at]
-		e.outline, e.id, e.row, it.entry = it.outline, it.id, rowName(int64(it.y), int64(it.z), it.level), int32(at+1)
+		e.outline = it.outline
+		e.id = it.id
+		e.row = rowName(int64(it.y), int64(it.z), it.level)
+		it.entry = int32(at + 1)
 	}
 }

@@ -69,7 +69,10 @@ func count(condition bool) int {
 // listSpans lists what each box reaches of the half of its own level's neighbouring cells that come after its own.
 func (p *Pairer) listSpans(g *Grid, first, end int) {
 	const mostEach = 5 + 5 // rows, which may each run off the end of the buckets
-	spans, n, starts, mask := scratch.Resize(p.spans, mostEach*(end-first)), 0, g.starts, g.buckets-1
+	spans := scratch.Resize(p.spans, mostEach*(end-first))
+	n := 0
+	starts := g.starts
+	mask := g.buckets - 1
 	for place := first; place < end; place++ {
 		e := &g.packed[place]
 		l := &g.levels[e.row%nextZ-1]
@@ -84,15 +87,19 @@ func (p *Pairer) listSpans(g *Grid, first, end int) {
 
 		s := &spans[n]
 		s.place, s.at, s.stop, s.row = int32(place), int32(place+1), starts[min(own+1+east, g.buckets)], e.row
-		if n += count(s.at < s.stop); own+east > mask {
-			spans[n], n = span{int32(place), 0, starts[1], e.row}, n+1
+		n += count(s.at < s.stop)
+		if own+east > mask {
+			spans[n] = span{int32(place), 0, starts[1], e.row}
+			n = n + 1
 		}
 		cells := west + 1 + east
 		add := func(offset uint64, row uint32, reached int) {
 			start, s := (own+offset-west)&mask, &spans[n]
 			s.place, s.at, s.stop, s.row = int32(place), starts[start], starts[min(start+cells, mask+1)], row
-			if n += reached; start+cells > mask+1 {
-				spans[n], n = span{int32(place), 0, starts[(start+cells)&mask], row}, n+reached
+			n += reached
+			if start+cells > mask+1 {
+				spans[n] = span{int32(place), 0, starts[(start+cells)&mask], row}
+				n = n + reached
 			}
 		}
 		add(g.row, e.row+nextY, north)
@@ -108,7 +115,8 @@ const stride = 4
 
 // trySpans tries the first entries of each span, and puts what is left of it at the end of the list.
 func (p *Pairer) trySpans(packed []entry) {
-	p.hits, packed = p.hits[:0], packed[:len(packed)+stride]
+	p.hits = p.hits[:0]
+	packed = packed[:len(packed)+stride]
 	for done := 0; done < len(p.spans); {
 		listed, found := len(p.spans), len(p.hits)
 		spans, hits := slices.Grow(p.spans, listed-done)[:2*listed-done], slices.Grow(p.hits, listed-done)[:found+listed-done]
@@ -117,10 +125,13 @@ func (p *Pairer) trySpans(packed []entry) {
 			wanted, next := packed[s.place].outline, (*[stride]entry)(packed[s.at:])
 			met := count(next[0].meets(wanted)) | count(next[1].meets(wanted))<<1 | count(next[2].meets(wanted))<<2 | count(next[3].meets(wanted))<<3
 			met &= 1<<(min(s.stop-s.at, stride)&7) - 1
-			hits[found], found = hit{int32(done), uint32(met)}, found+count(met != 0)
+			hits[found] = hit{int32(done), uint32(met)}
+			found = found + count(met != 0)
 			s.at += stride
-			spans[listed], listed = s, listed+count(s.at < s.stop)
+			spans[listed] = s
+			listed = listed + count(s.at < s.stop)
 		}
-		p.spans, p.hits = spans[:listed], hits[:found]
+		p.spans = spans[:listed]
+		p.hits = hits[:found]
 	}
 }

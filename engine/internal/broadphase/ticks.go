@@ -35,7 +35,8 @@ func (l *level) point(t ticks, margin int64) vec.Vec3 {
 
 // tick puts everything beyond the range, and NaN, at its ends.
 func tick(x float64) int64 {
-	if x += origin; x > lastTick {
+	x += origin
+	if x > lastTick {
 		return lastTick
 	} else if x > 0 {
 		return int64(x)

@@ -83,14 +83,17 @@ func (p *bundle) prime(lane int, change []Motion, s *sums) {
 		axis := p.axes[i].at(lane)
 		turnA, turnB := p.a.lever.at(lane).Cross(axis), p.b.lever.at(lane).Cross(axis)
 		ownA, ownB := p.a.spin(lane, turnA), p.b.spin(lane, turnB)
-		if p.give[i][lane] = p.a.inverseMass[lane] + p.b.inverseMass[lane] + turnA.Dot(ownA) + turnB.Dot(ownB); i == 0 {
+		p.give[i][lane] = p.a.inverseMass[lane] + p.b.inverseMass[lane] + turnA.Dot(ownA) + turnB.Dot(ownB)
+		if i == 0 {
 			spinA, spinB = ownA, ownB
 		} else {
 			p.coupling[i-1][lane] = turnA.Dot(spinA) + turnB.Dot(spinB)
 		}
 	}
 	give := p.give.at(lane)
-	if p.mass[lane], p.slipMass[lane] = 0, 0; give.X > 0 {
+	p.mass[lane] = 0
+	p.slipMass[lane] = 0
+	if give.X > 0 {
 		// One step size for both tangents, or sliding friction would not point against the slip.
 		p.mass[lane], p.slipMass[lane] = 1/give.X, 1/greater(give.Y, give.Z)
 	}
@@ -153,8 +156,10 @@ func (p *bundle) relative(lane int, change []Motion) vec.Vec3 {
 
 func (p *bundle) push(lane int, change []Motion, impulse vec.Vec3) {
 	a, b := &change[p.nodeA[lane]], &change[p.nodeB[lane]]
-	a.Linear, a.Angular = a.Linear.AddScaled(p.a.inverseMass[lane], impulse), a.Angular.Add(p.a.spin(lane, p.a.lever.at(lane).Cross(impulse)))
-	b.Linear, b.Angular = b.Linear.AddScaled(-p.b.inverseMass[lane], impulse), b.Angular.Sub(p.b.spin(lane, p.b.lever.at(lane).Cross(impulse)))
+	a.Linear = a.Linear.AddScaled(p.a.inverseMass[lane], impulse)
+	a.Angular = a.Angular.Add(p.a.spin(lane, p.a.lever.at(lane).Cross(impulse)))
+	b.Linear = b.Linear.AddScaled(-p.b.inverseMass[lane], impulse)
+	b.Angular = b.Angular.Sub(p.b.spin(lane, p.b.lever.at(lane).Cross(impulse)))
 }
 
 func (s *side) spin(lane int, turn vec.Vec3) vec.Vec3 {

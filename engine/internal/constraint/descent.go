@@ -27,7 +27,8 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 	for previous := math.Inf(1); used < passes; used++ {
 		energy, worst := 0.0, 0.0
 		for _, row := range s.free {
-			energy, worst = energy+row.residual*row.residual*row.mass, max(worst, math.Abs(row.residual))
+			energy = energy + row.residual*row.residual*row.mass
+			worst = max(worst, math.Abs(row.residual))
 		}
 		if !(worst > tolerance) {
 			break
@@ -39,7 +40,8 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 		room := s.room()
 		length := min(energy/curvature, room)
 		if !(curvature > flat*size) {
-			if length = room; !(room*room*flat*size < energy*room) {
+			length = room
+			if !(room*room*flat*size < energy*room) {
 				break
 			}
 		}
@@ -50,9 +52,11 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 		}
 		for body := range s.Change {
 			change, probe := &s.Change[body], &s.probe[body]
-			change.Linear, change.Angular = change.Linear.AddScaled(length, probe.Linear), change.Angular.AddScaled(length, probe.Angular)
+			change.Linear = change.Linear.AddScaled(length, probe.Linear)
+			change.Angular = change.Angular.AddScaled(length, probe.Angular)
 		}
-		if previous = energy; length == room {
+		previous = energy
+		if length == room {
 			break
 		}
 	}
@@ -73,7 +77,8 @@ func (s *Solver) findFree() {
 		}
 		const clear = 1 - 1e-9 // of the edge of the disc
 		first, second := &s.Rows[i+1], &s.Rows[i+2]
-		if i += 2; free && math.Hypot(first.Lambda, second.Lambda) < clear*row.Friction*row.Lambda {
+		i += 2
+		if free && math.Hypot(first.Lambda, second.Lambda) < clear*row.Friction*row.Lambda {
 			s.free[len(s.free)-1].sticks = true
 			add(first)
 			add(second)
@@ -92,7 +97,8 @@ func (s *Solver) aim(keep float64) (curvature, size float64) {
 	for i := range s.free {
 		row := &s.free[i]
 		row.product = row.Along(&s.probe[row.A], &s.probe[row.B])
-		curvature, size = curvature+row.direction*row.product, size+row.direction*row.direction/row.mass
+		curvature = curvature + row.direction*row.product
+		size = size + row.direction*row.direction/row.mass
 	}
 	return curvature, size
 }

@@ -68,7 +68,9 @@ func (p *Point) Rates(a, b *Motion) vec.Vec3 {
 
 // Reset leaves no contacts, and Ground with the given number of other bodies.
 func (h *PileSolver) Reset(bodies int) {
-	h.bodies, h.past, h.blocks = scratch.Resize(h.bodies, bodies+1), scratch.Resize(h.past, bodies+1), h.blocks[:0]
+	h.bodies = scratch.Resize(h.bodies, bodies+1)
+	h.past = scratch.Resize(h.past, bodies+1)
+	h.blocks = h.blocks[:0]
 }
 
 // SetBody describes a body. Threads may set different ones at once.
@@ -80,7 +82,9 @@ func (h *PileSolver) SetBody(body int32, inverseMass float64, inverseInertia *ve
 // AddContact announces the next contact, whose points its block will be given later.
 func (h *PileSolver) AddContact(a, b int32) {
 	const fewestInBlock = 64
-	low, high, count := min(a, b), max(a, b), len(h.blocks)
+	low := min(a, b)
+	high := max(a, b)
+	count := len(h.blocks)
 	if low == Ground {
 		low = high
 	}
@@ -88,14 +92,21 @@ func (h *PileSolver) AddContact(a, b int32) {
 		const apart = 3 // motions, so that no two grounds share a cache line
 		h.blocks = slices.Grow(h.blocks, 1)[:count+1]
 		next := &h.blocks[count]
-		next.heap, next.First, next.End, next.low, next.high, next.ground = h, 0, 0, low, 0, int32(len(h.bodies)+apart*(count+1))
-		if count++; count > 1 {
+		next.heap = h
+		next.First = 0
+		next.End = 0
+		next.low = low
+		next.high = 0
+		next.ground = int32(len(h.bodies) + apart*(count+1))
+		count++
+		if count > 1 {
 			last := &h.blocks[count-2]
 			next.First, next.End, next.high = last.End, last.End, last.high
 		}
 	}
 	block := &h.blocks[count-1]
-	block.End, block.high = block.End+1, max(block.high, high)
+	block.End = block.End + 1
+	block.high = max(block.high, high)
 }
 
 // Blocks lists the blocks of the contacts announced.
@@ -103,7 +114,11 @@ func (h *PileSolver) Blocks() []Block { return h.blocks }
 
 // Clear readies the block for its points.
 func (b *Block) Clear() {
-	b.bundles, b.filled, b.seats, b.open, b.after = b.bundles[:0], b.filled[:0], b.seats[:0], 0, scratch.Resize(b.after, int(b.high-b.low)+1)
+	b.bundles = b.bundles[:0]
+	b.filled = b.filled[:0]
+	b.seats = b.seats[:0]
+	b.open = 0
+	b.after = scratch.Resize(b.after, int(b.high-b.low)+1)
 	clear(b.after)
 }
 
@@ -120,7 +135,8 @@ func (b *Block) Add(p *Point) {
 	}
 	if int(index) == len(b.filled) {
 		grounds := [lanes]int32{b.ground, b.ground, b.ground, b.ground}
-		b.bundles, b.filled = slices.Grow(b.bundles, 1)[:index+1], append(b.filled, 0)
+		b.bundles = slices.Grow(b.bundles, 1)[:index+1]
+		b.filled = append(b.filled, 0)
 		b.bundles[index] = bundle{}
 		b.bundles[index].nodeA, b.bundles[index].nodeB = grounds, grounds
 	}
@@ -131,11 +147,13 @@ func (b *Block) Add(p *Point) {
 	}
 	b.seats = append(b.seats, index*lanes+int32(lane))
 	if p.A != Ground {
-		to.nodeA[lane], b.after[p.A-b.low] = p.A, index+1
+		to.nodeA[lane] = p.A
+		b.after[p.A-b.low] = index + 1
 		to.a.fill(lane, p.LeverA, &b.heap.bodies[p.A])
 	}
 	if p.B != Ground {
-		to.nodeB[lane], b.after[p.B-b.low] = p.B, index+1
+		to.nodeB[lane] = p.B
+		b.after[p.B-b.low] = index + 1
 		to.b.fill(lane, p.LeverB, &b.heap.bodies[p.B])
 	}
 	to.axes[0].set(lane, p.Axes.X)
@@ -194,19 +212,23 @@ func (h *PileSolver) Press(crew Pool, tolerance float64, passes int) {
 }
 
 func (h *PileSolver) rest() {
-	h.Change, h.carries = scratch.Resize(h.Change, int(h.blocks[len(h.blocks)-1].ground)+1), false
+	h.Change = scratch.Resize(h.Change, int(h.blocks[len(h.blocks)-1].ground)+1)
+	h.carries = false
 	clear(h.Change)
 }
 
 // relax is as Solver's.
 func (h *PileSolver) relax(crew Pool, k kernel, tolerance float64, passes int) {
-	h.keep, h.carries = 0, true
+	h.keep = 0
+	h.carries = true
 	for pass, previous := 0, 0.0; pass < passes; pass++ {
 		energy, largest := h.pass(crew, k)
 		if largest <= tolerance {
 			return
 		}
-		if h.keep, previous = energy/previous, energy; !(h.keep < 1) {
+		h.keep = energy / previous
+		previous = energy
+		if !(h.keep < 1) {
 			h.keep = 0
 		}
 	}
@@ -219,7 +241,8 @@ func (h *PileSolver) pass(crew Pool, k kernel) (energy, largest float64) {
 	for i := range h.blocks {
 		s := &h.blocks[i].sums
 		for lane := range lanes {
-			energy, largest = energy+s.energy[lane], greater(s.largest[lane], largest)
+			energy = energy + s.energy[lane]
+			largest = greater(s.largest[lane], largest)
 		}
 	}
 	return energy, largest
@@ -247,9 +270,14 @@ func carryOn(changes []Motion, pasts []pastMotion, keep float64) {
 		change, past := &changes[i], &pasts[i]
 		linear, angular := change.Linear, change.Angular
 		if keep != 0 {
-			linear, angular = linear.AddScaled(keep, past.heading.Linear), angular.AddScaled(keep, past.heading.Angular)
+			linear = linear.AddScaled(keep, past.heading.Linear)
+			angular = angular.AddScaled(keep, past.heading.Angular)
 		}
-		past.heading.Linear, past.heading.Angular = linear.Sub(past.before.Linear), angular.Sub(past.before.Angular)
-		change.Linear, change.Angular, past.before.Linear, past.before.Angular = linear, angular, linear, angular
+		past.heading.Linear = linear.Sub(past.before.Linear)
+		past.heading.Angular = angular.Sub(past.before.Angular)
+		change.Linear = linear
+		change.Angular = angular
+		past.before.Linear = linear
+		past.before.Angular = angular
 	}
 }

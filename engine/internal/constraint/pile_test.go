@@ -47,7 +47,10 @@ func randomHeap(seed uint64) (*PileSolver, *Solver) {
 				for axis := range 3 {
 					along := p.Axes.Column(axis)
 					row := s.AddRow(p.A, p.B, &Jacobian{along, p.LeverA.Cross(along), p.LeverB.Cross(along)})
-					if row.Target, row.Lambda, row.Applied = p.Target.At(axis), p.Lambda.At(axis), p.Applied.At(axis); axis == 0 {
+					row.Target = p.Target.At(axis)
+					row.Lambda = p.Lambda.At(axis)
+					row.Applied = p.Applied.At(axis)
+					if axis == 0 {
 						row.Least, row.Friction = 0, p.Friction
 					}
 				}

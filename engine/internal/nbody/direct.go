@@ -24,7 +24,8 @@ type Direct struct {
 func (d *Direct) Sum(crew parallel.Pool, c *Cloud, law Law, want Quantity) error {
 	c.zero(want)
 	d.kernel.set(law, want)
-	d.cloud, d.length = c, min(max(lanes*parallel.Blocks(c.Len(), lanes*runs), shortestRun), longestRun)
+	d.cloud = c
+	d.length = min(max(lanes*parallel.Blocks(c.Len(), lanes*runs), shortestRun), longestRun)
 	d.runs = parallel.Blocks(c.Len(), d.length)
 	if d.runs == 1 {
 		d.kernel.among(c, 0, c.Len())
@@ -41,7 +42,9 @@ func (d *Direct) Sum(crew parallel.Pool, c *Cloud, law Law, want Quantity) error
 
 // Do implements parallel.Task. A meeting is held by the later of its runs.
 func (d *Direct) Do(_, run int) {
-	c, k, other := d.cloud, d.kernel, (d.round-run+d.runs)%d.runs
+	c := d.cloud
+	k := d.kernel
+	other := (d.round - run + d.runs) % d.runs
 	first, end := parallel.Span(run, c.Len(), d.length)
 	if other == run {
 		k.among(c, first, end)

@@ -26,14 +26,18 @@ type kernel struct {
 }
 
 func (k *kernel) set(law Law, want Quantity) {
-	k.want, k.constant, k.soft2 = want, law.Constant, law.Softening*law.Softening
+	k.want = want
+	k.constant = law.Constant
+	k.soft2 = law.Softening * law.Softening
 	k.wraps, k.period, k.half = law.Period != vec.Vec3{}, law.Period, law.Period.Scale(0.5)
 }
 
 // meet adds to the results of point i of one cloud what is due to the points from first up to end of another.
 // If it is mutual they get the opposite forces; a pair's energy goes to point i alone.
 func (k *kernel) meet(own *Cloud, i int, others *Cloud, first, end int, mutual bool) {
-	k.pos, k.scale, k.sums = own.Pos(i), k.constant*own.strength[i], [3][lanes]float64{}
+	k.pos = own.Pos(i)
+	k.scale = k.constant * own.strength[i]
+	k.sums = [3][lanes]float64{}
 	if whole := (end - first) &^ (lanes - 1); whole > 0 && !k.plain && k.vectors(others, first, first+whole, mutual) {
 		first += whole
 	}

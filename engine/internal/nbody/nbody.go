@@ -37,7 +37,10 @@ type Cloud struct {
 
 // Reset empties the cloud, and makes room for n points.
 func (c *Cloud) Reset(n int) {
-	c.x, c.y, c.z, c.strength = slices.Grow(c.x[:0], n), slices.Grow(c.y[:0], n), slices.Grow(c.z[:0], n), slices.Grow(c.strength[:0], n)
+	c.x = slices.Grow(c.x[:0], n)
+	c.y = slices.Grow(c.y[:0], n)
+	c.z = slices.Grow(c.z[:0], n)
+	c.strength = slices.Grow(c.strength[:0], n)
 }
 
 // Add adds a point. They are numbered from 0.

@@ -98,7 +98,8 @@ func TestDirectSumAndOpenedTreeAreExact(t *testing.T) {
 			got, want := m.both(t, crewOf(2), c, test.law), 0.0
 			for i := range n {
 				force, size, energy := textbook(c, test.law, i)
-				if want += energy; !(c.Force(i).Sub(force).Len() <= roundOff*size) {
+				want += energy
+				if !(c.Force(i).Sub(force).Len() <= roundOff*size) {
 					t.Fatalf("%v: the force on point %d of %d is %v, want %v", test, i, n, c.Force(i), force)
 				}
 			}

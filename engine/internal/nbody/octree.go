@@ -38,8 +38,13 @@ type cell struct {
 // build sorts a cloud of one or more points.
 func (t *octree) build(c *Cloud, theta float64) {
 	n := c.Len()
-	t.given, t.theta, t.cells, t.groups = c, theta, t.cells[:0], t.groups[:0]
-	t.order, t.spare, t.octants = scratch.Resize(t.order, n), scratch.Resize(t.spare, n), scratch.Resize(t.octants, n)
+	t.given = c
+	t.theta = theta
+	t.cells = t.cells[:0]
+	t.groups = t.groups[:0]
+	t.order = scratch.Resize(t.order, n)
+	t.spare = scratch.Resize(t.spare, n)
+	t.octants = scratch.Resize(t.octants, n)
 	t.sorted.Reset(n)
 	for i := range t.order {
 		t.order[i] = int32(i)
@@ -63,7 +68,8 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 	self := len(t.cells)
 	t.cells = append(t.cells, cell{})
 	if !grouped && end-first <= groupSize {
-		t.groups, grouped = append(t.groups, int32(self)), true
+		t.groups = append(t.groups, int32(self))
+		grouped = true
 	}
 	// Moments about one of the points keep their digits far from the origin, and put a lone point exactly where it is.
 	about := t.given.Pos(int(t.order[first]))
@@ -73,7 +79,8 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 		for _, i := range t.order[first:end] {
 			pos, strength := t.given.Pos(int(i)), t.given.strength[i]
 			t.sorted.Add(pos, strength)
-			mass, moment = mass+strength, moment.AddScaled(strength, pos.Sub(about))
+			mass = mass + strength
+			moment = moment.AddScaled(strength, pos.Sub(about))
 		}
 		low, high = t.sorted.extent(int(first), int(end))
 	} else {
@@ -85,8 +92,11 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 				towards := vec.XYZ(float64(octant>>2)-0.5, float64(octant>>1&1)-0.5, float64(octant&1)-0.5)
 				least, most := t.split(from, to, middle.AddScaled(side/2, towards), side/2, depth+1, grouped)
 				c := &t.cells[inner]
-				mass, moment = mass+c.mass, moment.AddScaled(c.mass, c.centre.Sub(about))
-				low, high, from = low.Min(least), high.Max(most), to
+				mass = mass + c.mass
+				moment = moment.AddScaled(c.mass, c.centre.Sub(about))
+				low = low.Min(least)
+				high = high.Max(most)
+				from = to
 			}
 		}
 	}
@@ -97,7 +107,9 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 
 // sort orders a run of points by octant, and returns where each octant ends.
 func (t *octree) sort(first, end int32, middle vec.Vec3, depth int) (ends [8]int32) {
-	c, order, octants := t.given, t.order[first:end], t.octants[first:end]
+	c := t.given
+	order := t.order[first:end]
+	octants := t.octants[first:end]
 	for k, i := range order {
 		octant := bit(c.x[i] >= middle.X)<<2 | bit(c.y[i] >= middle.Y)<<1 | bit(c.z[i] >= middle.Z)
 		if depth >= deepest {

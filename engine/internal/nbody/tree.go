@@ -34,13 +34,15 @@ type walker struct {
 // Sum fills in the cloud's results. A cell acts on a group as one point if it is narrower than theta times the
 // distance from its centre of mass to the box around the group. Strengths must be above 0, and the law must not wrap.
 func (t *Tree) Sum(crew parallel.Pool, c *Cloud, law Law, theta float64, want Quantity) error {
-	if c.zero(want); c.Len() == 0 {
+	c.zero(want)
+	if c.Len() == 0 {
 		return nil
 	}
 	t.build(c, theta)
 	t.sorted.zero(want)
 	t.kernel.set(law, want)
-	t.crew, t.walkers = crew, scratch.Resize(t.walkers, crew.Threads())
+	t.crew = crew
+	t.walkers = scratch.Resize(t.walkers, crew.Threads())
 	crew.ParallelFor(len(t.groups), t)
 	return crew.Interrupted()
 }
@@ -51,7 +53,10 @@ func (t *Tree) Do(worker, group int) {
 		return
 	}
 	w, own := &t.walkers[worker], &t.cells[t.groups[group]]
-	w.kernel, w.points, w.first, w.end = t.kernel, &t.sorted, int(own.first), int(own.end)
+	w.kernel = t.kernel
+	w.points = &t.sorted
+	w.first = int(own.first)
+	w.end = int(own.end)
 	w.sources = Cloud{x: w.room[0][:], y: w.room[1][:], z: w.room[2][:], strength: w.room[3][:]}
 	w.walk(t.cells, t.groups[group])
 	w.meet()
@@ -105,7 +110,8 @@ func gap(offset, half float64) float64 {
 func (w *walker) add(pos vec.Vec3, mass float64) {
 	room, i := &w.room, w.count
 	room[0][i], room[1][i], room[2][i], room[3][i] = pos.X, pos.Y, pos.Z, mass
-	if w.count++; w.count == batch {
+	w.count++
+	if w.count == batch {
 		w.meet()
 	}
 }

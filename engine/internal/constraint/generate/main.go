@@ -82,7 +82,8 @@ func (k *kernel) prime() {
 				give = add(give, dot(turn, spins[j]))
 				continue
 			}
-			if give = add(give, dot(turn, s.spin(turn))); j == 0 {
+			give = add(give, dot(turn, s.spin(turn)))
+			if j == 0 {
 				coupling = dot(turn, spins[j])
 			} else {
 				store(add(coupling, dot(turn, spins[j])), k.coupling[i-1])
@@ -229,7 +230,8 @@ func (k *kernel) scatter(s *side, values [6]Op, take bool) {
 			VEXTRACTF128(Imm(1), both, high)
 			for half, pair := range []Op{both.AsX(), high} {
 				at, sum := motions[lane+2*half].Offset(8*i), XMM()
-				if VMOVUPD(at, sum); take {
+				VMOVUPD(at, sum)
+				if take {
 					VSUBPD(pair, sum, sum)
 				} else {
 					VADDPD(pair, sum, sum)
