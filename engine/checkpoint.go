@@ -21,17 +21,6 @@ type Stored interface {
 	Exchange(*checkpoint.Record)
 }
 
-// Storable is a System that a checkpoint can hold.
-type Storable interface {
-	Stored
-	// Kind names the kind of model, such as "a world".
-	Kind() string
-	// Outline describes what stays the same throughout a run.
-	Outline(*Outline)
-	// DescribeStart adds the settings and the state with which the open run began.
-	DescribeStart(*checkpoint.Start)
-}
-
 // Extras is what a checkpoint needs from the model's user.
 type Extras struct {
 	// Data exchanges the Data of the model and its parts, which are otherwise left out. It may be nil.
@@ -104,7 +93,7 @@ func (m *Model) restore(ctx context.Context, in io.Reader, extras Extras) error 
 	var kind string
 	root.Text("kind", &kind)
 	if kind != system.Kind() {
-		return foreign(fmt.Sprintf("it holds %s, and this is %s", cmp.Or(kind, "nothing"), system.Kind()))
+		return mismatchError(fmt.Sprintf("it holds %s, and this is %s", cmp.Or(kind, "nothing"), system.Kind()))
 	}
 	if err := m.catchUp(Init); err != nil {
 		return err
@@ -190,7 +179,7 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 		}
 		*method = integrate.Find(append(integrate.Methods(), own...), name)
 		if *method == nil {
-			r.Fail(foreign(fmt.Sprintf("it uses the integrator %q, which this script has not defined", name)))
+			r.Fail(mismatchError(fmt.Sprintf("it uses the integrator %q, which this script has not defined", name)))
 		}
 	})
 }
@@ -204,9 +193,9 @@ func (m *Model) ExchangeStepper(r *checkpoint.Record, stepper *integrate.Stepper
 	r.Number("next_step", &hint)
 	r.Require(hint >= 0, "next_step")
 	r.Later(func() {
-		fresh := integrate.NewStepper(m.method)
-		fresh.Hint = hint
-		adopt(fresh)
+		justFired := integrate.NewStepper(m.method)
+		justFired.Hint = hint
+		adopt(justFired)
 	})
 }
 

@@ -5,7 +5,7 @@ import "github.com/simsh/simsh/engine/checkpoint"
 func (m *Model) exchangeEvents(r *checkpoint.Record) {
 	modules, records := ExchangeRoster(m, r, "hooks", "a hook", &m.lifecycle.modules, nil)
 	for i, module := range modules {
-		module.exchange(records[i], m.lifecycle.turn)
+		module.exchange(records[i], m.lifecycle.frameAttempt)
 		if module.Stored != nil {
 			module.Stored.Exchange(records[i].Child("settings"))
 		}
@@ -18,7 +18,7 @@ func (m *Model) exchangeEvents(r *checkpoint.Record) {
 	watchers, records := ExchangeRoster(m, r, "watchers", "a when() event", &m.watchers, nil)
 	for i, watcher := range watchers {
 		watcher.exchangeDirection(records[i])
-		checkpoint.Staged(r, &watcher.track, func(t *track) { t.exchange(records[i]) })
+		checkpoint.Staged(r, &watcher.watcherState, func(t *watcherState) { t.exchange(records[i]) })
 	}
 	samplers, records := ExchangeRoster(m, r, "recordings", "a recording", &m.samplers, nil)
 	for i, sampler := range samplers {
@@ -27,14 +27,14 @@ func (m *Model) exchangeEvents(r *checkpoint.Record) {
 }
 
 // A frame that failed before it moved is tried again without the hooks that have run.
-func (m *Module) exchange(r *checkpoint.Record, turn int) {
+func (m *Module) exchange(r *checkpoint.Record, frameAttempt int) {
 	for _, phase := range [...]Phase{PreprocessFrame, Update, PostprocessFrame} {
-		ran := m.nextTurn[phase] > turn
+		ran := m.nextAttempt[phase] > frameAttempt
 		r.Bool("ran_"+phase.String(), &ran)
 		r.Later(func() {
-			m.nextTurn[phase] = turn
+			m.nextAttempt[phase] = frameAttempt
 			if ran {
-				m.nextTurn[phase]++
+				m.nextAttempt[phase]++
 			}
 		})
 	}
@@ -63,22 +63,22 @@ func exchangeSign(r *checkpoint.Record, name string, value *int) {
 	*value = sign(x)
 }
 
-func (t *track) exchange(r *checkpoint.Record) {
+func (t *watcherState) exchange(r *checkpoint.Record) {
 	for name, value := range map[string]*float64{
-		"last": &t.last, "parting": &t.parting, "noise": &t.noise, "zero_at": &t.zeroAt, "peak": &t.peak, "tallest": &t.tallest,
+		"last": &t.last, "parting": &t.valueAtReturn, "noise": &t.noise, "zero_at": &t.zeroAt, "peak": &t.peak, "tallest": &t.runPeak,
 		"fired_at": &t.firedAt, "gap": &t.gap, "longest_gap": &t.longest, "slope": &t.slope,
 	} {
 		r.Number(name, value)
 	}
 	for name, value := range map[string]*bool{
-		"armed": &t.armed, "due": &t.due, "fresh": &t.fresh, "acted": &t.acted, "rebounded": &t.rebounded,
-		"dying": &t.dying, "turned": &t.turned, "warned": &t.warned,
+		"armed": &t.armed, "due": &t.due, "fresh": &t.justFired, "acted": &t.acted, "rebounded": &t.rebounded,
+		"dying": &t.nearZeno, "turned": &t.reversed, "warned": &t.warned,
 	} {
 		r.Bool(name, value)
 	}
 	exchangeSign(r, "side", &t.side)
-	exchangeSign(r, "came_from", &t.came)
-	r.Count("chatter", &t.chatter)
+	exchangeSign(r, "came_from", &t.cameFrom)
+	r.Count("chatter", &t.rapidFirings)
 }
 
 func (s *Sampler) exchange(r *checkpoint.Record) {

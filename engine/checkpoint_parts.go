@@ -27,12 +27,13 @@ func (h *Handle) maker() maker {
 	return byCallback
 }
 
-func foreign(difference string) error {
+func mismatchError(difference string) error {
 	return fmt.Errorf("the checkpoint is of another model: %s; restore it into a model built by the script that saved it, "+
 		"with the same parts added and removed", difference)
 }
 
-// Outline tells one script's model from another's. Its words are stored, so they must never change.
+// Outline describes a model's structure, so that a restore into a different model is refused. Its words are stored,
+// so they must never change.
 type Outline struct {
 	record *checkpoint.Record
 	maker  maker
@@ -43,12 +44,12 @@ func (o *Outline) List(sort string, items ...string) {
 	saved := items
 	checkpoint.List(o.record, sort, &saved, func(r *checkpoint.Record, item *string) { r.Text("is", item) })
 	if len(saved) != len(items) {
-		o.record.Fail(foreign(fmt.Sprintf("its number of %s is %d, and this model's is %d", sort, len(saved), len(items))))
+		o.record.Fail(mismatchError(fmt.Sprintf("its number of %s is %d, and this model's is %d", sort, len(saved), len(items))))
 		return
 	}
 	for i, item := range items {
 		if saved[i] != item {
-			o.record.Fail(foreign(fmt.Sprintf("among its %s it has %s where this model has %s", sort, saved[i], item)))
+			o.record.Fail(mismatchError(fmt.Sprintf("among its %s it has %s where this model has %s", sort, saved[i], item)))
 			return
 		}
 	}
@@ -65,7 +66,7 @@ func OutlineRoster[T Part](o *Outline, sort string, roster *Roster[T], describe 
 
 func (r *Roster[T]) madeBy(maker maker) (parts []T) {
 	for _, part := range r.all {
-		if h := part.Core(); h.standing != gone && h.maker() == maker {
+		if h := part.Core(); h.presence != removedForGood && h.maker() == maker {
 			parts = append(parts, part)
 		}
 	}
@@ -112,7 +113,9 @@ func Unstorable(part string) error {
 
 // ExchangeRoster exchanges which parts there are, and returns them with a record each. It includes those that callbacks have removed.
 // blank makes a part in place of one that a callback made. If it is nil such a part, called by the noun, cannot be saved.
-func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, roster *Roster[T], blank func() T) (parts []T, records []*checkpoint.Record) {
+func ExchangeRoster[T Part](
+	m *Model, r *checkpoint.Record, name, noun string, roster *Roster[T], blank func() T,
+) (parts []T, records []*checkpoint.Record) {
 	roster.Live()
 	var waiting [byCallback + 1][]T
 	for _, part := range roster.all {
@@ -148,12 +151,12 @@ func ExchangeRoster[T Part](m *Model, r *checkpoint.Record, name, noun string, r
 	r.Require(len(waiting[byScript])+len(waiting[byOpening]) == 0, name)
 	r.Later(func() {
 		for _, part := range roster.all {
-			part.Core().standing = gone
+			part.Core().presence = removedForGood
 		}
 		for i, part := range parts {
-			part.Core().standing = present
+			part.Core().presence = inModel
 			if removed[i] {
-				part.Core().standing = suspended
+				part.Core().presence = removedUntilReset
 			}
 		}
 		roster.all, roster.changed = slices.Clone(parts), true

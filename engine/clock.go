@@ -8,11 +8,11 @@ type clock struct {
 	count      int
 	frames     int
 
-	frame  Frame
-	end    float64 // what the time will read after the frame
-	whole  bool    // the frame is dt long
-	offset float64 // within the frame
-	now    float64
+	frame      Frame
+	end        float64 // what the time will read after the frame
+	fullLength bool    // the frame is dt long
+	offset     float64 // within the frame
+	now        float64
 }
 
 // nominal is the time between frames. It differs from now by the round-off of a run's end, if at all.
@@ -25,14 +25,14 @@ func timeTolerance(t, step float64) float64 {
 	return max(roundings*math.Abs(t), shareOfStep*step)
 }
 
-// slack is the timeTolerance of a frame.
-func (c *clock) slack(t float64) float64 { return timeTolerance(t, c.dt) }
+// tolerance is the timeTolerance of a frame.
+func (c *clock) tolerance(t float64) float64 { return timeTolerance(t, c.dt) }
 
 // reached reports whether a time, which may be infinite, has come.
-func (c *clock) reached(t float64) bool { return t <= c.now+c.slack(c.now) }
+func (c *clock) reached(t float64) bool { return t <= c.now+c.tolerance(c.now) }
 
-// lay sets out the next frame: dt long, or shorter if the deadline comes first.
-func (c *clock) lay(dt, deadline float64) {
+// planFrame sets out the next frame: dt long, or shorter if the deadline comes first.
+func (c *clock) planFrame(dt, deadline float64) {
 	if dt != c.dt {
 		c.origin = c.now
 		c.count = 0
@@ -40,14 +40,14 @@ func (c *clock) lay(dt, deadline float64) {
 	}
 	c.frame = Frame{c.nominal(), dt}
 	c.offset = 0
-	c.whole = true
+	c.fullLength = true
 	c.end = c.origin + float64(c.count+1)*dt
 	switch over := c.end - deadline; {
-	case over > c.slack(c.end):
+	case over > c.tolerance(c.end):
 		c.frame.Length = deadline - c.frame.Start
 		c.end = deadline
-		c.whole = false
-	case over >= -c.slack(c.end):
+		c.fullLength = false
+	case over >= -c.tolerance(c.end):
 		c.end = deadline
 	}
 }
@@ -68,7 +68,7 @@ func (c *clock) close() {
 	switch {
 	case c.offset == 0:
 		return
-	case c.whole && c.frame.Length-c.offset <= c.slack(c.now):
+	case c.fullLength && c.frame.Length-c.offset <= c.tolerance(c.now):
 		c.count++
 	default:
 		c.origin, c.count = c.now, 0

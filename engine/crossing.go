@@ -8,11 +8,11 @@ const (
 	// firstSample is the share of a step after which a value that is leaving zero is sampled. The samples then
 	// spread out geometrically, so that even the briefest flight between two bounces is seen.
 	firstSample = 0x1p-39
-	// swingNoise is the round-off in a step's polynomial, as a share of a value's swing.
-	swingNoise = 1e-12
+	// relativeRoundOff is the round-off in a step's polynomial, as a share of a value's magnitude.
+	relativeRoundOff = 1e-12
 )
 
-// forecast is the next thing known of a watcher's value: a sample, or else what comes before it.
+// forecast is a watcher's next sample in a step, or the zero or the error that comes before that sample.
 type forecast struct {
 	kind     forecastKind
 	from, at float64 // offsets: of the last accepted value, and of this one
@@ -79,30 +79,30 @@ func (p probe) locate(f *forecast) error {
 	}
 	// The last jump is one rounding of the value if it is far below the value's scale, and otherwise a real jump.
 	// A value that has hardly left zero has shown no scale yet, so a sample further on supplies one.
-	jump, scale := math.Abs(found.fb-found.fa), max(p.tallest, size(f.value))
-	if jump >= faded*scale {
+	jump, scale := math.Abs(found.fb-found.fa), max(p.runPeak, finiteAbs(f.value))
+	if jump >= negligibleShare*scale {
 		further, err := p.valueAt(min(found.b+p.step/samplesPerStep, p.limit))
 		if err != nil {
 			return err
 		}
-		scale = max(scale, size(further))
+		scale = max(scale, finiteAbs(further))
 	}
-	if jump < faded*scale {
-		f.noise = max(roundings*jump, swingNoise*(size(p.last)+size(f.value)))
+	if jump < negligibleShare*scale {
+		f.noise = max(roundings*jump, relativeRoundOff*(finiteAbs(p.last)+finiteAbs(f.value)))
 	}
 	f.kind, f.at, f.value = crossing, found.b, found.fb
 	return nil
 }
 
-// mayHideZero reports whether a value that has kept its sign has strayed so far from its last slope that it may have been zero meanwhile.
+// mayHideZero reports whether a value may have touched zero between two samples of the same sign.
 func (p probe) mayHideZero(f forecast) bool {
 	if p.side == 0 || sign(f.value) != p.side {
 		return false
 	}
 	before, after := math.Abs(p.last), math.Abs(f.value)
-	strayed := math.Abs(f.value - p.last - p.slope*(f.at-f.from))
+	deviation := math.Abs(f.value - p.last - p.slope*(f.at-f.from))
 	const steepFall = 8 // after which the value is so small that its curvature could hide a kink
-	return after < before/steepFall || strayed > min(before, after)/2 && (sign(p.slope) == -p.side || after < before/2)
+	return after < before/steepFall || deviation > min(before, after)/2 && (sign(p.slope) == -p.side || after < before/2)
 }
 
 // seekHiddenZero looks for a jump to or from zero, as a remainder makes, and then for a dip. If it finds the other
@@ -119,7 +119,7 @@ func (p probe) seekHiddenZero(f *forecast) error {
 	at, rate := jump.a, math.Abs(p.slope)
 	// A value that is merely far below its peak, as the tail of a pulse is, has not reached zero. So it must also be
 	// small beside the values next to it. If it has yet to rise again, the next sample will tell.
-	nearby := faded * rate * p.step
+	nearby := negligibleShare * rate * p.step
 	if math.Abs(jump.fb+middle) < math.Abs(jump.fa+middle) {
 		at = jump.b
 		nearby = max(nearby, math.Abs(f.value)/2)
@@ -127,17 +127,17 @@ func (p probe) seekHiddenZero(f *forecast) error {
 	var value float64
 	if smooth := math.Abs(jump.fb-jump.fa) <= math.Abs(f.value-p.last)/2; smooth {
 		at, value, err = p.nearestZero(f.from, f.at)
-		nearby = min(math.Abs(f.value)/2, faded*max(math.Abs(p.last), math.Abs(f.value)))
+		nearby = min(math.Abs(f.value)/2, negligibleShare*max(math.Abs(p.last), math.Abs(f.value)))
 	} else {
 		value, err = p.valueAt(at) // Subtracting middle may have rounded it away.
 	}
 	if err != nil {
 		return err
 	}
-	slack := p.model.clock.slack(p.model.Time())
-	noise := min(swingNoise*size(p.peak)+rate*timeTolerance(p.model.Time(), p.step), nearby)
+	tolerance := p.model.clock.tolerance(p.model.Time())
+	noise := min(relativeRoundOff*finiteAbs(p.peak)+rate*timeTolerance(p.model.Time(), p.step), nearby)
 	// Round-off can set the clock back a little at the end of a frame, and show the same zero twice.
-	repeated := p.came != 0 && p.model.clock.frame.Start+at-p.firedAt <= 2*slack
+	repeated := p.cameFrom != 0 && p.model.clock.frame.Start+at-p.firedAt <= 2*tolerance
 	switch {
 	case math.Abs(value) <= noise && p.direction != p.side && !repeated:
 		f.kind, f.at, f.value, f.noise = touch, at, value, noise

@@ -9,7 +9,7 @@ import (
 // mostEventsAtOnce is far more events than a script sets for one instant. Beyond it they are setting each other off.
 const mostEventsAtOnce = 10_000
 
-// flow crosses a frame, pausing at each event in order of time.
+// flow advances a continuous system through a frame, pausing at each event in order of time.
 func (m *Model) flow(system Flow) error {
 	c := &m.clock
 	defer m.ForgetForecasts()
@@ -23,7 +23,7 @@ func (m *Model) flow(system Flow) error {
 		if err := m.Interrupted(); err != nil {
 			return err
 		}
-		if !m.uneventful() {
+		if !m.hasNoEvents() {
 			if err := m.sample(func(s *Sampler) bool { return s.dueWithinFrame(m) }); err != nil {
 				return err
 			}
@@ -32,16 +32,17 @@ func (m *Model) flow(system Flow) error {
 		if err != nil {
 			return err
 		}
-		if m.uneventful() {
+		if m.hasNoEvents() {
 			c.seek(span.End)
 			if err := system.Cross(); err != nil {
 				return err
 			}
 			continue
 		}
-		appointment, until := m.nextAppointment(), span.End
-		// A time that round-off alone puts before the end of the span is met there.
-		if offset := appointment - c.frame.Start; offset < span.End-c.slack(c.now) {
+		scheduled := m.nextScheduledTime()
+		until := span.End
+		// A time within round-off of the end of the span is treated as that end.
+		if offset := scheduled - c.frame.Start; offset < span.End-c.tolerance(c.now) {
 			until = max(offset, c.offset)
 		}
 		reached, err := m.scan(system, until, span)
@@ -50,13 +51,13 @@ func (m *Model) flow(system Flow) error {
 			return cmp.Or(err, m.seek(system, reached))
 		case reached < span.End:
 			err = m.seek(system, reached)
-			if reached == appointment-c.frame.Start {
-				c.now = appointment
+			if reached == scheduled-c.frame.Start {
+				c.now = scheduled
 			}
 		default:
 			c.seek(reached)
 			err = system.Cross()
-			m.suspectOpaque()
+			m.markUntracedDirty()
 		}
 		if err != nil {
 			return err
@@ -64,13 +65,13 @@ func (m *Model) flow(system Flow) error {
 	}
 }
 
-// uneventful reports whether nothing can be due inside a frame.
-func (m *Model) uneventful() bool {
+// hasNoEvents reports whether nothing can be due inside a frame.
+func (m *Model) hasNoEvents() bool {
 	return len(m.timers.all)+len(m.watchers.all) == 0 &&
 		!slices.ContainsFunc(m.samplers.all, func(s *Sampler) bool { return s.interval != 0 || s.times != nil })
 }
 
-// jump crosses a frame of a discrete system, whose events all fall at the frame's end.
+// jump advances a discrete system by a frame. Its events all fall at the frame's end.
 func (m *Model) jump(system Discrete) error {
 	if err := m.fireDue(); err != nil || m.stop == atOnce {
 		return err
@@ -87,9 +88,9 @@ func (m *Model) seek(system Flow, offset float64) error {
 	return system.Seek(offset)
 }
 
-// nextAppointment is the earliest time for which a timer or a sampler is waiting.
-func (m *Model) nextAppointment() float64 {
-	m.schedule.renew(&m.timers)
+// nextScheduledTime is the earliest time for which a timer or a sampler is waiting.
+func (m *Model) nextScheduledTime() float64 {
+	m.schedule.rebuildIfFull(&m.timers)
 	next := m.schedule.earliest()
 	for _, sampler := range m.samplers.Live() {
 		if t := sampler.next(); !m.clock.reached(t) {
@@ -104,12 +105,12 @@ func (m *Model) fireDue() error {
 	if len(m.timers.all)+len(m.watchers.all) == 0 {
 		return nil
 	}
-	for fired, most := 0, mostEventsAtOnce+len(m.timers.all)+len(m.watchers.all); fired < most; fired++ {
+	for range mostEventsAtOnce + len(m.timers.all) + len(m.watchers.all) {
 		err := m.pollWatchers()
 		if err != nil {
 			return err
 		}
-		m.schedule.renew(&m.timers)
+		m.schedule.rebuildIfFull(&m.timers)
 		if timer := m.schedule.take(&m.clock); timer != nil {
 			err = m.fireTimer(timer)
 		} else if watcher := m.scanner.takeDue(); watcher != nil {
@@ -125,14 +126,14 @@ func (m *Model) fireDue() error {
 		"make it wait for a later time, or remove it once it has fired", m.Time())
 }
 
-// fireTimer shows the callback the very time that it asked for, where the clock differs from that by round-off.
-// A stop keeps that time.
+// fireTimer makes Time read exactly the requested time during the callback, although the clock may differ from it
+// by round-off. If the callback stops the run, the model keeps that time.
 func (m *Model) fireTimer(timer *Timer) error {
 	asked := timer.next()
 	timer.fire()
 	return m.guard(func() error {
 		now := m.Time()
-		if now-asked <= m.clock.slack(now) {
+		if now-asked <= m.clock.tolerance(now) {
 			m.SwapTime(asked)
 		}
 		err := m.Event(timer.callback)
@@ -145,27 +146,14 @@ func (m *Model) fireTimer(timer *Timer) error {
 
 func (m *Model) fireWatcher(w *Watcher) error {
 	w.due = false
-	w.fresh = true
-	m.scanner.suspect(w)
+	w.justFired = true
+	m.scanner.markDirty(w)
 	if err := m.guard(func() error { return m.Event(w.callback) }); err != nil {
 		return err
 	}
-	witness, tells := m.system.(ChangeDetector)
-	w.turned = tells && witness.ChangedByCallback() && w.headsBack()
-	return w.settle(!tells || witness.ChangedByCallback() || m.stop == atOnce)
-}
-
-// Extrapolator is a Flow that can show where its state is heading, which a first-order step does not.
-type Extrapolator interface {
-	// Extrapolate calls look with the state moved along its present rate for a time h, and puts it back.
-	Extrapolate(h float64, look func() error) error
-}
-
-// ChangeDetector is a Flow that can tell a callback that only looked from one that acted. Without that, a watcher that only
-// looks at a ball coming to rest could be taken for one that fails to bounce it.
-type ChangeDetector interface {
-	// ChangedByCallback reports whether the callback of the last Guard changed the state or the law of motion.
-	ChangedByCallback() bool
+	detector, detects := m.system.(ChangeDetector)
+	w.reversed = detects && detector.ChangedByCallback() && w.isReversing()
+	return w.noteCallback(!detects || detector.ChangedByCallback() || m.stop == atOnce)
 }
 
 func (m *Model) guard(callback func() error) error {
@@ -181,8 +169,8 @@ func (m *Model) Event(callback func() error) error {
 	m.inEvent = true
 	err := callback()
 	m.inEvent = false
-	m.suspectOpaque()
-	m.suspectReadersOfVariables()
+	m.markUntracedDirty()
+	m.markVariableReadersDirty()
 	return err
 }
 
@@ -194,7 +182,7 @@ func (m *Model) rewindEvents() {
 	}
 	m.watchers.Rewind()
 	for _, watcher := range m.watchers.Live() {
-		watcher.track = track{}
+		watcher.watcherState = watcherState{}
 	}
 	for _, sampler := range m.samplers.all {
 		sampler.rewind()

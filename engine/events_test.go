@@ -176,7 +176,8 @@ func TestLookingChangesNeitherTheRunNorItsCost(t *testing.T) {
 		crossings := watched.when(watched.x, 0)
 		plain.run(5)
 		watched.run(5)
-		if len(*crossings) != 1 || !slices.Equal(plain.State.Values(), watched.State.Values()) || plain.Stats().Evaluations != watched.Stats().Evaluations {
+		if len(*crossings) != 1 || !slices.Equal(plain.State.Values(), watched.State.Values()) ||
+			plain.Stats().Evaluations != watched.Stats().Evaluations {
 			t.Errorf("%s: %v after %d evaluations, but %v after %d with crossings at %v", method.Name,
 				plain.State.Values(), plain.Stats().Evaluations, watched.State.Values(), watched.Stats().Evaluations, *crossings)
 		}

@@ -8,7 +8,7 @@ type Handle struct {
 	attached  *attached // nil until needed, as it is for most parts of a large model
 	transient bool
 	opening   bool // an opening phase made it, so a checkpoint may want it back
-	standing  standing
+	presence  presence
 }
 
 // membership is what the parts of one roster share.
@@ -22,12 +22,12 @@ type attached struct {
 	data    Rewinder
 }
 
-type standing uint8
+type presence uint8
 
 const (
-	gone      standing = iota
-	suspended          // removed by a callback, and so back after a reset
-	present
+	removedForGood    presence = iota
+	removedUntilReset          // removed by a callback, and so back after a reset
+	inModel
 )
 
 // Core is the handle itself. Through it the parts that embed a Handle share an interface.
@@ -55,7 +55,7 @@ func (h *Handle) Data() Rewinder {
 func (h *Handle) SetData(data Rewinder) { h.attach().data = data }
 
 // Alive reports whether the part is in its model.
-func (h *Handle) Alive() bool { return h.standing == present }
+func (h *Handle) Alive() bool { return h.presence == inModel }
 
 // Transient reports whether a callback made the part, so that the next reset removes it.
 func (h *Handle) Transient() bool { return h.transient }
@@ -64,10 +64,10 @@ func (h *Handle) Transient() bool { return h.transient }
 // It is safe in any callback, and on a part already removed.
 func (h *Handle) Remove() {
 	transient := h.model.changeIsTransient()
-	if h.standing == present && transient && (!h.transient || h.opening) {
-		h.standing = suspended
-	} else if h.standing == present || !transient {
-		h.standing = gone
+	if h.presence == inModel && transient && (!h.transient || h.opening) {
+		h.presence = removedUntilReset
+	} else if h.presence == inModel || !transient {
+		h.presence = removedForGood
 	}
 	h.changed = true
 }
@@ -87,7 +87,7 @@ func (r *Roster[T]) Add(m *Model, part T) {
 	r.model = m
 	h.membership = &r.membership
 	h.transient = m.changeIsTransient()
-	h.standing = present
+	h.presence = inModel
 	h.opening = m.opening
 	same := !r.changed && len(r.live) == len(r.all)
 	r.all = append(r.all, part)
@@ -102,7 +102,7 @@ func (r *Roster[T]) Add(m *Model, part T) {
 // runs callbacks must ask each part whether it is still Alive.
 func (r *Roster[T]) Live() []T {
 	if r.changed {
-		r.all = slices.DeleteFunc(slices.Clone(r.all), func(part T) bool { return part.Core().standing == gone })
+		r.all = slices.DeleteFunc(slices.Clone(r.all), func(part T) bool { return part.Core().presence == removedForGood })
 		r.live = slices.DeleteFunc(slices.Clone(r.all), func(part T) bool { return !part.Core().Alive() })
 		r.changed = false
 	}
@@ -113,9 +113,9 @@ func (r *Roster[T]) Live() []T {
 func (r *Roster[T]) Rewind() {
 	for _, part := range r.all {
 		if h := part.Core(); h.transient {
-			h.standing = gone
-		} else if h.standing == suspended {
-			h.standing = present
+			h.presence = removedForGood
+		} else if h.presence == removedUntilReset {
+			h.presence = inModel
 		}
 	}
 	r.changed = true

@@ -15,7 +15,7 @@ type inputIndex struct {
 	byPart    map[*Handle][]*Watcher
 	variables []variableReaders
 	places    map[Variable]int // in variables
-	opaque    []*Watcher       // whose inputs are not known
+	untraced  []*Watcher       // whose inputs are not known
 	inputs    Inputs
 }
 
@@ -26,13 +26,13 @@ type variableReaders struct {
 
 // add lists a watcher under its present inputs.
 func (x *inputIndex) add(w *Watcher) {
-	if !x.built || w.opaque {
+	if !x.built || w.untraced {
 		return
 	}
 	x.inputs = Inputs{x.inputs.Parts[:0], x.inputs.Variables[:0]}
 	if w.Trace == nil || !w.Trace(&x.inputs) {
-		w.opaque = true
-		x.opaque = append(x.opaque, w)
+		w.untraced = true
+		x.untraced = append(x.untraced, w)
 		return
 	}
 	for _, part := range x.inputs.Parts {
@@ -65,7 +65,7 @@ func (m *Model) inputIndex() *inputIndex {
 	if !s.index.built {
 		s.index = inputIndex{built: true, byPart: map[*Handle][]*Watcher{}, places: map[Variable]int{}}
 		for _, w := range m.watchers.Live() {
-			w.opaque = false
+			w.untraced = false
 			s.index.add(w)
 		}
 	}
@@ -75,19 +75,19 @@ func (m *Model) inputIndex() *inputIndex {
 // PartChanged is called by a system when it changes a part, or its motion through the rest of the step.
 func (m *Model) PartChanged(part *Handle) {
 	if x := m.inputIndex(); x != nil {
-		m.scanner.suspects = append(m.scanner.suspects, x.byPart[part]...)
+		m.scanner.dirty = append(m.scanner.dirty, x.byPart[part]...)
 	}
 }
 
-// suspectOpaque comes after anything that happens inside a step.
-func (m *Model) suspectOpaque() {
+// markUntracedDirty is called after any event or impact, since that may change a value whose inputs are unknown.
+func (m *Model) markUntracedDirty() {
 	if x := m.inputIndex(); x != nil {
-		m.scanner.suspects = append(m.scanner.suspects, x.opaque...)
+		m.scanner.dirty = append(m.scanner.dirty, x.untraced...)
 	}
 }
 
-// suspectReadersOfVariables comes after a callback.
-func (m *Model) suspectReadersOfVariables() {
+// markVariableReadersDirty is called after a callback, which may have assigned to any variable.
+func (m *Model) markVariableReadersDirty() {
 	x := m.inputIndex()
 	if x == nil {
 		return
@@ -95,9 +95,10 @@ func (m *Model) suspectReadersOfVariables() {
 	for i := 0; i < len(x.variables); i++ {
 		if x.variables[i].Changed() {
 			v := x.variables[i]
-			m.scanner.suspects = append(m.scanner.suspects, v.readers...)
+			m.scanner.dirty = append(m.scanner.dirty, v.readers...)
 			last := len(x.variables) - 1
-			x.variables[i], x.places[x.variables[last].Variable] = x.variables[last], i
+			x.variables[i] = x.variables[last]
+			x.places[x.variables[i].Variable] = i
 			x.variables = x.variables[:last]
 			delete(x.places, v.Variable)
 			i--

@@ -9,34 +9,34 @@ import (
 )
 
 type lifecycle struct {
-	modules Roster[*Module]
-	added   []*Module // the roster as it was when last sorted
-	sorted  []*Module
-	fault   error // of that sorting
+	modules   Roster[*Module]
+	added     []*Module // the roster as it was when last sorted
+	sorted    []*Module
+	sortError error // of that sorting
 
-	open     bool // a run has begun since the last reset
-	marked   bool // the starting state is noted: the run is open, or another model's callback has changed the state
-	finished bool
-	stalled  *Module // whose opening hook failed
-	turn     int     // stands still while a frame that failed before moving waits to be tried again
+	open          bool // a run has begun since the last reset
+	marked        bool // the starting state is noted: the run is open, or another model's callback has changed the state
+	finished      bool
+	failedOpening *Module // whose opening hook failed
+	frameAttempt  int     // counts frames, but not one that failed before moving and will be tried again
 }
 
 // retry makes an opening hook that failed due again, so that a run never goes on half set up.
 func (l *lifecycle) retry() {
-	if l.stalled != nil {
-		l.stalled.due--
-		l.stalled = nil
+	if l.failedOpening != nil {
+		l.failedOpening.due--
+		l.failedOpening = nil
 	}
 }
 
-func (l *lifecycle) halfOpened() bool { return l.stalled != nil && l.stalled.Alive() }
+func (l *lifecycle) halfOpened() bool { return l.failedOpening != nil && l.failedOpening.Alive() }
 
 func (l *lifecycle) order() ([]*Module, error) {
 	if live := l.modules.Live(); !slices.Equal(live, l.added) {
 		l.added = live
-		l.sorted, l.fault = sortModules(live)
+		l.sorted, l.sortError = sortModules(live)
 	}
-	return l.sorted, l.fault
+	return l.sorted, l.sortError
 }
 
 // Running reports whether a callback of the model is in progress.
@@ -45,7 +45,8 @@ func (m *Model) Running() bool { return m.ctx != nil }
 // enter begins one of the calls that run callbacks. They do not nest.
 func (m *Model) enter(ctx context.Context, verb string) error {
 	if m.Running() {
-		return fmt.Errorf("a model cannot %s from inside one of its own callbacks; call stop() there, and %s when the run has returned", verb, verb)
+		return fmt.Errorf("a model cannot %s from inside one of its own callbacks; "+
+			"call stop() there, and %s when the run has returned", verb, verb)
 	}
 	if m.lifecycle.finished {
 		return fmt.Errorf("a model cannot %s after finish(); make a new one, or call reset() where the script calls finish()", verb)
@@ -87,13 +88,13 @@ func (m *Model) runPhase(phase Phase) error {
 		return err
 	}
 	for _, module := range modules {
-		if module.nextTurn[phase] > m.lifecycle.turn || !module.past(PreprocessSimulation) {
+		if module.nextAttempt[phase] > m.lifecycle.frameAttempt || !module.past(PreprocessSimulation) {
 			continue
 		}
 		if err := m.callHook(module, phase); err != nil {
 			return err
 		}
-		module.nextTurn[phase] = m.lifecycle.turn + 1
+		module.nextAttempt[phase] = m.lifecycle.frameAttempt + 1
 	}
 	return nil
 }
@@ -110,7 +111,7 @@ func (m *Model) catchUp(phase Phase) error {
 		module := modules[next]
 		module.due++
 		if err := m.callHook(module, module.due-1); err != nil {
-			m.lifecycle.stalled = module
+			m.lifecycle.failedOpening = module
 			return err
 		}
 	}
@@ -155,8 +156,8 @@ func (m *Model) markAdded() {
 	}
 }
 
-// unwind runs a phase backwards for the modules that had got as far as since. One failure does not stop the rest.
-func (m *Model) unwind(phase, since Phase) (err error) {
+// runPhaseReversed runs a phase backwards for the modules that had got as far as since. One failure does not stop the rest.
+func (m *Model) runPhaseReversed(phase, since Phase) (err error) {
 	modules, _ := m.lifecycle.order()
 	for _, module := range slices.Backward(modules) {
 		if module.past(since) {
@@ -174,14 +175,14 @@ func (m *Model) closeRun(failed bool) (err error) {
 	if !failed {
 		err = m.runPhase(PostprocessSimulation)
 	}
-	return cmp.Or(err, m.unwind(CleanupSimulation, InitializeSimulation))
+	return cmp.Or(err, m.runPhaseReversed(CleanupSimulation, InitializeSimulation))
 }
 
 // Reset closes the open run and goes back to time 0 and the state before the first frame. What callbacks
 // made, removed or set is undone, also those of the other models in its Scope; what was added, removed or set from outside stays.
 func (m *Model) Reset(ctx context.Context) error {
 	if other := m.member.scope.running; other != nil && other.inFrame && m.InOtherCallback() {
-		m.becomeScratch()
+		m.useForTrials()
 	}
 	if err := m.enter(ctx, "reset"); err != nil {
 		return err
@@ -198,7 +199,7 @@ func (m *Model) Reset(ctx context.Context) error {
 	m.markAdded()
 	err := m.closeRun(m.lifecycle.halfOpened())
 	m.lifecycle.retry()
-	m.lifecycle.turn++
+	m.lifecycle.frameAttempt++
 
 	// Each entry restores a different setting, so their order does not matter.
 	for _, undo := range m.undo {
@@ -249,7 +250,7 @@ func (m *Model) end(ctx context.Context, failed bool) (err error) {
 		err = m.catchUp(Init) // a finish hook may count on its init
 	}
 	err = cmp.Or(err, m.closeRun(failed || err != nil))
-	return cmp.Or(err, m.unwind(Finish, Init))
+	return cmp.Or(err, m.runPhaseReversed(Finish, Init))
 }
 
 // initialize runs the Init hooks that have not run, and opens no run.

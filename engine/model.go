@@ -1,6 +1,19 @@
 // Package engine is the contract that every kind of model shares: a clock, a lifecycle, events, recordings
 // and a random stream. The kinds themselves, such as package world, embed a Model and supply the physics.
 //
+// A kind of model implements [System], and one of these:
+//
+//   - [Flow], if it moves continuously under an integrator;
+//   - [Discrete], if it moves in whole frames.
+//
+// It may also implement any of these, which are all in system.go:
+//
+//   - [Storable], to have checkpoints;
+//   - [Extensible], if parts can be added in the middle of a run;
+//   - [EventSource], if it calls callbacks of its own;
+//   - [ChangeDetector] and [Extrapolator], so that a bounce which fails to turn a value back is reported;
+//   - [ConstraintNoiser], so that round-off in a body at rest does not fire a [Watcher].
+//
 // A model belongs to one goroutine. Models share nothing but a Scope, if they are put in one, so many may run at once.
 package engine
 
@@ -43,7 +56,7 @@ type Model struct {
 	clock  clock
 
 	dt, rtol, atol float64
-	scaledATol     bool // atol is for a variable of size 1, and a smaller one gets less
+	scaledATol     bool // atol is for a variable of size 1, and is scaled down for smaller ones
 	method         *integrate.Method
 	start          runStart
 	dtChosen       bool
@@ -101,7 +114,7 @@ func (m *Model) SwapTime(t float64) float64 {
 }
 
 // TimeTolerance is how far apart two times in the present frame may be and still be meant as one.
-func (m *Model) TimeTolerance() float64 { return m.clock.slack(m.clock.end) }
+func (m *Model) TimeTolerance() float64 { return m.clock.tolerance(m.clock.end) }
 
 // Frames counts the frames completed since the start.
 func (m *Model) Frames() int { return m.clock.frames }

@@ -43,11 +43,11 @@ type Module struct {
 	// Stored is the settings of the module's owner, for a checkpoint, or nil.
 	Stored Stored
 
-	name     string
-	requires []string
-	hooks    Hooks
-	due      Phase           // the first opening phase that it has yet to run
-	nextTurn [PhaseCount]int // of the lifecycle, before which a phase does not come again
+	name        string
+	requires    []string
+	hooks       Hooks
+	due         Phase           // the first opening phase that it has yet to run
+	nextAttempt [PhaseCount]int // the lifecycle's frameAttempt at which each phase may next run
 }
 
 // past reports whether the module has had all its opening hooks up to a phase.

@@ -46,7 +46,7 @@ func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
 			}
 		}
 		for i, value := range row {
-			makeRoom(&log.Columns[i].Numbers)
+			growColumn(&log.Columns[i].Numbers)
 			log.Columns[i].Numbers = append(log.Columns[i].Numbers, value)
 		}
 		return nil
@@ -77,15 +77,15 @@ func (m *Model) Recorded() iter.Seq[[]table.Column] {
 	}
 }
 
-// makeRoom moves a full column to a larger array. Unlike append it does not write to the spare room, which so takes up
+// growColumn moves a full column to a larger array. Unlike append it does not write to the spare room, which so takes up
 // no memory until it is used.
-func makeRoom(column *[]float64) {
-	const leastRoom, long = 16, 1 << 19
+func growColumn(column *[]float64) {
+	const leastCapacity, long = 16, 1 << 19
 	rows := len(*column)
 	if rows < cap(*column) {
 		return
 	}
-	larger := make([]float64, rows, rows+rows/4+leastRoom)
+	larger := make([]float64, rows, rows+rows/4+leastCapacity)
 	copy(larger, *column)
 	*column = larger
 	if rows >= long {

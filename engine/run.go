@@ -51,7 +51,7 @@ func (m *Model) RunPaced(ctx context.Context, duration float64, pace Pace) error
 		return fmt.Errorf("the duration must be 0 or more, not %g; to go back, call reset()", duration)
 	}
 	deadline := m.clock.nominal() + duration
-	if _, discrete := m.system.(Discrete); discrete && math.Abs(math.Remainder(duration, m.dt)) > m.clock.slack(deadline) {
+	if _, discrete := m.system.(Discrete); discrete && math.Abs(math.Remainder(duration, m.dt)) > m.clock.tolerance(deadline) {
 		return fmt.Errorf("this model moves in whole frames of %g, so it cannot run for %g; give a multiple, or call step(n)", m.dt, duration)
 	}
 	return m.advance(ctx, math.MaxInt, deadline, pace)
@@ -73,7 +73,8 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 		return err
 	}
 	defer m.leave()
-	start, pacer := m.Time(), newPacer(m, pace)
+	start := m.Time()
+	pacer := newPacer(m, pace)
 	defer func() { m.stats.Total += time.Since(pacer.began) - pacer.slept }()
 
 	if err := m.prepare(); err != nil {
@@ -88,14 +89,14 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 		if err := m.frame(deadline); err != nil {
 			return err
 		}
-		if err := cmp.Or(pacer.wait(), pacer.gently.Err()); err != nil {
-			return cmp.Or(err, m.parkWatchers())
+		if err := cmp.Or(pacer.wait(), pacer.betweenFrames.Err()); err != nil {
+			return cmp.Or(err, m.saveWatcherValues())
 		}
 		if pace.Progress != nil {
 			pace.Progress(max(float64(done+1)/float64(frames), (m.Time()-start)/(deadline-start)))
 		}
 	}
-	return m.parkWatchers()
+	return m.saveWatcherValues()
 }
 
 // mostFrames would take the simplest model about a day, and a world of a hundred bodies some months.
@@ -124,7 +125,7 @@ func (m *Model) canStop() bool {
 	})
 }
 
-// prepare opens the run and takes the samples that are owed: a new sampler's first, and any that an error prevented.
+// prepare opens the run and takes the samples that are overdue: a new sampler's first, and any that an error prevented.
 func (m *Model) prepare() error {
 	if err := m.open(); err != nil {
 		return err
@@ -137,13 +138,13 @@ func (m *Model) frame(deadline float64) error {
 		return err
 	}
 	m.inFrame = true
-	// The frame is laid again after each phase, since a hook may choose its dt.
-	m.clock.lay(m.dt, deadline)
+	// The frame is planned again after each phase, since a hook may choose its dt.
+	m.clock.planFrame(m.dt, deadline)
 	for _, phase := range [...]Phase{PreprocessFrame, Update} {
 		if err := m.runPhase(phase); err != nil {
 			return err
 		}
-		m.clock.lay(m.dt, deadline)
+		m.clock.planFrame(m.dt, deadline)
 	}
 	if m.clock.end <= m.clock.frame.Start {
 		return fmt.Errorf("dt = %g is too small to advance the clock at t = %g; use a larger dt", m.dt, m.Time())
@@ -161,7 +162,7 @@ func (m *Model) frame(deadline float64) error {
 		err = m.jump(system)
 	}
 	if err == nil || m.clock.offset > 0 {
-		m.lifecycle.turn++
+		m.lifecycle.frameAttempt++
 	}
 	m.clock.close()
 	if err != nil {

@@ -42,7 +42,7 @@ func (m *Model) SampleAt(times []float64, take func() error) *Sampler {
 	return sampler
 }
 
-// next is the time of the next sample by appointment.
+// next is the time of the next sample that has a set time.
 func (s *Sampler) next() float64 {
 	switch {
 	case s.taken < len(s.times):

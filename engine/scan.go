@@ -5,21 +5,22 @@ import (
 	"slices"
 )
 
-// fewWatchers are all read again after every event. More keep their forecasts through the events that do not concern
-// them, or one watcher for each body would cost the square of their number.
+// Up to fewWatchers, all watchers are read again after every event. Beyond that, only those whose inputs the event
+// changed, or one watcher for each body would cost the square of their number.
 const fewWatchers = 16
 
-// scanner follows a model's watchers through a step. Its zero value knows nothing of them.
+// scanner finds the first zero of any watcher within a step. Each watcher has one forecast, which is its next sample or
+// the zero before that, and the forecasts are taken in order of time. A watcher is dirty if its inputs may have changed.
 type scanner struct {
-	keeps     bool       // forecasts outlast events
-	current   bool       // all watchers but the suspects have their forecasts
-	forecasts byForecast // a heap
-	suspects  []*Watcher // whose values may have changed since their forecasts
-	polled    int        // how many of those have been read at the present instant
-	due       []*Watcher // oldest first
-	batch     []*Watcher
-	index     inputIndex
-	sought    bool // the system is at the clock's offset
+	keepsForecasts bool       // forecasts outlast events
+	current        bool       // every watcher that is not dirty has a valid forecast
+	forecasts      byForecast // a heap
+	dirty          []*Watcher // whose values may have changed since their forecasts
+	polled         int        // how many of those have been read at the present instant
+	due            []*Watcher // oldest first
+	batch          []*Watcher
+	index          inputIndex
+	atOffset       bool // Seek has put the system at the clock's offset
 }
 
 // byForecast is a heap with the earliest forecast on top.
@@ -52,10 +53,10 @@ func (h *byForecast) Pop() any {
 // ForgetForecasts is called by a system when its whole motion has been planned anew.
 func (m *Model) ForgetForecasts() { m.scanner.current = false }
 
-// suspect has a watcher read again, now and at its forecast.
-func (s *scanner) suspect(w *Watcher) {
+// markDirty queues a watcher to be read again, at the present time and at its forecast.
+func (s *scanner) markDirty(w *Watcher) {
 	if s.current {
-		s.suspects = append(s.suspects, w)
+		s.dirty = append(s.dirty, w)
 	}
 }
 
@@ -68,23 +69,24 @@ func (s *scanner) dropForecast(w *Watcher) {
 
 // seekOnce spares the system a Seek for each of the watchers that are read at one offset.
 func (m *Model) seekOnce(system Flow, offset float64) error {
-	if m.scanner.sought && m.clock.offset == offset {
+	if m.scanner.atOffset && m.clock.offset == offset {
 		return nil
 	}
 	err := m.seek(system, offset)
-	m.scanner.sought = err == nil
+	m.scanner.atOffset = err == nil
 	return err
 }
 
 // scan follows the watchers from the present offset, and returns the offset of the first crossing or else until.
 // With an error it returns the offset up to which all was well.
 func (m *Model) scan(system Flow, until float64, span Span) (float64, error) {
-	s, start := &m.scanner, m.clock.offset
-	s.sought = false
+	s := &m.scanner
+	start := m.clock.offset
+	s.atOffset = false
 	if !s.current {
 		m.restartScan(span)
 	}
-	defer func() { s.current = s.keeps }()
+	defer func() { s.current = s.keepsForecasts }()
 	ahead := lookahead{system, span, until}
 	m.renewForecasts(ahead)
 	for len(s.forecasts) > 0 && s.forecasts[0].at <= until {
@@ -95,7 +97,7 @@ func (m *Model) scan(system Flow, until float64, span Span) (float64, error) {
 		case f.kind == failure:
 			return max(f.from, start), f.err
 		case f.kind != sampled:
-			return s.arrive(until), nil
+			return s.takeFirstZeros(until), nil
 		default:
 			if err := m.acceptSamples(f.at, ahead); err != nil {
 				return max(f.from, start), err
@@ -109,24 +111,25 @@ func (m *Model) scan(system Flow, until float64, span Span) (float64, error) {
 type lookahead struct {
 	system Flow
 	span   Span
-	until  float64 // it is certain so far
+	until  float64 // the offset up to which no event can change it
 }
 
 // forecast gives a watcher its next forecast from an offset.
 func (m *Model) forecast(w *Watcher, from float64, ahead lookahead) {
-	s, p := &m.scanner, probe{w, ahead.system, ahead.span.Step, ahead.span.StepEnd}
-	if s.keeps {
+	s := &m.scanner
+	p := probe{w, ahead.system, ahead.span.Step, ahead.span.StepEnd}
+	if s.keepsForecasts {
 		w.forecast = p.forecastFrom(from)
 	}
-	if !s.keeps || w.forecast.kind == failure { // A value that fails only where the motion may yet change is no error.
+	if !s.keepsForecasts || w.forecast.kind == failure { // A value that fails only where the motion may yet change is no error.
 		p.limit = ahead.until
 		w.forecast = p.forecastFrom(from)
 	}
 	heap.Push(&s.forecasts, w)
 }
 
-// acceptSamples follows the watchers that have a sample at an offset, which is the earliest. They go oldest first,
-// which is their order in memory.
+// acceptSamples follows the watchers that have a sample at an offset, which is the earliest. They are taken in the order
+// of adding, which is their order in memory.
 func (m *Model) acceptSamples(offset float64, ahead lookahead) error {
 	s := &m.scanner
 	s.batch = s.batch[:0]
@@ -141,12 +144,12 @@ func (m *Model) acceptSamples(offset float64, ahead lookahead) error {
 		if !w.Alive() {
 			continue
 		}
-		if err := w.checkFall(f.value, m.clock.frame.Start+offset); err != nil {
+		if err := w.checkFallThrough(f.value, m.clock.frame.Start+offset); err != nil {
 			return err
 		}
 		w.accept(f)
 		if offset == ahead.until {
-			s.suspect(w)
+			s.markDirty(w)
 		} else {
 			m.forecast(w, offset, ahead)
 		}
@@ -157,24 +160,25 @@ func (m *Model) acceptSamples(offset float64, ahead lookahead) error {
 func byRank(a, b *Watcher) int { return a.rank - b.rank }
 
 func (m *Model) restartScan(span Span) {
-	s, watchers := &m.scanner, m.watchers.Live()
+	s := &m.scanner
+	watchers := m.watchers.Live()
 	s.current = true
-	s.keeps = len(watchers) > fewWatchers && span.StepEnd > 0
+	s.keepsForecasts = len(watchers) > fewWatchers && span.StepEnd > 0
 	s.forecasts = s.forecasts[:0]
-	s.suspects = append(s.suspects[:0], watchers...)
+	s.dirty = append(s.dirty[:0], watchers...)
 	s.index.built = false
 	for _, w := range watchers {
 		w.forecast.kind = unknown
 	}
 }
 
-// renewForecasts makes a new forecast for each suspect that has none, or whose value at its forecast has changed.
-// So a suspicion that is unfounded leaves no trace.
+// renewForecasts makes a new forecast for each dirty watcher that has none, or whose value at its forecast has changed.
+// So marking a watcher dirty without need changes no result.
 func (m *Model) renewForecasts(ahead lookahead) {
 	s := &m.scanner
 	start := m.clock.offset
 	now := m.Time()
-	for _, w := range s.suspects {
+	for _, w := range s.dirty {
 		if !w.Alive() {
 			continue
 		}
@@ -196,12 +200,12 @@ func (m *Model) renewForecasts(ahead lookahead) {
 		m.forecast(w, start, ahead)
 		s.index.add(w)
 	}
-	s.suspects = s.suspects[:0]
+	s.dirty = s.dirty[:0]
 	s.polled = 0
 }
 
-// arrive takes the first zero and those that only round-off parts from it, and returns the offset just past them all.
-func (s *scanner) arrive(until float64) (offset float64) {
+// takeFirstZeros takes the first zero and those within round-off of it, and returns the offset just past them all.
+func (s *scanner) takeFirstZeros(until float64) (offset float64) {
 	offset = s.forecasts[0].at
 	for len(s.forecasts) > 0 && s.forecasts[0].at <= min(offset*(1+8*crossingResolution), until) {
 		w := s.forecasts[0].watcher
@@ -212,7 +216,7 @@ func (s *scanner) arrive(until float64) (offset float64) {
 			w.touched = f.kind == touch
 		}
 		s.dropForecast(w)
-		s.suspect(w)
+		s.markDirty(w)
 	}
 	return offset
 }
@@ -220,9 +224,9 @@ func (s *scanner) arrive(until float64) (offset float64) {
 // pollWatchers marks every watcher that has crossed as due, before any callback can hide that from the others.
 func (m *Model) pollWatchers() error {
 	s := &m.scanner
-	watchers := s.suspects[s.polled:]
+	watchers := s.dirty[s.polled:]
 	if s.current {
-		s.polled = len(s.suspects)
+		s.polled = len(s.dirty)
 	} else {
 		watchers = m.watchers.Live()
 		s.due = s.due[:0]
@@ -233,8 +237,8 @@ func (m *Model) pollWatchers() error {
 			continue
 		}
 		value, err := w.read()
-		if err == nil && !w.fresh {
-			err = w.checkFall(value, m.Time())
+		if err == nil && !w.justFired {
+			err = w.checkFallThrough(value, m.Time())
 		}
 		if err != nil {
 			return err
@@ -242,7 +246,7 @@ func (m *Model) pollWatchers() error {
 		if s.current {
 			s.index.add(w)
 		}
-		if s.current && w.forecast.kind != unknown && !w.fresh && !w.crosses(value) {
+		if s.current && w.forecast.kind != unknown && !w.justFired && !w.crosses(value) {
 			continue
 		}
 		wasDue := w.due && s.current

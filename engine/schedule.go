@@ -6,84 +6,84 @@ import (
 	"slices"
 )
 
-// schedule keeps a model's timers in order of time. It is only an index of their roster: after a change to the timers
-// that it was not told of, set it to its zero value, and it is made again.
+// schedule is a priority queue of a model's timers. It is only an index of their roster: after changing the timers
+// without enqueue, set it to its zero value, and it is rebuilt.
 type schedule struct {
-	waiting bookings
-	due     []booking // of one instant, the oldest timer first
-	room    int       // how many more bookings are taken before the void ones are swept out
-	added   int       // the rank of the next timer
+	waiting  timerHeap
+	due      []queuedTimer // of one instant, the oldest timer first
+	capacity int           // how many more entries are accepted before a rebuild drops the stale ones
+	added    int           // the rank of the next timer
 }
 
-// booking is a timer's place in the schedule. One that has become void stays until it is reached or swept out.
-type booking struct {
+// queuedTimer is an entry of the schedule. A stale one stays until it reaches the top, or until a rebuild.
+type queuedTimer struct {
 	time  float64
 	timer *Timer
 }
 
-func (b booking) void() bool { return !b.timer.Alive() || b.timer.next() != b.time }
+func (b queuedTimer) stale() bool { return !b.timer.Alive() || b.timer.next() != b.time }
 
-// bookings is a heap with the earliest on top.
-type bookings []booking
+// timerHeap is a heap with the earliest on top.
+type timerHeap []queuedTimer
 
-func (b bookings) Len() int           { return len(b) }
-func (b bookings) Less(i, j int) bool { return b[i].time < b[j].time }
-func (b bookings) Swap(i, j int)      { b[i], b[j] = b[j], b[i] }
-func (b *bookings) Push(item any)     { *b = append(*b, item.(booking)) }
-func (b *bookings) Pop() any          { *b = (*b)[:len(*b)-1]; return nil }
+func (b timerHeap) Len() int           { return len(b) }
+func (b timerHeap) Less(i, j int) bool { return b[i].time < b[j].time }
+func (b timerHeap) Swap(i, j int)      { b[i], b[j] = b[j], b[i] }
+func (b *timerHeap) Push(item any)     { *b = append(*b, item.(queuedTimer)) }
+func (b *timerHeap) Pop() any          { *b = (*b)[:len(*b)-1]; return nil }
 
-// book enters a timer's next call.
-func (s *schedule) book(timer *Timer) {
-	if s.room > 0 {
-		s.room--
-		heap.Push(&s.waiting, booking{timer.next(), timer})
+// enqueue adds a timer's next call. A full schedule ignores it, since it is about to be rebuilt.
+func (s *schedule) enqueue(timer *Timer) {
+	if s.capacity > 0 {
+		s.capacity--
+		heap.Push(&s.waiting, queuedTimer{timer.next(), timer})
 	}
 }
 
-// renew makes the schedule again once it has no room, which costs a constant time for each booking since the last.
-func (s *schedule) renew(timers *Roster[*Timer]) {
-	const leastRoom = 64
-	if s.room > 0 {
+// rebuildIfFull rebuilds the schedule from the roster, at an amortised constant cost for each entry.
+func (s *schedule) rebuildIfFull(timers *Roster[*Timer]) {
+	const leastCapacity = 64
+	if s.capacity > 0 {
 		return
 	}
 	live := timers.Live()
-	*s = schedule{waiting: s.waiting[:0], room: leastRoom + len(timers.all), added: len(live)}
+	*s = schedule{waiting: s.waiting[:0], capacity: leastCapacity + len(timers.all), added: len(live)}
 	for rank, timer := range live {
 		timer.rank = rank
-		s.waiting = append(s.waiting, booking{timer.next(), timer})
+		s.waiting = append(s.waiting, queuedTimer{timer.next(), timer})
 	}
 	heap.Init(&s.waiting)
 }
 
-// earliest is the time of the first booking that is waiting.
+// earliest is the time of the first entry that is not stale.
 func (s *schedule) earliest() float64 {
 	for ; len(s.waiting) > 0; heap.Pop(&s.waiting) {
-		if !s.waiting[0].void() {
+		if !s.waiting[0].stale() {
 			return s.waiting[0].time
 		}
 	}
 	return math.Inf(1)
 }
 
-// take is the earliest timer whose time has come, or nil. Of those that only round-off parts, the oldest goes first.
+// take is the earliest timer whose time has come, or nil. Of those within round-off of each other, the oldest goes first.
 func (s *schedule) take(c *clock) *Timer {
-	for len(s.due) > 0 || s.gather(c) {
+	for len(s.due) > 0 || s.collectDue(c) {
 		first := s.due[0]
 		s.due = s.due[1:]
-		if !first.void() {
+		if !first.stale() {
 			return first.timer
 		}
 	}
 	return nil
 }
 
-// gather makes due the bookings of the earliest instant, if it has come.
-func (s *schedule) gather(c *clock) bool {
-	last := min(s.earliest(), c.now) + c.slack(c.now)
+// collectDue moves the entries of the earliest instant to s.due, if that instant has come.
+func (s *schedule) collectDue(c *clock) bool {
+	last := min(s.earliest(), c.now) + c.tolerance(c.now)
 	for s.earliest() <= last {
 		s.due = append(s.due, s.waiting[0])
 		heap.Pop(&s.waiting)
 	}
-	slices.SortFunc(s.due, func(a, b booking) int { return a.timer.rank - b.timer.rank })
+	slices.SortFunc(s.due, func(a, b queuedTimer) int { return a.timer.rank - b.timer.rank })
 	return len(s.due) > 0
 }

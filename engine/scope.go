@@ -14,8 +14,8 @@ type member struct {
 	joined  int    // the scope's count of calls
 	entered int    // likewise, for the call in progress
 
-	// scratch says that another model's callback uses this one for trial runs, and sets it up as a script would.
-	scratch bool
+	// usedForTrials says that another model's callback uses this one for trial runs, and sets it up as a script would.
+	usedForTrials bool
 	// accessed says that another model's callback may have changed this one since the last reset.
 	accessed bool
 	settings []any // that such callbacks have changed
@@ -38,10 +38,10 @@ func (m *Model) leaveScope() {
 }
 
 // InOtherCallback reports whether the code now running is a callback of another model, so that Reset must undo what it
-// does to this one. The callback that made a model is to it what the script is to others.
+// does to this one. The callback that created this model does not count: its changes are set-up, like a script's.
 func (m *Model) InOtherCallback() bool {
 	other := m.member.scope.running
-	if other == nil || m.Running() || m.member.scratch || !other.transient || other.member.entered <= m.member.joined {
+	if other == nil || m.Running() || m.member.usedForTrials || !other.transient || other.member.entered <= m.member.joined {
 		return false
 	}
 	m.member.accessed = true
@@ -71,12 +71,12 @@ func (m *Model) markForOther() error {
 	return nil
 }
 
-// becomeScratch keeps what other models' callbacks have set, and makes their later changes count as made from outside.
-func (m *Model) becomeScratch() {
+// useForTrials keeps what other models' callbacks have set, and makes their later changes count as made from outside.
+func (m *Model) useForTrials() {
 	for _, setting := range m.member.settings {
 		delete(m.undo, setting)
 	}
-	m.member.scratch = true
+	m.member.usedForTrials = true
 	m.member.accessed = false
 	m.member.settings = nil
 	m.lifecycle.marked = m.lifecycle.open

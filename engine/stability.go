@@ -10,15 +10,15 @@ import (
 // A user who chooses dt or the integrator may want to see an unstable run. One who chooses neither wants the motion.
 
 const (
-	// suspicionDecay lowers the bar for another analysis at each step, so that an old false alarm hides nothing for long.
+	// suspicionDecay lowers the threshold for another analysis at each step, so that an old false alarm soon stops masking others.
 	suspicionDecay = 0.999
 	// An instability that is gone a step's length away, as in a close encounter, must last for persistentSteps.
 	persistentSteps = 3
 	// An instability that does not grow stops a run only in its first frames, where it is the whole motion.
 	// Later it is chatter about a point where a force changes direction, as dry friction does at rest.
 	earlyFrames = 10
-	// The reaches of the analysis, in steps: the rate's slope at the state, and over a stretch that the next steps will cover.
-	tangentReach, secantReach = 1e-4, 4
+	// How far the analysis perturbs the state, in steps: for the derivative at the state, and over the next few steps' range.
+	localReach, wideReach = 1e-4, 4
 	// accurateShare of the fastest time scale is a step that follows it to about 1%.
 	accurateShare = 0.1
 )
@@ -30,7 +30,7 @@ type stability struct {
 }
 
 func (s *stability) dismiss(suspicion float64) {
-	*s = stability{dismissed: max(s.dismissed, size(suspicion))}
+	*s = stability{dismissed: max(s.dismissed, finiteAbs(suspicion))}
 }
 
 // DTIsDefault reports whether nothing has set the length of a frame.
@@ -50,14 +50,14 @@ func (m *Model) CheckStability(stepper *integrate.Stepper, h float64) error {
 	limit := stepper.Method().StabilityLimit / h
 	evaluations := m.stats.Evaluations
 	defer func() { m.stats.Evaluations = evaluations }()
-	fastest := stepper.FastestRate(tangentReach, limit)
+	fastest := stepper.FastestRate(localReach, limit)
 	if fastest <= limit {
 		s.dismiss(suspicion)
 		return nil
 	}
 	s.unstableSteps++
 	persistent, early := s.unstableSteps >= persistentSteps, m.clock.frames < earlyFrames
-	if !persistent && stepper.FastestRate(secantReach, limit) <= limit {
+	if !persistent && stepper.FastestRate(wideReach, limit) <= limit {
 		return nil
 	}
 	if !(persistent && early) && !stepper.Diverges() {

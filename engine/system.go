@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
 )
 
@@ -10,18 +11,6 @@ import (
 type System interface {
 	// Rewinder's Mark is called before the first frame of a run. Rewind is called by Reset.
 	Rewinder
-}
-
-// Extensible is a System that can gain parts in the middle of a run.
-type Extensible interface {
-	// MarkAdded notes the starting state of what was added from outside since the last frame.
-	MarkAdded()
-}
-
-// EventSource is a System with events of its own, such as collisions.
-type EventSource interface {
-	// HasListeners reports whether any callback waits for one.
-	HasListeners() bool
 }
 
 // Discrete is a system that has no state between frames.
@@ -50,6 +39,48 @@ type Flow interface {
 	Guard(callback func() error) error
 	// Halt keeps the state last sought, and drops the rest of the plan if there is one.
 	Halt() error
+}
+
+// Storable is a System that a checkpoint can hold.
+type Storable interface {
+	Stored
+	// Kind names the kind of model, such as "a world".
+	Kind() string
+	// Outline describes what stays the same throughout a run.
+	Outline(*Outline)
+	// DescribeStart adds the settings and the state with which the open run began.
+	DescribeStart(*checkpoint.Start)
+}
+
+// Extensible is a System that can gain parts in the middle of a run.
+type Extensible interface {
+	// MarkAdded notes the starting state of what was added from outside since the last frame.
+	MarkAdded()
+}
+
+// EventSource is a System with events of its own, such as collisions.
+type EventSource interface {
+	// HasListeners reports whether any callback waits for one.
+	HasListeners() bool
+}
+
+// ChangeDetector is a Flow that can tell whether a callback changed anything. Without it, a watcher that only counts
+// the bounces of a ball coming to rest could be reported as failing to bounce it.
+type ChangeDetector interface {
+	// ChangedByCallback reports whether the callback of the last Guard changed the state or the law of motion.
+	ChangedByCallback() bool
+}
+
+// Extrapolator is a Flow that can show where its state is heading, which the curve of a first-order step does not.
+type Extrapolator interface {
+	// Extrapolate calls look with the state moved along its present rate for a time h, and puts it back.
+	Extrapolate(h float64, look func() error) error
+}
+
+// ConstraintNoiser is a System that holds things still by forces that cancel, which leaves round-off of either sign.
+type ConstraintNoiser interface {
+	// HasConstraintNoise reports whether it is doing so now.
+	HasConstraintNoise() bool
 }
 
 // Frame is an interval of time by which a model advances.

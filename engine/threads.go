@@ -14,7 +14,7 @@ const MostThreads = 1024
 type Task = parallel.Task
 
 // Threads is the number of threads that the model may use. At first it is runtime.GOMAXPROCS.
-func (m *Model) Threads() int { return m.crew().Size() }
+func (m *Model) Threads() int { return m.threadTeam().Size() }
 
 // SetThreads sets Threads, which changes how long a run takes and not one bit of its result.
 func (m *Model) SetThreads(threads int) error {
@@ -27,9 +27,9 @@ func (m *Model) SetThreads(threads int) error {
 
 // ParallelFor does every block of a task on the model's threads, numbered from 0. The blocks must not depend on
 // Threads, and must not change the model or call ParallelFor.
-func (m *Model) ParallelFor(blocks int, task Task) { m.crew().Run(blocks, task) }
+func (m *Model) ParallelFor(blocks int, task Task) { m.threadTeam().Run(blocks, task) }
 
-func (m *Model) crew() *parallel.Team {
+func (m *Model) threadTeam() *parallel.Team {
 	if m.team == nil {
 		m.team = parallel.NewTeam(runtime.GOMAXPROCS(0))
 	}

@@ -36,7 +36,7 @@ func (m *Model) addTimer(timer *Timer, time float64) (*Timer, error) {
 	timer.rank = m.schedule.added
 	m.schedule.added++
 	m.timers.Add(m, timer)
-	m.schedule.book(timer)
+	m.schedule.enqueue(timer)
 	return timer, nil
 }
 
@@ -44,7 +44,7 @@ func (t *Timer) check(m *Model, time float64) error {
 	if t.repeats {
 		return m.checkInterval(time)
 	}
-	if !(time >= m.Time()-m.clock.slack(m.Time())) {
+	if !(time >= m.Time()-m.clock.tolerance(m.Time())) {
 		return fmt.Errorf("t = %g has passed: the model is at t = %.10g; give a later time, or call reset() first", time, m.Time())
 	}
 	return nil
@@ -72,7 +72,7 @@ func (t *Timer) SetTime(time float64) error {
 	Set(t.model, &t.time, time)
 	t.origin = t.model.Time()
 	t.fired = 0
-	t.model.schedule.book(t)
+	t.model.schedule.enqueue(t)
 	return nil
 }
 
@@ -86,7 +86,7 @@ func (t *Timer) next() float64 {
 func (t *Timer) fire() {
 	t.fired++
 	if t.repeats {
-		t.model.schedule.book(t)
+		t.model.schedule.enqueue(t)
 	} else {
 		t.Remove()
 	}

@@ -25,6 +25,26 @@ func (m *Model) Apply(s Settings) error {
 	return err
 }
 
+// LimitEvaluations returns a context that also ends, with the given error, once the model has made more than so many
+// evaluations since its reset. Only Err shows that, and the model polls it at each step.
+func LimitEvaluations(ctx context.Context, m *Model, most int, exceeded error) context.Context {
+	return evaluationLimit{ctx, m, most, exceeded}
+}
+
+type evaluationLimit struct {
+	context.Context
+	model    *Model
+	most     int
+	exceeded error
+}
+
+func (l evaluationLimit) Err() error {
+	if l.model.stats.Evaluations > l.most {
+		return l.exceeded
+	}
+	return l.Context.Err()
+}
+
 // Trials is a series of runs that a study or a fit makes for its own purposes.
 type Trials struct {
 	model                  *Model
@@ -36,7 +56,7 @@ type Trials struct {
 // BeginTrials runs the Init hooks that have not run, which may choose the model's settings, and resets it.
 func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
 	if m.InOtherCallback() {
-		m.becomeScratch()
+		m.useForTrials()
 	}
 	if err := m.initialize(ctx); err != nil {
 		return nil, err

@@ -6,13 +6,12 @@ import (
 )
 
 const (
-	// faded is the share of a value's greatest size, or of the longest wait between its crossings, at which its
-	// motion counts as having died away.
-	faded = 1e-4
-	// shiver is the share of its greatest size below which a value of a ConstraintNoiser is taken to be at rest.
-	shiver = 1e-12
-	// A callback that acts mostChatter times in a row with next to no time between is an error.
-	mostChatter = 50_000
+	// negligibleShare of a value's peak, or of the longest interval between its crossings, counts as motion that has died away.
+	negligibleShare = 1e-4
+	// constraintNoiseShare of a value's peak is the round-off of a ConstraintNoiser at rest.
+	constraintNoiseShare = 1e-12
+	// mostRapidFirings is how often in a row a callback may change the model with almost no time in between.
+	mostRapidFirings = 50_000
 )
 
 // Watcher calls a function where a value crosses zero.
@@ -25,53 +24,47 @@ type Watcher struct {
 	callback  func() error
 	direction int
 	rank      int // in the order of adding
-	track
+	watcherState
 
 	// Within a step:
 	forecast   forecast
 	place      int     // in the scanner's heap
-	zeroOffset float64 // zeroAt, as an offset
+	zeroOffset float64 // zeroAt, as an offset in the frame
 	touched    bool    // the value has reached zero without changing its sign
-	opaque     bool    // the index has no inputs for it
+	untraced   bool    // the index has no inputs for it
 }
 
-// ConstraintNoiser is a System that holds things still by forces that cancel, which leaves round-off of either sign.
-type ConstraintNoiser interface {
-	// HasConstraintNoise reports whether it is doing so now.
-	HasConstraintNoise() bool
-}
-
-// track is what a watcher knows of its value.
-type track struct {
-	armed   bool
-	last    float64 // the value at the present offset
-	slope   float64 // between its last two samples
-	parting float64 // the value when the last Run or Step returned
+// watcherState is what a watcher knows of its value.
+type watcherState struct {
+	armed         bool
+	last          float64 // the value at the present offset
+	slope         float64 // between its last two samples
+	valueAtReturn float64 // the value when the last Run or Step returned
 
 	// side is the sign that the value has had, or 0 while it has yet to leave the band ±noise,
 	// which is the round-off with which the last crossing was located.
 	side          int
 	noise         float64
 	zeroAt        float64 // the last time at which a search began inside that band
-	peak, tallest float64 // its greatest size on this side, and ever
+	peak, runPeak float64 // its greatest magnitude since it last changed sign, and in the whole run
 
-	due   bool // it has crossed, and its callback is yet to run
-	fresh bool // its callback has just run
-	bounces
+	due       bool // it has crossed, and its callback is yet to run
+	justFired bool // its callback has just run
+	bounceHistory
 }
 
-// bounces tells when a callback that turns its value back can no longer do so. The bounces of a ball have a finite
-// sum (Zeno), and once they are too small to see the ball would fall through the floor.
-type bounces struct {
-	came         int // the side from which it last crossed
+// bounceHistory detects Zeno behaviour. A ball that loses speed makes infinitely many bounces in a finite time, and once
+// they are too small to resolve it would fall through the floor.
+type bounceHistory struct {
+	cameFrom     int // the side from which it last crossed
 	firedAt      float64
 	gap, longest float64 // between firings
-	acted        bool    // the last callback changed the motion, or stopped it
+	acted        bool    // the last callback changed the motion, or stopped the run
 	rebounded    bool    // the value last left zero on the side that it came from
-	dying        bool    // the next flight may be too small to see
-	turned       bool    // the last callback halted the value or sent it back, and it has yet to leave zero
+	nearZeno     bool    // the next bounce may be too small to resolve
+	reversed     bool    // the last callback halted the value or sent it back, and it has yet to leave zero
 	warned       bool
-	chatter      int
+	rapidFirings int // in a row
 }
 
 // When calls a function each time that a value crosses or reaches zero: rising if direction is 1, falling if
@@ -85,7 +78,7 @@ func (m *Model) When(value func() (float64, error), callback func() error, direc
 	watcher.rank = m.watchersAdded
 	m.watchersAdded++
 	m.watchers.Add(m, watcher)
-	m.scanner.suspect(watcher)
+	m.scanner.markDirty(watcher)
 	return watcher, nil
 }
 
@@ -117,7 +110,8 @@ func (w *Watcher) read() (float64, error) {
 	value, err := w.value()
 	w.model.watching = false
 	if err == nil && math.IsNaN(value) {
-		err = fmt.Errorf("the value that when() watches is NaN at t = %.10g, so it has no sign; look for 0/0 or the root of a negative number", w.model.Time())
+		err = fmt.Errorf("the value that when() watches is NaN at t = %.10g, so it has no sign; "+
+			"look for 0/0 or the root of a negative number", w.model.Time())
 	}
 	return value, err
 }
@@ -132,8 +126,8 @@ func sign(x float64) int {
 	return 0
 }
 
-// size is a value's magnitude, or 0 for an infinity, which says nothing of its scale.
-func size(x float64) float64 {
+// finiteAbs is a value's magnitude, or 0 for an infinity, which says nothing of its scale.
+func finiteAbs(x float64) float64 {
 	if math.IsInf(x, 0) {
 		return 0
 	}
@@ -154,14 +148,14 @@ func (w *Watcher) follow(value float64) {
 		return
 	}
 	if sign(value) != w.side {
-		w.rebounded = w.side == 0 && sign(value) == w.came
+		w.rebounded = w.side == 0 && sign(value) == w.cameFrom
 		w.side = sign(value)
 		w.peak = 0
-		w.turned = false
+		w.reversed = false
 	}
 	w.noise = 0
 	w.peak = max(w.peak, math.Abs(value))
-	w.tallest = max(w.tallest, size(value))
+	w.runPeak = max(w.runPeak, finiteAbs(value))
 }
 
 // accept follows the value to a sample.
@@ -175,18 +169,20 @@ func (w *Watcher) accept(f forecast) {
 
 // cross accepts a value that crosses. That is no event if the value had only left zero by round-off.
 func (w *Watcher) cross(value float64) {
-	m, least := w.model, w.noise
-	if system, rests := m.system.(ConstraintNoiser); rests && system.HasConstraintNoise() {
-		least = max(least, shiver*w.tallest)
+	m := w.model
+	least := w.noise
+	if system, hasNoise := m.system.(ConstraintNoiser); hasNoise && system.HasConstraintNoise() {
+		least = max(least, constraintNoiseShare*w.runPeak)
 	}
 	w.due = w.peak > least
 	if w.due {
 		gap := m.Time() - w.firedAt
-		// A first-order step cannot show a flight much shorter than itself; any other can, down to round-off.
+		// A first-order method cannot resolve a bounce shorter than a few steps. Higher orders can, down to round-off.
 		const fewSteps = 4
-		coarse := m.method != nil && m.method.Order <= 1 && gap*min(gap/w.gap, 1) < fewSteps*m.dt // the next, if they shrink alike
-		w.dying = w.rebounded && (coarse || w.peak < faded*w.tallest)
-		w.came = w.side
+		nextGap := gap * min(gap/w.gap, 1)
+		coarse := m.method != nil && m.method.Order <= 1 && nextGap < fewSteps*m.dt
+		w.nearZeno = w.rebounded && (coarse || w.peak < negligibleShare*w.runPeak)
+		w.cameFrom = w.side
 		w.firedAt = m.Time()
 		w.gap = gap
 		w.longest = max(w.longest, gap)
@@ -195,12 +191,13 @@ func (w *Watcher) cross(value float64) {
 	w.follow(value)
 }
 
-// headsBack reports whether the value, which has just crossed, is now at rest or on its way back. An error is left for a real look to meet.
-func (w *Watcher) headsBack() bool {
+// isReversing reports whether the value, which has just crossed, is now at rest or on its way back.
+// It ignores errors, which the next regular read will report.
+func (w *Watcher) isReversing() bool {
 	const brief = 1e-3 // of a frame
 	m := w.model
-	system, glances := m.system.(Extrapolator)
-	if !glances || !w.Alive() {
+	system, extrapolates := m.system.(Extrapolator)
+	if !extrapolates || !w.Alive() {
 		return false
 	}
 	here, err := w.read()
@@ -215,49 +212,50 @@ func (w *Watcher) headsBack() bool {
 		m.SwapTime(now)
 		return err
 	})
-	return err == nil && sign(ahead-here) != -w.came
+	return err == nil && sign(ahead-here) != -w.cameFrom
 }
 
-// checkFall fails if going to a value at time t means that the last of a dying series of bounces did not turn it back.
-// Of a lone bounce it only warns, since a script may mean to halt something and let it go on.
-func (w *Watcher) checkFall(value, t float64) error {
-	if w.side != 0 || w.atZero(value) || sign(value) == w.came {
+// checkFallThrough is called before a value at time t is accepted. It fails if the value has gone on through zero after
+// a series of shrinking bounces. After a single bounce it only warns, since the script may mean that.
+func (w *Watcher) checkFallThrough(value, t float64) error {
+	if w.side != 0 || w.atZero(value) || sign(value) == w.cameFrom {
 		return nil
 	}
-	const soon, atOnce = 100, 2 // gaps, and frames; any later, it was at rest and has been let go
+	const soon, atOnce = 100, 2 // in gaps and in frames; after longer, the value was at rest and has been released
 	m := w.model
 	switch since := t - w.firedAt; {
-	case w.dying && w.acted && since <= soon*max(w.gap, m.clock.slack(t)):
-		return w.refiring()
-	case w.turned && !w.warned && since <= atOnce*m.dt:
+	case w.nearZeno && w.acted && since <= soon*max(w.gap, m.clock.tolerance(t)):
+		return w.zenoError()
+	case w.reversed && !w.warned && since <= atOnce*m.dt:
 		w.warned = true
-		m.Log.Warn(fmt.Sprintf("a when() callback halted or turned back its value at t = %.10g, but it went on through zero, as a ball falls through its floor "+
-			"when its bounce is too small for the step; to keep it there, have the callback stop() or change the law", w.firedAt))
+		m.Log.Warn(fmt.Sprintf("a when() callback halted or turned back its value at t = %.10g, but it went on through zero, "+
+			"as a ball falls through its floor when its bounce is too small for the step; "+
+			"to keep it there, have the callback stop() or change the law", w.firedAt))
 	}
 	return nil
 }
 
-// settle notes what the callback did, and fails if it has been acting at nearly one instant for too long.
-func (w *Watcher) settle(acted bool) error {
+// noteCallback notes what the callback did, and fails if it has been acting at nearly one instant for too long.
+func (w *Watcher) noteCallback(acted bool) error {
 	const instant, brief = 1e-6, 1e-2 // shares of a frame
 	dt := w.model.dt
 	w.acted = acted
-	w.chatter++
-	if !acted || w.gap > max(instant*dt, min(brief*dt, faded*w.longest)) {
-		w.chatter = 0
+	w.rapidFirings++
+	if !acted || w.gap > max(instant*dt, min(brief*dt, negligibleShare*w.longest)) {
+		w.rapidFirings = 0
 	}
-	if w.chatter > mostChatter {
-		return w.refiring()
+	if w.rapidFirings > mostRapidFirings {
+		return w.zenoError()
 	}
 	return nil
 }
 
-func (w *Watcher) refiring() error {
+func (w *Watcher) zenoError() error {
 	return fmt.Errorf("a when() event keeps firing at t = %.10g, ever closer together, so time cannot move on; "+
 		"a bouncing ball does this as it comes to rest: in the callback, stop() or change the law once the motion is small", w.firedAt)
 }
 
-// resumeWatchers excuses each watcher whose value was changed from outside: such a jump is no crossing.
+// resumeWatchers reads the watchers at the start of a run. A jump that the script made between runs is not a crossing.
 func (m *Model) resumeWatchers() error {
 	m.ForgetForecasts()
 	for _, w := range m.watchers.Live() {
@@ -265,16 +263,16 @@ func (m *Model) resumeWatchers() error {
 		if err != nil {
 			return err
 		}
-		w.fresh = w.fresh || value != w.parting
+		w.justFired = w.justFired || value != w.valueAtReturn
 		w.poll(value)
 	}
 	return nil
 }
 
-func (m *Model) parkWatchers() (err error) {
+func (m *Model) saveWatcherValues() (err error) {
 	for _, w := range m.watchers.Live() {
 		if err == nil {
-			w.parting, err = w.read()
+			w.valueAtReturn, err = w.read()
 		}
 	}
 	return err
@@ -287,10 +285,10 @@ func (w *Watcher) poll(value float64) {
 		w.firedAt = w.model.Time()
 		w.zeroAt = math.Inf(-1)
 	}
-	if (w.crosses(value) || w.touched) && !w.fresh && !w.due {
+	if (w.crosses(value) || w.touched) && !w.justFired && !w.due {
 		w.cross(value)
 	} else {
 		w.follow(value)
 	}
-	w.fresh, w.touched = false, false
+	w.justFired, w.touched = false, false
 }

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/table"
 )
 
@@ -57,7 +58,7 @@ func TestRoot(t *testing.T) {
 	} {
 		calls := 0
 		got, err := Root(sure(func(x float64) float64 { calls++; return c.f(x) }), c.a, c.b)
-		near(t, name, got, c.want, 4*epsilon*c.want)
+		near(t, name, got, c.want, 4*numeric.Epsilon*c.want)
 		if err != nil || calls > c.most {
 			t.Errorf("%s: %v after %d calls", name, err, calls)
 		}

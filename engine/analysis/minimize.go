@@ -6,17 +6,19 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/optimize"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 const (
 	// firstStep is the size of a fresh simplex, as a share of each variable's scale.
 	firstStep = 0.1
 	// settled is the relative fall in value that is no more than round-off.
-	settled = 4 * epsilon
+	settled = 4 * numeric.Epsilon
 	// evaluationsEach, times the square of the number of variables, is several times what hard textbook cases need.
 	evaluationsEach = 3000
-	// runaway is how many times its guess a variable may become before it is taken to be leaving for infinity.
-	runaway = 1e30
+	// divergenceFactor is how many times its guess a variable may become before it is taken to be leaving for infinity.
+	divergenceFactor = 1e30
 )
 
 // Minimum is the lowest point that a search found.
@@ -34,7 +36,7 @@ func Minimize(f func(x []float64) (float64, error), guess []float64) (Minimum, e
 	if err != nil {
 		return Minimum{}, err
 	}
-	if value-value != 0 {
+	if !numeric.Finite(value) {
 		return Minimum{}, fmt.Errorf("the function is %g at the guess; start where it has a finite value", value)
 	}
 	s := search{f: f, best: Minimum{X: slices.Clone(guess), Value: value}, left: evaluationsEach * len(guess) * len(guess)}
@@ -61,7 +63,7 @@ func Minimize(f func(x []float64) (float64, error), guess []float64) (Minimum, e
 // converge finds the minimum at the present scales.
 func (s *search) converge() error {
 	if len(s.scale) == 1 {
-		return s.alongLine()
+		return s.lineSearch()
 	}
 	// A simplex can collapse short of the minimum, so the search starts afresh until that gains nothing.
 	for {
@@ -88,7 +90,7 @@ func (s *search) evaluate(x []float64) (float64, error) {
 	value, err := s.f(x)
 	escaped := math.IsInf(value, -1)
 	for i := range x {
-		escaped = escaped || math.Abs(x[i]) > runaway*max(s.scale[i], 1)
+		escaped = escaped || math.Abs(x[i]) > divergenceFactor*max(s.scale[i], 1)
 	}
 	s.left--
 	switch {
@@ -110,7 +112,7 @@ func (s *search) descend() (failure error) {
 	origin := s.best.X
 	points, values := make(chan []float64), make(chan float64)
 	defer close(values)
-	var trouble error
+	var optimizerError error
 	go func() {
 		defer close(points)
 		problem := optimize.Problem{Func: func(u []float64) float64 { points <- u; return <-values }}
@@ -118,7 +120,7 @@ func (s *search) descend() (failure error) {
 			InitValues: &optimize.Location{F: s.best.Value},
 			Converger:  &optimize.FunctionConverge{Relative: settled, Iterations: 20 + 20*len(origin)},
 		}
-		_, trouble = optimize.Minimize(problem, make([]float64, len(origin)), &settings, &optimize.NelderMead{SimplexSize: firstStep})
+		_, optimizerError = optimize.Minimize(problem, make([]float64, len(origin)), &settings, &optimize.NelderMead{SimplexSize: firstStep})
 	}()
 	for u := range points {
 		x, value := make([]float64, len(u)), 0.0
@@ -136,5 +138,5 @@ func (s *search) descend() (failure error) {
 	if failure != nil {
 		return failure
 	}
-	return trouble
+	return optimizerError
 }

@@ -1,6 +1,10 @@
 package analysis
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // golden is the smaller part of a length cut in the golden ratio.
 const golden = 0.3819660112501051
@@ -8,9 +12,9 @@ const golden = 0.3819660112501051
 // sample is a function's value at a point.
 type sample struct{ x, value float64 }
 
-// alongLine is descend for one variable, where it needs a fifth of the evaluations. It walks downhill until the function
+// lineSearch is descend for one variable, where it needs a fifth of the evaluations. It walks downhill until the function
 // rises, and then narrows that bracket.
-func (s *search) alongLine() (err error) {
+func (s *search) lineSearch() (err error) {
 	at := func(x float64) sample {
 		value := math.Inf(1)
 		if err == nil {
@@ -28,10 +32,10 @@ func (s *search) alongLine() (err error) {
 		behind, best = best, ahead
 		ahead = at(best.x + (best.x-behind.x)/(1-golden))
 	}
-	// A parabola's bottom is tried while that halves the bracket in two steps, and otherwise its wider side is cut.
+	// A parabola's vertex is tried while that halves the bracket in two steps, and otherwise its wider side is cut.
 	for earlier, last := math.Inf(1), math.Inf(1); err == nil; {
 		// Near a smooth minimum, round-off in the value hides a change in x below the root of the precision.
-		least := math.Sqrt(epsilon) * (math.Abs(best.x) + unit/100) / 4
+		least := math.Sqrt(numeric.Epsilon) * (math.Abs(best.x) + unit/100) / 4
 		if math.Abs(behind.x-best.x) > math.Abs(ahead.x-best.x) {
 			behind, ahead = ahead, behind
 		}
@@ -39,7 +43,7 @@ func (s *search) alongLine() (err error) {
 		if math.Abs(wide) <= 2*least {
 			break
 		}
-		step := bottom(behind, best, ahead)
+		step := parabolaStep(behind, best, ahead)
 		if inside := (best.x+step-behind.x)*(best.x+step-ahead.x) < 0; !inside || width > earlier/2 {
 			step = golden * wide
 		}
@@ -59,10 +63,10 @@ func (s *search) alongLine() (err error) {
 	return err
 }
 
-// bottom is the way from the middle sample to the lowest point of the parabola through all three.
+// parabolaStep is the step from the middle sample to the lowest point of the parabola through all three.
 //
 //	Δx = (d₁² r₂ − d₂² r₁) / 2(d₁ r₂ − d₂ r₁),  d the others' distances from it and r their rises
-func bottom(first, middle, second sample) float64 {
+func parabolaStep(first, middle, second sample) float64 {
 	d1, d2, r1, r2 := first.x-middle.x, second.x-middle.x, first.value-middle.value, second.value-middle.value
 	return (d1*d1*r2 - d2*d2*r1) / (2 * (d1*r2 - d2*r1))
 }

@@ -19,8 +19,8 @@ func (s *search) moved(i int, by float64) []float64 {
 	return x
 }
 
-// level reports whether a value is the best one but for round-off.
-func (s *search) level(value float64) bool {
+// equalsBest reports whether a value is the best one but for round-off.
+func (s *search) equalsBest(value float64) bool {
 	return math.Abs(value-s.best.Value) <= settled*math.Abs(s.best.Value)
 }
 
@@ -28,7 +28,7 @@ func (s *search) level(value float64) bool {
 func (s *search) rescale() (changed bool, _ error) {
 	for i := range s.scale {
 		for _, step := range slices.Concat(s.shorterSteps(i), s.longerStep(i)) {
-			lower, level, err := s.tryBothWays(i, step)
+			lower, equalsBest, err := s.tryBothWays(i, step)
 			if err != nil {
 				return false, err
 			}
@@ -36,7 +36,7 @@ func (s *search) rescale() (changed bool, _ error) {
 				s.scale[i] = max(step, math.Abs(s.best.X[i]))
 				changed = true
 			}
-			if lower || level {
+			if lower || equalsBest {
 				break
 			}
 		}
@@ -60,13 +60,13 @@ func (s *search) shorterSteps(i int) (steps []float64) {
 // longerStep is the first that changes the value, if the usual step is lost in round-off.
 func (s *search) longerStep(i int) []float64 {
 	usual := firstStep * s.unit(s.best.X, i)
-	for step := usual; step < runaway*max(s.guessed[i], 1)/2; step *= stride {
+	for step := usual; step < divergenceFactor*max(s.guessed[i], 1)/2; step *= stride {
 		// Going away from 0 keeps the sign. A variable with no effect may still be refused so far out, which is no fault.
 		value, err := s.f(s.moved(i, math.Copysign(step, s.best.X[i])))
-		if err != nil || step == usual && !s.level(value) {
+		if err != nil || step == usual && !s.equalsBest(value) {
 			return nil
 		}
-		if !s.level(value) {
+		if !s.equalsBest(value) {
 			return []float64{step}
 		}
 	}
@@ -74,17 +74,17 @@ func (s *search) longerStep(i int) []float64 {
 }
 
 // tryBothWays says whether a step one way or the other lowers the value, or else whether neither changes it.
-func (s *search) tryBothWays(i int, step float64) (lower, level bool, _ error) {
-	level = true
+func (s *search) tryBothWays(i int, step float64) (lower, equalsBest bool, _ error) {
+	equalsBest = true
 	for _, x := range [][]float64{s.moved(i, step), s.moved(i, -step)} {
 		before := s.best.Value
 		value, err := s.evaluate(x)
 		if err != nil || before-value > settled*math.Abs(before) {
 			return err == nil, false, err
 		}
-		level = level && s.level(value)
+		equalsBest = equalsBest && s.equalsBest(value)
 	}
-	return false, level, nil
+	return false, equalsBest, nil
 }
 
 func (s *search) findFlat() error {
@@ -95,7 +95,7 @@ func (s *search) findFlat() error {
 			if err != nil {
 				return err
 			}
-			if s.level(value) {
+			if s.equalsBest(value) {
 				s.best.Flat = append(s.best.Flat, i)
 				break
 			}

@@ -3,6 +3,8 @@ package analysis
 import (
 	"fmt"
 	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 const (
@@ -35,14 +37,15 @@ func Root(f func(x float64) (float64, error), a, b float64) (float64, error) {
 	}
 	if newest.f > 0 == (other.f > 0) {
 		return 0, fmt.Errorf("the function must change sign between a and b, but it is %.6g at %g and %.6g at %g; "+
-			"there may be no root between them, or two. Plot it with plot.curve(fn, a, b) and put a and b on either side of one", newest.f, a, other.f, b)
+			"there may be no root between them, or two. Plot it with plot.curve(fn, a, b) and put a and b on either side of one",
+			newest.f, a, other.f, b)
 	}
 	search := rootSearch{at, newest, other}
 
 	dropped := newest
 	for share := 0.5; ; {
 		width := math.Abs(other.x - newest.x)
-		least := (epsilon*max(math.Abs(newest.x), math.Abs(other.x)) + tiny) / width
+		least := (numeric.Epsilon*max(math.Abs(newest.x), math.Abs(other.x)) + tiny) / width
 		if least >= 0.5 {
 			return search.conclude(newest, other, dropped)
 		}

@@ -3,10 +3,12 @@ package analysis
 import (
 	"fmt"
 	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// closeBy is how many widths of the last bracket a continuous function has in which to show that it leaves zero.
-const closeBy = 256
+// continuityWidths is how many widths of the last bracket a continuous function has in which to show that it leaves zero.
+const continuityWidths = 256
 
 // rootSearch is a function and the ends of its first bracket.
 type rootSearch struct {
@@ -24,12 +26,12 @@ func (s rootSearch) conclude(newest, other, dropped point) (float64, error) {
 	width := math.Abs(other.x - newest.x)
 	// Most roots need no more evaluations: the slope that the search last saw accounts for what is left.
 	slope := (math.Abs(dropped.f) - math.Abs(newest.f)) / math.Abs(dropped.x-newest.x)
-	if math.Abs(other.f-newest.f) <= 4*width*slope && !math.IsInf(slope, 0) || math.Abs(s.b.x-s.a.x) < 2*closeBy*width {
+	if math.Abs(other.f-newest.f) <= 4*width*slope && !math.IsInf(slope, 0) || math.Abs(s.b.x-s.a.x) < 2*continuityWidths*width {
 		return best.x, nil
 	}
 	pole := false
 	for _, side := range [][2]point{{newest, other}, {other, newest}} {
-		edge, step := side[0], closeBy*(side[0].x-side[1].x)
+		edge, step := side[0], continuityWidths*(side[0].x-side[1].x)
 		beside, err := s.within(edge.x + step)
 		if err != nil {
 			return 0, err
@@ -67,13 +69,13 @@ func (s rootSearch) within(x float64) (point, error) {
 // roundOffCovers reports whether the function is as rough beside an edge of the bracket as it is far from zero there.
 // Cancellation turns a smooth function into noise or fine steps, where a true jump stands alone.
 func (s rootSearch) roundOffCovers(edge point, step float64) (bool, error) {
-	const loudestNoise = 1e-3 // of the function's size at the ends
-	if math.Abs(edge.f) > loudestNoise*max(math.Abs(s.a.f), math.Abs(s.b.f)) || math.IsInf(edge.f, 0) {
+	const mostNoise = 1e-3 // of the function's size at the ends
+	if math.Abs(edge.f) > mostNoise*max(math.Abs(s.a.f), math.Abs(s.b.f)) || math.IsInf(edge.f, 0) {
 		return false, nil
 	}
 	// Steps count as fine if they leave x half its digits, or for a root at 0, nearly all those of the ends.
 	near, far := min(math.Abs(s.a.x), math.Abs(s.b.x)), max(math.Abs(s.a.x), math.Abs(s.b.x))
-	reach := max(min(4*math.Sqrt(epsilon)*far, 1e-3*math.Abs(edge.x)), 1e-11*near)
+	reach := max(min(4*math.Sqrt(numeric.Epsilon)*far, 1e-3*math.Abs(edge.x)), 1e-11*near)
 	step = math.Copysign(max(math.Abs(step), 1e-12*reach), step)
 	var values []float64
 	for ; math.Abs(step) <= reach; step *= 2 {

@@ -5,10 +5,9 @@ package analysis
 import (
 	"fmt"
 	"math"
-)
 
-// epsilon is the gap between 1 and the next float64.
-const epsilon = 0x1p-52
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // Series is points, some of which may be missing.
 type Series struct{ X, Y []float64 }
@@ -62,7 +61,7 @@ func Unwrap(angles []float64, period float64) []float64 {
 	unwrapped := make([]float64, len(angles))
 	previous, turns := math.NaN(), 0.0
 	for i, angle := range angles {
-		if angle-angle == 0 {
+		if numeric.Finite(angle) {
 			if jump := (angle - previous) / period; math.Abs(jump) > 0.5 {
 				turns -= math.Round(jump)
 			}

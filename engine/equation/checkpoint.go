@@ -4,6 +4,7 @@ import (
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 func (*flow) Kind() string      { return "a differential equation" }
@@ -52,6 +53,6 @@ func (s *State) describeStart(start *checkpoint.Start) {
 func (s *State) exchange(r *checkpoint.Record) {
 	values := s.values
 	r.Series("values", &values)
-	r.Require(len(values) == len(s.values) && firstNotFinite(values) < 0, "values")
+	r.Require(len(values) == len(s.values) && numeric.FirstNotFinite(values) < 0, "values")
 	r.Later(func() { copy(s.values, values) })
 }

@@ -7,38 +7,39 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // flow is an ODE as an engine.Flow. Its plan is one step of the integrator.
 type flow struct {
-	law
+	rateFunction
 	stepper *integrate.Stepper
 	problem integrate.Problem
 	phase   phase
 
-	from, to      float64 // the offsets of the step
-	origin, goal  []float64
-	packed        []float64 // a state in the integrator's order
-	curve         *integrate.Curve
-	before, after []float64 // the rates that Guard compares
-	disturbed     bool
-	peaks         []float64 // the largest size that each variable has had
+	from, to             float64 // the offsets of the step
+	startState, endState []float64
+	packed               []float64 // a state in the integrator's order
+	curve                *integrate.Curve
+	before, after        []float64 // the rates that Guard compares
+	changed              bool
+	peaks                []float64 // the largest size that each variable has had
 }
 
 type phase uint8
 
 const (
-	adrift  phase = iota // nothing is known of the next step
-	planned              // within a step
-	crossed              // at the end of a step, from which the stepper can continue
+	unplanned phase = iota // nothing is known of the next step
+	inStep                 // within a step
+	atStepEnd              // at the end of a step, from which the stepper can continue
 )
 
 func newFlow(state *State, rate Rate) *flow {
 	n := len(state.values)
 	vector := func(n int) []float64 { return make([]float64, n) }
 	f := &flow{
-		law:    law{State: state, rate: rate, y: vector(n), dydt: vector(n)},
-		origin: vector(n), goal: vector(n), packed: vector(n), before: vector(2 * n), after: vector(2 * n),
+		rateFunction: rateFunction{State: state, rate: rate, y: vector(n), dydt: vector(n)},
+		startState:   vector(n), endState: vector(n), packed: vector(n), before: vector(2 * n), after: vector(2 * n),
 		peaks: vector(n),
 	}
 	f.problem.Scale = f.scale
@@ -62,9 +63,9 @@ func (f *flow) Accepts(method *integrate.Method) error {
 }
 
 func (f *flow) Plan(frame engine.Frame, now float64) (engine.Span, error) {
-	if f.phase != planned {
+	if f.phase != inStep {
 		if err := f.step(frame, now); err != nil {
-			f.phase = adrift
+			f.phase = unplanned
 			return engine.Span{}, err
 		}
 	}
@@ -73,9 +74,10 @@ func (f *flow) Plan(frame engine.Frame, now float64) (engine.Span, error) {
 
 func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	f.configure()
-	f.culprit = -1
-	room, taken := frame.Length-now, 0.0
-	if f.phase == crossed {
+	f.firstBadRate = -1
+	room := frame.Length - now
+	var taken float64
+	if f.phase == atStepEnd {
 		taken, err = f.stepper.Continue(frame.Start+now, room)
 	} else {
 		f.pack(f.packed, f.values)
@@ -87,12 +89,12 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	if err := f.model.CheckStability(f.stepper, taken); err != nil {
 		return err
 	}
-	f.unpack(f.goal, f.stepper.End())
-	if i := firstNotFinite(f.goal); i >= 0 {
-		return f.runaway(i)
+	f.unpack(f.endState, f.stepper.End())
+	if i := numeric.FirstNotFinite(f.endState); i >= 0 {
+		return f.notFiniteError(i)
 	}
-	copy(f.origin, f.values)
-	f.phase = planned
+	copy(f.startState, f.values)
+	f.phase = inStep
 	f.curve = nil
 	f.from = now
 	f.to = min(now+taken, frame.Length)
@@ -111,7 +113,7 @@ func (f *flow) configure() {
 		return
 	}
 	f.stepper = integrate.NewStepper(method)
-	f.phase = adrift
+	f.phase = unplanned
 	f.split = method.Split
 	f.problem.Pairs = 0
 	f.problem.Rate = f.call
@@ -122,9 +124,9 @@ func (f *flow) configure() {
 }
 
 // scale is integrate.Problem.Scale: the largest that each variable has been in this run. One that starts at zero has
-// no size at first, so it is given a minute share of the others' or of 1, lest the steps follow its growth from nothing.
+// no size yet, and would force tiny steps, so it gets a small share of the largest variable's size, or of 1 if that is less.
 func (f *flow) scale(y, sizes []float64) {
-	const minute = 1e-18
+	const leastShare = 1e-18
 	largest := 0.0
 	for entry, value := range y {
 		i := f.place(entry)
@@ -134,20 +136,20 @@ func (f *flow) scale(y, sizes []float64) {
 	}
 	for entry := range sizes {
 		if f.start[f.place(entry)] == 0 {
-			sizes[entry] = math.Max(sizes[entry], minute*min(largest, 1))
+			sizes[entry] = math.Max(sizes[entry], leastShare*min(largest, 1))
 		}
 	}
 }
 
-// runaway is the error of a step after which variable i is not finite.
-func (f *flow) runaway(i int) error {
-	subject, value := f.Name(i), f.goal[i]
-	if f.culprit >= 0 {
-		subject, value = "the rate of "+f.Name(f.culprit), f.fault
+// notFiniteError is the error of a step after which variable i is not finite.
+func (f *flow) notFiniteError(i int) error {
+	subject, value := f.Name(i), f.endState[i]
+	if f.firstBadRate >= 0 {
+		subject, value = "the rate of "+f.Name(f.firstBadRate), f.badRateValue
 	}
 	blowUp := f.blowUp(subject, value, "either the solution really grows without limit or divides by zero, or the integrator is unstable; "+
 		"try a smaller dt, or radau5 if the equation is stiff")
-	if math.IsNaN(value) && f.culprit >= 0 {
+	if math.IsNaN(value) && f.firstBadRate >= 0 {
 		blowUp.Advice += "; if the true solution never gets there, try a smaller dt"
 	}
 	blowUp.Integrator = f.model.Integrator().Name
@@ -165,8 +167,8 @@ func (f *flow) explain(err error) error {
 		What: fmt.Sprintf("%s for %s = %.6g", failure.Reason, f.Name(i), f.values[i]), Time: f.model.Time(), Integrator: method.Name,
 	}
 	switch {
-	case f.culprit >= 0 && math.IsNaN(f.fault):
-		blowUp.Advice = "the rate of " + f.Name(f.culprit) + " is NaN here or just ahead; " + undefinedAdvice
+	case f.firstBadRate >= 0 && math.IsNaN(f.badRateValue):
+		blowUp.Advice = "the rate of " + f.Name(f.firstBadRate) + " is NaN here or just ahead; " + undefinedAdvice
 	case !method.Adaptive:
 		blowUp.Advice = "there may be none this far ahead, or the rate may jump; try a smaller dt, or radau5, which chooses its own steps"
 	default:
@@ -180,11 +182,11 @@ func (f *flow) explain(err error) error {
 
 func (f *flow) Seek(offset float64) error {
 	switch {
-	case f.phase != planned:
+	case f.phase != inStep:
 	case offset <= f.from:
-		copy(f.values, f.origin)
+		copy(f.values, f.startState)
 	case offset >= f.to:
-		copy(f.values, f.goal)
+		copy(f.values, f.endState)
 	default:
 		if f.curve == nil {
 			if err := f.model.WithoutSideEffects(f.interpolate); err != nil {
@@ -203,10 +205,10 @@ func (f *flow) interpolate() (err error) {
 }
 
 func (f *flow) Cross() error {
-	copy(f.values, f.goal)
-	f.phase = crossed
+	copy(f.values, f.endState)
+	f.phase = atStepEnd
 	if f.to == f.model.Frame().Length {
-		f.phase = adrift
+		f.phase = unplanned
 	}
 	return nil
 }
@@ -214,21 +216,21 @@ func (f *flow) Cross() error {
 func (f *flow) Guard(callback func() error) error {
 	method := f.model.Integrator()
 	f.written = false
-	f.probe(f.before)
+	f.sampleRates(f.before)
 	err := callback()
-	f.disturbed = err != nil || f.written || f.model.Integrator() != method
-	if !f.disturbed {
-		f.probe(f.after)
-		f.disturbed = !sameBits(f.before, f.after)
+	f.changed = err != nil || f.written || f.model.Integrator() != method
+	if !f.changed {
+		f.sampleRates(f.after)
+		f.changed = !sameBits(f.before, f.after)
 	}
-	if f.disturbed {
-		f.phase = adrift
+	if f.changed {
+		f.phase = unplanned
 	}
 	return err
 }
 
 // ChangedByCallback reports whether the last Guard found a change.
-func (f *flow) ChangedByCallback() bool { return f.disturbed }
+func (f *flow) ChangedByCallback() bool { return f.changed }
 
 // Extrapolate calls look with the state moved along its present rate for a time h.
 func (f *flow) Extrapolate(h float64, look func() error) error {
@@ -245,19 +247,19 @@ func (f *flow) Extrapolate(h float64, look func() error) error {
 	return look()
 }
 
-// probe samples the law where the plan relies on it: here, and at the end of the step, since a stiffness or a drag
-// may count for nothing at this instant. An error is left for a real step to meet.
-func (f *flow) probe(rates []float64) {
+// sampleRates evaluates the rate now and at the end of the planned step, since a changed stiffness or drag may have no
+// effect at this instant. It ignores errors, which the next step will report.
+func (f *flow) sampleRates(rates []float64) {
 	clear(rates)
-	if f.phase == adrift {
+	if f.phase == unplanned {
 		return
 	}
 	err := f.model.WithoutSideEffects(func() error {
 		n := len(f.values)
-		if err := f.call(f.model.Time(), f.values, rates[:n]); err != nil || f.phase == crossed {
+		if err := f.call(f.model.Time(), f.values, rates[:n]); err != nil || f.phase == atStepEnd {
 			return err
 		}
-		return f.call(f.model.Frame().Start+f.to, f.goal, rates[n:])
+		return f.call(f.model.Frame().Start+f.to, f.endState, rates[n:])
 	})
 	if err != nil {
 		fillNaN(rates)
@@ -265,6 +267,6 @@ func (f *flow) probe(rates []float64) {
 }
 
 func (f *flow) Halt() error {
-	f.phase = adrift
+	f.phase = unplanned
 	return nil
 }

@@ -1,6 +1,9 @@
 package equation
 
-import "github.com/simsh/simsh/engine"
+import (
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // Rule writes to next the state that follows y, which is the state after n frames. It must not keep or change y.
 type Rule func(n int, y, next []float64) error
@@ -32,13 +35,13 @@ func (it *iteration) Mark()   { it.mark() }
 func (it *iteration) Rewind() { it.rewind() }
 
 func (it *iteration) Advance() error {
-	it.lent = it.values
+	it.stageValues = it.values
 	err := it.rule(it.model.Frames(), it.values, it.next)
-	it.lent = nil
+	it.stageValues = nil
 	if err != nil {
 		return err
 	}
-	if i := firstNotFinite(it.next); i >= 0 {
+	if i := numeric.FirstNotFinite(it.next); i >= 0 {
 		return it.blowUp(it.Name(i), it.next[i], "the map grows without limit from this start, or divides by zero")
 	}
 	copy(it.values, it.next)

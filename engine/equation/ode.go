@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // Rate writes f(t, y) to dydt. It must not keep or change y. It is called at the integrator's stages, in no order
@@ -68,8 +69,8 @@ func (o *ODE) SetVelocities(pairs ...Pair) error {
 	return nil
 }
 
-// law is the equation as an integrator sees it.
-type law struct {
+// rateFunction is the equation as an integrator sees it.
+type rateFunction struct {
 	*State
 	rate  Rate
 	pairs []Pair
@@ -77,32 +78,32 @@ type law struct {
 	order   []int
 	split   bool
 	y, dydt []float64 // a stage, in the state's own order
-	// culprit is the first variable in this step whose rate was not finite, or −1, and fault is that rate.
-	// By the end of the step it may have spread to all.
-	culprit int
-	fault   float64
+	// firstBadRate is the first variable in this step whose rate was not finite, or −1, and badRateValue is that rate.
+	// By the end of the step the NaN may have spread to every variable.
+	firstBadRate int
+	badRateValue float64
 }
 
 // call is the rate function, with the model reading as the stage.
-func (l *law) call(t float64, y, dydt []float64) error {
+func (l *rateFunction) call(t float64, y, dydt []float64) error {
 	l.model.CountEvaluation()
-	if firstNotFinite(y) >= 0 {
+	if numeric.FirstNotFinite(y) >= 0 {
 		fillNaN(dydt) // the step is lost already, and the function might fail in a way that hides why
 		return nil
 	}
 	now := l.model.BeginStage(t)
-	l.lent = y
+	l.stageValues = y
 	err := l.rate(t, y, dydt)
-	l.lent = nil
+	l.stageValues = nil
 	l.model.EndStage(now)
-	if i := firstNotFinite(dydt); i >= 0 && l.culprit < 0 {
-		l.culprit, l.fault = i, dydt[i]
+	if i := numeric.FirstNotFinite(dydt); i >= 0 && l.firstBadRate < 0 {
+		l.firstBadRate, l.badRateValue = i, dydt[i]
 	}
 	return err
 }
 
 // evaluateSplit is call in the order of a split method.
-func (l *law) evaluateSplit(t float64, y, dydt []float64) error {
+func (l *rateFunction) evaluateSplit(t float64, y, dydt []float64) error {
 	l.unpack(l.y, y)
 	if err := l.call(t, l.y, l.dydt); err != nil {
 		return err
@@ -112,7 +113,8 @@ func (l *law) evaluateSplit(t float64, y, dydt []float64) error {
 		const roundOff = 1e-14 // lets the rate be written as m·v/m
 		if rate, v := l.dydt[pair.Position], l.y[pair.Velocity]; math.Abs(rate-v) > roundOff*math.Abs(v) {
 			position, velocity := l.Name(pair.Position), l.Name(pair.Velocity)
-			return fmt.Errorf("velocities promises that the rate of %[1]s is %[2]s, and %[3]s relies on it, but at t = %.10[4]g the rate is %[5]g and %[2]s is %[6]g; "+
+			return fmt.Errorf("velocities promises that the rate of %[1]s is %[2]s, and %[3]s relies on it, "+
+				"but at t = %.10[4]g the rate is %[5]g and %[2]s is %[6]g; "+
 				"make %[2]s the velocity itself (not a momentum, say), or use an integrator that needs no velocities, such as rk4 or implicit_midpoint",
 				position, velocity, l.model.Integrator().Name, t, rate, v)
 		}
@@ -121,20 +123,20 @@ func (l *law) evaluateSplit(t float64, y, dydt []float64) error {
 }
 
 // place is where in the state an entry of the integrator's belongs.
-func (l *law) place(entry int) int {
+func (l *rateFunction) place(entry int) int {
 	if l.split {
 		return l.order[entry]
 	}
 	return entry
 }
 
-func (l *law) pack(packed, values []float64) {
+func (l *rateFunction) pack(packed, values []float64) {
 	for entry := range packed {
 		packed[entry] = values[l.place(entry)]
 	}
 }
 
-func (l *law) unpack(values, packed []float64) {
+func (l *rateFunction) unpack(values, packed []float64) {
 	for entry, value := range packed {
 		values[l.place(entry)] = value
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 func must(t testing.TB, err error) {
@@ -97,7 +98,7 @@ func TestABlowUpNamesItsSourceAndKeepsTheLastGoodState(t *testing.T) {
 			var blowUp *engine.BlowUp
 			err = ode.Run(t.Context(), 5)
 			if !errors.As(err, &blowUp) || !strings.Contains(err.Error(), "charge") ||
-				blowUp.Integrator != method.Name || blowUp.Time != ode.Time() || firstNotFinite(ode.State.Values()) >= 0 {
+				blowUp.Integrator != method.Name || blowUp.Time != ode.Time() || numeric.FirstNotFinite(ode.State.Values()) >= 0 {
 				t.Errorf("%s, %s: got %v, at t = %g in the state %v", method.Name, name, err, ode.Time(), ode.State.Values())
 			}
 		}

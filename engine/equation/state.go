@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // Variable is one entry of a state, with its starting value. One with no name is known by its place.
@@ -23,7 +24,7 @@ type State struct {
 	names         []string
 	places        map[string]int
 	values, start []float64
-	lent          []float64 // what the equation's own function has been given, while it runs
+	stageValues   []float64 // what the equation's own function has been given, while it runs
 	written       bool
 }
 
@@ -48,8 +49,8 @@ func newState(variables []Variable) (*State, error) {
 // Values is the present state: in an event the event's, and in the rate function the stage's.
 // The caller must not keep or change it.
 func (s *State) Values() []float64 {
-	if s.lent != nil {
-		return s.lent
+	if s.stageValues != nil {
+		return s.stageValues
 	}
 	return s.values
 }
@@ -73,10 +74,12 @@ func (s *State) Set(i int, values ...float64) error {
 	switch {
 	case i < 0 || i+len(values) > len(s.values):
 		return fmt.Errorf("the state has %d variables, so it cannot take %d from place %d", len(s.values), len(values), i)
-	case s.lent != nil:
-		return errors.New("the equation's own function cannot change the state, only return its result; change the state in an event, such as at() or when()")
+	case s.stageValues != nil:
+		return errors.New("the equation's own function cannot change the state, only return its result; " +
+			"change the state in an event, such as at() or when()")
 	case s.model.Watching():
-		return errors.New("a function that is recorded or watched cannot change the state; change it in the callback of an event, such as at() or when()")
+		return errors.New("a function that is recorded or watched cannot change the state; " +
+			"change it in the callback of an event, such as at() or when()")
 	}
 	if err := cmp.Or(s.checkFinite(i, values), s.model.BeforeChange()); err != nil {
 		return err
@@ -87,7 +90,7 @@ func (s *State) Set(i int, values ...float64) error {
 }
 
 func (s *State) checkFinite(from int, values []float64) error {
-	if i := firstNotFinite(values); i >= 0 {
+	if i := numeric.FirstNotFinite(values); i >= 0 {
 		return fmt.Errorf("%s must be a finite number, not %s", s.Name(from+i), describe(values[i]))
 	}
 	return nil
@@ -95,10 +98,6 @@ func (s *State) checkFinite(from int, values []float64) error {
 
 func (s *State) mark()   { s.start = append(s.start[:0], s.values...) }
 func (s *State) rewind() { copy(s.values, s.start) }
-
-func firstNotFinite(values []float64) int {
-	return slices.IndexFunc(values, func(x float64) bool { return x-x != 0 })
-}
 
 // describe is the word for a number that is not finite.
 func describe(x float64) string {

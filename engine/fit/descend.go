@@ -5,19 +5,21 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// pinned reports whether the data push a parameter against values that the model refuses.
-func (s *search) pinned(j int) bool {
-	const touching = 1e-4 // of the slope's step
-	slope := s.slopes[j]
-	return slope.values != nil && slope.wall*floats.Dot(slope.values, difference(s.target, s.at.values)) > 0 &&
-		s.try(s.moved(j, slope.wall*touching*slope.step)).refused()
+// atBoundary reports whether the data push a parameter against values that the model refuses.
+func (s *search) atBoundary(j int) bool {
+	const touching = 1e-4 // of the finite difference's step
+	column := s.jacobian[j]
+	return column.values != nil && column.blockedSide*floats.Dot(column.values, difference(s.target, s.at.values)) > 0 &&
+		s.try(s.moved(j, column.blockedSide*touching*column.step)).refused()
 }
 
 const (
 	mostIterations = 500
-	// The search ends when a full step would lower the misfit's square by the square of this fraction: by round-off.
+	// The search ends when a full step would lower the sum of squares by the square of this fraction, which is round-off.
 	settled      = 1e-7
 	leastDamping = 1e-24 // far below the square of any singular value that counts
 )
@@ -28,16 +30,16 @@ const (
 func (s *search) solve() error {
 	start := s.at
 	err := s.descend()
-	if s.halt != nil || err == nil && s.rank == len(s.Guess) && s.at.misfit < s.spread()/2 {
+	if s.fatalError != nil || err == nil && s.rank == len(s.Guess) && s.at.residualNorm < s.spread()/2 {
 		return err
 	}
 	first := *s
 	s.at = start
-	s.slopes = make([]slope, len(s.Guess))
+	s.jacobian = make([]jacobianColumn, len(s.Guess))
 	s.relative = true
 	const clearlyBetter = 1 - 1e-6
 	again := s.descend()
-	if s.halt != nil || s.at.misfit < clearlyBetter*first.at.misfit {
+	if s.fatalError != nil || s.at.residualNorm < clearlyBetter*first.at.residualNorm {
 		return again
 	}
 	*s = first
@@ -50,8 +52,8 @@ func (s *search) size(j int) float64 {
 	return max(math.Abs(s.at.params[j]), nearZero*math.Abs(s.Guess[j]))
 }
 
-// reweigh updates D, the weight with which the damping holds back each parameter.
-func (s *search) reweigh(t tangent, weights []float64) {
+// updateDampingWeights updates D, the weight with which the damping holds back each parameter.
+func (s *search) updateDampingWeights(t linearization, weights []float64) {
 	strongest := 0.0
 	for column, j := range t.free {
 		strongest = max(strongest, t.lengths[column]*s.size(j))
@@ -66,91 +68,91 @@ func (s *search) reweigh(t tangent, weights []float64) {
 	}
 }
 
-// descend moves to the least misfit.
+// descend minimises the sum of squares by the method of Levenberg and Marquardt.
 func (s *search) descend() error {
 	damping, weights := 1e-3, make([]float64, len(s.Guess))
 	for range mostIterations {
 		var free []int
 		for j := range s.Guess {
 			s.differentiate(j)
-			if s.slopes[j].values != nil && !s.pinned(j) {
+			if s.jacobian[j].values != nil && !s.atBoundary(j) {
 				free = append(free, j)
 			}
 		}
 		t := s.linearize(free)
 		s.rank = len(t.singular)
-		s.reweigh(t, weights)
-		if s.halt != nil || len(t.singular) == 0 {
-			return s.halt
+		s.updateDampingWeights(t, weights)
+		if s.fatalError != nil || len(t.singular) == 0 {
+			return s.fatalError
 		}
-		if norm(t.pull) <= settled*s.at.misfit+epsilon*norm(s.target) {
-			delta, _, _ := t.step(t.pull, leastDamping, weights)
+		if norm(t.projectedResidual) <= settled*s.at.residualNorm+numeric.Epsilon*norm(s.target) {
+			delta, _, _ := t.step(t.projectedResidual, leastDamping, weights)
 			last := s.try(t.apply(s.at.params, delta))
-			if last.misfit <= s.at.misfit*(1+settled*settled) {
+			if last.residualNorm <= s.at.residualNorm*(1+settled*settled) {
 				s.at = last
 			}
-			return s.halt
+			return s.fatalError
 		}
-		// If a damped step is too short to show a gain, a bolder one may still show it.
+		// If a damped step is too short to show a gain, an undamped one may still show it.
 		var better bool
 		damping, better = s.improve(t, damping, weights)
 		if !better {
 			damping, better = s.improve(t, leastDamping, weights)
 		}
 		if !better {
-			return cmp.Or(s.halt, s.judgeStall(t))
+			return cmp.Or(s.fatalError, s.checkStall(t))
 		}
 	}
 	return failure("did not converge in %d steps, and had reached %s; start from a better guess, "+
 		"and check that the model can take the shape of the data", mostIterations, s.describe(s.at.params))
 }
 
-// advance tries a step, and gives the fraction of the squared misfit that the tangent expects it to remove.
-func (s *search) advance(t tangent, damping float64, weights []float64) (next trial, expected float64) {
-	delta, moved, length := t.step(t.pull, damping, weights)
-	expected = square(moved/s.at.misfit) + 2*square(length/s.at.misfit)
+// advance tries a step, and gives the fraction of the sum of squares that the linearization expects it to remove.
+func (s *search) advance(t linearization, damping float64, weights []float64) (next trial, expected float64) {
+	delta, moved, length := t.step(t.projectedResidual, damping, weights)
+	expected = square(moved/s.at.residualNorm) + 2*square(length/s.at.residualNorm)
 	params := t.apply(s.at.params, delta)
 	for _, j := range t.free {
 		const most = 0.9 // of the parameter, which therefore keeps its sign unless it is near 0
 		if s.relative && s.Guess[j] != 0 && math.Abs(params[j]-s.at.params[j]) > most*s.size(j) {
-			return trial{misfit: math.Inf(1)}, expected
+			return trial{residualNorm: math.Inf(1)}, expected
 		}
 	}
 	next = s.try(params)
 	const goodGain = 0.75
-	if next.refused() || 1-square(next.misfit/s.at.misfit) > goodGain*expected {
+	if next.refused() || 1-square(next.residualNorm/s.at.residualNorm) > goodGain*expected {
 		return next, expected
 	}
 
-	// A straight step runs up the side of a curved valley. What the tangent missed gives a second-order correction,
-	// as in geodesic acceleration, for one evaluation where new slopes would take two for each parameter.
+	// A straight step runs up the side of a curved valley. What the linearization missed gives a second-order correction,
+	// as in geodesic acceleration, for one evaluation where a new Jacobian would take two for each parameter.
 	missed := difference(s.at.values, next.values)
 	for column, j := range t.free {
-		floats.AddScaled(missed, delta[column]/t.lengths[column], s.slopes[j].values)
+		floats.AddScaled(missed, delta[column]/t.lengths[column], s.jacobian[j].values)
 	}
 	correction, _, correctionLength := t.step(t.project(missed), damping, weights)
 	if correctionLength < length/2 {
 		corrected := s.try(t.apply(params, correction))
-		if corrected.misfit < next.misfit {
+		if corrected.residualNorm < next.residualNorm {
 			next = corrected
 		}
 	}
 	return next, expected
 }
 
-// improve raises the damping until a step lowers the misfit, takes that step, and gives the damping for the next.
-func (s *search) improve(t tangent, damping float64, weights []float64) (_ float64, better bool) {
+// improve raises the damping until a step lowers the residual, takes that step, and gives the damping for the next.
+func (s *search) improve(t linearization, damping float64, weights []float64) (_ float64, better bool) {
 	least := t.singular[len(t.singular)-1]
-	for growth := 2.0; s.halt == nil; growth = min(2*growth, 10) {
+	for growth := 2.0; s.fatalError == nil; growth = min(2*growth, 10) {
 		next, expected := s.advance(t, damping, weights)
-		ratio := next.misfit / s.at.misfit
+		ratio := next.residualNorm / s.at.residualNorm
 		const worthwhile = 1e-4
 		if gain := (1 - ratio*ratio) / expected; gain > worthwhile {
 			s.at = next
-			excess := 2*gain - 1 // Nielsen's rule: less damping the better the tangent foretold the gain
+			excess := 2*gain - 1 // Nielsen's rule: less damping the better the linearization predicted the gain
 			return max(damping*max(0.1, 1-excess*excess*excess), leastDamping), true
 		}
-		if !(expected > epsilon) {
+		if !(expected > numeric.Epsilon) {
 			break
 		}
 		damping = max(damping*growth, least*least*1e-3) // any less changes nothing
@@ -158,16 +160,16 @@ func (s *search) improve(t tangent, damping float64, weights []float64) (_ float
 	return damping, false
 }
 
-// judgeStall accepts a place from which no step helps, if the step that the tangent asks for would not matter:
+// checkStall accepts a place from which no step helps, if the step that the linearization asks for would not matter:
 // it is a fraction of a standard error, or within the model's or the parameters' own round-off.
-func (s *search) judgeStall(t tangent) error {
+func (s *search) checkStall(t linearization) error {
 	const ofAnError, ofTheRange, roundings = 0.3, 1e-6, 100
-	grain := norm(s.target)
+	roundOffScale := norm(s.target)
 	for column, j := range t.free {
-		grain += math.Abs(s.at.params[j]) * t.lengths[column]
+		roundOffScale += math.Abs(s.at.params[j]) * t.lengths[column]
 	}
-	scatter := s.at.misfit / math.Sqrt(float64(max(len(s.x)-len(t.singular), 1)))
-	if norm(t.pull) <= max(ofAnError*scatter, ofTheRange*s.spread(), roundings*epsilon*grain) {
+	scatter := s.at.residualNorm / math.Sqrt(float64(max(len(s.x)-len(t.singular), 1)))
+	if norm(t.projectedResidual) <= max(ofAnError*scatter, ofTheRange*s.spread(), roundings*numeric.Epsilon*roundOffScale) {
 		return nil
 	}
 	advice := "the model may jump as a parameter changes, or be noisy; try another guess, or for a simulation a smaller dt or rtol"
@@ -177,7 +179,7 @@ func (s *search) judgeStall(t tangent) error {
 	return failure("did not converge: it is stuck at %s, which is not a best fit; %s", s.describe(s.at.params), advice)
 }
 
-// spread is the misfit of the best constant for each part.
+// spread is the residual norm of the best constant for each part.
 func (s *search) spread() float64 {
 	constant, least := make([]float64, len(s.sigma)), floats.Min(s.sigma)
 	for part := range s.width() {

@@ -12,10 +12,9 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
-)
 
-// epsilon is the gap between 1 and the next float64.
-const epsilon = 0x1p-52
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // Problem is measurements, and the parameters to be found from them.
 type Problem struct {
@@ -80,7 +79,8 @@ func (p Problem) points() (kept points, _ error) {
 		}
 	}
 	if len(kept.places) < len(p.Guess) {
-		return kept, failure("%d parameters need %[1]d or more points, and there are %d (missing ones, NaN, do not count)", len(p.Guess), len(kept.places))
+		return kept, failure("%d parameters need %[1]d or more points, and there are %d (missing ones, NaN, do not count)",
+			len(p.Guess), len(kept.places))
 	}
 	slices.SortStableFunc(kept.places, func(i, j int) int { return cmp.Compare(p.X[i], p.X[j]) })
 	for _, i := range kept.places {
@@ -110,30 +110,30 @@ type search struct {
 	ctx   context.Context
 	model Model
 
-	target []float64
-	at     trial
-	slopes []slope
-	rank   int // of the slopes
+	target   []float64
+	at       trial
+	jacobian []jacobianColumn
+	rank     int // of the Jacobian
 
-	relative bool  // steps are measured against each parameter's own size
-	refusal  error // why the last trial that failed did so
-	halt     error // why no more trials can be made
+	relative   bool  // steps are measured against each parameter's own size
+	refusal    error // why the last trial that failed did so
+	fatalError error // why no more trials can be made
 }
 
 // trial is the model at some parameters.
 type trial struct {
 	params, values []float64
-	misfit         float64 // |target − values|, which is infinite if the model refused
+	residualNorm   float64 // |target − values|, which is infinite if the model refused
 }
 
-func (t trial) refused() bool { return math.IsInf(t.misfit, 1) }
+func (t trial) refused() bool { return math.IsInf(t.residualNorm, 1) }
 
 func newSearch(ctx context.Context, problem Problem, model Model) (*search, error) {
 	kept, err := problem.points()
 	if err != nil {
 		return nil, err
 	}
-	s := &search{Problem: problem, points: kept, ctx: ctx, model: model, slopes: make([]slope, len(problem.Guess))}
+	s := &search{Problem: problem, points: kept, ctx: ctx, model: model, jacobian: make([]jacobianColumn, len(problem.Guess))}
 	s.target = floats.DivTo(make([]float64, len(s.y)), s.y, s.sigma)
 	s.at = s.try(slices.Clone(s.Guess))
 	if !s.at.refused() {
@@ -142,22 +142,22 @@ func newSearch(ctx context.Context, problem Problem, model Model) (*search, erro
 	if own, ok := errors.AsType[*Failure](s.refusal); ok {
 		return nil, failure("with the guess %s, %v; start from other values", s.describe(s.Guess), own)
 	}
-	return nil, cmp.Or(s.halt, s.refusal)
+	return nil, cmp.Or(s.fatalError, s.refusal)
 }
 
 func (s *search) try(params []float64) trial {
 	t := trial{params, make([]float64, len(s.x)), math.Inf(1)}
-	s.halt = cmp.Or(s.halt, s.ctx.Err())
-	if s.halt != nil || slices.ContainsFunc(params, notFinite) {
+	s.fatalError = cmp.Or(s.fatalError, s.ctx.Err())
+	if s.fatalError != nil || numeric.FirstNotFinite(params) >= 0 {
 		return t
 	}
 	if err := s.predict(params, s.x, t.values); err != nil {
 		return t
 	}
 	floats.Div(t.values, s.sigma)
-	t.misfit = floats.Distance(s.target, t.values, 2)
-	if notFinite(t.misfit) {
-		t.misfit = math.Inf(1)
+	t.residualNorm = floats.Distance(s.target, t.values, 2)
+	if !numeric.Finite(t.residualNorm) {
+		t.residualNorm = math.Inf(1)
 		s.refusal = failure("the model is too far from the data to compute the difference")
 	}
 	return t
@@ -166,19 +166,17 @@ func (s *search) try(params []float64) trial {
 // predict calls the model, and notes why it failed.
 func (s *search) predict(params, x, y []float64) error {
 	err := s.model(params, x, y)
-	if bad := slices.IndexFunc(y, notFinite); err == nil && bad >= 0 {
+	if bad := numeric.FirstNotFinite(y); err == nil && bad >= 0 {
 		err = failure("the model gives %s at %g", strings.ToLower(fmt.Sprint(y[bad])), x[bad])
 	}
 	if err != nil {
 		s.refusal = err
 		if s.ctx.Err() != nil || s.Fatal != nil && s.Fatal(err) {
-			s.halt = err
+			s.fatalError = err
 		}
 	}
 	return err
 }
-
-func notFinite(x float64) bool { return x-x != 0 }
 
 // moved is the present parameters with one of them changed.
 func (s *search) moved(j int, by float64) []float64 {

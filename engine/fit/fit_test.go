@@ -133,8 +133,11 @@ func TestTroubleIsSaidPlainly(t *testing.T) {
 		formula
 		data Problem
 	}{
-		"cannot fix c: near 7":          {line, line.madeUp(ten, []float64{1, 2}, []float64{0, 0, 7}, 0.1, 1)},
-		"cannot fix b and c separately": {func(x float64, p []float64) float64 { return p[0] + math.Sin(x*p[1]/p[2]) }, wave.madeUp(ten, []float64{1, 0.5, 0}, []float64{0, 1, 2.1}, 0.01, 1)},
+		"cannot fix c: near 7": {line, line.madeUp(ten, []float64{1, 2}, []float64{0, 0, 7}, 0.1, 1)},
+		"cannot fix b and c separately": {
+			func(x float64, p []float64) float64 { return p[0] + math.Sin(x*p[1]/p[2]) },
+			wave.madeUp(ten, []float64{1, 0.5, 0}, []float64{0, 1, 2.1}, 0.01, 1),
+		},
 		"cannot fix a and b separately": {line, line.madeUp([]float64{2, 2, 2}, []float64{1, 2}, []float64{1, 1}, 0.1, 1)},
 		"cannot fix b":                  {rate, rate.madeUp(ten, []float64{1, 500}, []float64{0, 1}, 0.05, 3)},
 		"as many points as parameters":  {line, line.madeUp(ten[:2], []float64{1, 2}, []float64{0, 0}, 0.1, 1)},

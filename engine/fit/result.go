@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/table"
 )
 
@@ -37,7 +38,7 @@ func (r *Result) warn(format string, arguments ...any) {
 }
 
 func (s *search) conclude() (*Result, error) {
-	r := &Result{Problem: s.Problem, Params: s.at.params, Points: len(s.x), ChiSquared: s.at.misfit * s.at.misfit}
+	r := &Result{Problem: s.Problem, Params: s.at.params, Points: len(s.x), ChiSquared: s.at.residualNorm * s.at.residualNorm}
 	r.Fitted = slices.Repeat([]float64{table.Blank()}, len(s.X))
 	r.Residuals = slices.Clone(r.Fitted)
 	fitted := floats.MulTo(make([]float64, len(s.x)), s.at.values, s.sigma)
@@ -46,20 +47,20 @@ func (s *search) conclude() (*Result, error) {
 	}
 	r.RMS = floats.Distance(s.y, fitted, 2) / math.Sqrt(float64(r.Points))
 	s.estimateErrors(r)
-	s.judgeResiduals(r)
+	s.checkResiduals(r)
 
 	const fewestDrawn, mostDrawn = 1000, 4000
 	for _, x := range table.Linspace(s.x[0], s.x[len(s.x)-1], min(max(fewestDrawn, 2*len(s.x)), mostDrawn)) {
 		r.CurveX = append(r.CurveX, slices.Repeat([]float64{x}, s.width())...)
 	}
 	r.CurveY = make([]float64, len(r.CurveX))
-	if len(s.x) > mostDrawn || s.halt != nil || s.predict(r.Params, r.CurveX, r.CurveY) != nil { // it need not exist between the points
+	if len(s.x) > mostDrawn || s.fatalError != nil || s.predict(r.Params, r.CurveX, r.CurveY) != nil { // it need not exist between the points
 		r.CurveX, r.CurveY = s.x, fitted
 	}
-	return r, s.halt
+	return r, s.fatalError
 }
 
-// estimateErrors takes the covariance from the tangent at the best fit.
+// estimateErrors takes the covariance from the linearization at the best fit.
 //
 //	C = scatter² · (JᵀJ)⁻¹ = scatter² · V S⁻² Vᵀ
 func (s *search) estimateErrors(r *Result) {
@@ -67,41 +68,42 @@ func (s *search) estimateErrors(r *Result) {
 	for j, name := range s.Names {
 		r.Errors = append(r.Errors, math.Inf(1))
 		r.Correlation = append(r.Correlation, slices.Repeat([]float64{math.NaN()}, len(s.Names)))
-		if s.slopes[j].values != nil {
+		if s.jacobian[j].values != nil {
 			free = append(free, j)
 		} else {
 			r.warn("The data cannot fix %s: near %.6g the model does not change smoothly with it, or at all. "+
 				"Check that the model uses it, or try another guess.", name, r.Params[j])
 		}
-		if s.pinned(j) {
-			r.warn("The fit has pushed %s to %.6g, the edge of what the model takes (%v), so its error is only a rough guide.", name, r.Params[j], s.refusal)
+		if s.atBoundary(j) {
+			r.warn("The fit has pushed %s to %.6g, the edge of what the model takes (%v), so its error is only a rough guide.",
+				name, r.Params[j], s.refusal)
 		}
 	}
 	t := s.linearize(free)
 	r.Freedom = r.Points - len(t.singular)
 	scatter := 1.0
 	if s.Sigma == nil {
-		scatter = s.at.misfit / math.Sqrt(float64(r.Freedom))
+		scatter = s.at.residualNorm / math.Sqrt(float64(r.Freedom))
 		if r.Freedom == 0 {
 			scatter = math.NaN()
 			r.warn("There are only as many points as parameters, so nothing shows how large the errors are. Measure more points, or give sigma.")
 		}
 	}
 	roots := make([][]float64, len(t.free)) // rows of V S⁻¹; nil for a parameter that is not fixed
-	var tangled []string
+	var degenerate []string
 	for column, j := range t.free {
-		const involved = 1e-3 // above what the slopes' error leaks into a direction that the data do not see
+		const involved = 1e-3 // more than the Jacobian's error can put into its null space
 		row := t.v.RawRowView(column)
 		if norm(row[len(t.singular):]) > involved {
-			tangled = append(tangled, s.Names[j])
+			degenerate = append(degenerate, s.Names[j])
 			continue
 		}
 		roots[column] = floats.DivTo(make([]float64, len(t.singular)), row[:len(t.singular)], t.singular)
 		r.Errors[j] = scatter * norm(roots[column]) / t.lengths[column]
 	}
-	if tangled != nil {
+	if degenerate != nil {
 		r.warn("The data cannot fix %s separately: a change in one is made up for by the rest, so other values fit as well. "+
-			"Give one a known value, or fit their combination as one parameter.", listed(tangled))
+			"Give one a known value, or fit their combination as one parameter.", listed(degenerate))
 	}
 	for a, j := range t.free {
 		for b, k := range t.free {
@@ -111,15 +113,15 @@ func (s *search) estimateErrors(r *Result) {
 		}
 	}
 	for _, j := range t.free {
-		s.probe(r, j, scatter)
+		s.checkNonlinearError(r, j, scatter)
 	}
 }
 
-// probe tests an error that is as large as its parameter. That is as it should be for an offset near 0, but not where
+// checkNonlinearError tests an error that is as large as its parameter. That is as it should be for an offset near 0, but not where
 // the model is far from linear: moving one standard error along the valley should raise χ² by 1 on either side.
-func (s *search) probe(r *Result, j int, scatter float64) {
+func (s *search) checkNonlinearError(r *Result, j int, scatter float64) {
 	const tolerance = 4
-	if notFinite(r.Errors[j]) || 2*r.Errors[j] < math.Abs(r.Params[j]) || s.Sigma == nil && s.exact() || s.slopes[j].wall != 0 {
+	if !numeric.Finite(r.Errors[j]) || 2*r.Errors[j] < math.Abs(r.Params[j]) || s.Sigma == nil && s.exact() || s.jacobian[j].blockedSide != 0 {
 		return
 	}
 	for _, side := range []float64{-1, 1} {
@@ -130,7 +132,7 @@ func (s *search) probe(r *Result, j int, scatter float64) {
 			}
 		}
 		there := s.try(params)
-		rise := (there.misfit - s.at.misfit) / scatter * (there.misfit + s.at.misfit) / scatter
+		rise := (there.residualNorm - s.at.residualNorm) / scatter * (there.residualNorm + s.at.residualNorm) / scatter
 		if !there.refused() && (rise < 1.0/tolerance || rise > tolerance) {
 			r.warn("The data cannot fix %s well: it is %s, and even that error is only a rough guide.", s.Names[j], r.Format(j))
 			return
@@ -141,21 +143,21 @@ func (s *search) probe(r *Result, j int, scatter float64) {
 // exact reports whether the residuals are those of arithmetic and not of measurement.
 func (s *search) exact() bool {
 	const finestMeasurement = 1e-6 // of the data's range
-	return s.at.misfit <= finestMeasurement*s.spread()+100*epsilon*norm(s.target)
+	return s.at.residualNorm <= finestMeasurement*s.spread()+100*numeric.Epsilon*norm(s.target)
 }
 
-// judgeResiduals looks for signs that the model or sigma is wrong. Neighbours among n residuals of pure noise have
+// checkResiduals looks for signs that the model or sigma is wrong. Neighbours among n residuals of pure noise have
 // a correlation of 0 ± 1/√n.
-func (s *search) judgeResiduals(r *Result) {
+func (s *search) checkResiduals(r *Result) {
 	if r.Freedom == 0 || s.exact() {
 		return
 	}
 	residuals := difference(s.target, s.at.values)
-	floats.Scale(1/s.at.misfit, residuals)
-	alike := floats.Dot(residuals[s.width():], residuals[:len(residuals)-s.width()])
+	floats.Scale(1/s.at.residualNorm, residuals)
+	autocorrelation := floats.Dot(residuals[s.width():], residuals[:len(residuals)-s.width()])
 	const clearly, unlikely, mostUnexplained = 3, 1e-3, 0.5
-	patterned := alike > clearly/math.Sqrt(float64(r.Points))
-	unexplained := math.Pow(s.at.misfit/s.spread(), 2)
+	patterned := autocorrelation > clearly/math.Sqrt(float64(r.Points))
+	unexplained := math.Pow(s.at.residualNorm/s.spread(), 2)
 	switch {
 	case unexplained > mostUnexplained && (patterned || len(s.Names) > 2) || unexplained > 1+mostUnexplained:
 		r.warn("The model explains only %.0f%% of the variation in the data, so this may be a false best fit. "+
@@ -225,5 +227,7 @@ func (r *Result) String() string {
 
 // Table has a row for each parameter: its name, value and error.
 func (r *Result) Table() *table.Table {
-	return &table.Table{Columns: []table.Column{{Name: "parameter", Text: r.Names}, {Name: "value", Numbers: r.Params}, {Name: "error", Numbers: r.Errors}}}
+	return &table.Table{Columns: []table.Column{
+		{Name: "parameter", Text: r.Names}, {Name: "value", Numbers: r.Params}, {Name: "error", Numbers: r.Errors},
+	}}
 }

@@ -25,7 +25,8 @@ type Experiment struct {
 // Simulation fits a model's own run to measurements at the times problem.X, which it reads from within the model's
 // usual steps. It leaves the model reset, and set up with the best parameters, or after an error with the guess.
 func Simulation(ctx context.Context, problem Problem, experiment Experiment) (result *Result, err error) {
-	m, b := experiment.Model, &bench{Experiment: experiment, ctx: ctx, width: problem.width(), allowed: math.MaxInt}
+	m := experiment.Model
+	r := &trialRunner{Experiment: experiment, ctx: ctx, width: problem.width(), allowed: math.MaxInt}
 	if _, err := problem.points(); err != nil {
 		return nil, err
 	}
@@ -38,26 +39,26 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 		if err == nil {
 			params = result.Params
 		}
-		err = cmp.Or(err, b.prepare(context.WithoutCancel(ctx), params))
+		err = cmp.Or(err, r.prepare(context.WithoutCancel(ctx), params))
 		if err != nil {
 			result = nil
 		}
 		trials.RestoreRecordings()
-		if b.Progress != nil {
-			b.Progress(1)
+		if r.Progress != nil {
+			r.Progress(1)
 		}
 	}()
-	if err := b.rehearse(problem); err != nil {
+	if err := r.checkTimes(problem); err != nil {
 		return nil, err
 	}
-	s, err := newSearch(ctx, problem, b.run)
+	s, err := newSearch(ctx, problem, r.run)
 	if err != nil {
 		return nil, err
 	}
 	// Wild parameters can make an adaptive method crawl, so a run may cost only so much more than the first.
-	const leeway, atLeast = 100, 100_000
-	b.allowed = leeway*m.Stats().Evaluations + atLeast
-	if again := s.try(s.at.params); s.halt == nil && !slices.Equal(again.values, s.at.values) {
+	const costFactor, atLeast = 100, 100_000
+	r.allowed = costFactor*m.Stats().Evaluations + atLeast
+	if again := s.try(s.at.params); s.fatalError == nil && !slices.Equal(again.values, s.at.values) {
 		m.Log.Warn("The same run twice gave two answers, so this fit is unreliable. The usual causes are state kept in a Lua variable, " +
 			"which reset does not rewind, and a setup that adds to the model or changes a value by an amount, where it should set it.")
 	}
@@ -66,14 +67,14 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 	}
 	result, err = s.conclude()
 	s.try(s.at.params)
-	if b.stopped {
+	if r.stopped {
 		result.warn("The model stopped at t = %.6g, before the data end; its last value stands for all later times.", m.Time())
 	}
-	return result, cmp.Or(err, s.halt)
+	return result, cmp.Or(err, s.fatalError)
 }
 
-// bench runs an experiment again and again.
-type bench struct {
+// trialRunner runs an experiment again and again.
+type trialRunner struct {
 	Experiment
 	ctx     context.Context
 	width   int
@@ -82,19 +83,19 @@ type bench struct {
 	stopped bool // the last run ended before its last sample
 }
 
-func (b *bench) prepare(ctx context.Context, params []float64) error {
+func (r *trialRunner) prepare(ctx context.Context, params []float64) error {
 	// Taking back setup's random draws gives every trial the same ones.
-	return cmp.Or(b.Model.Reset(ctx), b.Model.WithoutSideEffects(func() error { return b.Setup(params) }))
+	return cmp.Or(r.Model.Reset(ctx), r.Model.WithoutSideEffects(func() error { return r.Setup(params) }))
 }
 
-// rehearse checks that the model, as set up, can reach the times of the data.
-func (b *bench) rehearse(problem Problem) error {
-	if err := b.prepare(b.ctx, problem.Guess); err != nil {
+// checkTimes checks that the model, as set up, can reach the times of the data.
+func (r *trialRunner) checkTimes(problem Problem) error {
+	if err := r.prepare(r.ctx, problem.Guess); err != nil {
 		return err
 	}
 	const mostFrames, slack = 2e7, 1e-6
 	kept, _ := problem.points()
-	dt := b.Model.DT()
+	dt := r.Model.DT()
 	first := kept.x[0]
 	last := kept.x[len(kept.x)-1]
 	switch {
@@ -105,7 +106,7 @@ func (b *bench) rehearse(problem Problem) error {
 			"shift them, as in t - t:min(), or else use a larger dt", last, last/dt, dt)
 	}
 	for _, t := range kept.x {
-		if b.Model.Integrator() == nil && math.Abs(math.Remainder(t, dt)) > slack*dt {
+		if r.Model.Integrator() == nil && math.Abs(math.Remainder(t, dt)) > slack*dt {
 			return failure("this model moves in whole frames of %g, so it has no value at t = %g", dt, t)
 		}
 	}
@@ -113,19 +114,19 @@ func (b *bench) rehearse(problem Problem) error {
 }
 
 // run is a Model. It goes by whole frames, since a run that ends on time would shorten the last.
-func (b *bench) run(params, times, values []float64) error {
-	m := b.Model
-	b.runs++
-	if b.Progress != nil {
+func (r *trialRunner) run(params, times, values []float64) error {
+	m := r.Model
+	r.runs++
+	if r.Progress != nil {
 		const usualRuns = 100
-		b.Progress(float64(b.runs) / float64(b.runs+usualRuns))
+		r.Progress(float64(r.runs) / float64(r.runs+usualRuns))
 	}
-	if err := b.prepare(b.ctx, params); err != nil {
+	if err := r.prepare(r.ctx, params); err != nil {
 		return err
 	}
 	taken := 0
 	sampler := m.SampleAt(times, func() (err error) {
-		values[taken], err = b.Measure(taken % b.width)
+		values[taken], err = r.Measure(taken % r.width)
 		taken++
 		if taken == len(times) {
 			m.Stop()
@@ -133,34 +134,22 @@ func (b *bench) run(params, times, values []float64) error {
 		return err
 	})
 	defer sampler.Remove()
-	err := m.Step(allowance{b.ctx, b}, math.MaxInt)
+	tooCostly := fmt.Errorf("the run took more than %d evaluations", r.allowed)
+	err := m.Step(engine.LimitEvaluations(r.ctx, m, r.allowed, tooCostly), math.MaxInt)
 	if err != nil {
-		_ = m.Reset(b.ctx) // so that a closing hook's complaint about this run does not count against the next
-		if blowUp, ok := errors.AsType[*engine.BlowUp](err); ok && b.runs == 1 {
+		_ = m.Reset(r.ctx) // so that a closing hook's complaint about this run does not count against the next
+		if blowUp, ok := errors.AsType[*engine.BlowUp](err); ok && r.runs == 1 {
 			return failure("%v", blowUp)
 		}
 		return err
 	}
-	b.stopped = taken < len(times)
+	r.stopped = taken < len(times)
 	for i := taken; i < len(times) && err == nil; i++ {
-		if i < taken+b.width {
-			values[i], err = b.Measure(i % b.width)
+		if i < taken+r.width {
+			values[i], err = r.Measure(i % r.width)
 		} else {
-			values[i] = values[i-b.width]
+			values[i] = values[i-r.width]
 		}
 	}
 	return err
-}
-
-// allowance is a context that also ends when a run has cost too much. The model polls it at each step.
-type allowance struct {
-	context.Context
-	bench *bench
-}
-
-func (a allowance) Err() error {
-	if a.bench.Model.Stats().Evaluations > a.bench.allowed {
-		return fmt.Errorf("the run took more than %d evaluations", a.bench.allowed)
-	}
-	return a.Context.Err()
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 const (
@@ -13,14 +15,14 @@ const (
 	mostShrinking, mostGrowth = 0.2, 10
 	// stretch lets a step grow to the end of the frame, where it would have left a sliver.
 	stretch = 1.05
-	// A step is nothing if the clock can hardly show it or, near time 0, if it is this share of the frame.
-	clockTicks, leastShare = 16 * epsilon, 1e-60
-	// A run is stuck after mostCrawling steps in a row that each cover under the share crawl of the frame's rest.
-	crawl, mostCrawling = 1e-7, 100_000
+	// The shortest step is clockTicks times the time or, near time 0, leastShare of the frame.
+	clockTicks, leastShare = 16 * numeric.Epsilon, 1e-60
+	// A run has stalled after mostStalledSteps steps in a row that each cover under stallShare of what remains of the frame.
+	stallShare, mostStalledSteps = 1e-7, 100_000
 )
 
-// trial is a scheme that can estimate its error.
-type trial interface {
+// adaptiveScheme is a scheme that can estimate its error.
+type adaptiveScheme interface {
 	// attempt fills s.end, and returns the error as a multiple of the tolerance: infinite for a step that failed.
 	attempt(s *Stepper) (float64, error)
 	// damping is the factor by which the last attempt would reduce a disturbance of an entry's rate.
@@ -28,62 +30,62 @@ type trial interface {
 }
 
 // adapt shortens s.h until the error, which grows as hᵖ, is within the tolerance. It needs s.rate.
-func (s *Stepper) adapt(scheme trial, p float64) error {
-	if entry := firstNotFinite(s.rate[:s.controlled()]); entry >= 0 {
+func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
+	if entry := numeric.FirstNotFinite(s.rate[:s.controlled()]); entry >= 0 {
 		return &Failure{Reason: "the rate is not finite", Entry: entry}
 	}
-	room := s.h
-	least := larger(clockTicks*math.Abs(s.t), leastShare*room)
-	wish := s.Hint
-	if wish == 0 {
-		wish = max(s.firstGuess(), mostGrowth*least)
+	remaining := s.h
+	least := larger(clockTicks*math.Abs(s.t), leastShare*remaining)
+	proposed := s.Hint
+	if proposed == 0 {
+		proposed = max(s.firstGuess(), mostGrowth*least)
 	}
 	for growth := float64(mostGrowth); ; growth = 1 {
-		s.h = larger(wish, least)
-		if room <= stretch*s.h {
-			s.h = room
+		s.h = larger(proposed, least)
+		if remaining <= stretch*s.h {
+			s.h = remaining
 		}
-		excess, err := scheme.attempt(s)
+		ratio, err := scheme.attempt(s)
 		if err != nil {
 			return err
 		}
-		factor := larger(safety*roughPower(excess, -1/p), mostShrinking)
+		factor := larger(safety*roughPower(ratio, -1/p), mostShrinking)
 		if factor > growth {
 			factor = growth
 		}
 		shortest := s.h <= stretch*least
-		// A variable that is only now leaving zero has no size yet for a scaled tolerance to follow.
-		if excess <= 1 || shortest && s.worstError(excess) <= s.problem.ATol {
+		// A variable that is just leaving zero has no size yet, so the shortest step need only meet the unscaled tolerance.
+		if ratio <= 1 || shortest && s.worstError(ratio) <= s.problem.ATol {
 			s.Hint = factor * s.h
 			if factor >= 1 {
-				s.Hint = larger(s.Hint, wish) // a step that the frame cut short says nothing against a longer one
+				s.Hint = larger(s.Hint, proposed) // a step that the frame cut short says nothing against a longer one
 			}
-			return s.checkProgress(room)
+			return s.checkProgress(remaining)
 		}
 		entry, before := s.worst, s.tolerance.absolute[s.worst]
-		if s.mayBeNoise(excess) {
+		if s.mayBeNoise(ratio) {
 			if err := s.probeNoise(scheme); err != nil {
 				return err
 			}
 		}
-		if shortest || s.h <= jumpShare*room {
+		if shortest || s.h <= jumpShare*remaining {
 			s.Hint = s.h
-			if found, err := s.stepToJump(room); found || err != nil {
-				return cmp.Or(err, s.checkProgress(room))
+			if found, err := s.stepToJump(remaining); found || err != nil {
+				return cmp.Or(err, s.checkProgress(remaining))
 			}
 		}
 		switch {
 		case s.tolerance.absolute[entry] > 2*before:
-			wish = s.h
-		case shortest && s.mayBeNoise(excess) && s.eulerIsNegligible():
+			proposed = s.h
+		case shortest && s.mayBeNoise(ratio) && s.eulerIsNegligible():
 			// Newton's method cannot settle on a rate that is only round-off.
 			addScaled(s.end, s.start, s.h, s.rate)
 			s.atJump = true
-			return s.checkProgress(room)
+			return s.checkProgress(remaining)
 		case shortest:
 			return &Failure{Reason: fmt.Sprintf("the step shrank to nothing (%.2g)", s.h), Entry: s.worst}
 		default:
-			wish = factor * s.h
+			proposed = factor * s.h
 		}
 	}
 }
@@ -104,12 +106,12 @@ func roughPower(x, p float64) float64 {
 	return math.Float64frombits(uint64(int64((power - bend*m*(1-m)) * unit)))
 }
 
-func (s *Stepper) checkProgress(room float64) error {
-	s.crawling++
-	if s.h > crawl*room {
-		s.crawling = 0
+func (s *Stepper) checkProgress(remaining float64) error {
+	s.stalledSteps++
+	if s.h > stallShare*remaining {
+		s.stalledSteps = 0
 	}
-	if s.crawling >= mostCrawling {
+	if s.stalledSteps >= mostStalledSteps {
 		return &Failure{Reason: fmt.Sprintf("the step shrank to almost nothing (%.2g) and stayed there", s.h), Entry: s.worst}
 	}
 	return nil

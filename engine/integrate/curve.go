@@ -1,6 +1,9 @@
 package integrate
 
-import "github.com/simsh/simsh/engine/internal/scratch"
+import (
+	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/engine/internal/scratch"
+)
 
 // MaxDegree is the highest degree of a Curve.
 const MaxDegree = 4
@@ -52,10 +55,10 @@ func (s *Stepper) parabolic() {
 	}
 }
 
-// tangent is the parabola that starts along s.rate.
+// parabolaFromRate is the parabola that starts along s.rate.
 //
 //	y(θ) = y₀ + h f₀ θ + (y₁ − y₀ − h f₀) θ²
-func (s *Stepper) tangent() {
+func (s *Stepper) parabolaFromRate() {
 	terms := s.shapeCurve(2)
 	for i, start := range s.start {
 		first := s.h * s.rate[i]
@@ -81,7 +84,7 @@ func (s *Stepper) hermite() error {
 		return err
 	}
 	s.cubic(s.endRate)
-	if firstNotFinite(s.curve.Terms[3]) >= 0 {
+	if numeric.FirstNotFinite(s.curve.Terms[3]) >= 0 {
 		s.straight()
 	}
 	return nil

@@ -14,7 +14,7 @@ const (
 
 // stepToJump looks within s.h for a jump in the rate of the entry s.worst. If there is one that the solution
 // goes on through, it makes the step end there.
-func (s *Stepper) stepToJump(room float64) (found bool, err error) {
+func (s *Stepper) stepToJump(remaining float64) (found bool, err error) {
 	resizeEach(s.spare[:], len(s.start))
 	state, before, after, middle := s.spare[0], s.spare[1], s.spare[2], s.spare[3]
 	rateAt := func(h float64, rate []float64) error {
@@ -57,8 +57,8 @@ func (s *Stepper) stepToJump(room float64) (found bool, err error) {
 	}
 	if !(math.Abs(middle[i]-after[i]) < jump/2) {
 		// If the whole frame could not add it up to anything, the jump is one rounding of a rate that ought to be zero.
-		if s.problem.ScaledATol && room*jump <= s.problem.ATol {
-			s.allowNoise(i, room*jump)
+		if s.problem.ScaledATol && remaining*jump <= s.problem.ATol {
+			s.allowNoise(i, remaining*jump)
 		}
 		return false, nil
 	}

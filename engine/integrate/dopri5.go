@@ -38,7 +38,8 @@ func (d *dopri5) step(s *Stepper) error {
 // The tableau is written out, because on a small system loops over it cost more than the rate does.
 func (d *dopri5) attempt(s *Stepper) (float64, error) {
 	y, end, h, n := s.start, s.end[:len(s.start)], s.h, len(s.start)
-	k1, k2, k3, k4, k5, k6, k7 := d.slopes[0][:n], d.slopes[1][:n], d.slopes[2][:n], d.slopes[3][:n], d.slopes[4][:n], d.slopes[5][:n], d.slopes[6][:n]
+	k1, k2, k3, k4 := d.slopes[0][:n], d.slopes[1][:n], d.slopes[2][:n], d.slopes[3][:n]
+	k5, k6, k7 := d.slopes[4][:n], d.slopes[5][:n], d.slopes[6][:n]
 	rate := s.problem.Rate
 	for i := range y {
 		end[i] = y[i] + h*(1.0/5*k1[i])
@@ -80,7 +81,7 @@ func (d *dopri5) attempt(s *Stepper) (float64, error) {
 	for i := range y {
 		difference[i] = 71.0/57600*k1[i] - 71.0/16695*k3[i] + 71.0/1920*k4[i] - 17253.0/339200*k5[i] + 22.0/525*k6[i] - 1.0/40*k7[i]
 	}
-	return s.excess(h, difference), nil
+	return s.errorRatio(h, difference), nil
 }
 
 // Shampine's fourth-order curve is Hermite's cubic plus a bulge, θ²(1 − θ)² h Σ dᵢ kᵢ.

@@ -38,7 +38,7 @@ func (e *explicit) interpolate(s *Stepper) error {
 	case 1:
 		s.straight()
 	case 2:
-		s.tangent()
+		s.parabolaFromRate()
 	default:
 		return s.hermite()
 	}

@@ -8,11 +8,11 @@ import (
 const (
 	// mostIterations is enough for Newton's method to come down a steep power or exponential from far away.
 	mostIterations = 100
-	// briskly is the factor by which corrections must shrink for an old Jacobian to be kept.
-	briskly = 0.1
-	// roughness is the most noise that a rate is forgiven, as a share of the largest that its variable has been.
+	// goodContraction is the factor by which corrections must shrink for an old Jacobian to be kept.
+	goodContraction = 0.1
+	// mostNoise is the most noise that is accepted in a rate, as a share of the largest that its variable has been.
 	// Near y = 0 the noise in 1 − exp(y) is far above the round-off in y, and no iteration gets below it.
-	roughness = 1e-8
+	mostNoise = 1e-8
 )
 
 // implicit is a Runge-Kutta method with a fixed step, whose stages are solved to round-off.
@@ -50,7 +50,7 @@ func (m *implicit) step(s *Stepper) error {
 
 func (m *implicit) converge(s *Stepper) error {
 	m.begin(s)
-	m.widen(false)
+	m.setLeastDifferences(false)
 	previous := math.Inf(1)
 	taken := 0.0
 	stale := true
@@ -71,7 +71,7 @@ func (m *implicit) converge(s *Stepper) error {
 		if !stale {
 			size = m.solve(s, 0)
 		}
-		if stale || size > max(1, briskly*previous) {
+		if stale || size > max(1, goodContraction*previous) {
 			if err := m.linearize(s); err != nil {
 				return err
 			}
@@ -81,8 +81,8 @@ func (m *implicit) converge(s *Stepper) error {
 			break
 		}
 		m.correct(1)
-		// Noise in the rate stalls the iteration, and spoils the Jacobian first. So wider nudges get one try.
-		noisy := size > briskly*previous && m.withinNoise()
+		// Noise in the rate stalls the iteration, and spoils the Jacobian first. So larger differences get one try.
+		noisy := size > goodContraction*previous && m.withinNoise()
 		if size <= 1 || noisy && widened && (size >= previous || iteration == mostIterations-1) {
 			return nil
 		}
@@ -90,7 +90,7 @@ func (m *implicit) converge(s *Stepper) error {
 		taken = 1
 		stale = noisy && !widened
 		if stale {
-			m.widen(true)
+			m.setLeastDifferences(true)
 			previous = math.Inf(1)
 			widened = true
 		}
@@ -108,8 +108,8 @@ func (m *implicit) linearize(s *Stepper) error {
 	return nil
 }
 
-// widen makes each nudge at least as long as the last correction or, if on is false, lifts that.
-func (m *implicit) widen(on bool) {
+// setLeastDifferences makes each finite difference at least as long as the last correction or, if on is false, lifts that.
+func (m *implicit) setLeastDifferences(on bool) {
 	for i := range m.jacobians {
 		j := &m.jacobians[i]
 		j.least = j.least[:0]
@@ -122,7 +122,7 @@ func (m *implicit) widen(on bool) {
 func (m *implicit) withinNoise() bool {
 	for r, correction := range m.correction {
 		i, entry := r%len(m.z), r/len(m.z)
-		if math.Abs(correction) > max(roughness*m.largest[entry], roughness*nearZero*m.jacobians[i].scale[entry]) {
+		if math.Abs(correction) > max(mostNoise*m.largest[entry], mostNoise*nearZero*m.jacobians[i].scale[entry]) {
 			return false
 		}
 	}

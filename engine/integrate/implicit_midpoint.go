@@ -1,5 +1,7 @@
 package integrate
 
+import "github.com/simsh/simsh/engine/internal/numeric"
+
 // ImplicitMidpoint is the implicit midpoint rule.
 //
 //	y₁ = y₀ + h f(t + h/2, (y₀ + y₁)/2)
@@ -25,13 +27,13 @@ func (m implicitMidpoint) interpolate(s *Stepper) error {
 	if err := s.startRate(); err != nil {
 		return err
 	}
-	s.tangent()
+	s.parabolaFromRate()
 	terms := &s.curve.Terms
 	m.matrix.solve(terms[2][:s.controlled()])
 	for i, bend := range terms[2] {
 		terms[1][i] = s.end[i] - s.start[i] - bend
 	}
-	if firstNotFinite(terms[2]) >= 0 {
+	if numeric.FirstNotFinite(terms[2]) >= 0 {
 		s.straight()
 	}
 	return nil

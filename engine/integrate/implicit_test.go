@@ -17,7 +17,8 @@ func robertson() Problem {
 // The values at t = 10¹¹ are the reference solution of ROBER in the Test Set for IVP Solvers.
 func TestRobertsonsReactions(t *testing.T) {
 	p, s, steps := robertson(), NewStepper(Radau5()), 0
-	if err := march(s, &p, []float64{1, 0, 0}, 1e11, 1e11, func(_, _ float64) { steps++ }); err != nil || steps > 1e4 { // an explicit method needs 10¹⁴
+	err := march(s, &p, []float64{1, 0, 0}, 1e11, 1e11, func(_, _ float64) { steps++ })
+	if err != nil || steps > 1e4 { // an explicit method needs 10¹⁴
 		t.Errorf("%d steps: %v", steps, err)
 	}
 	for i, want := range []float64{0.2083340149701255e-7, 0.8333360770334713e-13, 0.9999999791665050} {

@@ -3,13 +3,14 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
 const (
-	// nudge is the share of a variable's size by which it is moved: √ε, which balances round-off against curvature.
-	nudge = 0x1p-26
-	// nearZero is the share of its scale below which a variable's own size is too small to nudge it by.
+	// differenceShare is the share of a variable's size by which it is moved: √ε, which balances round-off against curvature.
+	differenceShare = 0x1p-26
+	// nearZero is the share of its scale below which a variable's own size is too small to set its finite difference.
 	nearZero = 1e-4
 )
 
@@ -21,14 +22,14 @@ type jacobian struct {
 	// Round-off in the variable is ε times this, even as it passes through zero.
 	scale           []float64
 	floor           []float64 // the problem's
-	least           []float64 // if not empty, the least nudge for each variable, to get above noise in the rate
+	least           []float64 // if not empty, the least difference for each variable, to get above noise in the rate
 	moved, response []float64
-	inwards         bool // variables are nudged towards zero
+	inwards         bool // variables are perturbed towards zero
 }
 
 func (j *jacobian) row(i int) []float64 { return j.cells[i*j.size : (i+1)*j.size] }
 
-// estimate works at the point (t, y), whose rate is given. It assumes no unit: the first pass nudges each variable by
+// estimate works at the point (t, y), whose rate is given. It assumes no unit: the first pass perturbs each variable by
 // a share of itself, and the second returns to those that the first shows to be near zero.
 //
 //	scaleᵢ = max(floorᵢ, |yᵢ|, h (|fᵢ| + Σₖ |Jᵢₖ yₖ|)/(1 + h |Jᵢᵢ|))
@@ -67,9 +68,9 @@ func (j *jacobian) estimate(s *Stepper, t float64, y, rate []float64) error {
 	return nil
 }
 
-// column nudges variable k one way, or the other if the rate is not defined there.
+// column perturbs variable k one way, or the other if the rate is not defined there.
 func (j *jacobian) column(s *Stepper, t float64, rate []float64, k int, size float64) error {
-	y, length := j.moved[k], max(nudge*size, tiny)
+	y, length := j.moved[k], max(differenceShare*size, tiny)
 	if len(j.least) > 0 {
 		length = max(length, j.least[k])
 	}
@@ -86,7 +87,7 @@ func (j *jacobian) column(s *Stepper, t float64, rate []float64, k int, size flo
 		if err != nil {
 			return err
 		}
-		if firstNotFinite(j.response[:j.size]) < 0 {
+		if numeric.FirstNotFinite(j.response[:j.size]) < 0 {
 			break
 		}
 	}

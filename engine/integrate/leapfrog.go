@@ -3,6 +3,7 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -43,7 +44,7 @@ func (l *leapfrog) leap(s *Stepper, t, h float64, passes int) error {
 		settled = true
 		for i := pairs; i < s.controlled(); i++ {
 			v := y[i] + h/2*l.rate[i]
-			settled = settled && math.Abs(v-l.middle[i]) <= epsilon*(math.Abs(v)+math.Abs(y[i]))
+			settled = settled && math.Abs(v-l.middle[i]) <= numeric.Epsilon*(math.Abs(v)+math.Abs(y[i]))
 			l.middle[i] = v
 		}
 	}

@@ -3,6 +3,7 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -43,7 +44,7 @@ func (n *newton) evaluate(s *Stepper) (bool, error) {
 		if err := s.problem.Rate(s.t+n.C[i]*s.h, state, n.slopes[i]); err != nil {
 			return false, err
 		}
-		if entry := firstNotFinite(n.slopes[i][:s.controlled()]); entry >= 0 {
+		if entry := numeric.FirstNotFinite(n.slopes[i][:s.controlled()]); entry >= 0 {
 			s.worst = entry
 			return false, nil
 		}
@@ -81,7 +82,7 @@ func (n *newton) increment(s *Stepper, i, entry int) (sum float64) {
 // solve finds the correction to Z, and returns its size as a multiple of what would not matter: a few roundings
 // of each variable, the noise in its rate, and a share of the tolerance. It notes the largest entry in s.worst.
 func (n *newton) solve(s *Stepper, share float64) (largest float64) {
-	const roundings = 4 * epsilon
+	const roundings = 4 * numeric.Epsilon
 	stages := len(n.z)
 	for r := range n.correction {
 		n.correction[r] = n.increment(s, r%stages, r/stages) - n.z[r%stages][r/stages]
@@ -95,13 +96,13 @@ func (n *newton) solve(s *Stepper, share float64) (largest float64) {
 		if len(s.tolerance.noise) > 0 {
 			negligible += s.tolerance.noise[entry]
 		}
-		excess := math.Abs(correction) / max(negligible, tiny)
-		if !finite(excess) {
+		ratio := math.Abs(correction) / max(negligible, tiny)
+		if !numeric.Finite(ratio) {
 			s.worst = entry
 			return math.Inf(1)
 		}
-		if excess > largest {
-			largest, s.worst = excess, entry
+		if ratio > largest {
+			largest, s.worst = ratio, entry
 		}
 	}
 	return largest

@@ -23,8 +23,8 @@ const (
 	radauGamma = 0.27488882959567736775
 	// An iteration that needs more than radauIterations goes better on a shorter step.
 	radauIterations = 8
-	// A Jacobian under which the corrections shrink by the factor swiftly is good for the next step too.
-	swiftly = 1e-3
+	// A Jacobian under which the corrections shrink by the factor fastContraction is good for the next step too.
+	fastContraction = 1e-3
 )
 
 type radau5 struct {
@@ -62,7 +62,7 @@ func (r *radau5) step(s *Stepper) error {
 
 func (r *radau5) attempt(s *Stepper) (float64, error) {
 	isRetry := r.current
-	if !r.current && r.contraction > swiftly {
+	if !r.current && r.contraction > fastContraction {
 		if err := r.jacobians[0].estimate(s, s.t, s.start, s.rate); err != nil {
 			return 0, err
 		}
@@ -80,11 +80,11 @@ func (r *radau5) attempt(s *Stepper) (float64, error) {
 	}
 	addScaled(s.end, s.start, 1, r.z[2])
 	r.collocate(s)
-	excess, err := r.estimateError(s)
-	if isRetry && excess > 1 {
+	ratio, err := r.estimateError(s)
+	if isRetry && ratio > 1 {
 		r.discardJacobian()
 	}
-	return excess, err
+	return ratio, err
 }
 
 // discardJacobian has the next attempt estimate it again. The differences of one from this very state may span a jump
@@ -146,8 +146,8 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 	r.filter.factor()
 	r.state = scratch.Resize(r.state, len(s.start))
 	r.defect = append(r.defect[:0], s.rate...)
-	for _, look := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
-		theta := look.theta
+	for _, checkPoint := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
+		theta := checkPoint.theta
 		if theta > 0 {
 			s.curve.At(theta, r.state)
 			if err := s.problem.Rate(s.t+theta*s.h, r.state, r.defect); err != nil {
@@ -158,7 +158,7 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 			r.defect[i] = terms[1][i] + theta*(2*terms[2][i]+3*theta*terms[3][i]) - s.h*r.defect[i]
 		}
 		r.filter.solve(r.defect[:n])
-		largest = max(largest, s.excess(look.weight*radauGamma, r.defect))
+		largest = max(largest, s.errorRatio(checkPoint.weight*radauGamma, r.defect))
 	}
 	return largest, nil
 }

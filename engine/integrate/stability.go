@@ -3,10 +3,12 @@ package integrate
 import (
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// stabilityWatcher is a scheme that can tell from its own arithmetic, at no further evaluation, that a step may be unstable.
-type stabilityWatcher interface {
+// instabilityDetector is a scheme that can tell from its own arithmetic, at no further evaluation, that a step may be unstable.
+type instabilityDetector interface {
 	suspicion(s *Stepper) float64
 }
 
@@ -14,7 +16,7 @@ type stabilityWatcher interface {
 // step to step if the method is unstable. Smooth motion gives small signs too, so FastestRate must confirm one.
 // Only the methods with a StabilityLimit give any.
 func (s *Stepper) Suspicion() float64 {
-	if scheme, watches := s.scheme.(stabilityWatcher); watches {
+	if scheme, watches := s.scheme.(instabilityDetector); watches {
 		return scheme.suspicion(s)
 	}
 	return 0
@@ -24,7 +26,7 @@ func (s *Stepper) Suspicion() float64 {
 func significant(change, variable float64) float64 {
 	const roundOff = 1e-12
 	switch {
-	case !finite(change):
+	case !numeric.Finite(change):
 		return math.Inf(1)
 	case change > roundOff*math.Abs(variable):
 		return change
@@ -47,7 +49,7 @@ func (s *Stepper) FastestRate(reach, least float64) float64 {
 	}
 	scales, direction := s.motionScales(rate), make([]float64, n)
 	for i := range direction {
-		direction[i] = irregular(i) / 2
+		direction[i] = quasiRandomFactor(i) / 2
 	}
 	logGrowth := 0.0
 	for iteration := 1; iteration <= iterations; iteration++ {
@@ -62,7 +64,7 @@ func (s *Stepper) FastestRate(reach, least float64) float64 {
 			direction[i] = (response[i] - rate[i]) / (reach * scale)
 			growth = max(growth, math.Abs(direction[i]))
 		}
-		if !(growth > 0 && finite(growth)) {
+		if !(growth > 0 && numeric.Finite(growth)) {
 			return 0
 		}
 		for i := range direction {
@@ -91,7 +93,7 @@ func (s *Stepper) Diverges() bool {
 		y = ahead.End()
 		half := step / stepsPerHalf
 		largest[half] = max(largest[half], ahead.Suspicion())
-		if !finite(largest[half]) || largest[half] > suddenGrowth*s.Suspicion() {
+		if !numeric.Finite(largest[half]) || largest[half] > suddenGrowth*s.Suspicion() {
 			return true
 		}
 	}

@@ -1,17 +1,11 @@
 package integrate
 
 import (
-	"slices"
-
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
-const (
-	// epsilon is the relative spacing of float64.
-	epsilon = 0x1p-52
-	// tiny stands in for the size of a variable that is zero. It is below any physical size, and its square is not 0.
-	tiny = 1e-150
-)
+// tiny stands in for the size of a variable that is zero. It is below any physical size, and its square is not 0.
+const tiny = 1e-150
 
 // Stepper takes steps with one method. Once it has grown to the size of the problem it allocates nothing.
 type Stepper struct {
@@ -19,17 +13,17 @@ type Stepper struct {
 	// result depends on besides the arguments of Step, so it belongs to the state of a model.
 	Hint float64
 
-	method     *Method
-	scheme     scheme
-	problem    *Problem
-	t, h       float64
-	start, end []float64
-	continues  bool // the step starts where the last one ended, under the same law
-	worst      int  // the entry that last fell furthest short of a tolerance
-	crawling   int  // steps in a row that got nowhere
-	atJump     bool // the step is Euler's, to a jump in the rate
-	tolerance  tolerance
-	spare      [4][]float64 // for looking at the rate between attempts
+	method       *Method
+	scheme       scheme
+	problem      *Problem
+	t, h         float64
+	start, end   []float64
+	continues    bool // the step starts where the last one ended, under the same law
+	worst        int  // the entry that last fell furthest short of a tolerance
+	stalledSteps int  // in a row; see stallShare
+	atJump       bool // the step is Euler's, because the rate jumps in it
+	tolerance    tolerance
+	spare        [4][]float64 // for looking at the rate between attempts
 
 	curve        Curve
 	interpolated bool
@@ -49,7 +43,7 @@ func (s *Stepper) Method() *Method { return s.method }
 // It copies y and leaves the result in End. A result that is not finite is for the caller to report.
 func (s *Stepper) Step(p *Problem, t float64, y []float64, h float64) (float64, error) {
 	s.start = append(s.start[:0], y...)
-	s.crawling = 0
+	s.stalledSteps = 0
 	s.tolerance.noise = s.tolerance.noise[:0]
 	return s.step(p, t, h, false)
 }
@@ -116,13 +110,6 @@ func resizeEach(vectors [][]float64, n int) {
 	for i := range vectors {
 		vectors[i] = scratch.Resize(vectors[i], n)
 	}
-}
-
-func finite(x float64) bool { return x-x == 0 }
-
-// firstNotFinite is the index of the first infinity or NaN, or −1.
-func firstNotFinite(values []float64) int {
-	return slices.IndexFunc(values, func(x float64) bool { return !finite(x) })
 }
 
 // addScaled sets sum = y + h·rate.

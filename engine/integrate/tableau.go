@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 const (
@@ -48,13 +50,16 @@ func (t Tableau) completed() (Tableau, error) {
 	case stages == 0 || stages > mostStages:
 		return t, fmt.Errorf("b must have a weight for each of 1 to %d stages, and has %d", mostStages, stages)
 	case len(t.A) != stages:
-		return t, fmt.Errorf("a must have a row for each of the %d weights in b, and has %d; the first row of an explicit method is {}", stages, len(t.A))
+		return t, fmt.Errorf("a must have a row for each of the %d weights in b, and has %d; "+
+			"the first row of an explicit method is {}", stages, len(t.A))
 	case t.C != nil && len(t.C) != stages:
-		return t, fmt.Errorf("c must have a time for each of the %d weights in b, and has %d; leave c out to use the sums of the rows of a", stages, len(t.C))
-	case firstNotFinite(slices.Concat(slices.Concat(t.A...), t.B, t.C)) >= 0:
+		return t, fmt.Errorf("c must have a time for each of the %d weights in b, and has %d; "+
+			"leave c out to use the sums of the rows of a", stages, len(t.C))
+	case numeric.FirstNotFinite(slices.Concat(slices.Concat(t.A...), t.B, t.C)) >= 0:
 		return t, errors.New("every coefficient of a tableau must be finite")
 	case math.Abs(total(t.B)-1) > tableauSlack:
-		return t, fmt.Errorf("the weights in b must sum to 1, not %.10g, or the method solves another equation; write fractions in full, such as 1/6", total(t.B))
+		return t, fmt.Errorf("the weights in b must sum to 1, not %.10g, or the method solves another equation; "+
+			"write fractions in full, such as 1/6", total(t.B))
 	}
 	whole := Tableau{B: slices.Clone(t.B)}
 	for i, row := range t.A {
@@ -62,7 +67,8 @@ func (t Tableau) completed() (Tableau, error) {
 			return t, fmt.Errorf("row %d of a has %d entries, but b has only %d stages", i+1, len(row), stages)
 		}
 		if t.C != nil && math.Abs(t.C[i]-total(row)) > tableauSlack {
-			return t, fmt.Errorf("c[%d] is %.10g but row %d of a sums to %.10g, so that stage's time and state disagree; make them equal, or leave c out",
+			return t, fmt.Errorf("c[%d] is %.10g but row %d of a sums to %.10g, so that stage's time and state disagree; "+
+				"make them equal, or leave c out",
 				i+1, t.C[i], i+1, total(row))
 		}
 		whole.A = append(whole.A, slices.Concat(row, make([]float64, stages-len(row))))

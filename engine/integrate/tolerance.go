@@ -3,15 +3,16 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
 const (
 	// leastRTol is the tightest relative tolerance that round-off lets a step meet.
-	leastRTol = 4 * epsilon
+	leastRTol = 4 * numeric.Epsilon
 	// roundOffShare is the share of a number that a few operations leave uncertain.
-	roundOffShare = 16 * epsilon
-	// noiseRounds each follow round-off through one more variable, as from a force to a velocity and on to a position.
+	roundOffShare = 16 * numeric.Epsilon
+	// Each of noiseRounds propagates round-off through one more variable, as from a force to a velocity and on to a position.
 	noiseRounds = 3
 )
 
@@ -45,32 +46,32 @@ func (s *Stepper) allowed(entry int, size float64) float64 {
 	return s.tolerance.absolute[entry] + larger(s.problem.RTol, leastRTol)*size
 }
 
-// excess is the largest of factor·errors as a multiple of what is allowed. It notes the entry in s.worst.
-func (s *Stepper) excess(factor float64, errors []float64) (largest float64) {
+// errorRatio is the largest of factor·errors as a multiple of what is allowed. It notes the entry in s.worst.
+func (s *Stepper) errorRatio(factor float64, errors []float64) (largest float64) {
 	for i, end := range s.end[:s.controlled()] {
-		excess := math.Abs(factor*errors[i]) / s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(end)))
-		if !finite(excess + 0*end) {
+		ratio := math.Abs(factor*errors[i]) / s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(end)))
+		if !numeric.Finite(ratio + 0*end) {
 			s.worst = i
 			return math.Inf(1)
 		}
-		if excess > largest {
-			largest, s.worst = excess, i
+		if ratio > largest {
+			largest, s.worst = ratio, i
 		}
 	}
 	return largest
 }
 
-// worstError is the error that gave the last attempt its excess.
-func (s *Stepper) worstError(excess float64) float64 {
+// worstError is the error of the entry s.worst, given the last attempt's ratio.
+func (s *Stepper) worstError(ratio float64) float64 {
 	i := s.worst
-	return excess * s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(s.end[i])))
+	return ratio * s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(s.end[i])))
 }
 
 // mayBeNoise reports whether a rejected attempt's error is small enough to be round-off. A variable that ought to be zero
 // has only round-off for its size, so a scaled tolerance would have the steps follow that.
-func (s *Stepper) mayBeNoise(excess float64) bool {
-	failed := s.worstError(excess)
-	return s.problem.ScaledATol && (failed <= s.problem.ATol || !finite(failed) && s.tolerance.absolute[s.worst] < s.problem.ATol)
+func (s *Stepper) mayBeNoise(ratio float64) bool {
+	failed := s.worstError(ratio)
+	return s.problem.ScaledATol && (failed <= s.problem.ATol || !numeric.Finite(failed) && s.tolerance.absolute[s.worst] < s.problem.ATol)
 }
 
 // allowNoise raises an entry's absolute tolerance, but never beyond what it would be unscaled.
@@ -86,7 +87,7 @@ func (s *Stepper) allowNoise(entry int, noise float64) {
 
 // probeNoise moves the time and each variable by their round-off, and takes the response of each rate for its noise.
 // Of the responses in two opposite directions it keeps the smaller, since a true jump lies on one side only.
-func (s *Stepper) probeNoise(scheme trial) error {
+func (s *Stepper) probeNoise(scheme adaptiveScheme) error {
 	n := s.controlled()
 	resizeEach(s.spare[:], len(s.start))
 	moved, response, largest := s.spare[0], s.spare[1], s.spare[2:4]
@@ -98,13 +99,13 @@ func (s *Stepper) probeNoise(scheme trial) error {
 		direction := float64(1 - 2*side)
 		copy(moved, s.start)
 		for i, y := range s.start[:n] {
-			moved[i] += direction * float64(round+1) * irregular(i) * (roundOffShare*math.Abs(y) + noise(i))
+			moved[i] += direction * float64(round+1) * quasiRandomFactor(i) * (roundOffShare*math.Abs(y) + noise(i))
 		}
 		if err := s.problem.Rate(s.t*(1+direction*float64(round+1)*roundOffShare), moved, response); err != nil {
 			return err
 		}
 		for i, rate := range s.rate[:n] {
-			if change := math.Abs(response[i] - rate); finite(change) {
+			if change := math.Abs(response[i] - rate); numeric.Finite(change) {
 				largest[side][i] = max(largest[side][i], change)
 			}
 		}
@@ -115,8 +116,8 @@ func (s *Stepper) probeNoise(scheme trial) error {
 	return nil
 }
 
-// irregular is a factor of either sign and a size from 1 to 2, in no pattern that a problem's symmetry could cancel.
-func irregular(i int) float64 {
+// quasiRandomFactor is a factor of either sign and a size from 1 to 2, in no pattern that a problem's symmetry could cancel.
+func quasiRandomFactor(i int) float64 {
 	_, fraction := math.Modf(float64(i+1) * math.Phi)
 	return math.Copysign(1+fraction, fraction-0.5)
 }

@@ -1,6 +1,10 @@
 package integrate
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // Verlet is the velocity Verlet method: kick, drift, kick.
 func Verlet() *Method {
@@ -42,7 +46,8 @@ func (v *verlet) step(s *Stepper) error {
 		settled = true
 		for i := pairs; i < len(s.end); i++ {
 			kicked := s.start[i] + h/2*(v.first[i-pairs]+s.rate[i])
-			settled = settled && passes > 1 && (i >= s.controlled() || math.Abs(kicked-s.end[i]) <= epsilon*(math.Abs(kicked)+math.Abs(s.start[i])))
+			settled = settled && passes > 1 &&
+				(i >= s.controlled() || math.Abs(kicked-s.end[i]) <= numeric.Epsilon*(math.Abs(kicked)+math.Abs(s.start[i])))
 			s.end[i] = kicked
 		}
 	}

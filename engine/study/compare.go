@@ -28,13 +28,13 @@ type Comparison struct {
 // Compare runs the model at its own dt with each method, or with the usual ones if none is given.
 func Compare(ctx context.Context, m *engine.Model, spec Spec, methods ...*integrate.Method) (*Comparison, error) {
 	c := &Comparison{}
-	if err := conduct(ctx, m, spec, &c.Report, func(s *session) error { return c.conduct(s, methods) }); err != nil {
+	if err := runStudy(ctx, m, spec, &c.Report, func(s *session) error { return c.runStudy(s, methods) }); err != nil {
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *Comparison) conduct(s *session, asked []*integrate.Method) error {
+func (c *Comparison) runStudy(s *session, asked []*integrate.Method) error {
 	methods, err := s.methods(asked)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func (c *Comparison) conduct(s *session, asked []*integrate.Method) error {
 	}
 
 	if s.Exact != nil {
-		c.Trials, err = s.judge(runs, nil)
+		c.Trials, err = s.evaluate(runs, nil)
 		if err == nil {
 			c.Truth, err = s.exactAt(times)
 		}
@@ -75,7 +75,7 @@ func (c *Comparison) conduct(s *session, asked []*integrate.Method) error {
 		return err
 	}
 	c.Truth = c.Reference.Curve
-	c.Trials, err = s.judge(runs, c.Reference)
+	c.Trials, err = s.evaluate(runs, c.Reference)
 	if err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ type Convergence struct {
 // Without steps it uses some around the model's own, and without methods the usual ones.
 func Converge(ctx context.Context, m *engine.Model, spec Spec, dts []float64, methods ...*integrate.Method) (*Convergence, error) {
 	c := &Convergence{}
-	if err := conduct(ctx, m, spec, &c.Report, func(s *session) error { return c.conduct(s, dts, methods) }); err != nil {
+	if err := runStudy(ctx, m, spec, &c.Report, func(s *session) error { return c.runStudy(s, dts, methods) }); err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -65,25 +65,25 @@ func (s *session) steps(asked []float64) ([]float64, error) {
 	return dts, nil
 }
 
-// ladder is the settings of one method's series.
-func (s *session) ladder(method *integrate.Method, dts []float64) (ladder []Settings) {
+// seriesSettings is the settings of one method's series.
+func (s *session) seriesSettings(method *integrate.Method, dts []float64) (seriesSettings []Settings) {
 	if !method.Adaptive {
 		for _, dt := range dts {
-			ladder = append(ladder, s.own.with(method, dt))
+			seriesSettings = append(seriesSettings, s.own.with(method, dt))
 		}
-		return ladder
+		return seriesSettings
 	}
 	// A step never crosses the end of a frame, so short frames would set the error in place of the tolerance.
 	for power := loosestPower; power >= tightestPower; power-- {
 		settings := s.own.with(method, s.Duration/fewestFrames)
 		settings.RTol = math.Pow10(power)
 		settings.ATol = settings.RTol * s.own.ATol / s.own.RTol
-		ladder = append(ladder, settings)
+		seriesSettings = append(seriesSettings, settings)
 	}
-	return ladder
+	return seriesSettings
 }
 
-func (c *Convergence) conduct(s *session, dts []float64, asked []*integrate.Method) (err error) {
+func (c *Convergence) runStudy(s *session, dts []float64, asked []*integrate.Method) (err error) {
 	c.DTs, err = s.steps(dts)
 	if err != nil {
 		return err
@@ -95,7 +95,7 @@ func (c *Convergence) conduct(s *session, dts []float64, asked []*integrate.Meth
 	var all []Settings
 	finest := s.Duration
 	for _, method := range methods {
-		all = append(all, s.ladder(method, c.DTs)...)
+		all = append(all, s.seriesSettings(method, c.DTs)...)
 		finest = min(finest, all[len(all)-1].DT)
 	}
 	if err := s.plan(append(all, Settings{DT: finest})...); err != nil {
@@ -114,7 +114,7 @@ func (c *Convergence) conduct(s *session, dts []float64, asked []*integrate.Meth
 		}
 		uncertainty = c.Reference.Uncertainty
 	}
-	trials, err := s.judge(runs, c.Reference)
+	trials, err := s.evaluate(runs, c.Reference)
 	if err != nil {
 		return err
 	}

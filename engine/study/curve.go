@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -44,12 +45,12 @@ func (c Curve) Bounds() (low, high vec.Vec3) {
 	return low, high
 }
 
-// swing is how much the values vary, or how large they are if, like an energy, they should not vary at all.
-func (c Curve) swing() float64 {
+// valueRange is how much the values vary, or how large they are if, like an energy, they should not vary at all.
+func (c Curve) valueRange() float64 {
 	const constant = 1e-6 // of the magnitude: more than a good run drifts
 	low, high := c.Bounds()
-	if swing := high.Sub(low).Len(); swing > constant*c.magnitude() {
-		return swing
+	if valueRange := high.Sub(low).Len(); valueRange > constant*c.magnitude() {
+		return valueRange
 	}
 	return c.magnitude()
 }
@@ -61,7 +62,7 @@ const abrupt = 4
 func (c Curve) jumps() bool {
 	change := func(i int) float64 { return c.Values[i].Sub(c.Values[i-1]).Len() }
 	// A wave sampled a few times a period can stand still for one sample on each side, but not for two.
-	for i, least := 3, c.swing()/clearance; i+2 < len(c.Values); i++ {
+	for i, least := 3, c.valueRange()/significanceFactor; i+2 < len(c.Values); i++ {
 		if change(i) > least && change(i) > abrupt*max(change(i-2), change(i-1), change(i+1), change(i+2)) {
 			return true
 		}
@@ -69,8 +70,8 @@ func (c Curve) jumps() bool {
 	return false
 }
 
-// GapTo is the distance between two curves at the times that both have. Where both make one jump, and a sample
-// falls between their two moments, round-off alone may have put it there: it counts as its neighbours do.
+// GapTo is the distance between two curves at the times that both have. If both make the same jump at slightly different
+// times and one sample falls in between, that sample takes the larger distance of its neighbours.
 func (c Curve) GapTo(other Curve) (gap Gap) {
 	var ours, theirs [3]vec.Vec3 // the last three samples
 	for i, t := range c.Times {
@@ -113,19 +114,20 @@ func (g Gap) passes(level float64) int {
 	return slices.IndexFunc(g.Sizes, func(size float64) bool { return size > level })
 }
 
-// opensAtOnce reports whether the gap grows like a low power of time, as when two runs obey different laws.
-// One that chaos has raised from round-off is still minute a tenth of the way from its onset to its full size.
-func (g Gap) opensAtOnce() bool {
+// growsPolynomially reports whether the gap grows like a low power of time, as when two runs solve different equations.
+// A gap that chaos amplifies from round-off is still tiny a tenth of the way from its onset to its full size.
+func (g Gap) growsPolynomially() bool {
 	const trace, fourthPower, fewestSamples = 1e-10, 1e-4, 3
 	onset, full := g.passes(trace*g.Largest()), g.passes(g.Largest()/10)
 	return full >= 0 && g.largestOf(0, onset+max((full-onset)/10, fewestSamples)) > fourthPower*g.Sizes[full]
 }
 
-// epsilon is the gap between 1 and the next float64.
-const epsilon = 0x1p-52
-
 // typicalRoundOff is the error of a sum of so many steps if their roundings are random.
-func typicalRoundOff(magnitude, steps float64) float64 { return epsilon * magnitude * math.Sqrt(steps) }
+func typicalRoundOff(magnitude, steps float64) float64 {
+	return numeric.Epsilon * magnitude * math.Sqrt(steps)
+}
 
 // worstRoundOff is the error if they all lean one way, with a few more for the measure itself.
-func worstRoundOff(magnitude, steps float64) float64 { return epsilon * magnitude * (steps + 16) }
+func worstRoundOff(magnitude, steps float64) float64 {
+	return numeric.Epsilon * magnitude * (steps + 16)
+}

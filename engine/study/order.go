@@ -89,9 +89,9 @@ func straightStretch(trials []Trial) []Trial {
 	return nil
 }
 
-// bendsOneWay reports whether the slope is still on its way to a limit, which the last two trials then come nearest.
+// slopeIsMonotonic reports whether the slope is still on its way to a limit, which the last two trials then come nearest.
 // A slope that goes up and down is better averaged.
-func bendsOneWay(trials []Trial) bool {
+func slopeIsMonotonic(trials []Trial) bool {
 	var slopes []float64
 	for i := 2; i <= len(trials); i++ {
 		slopes = append(slopes, slope(trials[i-2:i]))
@@ -106,17 +106,17 @@ func (s *Series) fit(uncertainty float64) {
 	s.Order = math.NaN()
 	finished := slices.DeleteFunc(slices.Clone(s.Trials), func(t Trial) bool { return t.Failure != nil })
 	distinct := slices.DeleteFunc(slices.Clone(finished), func(t Trial) bool {
-		return t.OnlyRoundOff() || t.Error <= clearance*max(t.RoundOff(), uncertainty)
+		return t.OnlyRoundOff() || t.Error <= significanceFactor*max(t.RoundOff(), uncertainty)
 	})
 	s.Fitted = straightStretch(distinct)
 	rough := s.Fitted == nil
 	// An error as large as the answer has saturated, or is an instability's.
-	sane := slices.DeleteFunc(slices.Clone(distinct), func(t Trial) bool { return t.scale > 0 && t.Error > t.scale })
+	unsaturated := slices.DeleteFunc(slices.Clone(distinct), func(t Trial) bool { return t.scale > 0 && t.Error > t.scale })
 	if s.Method.Adaptive { // at looser tolerances rejected steps swell the cost
-		s.Fitted = sane[max(len(sane)-3, 0):]
+		s.Fitted = unsaturated[max(len(unsaturated)-3, 0):]
 	} else if rough {
-		s.Fitted = sane[max(len(sane)-roughPoints, 0):]
-		if bendsOneWay(s.Fitted) {
+		s.Fitted = unsaturated[max(len(unsaturated)-roughPoints, 0):]
+		if slopeIsMonotonic(s.Fitted) {
 			s.Fitted = s.Fitted[len(s.Fitted)-2:]
 		}
 	}
@@ -129,7 +129,7 @@ func (s *Series) fit(uncertainty float64) {
 		!(order >= leastOrder) && isRoundOffAboutZero(finished):
 		s.Exact = true
 		s.Verdict = "exact: only round-off error in these runs"
-	case len(s.Fitted) < 2 && (len(sane) < len(distinct) || len(finished) < 2):
+	case len(s.Fitted) < 2 && (len(unsaturated) < len(distinct) || len(finished) < 2):
 		s.Verdict = "no order: these steps are too large"
 	case len(s.Fitted) < 2 && uncertainty > finished[0].RoundOff():
 		s.Verdict = "no order: the reference is not good enough"
@@ -172,7 +172,7 @@ func (s *Series) interpret(order float64, rough bool, distinct []Trial) string {
 		return "adaptive: fitted against evaluations"
 	case math.Abs(lastSlope) < leastOrder:
 		return "levels off at " + rounded(last.Error) + ", above round-off"
-	case last.scale > 0 && last.Error > last.scale/clearance && expected > 0 && math.Abs(order-expected) > near:
+	case last.scale > 0 && last.Error > last.scale/significanceFactor && expected > 0 && math.Abs(order-expected) > near:
 		return "rough: errors rival the answer; try smaller steps"
 	case len(distinct) == 2 && rough:
 		return "rough: from two steps only"

@@ -16,8 +16,8 @@ const (
 	stiffRTol = 1e-11
 	// fixedDivisor shortens the frames of a reference that cannot choose its own steps.
 	fixedDivisor = 16
-	// lawsDiffer is a relative gap that two tight runs of one law do not reach without chaos.
-	lawsDiffer = 1e-8
+	// significantGap is a relative gap that two tight runs of the same equations do not reach without chaos.
+	significantGap = 1e-8
 )
 
 const usualCause = "The usual causes are a hook that acts once a frame, and bodies in lasting contact."
@@ -86,15 +86,15 @@ func (s *session) reference(dt float64, runs []*Run, more []float64) (*Reference
 	if looser.Failure != nil {
 		reference.Uncertainty = math.Inf(1)
 	}
-	reference.DependsOnDT = !s.erratic && tight.Method.Adaptive && reference.shaky() && gap.opensAtOnce()
+	reference.DependsOnDT = !s.unrepeatable && tight.Method.Adaptive && reference.exceedsRoundOff() && gap.growsPolynomially()
 	return reference, nil
 }
 
 // loosened is for a second tight run, whose small errors are not those of the first.
-func (s Settings) loosened() Settings { return s.with(s.Method, 2*s.DT).tolerating(10) }
+func (s Settings) loosened() Settings { return s.with(s.Method, 2*s.DT).withScaledTolerances(10) }
 
-// shaky reports whether the uncertainty is more than round-off can explain.
-func (r *Reference) shaky() bool { return r.Uncertainty > lawsDiffer*r.scale() }
+// exceedsRoundOff reports whether the uncertainty is more than round-off can explain.
+func (r *Reference) exceedsRoundOff() bool { return r.Uncertainty > significantGap*r.scale() }
 
 // scale is the size of the measure. One that should stay at zero, such as a change of energy, is all round-off
 // and has no size of its own, so it is taken to come from quantities of about 1.
@@ -109,8 +109,9 @@ func (r *Reference) scale() float64 {
 // describeReference says how good the reference is, and warns if that is too poor to judge the least error.
 func (s *session) describeReference(r *Reference, least float64) {
 	s.note("With no exact answer given, errors are measured from a reference run, %v, which is good to about %.2g.", r.Settings, r.Uncertainty)
-	if r.Uncertainty > least/clearance && r.shaky() {
-		s.warn("The reference run is itself uncertain by %.2g, so errors near or below that mean little. The motion may be chaotic or have sudden changes: "+
+	if r.Uncertainty > least/significanceFactor && r.exceedsRoundOff() {
+		s.warn("The reference run is itself uncertain by %.2g, so errors near or below that mean little. "+
+			"The motion may be chaotic or have sudden changes: "+
 			"give a shorter duration, or see how long it can be followed with trust.", r.Uncertainty)
 	}
 }

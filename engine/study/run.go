@@ -1,7 +1,6 @@
 package study
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -61,26 +60,13 @@ var (
 	errTooCostly       = errors.New("it takes too many steps")
 )
 
-// allowance is a context that also ends when a model has made too many evaluations. The model polls it at each step.
-type allowance struct {
-	context.Context
-	model       *engine.Model
-	evaluations int
-}
-
-func (a allowance) Err() error {
-	if a.model.Stats().Evaluations > a.evaluations {
-		return errTooCostly
-	}
-	return a.Context.Err()
-}
-
-// plan tells progress of runs to come, and refuses any that would not fit in memory.
+// plan adds runs to the total that progress is measured against, and refuses any that would not fit in memory.
 func (s *session) plan(runs ...Settings) error {
 	for _, settings := range runs {
 		frames := s.Duration / settings.DT
 		if frames > mostFrames {
-			return fmt.Errorf("a duration of %g at dt = %g is %.3g frames, and a study keeps at most %g of a run; use a shorter duration or a larger step",
+			return fmt.Errorf("a duration of %g at dt = %g is %.3g frames, and a study keeps at most %g of a run; "+
+				"use a shorter duration or a larger step",
 				s.Duration, settings.DT, frames, mostFrames)
 		}
 		s.planned += frames
@@ -94,7 +80,8 @@ func (s *session) run(settings Settings, times []float64) (*Run, error) {
 }
 
 func (s *session) runWithin(evaluations int, settings Settings, times []float64) (*Run, error) {
-	m, run := s.model, &Run{Settings: settings, asked: times}
+	m := s.model
+	run := &Run{Settings: settings, asked: times}
 	if err := m.Reset(s.ctx); err != nil {
 		return nil, err
 	}
@@ -122,7 +109,8 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 	defer sampler.Remove()
 
 	frames := s.Duration / settings.DT
-	err := m.RunPaced(allowance{s.ctx, m, evaluations}, s.Duration, engine.Pace{Progress: func(fraction float64) {
+	limited := engine.LimitEvaluations(s.ctx, m, evaluations, errTooCostly)
+	err := m.RunPaced(limited, s.Duration, engine.Pace{Progress: func(fraction float64) {
 		const nearlyDone = 0.99 // a study may need more runs than it planned
 		s.Progress(min((s.done+fraction*frames)/s.planned, nearlyDone))
 		run.watchSettings(settingsOf(m))
@@ -144,7 +132,8 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 	notFinite := errors.Is(err, errMeasureNaN) || errors.Is(err, errMeasureInfinite)
 	switch {
 	case notFinite && run.End == 0:
-		return nil, fmt.Errorf("%w at the start; it must give a finite number or vec. Look for 0/0, or the root or logarithm of a negative number", err)
+		return nil, fmt.Errorf("%w at the start; it must give a finite number or vec. "+
+			"Look for 0/0, or the root or logarithm of a negative number", err)
 	case blewUp || notFinite || errors.Is(err, errTooCostly):
 		run.Failure = err
 	case err != nil:
@@ -195,7 +184,7 @@ func (s *session) runAll(all []Settings) ([]*Run, error) {
 	return runs, s.review(runs)
 }
 
-// review says what is amiss with a study's runs.
+// review checks a study's runs for overridden settings, a constant measure and results that do not repeat.
 func (s *session) review(runs []*Run) error {
 	first := runs[0]
 	if !slices.ContainsFunc(runs, func(r *Run) bool { return !errors.Is(r.Failure, errMeasureNaN) }) {
@@ -216,8 +205,8 @@ func (s *session) review(runs []*Run) error {
 	return s.checkRepeatable(runs)
 }
 
-// checkRepeatable makes the first run again, since a script's stray variable may spoil every run but that one.
-// So it does the first run of each of the script's own integrators, whose variables only their runs see.
+// checkRepeatable repeats the first run, since state kept outside the model would spoil every run but that one.
+// It also repeats the first run of each of the script's own integrators, which may keep state of their own.
 func (s *session) checkRepeatable(runs []*Run) error {
 	for i, run := range runs {
 		isBuiltIn := integrate.Find(integrate.Methods(), run.Method.Name) != nil
@@ -229,7 +218,7 @@ func (s *session) checkRepeatable(runs []*Run) error {
 			return err
 		}
 		if !slices.Equal(run.Values, again.Values) || run.End != again.End {
-			s.erratic = true
+			s.unrepeatable = true
 			s.warn("The same run twice gave two answers with %v, so this study is unreliable. "+
 				"The usual cause is state kept in a Lua variable, which reset does not rewind: keep it in the model's data.", run.Settings)
 			break

@@ -122,8 +122,8 @@ func (s Settings) with(method *integrate.Method, dt float64) Settings {
 	return s
 }
 
-// tolerating is the settings with both tolerances multiplied by a factor.
-func (s Settings) tolerating(factor float64) Settings {
+// withScaledTolerances is the settings with both tolerances multiplied by a factor.
+func (s Settings) withScaledTolerances(factor float64) Settings {
 	s.RTol, s.ATol = factor*s.RTol, factor*s.ATol
 	return s
 }
@@ -139,12 +139,12 @@ type session struct {
 	report *Report
 
 	measured      bool    // report.IsVec is known
-	erratic       bool    // the same run twice gave two answers
+	unrepeatable  bool    // the same run twice gave two answers
 	planned, done float64 // frames
 }
 
-// conduct runs a study's body, and puts the model back whatever happens.
-func conduct(ctx context.Context, m *engine.Model, spec Spec, report *Report, body func(*session) error) (err error) {
+// runStudy runs a study's body, and puts the model back whatever happens.
+func runStudy(ctx context.Context, m *engine.Model, spec Spec, report *Report, body func(*session) error) (err error) {
 	switch {
 	case m.Integrator() == nil:
 		return errors.New("this model moves in whole frames by its own rule, so it has no integrator and no error of the step to study; " +
@@ -171,7 +171,7 @@ func conduct(ctx context.Context, m *engine.Model, spec Spec, report *Report, bo
 	return body(s)
 }
 
-// methods is those asked for, without repeats, or else the first that a course meets and the model's own.
+// methods is those asked for, without repeats, or else the introductory ones and the model's own.
 func (s *session) methods(asked []*integrate.Method) (methods []*integrate.Method, _ error) {
 	if len(asked) == 0 {
 		asked = []*integrate.Method{integrate.Euler(), integrate.SemiImplicitEuler(), integrate.Verlet(), integrate.RK4(), s.own.Method}
@@ -200,7 +200,7 @@ func (s *session) note(format string, arguments ...any) bool {
 	return true
 }
 
-// warn is note for what a script that never prints the result must still hear of.
+// warn is note that also logs, since a script may never print the result.
 func (s *session) warn(format string, arguments ...any) {
 	if s.note(format, arguments...) {
 		s.model.Log.Warn(s.report.Notes[len(s.report.Notes)-1])

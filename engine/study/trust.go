@@ -11,12 +11,13 @@ import (
 )
 
 const (
-	// parting is the share of the measure's swing at which two curves can be told apart on a plot.
-	parting = 0.01
-	// tightening divides an adaptive method's tolerances each time that its frames are halved.
-	tightening = 30
-	// offBeat scales dt for the witness. It is irrational, so a force in step with the frames is not in step with these.
-	offBeat = 1 / math.Phi / math.Phi
+	// divergenceShare is the share of the measure's range at which two curves can be told apart on a plot.
+	divergenceShare = 0.01
+	// toleranceDivisor divides an adaptive method's tolerances each time that its frames are halved.
+	toleranceDivisor = 30
+	// independentDTRatio scales dt for the independent run. It is irrational, so a force that is
+	// synchronised with the model's frames is not synchronised with that run's.
+	independentDTRatio = 1 / math.Phi / math.Phi
 	// mostDigits is all that a float64 holds.
 	mostDigits = 15
 )
@@ -24,7 +25,7 @@ const (
 // Trust is how much of a run is physics.
 type Trust struct {
 	Report
-	// Runs are the model as it is set, the same twice refined, and a witness: a tight run by other means.
+	// Runs are the model as it is set, the same twice refined, and an independent one: a tight run by another method.
 	Runs []*Run
 	// Gaps are the distances from the first run to each of the others.
 	Gaps []Gap
@@ -32,7 +33,7 @@ type Trust struct {
 	Error float64
 	// Digits counts the significant digits of the first run's last value that can be trusted.
 	Digits int
-	// Horizon is when the first run parts from another by Threshold, or NaN if it never does.
+	// Horizon is when the first run first differs from another by Threshold, or NaN if it never does.
 	Horizon, Threshold float64
 	// Verdict is all that in words.
 	Verdict string
@@ -44,7 +45,7 @@ type Trust struct {
 // Check runs the model as it is set and then more carefully, to see how far the first run can be trusted.
 func Check(ctx context.Context, m *engine.Model, spec Spec) (*Trust, error) {
 	t := &Trust{}
-	if err := conduct(ctx, m, spec, &t.Report, t.conduct); err != nil {
+	if err := runStudy(ctx, m, spec, &t.Report, t.runStudy); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -53,19 +54,19 @@ func Check(ctx context.Context, m *engine.Model, spec Spec) (*Trust, error) {
 func (s Settings) refined() Settings {
 	s.DT /= 2
 	if s.Method.Adaptive {
-		by := min(tightening, max(s.RTol/tightRTol, 1))
+		by := min(toleranceDivisor, max(s.RTol/tightRTol, 1))
 		s.RTol = s.RTol / by
-		s.ATol = s.ATol / tightening
+		s.ATol = s.ATol / toleranceDivisor
 	}
 	return s
 }
 
-func (t *Trust) conduct(s *session) error {
+func (t *Trust) runStudy(s *session) error {
 	own := s.own
 	if err := s.plan(own, own); err != nil {
 		return err
 	}
-	s.planned *= 1 + (2+4+1/offBeat)/2
+	s.planned *= 1 + (2+4+1/independentDTRatio)/2
 	first, err := s.run(own, nil)
 	if err != nil {
 		return err
@@ -83,28 +84,29 @@ func (t *Trust) conduct(s *session) error {
 		t.Runs = append(t.Runs, run)
 	}
 	if finest := t.Runs[2]; finest.overridden != "" && finest.Failure == nil && finest.Evaluations <= first.Evaluations {
-		return fmt.Errorf("a callback sets %s, so the run cannot be repeated more finely; set it outside callbacks, or scale the value that the model has", finest.overridden)
+		return fmt.Errorf("a callback sets %s, so the run cannot be repeated more finely; "+
+			"set it outside callbacks, or scale the value that the model has", finest.overridden)
 	}
-	witness, err := s.tightRun(own.DT*offBeat, first.Times)
+	independent, err := s.tightRun(own.DT*independentDTRatio, first.Times)
 	if err != nil {
 		return err
 	}
-	t.Runs = append(t.Runs, witness)
+	t.Runs = append(t.Runs, independent)
 	if err := s.review(t.Runs); err != nil {
 		return err
 	}
 	t.findHorizon()
 	t.countDigits()
 	s.noteJumps(first, t.Gaps[len(t.Gaps)-1])
-	// A fixed step's error also soars at a close approach, or with a growing solution. Only chaos parts two tight runs.
+	// A fixed step's error also soars at a close approach, or with a growing solution. Only chaos makes two tight runs diverge.
 	if t.growsFast() {
-		twin, err := s.run(witness.loosened(), first.Times)
+		second, err := s.run(independent.loosened(), first.Times)
 		if err != nil {
 			return err
 		}
-		t.chaotic = witness.GapTo(twin.Curve).Largest() > lawsDiffer*witness.magnitude()
+		t.chaotic = independent.GapTo(second.Curve).Largest() > significantGap*independent.magnitude()
 	}
-	t.Verdict = t.judge(!s.erratic)
+	t.Verdict = t.giveVerdict(!s.unrepeatable)
 	if first.Stopped {
 		s.note("The model stopped itself, so each run's end is the moment of its own stop.")
 	}
@@ -112,11 +114,11 @@ func (t *Trust) conduct(s *session) error {
 }
 
 func (t *Trust) findHorizon() {
-	first, witness := t.Runs[0], t.Runs[len(t.Runs)-1]
-	t.Threshold = parting * witness.swing()
-	// A measure that should stay at zero, such as a total momentum, has only noise for a swing.
-	noise, best := worstRoundOff(clearance, witness.steps()), t.Runs[2].GapTo(witness.Curve)
-	if size := witness.magnitude(); size < min(noise, clearance*best.Largest()) && best.opensAtOnce() {
+	first, independent := t.Runs[0], t.Runs[len(t.Runs)-1]
+	t.Threshold = divergenceShare * independent.valueRange()
+	// A measure that should stay at zero, such as a total momentum, has only noise for a range.
+	noise, best := worstRoundOff(significanceFactor, independent.steps()), t.Runs[2].GapTo(independent.Curve)
+	if size := independent.magnitude(); size < min(noise, significanceFactor*best.Largest()) && best.growsPolynomially() {
 		t.Threshold = noise
 		t.onlyNoise = true
 	}
@@ -127,7 +129,7 @@ func (t *Trust) findHorizon() {
 		if i := gap.passes(t.Threshold); i >= 0 {
 			horizon = min(horizon, gap.Times[i])
 		}
-		if run.Failure != nil || first.Failure != nil || math.Abs(run.End-first.End) > parting*first.End {
+		if run.Failure != nil || first.Failure != nil || math.Abs(run.End-first.End) > divergenceShare*first.End {
 			horizon = min(horizon, run.End, first.End)
 		}
 	}
@@ -142,7 +144,7 @@ func (t *Trust) countDigits() {
 	t.Error = typicalRoundOff(first.Last.Len(), first.steps()) // which the runs may well share
 	for i, run := range t.Runs[1:] {
 		t.Error = max(t.Error, first.Last.Sub(run.Last).Len())
-		// Runs that have parted may cross again by luck, but they do not stay together.
+		// Runs that have diverged may cross again by luck, but they do not stay together.
 		if gap := t.Gaps[i]; !math.IsNaN(t.Horizon) {
 			const tail = 20 // the last twentieth
 			t.Error = max(t.Error, gap.largestOf(len(gap.Sizes)-len(gap.Sizes)/tail, len(gap.Sizes)))
@@ -157,7 +159,8 @@ func (t *Trust) countDigits() {
 func (t *Trust) diverges() bool {
 	const growth = 1.5 // something done once a frame is done twice as often
 	second := t.Runs[1].GapTo(t.Runs[2].Curve)
-	return second.Largest() > growth*t.Gaps[0].Largest() && second.Largest() > lawsDiffer*t.Runs[0].magnitude() && second.opensAtOnce()
+	return second.Largest() > growth*t.Gaps[0].Largest() && second.Largest() > significantGap*t.Runs[0].magnitude() &&
+		second.growsPolynomially()
 }
 
 // growsFast reports whether gaps grow exponentially, also between the two best runs, which rules out mere instability.
@@ -169,8 +172,8 @@ func (t *Trust) growsFast() bool {
 	return begins > parts/latePart && parts-begins >= fewestSamples && best.Largest() > amplified*best.largestOf(0, parts/10)
 }
 
-// judge gives the verdict, and withdraws the digits where the runs' agreement proves nothing.
-func (t *Trust) judge(repeatable bool) string {
+// giveVerdict words the result, and withdraws the digits where the runs' agreement proves nothing.
+func (t *Trust) giveVerdict(repeatable bool) string {
 	first := t.Runs[0]
 	advice := "a smaller dt or a better integrator"
 	if first.Method.Adaptive {
@@ -193,7 +196,7 @@ func (t *Trust) judge(repeatable bool) string {
 	}
 
 	var verdict string
-	end, parted := Reading{first.Last, t.IsVec}, !math.IsNaN(t.Horizon)
+	end, diverged := Reading{first.Last, t.IsVec}, !math.IsNaN(t.Horizon)
 	switch size := first.Last.Len(); {
 	case t.Digits > 0:
 		digits := fmt.Sprintf("%d digits", t.Digits)
@@ -204,16 +207,18 @@ func (t *Trust) judge(repeatable bool) string {
 			digits, first.End, end.format(t.Digits), t.Error)
 	case size+t.Error == 0:
 		verdict = fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero in every run.", first.End)
-	case t.Error <= t.Threshold && size <= clearance*t.Threshold:
+	case t.Error <= t.Threshold && size <= significanceFactor*t.Threshold:
 		verdict = fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero to within %.2g.", first.End, size+t.Error)
 	default:
-		verdict = fmt.Sprintf("Trust no digits: at t = %.6g the measure is %s, but near the end finer runs differ by up to %.2g.", first.End, end.format(3), t.Error)
+		verdict = fmt.Sprintf("Trust no digits: at t = %.6g the measure is %s, but near the end finer runs differ by up to %.2g.",
+			first.End, end.format(3), t.Error)
 	}
 	switch {
-	case !parted:
+	case !diverged:
 		return verdict + " The runs never part."
 	case t.chaotic:
-		return fmt.Sprintf("%s The runs part at t = %.4g. Their gap grows exponentially, as in chaos, so %s only puts that off.", verdict, t.Horizon, advice)
+		return fmt.Sprintf("%s The runs part at t = %.4g. Their gap grows exponentially, as in chaos, so %s only puts that off.",
+			verdict, t.Horizon, advice)
 	}
 	return fmt.Sprintf("%s The runs part at t = %.4g; to go further, try %s.", verdict, t.Horizon, advice)
 }

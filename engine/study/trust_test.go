@@ -76,9 +76,13 @@ func TestNoiseAboutZeroDoesNotPart(t *testing.T) {
 
 func TestRunsThatAgreeWrongly(t *testing.T) {
 	for name, s := range map[string]*subject{
-		"a force in step with every frame": newSubject(t, func(t float64, _, dydt []float64) { dydt[0] = math.Cos(16 * math.Pi * t) }, 1).with("rk4", 1),
-		"an oscillation damped away":       particle(t, 2, 0, func(_, x, _ float64) float64 { return -1e4 * (x - 1) }).with("backward_euler", 0.5),
-		"a hook that ignores dt":           oscillator(t).damped(func(float64) float64 { return 1 - 1e-7 }),
+		"a force in step with every frame": newSubject(t, func(t float64, _, dydt []float64) {
+			dydt[0] = math.Cos(16 * math.Pi * t)
+		}, 1).with("rk4", 1),
+		"an oscillation damped away": particle(t, 2, 0, func(_, x, _ float64) float64 {
+			return -1e4 * (x - 1)
+		}).with("backward_euler", 0.5),
+		"a hook that ignores dt": oscillator(t).damped(func(float64) float64 { return 1 - 1e-7 }),
 	} {
 		if trust := s.trust(5); trust.Digits != 0 {
 			t.Errorf("%s: %s", name, trust.Verdict)

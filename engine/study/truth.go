@@ -9,10 +9,10 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// clearance is how many times round-off, or a reference's uncertainty, an error must be to count as the method's.
-const clearance = 10
+// significanceFactor is how many times round-off, or a reference's uncertainty, an error must be to count as the method's.
+const significanceFactor = 10
 
-// Trial is a run set against the truth.
+// Trial is a run compared with the true solution.
 type Trial struct {
 	*Run
 	// Gap is the error against time.
@@ -24,15 +24,15 @@ type Trial struct {
 	noise float64 // the truth's own round-off
 }
 
-// judge sets runs against the reference, or against the exact answer if that is nil.
-func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
+// evaluate compares runs with the reference, or with the exact answer if that is nil.
+func (s *session) evaluate(runs []*Run, reference *Reference) ([]Trial, error) {
 	trials := make([]Trial, len(runs))
 	for i, run := range runs {
 		trial := Trial{Run: run}
 		if reference != nil {
 			trial.Gap = run.GapTo(reference.Curve)
 			trial.scale = reference.scale()
-			trial.noise = min(clearance*reference.Uncertainty, worstRoundOff(trial.scale, reference.steps()))
+			trial.noise = min(significanceFactor*reference.Uncertainty, worstRoundOff(trial.scale, reference.steps()))
 			if reference.Stopped && run.End > reference.End {
 				s.note("The reference run stopped at t = %.6g, and errors count only until then.", reference.End)
 			}
@@ -43,10 +43,12 @@ func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
 			}
 			trial.Gap = run.GapTo(exact)
 			trial.scale = exact.magnitude()
-			// Formulas of one value differ by round-off; a slip in a starting value is far larger.
-			const slip = 1e-9
-			if i == 0 && trial.Gap.Sizes[0] > slip*max(trial.scale, run.Values[0].Len()) && (trial.scale > 0 || trial.Gap.Sizes[0] > slip) {
-				s.warn("At t = 0 exact is %s but the measure is %s, so the errors are not the integrators' alone.", s.show(exact.Values[0]), s.show(run.Values[0]))
+			// Two formulas for one value differ by round-off; a mistake in a starting value is far larger.
+			const startMismatch = 1e-9
+			first := trial.Gap.Sizes[0]
+			if i == 0 && first > startMismatch*max(trial.scale, run.Values[0].Len()) && (trial.scale > 0 || first > startMismatch) {
+				s.warn("At t = 0 exact is %s but the measure is %s, so the errors are not the integrators' alone.",
+					s.show(exact.Values[0]), s.show(run.Values[0]))
 			}
 		}
 		s.noteJumps(run, trial.Gap)
@@ -62,13 +64,14 @@ func (s *session) judge(runs []*Run, reference *Reference) ([]Trial, error) {
 	return trials, nil
 }
 
-// noteEnds speaks up when a run stops far from where the reference does, although they agree at equal times.
+// noteEnds adds a note when a run stops far from where the reference does, although they agree at equal times.
 // A projectile's x is exact under Euler, but its range is not.
 func (s *session) noteEnds(trials []Trial, reference *Reference) {
 	for _, trial := range trials {
 		off := trial.Last.Sub(reference.Last).Len()
-		if trial.Stopped && trial.OnlyRoundOff() && off > lawsDiffer*trial.scale {
-			s.note("The errors are at equal times, and leave out that each run stops at its own: with %v the measure ends at %s, and in the reference run at %s. "+
+		if trial.Stopped && trial.OnlyRoundOff() && off > significantGap*trial.scale {
+			s.note("The errors are at equal times, and leave out that each run stops at its own: "+
+				"with %v the measure ends at %s, and in the reference run at %s. "+
 				"To judge the value at the stop, use trust.", trial.Settings, s.show(trial.Last), s.show(reference.Last))
 			return
 		}
@@ -77,12 +80,13 @@ func (s *session) noteEnds(trials []Trial, reference *Reference) {
 
 // noteJumps explains a gap that is large because the run's measure jumps.
 func (s *session) noteJumps(run *Run, gap Gap) {
-	if run.Failure == nil && gap.Largest() > run.swing()/clearance && run.jumps() {
+	if run.Failure == nil && gap.Largest() > run.valueRange()/significanceFactor && run.jumps() {
 		s.note(jumpNote)
 	}
 }
 
-const jumpNote = "The measure jumps, as a velocity does at an impact. A run that jumps early or late is off by the whole jump for that moment, " +
+const jumpNote = "The measure jumps, as a velocity does at an impact. " +
+	"A run that jumps early or late is off by the whole jump for that moment, " +
 	"however small its step. A measure that does not jump, such as a position, tells more."
 
 func (s *session) show(value vec.Vec3) string { return Reading{value, s.report.IsVec}.format(10) }
@@ -95,7 +99,8 @@ func (s *session) exactAt(times []float64) (Curve, error) {
 		case err != nil:
 			return exact, err
 		case reading.IsVec != s.report.IsVec:
-			return exact, fmt.Errorf("exact returned %s but measure returns %s; they must be of one kind", reading.kind(), Reading{IsVec: s.report.IsVec}.kind())
+			return exact, fmt.Errorf("exact returned %s but measure returns %s; they must be of one kind",
+				reading.kind(), Reading{IsVec: s.report.IsVec}.kind())
 		case !reading.Value.Finite():
 			return exact, fmt.Errorf("exact returned %s at t = %.10g; it must be finite from 0 to the duration", reading.format(4), t)
 		}
@@ -112,7 +117,7 @@ func (t Trial) OnlyRoundOff() bool { return t.Error <= worstRoundOff(t.scale, t.
 
 // maybeRoundOff is for an exact answer of zero, which gives no scale: the error is that of rounding quantities of about 1.
 func (t Trial) maybeRoundOff() bool {
-	return t.scale == 0 && t.Error <= worstRoundOff(clearance, t.steps())
+	return t.scale == 0 && t.Error <= worstRoundOff(significanceFactor, t.steps())
 }
 
 // Unstable reports whether the run, though finite, has left the truth far behind.

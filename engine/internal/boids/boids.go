@@ -4,10 +4,10 @@ package boids
 
 import "github.com/simsh/simsh/engine/vec"
 
-// Lanes is how many members look at once.
+// Lanes is how many members are summed for at once.
 const Lanes = 4
 
-// Member is one of a flock. Seat tells it from the others.
+// Member is one of a flock. Seat is its index, by which it skips itself.
 type Member struct {
 	Pos, Vel vec.Vec3
 	Seat     float64
@@ -24,7 +24,7 @@ func (v *vectors) set(lane int, value vec.Vec3) {
 	v[0][lane], v[1][lane], v[2][lane] = value.X, value.Y, value.Z
 }
 
-// Group is the members that are looking, and their sums so far.
+// Group is one member in each lane, and the sums over their neighbours so far.
 type Group struct {
 	pos                 vectors
 	seat, sight, closer numbers // the last two are squares of distances
@@ -48,7 +48,7 @@ func (g *Group) Begin(sight, personal float64) {
 	}
 }
 
-// Place says who looks in a lane, and from where.
+// Place puts a member in a lane.
 func (g *Group) Place(lane int, seat float64, pos vec.Vec3) {
 	g.seat[lane] = seat
 	g.pos.set(lane, pos)
@@ -61,12 +61,12 @@ func (g *Group) Sums(lane int) Sums {
 
 // See adds those of some members that are in sight.
 func (g *Group) See(others []Member) {
-	if len(others) > 0 && !g.seeInVectors(others) {
-		g.seePlainly(others)
+	if len(others) > 0 && !g.seeVectorized(others) {
+		g.seeScalar(others)
 	}
 }
 
-func (g *Group) seePlainly(others []Member) {
+func (g *Group) seeScalar(others []Member) {
 	for lane := range Lanes {
 		centre, sums := g.pos.at(lane), g.Sums(lane)
 		for i := range others {

@@ -20,7 +20,7 @@ func TestVectorsGiveThePlainBits(t *testing.T) {
 		g.Place(lane, members[lane].Seat, members[lane].Pos)
 	}
 	plain := g
-	plain.seePlainly(members)
+	plain.seeScalar(members)
 	g.See(members[:77])
 	g.See(members[77:])
 	if sums := g.Sums(3); g != plain || sums.Count == 0 || sums.Crowding == (vec.Vec3{}) || sums.Crowding == sums.Offsets {

@@ -4,8 +4,8 @@ package boids
 
 import "golang.org/x/sys/cpu"
 
-// seeInVectors reports whether the processor could do it.
-func (g *Group) seeInVectors(others []Member) bool {
+// seeVectorized reports whether the processor could do it.
+func (g *Group) seeVectorized(others []Member) bool {
 	if cpu.X86.HasAVX2 {
 		seeAVX2(g, &others[0], len(others))
 	}

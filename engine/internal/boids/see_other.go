@@ -2,4 +2,4 @@
 
 package boids
 
-func (*Group) seeInVectors([]Member) bool { return false }
+func (*Group) seeVectorized([]Member) bool { return false }

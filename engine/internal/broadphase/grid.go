@@ -21,7 +21,7 @@ type Grid struct {
 
 	// Cells share buckets. Neighbours along x have neighbouring ones, and so do the rows if they all fit.
 	buckets    uint64
-	row, layer uint64 // from one to the next
+	row, layer uint64 // the distance in buckets between neighbouring rows, and layers
 
 	packed []entry // in order of bucket
 	starts []int32 // by bucket: its first in packed
@@ -36,26 +36,26 @@ type item struct {
 }
 
 type placing struct {
-	outline outline
-	x, y, z int32 // its cell
-	id      int32
-	entry   int32 // in packed, plus 1; 0 if it is not there
-	next    int32 // the item after it from its head, plus 1
-	level   int32 // index in levels, plus 1; 0 if absent
+	packedBox packedBox
+	x, y, z   int32 // its cell
+	id        int32
+	entry     int32 // in packed, plus 1; 0 if it is not there
+	next      int32 // the item after it from its head, plus 1
+	level     int32 // index in levels, plus 1; 0 if absent
 }
 
-// entry is enough of an item to rule out nearly all that a query meets.
+// entry is a compact copy of an item, which is enough for a query to reject nearly all that do not overlap.
 type entry struct {
-	outline
-	id  int32 // −1 if it has left
+	packedBox
+	id  int32 // −1 if it has been removed
 	row uint32
 }
 
 type level struct {
 	width, scale float64 // of a cell, and the ticks in a unit of length
-	// Its boxes reach no farther than these above and below some point of their cells.
+	// Each box has an anchor point in its cell, and reaches no farther than these above and below it.
 	above, below ticks
-	first, last  ticks // hold those points
+	first, last  ticks // the bounds of the anchor points
 }
 
 // Reset empties the grid, for about count boxes whose sides are mostly under cell.
@@ -89,7 +89,7 @@ func (g *Grid) Load(id int32, box Box) { g.enter(g.itemOf(id), &box) }
 // Put adds the box with the given id, or moves it.
 func (g *Grid) Put(id int32, box Box) {
 	it := g.itemOf(id)
-	if it.entry != 0 && g.nudge(it, &box) {
+	if it.entry != 0 && g.updateInPlace(it, &box) {
 		return
 	}
 	g.Remove(id)
@@ -145,12 +145,12 @@ func (l *level) admit(it *item, box *Box, low, high ticks, number int32) {
 	l.last = l.last.max(low)
 	cell := low.cell()
 	it.box = *box
-	it.outline = outlineOf(low, high)
+	it.packedBox = packBox(low, high)
 	it.x, it.y, it.z, it.level, it.entry = int32(cell.x), int32(cell.y), int32(cell.z), number, 0
 }
 
-// nudge gives a packed item a new box if that is near enough to its cell to stay there, as it is after most impacts.
-func (g *Grid) nudge(it *item, box *Box) bool {
+// updateInPlace gives a packed item a new box if that is near enough to its cell to stay there, as it is after most impacts.
+func (g *Grid) updateInPlace(it *item, box *Box) bool {
 	l := &g.levels[it.level-1]
 	low, high := l.ticks(box.Low), l.ticks(box.High)
 	corner := ticks{int64(it.x) * cellTicks, int64(it.y) * cellTicks, int64(it.z) * cellTicks}
@@ -164,13 +164,13 @@ func (g *Grid) nudge(it *item, box *Box) bool {
 	l.first = l.first.min(point)
 	l.last = l.last.max(point)
 	it.box = *box
-	it.outline = outlineOf(low, high)
-	g.packed[it.entry-1].outline = it.outline
+	it.packedBox = packBox(low, high)
+	g.packed[it.entry-1].packedBox = it.packedBox
 	g.extent.cover(box)
 	return true
 }
 
-// Expect asks for the memory that a Put of an id will need first.
+// Expect prefetches the item that a Put of an id will read first.
 func (g *Grid) Expect(id int32) {
 	if int(id) < len(g.places) && g.places[id] != 0 {
 		prefetch.Value(&g.items[g.places[id]-1])
@@ -206,7 +206,7 @@ func (g *Grid) bucket(x, y, z int64, level int32) uint64 {
 	return (uint64(x) + uint64(y)*g.row + uint64(z)*g.layer + uint64(level)*0x165667B1) & (g.buckets - 1)
 }
 
-// rowName tells apart the rows that one query can meet, which may share buckets.
-func rowName(y, z int64, level int32) uint32 { return uint32(y*nextY+z*nextZ) + uint32(level) }
+// rowKey tells apart the rows that one query can meet, which may share buckets.
+func rowKey(y, z int64, level int32) uint32 { return uint32(y*nextY+z*nextZ) + uint32(level) }
 
 const nextY, nextZ = 1 << 21, 1 << 10

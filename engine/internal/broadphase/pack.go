@@ -84,15 +84,15 @@ func (g *filling) Do(_, block int) {
 
 // Pack makes the loaded boxes ready for queries. It lays neighbours side by side in memory, without which
 // a query among many boxes would spend its time waiting for the cache.
-func (g *Grid) Pack() { g.pack(inTurn) }
+func (g *Grid) Pack() { g.pack(runSerially) }
 
-func inTurn(blocks int, task parallel.Task) {
+func runSerially(blocks int, task parallel.Task) {
 	for block := range blocks {
 		task.Do(0, block)
 	}
 }
 
-func (g *Grid) pack(share func(int, parallel.Task)) {
+func (g *Grid) pack(parallelFor func(int, parallel.Task)) {
 	p := &g.packing
 	cells := g.extent.High.Sub(g.extent.Low).Div(g.cell).Add(vec.XYZ(2, 2, 2))
 	g.scatterRows()
@@ -101,7 +101,7 @@ func (g *Grid) pack(share func(int, parallel.Task)) {
 	}
 	g.heads = g.heads[:0]
 	p.buckets = scratch.Resize(p.buckets, len(g.items))
-	share(parallel.Blocks(len(g.items), itemsInBlock), (*bucketing)(g))
+	parallelFor(parallel.Blocks(len(g.items), itemsInBlock), (*bucketing)(g))
 
 	// A counting sort. Each bucket's count is kept two places on, and then its next free entry one place on.
 	g.starts = scratch.Resize(g.starts, int(g.buckets)+2)
@@ -124,7 +124,7 @@ func (g *Grid) pack(share func(int, parallel.Task)) {
 			starts[bucket+1]++
 		}
 	}
-	share(parallel.Blocks(len(g.packed), itemsInBlock), (*gathering)(g))
+	parallelFor(parallel.Blocks(len(g.packed), itemsInBlock), (*gathering)(g))
 }
 
 func (g *bucketing) Do(_, block int) {
@@ -143,9 +143,9 @@ func (g *gathering) Do(_, block int) {
 		}
 		i := g.packing.order[at]
 		it, e := &g.items[i], &g.packed[at]
-		e.outline = it.outline
+		e.packedBox = it.packedBox
 		e.id = it.id
-		e.row = rowName(int64(it.y), int64(it.z), it.level)
+		e.row = rowKey(int64(it.y), int64(it.z), it.level)
 		it.entry = int32(at + 1)
 	}
 }

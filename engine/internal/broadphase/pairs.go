@@ -24,7 +24,7 @@ type span struct {
 	row             uint32
 }
 
-// hit has a bit for each of a span's first entries that its box meets.
+// hit has a bit for each of a span's first entries that its box may overlap.
 type hit struct {
 	span int32
 	met  uint32
@@ -33,7 +33,7 @@ type hit struct {
 // Pairs lists, until the next call, the pairs that belong to some places in a grid's order. Each pair that overlaps
 // belongs to one place, and so do a few that only come close. The grid must not have changed since it was packed.
 //
-// The work is in passes with few branches, since guessing at those would take longer than all the rest.
+// The work is in passes with few branches, since mispredicting those would take longer than all the rest.
 func (p *Pairer) Pairs(g *Grid, first, end int) []Pair {
 	p.pairs = p.pairs[:0]
 	p.listSpans(g, first, end)
@@ -122,8 +122,9 @@ func (p *Pairer) trySpans(packed []entry) {
 		spans, hits := slices.Grow(p.spans, listed-done)[:2*listed-done], slices.Grow(p.hits, listed-done)[:found+listed-done]
 		for end := listed; done < end; done++ {
 			s := spans[done]
-			wanted, next := packed[s.place].outline, (*[stride]entry)(packed[s.at:])
-			met := count(next[0].meets(wanted)) | count(next[1].meets(wanted))<<1 | count(next[2].meets(wanted))<<2 | count(next[3].meets(wanted))<<3
+			wanted, next := packed[s.place].packedBox, (*[stride]entry)(packed[s.at:])
+			met := count(next[0].mayOverlap(wanted)) | count(next[1].mayOverlap(wanted))<<1 |
+				count(next[2].mayOverlap(wanted))<<2 | count(next[3].mayOverlap(wanted))<<3
 			met &= 1<<(min(s.stop-s.at, stride)&7) - 1
 			hits[found] = hit{int32(done), uint32(met)}
 			found = found + count(met != 0)

@@ -55,10 +55,10 @@ func (g *Grid) query(box *Box, skipped int32, narrow float64, ids []int32) []int
 			continue
 		}
 		if len(g.packed) > 0 {
-			ids = g.sift(first, last, number, outlineOf(low, high), skipped, ids)
+			ids = g.queryPacked(first, last, number, packBox(low, high), skipped, ids)
 		}
 		if len(g.heads) > 0 {
-			ids = g.strays(first, last, number, box, ids)
+			ids = g.queryUnpacked(first, last, number, box, ids)
 		}
 	}
 	return ids
@@ -67,8 +67,8 @@ func (g *Grid) query(box *Box, skipped int32, narrow float64, ids []int32) []int
 // cachedEntries is about as many as stay in a cache.
 const cachedEntries = 1 << 12
 
-// sift appends the packed boxes in some cells that meet an outline.
-func (g *Grid) sift(first, last ticks, level int32, wanted outline, skipped int32, ids []int32) []int32 {
+// queryPacked appends the packed boxes in some cells that may overlap the wanted box.
+func (g *Grid) queryPacked(first, last ticks, level int32, wanted packedBox, skipped int32, ids []int32) []int32 {
 	cells := uint64(last.x-first.x) + 1
 	for z := first.z; z <= last.z && len(g.packed) > cachedEntries; z++ {
 		for y := first.y; y <= last.y; y++ {
@@ -80,8 +80,8 @@ func (g *Grid) sift(first, last ticks, level int32, wanted outline, skipped int3
 			start := g.bucket(first.x, y, z, level)
 			at, stop := max(g.starts[start], skipped), g.starts[min(start+cells, g.buckets)]
 			for wraps := start+cells > g.buckets; ; at, stop, wraps = skipped, g.starts[start+cells-g.buckets], false {
-				for at = nextMeeting(g.packed[:stop], at, wanted); at < stop; at = nextMeeting(g.packed[:stop], at+1, wanted) {
-					if e := &g.packed[at]; e.row == rowName(y, z, level) && e.id >= 0 {
+				for at = nextOverlap(g.packed[:stop], at, wanted); at < stop; at = nextOverlap(g.packed[:stop], at+1, wanted) {
+					if e := &g.packed[at]; e.row == rowKey(y, z, level) && e.id >= 0 {
 						ids = append(ids, e.id)
 					}
 				}
@@ -94,15 +94,15 @@ func (g *Grid) sift(first, last ticks, level int32, wanted outline, skipped int3
 	return ids
 }
 
-func nextMeeting(entries []entry, at int32, wanted outline) int32 {
-	for uint(at) < uint(len(entries)) && !entries[at].meets(wanted) {
+func nextOverlap(entries []entry, at int32, wanted packedBox) int32 {
+	for uint(at) < uint(len(entries)) && !entries[at].mayOverlap(wanted) {
 		at++
 	}
 	return at
 }
 
-// strays appends the boxes put in some cells since Pack that overlap a box.
-func (g *Grid) strays(first, last ticks, level int32, box *Box, ids []int32) []int32 {
+// queryUnpacked appends the boxes put in some cells since Pack that overlap a box.
+func (g *Grid) queryUnpacked(first, last ticks, level int32, box *Box, ids []int32) []int32 {
 	for z := first.z; z <= last.z; z++ {
 		for y := first.y; y <= last.y; y++ {
 			for x, bucket := first.x, g.bucket(first.x, y, z, level); x <= last.x; x, bucket = x+1, (bucket+1)&(g.buckets-1) {

@@ -2,7 +2,7 @@ package broadphase
 
 import "github.com/simsh/simsh/engine/vec"
 
-// A level measures in whole ticks. Rounding to them keeps order, so boxes that overlap do so in ticks too.
+// Coordinates are quantised to ticks, of which a cell is cellTicks wide. That keeps their order, so boxes that overlap do so in ticks too.
 const (
 	cellShift = 8
 	cellTicks = 1 << cellShift
@@ -51,9 +51,9 @@ func (a ticks) max(b ticks) ticks { return ticks{max(a.x, b.x), max(a.y, b.y), m
 func (a ticks) greatest() int64   { return max(a.x, a.y, a.z) }
 func (a ticks) cell() ticks       { return ticks{a.x >> cellShift, a.y >> cellShift, a.z >> cellShift} }
 
-// outline is a box with the last 20 bits of each corner's three coordinates side by side in a word,
+// packedBox is a box with the last 20 bits of each corner's three coordinates side by side in a word,
 // so that one subtraction compares them all. A spare bit above each takes its borrow.
-type outline struct{ low, high uint64 }
+type packedBox struct{ low, high uint64 }
 
 const (
 	fieldBits = 20
@@ -67,11 +67,11 @@ func (a ticks) word() uint64 {
 	return uint64(a.x&field | a.y&field<<(fieldBits+1) | a.z&field<<(2*fieldBits+2))
 }
 
-func outlineOf(low, high ticks) outline {
-	return outline{low.word(), high.word() | eachField<<fieldBits}
+func packBox(low, high ticks) packedBox {
+	return packedBox{low.word(), high.word() | eachField<<fieldBits}
 }
 
-// meets is true of boxes that overlap, and of few others.
-func (a outline) meets(b outline) bool {
+// mayOverlap is true of boxes that overlap, and of few others.
+func (a packedBox) mayOverlap(b packedBox) bool {
 	return ((a.high-b.low)|(b.high-a.low))&(eachField<<(fieldBits-1)) == 0
 }

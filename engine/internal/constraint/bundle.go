@@ -22,7 +22,8 @@ func (t *triples) set(lane int, v vec.Vec3) { t[0][lane], t[1][lane], t[2][lane]
 type bundle struct {
 	axes [3]triples // the normal and the tangents
 	a, b side
-	// The rest is along those axes, and as in a Row.
+	// The rest is along those axes. give is the diagonal of J M⁻¹ Jᵀ, mass its inverse, step the last change in λ,
+	// and heading the search direction.
 	give, target          triples
 	mass, slipMass        numbers
 	coupling              [2]numbers // the rate along each tangent that a unit normal λ gives
@@ -40,7 +41,7 @@ type side struct {
 // sums is what a kernel is given, and what it adds up, in each lane.
 type sums struct{ keep, one, energy, largest numbers }
 
-// kernel is one thing done to each point of some bundles.
+// kernel is an operation that is applied to each point of some bundles.
 type kernel uint8
 
 const (
@@ -128,7 +129,7 @@ func (p *bundle) pressure(lane int, v vec.Vec3, s *sums) (normal, step float64) 
 	return normal, p.step[0][lane]
 }
 
-// carry is an axis's λ with its share of the carrying on that the bodies have had already.
+// carry extrapolates an axis's λ along its search direction, as extrapolateMotions has done for the bodies.
 func (p *bundle) carry(lane, axis int, s *sums) float64 {
 	ahead := s.keep[lane] * p.heading[axis][lane]
 	p.heading[axis][lane] = ahead + p.step[axis][lane]

@@ -34,7 +34,7 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 			break
 		}
 		curvature, size := s.aim(energy / previous)
-		// With no curvature the direction is one in which redundant rows fight each other and move nothing.
+		// With no curvature the direction is one in which redundant rows cancel each other and move nothing.
 		// That leads somewhere only if it ends at a bound.
 		const flat = 1e-15
 		room := s.room()
@@ -86,7 +86,7 @@ func (s *Solver) findFree() {
 	}
 }
 
-// aim turns the search direction p, and returns pᵀJM⁻¹Jᵀp and its diagonal part.
+// aim updates the search direction p, and returns pᵀJM⁻¹Jᵀp and its diagonal part.
 func (s *Solver) aim(keep float64) (curvature, size float64) {
 	clear(s.probe)
 	for i := range s.free {

@@ -17,37 +17,37 @@ type PileSolver struct {
 	// Change is u for each body. Each block has a ground of its own after them.
 	Change []Motion
 
-	bodies []heapBody
+	bodies []pileBody
 	past   []pastMotion
 	blocks []Block
 
 	// The pass in progress:
-	kernel  kernel
-	parity  int
-	keep    float64
-	carries bool
+	kernel       kernel
+	parity       int
+	keep         float64
+	extrapolates bool
 }
 
-type heapBody struct {
+type pileBody struct {
 	inverseMass float64
 	compliance  [6]float64
 }
 
-// pastMotion is a body's change before the last sweep, and the way that it has been going.
+// pastMotion is a body's change before the last sweep, and its search direction, for extrapolation between sweeps.
 type pastMotion struct{ before, heading Motion }
 
 // Block is some consecutive contacts of a PileSolver. One thread at a time may use it.
 type Block struct {
 	First, End int // of its contacts
 
-	heap      *PileSolver
+	pile      *PileSolver
 	low, high int32 // its bodies are among these
 	ground    int32
 	bundles   []bundle
-	filled    []uint8 // by bundle
+	filled    []uint8 // by bundle: its lanes in use
 	open      int32   // the first that is not full
 	after     []int32 // by body, from low: the bundle after its last
-	seats     []int32 // by point: its bundle times lanes, plus its lane
+	slots     []int32 // by point: its bundle times lanes, plus its lane
 	sums      sums
 }
 
@@ -76,10 +76,10 @@ func (h *PileSolver) Reset(bodies int) {
 // SetBody describes a body. Threads may set different ones at once.
 func (h *PileSolver) SetBody(body int32, inverseMass float64, inverseInertia *vec.Mat3) {
 	m := inverseInertia
-	h.bodies[body] = heapBody{inverseMass, [...]float64{m.X.X, m.Y.Y, m.Z.Z, m.X.Y, m.X.Z, m.Y.Z}}
+	h.bodies[body] = pileBody{inverseMass, [...]float64{m.X.X, m.Y.Y, m.Z.Z, m.X.Y, m.X.Z, m.Y.Z}}
 }
 
-// AddContact announces the next contact, whose points its block will be given later.
+// AddContact assigns the next contact to a block. Block.Add is given its points later.
 func (h *PileSolver) AddContact(a, b int32) {
 	const fewestInBlock = 64
 	low := min(a, b)
@@ -92,9 +92,8 @@ func (h *PileSolver) AddContact(a, b int32) {
 		const apart = 3 // motions, so that no two grounds share a cache line
 		h.blocks = slices.Grow(h.blocks, 1)[:count+1]
 		next := &h.blocks[count]
-		next.heap = h
-		next.First = 0
-		next.End = 0
+		next.pile = h
+		next.First, next.End = 0, 0
 		next.low = low
 		next.high = 0
 		next.ground = int32(len(h.bodies) + apart*(count+1))
@@ -109,14 +108,14 @@ func (h *PileSolver) AddContact(a, b int32) {
 	block.high = max(block.high, high)
 }
 
-// Blocks lists the blocks of the contacts announced.
+// Blocks lists the blocks of the contacts added.
 func (h *PileSolver) Blocks() []Block { return h.blocks }
 
 // Clear readies the block for its points.
 func (b *Block) Clear() {
 	b.bundles = b.bundles[:0]
 	b.filled = b.filled[:0]
-	b.seats = b.seats[:0]
+	b.slots = b.slots[:0]
 	b.open = 0
 	b.after = scratch.Resize(b.after, int(b.high-b.low)+1)
 	clear(b.after)
@@ -145,16 +144,16 @@ func (b *Block) Add(p *Point) {
 	for int(b.open) < len(b.filled) && b.filled[b.open] == lanes {
 		b.open++
 	}
-	b.seats = append(b.seats, index*lanes+int32(lane))
+	b.slots = append(b.slots, index*lanes+int32(lane))
 	if p.A != Ground {
 		to.nodeA[lane] = p.A
 		b.after[p.A-b.low] = index + 1
-		to.a.fill(lane, p.LeverA, &b.heap.bodies[p.A])
+		to.a.fill(lane, p.LeverA, &b.pile.bodies[p.A])
 	}
 	if p.B != Ground {
 		to.nodeB[lane] = p.B
 		b.after[p.B-b.low] = index + 1
-		to.b.fill(lane, p.LeverB, &b.heap.bodies[p.B])
+		to.b.fill(lane, p.LeverB, &b.pile.bodies[p.B])
 	}
 	to.axes[0].set(lane, p.Axes.X)
 	to.axes[1].set(lane, p.Axes.Y)
@@ -165,7 +164,7 @@ func (b *Block) Add(p *Point) {
 	to.friction[lane] = p.Friction
 }
 
-func (s *side) fill(lane int, lever vec.Vec3, body *heapBody) {
+func (s *side) fill(lane int, lever vec.Vec3, body *pileBody) {
 	lane %= lanes
 	s.lever.set(lane, lever)
 	c, from := &s.compliance, &body.compliance
@@ -173,23 +172,23 @@ func (s *side) fill(lane int, lever vec.Vec3, body *heapBody) {
 	c[3][lane], c[4][lane], c[5][lane] = from[3], from[4], from[5]
 }
 
-func (b *Block) seat(point int) (*bundle, int) {
-	seat := uint32(b.seats[point])
-	return &b.bundles[seat/lanes], int(seat % lanes)
+func (b *Block) slot(point int) (*bundle, int) {
+	slot := uint32(b.slots[point])
+	return &b.bundles[slot/lanes], int(slot % lanes)
 }
 
 // Measure readies the block's answers, after Solve.
-func (b *Block) Measure() { measure.run(b.bundles, b.heap.Change, &b.sums) }
+func (b *Block) Measure() { measure.run(b.bundles, b.pile.Change, &b.sums) }
 
 // Answer is a point's multipliers, and the change that they make in its rates.
 func (b *Block) Answer(point int) (lambda, change vec.Vec3) {
-	p, lane := b.seat(point)
+	p, lane := b.slot(point)
 	return p.lambda.at(lane), p.step.at(lane)
 }
 
-// Retarget gives a point of a solved heap a new target along its normal, for Press.
+// Retarget gives a point of a solved pile a new target along its normal, for Press.
 func (b *Block) Retarget(point int, target float64) {
-	p, lane := b.seat(point)
+	p, lane := b.slot(point)
 	p.target[0][lane], p.lambda[0][lane], p.step[0][lane], p.heading[0][lane] = target, 0, 0, 0
 }
 
@@ -199,30 +198,30 @@ type Pool interface {
 }
 
 // Solve is Solver.Solve, by sweeps alone.
-func (h *PileSolver) Solve(crew Pool, tolerance float64, passes int) {
-	h.rest()
-	_, largest := h.pass(crew, prime)
-	h.relax(crew, sweep, tolerance*largest, passes)
+func (h *PileSolver) Solve(pool Pool, tolerance float64, passes int) {
+	h.resetChange()
+	_, largest := h.pass(pool, prime)
+	h.relax(pool, sweep, tolerance*largest, passes)
 }
 
 // Press solves afresh and without friction, once every point has been retargeted. The tolerance is absolute.
-func (h *PileSolver) Press(crew Pool, tolerance float64, passes int) {
-	h.rest()
-	h.relax(crew, press, tolerance, passes)
+func (h *PileSolver) Press(pool Pool, tolerance float64, passes int) {
+	h.resetChange()
+	h.relax(pool, press, tolerance, passes)
 }
 
-func (h *PileSolver) rest() {
+func (h *PileSolver) resetChange() {
 	h.Change = scratch.Resize(h.Change, int(h.blocks[len(h.blocks)-1].ground)+1)
-	h.carries = false
+	h.extrapolates = false
 	clear(h.Change)
 }
 
-// relax is as Solver's.
-func (h *PileSolver) relax(crew Pool, k kernel, tolerance float64, passes int) {
+// relax runs Gauss-Seidel sweeps, accelerated by nonsmooth conjugate gradients as in Solver.
+func (h *PileSolver) relax(pool Pool, k kernel, tolerance float64, passes int) {
 	h.keep = 0
-	h.carries = true
+	h.extrapolates = true
 	for pass, previous := 0, 0.0; pass < passes; pass++ {
-		energy, largest := h.pass(crew, k)
+		energy, largest := h.pass(pool, k)
 		if largest <= tolerance {
 			return
 		}
@@ -234,9 +233,9 @@ func (h *PileSolver) relax(crew Pool, k kernel, tolerance float64, passes int) {
 	}
 }
 
-func (h *PileSolver) pass(crew Pool, k kernel) (energy, largest float64) {
+func (h *PileSolver) pass(pool Pool, k kernel) (energy, largest float64) {
 	for h.kernel, h.parity = k, 0; h.parity < 2; h.parity++ {
-		crew.ParallelFor((len(h.blocks)+1-h.parity)/2, (*heapPass)(h))
+		pool.ParallelFor((len(h.blocks)+1-h.parity)/2, (*pilePass)(h))
 	}
 	for i := range h.blocks {
 		s := &h.blocks[i].sums
@@ -248,24 +247,24 @@ func (h *PileSolver) pass(crew Pool, k kernel) (energy, largest float64) {
 	return energy, largest
 }
 
-type heapPass PileSolver
+type pilePass PileSolver
 
-func (h *heapPass) Do(_, half int) {
+func (h *pilePass) Do(_, half int) {
 	index := 2*half + h.parity
 	b := &h.blocks[index]
-	if h.parity == 0 && h.carries { // each body is carried on by the even block that has it, or else the one before
+	if h.parity == 0 && h.extrapolates { // each body is extrapolated by the even block that has it, or else the one before
 		end := int32(len(h.bodies))
 		if index+2 < len(h.blocks) {
 			end = h.blocks[index+2].low
 		}
-		carryOn(h.Change[b.low:end], h.past[b.low:end], h.keep)
+		extrapolateMotions(h.Change[b.low:end], h.past[b.low:end], h.keep)
 	}
 	s := sums{keep: numbers{h.keep, h.keep, h.keep, h.keep}}
 	h.kernel.run(b.bundles, h.Change, &s)
 	b.sums = s
 }
 
-func carryOn(changes []Motion, pasts []pastMotion, keep float64) {
+func extrapolateMotions(changes []Motion, pasts []pastMotion, keep float64) {
 	for i := range changes {
 		change, past := &changes[i], &pasts[i]
 		linear, angular := change.Linear, change.Angular

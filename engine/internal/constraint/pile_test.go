@@ -102,7 +102,7 @@ func TestAHeapSweepsAsASolverDoes(t *testing.T) {
 func TestPlainKernelsMatchTheFastOnes(t *testing.T) {
 	for seed := range uint64(10) {
 		h, _ := randomHeap(seed)
-		h.rest()
+		h.resetChange()
 		fast, plain, change := h.blocks[0].bundles, slices.Clone(h.blocks[0].bundles), slices.Clone(h.Change)
 		for _, k := range []kernel{prime, sweep, sweep, press, sweep, measure} {
 			got := sums{keep: numbers{0.3, 0.3, 0.3, 0.3}}

@@ -32,9 +32,9 @@ func (k *kernel) set(law Law, want Quantity) {
 	k.wraps, k.period, k.half = law.Period != vec.Vec3{}, law.Period, law.Period.Scale(0.5)
 }
 
-// meet adds to the results of point i of one cloud what is due to the points from first up to end of another.
+// interact adds to the results of point i of one cloud what is due to the points from first up to end of another.
 // If it is mutual they get the opposite forces; a pair's energy goes to point i alone.
-func (k *kernel) meet(own *Cloud, i int, others *Cloud, first, end int, mutual bool) {
+func (k *kernel) interact(own *Cloud, i int, others *Cloud, first, end int, mutual bool) {
 	k.pos = own.Pos(i)
 	k.scale = k.constant * own.strength[i]
 	k.sums = [3][lanes]float64{}
@@ -52,10 +52,10 @@ func (k *kernel) meet(own *Cloud, i int, others *Cloud, first, end int, mutual b
 	own.fz[i] += k.total(2)
 }
 
-// among sums over the pairs within a run of points.
-func (k *kernel) among(c *Cloud, first, end int) {
+// interactWithin sums over the pairs within a run of points.
+func (k *kernel) interactWithin(c *Cloud, first, end int) {
 	for i := first + 1; i < end; i++ {
-		k.meet(c, i, c, first, i, true)
+		k.interact(c, i, c, first, i, true)
 	}
 }
 

@@ -10,7 +10,7 @@ const (
 	leafSize = 12
 	// groupSize is the most points that share one walk of the tree.
 	groupSize = 96
-	// deepest is where halving a cell stops telling points apart, and they are dealt out by number.
+	// deepest is where halving a cell stops telling points apart, and they are split by index.
 	deepest = 60
 )
 

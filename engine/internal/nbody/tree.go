@@ -8,8 +8,8 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// batch is how many sources a group meets at a time: few enough to stay in the nearest cache.
-const batch = 512
+// batchSize is how many sources a group interacts with at a time: few enough to stay in the nearest cache.
+const batchSize = 512
 
 // Tree sums approximately, by treating each distant cell as one point at its centre of mass (Barnes and Hut 1986).
 // Neighbouring points share one list of such sources (Barnes 1990), which suits vector instructions.
@@ -17,7 +17,7 @@ const batch = 512
 type Tree struct {
 	octree
 	kernel  kernel
-	crew    parallel.Pool
+	pool    parallel.Pool
 	walkers []walker // by worker
 }
 
@@ -27,13 +27,13 @@ type walker struct {
 	points     *Cloud
 	first, end int // the group's
 	sources    Cloud
-	count      int               // of the sources that it has yet to meet
-	room       [4][batch]float64 // for the sources
+	count      int                   // of the sources in the buffers
+	buffers    [4][batchSize]float64 // for the sources
 }
 
 // Sum fills in the cloud's results. A cell acts on a group as one point if it is narrower than theta times the
 // distance from its centre of mass to the box around the group. Strengths must be above 0, and the law must not wrap.
-func (t *Tree) Sum(crew parallel.Pool, c *Cloud, law Law, theta float64, want Quantity) error {
+func (t *Tree) Sum(pool parallel.Pool, c *Cloud, law Law, theta float64, want Quantity) error {
 	c.zero(want)
 	if c.Len() == 0 {
 		return nil
@@ -41,15 +41,15 @@ func (t *Tree) Sum(crew parallel.Pool, c *Cloud, law Law, theta float64, want Qu
 	t.build(c, theta)
 	t.sorted.zero(want)
 	t.kernel.set(law, want)
-	t.crew = crew
-	t.walkers = scratch.Resize(t.walkers, crew.Threads())
-	crew.ParallelFor(len(t.groups), t)
-	return crew.Interrupted()
+	t.pool = pool
+	t.walkers = scratch.Resize(t.walkers, pool.Threads())
+	pool.ParallelFor(len(t.groups), t)
+	return pool.Interrupted()
 }
 
 // Do implements parallel.Task.
 func (t *Tree) Do(worker, group int) {
-	if t.crew.Interrupted() != nil {
+	if t.pool.Interrupted() != nil {
 		return
 	}
 	w, own := &t.walkers[worker], &t.cells[t.groups[group]]
@@ -57,16 +57,16 @@ func (t *Tree) Do(worker, group int) {
 	w.points = &t.sorted
 	w.first = int(own.first)
 	w.end = int(own.end)
-	w.sources = Cloud{x: w.room[0][:], y: w.room[1][:], z: w.room[2][:], strength: w.room[3][:]}
+	w.sources = Cloud{x: w.buffers[0][:], y: w.buffers[1][:], z: w.buffers[2][:], strength: w.buffers[3][:]}
 	w.walk(t.cells, t.groups[group])
-	w.meet()
+	w.interact()
 	from, to := &t.sorted, t.given
 	if t.kernel.want == Energies {
 		for i := w.first; i < w.end; i++ {
 			from.energy[i] /= 2 // The other end of each of these pairs counts it too.
 		}
 	}
-	w.kernel.among(from, w.first, w.end)
+	w.kernel.interactWithin(from, w.first, w.end)
 	for i := w.first; i < w.end; i++ {
 		if j := t.order[i]; t.kernel.want == Energies {
 			to.energy[j] = from.energy[i]
@@ -108,17 +108,17 @@ func gap(offset, half float64) float64 {
 }
 
 func (w *walker) add(pos vec.Vec3, mass float64) {
-	room, i := &w.room, w.count
-	room[0][i], room[1][i], room[2][i], room[3][i] = pos.X, pos.Y, pos.Z, mass
+	buffers, i := &w.buffers, w.count
+	buffers[0][i], buffers[1][i], buffers[2][i], buffers[3][i] = pos.X, pos.Y, pos.Z, mass
 	w.count++
-	if w.count == batch {
-		w.meet()
+	if w.count == batchSize {
+		w.interact()
 	}
 }
 
-func (w *walker) meet() {
+func (w *walker) interact() {
 	for i := w.first; i < w.end; i++ {
-		w.kernel.meet(w.points, i, &w.sources, 0, w.count, false)
+		w.kernel.interact(w.points, i, &w.sources, 0, w.count, false)
 	}
 	w.count = 0
 }

@@ -15,12 +15,12 @@ type Task = interface {
 	Do(worker, block int)
 }
 
-// linger is how long a helper waits for the next task before it ends: enough to outlast the serial part of a step, since
+// idleTimeout is how long a helper waits for the next task before it ends: enough to outlast the serial part of a step, since
 // waking a thread is slow. A team that leaves no goroutine behind needs no closing.
-const linger = 2 * time.Millisecond
+const idleTimeout = 2 * time.Millisecond
 
-// nap is how long the caller sleeps at a time once a helper's block has outlasted linger.
-const nap = 200 * time.Microsecond
+// sleepInterval is how long the caller sleeps at a time once a helper's block has outlasted idleTimeout.
+const sleepInterval = 200 * time.Microsecond
 
 // Team runs one task at a time, and allocates nothing to do so.
 type Team struct {
@@ -70,7 +70,7 @@ func (t *Team) Run(blocks int, task Task) {
 	}
 	t.work(0)
 	for !poll(func() bool { return t.pending.Load() == 0 }) {
-		time.Sleep(nap)
+		time.Sleep(sleepInterval)
 	}
 	if cause := t.panic.Swap(nil); cause != nil {
 		panic(*cause)
@@ -84,17 +84,17 @@ func (t *Team) help(worker int) {
 	t.helpers[worker-1].awake.Store(false)
 }
 
-// poll reports whether something comes true within linger.
+// poll reports whether something comes true within idleTimeout.
 func poll(ready func() bool) bool {
-	const betweenLooks = 2000 // at the clock
+	const pollsPerClockRead = 2000
 	for deadline := (time.Time{}); ; runtime.Gosched() {
-		for range betweenLooks {
+		for range pollsPerClockRead {
 			if ready() {
 				return true
 			}
 		}
 		if now := time.Now(); deadline.IsZero() {
-			deadline = now.Add(linger)
+			deadline = now.Add(idleTimeout)
 		} else if now.After(deadline) {
 			return false
 		}

@@ -113,7 +113,7 @@ func (k *kernel) spill(v, room triple) triple {
 	return room
 }
 
-// carry gives an axis's λ its share of the carrying on.
+// carry gives an axis's λ its extrapolation along the search direction.
 func (k *kernel) carry(i int) Op {
 	ahead := mul(k.keep, k.heading[i])
 	store(add(ahead, k.step[i]), k.heading[i])

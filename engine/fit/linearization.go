@@ -8,34 +8,35 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// tangent is the model made linear in the parameters that are free to move. With the Jacobian's columns scaled to
+// linearization is the model made linear in the parameters that are free to move. With the Jacobian's columns scaled to
 // length 1, it is J = U S Vᵀ.
-type tangent struct {
-	free     []int     // the parameter of each column
-	lengths  []float64 // of the columns before scaling
-	singular []float64 // those of S that stand clear of the slopes' error
-	u, v     mat.Dense
-	pull     []float64 // Uᵀ · residuals, for each of singular
+type linearization struct {
+	free              []int     // the parameter of each column
+	lengths           []float64 // of the columns before scaling
+	singular          []float64 // those of S that are well above the Jacobian's error
+	u, v              mat.Dense
+	projectedResidual []float64 // Uᵀ · residuals, for each of singular
 }
 
-func (s *search) linearize(free []int) (t tangent) {
+func (s *search) linearize(free []int) (t linearization) {
 	t.free = free
 	if len(free) == 0 {
 		return t
 	}
-	jacobian, noise := mat.NewDense(len(s.x), len(free), nil), goodSlope
+	jacobian := mat.NewDense(len(s.x), len(free), nil)
+	noise := goodDerivative
 	for column, j := range free {
-		length := norm(s.slopes[j].values)
-		for i, value := range s.slopes[j].values {
+		length := norm(s.jacobian[j].values)
+		for i, value := range s.jacobian[j].values {
 			jacobian.Set(i, column, value/length)
 		}
 		t.lengths = append(t.lengths, length)
-		noise = max(noise, s.slopes[j].error)
+		noise = max(noise, s.jacobian[j].error)
 	}
 	var svd mat.SVD
 	if !svd.Factorize(jacobian, mat.SVDThin) {
-		s.halt = cmp.Or(s.halt, failure("did not converge: the model's slopes at %s cannot be analysed", s.describe(s.at.params)))
-		return tangent{}
+		s.fatalError = cmp.Or(s.fatalError, failure("did not converge: the model's slopes at %s cannot be analysed", s.describe(s.at.params)))
+		return linearization{}
 	}
 	svd.UTo(&t.u)
 	svd.VTo(&t.v)
@@ -45,12 +46,12 @@ func (s *search) linearize(free []int) (t tangent) {
 			t.singular = append(t.singular, value)
 		}
 	}
-	t.pull = t.project(difference(s.target, s.at.values))
+	t.projectedResidual = t.project(difference(s.target, s.at.values))
 	return t
 }
 
 // project is Uᵀ · residuals, for each of the singular values.
-func (t tangent) project(residuals []float64) []float64 {
+func (t linearization) project(residuals []float64) []float64 {
 	parts := make([]float64, len(t.singular))
 	for k := range parts {
 		parts[k] = mat.Dot(t.u.ColView(k), mat.NewVecDense(len(residuals), residuals))
@@ -61,10 +62,10 @@ func (t tangent) project(residuals []float64) []float64 {
 // step solves for Levenberg and Marquardt's step, in the scaled parameters, as a problem of least squares.
 // It also gives |J δ| and |D δ|.
 //
-//	minimise |S Vᵀ δ − pull|² + damping · |D δ|²
-func (t tangent) step(pull []float64, damping float64, weights []float64) (delta []float64, moved, length float64) {
+//	minimise |S Vᵀ δ − projectedResidual|² + damping · |D δ|²
+func (t linearization) step(projectedResidual []float64, damping float64, weights []float64) (delta []float64, moved, length float64) {
 	rank, n := len(t.singular), len(t.free)
-	system, right := mat.NewDense(rank+n, n, nil), mat.NewVecDense(rank+n, append(pull[:rank:rank], make([]float64, n)...))
+	system, right := mat.NewDense(rank+n, n, nil), mat.NewVecDense(rank+n, append(projectedResidual[:rank:rank], make([]float64, n)...))
 	for column, j := range t.free {
 		for k, value := range t.singular {
 			system.Set(k, column, value*t.v.At(column, k))
@@ -78,7 +79,7 @@ func (t tangent) step(pull []float64, damping float64, weights []float64) (delta
 }
 
 // apply is the parameters after a step that is in scaled ones.
-func (t tangent) apply(params, delta []float64) []float64 {
+func (t linearization) apply(params, delta []float64) []float64 {
 	params = slices.Clone(params)
 	for column, j := range t.free {
 		params[j] += delta[column] / t.lengths[column]

@@ -6,30 +6,31 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/internal/portable"
 )
 
-// slope is the model's derivative by one parameter.
+// jacobianColumn is the model's derivative by one parameter.
 //
 // No fixed step will do: a parameter may be 1e-26, or 0, or a peak's place at 1e9 ± 1, and a simulation has noise of
 // its own. So each difference estimates its error, and the step moves by decades to where that is least.
-type slope struct {
-	values []float64 // nil if the parameter has no smooth effect
-	step   float64
-	error  float64 // relative; infinite if there is no estimate
-	tuned  float64 // the error when the step was last chosen
-	wall   float64 // the side, ±1, on which the model refused a step, or 0
-	flat   bool    // the step changed nothing
+type jacobianColumn struct {
+	values      []float64 // nil if the parameter has no smooth effect
+	step        float64
+	error       float64 // relative; infinite if there is no estimate
+	tuned       float64 // the error when the step was last chosen
+	blockedSide float64 // the side, ±1, on which the model refused a step, or 0
+	flat        bool    // the step changed nothing
 }
 
 const (
-	firstStep = 6e-6  // ∛epsilon balances truncation and round-off in a central difference
-	goodSlope = 1e-10 // about the best that such a difference reaches
-	poorSlope = 0.25  // beyond this a difference says nothing about the derivative
+	firstStep      = 6e-6  // ∛epsilon balances truncation and round-off in a central difference
+	goodDerivative = 1e-10 // about the best that such a difference reaches
+	poorDerivative = 0.25  // beyond this a difference says nothing about the derivative
 )
 
 func (s *search) differentiate(j int) {
-	last := s.slopes[j]
+	last := s.jacobian[j]
 	step := last.step
 	if last.values == nil {
 		step = firstStep * cmp.Or(math.Abs(s.at.params[j]), 1)
@@ -39,15 +40,15 @@ func (s *search) differentiate(j int) {
 	const drift, fair = 10, 1e-4
 	if last.values != nil && best.error < min(drift*last.tuned, fair) && best.error > last.tuned/drift {
 		best.tuned = last.tuned
-		s.slopes[j] = best
+		s.jacobian[j] = best
 		return
 	}
 	for _, factor := range []float64{0.1, 10} {
-		// A step that is far too short or too long is no better than the next, so the hunt goes on for a while, in strides.
+		// A step that is far too short or too long is no better than the next, so the search goes on, several decades at a time.
 		const mostTries, stride = 12, 3
 		latest := best
-		for try := 0; try < mostTries && best.error > goodSlope && !(latest.flat && factor < 1); try++ {
-			lost := best.error > poorSlope
+		for try := 0; try < mostTries && best.error > goodDerivative && !(latest.flat && factor < 1); try++ {
+			lost := best.error > poorDerivative
 			next := latest.step * factor
 			if lost && try >= stride {
 				next = latest.step * portable.Pow(factor, stride)
@@ -60,18 +61,18 @@ func (s *search) differentiate(j int) {
 			}
 		}
 	}
-	if best.error > poorSlope {
+	if best.error > poorDerivative {
 		best.values = nil
 	}
 	best.tuned = best.error
-	s.slopes[j] = best
+	s.jacobian[j] = best
 }
 
 // difference is of second order: central, or one-sided beside values that the model refuses.
 //
 //	f′ ≈ (f₊ − f₋) / 2h        f′ ≈ (4 f₁ − 3 f₀ − f₂) / 2h
-func (s *search) difference(j int, step float64) slope {
-	result := slope{step: step, error: math.Inf(1)}
+func (s *search) difference(j int, step float64) jacobianColumn {
+	result := jacobianColumn{step: step, error: math.Inf(1)}
 	h := (s.at.params[j] + step) - s.at.params[j] // exact
 	result.flat = h == 0
 	if result.flat {
@@ -81,9 +82,11 @@ func (s *search) difference(j int, step float64) slope {
 	switch {
 	case low.refused() && high.refused():
 	case low.refused():
-		result.wall, low, middle, high = -1, middle, high, s.try(s.moved(j, 2*h))
+		result.blockedSide = -1
+		low, middle, high = middle, high, s.try(s.moved(j, 2*h))
 	case high.refused():
-		result.wall, low, middle, high = 1, s.try(s.moved(j, -2*h)), low, middle
+		result.blockedSide = 1
+		low, middle, high = s.try(s.moved(j, -2*h)), low, middle
 	}
 	if low.refused() || high.refused() {
 		return result
@@ -96,17 +99,17 @@ func (s *search) difference(j int, step float64) slope {
 		return result
 	}
 	curvature := norm(bend) / change
-	result.error = curvature*curvature + epsilon*size/change
-	if result.wall != 0 {
-		// A long step would put the wall further off than it is.
+	result.error = curvature*curvature + numeric.Epsilon*size/change
+	if result.blockedSide != 0 {
+		// A long step would put the boundary further off than it is.
 		const shortStep = 1e-4
-		result.error += goodSlope * change / (shortStep * max(norm(s.target), norm(s.at.values)))
+		result.error += goodDerivative * change / (shortStep * max(norm(s.target), norm(s.at.values)))
 	}
-	floats.AddScaled(rise, 2*result.wall, bend)
+	floats.AddScaled(rise, 2*result.blockedSide, bend)
 	for i := range rise {
 		rise[i] /= 2 * h
 	}
-	if length := norm(rise); length == 0 || notFinite(length) || math.IsNaN(result.error) {
+	if length := norm(rise); length == 0 || !numeric.Finite(length) || math.IsNaN(result.error) {
 		result.error = math.Inf(1)
 	}
 	result.values = rise
