@@ -21,16 +21,16 @@ type queuedTimer struct {
 	timer *Timer
 }
 
-func (b queuedTimer) stale() bool { return !b.timer.Alive() || b.timer.next() != b.time }
+func (q queuedTimer) stale() bool { return !q.timer.Alive() || q.timer.next() != q.time }
 
 // timerHeap is a heap with the earliest on top.
 type timerHeap []queuedTimer
 
-func (b timerHeap) Len() int           { return len(b) }
-func (b timerHeap) Less(i, j int) bool { return b[i].time < b[j].time }
-func (b timerHeap) Swap(i, j int)      { b[i], b[j] = b[j], b[i] }
-func (b *timerHeap) Push(item any)     { *b = append(*b, item.(queuedTimer)) }
-func (b *timerHeap) Pop() any          { *b = (*b)[:len(*b)-1]; return nil }
+func (h timerHeap) Len() int           { return len(h) }
+func (h timerHeap) Less(i, j int) bool { return h[i].time < h[j].time }
+func (h timerHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
+func (h *timerHeap) Push(item any)     { *h = append(*h, item.(queuedTimer)) }
+func (h *timerHeap) Pop() any          { *h = (*h)[:len(*h)-1]; return nil }
 
 // enqueue adds a timer's next call. A full schedule ignores it, since it is about to be rebuilt.
 func (s *schedule) enqueue(timer *Timer) {

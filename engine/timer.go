@@ -51,7 +51,7 @@ func (t *Timer) check(m *Model, time float64) error {
 }
 
 func (m *Model) checkInterval(interval float64) error {
-	const mostPerFrame = 1e9 // intervals any shorter are lost in the clock's slack
+	const mostPerFrame = 1e9 // intervals any shorter are lost in the clock's tolerance
 	if !(interval >= m.dt/mostPerFrame) || math.IsInf(interval, 0) {
 		return fmt.Errorf("the interval must be finite, and at least dt/%g = %g, not %g", mostPerFrame, m.dt/mostPerFrame, interval)
 	}

@@ -61,7 +61,7 @@ func (s *Stepper) errorRatio(factor float64, errors []float64) (largest float64)
 	return largest
 }
 
-// worstError is the error of the entry s.worst, given the last attempt's ratio.
+// worstError is the error of the entry s.worst, given the last attempt's errorRatio.
 func (s *Stepper) worstError(ratio float64) float64 {
 	i := s.worst
 	return ratio * s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(s.end[i])))

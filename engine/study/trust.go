@@ -33,7 +33,7 @@ type Trust struct {
 	Error float64
 	// Digits counts the significant digits of the first run's last value that can be trusted.
 	Digits int
-	// Horizon is when the first run first differs from another by Threshold, or NaN if it never does.
+	// Horizon is when the first run begins to differ from another by Threshold, or NaN if it never does.
 	Horizon, Threshold float64
 	// Verdict is all that in words.
 	Verdict string
@@ -55,8 +55,8 @@ func (s Settings) refined() Settings {
 	s.DT /= 2
 	if s.Method.Adaptive {
 		by := min(toleranceDivisor, max(s.RTol/tightRTol, 1))
-		s.RTol = s.RTol / by
-		s.ATol = s.ATol / toleranceDivisor
+		s.RTol /= by
+		s.ATol /= toleranceDivisor
 	}
 	return s
 }

@@ -73,7 +73,7 @@ func (g *Group) seeScalar(others []Member) {
 			d := others[i].Pos.Sub(centre)
 			square := float64(d.X*d.X) + float64(d.Y*d.Y) + float64(d.Z*d.Z) // The conversions forbid fusing.
 			if square < g.sight[lane] && others[i].Seat != g.seat[lane] {
-				sums.Count = sums.Count + 1
+				sums.Count++
 				sums.Offsets = sums.Offsets.Add(d)
 				sums.Velocities = sums.Velocities.Add(others[i].Vel)
 				if square < g.closer[lane] {

@@ -90,7 +90,7 @@ func (p *Pairer) listSpans(g *Grid, first, end int) {
 		n += count(s.at < s.stop)
 		if own+east > mask {
 			spans[n] = span{int32(place), 0, starts[1], e.row}
-			n = n + 1
+			n++
 		}
 		cells := west + 1 + east
 		add := func(offset uint64, row uint32, reached int) {
@@ -99,7 +99,7 @@ func (p *Pairer) listSpans(g *Grid, first, end int) {
 			n += reached
 			if start+cells > mask+1 {
 				spans[n] = span{int32(place), 0, starts[(start+cells)&mask], row}
-				n = n + reached
+				n += reached
 			}
 		}
 		add(g.row, e.row+nextY, north)
@@ -127,10 +127,10 @@ func (p *Pairer) trySpans(packed []entry) {
 				count(next[2].mayOverlap(wanted))<<2 | count(next[3].mayOverlap(wanted))<<3
 			met &= 1<<(min(s.stop-s.at, stride)&7) - 1
 			hits[found] = hit{int32(done), uint32(met)}
-			found = found + count(met != 0)
+			found += count(met != 0)
 			s.at += stride
 			spans[listed] = s
-			listed = listed + count(s.at < s.stop)
+			listed += count(s.at < s.stop)
 		}
 		p.spans = spans[:listed]
 		p.hits = hits[:found]

@@ -27,7 +27,7 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 	for previous := math.Inf(1); used < passes; used++ {
 		energy, worst := 0.0, 0.0
 		for _, row := range s.free {
-			energy = energy + row.residual*row.residual*row.mass
+			energy += row.residual * row.residual * row.mass
 			worst = max(worst, math.Abs(row.residual))
 		}
 		if !(worst > tolerance) {
@@ -97,8 +97,8 @@ func (s *Solver) aim(keep float64) (curvature, size float64) {
 	for i := range s.free {
 		row := &s.free[i]
 		row.product = row.Along(&s.probe[row.A], &s.probe[row.B])
-		curvature = curvature + row.direction*row.product
-		size = size + row.direction*row.direction/row.mass
+		curvature += row.direction * row.product
+		size += row.direction * row.direction / row.mass
 	}
 	return curvature, size
 }

@@ -104,7 +104,7 @@ func (h *PileSolver) AddContact(a, b int32) {
 		}
 	}
 	block := &h.blocks[count-1]
-	block.End = block.End + 1
+	block.End++
 	block.high = max(block.high, high)
 }
 
@@ -240,7 +240,7 @@ func (h *PileSolver) pass(pool Pool, k kernel) (energy, largest float64) {
 	for i := range h.blocks {
 		s := &h.blocks[i].sums
 		for lane := range lanes {
-			energy = energy + s.energy[lane]
+			energy += s.energy[lane]
 			largest = greater(s.largest[lane], largest)
 		}
 	}

@@ -79,7 +79,7 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 		for _, i := range t.order[first:end] {
 			pos, strength := t.given.Pos(int(i)), t.given.strength[i]
 			t.sorted.Add(pos, strength)
-			mass = mass + strength
+			mass += strength
 			moment = moment.AddScaled(strength, pos.Sub(about))
 		}
 		low, high = t.sorted.extent(int(first), int(end))
@@ -92,7 +92,7 @@ func (t *octree) split(first, end int32, middle vec.Vec3, side float64, depth in
 				towards := vec.XYZ(float64(octant>>2)-0.5, float64(octant>>1&1)-0.5, float64(octant&1)-0.5)
 				least, most := t.split(from, to, middle.AddScaled(side/2, towards), side/2, depth+1, grouped)
 				c := &t.cells[inner]
-				mass = mass + c.mass
+				mass += c.mass
 				moment = moment.AddScaled(c.mass, c.centre.Sub(about))
 				low = low.Min(least)
 				high = high.Max(most)
