@@ -56,11 +56,13 @@ func (m *Model) CheckStability(stepper *integrate.Stepper, h float64) error {
 		return nil
 	}
 	s.unstableSteps++
-	persistent, early := s.unstableSteps >= persistentSteps, m.clock.frames < earlyFrames
+	persistent := s.unstableSteps >= persistentSteps
+	early := m.clock.frames < earlyFrames
 	if !persistent && stepper.FastestRate(wideReach, limit) <= limit {
 		return nil
 	}
-	if !(persistent && early) && !stepper.Diverges() {
+	confirmed := persistent && early || stepper.Diverges()
+	if !confirmed {
 		if !early {
 			s.dismiss(suspicion)
 		}
