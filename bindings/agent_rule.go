@@ -7,8 +7,9 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
+	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine/agent"
-	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -28,8 +29,10 @@ func declareRule(w *Workbench, worlds *declare.Class[*world.World]) {
 				w.warnAt(w.host.State(), "this rule returns nothing, so it changes nothing; end it with the new fields, as in return { vel = v }")
 			}
 			r := &bodyRule{Workbench: w, world: m, fn: fn, bodies: bodies, fields: fields}
-			r.compiled = w.compiler.Rule(fn, lower.Signature{Arguments: r.arguments, Result: r.result})
-			return agent.AddRule(m, on.Of(given), r.decide, func() { r.data.apply(w) })
+			r.compiled = w.compiler.BodyRule(m.Core(), fn, func(batch *agent.Batch, i int, result glua.LValue) error {
+				return r.take(batch, i, result, luadata.TableIfAny(batch.Bodies[i]))
+			})
+			return agent.AddRule(m, on.Of(given), r.decide, func() { r.data.Apply(w.host.State()) })
 		}).Returns("Rule").Example(`
 		local world = sim.world{}
 		local moth = world:body{ pos = vec(5, 0), vel = vec(0, 1) }
@@ -41,74 +44,36 @@ func declareRule(w *Workbench, worlds *declare.Class[*world.World]) {
 // bodyRule is a Lua function as an agent.Rule.
 type bodyRule struct {
 	*Workbench
-	world  *world.World
-	fn     *glua.LFunction
-	bodies *declare.Class[*world.Body]
-	fields declare.Type[*declare.Given]
-	data   dataChanges
-
-	compiled *lower.Rule
-	batch    *agent.Batch
+	world    *world.World
+	fn       *glua.LFunction
+	bodies   *declare.Class[*world.Body]
+	fields   declare.Type[*declare.Given]
+	data     luadata.Changes
+	compiled *natives.BodyRule
 }
 
 func (r *bodyRule) decide(batch *agent.Batch) error {
-	r.batch, r.data.pending = batch, r.data.pending[:0]
-	if done := r.compiled.Run(len(batch.Bodies), r.world.Core().Random(), r.world.Core()); done < len(batch.Bodies) {
+	r.data.Clear()
+	if done := r.compiled.Run(batch); done < len(batch.Bodies) {
 		batch.Forget(done)
 		return r.interpret(batch, done)
 	}
 	return nil
 }
 
-func (r *bodyRule) arguments(b *lower.Builder) []lower.Value {
-	body, dt := b.NewRef(), b.NewNumber()
-	b.Do(func(m *lower.Machine) bool {
-		*m.Ref(body), *m.Number(dt) = r.batch.Bodies[m.Item], r.batch.DT
-		return true
-	})
-	return []lower.Value{r.bodyValue(body), dt.Value()}
-}
-
-// result is take and takeMotion for compiled code.
-func (r *bodyRule) result(b *lower.Builder, result lower.Value) {
-	if !result.Truthy() {
-		return
-	}
-	for _, names := range [][]string{{"vel"}, {"pos"}, {"pos", "vel"}} {
-		values, ok := b.Entries(result, lower.Keys(names...))
-		if !ok || !values[0].IsVec() || !values[len(values)-1].IsVec() {
-			continue
-		}
-		for i, name := range names {
-			v, set := b.Vec(values[i]), motionSetters[name]
-			b.Do(func(m *lower.Machine) bool {
-				set(r.batch, m.Item, vecIn(m, v))
-				return vecIn(m, v).Finite() && !r.batch.Bodies[m.Item].Fixed()
-			})
-		}
-		return
-	}
-	boxed := b.Box(result)
-	b.Do(func(m *lower.Machine) bool {
-		return r.take(r.batch, m.Item, boxed(m), dataIfAny(r.batch.Bodies[m.Item])) == nil
-	})
-}
-
-var motionSetters = map[string]func(*agent.Batch, int, vec.Vec3){"pos": (*agent.Batch).SetPos, "vel": (*agent.Batch).SetVel}
-
 func (r *bodyRule) interpret(batch *agent.Batch, first int) error {
 	var refusal error
-	r.data.begin(r.world)
+	r.data.Begin(r.world)
 	err := r.within(r.world, func(L *glua.LState) {
 		dt := glua.LValue(glua.LNumber(batch.DT))
 		for i := first; i < len(batch.Bodies) && refusal == nil; i++ {
 			b := batch.Bodies[i]
-			r.data.restoreOne(b)
+			r.data.RestoreOne(b)
 			result := callOnce(L, r.fn, r.bodies.Wrap(b), dt)
-			refusal = r.take(batch, i, result, r.data.holdBack(b))
+			refusal = r.take(batch, i, result, r.data.Defer(b))
 		}
 	})
-	if stray := r.data.restore(r.world); refusal == nil && stray != nil {
+	if stray := r.data.Restore(r.world); refusal == nil && stray != nil {
 		refusal = fmt.Errorf("the rule changed the data of %v while deciding for another body, but every body decides from the same old state; "+
 			`let each return its own changes, or make this one in world:on("update", …)`, stray)
 	}
@@ -132,11 +97,11 @@ func (r *bodyRule) take(batch *agent.Batch, index int, result glua.LValue, own *
 		return fmt.Errorf("what the rule returns for %v is refused: %w", b, err)
 	}
 	var fields [][2]glua.LValue
-	for _, field := range tableEntries(table) {
+	for _, field := range luadata.Entries(table) {
 		if field[0] != glua.LString("data") {
 			fields = append(fields, field)
 		} else if data := field[1].(*glua.LTable); data != own {
-			r.data.merge(b, data)
+			r.data.Merge(b, data)
 		}
 	}
 	// Whole values go before their parts, as in { speed = 2, vel = heading }; first go those that decide whether it may move or turn.
@@ -159,7 +124,7 @@ func (r *bodyRule) takeMotion(batch *agent.Batch, index int, table *glua.LTable)
 	for key, value := range declare.Pairs(table) {
 		v, isVec := asVec(value)
 		name, _ := key.(glua.LString)
-		set := motionSetters[string(name)]
+		set := natives.MotionSetters[string(name)]
 		if set == nil || !isVec || !v.Finite() {
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
@@ -46,9 +47,11 @@ func declareBody(w *Workbench) {
 	options.traits, options.radius = declareTraits(w, class)
 	declareLook(w, options.traits)
 	options.data = declare.Field(class, "data", declare.Table, "The script's own state for this body, which `reset` rewinds.",
-		func(b *world.Body) *glua.LTable { return bodyData(b).access(b.World().Core()).table(w) },
+		func(b *world.Body) *glua.LTable {
+			return luadata.OfBody(b).Access(b.World().Core()).Table(w.host.State())
+		},
 		func(b *world.Body, data *glua.LTable) error {
-			bodyData(b).access(b.World().Core()).root = data
+			luadata.OfBody(b).Access(b.World().Core()).Root = data
 			b.World().Core().PartChanged(b.Core())
 			return nil
 		})
@@ -64,7 +67,7 @@ func declareBody(w *Workbench) {
 			}
 			def.Rotation, def.Spin = rotation.Of(given), spin.Of(given)
 			if data, ok := options.data.Lookup(given); ok {
-				def.Data = &scriptData{root: data}
+				def.Data = &luadata.Data{Root: data}
 			}
 			return m.AddBody(def)
 		}).Returns("Body").Example(`
@@ -72,13 +75,6 @@ func declareBody(w *Workbench) {
 		local ball = world:body{ name = "ball", pos = vec(0, 2), vel = vec(3, 0), mass = 0.45, radius = 0.11 }
 		print(ball)`)
 	declareEmitter(w, options)
-}
-
-func bodyData(b *world.Body) *scriptData {
-	if b.Data() == nil {
-		b.SetData(&scriptData{})
-	}
-	return b.Data().(*scriptData)
 }
 
 func declareTraits(w *Workbench, class *declare.Class[*world.Body]) (_ *definition[*world.Body, world.Traits], radius *declare.Setting[float64]) {

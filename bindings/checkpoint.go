@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/vec"
@@ -93,9 +94,9 @@ func (w *Workbench) exchangeRandom(r *checkpoint.Record) {
 }
 
 func (w *Workbench) checkpointExtras(m model) engine.Extras {
-	describeStart := func(start *checkpoint.Start) { describeStartingData(m, start) }
+	describeStart := func(start *checkpoint.Start) { luadata.DescribeStart(m.Core(), start) }
 	return engine.Extras{Methods: w.integrators, DescribeStart: describeStart, Data: func(r *checkpoint.Record) {
-		exchangeData(w, m, r)
+		luadata.Exchange(w.host.State(), w.registry, m.Core(), r)
 		w.exchangeRandom(r)
 		w.exchangeParams(r.Child("parameters"))
 		if equation, isEquation := m.(equationKind); isEquation {

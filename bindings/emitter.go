@@ -3,8 +3,7 @@ package bindings
 import (
 	"math"
 
-	glua "github.com/yuin/gopher-lua"
-
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
@@ -46,7 +45,7 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 	particles := declare.Map(body.traits.options(body.data), func(given *declare.Given) (template, error) {
 		made := template{Template: world.Template{Traits: body.traits.read(given)}}
 		if data, ok := body.data.Lookup(given); ok {
-			made.NewData = func() engine.Rewinder { return &scriptData{root: copyTables(w, data)} }
+			made.NewData = func() engine.Rewinder { return &luadata.Data{Root: luadata.Copy(w.host.State(), data)} }
 		}
 		return made, nil
 	}).Back(template.draft)
@@ -66,23 +65,4 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 		world:emitter{ rate = 100, lifetime = 1, vel = vec(0, 5), spread = 0.2, body = { color = "skyblue" } }
 		world:run(3)
 		print(#world:bodies())`)
-}
-
-// copyTables copies a table and those that it holds.
-func copyTables(w *Workbench, root *glua.LTable) *glua.LTable {
-	saved := saveTables(root)
-	copies := make(map[glua.LValue]*glua.LTable, len(saved))
-	for _, original := range saved {
-		copies[original.table] = w.host.State().CreateTable(0, 0)
-		copies[original.table].Metatable = original.table.Metatable
-	}
-	for _, original := range saved {
-		for _, entry := range original.entries {
-			if inner, ok := copies[entry[1]]; ok {
-				entry[1] = inner
-			}
-			copies[original.table].RawSet(entry[0], entry[1])
-		}
-	}
-	return copies[root]
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/lua/lower"
 )
 
 func declareEvents(w *Workbench) {
@@ -44,7 +43,7 @@ func declareEvents(w *Workbench) {
 			if err != nil {
 				return nil, err
 			}
-			watcher.Trace = w.traceInputs(m, value)
+			watcher.Trace = w.compiler.TraceWatcher(m.Core(), w.registry.Value(m), value)
 			return watcher, nil
 		}).Returns("Watcher").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
@@ -85,22 +84,10 @@ func declareEvents(w *Workbench) {
 // reading is the number that fn(m) returns. Any number will do, compiled or not; want is for the error when it is none.
 func (w *Workbench) reading(m model, want, subject string, fn *glua.LFunction) func() (float64, error) {
 	t := declare.AnyNumber.Described(want)
-	arguments, result := []glua.LValue{w.registry.Value(m)}, 0.0
-	compiled := w.compiler.Rule(fn, lower.Signature{
-		Unreported: true,
-		Arguments: func(b *lower.Builder) []lower.Value {
-			if fn.Proto.NumParameters == 0 {
-				return nil
-			}
-			return one(b.Fetch(func(*lower.Machine) glua.LValue { return arguments[0] }))
-		},
-		Result: func(b *lower.Builder, v lower.Value) {
-			r := b.Number(v)
-			b.Do(func(m *lower.Machine) bool { result = *m.Number(r); return true })
-		},
-	})
+	arguments := []glua.LValue{w.registry.Value(m)}
+	compiled := w.compiler.Probe(m.Core(), arguments[0], fn)
 	return func() (float64, error) {
-		if compiled.Run(1, m.Core().Random(), nil) == 1 {
+		if result, ok := compiled(); ok {
 			return result, nil
 		}
 		return callWithin(w, m, t, subject, fn, arguments...)

@@ -92,12 +92,12 @@ func (w *Workbench) showFigure(f *plots.Figure) error {
 	if w.options.Terminal != nil {
 		terminal = w.options.Terminal()
 	}
-	if w.live.isOpen() {
+	if w.live.IsOpen() {
 		var picture bytes.Buffer
 		if _, err := f.Encode(&picture, plots.PNG); err != nil {
 			return err
 		}
-		w.options.Audience.ShowFile("", picture.Bytes())
+		w.live.Page.ShowFile("", picture.Bytes())
 	}
 	return f.Show(cmp.Or(w.options.Screen, w.options.Stdout), terminal)
 }

@@ -101,8 +101,10 @@ func declareCustomForce(w *Workbench) {
 			declare.Callback("fun(b: Body, t: number): Vec").Arg("fn"), d.options().Arg("options"),
 			func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
 				law := read(m, given)
-				law.Force, law.Torque = w.newForceCaller(m, name, fn).apply, name == "torque"
-				law.Trace = w.traceForce(m, fn)
+				caller := &forceCaller{Workbench: w, world: m, kind: name, fn: fn, compiled: w.compiler.Force(m.Core(), fn)}
+				law.Force = caller.apply
+				law.Torque = name == "torque"
+				law.Trace = w.compiler.TraceForce(m.Core(), fn)
 				return addForce(m, law)
 			}).Returns("Force")
 	}

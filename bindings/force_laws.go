@@ -137,7 +137,7 @@ func declarePairForce(w *Workbench) {
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
 	bodies := declare.ClassOf[*world.Body](w.registry)
 	size := declare.AnyNumber.Described("a number, positive to repel")
-	ofPair := func(m *world.World, subject string, fn *glua.LFunction) func(float64, *world.Body, *world.Body) (float64, error) {
+	ofPair := func(m *world.World, subject string, fn *glua.LFunction) pairFunction {
 		return func(r float64, a, b *world.Body) (float64, error) {
 			return callWithin(w, m, size, subject, fn, glua.LNumber(r), bodies.Wrap(a), bodies.Wrap(b))
 		}
@@ -153,7 +153,7 @@ func declarePairForce(w *Workbench) {
 		declare.Callback(signature).Arg("fn"), d.options().Arg("options"),
 		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
 			law := read(m, given)
-			law.Force = w.pairForce(m, fn, ofPair(m, "what the pair force returns", fn))
+			law.Force = pairForce(w, m, fn, ofPair(m, "what the pair force returns", fn))
 			return addForce(m, law)
 		}).Returns("PairForce").Example(`
 		local world = sim.world{}

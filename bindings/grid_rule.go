@@ -6,6 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
@@ -62,26 +63,15 @@ type cellRule struct {
 	// neighbors is the function's second argument: a plain table, which the interpreter reads fastest.
 	// A number is kept up to date in it only once the function has asked for it.
 	neighbors *glua.LTable
-	wanted    []neighborNumber
+	wanted    []natives.CellField
 
-	compiled *compiledCellRule
-}
-
-type neighborNumber struct {
-	name string
-	of   func(*grid.Sweep) float64
-}
-
-var neighborNumbers = []neighborNumber{
-	{"sum", (*grid.Sweep).Sum},
-	{"x", func(s *grid.Sweep) float64 { return float64(s.X) }},
-	{"y", func(s *grid.Sweep) float64 { return float64(s.Y) }},
+	compiled *natives.CellRule
 }
 
 func (w *Workbench) newCellRule(m model, fn *glua.LFunction) *cellRule {
 	state := w.host.State()
 	r := &cellRule{cellCaller: cellCaller{w: w, fn: fn, title: "the rule"}, model: m, neighbors: state.NewTable()}
-	r.compiled = w.compileCellRule(m, fn)
+	r.compiled = w.compiler.CellRule(m, fn)
 	meta := state.NewTable()
 	meta.RawSetString("__index", w.host.Function(r.index))
 	r.neighbors.Metatable = meta
@@ -92,7 +82,7 @@ func (w *Workbench) newCellRule(m model, fn *glua.LFunction) *cellRule {
 
 // Apply implements grid.Rule.
 func (r *cellRule) Apply(sweep *grid.Sweep) error {
-	first := r.compiled.run(sweep)
+	first := r.compiled.Run(sweep)
 	if first == sweep.Len() {
 		return nil
 	}
@@ -102,7 +92,7 @@ func (r *cellRule) Apply(sweep *grid.Sweep) error {
 		for cell := first; cell < sweep.Len(); cell++ {
 			sweep.Seek(cell)
 			for _, number := range r.wanted {
-				r.neighbors.RawSetString(number.name, glua.LNumber(number.of(sweep)))
+				r.neighbors.RawSetString(number.Name, glua.LNumber(number.Of(sweep)))
 			}
 			value, err := r.call(L, sweep.X, sweep.Y, glua.LNumber(sweep.Value), r.neighbors)
 			if err == nil {
@@ -129,11 +119,11 @@ func (r *cellRule) present(L *glua.LState) *grid.Sweep {
 
 func (r *cellRule) index(L *glua.LState) int {
 	sweep, key := r.present(L), L.Get(2)
-	for _, number := range neighborNumbers {
-		if key == glua.LString(number.name) {
-			value := glua.LNumber(number.of(sweep))
+	for _, number := range natives.CellFields {
+		if key == glua.LString(number.Name) {
+			value := glua.LNumber(number.Of(sweep))
 			r.wanted = append(r.wanted, number)
-			r.neighbors.RawSetString(number.name, value)
+			r.neighbors.RawSetString(number.Name, value)
 			L.Push(value)
 			return 1
 		}

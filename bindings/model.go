@@ -7,6 +7,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/lua/declare"
@@ -23,7 +24,7 @@ func inheritModel[T model](w *Workbench, class *declare.Class[T]) {
 // adopt readies a new model for scripts, applies its options, and returns it as a constructor does.
 func (w *Workbench) adopt(m model, given *declare.Given) (any, error) {
 	core := m.Core()
-	core.Log, core.Data = w.log, &scriptData{}
+	core.Log, core.Data = w.log, &luadata.Data{}
 	w.models.Add(core)
 	core.SetSeed(w.host.NextSeed())
 	if threads := w.options.Threads; threads != 0 {
@@ -31,7 +32,7 @@ func (w *Workbench) adopt(m model, given *declare.Given) (any, error) {
 			return nil, err
 		}
 	}
-	w.live.latest = m
+	w.live.Latest = m
 	return m, given.Apply(m)
 }
 
@@ -95,9 +96,9 @@ func declareModel(w *Workbench) {
 		func(m *engine.Model, seed int) error { m.SetSeed(uint64(seed)); return nil },
 	).DefaultText("one that follows from `--seed`")
 	declare.Field(class, "data", declare.Table, "The script's own state, which `reset` rewinds. Lua variables are not rewound.",
-		func(m model) *glua.LTable { return m.Core().Data.(*scriptData).access(m.Core()).table(w) },
+		func(m model) *glua.LTable { return luadata.OfModel(m.Core()).Access(m.Core()).Table(w.host.State()) },
 		func(m model, data *glua.LTable) error {
-			m.Core().Data.(*scriptData).access(m.Core()).root = data
+			luadata.OfModel(m.Core()).Access(m.Core()).Root = data
 			return nil
 		})
 
@@ -108,9 +109,7 @@ func declareModel(w *Workbench) {
 		declare.AnyNumber.Where("a number that is 0 or more", func(x float64) bool { return x >= 0 }).Arg("duration"),
 		declare.Options(realtime).Arg("options"),
 		func(m model, duration float64, given *declare.Given) (any, error) {
-			defer w.noteRun(m, duration)
-			pace := w.live.viewed(m, duration, w.pace(realtime.Of(given), duration), nil)
-			return nil, w.advance(pace, func(ctx context.Context, pace engine.Pace) error {
+			return nil, advance(w, m, duration, realtime.Of(given), func(ctx context.Context, pace engine.Pace) error {
 				return m.Core().RunPaced(ctx, duration, pace)
 			})
 		}).Example(`
@@ -119,9 +118,9 @@ func declareModel(w *Workbench) {
 		world:run(2)
 		print(world.t, ball.y)`)
 	declare.Method1(class, "step", "Advances by whole frames.", declare.Natural.Arg("n").Default(1), func(m model, frames int) (any, error) {
-		defer w.noteRun(m, float64(frames)*m.Core().DT())
-		pace := w.live.viewed(m, float64(frames)*m.Core().DT(), w.pace(0, 0), nil)
-		return nil, w.advance(pace, func(ctx context.Context, pace engine.Pace) error { return m.Core().StepPaced(ctx, frames, pace) })
+		return nil, advance(w, m, float64(frames)*m.Core().DT(), 0, func(ctx context.Context, pace engine.Pace) error {
+			return m.Core().StepPaced(ctx, frames, pace)
+		})
 	})
 	declare.Action0(class, "stop", "Ends the `run` or `step` in progress: at the event's time when called from an event, else after this frame.",
 		func(m model) { m.Core().Stop() })
@@ -140,17 +139,17 @@ func modelField[V any](class *declare.Class[model], name string, t declare.Type[
 	return declare.Field(class, name, t, doc, func(m model) V { return get(m.Core()) }, func(m model, value V) error { return set(m.Core(), value) })
 }
 
-// pace shows the progress of a run unless it is paced, when it is being watched, or has no end.
-func (w *Workbench) pace(speed, duration float64) engine.Pace {
-	if speed != 0 || math.IsInf(duration, 0) {
-		return engine.Pace{Speed: speed}
-	}
-	return engine.Pace{Progress: w.options.Progress}
-}
-
-// advance makes a run that Ctrl-C ends between frames if it can, so that no callback is left half done.
-func (w *Workbench) advance(pace engine.Pace, run func(context.Context, engine.Pace) error) error {
+// advance makes a run, held to the wall clock unless the speed is 0. Ctrl-C ends it between frames if it can,
+// so that no callback is left half done.
+func advance(w *Workbench, m model, duration, speed float64, run func(context.Context, engine.Pace) error) error {
+	defer w.noteRun(m, duration)
 	defer w.endProgress()
+	pace := engine.Pace{Speed: speed}
+	if w.live.Follows(m) {
+		pace = w.live.Pace(m, duration, speed, nil)
+	} else if speed == 0 && !math.IsInf(duration, 0) {
+		pace.Progress = w.options.Progress
+	}
 	return w.host.WithInterruptGrace(func(prompt context.Context) error {
 		pace.BetweenFrames = prompt
 		return run(w.host.Context(), pace)

@@ -63,8 +63,12 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 // runAnimated runs a model for an animation. If the live page follows the model, it shows the run at the animation's speed.
 func runAnimated(w *Workbench, m model, plan picture.Plan, given *declare.Given, progress func(float64)) error {
 	var pace engine.Pace
-	if w.live.follows(m) {
-		pace = w.live.viewed(m, plan.Duration, engine.Pace{Speed: plan.Interval * plan.Rate}, given)
+	if w.live.Follows(m) {
+		renderer, err := newRenderer(w, m, given) // The page keeps limits of its own.
+		if err != nil {
+			return err
+		}
+		pace = w.live.Pace(m, plan.Duration, plan.Interval*plan.Rate, renderer)
 	} else if !math.IsInf(plan.Duration, 0) {
 		pace.Progress = progress
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"testing"
-	"time"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -30,12 +29,13 @@ func TestEveryKindOfModelHasEverySharedMember(t *testing.T) {
 	for _, member := range namesIn(t, "members") {
 		t.Run(member, func(t *testing.T) {
 			t.Parallel()
-			b, page := newBench(t), &house{open: member == "view"}
-			b.options.Audience = page
+			b, page := newBench(t), &fakePage{open: member == "view"}
+			b.options.Page = page
 			b.provideExpect()
 			b.mustRun(`kinds, members = dofile("lib/kinds.lua"), dofile("lib/members.lua")`)
 			for _, kind := range kinds {
-				page.frames, b.live.showFrom = nil, time.Time{}
+				page.frames = nil
+				*b.live = *newLiveLoop(b.Workbench) // which sends its first frame at once
 				if err := b.run(fmt.Sprintf("members.%s(kinds.%s)", member, kind)); err != nil {
 					t.Errorf("%s: %v", kind, err)
 				}

@@ -12,6 +12,7 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots/web"
 )
 
 // param is a declared sim.param. Its values are float64, string, bool or vec.Vec3.
@@ -152,4 +153,13 @@ func (w *Workbench) unusedSettings() error {
 		problems = append(problems, errors.New(message))
 	}
 	return errors.Join(problems...)
+}
+
+func (w *Workbench) sliders() (sliders []web.Slider) {
+	for _, p := range w.params {
+		if value, isNumber := p.value.(float64); isNumber && p.least < p.most {
+			sliders = append(sliders, web.Slider{Name: p.name, Doc: p.doc, Min: p.least, Max: p.most, Default: p.fallback.(float64), Value: value})
+		}
+	}
+	return sliders
 }

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/simsh/simsh/lua/declare"
@@ -29,4 +30,20 @@ func (w *Workbench) save(to destination, write func(io.Writer) error) (path stri
 		return "", err
 	}
 	return draft.Path, draft.Commit()
+}
+
+// writePicture writes an output file, and shows it on the page if there is one.
+func (w *Workbench) writePicture(to destination, write func(io.Writer) error) error {
+	w.slips.figureOutput = true
+	var content bytes.Buffer
+	_, err := w.save(to, func(file io.Writer) error {
+		if w.live.IsOpen() {
+			file = io.MultiWriter(file, &content)
+		}
+		return write(file)
+	})
+	if err == nil && w.live.IsOpen() {
+		w.live.Page.ShowFile(to.name, content.Bytes())
+	}
+	return err
 }

@@ -86,7 +86,7 @@ func (w *Workbench) warnOfDegrees(place string, x float64) {
 }
 
 func (w *Workbench) warnOfUnseenFigures() {
-	if w.slips.figureMade && !w.slips.figureOutput && !w.options.InSweep && !w.live.isOpen() {
+	if w.slips.figureMade && !w.slips.figureOutput && !w.options.InSweep && !w.live.IsOpen() {
 		w.warn(`a figure was made but never used; end it with :save("name.png") or :show()`)
 	}
 }

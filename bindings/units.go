@@ -1,6 +1,10 @@
 package bindings
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/engine/world"
+)
 
 // CODATA 2022 values, in SI units. The first five define the SI, and standard gravity is a convention.
 const (
@@ -10,7 +14,6 @@ const (
 	boltzmann        = 1.380649e-23
 	avogadro         = 6.02214076e23
 	standardGravity  = 9.80665
-	gravitational    = 6.67430e-11
 	permittivity     = 8.8541878188e-12
 	atomicMass       = 1.66053906892e-27
 )
@@ -95,7 +98,7 @@ func declareConstants(w *Workbench) {
 			local k = sim.constants
 			print("escape speed", math.sqrt(2 * k.G * k.M_earth / k.R_earth))`).Constant
 	constant("g", standardGravity, "Standard gravity, in m/s².")
-	constant("G", gravitational, "Gravitational constant, in m³/(kg s²).")
+	constant("G", world.NewtonG, "Gravitational constant, in m³/(kg s²).")
 	constant("c", lightSpeed, "Speed of light, in m/s.")
 	constant("h", planck, "Planck constant, in J s.")
 	constant("hbar", hbar, "Planck constant over 2π, in J s.")
@@ -113,7 +116,7 @@ func declareConstants(w *Workbench) {
 	constant("m_u", atomicMass, "Atomic mass constant, in kg.")
 	constant("a_0", 5.29177210544e-11, "Bohr radius, in m.")
 	constant("alpha", 7.2973525643e-3, "Fine-structure constant.")
-	constant("M_sun", sunGM/gravitational, "Mass of the Sun, in kg.")
-	constant("M_earth", earthGM/gravitational, "Mass of the Earth, in kg.")
+	constant("M_sun", sunGM/world.NewtonG, "Mass of the Sun, in kg.")
+	constant("M_earth", earthGM/world.NewtonG, "Mass of the Earth, in kg.")
 	constant("R_earth", 6.371e6, "Mean radius of the Earth, in m.")
 }

@@ -11,6 +11,8 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/live"
+	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/lua"
@@ -36,9 +38,9 @@ type Options struct {
 	Progress func(fraction float64)
 	// InSweep says that the results become a row of a table, beside the settings and the seed.
 	InSweep bool
-	// Audience, if not nil, is the live page that m:view() opens. With ViewAll it follows whichever model runs.
-	Audience Audience
-	ViewAll  bool
+	// Page, if not nil, is the live page that m:view() opens. With ViewAll it follows whichever model runs.
+	Page    Page
+	ViewAll bool
 }
 
 // Setting gives a script's sim.param a value, as --set does.
@@ -49,7 +51,7 @@ type Workbench struct {
 	options  Options
 	host     *lua.Host
 	registry *declare.Registry
-	compiler *lower.Compiler
+	compiler *natives.Compiler
 	log      *slog.Logger
 	warned   map[string]bool
 	params   []param
@@ -58,7 +60,7 @@ type Workbench struct {
 	groups   groups
 	models   engine.Scope
 	slips    slips
-	live     *live
+	live     *live.Loop
 	closers  []func() error
 	finished bool
 	failed   bool // the script ended with an error
@@ -83,13 +85,14 @@ func New(options Options) *Workbench {
 		warned:   map[string]bool{},
 		groups:   groups{joined: map[string]bool{}, wanted: map[string]string{}},
 	}
+	w.live = newLiveLoop(w)
 	w.namespace("sim").Doc("Models, and a script's parameters, checks and log.")
 	w.namespace("data").Doc("Arrays and tables of numbers.")
 	for _, contribute := range declarations {
 		contribute(w)
 	}
 	w.registry.Install()
-	w.compiler = w.newCompiler()
+	w.compiler = natives.NewCompiler(host, w.registry, lower.Options{Off: options.NoCompile, Watch: w.watchCompiled})
 	return w
 }
 

@@ -121,7 +121,7 @@ func TestThreadsReachEveryKindOfModel(t *testing.T) {
 		b := newBench(t)
 		b.options.Threads = 37
 		b.mustRun(source)
-		if got := b.live.latest.Core().Threads(); got != 37 {
+		if got := b.live.Latest.Core().Threads(); got != 37 {
 			t.Errorf("%s has %d threads, want 37", source, got)
 		}
 	}

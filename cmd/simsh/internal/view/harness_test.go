@@ -45,20 +45,20 @@ type program struct {
 	keys       io.Writer
 	interrupts chan os.Signal
 	status     chan int
-	mutex      sync.Mutex
+	mu         sync.Mutex
 	output     []byte
 }
 
 func (p *program) Write(text []byte) (int, error) {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	p.output = append(p.output, text...)
 	return len(text), nil
 }
 
 func (p *program) said() string {
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	return string(p.output)
 }
 

@@ -17,16 +17,19 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/simsh/simsh/bindings"
 	"github.com/simsh/simsh/plots/web"
 )
 
 const (
-	// usualPort spells "sims" on a telephone. A port that seldom changes is easier to forward.
-	usualPort = 7467
+	// defaultPort spells "sims" on a telephone. A port that seldom changes is easier to forward.
+	defaultPort = 7467
 
-	mostCommandBytes, mostHeaderBytes, mostWaitingCommands = 2 << 10, 64 << 10, 256
+	maxCommandBytes   = 2 << 10
+	maxHeaderBytes    = 64 << 10
+	maxQueuedCommands = 256
 	// A browser that has been started gets this long to appear, so that the start of a run is not missed.
-	browserPatience = 6 * time.Second
+	browserTimeout = 6 * time.Second
 )
 
 // Options configure a Server.
@@ -52,13 +55,17 @@ type Server struct {
 	visit    sync.Once
 	launcher string // a file to remove
 
-	board
-	reruns
+	pageContent
+	rerun bindings.Rerun
 }
 
 // New is a server that does not listen until Open.
 func New(options Options) *Server {
-	s := &Server{options: options, token: rand.Text(), commands: make(chan web.Command, mostWaitingCommands), visited: make(chan struct{})}
+	s := &Server{
+		options: options, token: rand.Text(),
+		commands: make(chan web.Command, maxQueuedCommands), visited: make(chan struct{}),
+	}
+	s.rerun.Allowed = options.Rerun
 	s.frame = &web.Frame{}
 	return s
 }
@@ -76,18 +83,19 @@ func (s *Server) Open(ctx context.Context) error {
 		select {
 		case <-s.visited:
 		case <-ctx.Done():
-		case <-time.After(browserPatience):
+		case <-time.After(browserTimeout):
 		}
 	}
 	return nil
 }
 
 func (s *Server) listen() error {
-	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", usualPort))
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", defaultPort))
 	if err != nil {
-		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
-			return err
-		}
+		listener, err = net.Listen("tcp", "127.0.0.1:0")
+	}
+	if err != nil {
+		return err
 	}
 	s.port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	routes := http.NewServeMux()
@@ -97,7 +105,7 @@ func (s *Server) listen() error {
 	routes.HandleFunc("POST /command", s.serveCommand)
 	s.http = &http.Server{
 		Handler:           s.guard(http.StripPrefix("/"+s.token, routes)),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: mostHeaderBytes,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: log.New(io.Discard, "", 0), // A tab that closes is no news, and the terminal is the prompt's.
 	}
 	go func() { _ = s.http.Serve(listener) }() // It ends with Close.
@@ -126,7 +134,8 @@ func (s *Server) Commands() <-chan web.Command { return s.commands }
 func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
-		header.Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
+		header.Set("Content-Security-Policy",
+			"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
@@ -147,17 +156,17 @@ func (s *Server) guard(next http.Handler) http.Handler {
 }
 
 func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
-	command, err := web.ReadCommand(http.MaxBytesReader(w, r.Body, mostCommandBytes))
+	command, err := web.ReadCommand(http.MaxBytesReader(w, r.Body, maxCommandBytes))
 	rerun := false
 	if err == nil {
-		rerun, err = s.considerRerun(command)
+		rerun, err = s.interceptRerun(command)
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	// While a script is busy nobody takes commands, and the pointer's moves must not crowd out the buttons.
-	if idle := command.Verb == web.Point && len(s.commands) > mostWaitingCommands/2; !rerun && !idle {
+	if idle := command.Verb == web.Point && len(s.commands) > maxQueuedCommands/2; !rerun && !idle {
 		select {
 		case s.commands <- command:
 		default:

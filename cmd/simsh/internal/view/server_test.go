@@ -64,7 +64,7 @@ func TestOnlyItsOwnPageCanDriveIt(t *testing.T) {
 		{403, own + "command", play, []string{"Origin", "http://other.example"}},
 		{403, own + "command", play, []string{"Origin", "null"}},
 		{404, own + "command", "", nil},
-		{400, own + "command", `{"verb":"play","name":"` + strings.Repeat("x", mostCommandBytes) + `"}`, nil},
+		{400, own + "command", `{"verb":"play","name":"` + strings.Repeat("x", maxCommandBytes) + `"}`, nil},
 		{400, own + "command", `{"verb":"set","name":"undeclared","value":1}`, nil},
 	} {
 		if got, answer := ask(t, c.address, c.body, c.headers...); got != c.want {
@@ -92,11 +92,11 @@ func TestALatePageGetsOnlyTheLatest(t *testing.T) {
 		s.Show(&web.Frame{Clock: clock})
 	}
 	_, _ = io.WriteString(s, "first\n"+strings.Repeat("more\n", 100_000)+"last\n")
-	if s.Wants() {
+	if s.WantsFrame() {
 		t.Error("a frame is wanted with no page")
 	}
 	_, frame := ask(t, s.Address()+"frame", "")
-	if !strings.Contains(frame, `"late"`) || !strings.Contains(frame, `"last"`) || len(frame) > logBytes || !s.Wants() {
+	if !strings.Contains(frame, `"late"`) || !strings.Contains(frame, `"last"`) || len(frame) > logBytes || !s.WantsFrame() {
 		t.Errorf("got %d bytes: %.200q", len(frame), frame)
 	}
 }

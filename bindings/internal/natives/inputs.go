@@ -1,10 +1,11 @@
-package bindings
+package natives
 
 import (
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/lower"
@@ -17,28 +18,27 @@ var watchedFields = append([]string{"data"}, ownFields...)
 
 // inputCollector gathers what a script's function depends on.
 type inputCollector struct {
-	workbench *Workbench
-	model     *engine.Model
-	inputs    *engine.Inputs
-	fields    []string // that it may read of a body which it names
+	state  *glua.LState
+	model  *engine.Model
+	inputs *engine.Inputs
+	fields []string // that it may read of a body which it names
 }
 
-// traceInputs is the engine.Watcher.Trace of fn(m).
-func (w *Workbench) traceInputs(m model, fn *glua.LFunction) func(*engine.Inputs) bool {
-	self := w.registry.Value(m)
+// TraceWatcher is the engine.Watcher.Trace of fn(self).
+func (c *Compiler) TraceWatcher(m *engine.Model, self glua.LValue, fn *glua.LFunction) func(*engine.Inputs) bool {
 	return func(inputs *engine.Inputs) bool {
-		return w.compiler.Reads(inputCollector{w, m.Core(), inputs, watchedFields}, fn, self)
+		return c.Reads(inputCollector{c.host.State(), m, inputs, watchedFields}, fn, self)
 	}
 }
 
 // anyBody stands for the body that a force function is given.
 type anyBody struct{}
 
-// traceForce is the world.Custom.Trace of fn(body, t). The world itself notes whose motion a force reads.
-func (w *Workbench) traceForce(m model, fn *glua.LFunction) func(*engine.Inputs) bool {
+// TraceForce is the world.Custom.Trace of fn(body, t). The world itself notes whose motion a force reads.
+func (c *Compiler) TraceForce(m *engine.Model, fn *glua.LFunction) func(*engine.Inputs) bool {
 	body := &glua.LUserData{Value: anyBody{}}
 	return func(inputs *engine.Inputs) bool {
-		return w.compiler.Reads(inputCollector{w, m.Core(), inputs, motionParts}, fn, body, nil)
+		return c.Reads(inputCollector{c.host.State(), m, inputs, motionParts}, fn, body, nil)
 	}
 }
 
@@ -60,7 +60,7 @@ func (c inputCollector) Field(object any, name string) (glua.LValue, bool) {
 		}
 		c.inputs.Parts = append(c.inputs.Parts, object.Core())
 		if name == "data" {
-			return bodyData(object).table(c.workbench), true
+			return luadata.OfBody(object).Table(c.state), true
 		}
 		return nil, true
 	}

@@ -1,4 +1,4 @@
-package bindings
+package luadata
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
@@ -15,24 +16,25 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// dataArchive is the `data` of a model and its bodies in a checkpoint. The tables are a flat list, and refer to each other
+// archive is the `data` of a model and its bodies in a checkpoint. The tables are a flat list, and refer to each other
 // by place, which keeps sharing and cycles.
-type dataArchive struct {
-	w      *Workbench
-	model  model
-	bodies *world.Archive // nil unless the model is a world
-	tables checkpoint.Index[glua.LTable]
-	places []*dataPlace // where each table was first met
+type archive struct {
+	state    *glua.LState
+	registry *declare.Registry
+	model    *engine.Model
+	bodies   *world.Archive // nil unless the model is a world
+	tables   checkpoint.Index[glua.LTable]
+	places   []*location // where each table was first met
 }
 
-// dataPlace is a key in a table, or with no parent an owner's data.
-type dataPlace struct {
-	parent *dataPlace
+// location is a key in a table, or with no parent an owner's data.
+type location struct {
+	parent *location
 	key    glua.LValue
 	owner  *world.Body
 }
 
-func (p *dataPlace) String() string {
+func (p *location) String() string {
 	const mostKeys = 8
 	keys := ""
 	for depth := 0; p.parent != nil; p, depth = p.parent, depth+1 {
@@ -54,8 +56,9 @@ func (p *dataPlace) String() string {
 	return p.owner.String() + "'s data" + keys
 }
 
-func exchangeData(w *Workbench, m model, r *checkpoint.Record) {
-	a := &dataArchive{w: w, model: m}
+// Exchange saves the data of a model and its bodies to a checkpoint, or restores it from one.
+func Exchange(L *glua.LState, registry *declare.Registry, m *engine.Model, r *checkpoint.Record) {
+	a := &archive{state: L, registry: registry, model: m}
 	var owners []*world.Body
 	if a.bodies, _ = r.Shared.(*world.Archive); a.bodies != nil {
 		owners = a.bodies.Bodies()
@@ -64,7 +67,8 @@ func exchangeData(w *Workbench, m model, r *checkpoint.Record) {
 	if r.Require(len(records) == len(owners), "bodies"); r.Err() != nil {
 		return
 	}
-	owners, records = append([]*world.Body{nil}, owners...), append([]*checkpoint.Record{r.Child("model")}, records...)
+	owners = append([]*world.Body{nil}, owners...)
+	records = append([]*checkpoint.Record{r.Child("model")}, records...)
 	if r.Restoring() {
 		a.restore(r, owners, records)
 	} else {
@@ -73,20 +77,20 @@ func exchangeData(w *Workbench, m model, r *checkpoint.Record) {
 }
 
 // dataOf is a body's data, or for nil the model's.
-func (a *dataArchive) dataOf(owner *world.Body) *scriptData {
+func (a *archive) dataOf(owner *world.Body) *Data {
 	if owner == nil {
-		return a.model.Core().Data.(*scriptData)
+		return OfModel(a.model)
 	}
 	if owner.Data() == nil {
-		return &scriptData{}
+		return &Data{}
 	}
-	return bodyData(owner)
+	return OfBody(owner)
 }
 
-func (a *dataArchive) save(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
+func (a *archive) save(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
 	for i, owner := range owners {
-		if root := a.dataOf(owner).root; root != nil {
-			a.saveTable(records[i], root, dataPlace{owner: owner})
+		if root := a.dataOf(owner).Root; root != nil {
+			a.saveTable(records[i], root, location{owner: owner})
 		}
 	}
 	for i := 0; i < len(a.tables.Items) && r.Err() == nil; i++ {
@@ -99,7 +103,7 @@ func (a *dataArchive) save(r *checkpoint.Record, owners []*world.Body, records [
 	}
 }
 
-func (a *dataArchive) saveTable(r *checkpoint.Record, table *glua.LTable, place dataPlace) {
+func (a *archive) saveTable(r *checkpoint.Record, table *glua.LTable, place location) {
 	if a.tables.Place(table) == 0 {
 		a.tables.Items, a.places = append(a.tables.Items, table), append(a.places, new(place))
 	}
@@ -109,11 +113,11 @@ func (a *dataArchive) saveTable(r *checkpoint.Record, table *glua.LTable, place 
 	a.tables.Refer(r, "table", &table)
 }
 
-func (a *dataArchive) saveEntries(r *checkpoint.Record, table *glua.LTable, place *dataPlace) {
+func (a *archive) saveEntries(r *checkpoint.Record, table *glua.LTable, place *location) {
 	saveEntry := func(key, value glua.LValue) {
 		entry := r.Append("entries")
-		a.saveValue(entry.Child("key"), key, dataPlace{parent: place, key: key})
-		a.saveValue(entry.Child("value"), value, dataPlace{parent: place, key: key})
+		a.saveValue(entry.Child("key"), key, location{parent: place, key: key})
+		a.saveValue(entry.Child("value"), value, location{parent: place, key: key})
 	}
 	var numbers []float64
 	keys := hashKeys(table)
@@ -130,7 +134,7 @@ func (a *dataArchive) saveEntries(r *checkpoint.Record, table *glua.LTable, plac
 	}
 	r.Series("numbers", &numbers)
 	for _, key := range keys {
-		if value := table.RawGet(key); value != glua.LNil || a.canReturn(key) {
+		if value := table.RawGet(key); value != glua.LNil || a.isStorableKey(key) {
 			saveEntry(key, value)
 		}
 	}
@@ -142,21 +146,21 @@ func hashKeys(table *glua.LTable) []glua.LValue {
 	return *(*[]glua.LValue)(reflect.ValueOf(table).Elem().FieldByName("keys").Addr().UnsafePointer())
 }
 
-// canReturn reports whether a restored script could use a key again.
-func (a *dataArchive) canReturn(key glua.LValue) bool {
+// isStorableKey reports whether a restored script could use a key that is now nil again.
+func (a *archive) isStorableKey(key glua.LValue) bool {
 	if object, isObject := key.(*glua.LUserData); isObject {
 		b, isBody := object.Value.(*world.Body)
-		return isBody && b.Alive() && b.World().Core() == a.model.Core()
+		return isBody && b.Alive() && b.World().Core() == a.model
 	}
 	return slices.Contains([]glua.LValueType{glua.LTString, glua.LTNumber, glua.LTBool}, key.Type())
 }
 
-func unsavable(place dataPlace, what string) error {
+func unsavable(place location, what string) error {
 	return fmt.Errorf("%v is %s, which a checkpoint cannot hold; keep it in a Lua variable, "+
 		"and in data only numbers, strings, booleans, vecs, the world's own bodies and plain tables of them", &place, what)
 }
 
-func (a *dataArchive) saveValue(r *checkpoint.Record, value glua.LValue, place dataPlace) {
+func (a *archive) saveValue(r *checkpoint.Record, value glua.LValue, place location) {
 	kind := value.Type().String()
 	switch value := value.(type) {
 	case *glua.LNilType:
@@ -178,7 +182,7 @@ func (a *dataArchive) saveValue(r *checkpoint.Record, value glua.LValue, place d
 			r.Vec("is", &v)
 		} else if b, isBody := content.(*world.Body); !isBody {
 			r.Fail(unsavable(place, "of type "+lua.TypeName(value)))
-		} else if b.World().Core() != a.model.Core() {
+		} else if b.World().Core() != a.model {
 			r.Fail(unsavable(place, "a body of another world"))
 		} else {
 			kind = "body"
@@ -188,13 +192,13 @@ func (a *dataArchive) saveValue(r *checkpoint.Record, value glua.LValue, place d
 	r.Text("type", &kind)
 }
 
-func (a *dataArchive) restore(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
+func (a *archive) restore(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
 	contents := r.Children("tables", 0)
 	a.tables.Items = make([]*glua.LTable, len(contents))
 	a.reuseTables(owners, records)
 	for i, table := range a.tables.Items {
 		if table == nil {
-			a.tables.Items[i] = a.w.host.State().CreateTable(0, 0)
+			a.tables.Items[i] = a.state.CreateTable(0, 0)
 		}
 	}
 	for i, content := range contents {
@@ -206,16 +210,16 @@ func (a *dataArchive) restore(r *checkpoint.Record, owners []*world.Body, record
 		a.tables.Refer(records[i], "table", &root)
 		r.Later(func() {
 			if owner != nil && root != nil {
-				bodyData(owner)
+				OfBody(owner)
 			}
-			a.dataOf(owner).root = root
+			a.dataOf(owner).Root = root
 		})
 	}
 }
 
 // reuseTables has the tables of the starting state filled in place, so that a script's references to them stay good.
 // Any other table that is in the data now might be one that the script holds for something else.
-func (a *dataArchive) reuseTables(owners []*world.Body, records []*checkpoint.Record) {
+func (a *archive) reuseTables(owners []*world.Body, records []*checkpoint.Record) {
 	taken := map[*glua.LTable]bool{nil: true}
 	reuse := func(r *checkpoint.Record, table *glua.LTable) {
 		var place int
@@ -233,17 +237,17 @@ func (a *dataArchive) reuseTables(owners []*world.Body, records []*checkpoint.Re
 	}
 	for i, owner := range owners {
 		if data := a.dataOf(owner); data.startRoot == nil || len(records[i].Children("start", 0)) != len(data.start) {
-			reuse(records[i], data.root)
+			reuse(records[i], data.Root)
 		}
 	}
 }
 
-func (a *dataArchive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
+func (a *archive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
 	var numbers []float64
 	r.Series("numbers", &numbers)
 	entries := r.Children("entries", 0)
 	// Only a new table takes its keys in a new order. Without sizes, gopher-lua would make room for 32 of each sort.
-	fresh := a.w.host.State().CreateTable(len(numbers)+len(entries), len(entries))
+	fresh := a.state.CreateTable(len(numbers)+len(entries), len(entries))
 	for i, x := range numbers {
 		fresh.RawSetInt(i+1, glua.LNumber(x))
 	}
@@ -259,7 +263,7 @@ func (a *dataArchive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
 	r.Later(func() { *table = *fresh })
 }
 
-func (a *dataArchive) restoreValue(r *checkpoint.Record) glua.LValue {
+func (a *archive) restoreValue(r *checkpoint.Record) glua.LValue {
 	var kind string
 	switch r.Text("type", &kind); kind {
 	case "nil":
@@ -271,7 +275,7 @@ func (a *dataArchive) restoreValue(r *checkpoint.Record) glua.LValue {
 	case "string":
 		return glua.LString(storedValue(r.Text))
 	case "vec":
-		return a.w.registry.Value(storedValue(r.Vec))
+		return a.registry.Value(storedValue(r.Vec))
 	case "table":
 		var table *glua.LTable
 		if a.tables.Refer(r, "table", &table); table != nil {
@@ -283,7 +287,7 @@ func (a *dataArchive) restoreValue(r *checkpoint.Record) glua.LValue {
 			a.bodies.Refer(r, &b)
 		}
 		if b != nil {
-			return a.w.registry.Value(b)
+			return a.registry.Value(b)
 		}
 	}
 	r.Require(false, "type")

@@ -9,11 +9,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots/web"
 )
 
-// house is an audience that always wants a frame.
-type house struct {
+// fakePage is a page that always wants a frame.
+type fakePage struct {
 	open     bool
 	commands chan web.Command
 	frames   []*web.Frame
@@ -22,35 +24,45 @@ type house struct {
 	react func(*web.Frame)
 }
 
-func (h *house) Open(context.Context) error     { h.open = true; return nil }
-func (h *house) IsOpen() bool                   { return h.open }
-func (h *house) Wants() bool                    { return true }
-func (h *house) ShowFile(name string, _ []byte) { h.files = append(h.files, name) }
-func (h *house) Commands() <-chan web.Command   { return h.commands }
+func (page *fakePage) Open(context.Context) error     { page.open = true; return nil }
+func (page *fakePage) IsOpen() bool                   { return page.open }
+func (page *fakePage) WantsFrame() bool               { return true }
+func (page *fakePage) ShowFile(name string, _ []byte) { page.files = append(page.files, name) }
+func (page *fakePage) Commands() <-chan web.Command   { return page.commands }
 
-func (h *house) Show(frame *web.Frame) {
-	if h.frames = append(h.frames, frame); h.react != nil {
-		h.react(frame)
+func (page *fakePage) Show(frame *web.Frame) {
+	page.frames = append(page.frames, frame)
+	if page.react != nil {
+		page.react(frame)
 	}
 }
 
-func newViewedBench(t testing.TB, commands ...web.Command) (*bench, *house) {
-	b, h := newBench(t), &house{open: true, commands: make(chan web.Command, 16)}
-	b.options.Audience, b.options.ViewAll = h, true
+func newViewedBench(t testing.TB, commands ...web.Command) (*bench, *fakePage) {
+	b, page := newBench(t), &fakePage{open: true, commands: make(chan web.Command, 16)}
+	b.live.Page, b.live.FollowAll = page, true
 	for _, command := range commands {
-		h.commands <- command
+		page.commands <- command
 	}
-	return b, h
+	return b, page
 }
 
-// obey gives commands as the page does while no script runs.
-func (b *bench) obey(commands ...web.Command) {
+// execute gives commands as the page does while no script runs.
+func (b *bench) execute(commands ...web.Command) {
 	b.t.Helper()
 	for _, command := range commands {
-		if err := b.live.do(b.t.Context(), func() error { return b.live.obey(command) }); err != nil {
+		if err := b.live.Execute(b.t.Context(), command); err != nil {
 			b.t.Fatal(err)
 		}
 	}
+}
+
+// renderer draws the last model made.
+func (b *bench) renderer() *picture.Renderer {
+	renderer, err := newRenderer(b.Workbench, b.live.Latest, nil)
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return renderer
 }
 
 const noisyWorld = `
@@ -65,11 +77,11 @@ func TestWatchingPausingAndSteppingNeverChangeARun(t *testing.T) {
 	plain := newBench(t)
 	plain.mustRun(noisyWorld + "world:run(1) report()")
 
-	viewed, h := newViewedBench(t, web.Command{Verb: web.Speed, Value: 10}, web.Command{Verb: web.Pause})
+	viewed, page := newViewedBench(t, web.Command{Verb: web.Speed, Value: 10}, web.Command{Verb: web.Pause})
 	script := []web.Command{{Verb: web.Step}, {Verb: web.Select, ID: 2}, {Verb: web.Play}}
-	h.react = func(*web.Frame) {
+	page.react = func(*web.Frame) {
 		if len(script) > 0 {
-			h.commands <- script[0]
+			page.commands <- script[0]
 			script = script[1:]
 		}
 	}
@@ -77,7 +89,7 @@ func TestWatchingPausingAndSteppingNeverChangeARun(t *testing.T) {
 	if got, want := viewed.stdout.String(), plain.stdout.String(); got != want {
 		t.Errorf("viewed, the run gave\n%s\nand not\n%s", got, want)
 	}
-	if first, second := h.frames[0], h.frames[1]; first.Controls.Playing || first.Time != 0.01 || second.Time != 0.02 {
+	if first, second := page.frames[0], page.frames[1]; first.Controls.Playing || first.Time != 0.01 || second.Time != 0.02 {
 		t.Errorf("paused at %g (%+v) and stepped to %g; want 0.01 and 0.02", first.Time, first.Controls, second.Time)
 	}
 }
@@ -86,7 +98,7 @@ func TestPlayingIsTheSameAsRunning(t *testing.T) {
 	played := newBench(t)
 	played.mustRun(noisyWorld + "world:at(0.1, function() world:stop() end) world:play()")
 	requests := make(chan func(), 1)
-	for played.live.playing {
+	for played.live.Playing() {
 		go func() { requests <- func() {} }()
 		if _, err := played.Idle(t.Context(), requests); err != nil {
 			t.Fatal(err)
@@ -103,34 +115,17 @@ func TestPlayingIsTheSameAsRunning(t *testing.T) {
 func TestAnErrorPausesPlay(t *testing.T) {
 	b := newBench(t)
 	b.mustRun(`world = sim.world{} world:at(0.02, function() error("boom") end) world:play()`)
-	if _, err := b.Idle(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "boom") || b.live.playing {
-		t.Errorf("got %v, playing %v", err, b.live.playing)
+	if _, err := b.Idle(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "boom") || b.live.Playing() {
+		t.Errorf("got %v, playing %v", err, b.live.Playing())
 	}
 }
 
 func TestOnlyTheViewedModelIsFollowed(t *testing.T) {
-	b, h := newViewedBench(t)
-	b.options.ViewAll, h.open = false, false
+	b, page := newViewedBench(t)
+	b.live.FollowAll, page.open = false, false
 	b.mustRun(`sim.world{}:view{ title = "Seen" } sim.grid{}:step(100000)`)
-	if len(h.frames) != 1 || h.frames[0].Title != "Seen" || h.frames[0].World == nil {
-		t.Errorf("got %+v", h.frames)
-	}
-}
-
-func TestLongAndRepeatedRunsAreHurriedUnlessAttended(t *testing.T) {
-	for _, c := range []struct {
-		pacing
-		want float64
-	}{
-		{pacing{run: watchedRun{lasted: 25}}, 1},
-		{pacing{run: watchedRun{long: true, lasted: longPatience + 3*longDoubling}}, 8},
-		{pacing{run: watchedRun{repeat: true}, repeated: repeatPatience + repeatDoubling}, 2},
-		{pacing{repeated: 100}, 1},
-		{pacing{run: watchedRun{long: true, lasted: 100}, attended: true}, 1},
-	} {
-		if got := c.hurry(); got != c.want {
-			t.Errorf("%+v: got %g, want %g", c.run, got, c.want)
-		}
+	if len(page.frames) != 1 || page.frames[0].Title != "Seen" || page.frames[0].World == nil {
+		t.Errorf("got %+v", page.frames)
 	}
 }
 
@@ -138,13 +133,13 @@ func TestDraggingStaysInsideAndThrowingAllowsForTheSpeed(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`world = sim.world{ dims = 2, bounds = { min = vec(0, 0), max = vec(4, 3) } }
 		ball = world:body{ pos = vec(1, 1), radius = 0.5 } world:view()`)
-	b.obey(web.Command{Verb: web.Speed, Value: 0.5}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{9, 2}},
+	b.execute(web.Command{Verb: web.Speed, Value: 0.5}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{9, 2}},
 		web.Command{Verb: web.Throw, ID: 1, To: [3]float64{-1, 0}}, web.Command{Verb: web.Drag, ID: 99})
 	b.mustRun(`assert(ball.pos == vec(3.5, 2) and ball.vel == vec(-2, 0), tostring(ball.pos) .. tostring(ball.vel))`)
 
-	b.obey(web.Command{Verb: web.Play}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{1, 1}})
+	b.execute(web.Command{Verb: web.Play}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{1, 1}})
 	for range 50 {
-		b.obey(web.Command{Verb: web.Step})
+		b.execute(web.Command{Verb: web.Step})
 	}
 	b.mustRun(`assert((ball.pos - vec(1, 1)):len() < 1e-6, tostring(ball.pos))`)
 }
@@ -152,7 +147,7 @@ func TestDraggingStaysInsideAndThrowingAllowsForTheSpeed(t *testing.T) {
 func TestPaintingStopsAtTheEdge(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`life = sim.grid{ width = 8, height = 8, edges = "wrap" } life:view()`)
-	b.obey(web.Command{Verb: web.Paint, At: [3]float64{5.2, 2.9}, To: [3]float64{11, 3}, Value: 1})
+	b.execute(web.Command{Verb: web.Paint, At: [3]float64{5.2, 2.9}, To: [3]float64{11, 3}, Value: 1})
 	b.mustRun(`assert(life:count() == 4 and life:get(5, 3) == 1 and life:get(8, 3) == 1, life:count())`)
 }
 
@@ -160,9 +155,9 @@ func TestThrustFollowsThePointer(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`world = sim.world{} rocket = world:body{} world:thrust{ force = 2, toward = sim.pointer } world:view()
 		assert(not sim.pointer.active)`)
-	b.obey(web.Command{Verb: web.Point, At: [3]float64{30, 40}, Down: true}, web.Command{Verb: web.Step})
+	b.execute(web.Command{Verb: web.Point, At: [3]float64{30, 40}, Down: true}, web.Command{Verb: web.Step})
 	b.mustRun(`assert(sim.pointer.down and sim.pointer.x == 30 and (rocket.vel - vec(0.012, 0.016)):len() < 1e-12, tostring(rocket.vel))`)
-	b.obey(web.Command{Verb: web.Leave})
+	b.execute(web.Command{Verb: web.Leave})
 	b.mustRun(`assert(not sim.pointer.active and sim.pointer.y == 40)`)
 }
 
@@ -185,9 +180,9 @@ func TestEveryKindOfModelMakesAFrame(t *testing.T) {
 		`"limits":[0,`:       `m = sim.field{ width = 4, height = 4 } m:add(2, 2, 3)`,
 		`"labels":["x","v"]`: `m = sim.ode{ state = { x = 1, v = 0 }, rate = function(_, s) return { x = s.v, v = -s.x } end }`,
 	} {
-		b, h := newViewedBench(t, web.Command{Verb: web.Skip})
+		b, page := newViewedBench(t, web.Command{Verb: web.Skip})
 		b.mustRun(source + " m:step()")
-		encoded, err := h.frames[0].Encode()
+		encoded, err := page.frames[0].Encode()
 		if err != nil || b.stderr.Len() > 0 || !strings.Contains(string(encoded), want) {
 			t.Errorf("%s: got %v, %q and no %s in %.900q", source, err, &b.stderr, want, encoded)
 		}
@@ -195,28 +190,29 @@ func TestEveryKindOfModelMakesAFrame(t *testing.T) {
 }
 
 func TestRecordedColumnsAreChartedAndSavedFiguresShown(t *testing.T) {
-	b, h := newViewedBench(t)
+	b, page := newViewedBench(t)
 	b.mustRun(`m = sim.ode{ dt = 0.5, state = { x = 0 }, rate = function() return { x = 2 } end }
 		m:record{ double = function() return 2 * m.state.x end }
 		m:record({ half = function() return m.state.x / 2 end }, { every = 1 })
 		m:view() m:draw():save("x.svg")`)
-	b.obey(web.Command{Verb: web.Step}, web.Command{Verb: web.Step})
+	b.execute(web.Command{Verb: web.Step}, web.Command{Verb: web.Step})
 	want := []web.Chart{web.NewChart("double", []float64{0, 0.5, 1}, []float64{0, 2, 4}), web.NewChart("half", []float64{0, 1}, []float64{0, 1})}
-	frame, _ := b.live.subject.renderer.Frame(1)
-	if got := frame.Charts; !reflect.DeepEqual(got, want) || !slices.Equal(h.files, []string{"x.svg"}) {
-		t.Errorf("got %v and %v", got, h.files)
+	frame, _ := b.renderer().Frame(1)
+	if got := frame.Charts; !reflect.DeepEqual(got, want) || !slices.Equal(page.files, []string{"x.svg"}) {
+		t.Errorf("got %v and %v", got, page.files)
 	}
 }
 
-func TestResetBringsTheRoomBack(t *testing.T) {
+func TestResetShrinksTheViewAgain(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`m = sim.world{} m:body{} m:body{ pos = vec(1, 1), vel = vec(1e4, 0) } m:view()`)
+	renderer := b.renderer()
 	for _, c := range []struct {
 		verb web.Verb
 		want float64
 	}{{web.Step, 101}, {web.Reset, 1}} {
-		b.obey(web.Command{Verb: c.verb})
-		if frame, err := b.live.subject.renderer.Frame(1); err != nil || frame.World.Setting.Max.X != c.want {
+		b.execute(web.Command{Verb: c.verb})
+		if frame, err := renderer.Frame(1); err != nil || frame.World.Setting.Max.X != c.want {
 			t.Errorf("after %s: got %+v, %v", c.verb, frame.World.Setting, err)
 		}
 	}
@@ -243,11 +239,12 @@ func BenchmarkFrame(b *testing.B) {
 		"field":  `m = sim.field{ width = 1024, height = 1024 } m:fill(function() return math.random() end)`,
 	} {
 		bench, _ := newViewedBench(b)
-		bench.mustRun(source + " m:view()")
-		frame, _ := bench.live.subject.renderer.Frame(1)
+		bench.mustRun(source)
+		renderer := bench.renderer()
+		frame, _ := renderer.Frame(1)
 		b.Run(name+"/snapshot", func(b *testing.B) {
 			for b.Loop() {
-				_, _ = bench.live.subject.renderer.Frame(1)
+				_, _ = renderer.Frame(1)
 			}
 		})
 		b.Run(name+"/encode", func(b *testing.B) {
@@ -257,5 +254,14 @@ func BenchmarkFrame(b *testing.B) {
 			}
 			b.ReportMetric(float64(len(encoded)), "bytes")
 		})
+	}
+}
+
+type undrawable struct{ model }
+
+func TestAKindOfModelWithNoPictureIsAnError(t *testing.T) {
+	b, _ := newViewedBench(t)
+	if err := b.live.View(undrawable{world.New()}, nil); err == nil || !strings.Contains(err.Error(), "has no picture") {
+		t.Errorf("got %v", err)
 	}
 }

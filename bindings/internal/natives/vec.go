@@ -1,4 +1,4 @@
-package bindings
+package natives
 
 import (
 	"github.com/simsh/simsh/engine/vec"
@@ -23,9 +23,9 @@ func receiver(b *lower.Builder, arguments []lower.Value, fewest, most int) lower
 	return b.Vec(arguments[0])
 }
 
-func vecNatives() natives {
+func vecNatives() nativeTable {
 	type values = []lower.Value
-	return natives{
+	return nativeTable{
 		"vec": func(b *lower.Builder, arguments values) values {
 			b.Expect(arguments, 3, 4) // The first is vec itself.
 			return one(b.Pack(arguments[1:]).Value())

@@ -1,23 +1,23 @@
-package bindings
+package natives
 
 import (
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine/world"
-	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
 )
 
 func bodyIn(m *lower.Machine, r lower.Ref) *world.Body { return (*m.Ref(r)).(*world.Body) }
 
-func (w *Workbench) bodyValue(r lower.Ref) lower.Value {
-	return r.Object(declare.ClassOf[*world.Body](w.registry).Kind())
+func (c *Compiler) bodyValue(r lower.Ref) lower.Value {
+	return r.Object(c.bodies.Kind())
 }
 
-func (w *Workbench) bodyNatives() natives {
-	all := natives{"Body.data": w.dataNative, "World:near": w.nearNative()}
+func (c *Compiler) bodyNatives() nativeTable {
+	all := nativeTable{"Body.data": c.dataNative, "World:near": c.nearNative()}
 	for name, get := range map[string]func(*world.Body) float64{
 		"mass":   func(b *world.Body) float64 { return b.Traits().Mass },
 		"charge": func(b *world.Body) float64 { return b.Traits().Charge },
@@ -73,11 +73,11 @@ func motionPart(name string, pos, vel lower.Vec) []lower.Value {
 	return one(whole.Component(i - 1).Value())
 }
 
-func (w *Workbench) dataNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
+func (c *Compiler) dataNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
 	from := arguments[0].Ref()
 	return one(b.Fetch(func(m *lower.Machine) glua.LValue {
-		if body := bodyIn(m, from); body.Alive() && (!m.Shared || dataIfAny(body) != nil) {
-			return bodyData(body).table(w)
+		if body := bodyIn(m, from); body.Alive() && (!m.Shared || luadata.TableIfAny(body) != nil) {
+			return luadata.OfBody(body).Table(c.host.State())
 		}
 		return nil
 	}))
@@ -90,7 +90,7 @@ type nearLoop struct {
 	next  int
 }
 
-func (w *Workbench) nextNeighbor(b *lower.Builder, arguments []lower.Value) []lower.Value {
+func (c *Compiler) nextNeighbor(b *lower.Builder, arguments []lower.Value) []lower.Value {
 	from, other, offset := arguments[0].Ref(), b.NewRef(), b.NewVec()
 	return b.Maybe(func(m *lower.Machine) bool {
 		loop := (*m.Ref(from)).(*nearLoop)
@@ -102,19 +102,21 @@ func (w *Workbench) nextNeighbor(b *lower.Builder, arguments []lower.Value) []lo
 		*m.Ref(other) = neighbor.Body
 		setVec(m, offset, neighbor.Offset)
 		return true
-	}, w.bodyValue(other), offset.Value())
+	}, c.bodyValue(other), offset.Value())
 }
 
-func (w *Workbench) nearNative() lower.Native {
-	iterator := &lower.Special{Call: w.nextNeighbor}
+func (c *Compiler) nearNative() lower.Native {
+	iterator := &lower.Special{Call: c.nextNeighbor}
 	return func(b *lower.Builder, arguments []lower.Value) []lower.Value {
 		if b.Expect(arguments, 3, 3); !arguments[0].Is("World") {
 			b.Fail("it calls near on %v", arguments[0])
 		}
 		owner, place, radius, r := arguments[0].Ref(), placeNative(b, arguments[1]), b.Number(arguments[2]), b.NewRef()
 		b.Do(func(m *lower.Machine) (answered bool) {
-			loop, asked := lower.Scratch[nearLoop](m), (*m.Ref(owner)).(*world.World)
-			*m.Ref(r), loop.next = loop, 0
+			loop := lower.Scratch[nearLoop](m)
+			asked := (*m.Ref(owner)).(*world.World)
+			*m.Ref(r) = loop
+			loop.next = 0
 			if m.Shared {
 				loop.found, answered = loop.Near(asked, place(m), *m.Number(radius), loop.found[:0])
 				return answered

@@ -1,18 +1,35 @@
-package bindings
+package natives
 
 import (
 	"math"
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/lower"
 )
 
-// compiledCellRule is the compiled form of a cellRule.
-type compiledCellRule struct {
+// CellField is a number that a grid's rule can read from its second argument.
+type CellField struct {
+	Name string
+	Of   func(*grid.Sweep) float64
+}
+
+// CellFields are all of them.
+var CellFields = []CellField{
+	{"sum", (*grid.Sweep).Sum},
+	{"x", func(s *grid.Sweep) float64 { return float64(s.X) }},
+	{"y", func(s *grid.Sweep) float64 { return float64(s.Y) }},
+}
+
+// coreProvider is a model whose core may not exist yet when its rule is compiled.
+type coreProvider interface{ Core() *engine.Model }
+
+// CellRule is the compiled form of a grid's rule, fn(cell, n).
+type CellRule struct {
 	rule   *lower.Rule
-	model  model
+	model  coreProvider
 	sweeps []*grid.Sweep // by thread
 	forks  []fork
 }
@@ -22,10 +39,11 @@ type fork struct {
 	grid.Sweep
 }
 
-func (w *Workbench) compileCellRule(m model, fn *glua.LFunction) *compiledCellRule {
-	r := &compiledCellRule{model: m}
+// CellRule compiles a rule of a grid.
+func (c *Compiler) CellRule(m coreProvider, fn *glua.LFunction) *CellRule {
+	r := &CellRule{model: m}
 	neighbors := r.neighbors()
-	r.rule = w.compiler.Rule(fn, lower.Signature{
+	r.rule = c.Rule(fn, lower.Signature{
 		Arguments: func(b *lower.Builder) []lower.Value {
 			return []lower.Value{loadNumber(b, func(m *lower.Machine) float64 {
 				sweep := r.sweeps[m.Worker]
@@ -41,8 +59,8 @@ func (w *Workbench) compileCellRule(m model, fn *glua.LFunction) *compiledCellRu
 	return r
 }
 
-// run returns the number of cells that it has done.
-func (r *compiledCellRule) run(sweep *grid.Sweep) int {
+// Run returns the number of cells that it has done.
+func (r *CellRule) Run(sweep *grid.Sweep) int {
 	core := r.model.Core()
 	r.sweeps = append(r.sweeps[:0], sweep)
 	other, possible := sweep.Fork()
@@ -53,17 +71,18 @@ func (r *compiledCellRule) run(sweep *grid.Sweep) int {
 		r.forks = make([]fork, core.Threads()-1)
 	}
 	for i := range r.forks {
-		r.forks[i].Sweep, r.sweeps = other, append(r.sweeps, &r.forks[i].Sweep)
+		r.forks[i].Sweep = other
+		r.sweeps = append(r.sweeps, &r.forks[i].Sweep)
 	}
 	return r.rule.Run(sweep.Len(), core.Random(), core)
 }
 
 // neighbors is the function's second argument.
-func (r *compiledCellRule) neighbors() *lower.Special {
-	neighbors := &lower.Special{Fields: natives{}}
-	for _, number := range neighborNumbers {
-		neighbors.Fields[number.name] = func(b *lower.Builder, _ []lower.Value) []lower.Value {
-			return one(loadNumber(b, func(m *lower.Machine) float64 { return number.of(r.sweeps[m.Worker]) }))
+func (r *CellRule) neighbors() *lower.Special {
+	neighbors := &lower.Special{Fields: nativeTable{}}
+	for _, number := range CellFields {
+		neighbors.Fields[number.Name] = func(b *lower.Builder, _ []lower.Value) []lower.Value {
+			return one(loadNumber(b, func(m *lower.Machine) float64 { return number.Of(r.sweeps[m.Worker]) }))
 		}
 	}
 	method := func(name string, count int, emit func(*lower.Builder, []lower.Value) lower.Value) {

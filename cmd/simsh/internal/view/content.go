@@ -16,18 +16,20 @@ import (
 )
 
 const (
-	logBytes, logLines           = 16 << 10, 200
-	mostFigures, mostFigureBytes = 24, 32 << 20
-	// longestWait ends a request for a frame before a browser or the server would give up on it.
-	longestWait = 20 * time.Second
+	logBytes, logLines         = 16 << 10, 200
+	maxFigures, maxFigureBytes = 24, 32 << 20
+	// longPollTimeout ends a request for a frame before a browser or the server would give up on it.
+	longPollTimeout = 20 * time.Second
 )
+
+var imageTypes = map[string]string{".png": "image/png", ".gif": "image/gif", ".svg": "image/svg+xml"}
 
 // terminalCodes colour text and move the cursor.
 var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`)
 
-// board is what a page is shown. Only the latest is kept, so writing to it never waits for a page.
-type board struct {
-	mutex   sync.Mutex
+// pageContent is what a page is shown. Only the latest is kept, so writing to it never waits for a page.
+type pageContent struct {
+	mu      sync.Mutex
 	version int
 	changed chan struct{} // closed at the next change; nil if nobody waits
 	frame   *web.Frame
@@ -41,19 +43,19 @@ type figure struct {
 	content []byte
 }
 
-func (b *board) change(edit func()) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	b.version++
+func (c *pageContent) change(edit func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.version++
 	edit()
-	if b.changed != nil {
-		close(b.changed)
-		b.changed = nil
+	if c.changed != nil {
+		close(c.changed)
+		c.changed = nil
 	}
 }
 
-// Wants reports whether a page has asked for a frame since the last Show.
-func (s *Server) Wants() bool { return s.wanted.Load() }
+// WantsFrame reports whether a page has asked for a frame since the last Show.
+func (s *Server) WantsFrame() bool { return s.wanted.Load() }
 
 // Show replaces the frame.
 func (s *Server) Show(frame *web.Frame) {
@@ -68,7 +70,8 @@ func (s *Server) Show(frame *web.Frame) {
 func (s *Server) Write(text []byte) (int, error) {
 	if s.IsOpen() {
 		s.change(func() {
-			if s.log = append(s.log, text...); len(s.log) > 2*logBytes {
+			s.log = append(s.log, text...)
+			if len(s.log) > 2*logBytes {
 				s.log = slices.Clone(s.log[len(s.log)-logBytes:])
 			}
 		})
@@ -79,8 +82,8 @@ func (s *Server) Write(text []byte) (int, error) {
 // ShowFile adds a saved picture, in place of any with its name, if a browser can show it.
 // One with no name is a PNG that was only shown, and may have just been saved too.
 func (s *Server) ShowFile(name string, content []byte) {
-	kind := map[string]string{".png": "image/png", ".gif": "image/gif", ".svg": "image/svg+xml"}[strings.ToLower(filepath.Ext(cmp.Or(name, ".png")))]
-	if kind == "" || len(content) > mostFigureBytes {
+	kind := imageTypes[strings.ToLower(filepath.Ext(cmp.Or(name, ".png")))]
+	if kind == "" || len(content) > maxFigureBytes {
 		return
 	}
 	s.change(func() {
@@ -88,37 +91,37 @@ func (s *Server) ShowFile(name string, content []byte) {
 			return
 		}
 		s.figures = slices.DeleteFunc(s.figures, func(f figure) bool { return f.Name == name })
-		s.figures = append(s.figures[max(len(s.figures)+1-mostFigures, 0):], figure{web.Figure{ID: s.version, Name: name}, kind, content})
+		s.figures = append(s.figures[max(len(s.figures)+1-maxFigures, 0):], figure{web.Figure{ID: s.version, Name: name}, kind, content})
 	})
 }
 
-// after gives a channel that is closed once the board differs from a version.
-func (b *board) after(version string) <-chan struct{} {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	if version != strconv.Itoa(b.version) {
+// after gives a channel that is closed once the content differs from a version.
+func (c *pageContent) after(version string) <-chan struct{} {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if version != strconv.Itoa(c.version) {
 		now := make(chan struct{})
 		close(now)
 		return now
 	}
-	if b.changed == nil {
-		b.changed = make(chan struct{})
+	if c.changed == nil {
+		c.changed = make(chan struct{})
 	}
-	return b.changed
+	return c.changed
 }
 
-func (b *board) latest() (frame web.Frame, version int) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	frame = *b.frame
-	if len(b.log) > 0 {
-		lines := strings.Split(strings.TrimSuffix(terminalCodes.ReplaceAllString(string(b.log), ""), "\n"), "\n")
+func (c *pageContent) latest() (frame web.Frame, version int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	frame = *c.frame
+	if len(c.log) > 0 {
+		lines := strings.Split(strings.TrimSuffix(terminalCodes.ReplaceAllString(string(c.log), ""), "\n"), "\n")
 		frame.Log = lines[max(len(lines)-logLines, 0):]
 	}
-	for _, f := range b.figures {
+	for _, f := range c.figures {
 		frame.Figures = append(frame.Figures, f.Figure)
 	}
-	return frame, b.version
+	return frame, c.version
 }
 
 // serveFrame answers with the first frame that is newer than the page's. Encoding it here costs the model nothing.
@@ -127,7 +130,7 @@ func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) {
 	s.visit.Do(func() { close(s.visited) })
 	select {
 	case <-s.after(r.URL.Query().Get("after")):
-	case <-time.After(longestWait):
+	case <-time.After(longPollTimeout):
 	case <-r.Context().Done():
 		return
 	}
@@ -146,11 +149,11 @@ func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) serveFigure(w http.ResponseWriter, r *http.Request) {
 	var found figure
-	s.mutex.Lock()
+	s.mu.Lock()
 	if i := slices.IndexFunc(s.figures, func(f figure) bool { return strconv.Itoa(f.ID) == r.PathValue("id") }); i >= 0 {
 		found = s.figures[i]
 	}
-	s.mutex.Unlock()
+	s.mu.Unlock()
 	if found.content == nil {
 		w.WriteHeader(http.StatusNoContent) // It has just been replaced.
 		return

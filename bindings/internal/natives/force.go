@@ -1,0 +1,100 @@
+package natives
+
+import (
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua/lower"
+)
+
+// Force is the compiled form of a script's force or torque, fn(b, t).
+type Force struct {
+	compiler *Compiler
+	model    *engine.Model
+	rule     *lower.Rule
+	batch    *world.Batch
+	pos, vel lower.Vec
+}
+
+// Force compiles a force of a world.
+func (c *Compiler) Force(model *engine.Model, fn *glua.LFunction) *Force {
+	f := &Force{compiler: c, model: model}
+	f.rule = c.Rule(fn, lower.Signature{Arguments: f.arguments, Result: f.result, Special: f.motion})
+	return f
+}
+
+// Run returns the number of bodies that it has done.
+func (f *Force) Run(batch *world.Batch) int {
+	f.batch = batch
+	return f.rule.Run(len(batch.Bodies), f.model.Random(), f.model)
+}
+
+// arguments loads the body's motion too, into the first registers, which is quicker than asking the body.
+func (f *Force) arguments(b *lower.Builder) []lower.Value {
+	pos, vel, body, t := b.NewVec(), b.NewVec(), b.NewRef(), b.NewNumber()
+	f.pos, f.vel = pos, vel // The same in every program, since they are the first.
+	b.Do(func(m *lower.Machine) bool {
+		batch := f.batch
+		own := batch.Bodies[m.Item]
+		*m.Ref(body), *m.Number(t) = own, batch.Time
+		setVec(m, pos, batch.Pos[m.Item])
+		setVec(m, vel, batch.Vel[m.Item])
+		if !m.Shared {
+			batch.Focus(own)
+		}
+		return true
+	})
+	return []lower.Value{f.compiler.bodyValue(body), t.Value()}
+}
+
+// motion serves the fields of the force's own body from registers. Reading another body confines the rule to one thread,
+// because the world records which bodies a force reads.
+func (f *Force) motion(b *lower.Builder, title string, arguments []lower.Value) []lower.Value {
+	ofBody := len(arguments) > 0 && arguments[0].Is("Body")
+	if title == "World:near" || ofBody && !arguments[0].IsArgument() {
+		b.Alone()
+	} else if ofBody {
+		return motionPart(strings.TrimPrefix(title, "Body."), f.pos, f.vel)
+	}
+	return nil
+}
+
+func (f *Force) result(b *lower.Builder, result lower.Value) {
+	force := b.Vec(result)
+	b.Do(func(m *lower.Machine) bool {
+		if f.batch.Forces[m.Item] = vecIn(m, force); !m.Shared {
+			f.batch.Focus(nil)
+		}
+		return true
+	})
+}
+
+// PairForce compiles fn(r, a, b). The result returns the number of pairs that it has done.
+func (c *Compiler) PairForce(model *engine.Model, fn *glua.LFunction) func([]world.Pair) int {
+	var batch []world.Pair
+	rule := c.Rule(fn, lower.Signature{
+		Arguments: func(b *lower.Builder) []lower.Value {
+			r, older, younger := b.NewNumber(), b.NewRef(), b.NewRef()
+			b.Do(func(m *lower.Machine) bool {
+				pair := &batch[m.Item]
+				*m.Number(r), *m.Ref(older), *m.Ref(younger) = pair.Distance, pair.A, pair.B
+				if !m.Shared {
+					pair.Focus()
+				}
+				return true
+			})
+			return []lower.Value{r.Value(), c.bodyValue(older), c.bodyValue(younger)}
+		},
+		Result: func(b *lower.Builder, result lower.Value) {
+			size := b.Number(result)
+			b.Do(func(m *lower.Machine) bool { batch[m.Item].Size = *m.Number(size); return true })
+		},
+	})
+	return func(pairs []world.Pair) int {
+		batch = pairs
+		return rule.Run(len(pairs), model.Random(), model)
+	}
+}
