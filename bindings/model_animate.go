@@ -10,7 +10,7 @@ import (
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/gif"
 )
 
 func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
@@ -33,7 +33,7 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 				write = writeReplay
 			case ".gif":
 				write = writeGIF
-				rate = min(rate, plots.MaxGIFRate)
+				rate = min(rate, gif.MaxRate)
 			default:
 				return nil, declare.Errorf("an animation's file name must end in .gif or .html, or in .png for numbered pictures; got %q", path)
 			}

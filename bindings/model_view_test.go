@@ -212,8 +212,8 @@ func TestResetShrinksTheViewAgain(t *testing.T) {
 		want float64
 	}{{web.Step, 101}, {web.Reset, 1}} {
 		b.execute(web.Command{Verb: c.verb})
-		if frame, err := renderer.Frame(1); err != nil || frame.World.Setting.Max.X != c.want {
-			t.Errorf("after %s: got %+v, %v", c.verb, frame.World.Setting, err)
+		if frame, err := renderer.Frame(1); err != nil || frame.World.Viewport.Max.X != c.want {
+			t.Errorf("after %s: got %+v, %v", c.verb, frame.World.Viewport, err)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 )
 
 var (
@@ -24,20 +24,20 @@ var (
 )
 
 func newWorldRenderer(m *world.World, options picture.Options, given *declare.Given) (*picture.Renderer, error) {
-	staging := plots.Staging{
-		View: plots.View(drawView.Of(given)), ZLim: drawZLim.Of(given),
-		Camera: plots.Camera{From: plots.Vector(drawCamera.Of(given)), Zoom: drawZoom.Of(given)},
+	framing := scene.Options{
+		View: scene.View(drawView.Of(given)), ZLim: drawZLim.Of(given),
+		Camera: scene.Camera{From: scene.Vector(drawCamera.Of(given)), Zoom: drawZoom.Of(given)},
 	}
-	if staging.View == "2d" {
-		staging.View = plots.ViewXY
+	if framing.View == "2d" {
+		framing.View = scene.ViewXY
 	}
-	if staging.View != "" && staging.View != plots.View3D && (staging.Camera != plots.Camera{} || drawZLim.In(given)) {
+	if framing.View != "" && framing.View != scene.View3D && (framing.Camera != scene.Camera{} || drawZLim.In(given)) {
 		return nil, declare.Errorf(`camera, zoom and zlim are for view = "3d"; a flat view takes xlim and ylim`)
 	}
-	staging.ArrowTime, _ = drawVelocities.Of(given).(float64)
-	staging.Arrows = staging.ArrowTime > 0 || drawVelocities.Of(given) == true
+	framing.ArrowTime, _ = drawVelocities.Of(given).(float64)
+	framing.Arrows = framing.ArrowTime > 0 || drawVelocities.Of(given) == true
 	if labels, chosen := drawLabels.Lookup(given); chosen {
-		staging.Labels = &labels
+		framing.Labels = &labels
 	}
-	return picture.NewWorld(m, options, picture.WorldOptions{Staging: staging, Headings: drawHeadings.Of(given)})
+	return picture.NewWorld(m, options, picture.WorldOptions{Scene: framing, Headings: drawHeadings.Of(given)})
 }

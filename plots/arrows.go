@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
 )
 
 // fewArrows is the most that make a vector diagram rather than a field.
@@ -14,7 +18,7 @@ const fewArrows = 12
 // draws up to 12 arrows at their true length, and scales more so that the longest
 // just fits between its neighbours.
 func (f *Figure) Arrows(x, y, dx, dy []float64, scale float64, style Style) error {
-	if !(scale >= 0 && scale <= largest) {
+	if !(scale >= 0 && scale <= coord.MaxValue) {
 		return fmt.Errorf("scale must be a finite number above zero; got %g", scale)
 	}
 	s := &arrows{x: slices.Clone(x), y: slices.Clone(y), dx: slices.Clone(dx), dy: slices.Clone(dy), scale: scale}
@@ -49,23 +53,25 @@ type arrows struct {
 	scale        float64
 }
 
-func (s *arrows) flaw(i int) flaw { return max(flawOf(s.dx[i], false), flawOf(s.dy[i], false)) }
+func (s *arrows) classify(i int) coord.ValueClass {
+	return max(coord.Classify(s.dx[i], false), coord.Classify(s.dy[i], false))
+}
 
 func (s *arrows) fittingScale() float64 {
 	if len(s.x) <= fewArrows {
 		return 1
 	}
-	e := extent{x: newReach(false, Limits{}), y: newReach(false, Limits{})}
-	e.series(s.x, s.y)
-	width, height := e.x.high-e.x.low, e.y.high-e.y.low
+	e := coord.Extent{X: coord.NewRange(false, Limits{}), Y: coord.NewRange(false, Limits{})}
+	e.IncludeSeries(s.x, s.y)
+	width, height := e.X.High-e.X.Low, e.Y.High-e.Y.Low
 	width, height = cmp.Or(width, height), cmp.Or(height, width)
 	longest := 0.0
 	for i := range s.x {
-		if s.flaw(i) == flawless {
+		if s.classify(i) == coord.Drawable {
 			longest = max(longest, math.Hypot(s.dx[i]/width, s.dy[i]/height))
 		}
 	}
-	if scale := 1 / (longest * math.Sqrt(float64(len(s.x)))); scale > 0 && scale <= largest {
+	if scale := 1 / (longest * math.Sqrt(float64(len(s.x)))); scale > 0 && scale <= coord.MaxValue {
 		return scale
 	}
 	return 1
@@ -73,50 +79,34 @@ func (s *arrows) fittingScale() float64 {
 
 func (s *arrows) tip(i int) (x, y float64) { return s.x[i] + s.scale*s.dx[i], s.y[i] + s.scale*s.dy[i] }
 
-func (s *arrows) extend(e *extent) {
+func (s *arrows) extend(e *coord.Extent) {
 	for i := range s.x {
-		e.point(s.tip(i))
-		e.x.include(s.x[i])
-		e.y.include(s.y[i])
+		e.IncludePoint(s.tip(i))
+		e.X.Include(s.x[i])
+		e.Y.Include(s.y[i])
 	}
 }
 
-func (s *arrows) width(l look) float64 {
+func (s *arrows) width(l appearance) float64 {
 	if len(s.x) <= fewArrows {
 		return cmp.Or(l.Width, lineWidth)
 	}
 	return cmp.Or(l.Width, 1.3)
 }
 
-func (s *arrows) draw(a *area, l look) {
-	var ends [][2]point
+func (s *arrows) draw(a *coord.Area, l appearance) {
+	var ends [][2]geom.Point
 	for i := range s.x {
-		tail, tailOK := a.at(s.x[i], s.y[i])
-		if tip, tipOK := a.at(s.tip(i)); tailOK && tipOK {
-			ends = append(ends, [2]point{tail, tip})
+		tail, tailOK := a.At(s.x[i], s.y[i])
+		if tip, tipOK := a.At(s.tip(i)); tailOK && tipOK {
+			ends = append(ends, [2]geom.Point{tail, tip})
 		}
 	}
-	drawArrows(a, ends, pen{color: l.tint(1), width: s.width(l) * a.unit})
+	coord.DrawArrows(a, ends, surface.Pen{Color: l.withAlpha(1), Width: s.width(l) * a.Unit})
 }
 
-func (s *arrows) swatch(a *area, l look) {
-	drawArrows(a, [][2]point{[2]point(a.across()[0])}, pen{color: l.tint(1), width: min(s.width(l), 3) * a.unit})
-}
-
-func drawArrows(a *area, ends [][2]point, p pen) {
-	var shafts [][]point
-	for _, end := range ends {
-		tail, tip := end[0], end[1]
-		length := tip.minus(tail).length()
-		if length == 0 {
-			continue
-		}
-		head := tip.minus(tail).times(min(3*a.unit+3.6*p.width, 0.6*length) / length)
-		neck, barb := tip.minus(head.times(0.8)), point{-head.y, head.x}.times(0.38)
-		shafts = a.segment(shafts, tail, neck)
-		a.fill(a.frame.clipPolygon([]point{tip, tip.minus(head).plus(barb), neck, tip.minus(head).minus(barb)}), p.color)
-	}
-	a.stroke(shafts, p)
+func (s *arrows) swatch(a *coord.Area, l appearance) {
+	coord.DrawArrows(a, [][2]geom.Point{[2]geom.Point(a.MidLine()[0])}, surface.Pen{Color: l.withAlpha(1), Width: min(s.width(l), 3) * a.Unit})
 }
 
 type directionField struct {
@@ -125,45 +115,36 @@ type directionField struct {
 	side       int
 }
 
-func (s *directionField) extend(e *extent) {
-	e.x.wall(s.across.Min)
-	e.x.wall(s.across.Max)
-	e.y.wall(s.up.Min)
-	e.y.wall(s.up.Max)
+func (s *directionField) extend(e *coord.Extent) {
+	e.X.IncludeSticky(s.across.Min)
+	e.X.IncludeSticky(s.across.Max)
+	e.Y.IncludeSticky(s.up.Min)
+	e.Y.IncludeSticky(s.up.Max)
 	for i := range s.x {
-		e.omitted[s.flaw(i)]++
+		e.Omitted[s.classify(i)]++
 	}
 }
 
-func (s *directionField) draw(a *area, l look) {
-	covered := boxBetween(point{a.x.position(s.across.Min), a.y.position(s.up.Min)},
-		point{a.x.position(s.across.Max), a.y.position(s.up.Max)})
+func (s *directionField) draw(a *coord.Area, l appearance) {
+	covered := geom.RectBetween(geom.Pt(a.X.Position(s.across.Min), a.Y.Position(s.up.Min)),
+		geom.Pt(a.X.Position(s.across.Max), a.Y.Position(s.up.Max)))
 	// A terminal has room for only every few arrows.
-	const leastPitch = 8
-	pitch := point{covered.width(), covered.height()}.times(1 / float64(s.side))
-	stride := func(pitch float64) int { return int(clamp(math.Ceil(leastPitch/pitch), 1, float64(s.side))) }
-	across, up := stride(pitch.x), stride(pitch.y)
-	length := 0.75 * min(pitch.x*float64(across), pitch.y*float64(up))
-	var ends [][2]point
+	const minPitch = 8
+	pitch := geom.Pt(covered.Width(), covered.Height()).Scale(1 / float64(s.side))
+	stride := func(pitch float64) int { return int(geom.Clamp(math.Ceil(minPitch/pitch), 1, float64(s.side))) }
+	across, up := stride(pitch.X), stride(pitch.Y)
+	length := 0.75 * min(pitch.X*float64(across), pitch.Y*float64(up))
+	var ends [][2]geom.Point
 	for i := range s.x {
 		if i%s.side%across != across/2 || i/s.side%up != up/2 {
 			continue
 		}
-		center, ok := a.at(s.x[i], s.y[i])
-		heading := point{s.dx[i] * a.x.slope(s.x[i]), s.dy[i] * a.y.slope(s.y[i])}
-		if size := math.Hypot(heading.x, heading.y); ok && size > 1/largest && size <= largest {
-			half := point{heading.x / size, heading.y / size}.times(length / 2)
-			ends = append(ends, [2]point{center.minus(half), center.plus(half)})
+		center, ok := a.At(s.x[i], s.y[i])
+		heading := geom.Pt(s.dx[i]*a.X.Slope(s.x[i]), s.dy[i]*a.Y.Slope(s.y[i]))
+		if size := math.Hypot(heading.X, heading.Y); ok && size > 1/coord.MaxValue && size <= coord.MaxValue {
+			half := geom.Pt(heading.X/size, heading.Y/size).Scale(length / 2)
+			ends = append(ends, [2]geom.Point{center.Sub(half), center.Add(half)})
 		}
 	}
-	drawArrows(a, ends, pen{color: l.tint(0.75), width: cmp.Or(l.Width, 1.1) * a.unit})
-}
-
-// slope is the change in position for each unit of value, near a value.
-func (a *axis) slope(value float64) float64 {
-	slope := (a.to - a.from) / (a.high - a.low)
-	if a.log {
-		return slope / (value * math.Ln10)
-	}
-	return slope
+	coord.DrawArrows(a, ends, surface.Pen{Color: l.withAlpha(0.75), Width: cmp.Or(l.Width, 1.1) * a.Unit})
 }

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
 )
 
 // Bars draws a bar from zero to each height. Several sets of bars stand side by side.
@@ -45,15 +48,15 @@ func (f *Figure) NamedBars(names []string, heights []float64, style Style) error
 type bars struct{ x, heights []float64 }
 
 // pitch is the least distance between two bars, along the scaled axis.
-func (b *bars) pitch(x *axis) float64 {
+func (b *bars) pitch(x *coord.Axis) float64 {
 	var places []float64
 	for _, value := range b.x {
-		if flawOf(value, x.log) == flawless {
-			places = append(places, x.scaled(value))
+		if coord.Classify(value, x.Log) == coord.Drawable {
+			places = append(places, x.Scaled(value))
 		}
 	}
 	slices.Sort(places)
-	if places = slices.Compact(places); len(places) < 2 || x.names != nil {
+	if places = slices.Compact(places); len(places) < 2 || x.Names != nil {
 		return 1
 	}
 	least := math.Inf(1)
@@ -63,28 +66,28 @@ func (b *bars) pitch(x *axis) float64 {
 	return least
 }
 
-func (b *bars) extend(e *extent) {
-	x := &axis{log: e.x.log, names: e.names}
+func (b *bars) extend(e *coord.Extent) {
+	x := &coord.Axis{Log: e.X.Log, Names: e.Names}
 	half := b.pitch(x) / 2
 	for i, value := range b.x {
-		e.point(value, b.heights[i])
-		e.x.include(x.unscaled(x.scaled(value) - half))
-		e.x.include(x.unscaled(x.scaled(value) + half))
+		e.IncludePoint(value, b.heights[i])
+		e.X.Include(x.Unscaled(x.Scaled(value) - half))
+		e.X.Include(x.Unscaled(x.Scaled(value) + half))
 	}
-	e.y.wall(0)
+	e.Y.IncludeSticky(0)
 }
 
-func (b *bars) draw(a *area, l look) {
+func (b *bars) draw(a *coord.Area, l appearance) {
 	const filled = 0.76 // of the pitch, by the bars of all sets
-	width := filled * b.pitch(&a.x) / float64(l.peers)
+	width := filled * b.pitch(&a.X) / float64(l.peers)
 	offset := width * (float64(l.rank) - float64(l.peers)/2)
 	for i, value := range b.x {
-		if top, ok := a.at(value, b.heights[i]); ok {
-			left := a.x.scaled(value) + offset
-			bar := boxBetween(point{a.x.positionOfScaled(left), top.y}, point{a.x.positionOfScaled(left + width), a.y.position(0)})
-			a.shade(bar.outline(), l.tint(1))
+		if top, ok := a.At(value, b.heights[i]); ok {
+			left := a.X.Scaled(value) + offset
+			bar := geom.RectBetween(geom.Pt(a.X.PositionOfScaled(left), top.Y), geom.Pt(a.X.PositionOfScaled(left+width), a.Y.Position(0)))
+			a.FillSeries(bar.Outline(), l.withAlpha(1))
 		}
 	}
 }
 
-func (b *bars) swatch(a *area, l look) { a.fill(a.frame.outline(), l.tint(1)) }
+func (b *bars) swatch(a *coord.Area, l appearance) { a.Fill(a.Frame.Outline(), l.withAlpha(1)) }

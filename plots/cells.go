@@ -8,6 +8,11 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Swatch is the colour of the cells that hold one value. A Name puts it in the legend.
@@ -58,7 +63,7 @@ func (f *Figure) Cells(rows [][]float64, options CellOptions) error {
 		h := axes.items[len(axes.items)-1].layer.(*heatmap)
 		h.x, h.y = x, y
 	}
-	axes.XLim, axes.YLim, axes.NoGrid = options.X, Limits{options.Y.Max, options.Y.Min}, true
+	axes.XLim, axes.YLim, axes.NoGrid = options.X, Limits{Min: options.Y.Max, Max: options.Y.Min}, true
 	for _, swatch := range palette.Swatches {
 		if swatch.Name != "" {
 			axes.Legend = cmp.Or(axes.Legend, LegendAbove)
@@ -80,23 +85,23 @@ type cells struct {
 }
 
 func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
-	palette, inks := options.Palette, map[float64]color.NRGBA{}
+	palette, colorOf := options.Palette, map[float64]color.NRGBA{}
 	for _, swatch := range palette.Swatches {
-		inks[swatch.Value] = color.NRGBAModel.Convert(swatch.Color).(color.NRGBA)
+		colorOf[swatch.Value] = color.NRGBAModel.Convert(swatch.Color).(color.NRGBA)
 	}
 	c := &cells{x: x, y: y, colors: make([][]color.NRGBA, len(rows))}
 	c.onWhite = len(palette.Swatches) > 0 && lightness(palette.Swatches[0].Color) > 0x80
 	for j, row := range rows {
 		c.colors[j] = make([]color.NRGBA, len(row))
 		for i, value := range row {
-			ink, known := inks[value]
+			rgba, known := colorOf[value]
 			if palette.RGB && value >= 0 && value <= 0xffffff && value == math.Trunc(value) {
-				ink, known = rgb(uint32(value)), true
+				rgba, known = theme.RGB(uint32(value)), true
 			}
 			if options.Sparse && value != 0 {
 				c.live = append(c.live, image.Pt(i, j))
 			}
-			if c.colors[j][i] = ink; !known && c.remarks == nil {
+			if c.colors[j][i] = rgba; !known && c.remarks == nil {
 				c.remarks = []string{fmt.Sprintf("cells left clear (the palette has no colour for some values, such as %.14g)", value)}
 			}
 		}
@@ -104,50 +109,50 @@ func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
 	return c
 }
 
-func (c *cells) extend(e *extent) {
-	e.x.whole, e.y.whole, e.remarks = true, true, c.remarks
+func (c *cells) extend(e *coord.Extent) {
+	e.X.Integer, e.Y.Integer, e.LayerNotes = true, true, c.remarks
 	for _, i := range [...]int{0, len(c.x) - 1} {
-		e.x.wall(c.x[i])
+		e.X.IncludeSticky(c.x[i])
 	}
 	for _, i := range [...]int{0, len(c.y) - 1} {
-		e.y.wall(c.y[i])
+		e.Y.IncludeSticky(c.y[i])
 	}
 }
 
 func lightness(c color.Color) uint8 { return color.GrayModel.Convert(c).(color.Gray).Y }
 
-func (c *cells) draw(a *area, _ look) {
-	text, inTerminal := a.surface.(*sheet)
+func (c *cells) draw(a *coord.Area, _ appearance) {
+	text, inTerminal := a.Surface.(*surface.Terminal)
 	colors, block := c.colors, 1
 	if c.live != nil {
-		dot := max(a.x.perPixel()/math.Abs(c.x[1]-c.x[0]), a.y.perPixel()/math.Abs(c.y[1]-c.y[0])) // in cells
-		switch s := a.surface.(type) {
-		case *sheet:
-			dot *= dotsAcross
-		case *raster:
-			dot /= s.scale
+		dot := max(a.X.PerPixel()/math.Abs(c.x[1]-c.x[0]), a.Y.PerPixel()/math.Abs(c.y[1]-c.y[0])) // in cells
+		switch s := a.Surface.(type) {
+		case *surface.Terminal:
+			dot *= surface.DotsAcross
+		case *surface.Raster:
+			dot /= s.Scale
 		}
-		block = int(clamp(math.Ceil(dot), 1, float64(len(c.x)+len(c.y))))
+		block = int(geom.Clamp(math.Ceil(dot), 1, float64(len(c.x)+len(c.y))))
 		colors = c.pooled(block)
 	}
-	find := func(edges []float64, along *axis) func(float64) int {
+	find := func(edges []float64, along *coord.Axis) func(float64) int {
 		return func(position float64) int {
-			if i := cellAt(edges, along.valueAt(position)); i >= 0 {
+			if i := cellAt(edges, along.ValueAt(position)); i >= 0 {
 				return i / block
 			}
 			return -1
 		}
 	}
-	a.paint(a.frame, mosaic{
-		column: find(c.x, &a.x), row: find(c.y, &a.y),
-		color: func(column, row int) color.NRGBA {
-			ink := colors[row][column]
-			if inTerminal && !text.colored && c.onWhite {
+	a.Paint(a.Frame, surface.CellImage{
+		Column: find(c.x, &a.X), Row: find(c.y, &a.Y),
+		Color: func(column, row int) color.NRGBA {
+			rgba := colors[row][column]
+			if inTerminal && !text.Colored && c.onWhite {
 				// Without colour, the lighter a cell the heavier its character, and the background should be the faintest.
-				level := 0xff - lightness(ink)
-				return color.NRGBA{level, level, level, ink.A}
+				level := 0xff - lightness(rgba)
+				return color.NRGBA{level, level, level, rgba.A}
 			}
-			return ink
+			return rgba
 		},
 	})
 }
@@ -167,17 +172,17 @@ func (c *cells) pooled(block int) (colors [][]color.NRGBA) {
 	return colors
 }
 
-func (c *cells) swatch(*area, look) {}
+func (c *cells) swatch(*coord.Area, appearance) {}
 
 // cellKey is a colour that appears only in the legend.
 type cellKey struct{}
 
-func (cellKey) extend(*extent)   {}
-func (cellKey) draw(*area, look) {}
+func (cellKey) extend(*coord.Extent)         {}
+func (cellKey) draw(*coord.Area, appearance) {}
 
-func (cellKey) swatch(a *area, l look) {
-	side := min(a.frame.width(), a.frame.height())
-	square := a.frame.place(point{side, side}, point{0.5, 0.5})
-	a.fill(square.outline(), rgb(frameInk))
-	a.fill(square.grown(-a.unit).outline(), l.ink)
+func (cellKey) swatch(a *coord.Area, l appearance) {
+	side := min(a.Frame.Width(), a.Frame.Height())
+	square := a.Frame.Align(geom.Pt(side, side), geom.Pt(0.5, 0.5))
+	a.Fill(square.Outline(), theme.Frame)
+	a.Fill(square.Expand(-a.Unit).Outline(), l.rgba)
 }

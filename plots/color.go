@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/image/colornames"
+
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // ParseColor reads a CSS colour name, "#rgb" or "#rrggbb".
@@ -21,7 +23,7 @@ func ParseColor(text string) (color.NRGBA, error) {
 			digits = string([]byte{digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]})
 		}
 		if value, err := strconv.ParseUint(digits, 16, 32); err == nil && len(digits) == 6 {
-			return rgb(uint32(value)), nil
+			return theme.RGB(uint32(value)), nil
 		}
 	}
 	return color.NRGBA{}, fmt.Errorf(`unknown colour %q; use a name such as "red" or "steelblue", or "#rrggbb"`, text)
@@ -37,30 +39,5 @@ func SlotColor(slot int) color.NRGBA {
 	palette := [...]uint32{
 		0x0072b2, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x332288, 0x882255, 0x999933, 0x777777, 0x117733,
 	}
-	return rgb(palette[(max(slot, 1)-1)%len(palette)])
+	return theme.RGB(palette[(max(slot, 1)-1)%len(palette)])
 }
-
-func rgb(value uint32) color.NRGBA {
-	return color.NRGBA{R: uint8(value >> 16), G: uint8(value >> 8), B: uint8(value), A: 0xff}
-}
-
-// faded returns c with its opacity multiplied by alpha.
-func faded(c color.NRGBA, alpha float64) color.NRGBA {
-	c.A = uint8(float64(c.A)*alpha + 0.5)
-	return c
-}
-
-func opaque(c color.NRGBA) color.NRGBA {
-	c.A = 0xff
-	return c
-}
-
-// The colours of everything but the data.
-const (
-	paper     = 0xffffff
-	textInk   = 0x1f2328
-	quietInk  = 0x59616b
-	frameInk  = 0x7b838c
-	borderInk = 0xd0d5da
-	gridInk   = 0xe7eaed
-)

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
 )
 
 const (
@@ -24,13 +27,13 @@ const (
 // poles are left as gaps, and a pole does not stretch the y axis.
 func (f *Figure) Curve(fn func(x float64) float64, a, b float64, style Style) error {
 	axes := f.Axes()[0]
-	if flawOf(a, false) != flawless || flawOf(b, false) != flawless || a == b {
+	if coord.Classify(a, false) != coord.Drawable || coord.Classify(b, false) != coord.Drawable || a == b {
 		return fmt.Errorf("a curve needs two different, finite ends; got %g and %g", a, b)
 	}
 	if axes.XLog && min(a, b) <= 0 {
 		return fmt.Errorf("on a log axis a curve's ends must be above zero; got %g and %g", a, b)
 	}
-	s := sampler{fn: fn, x: axis{log: axes.XLog}, y: axis{log: axes.YLog}}
+	s := sampler{fn: fn, x: coord.Axis{Log: axes.XLog}, y: coord.Axis{Log: axes.YLog}}
 	s.start(min(a, b), max(a, b))
 	for range curveHalvings {
 		s.refine()
@@ -46,17 +49,17 @@ type sample struct {
 
 type sampler struct {
 	fn      func(float64) float64
-	x, y    axis
+	x, y    coord.Axis
 	samples []sample
 	// low and high bound most of the values, scaled.
 	low, high float64
 	exhausted bool
 }
 
-func (s *sampler) drawable(p sample) bool { return flawOf(p.y, s.y.log) == flawless }
+func (s *sampler) drawable(p sample) bool { return coord.Classify(p.y, s.y.Log) == coord.Drawable }
 
 func (s *sampler) between(a, b, fraction float64) float64 {
-	return clamp(s.x.unscaled(s.x.scaled(a)*(1-fraction)+s.x.scaled(b)*fraction), a, b)
+	return geom.Clamp(s.x.Unscaled(s.x.Scaled(a)*(1-fraction)+s.x.Scaled(b)*fraction), a, b)
 }
 
 func (s *sampler) start(a, b float64) {
@@ -65,7 +68,7 @@ func (s *sampler) start(a, b float64) {
 		x := s.between(a, b, float64(i)/curveIntervals)
 		p := sample{x, s.fn(x), i < curveIntervals}
 		if s.samples = append(s.samples, p); s.drawable(p) {
-			values = append(values, s.y.scaled(p.y))
+			values = append(values, s.y.Scaled(p.y))
 		}
 	}
 	if slices.Sort(values); len(values) > 0 {
@@ -78,7 +81,7 @@ func (s *sampler) start(a, b float64) {
 }
 
 // distance is how far a sample lies from the middle of the usual range.
-func (s *sampler) distance(p sample) float64 { return math.Abs(s.y.scaled(p.y) - (s.low+s.high)/2) }
+func (s *sampler) distance(p sample) float64 { return math.Abs(s.y.Scaled(p.y) - (s.low+s.high)/2) }
 
 // refine halves every rough interval.
 func (s *sampler) refine() {
@@ -96,8 +99,8 @@ func (s *sampler) refine() {
 		x := s.between(p.x, q.x, 0.5)
 		middle := sample{x: x, y: s.fn(x)}
 		if s.drawable(p) && s.drawable(middle) && s.drawable(q) {
-			bend := math.Abs(s.y.scaled(middle.y) - (s.y.scaled(p.y)+s.y.scaled(q.y))/2)
-			p.rough = bend > max(curveTolerance*max(s.high-s.low, s.distance(middle)), resolution*math.Abs(s.high))
+			bend := math.Abs(s.y.Scaled(middle.y) - (s.y.Scaled(p.y)+s.y.Scaled(q.y))/2)
+			p.rough = bend > max(curveTolerance*max(s.high-s.low, s.distance(middle)), coord.Resolution*math.Abs(s.high))
 			middle.rough = p.rough
 		} else {
 			p.rough, middle.rough = s.drawable(p) != s.drawable(middle), s.drawable(middle) != s.drawable(q)
@@ -118,10 +121,10 @@ func (s *sampler) curve() *curve {
 		q := s.samples[i+1]
 		for _, end := range []sample{p, q} {
 			if s.drawable(end) && s.distance(end) > poleHeight*usual {
-				c.low, c.high = s.y.unscaled(s.low-usual/4), s.y.unscaled(s.high+usual/4)
+				c.low, c.high = s.y.Unscaled(s.low-usual/4), s.y.Unscaled(s.high+usual/4)
 			}
 		}
-		if math.Abs(s.y.scaled(q.y)-s.y.scaled(p.y)) > 20*curveTolerance*usual {
+		if math.Abs(s.y.Scaled(q.y)-s.y.Scaled(p.y)) > 20*curveTolerance*usual {
 			c.x, c.y = append(c.x, math.NaN()), append(c.y, math.NaN())
 		}
 	}
@@ -136,19 +139,19 @@ type curve struct {
 	coarse    bool
 }
 
-func (c *curve) extend(e *extent) {
+func (c *curve) extend(e *coord.Extent) {
 	if c.coarse {
-		e.remarks = append(e.remarks, "fine detail of the curve left out (it changes too fast; draw a narrower range)")
+		e.LayerNotes = append(e.LayerNotes, "fine detail of the curve left out (it changes too fast; draw a narrower range)")
 	}
-	var first [flawCount]float64
-	var count [flawCount]int
+	var first [coord.ValueClasses]float64
+	var count [coord.ValueClasses]int
 	for i, x := range c.x {
-		if e.x.include(x) != flawless || e.x.excludes(x, x) {
+		if e.X.Include(x) != coord.Drawable || e.X.Excludes(x, x) {
 			continue
 		}
-		problem := flawOf(c.y[i], e.y.log)
-		if problem == flawless {
-			e.y.include(clamp(c.y[i], c.low, c.high))
+		problem := coord.Classify(c.y[i], e.Y.Log)
+		if problem == coord.Drawable {
+			e.Y.Include(geom.Clamp(c.y[i], c.low, c.high))
 		} else if count[problem]++; count[problem] == 1 {
 			first[problem] = x
 		}
@@ -156,8 +159,8 @@ func (c *curve) extend(e *extent) {
 	for problem, n := range count {
 		// One bad value is a pole or a removable singularity, which the gap shows.
 		if n > 1 {
-			e.remarks = append(e.remarks,
-				fmt.Sprintf("part of the curve left out, first at x = %.4g (%s)", first[problem], flaw(problem)))
+			e.LayerNotes = append(e.LayerNotes,
+				fmt.Sprintf("part of the curve left out, first at x = %.4g (%s)", first[problem], coord.ValueClass(problem)))
 		}
 	}
 }

@@ -131,7 +131,7 @@ func awkwardFigure(random *rand.Rand) *Figure {
 		}
 		return values
 	}
-	limits := func() Limits { return Limits{value(), value()} }
+	limits := func() Limits { return Limits{Min: value(), Max: value()} }
 	f := New(Options{XLog: chance(), YLog: chance(), Equal: chance(), Title: "a title", YLabel: "y"})
 	for _, lim := range []*Limits{&f.XLim, &f.YLim} {
 		if *lim = limits(); !chance() || f.Validate() != nil {
@@ -197,7 +197,7 @@ func TestAwkwardDataDraw(t *testing.T) {
 }
 
 func TestBraille(t *testing.T) {
-	f := New(Options{Title: "Ramp", XLabel: "t", YLabel: "y", XLim: Limits{0, 2}, YLim: Limits{0, 4}})
+	f := New(Options{Title: "Ramp", XLabel: "t", YLabel: "y", XLim: Limits{Min: 0, Max: 2}, YLim: Limits{Min: 0, Max: 4}})
 	must(t, f.Line([]float64{0, 0.98}, []float64{4, 4}, Style{Label: "top"}), f.Scatter([]float64{2}, []float64{0}, Style{}))
 	want := `Ramp
 ⠤⠤⠤⠤⠤ top

@@ -5,6 +5,10 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
 )
 
 // HLine draws a guide across the axes at a height.
@@ -14,7 +18,7 @@ func (f *Figure) HLine(y float64, style Style) error {
 
 // VLine draws a guide up the axes at a value of x.
 func (f *Figure) VLine(x float64, style Style) error {
-	return f.add(item{&guide{value: x, upright: true}, roleGuide, style}, "")
+	return f.add(item{&guide{value: x, vertical: true}, roleGuide, style}, "")
 }
 
 // Band shades the area between two curves.
@@ -31,7 +35,7 @@ func (f *Figure) HBand(low, high float64, style Style) error {
 
 // VBand is HBand between two values of x.
 func (f *Figure) VBand(low, high float64, style Style) error {
-	return f.addStripe(&stripe{low: low, high: high, upright: true}, style)
+	return f.addStripe(&stripe{low: low, high: high, vertical: true}, style)
 }
 
 func (f *Figure) addStripe(s *stripe, style Style) error {
@@ -46,44 +50,29 @@ func (f *Figure) Text(x, y float64, text string, style Style) error {
 	return f.add(item{&annotation{x, y, text}, roleText, style}, "")
 }
 
-func (e *extent) along(upright bool) *reach {
-	if upright {
-		return &e.x
-	}
-	return &e.y
-}
-
-// spanning returns the corners of the box that crosses the frame between two values.
-func (a *area) spanning(upright bool, low, high float64) (point, point) {
-	if upright {
-		return point{a.x.position(low), a.frame.bottom}, point{a.x.position(high), a.frame.top}
-	}
-	return point{a.frame.left, a.y.position(low)}, point{a.frame.right, a.y.position(high)}
-}
-
 type guide struct {
-	value   float64
-	upright bool
+	value    float64
+	vertical bool
 }
 
-func (g *guide) extend(e *extent) {
-	if problem := e.along(g.upright).include(g.value); problem != flawless {
-		e.remarks = append(e.remarks, "a guide line left out ("+problem.String()+")")
+func (g *guide) extend(e *coord.Extent) {
+	if problem := e.Range(g.vertical).Include(g.value); problem != coord.Drawable {
+		e.LayerNotes = append(e.LayerNotes, "a guide line left out ("+problem.String()+")")
 	}
 }
 
-func (g *guide) draw(a *area, l look) {
-	if flawOf(g.value, false) == flawless {
-		from, to := a.spanning(g.upright, g.value, g.value)
-		a.stroke(a.segment(nil, from, to), g.pen(a, l))
+func (g *guide) draw(a *coord.Area, l appearance) {
+	if coord.Classify(g.value, false) == coord.Drawable {
+		from, to := a.Span(g.vertical, g.value, g.value)
+		a.Stroke(a.AppendSegment(nil, from, to), g.pen(a, l))
 	}
 }
 
-func (g *guide) swatch(a *area, l look) { a.stroke(a.across(), g.pen(a, l)) }
+func (g *guide) swatch(a *coord.Area, l appearance) { a.Stroke(a.MidLine(), g.pen(a, l)) }
 
-func (g *guide) pen(a *area, l look) pen {
+func (g *guide) pen(a *coord.Area, l appearance) surface.Pen {
 	p := l.pen(a)
-	p.crisp = true
+	p.Snap = true
 	return p
 }
 
@@ -92,24 +81,26 @@ type shading struct{}
 
 const shadingAlpha = 0.18
 
-func (shading) swatch(a *area, l look) { a.fill(a.frame.outline(), l.tint(shadingAlpha)) }
+func (shading) swatch(a *coord.Area, l appearance) {
+	a.Fill(a.Frame.Outline(), l.withAlpha(shadingAlpha))
+}
 
 type stripe struct {
 	shading
 	low, high float64
-	upright   bool
+	vertical  bool
 }
 
-func (s *stripe) extend(e *extent) {
-	e.along(s.upright).include(s.low)
-	e.along(s.upright).include(s.high)
+func (s *stripe) extend(e *coord.Extent) {
+	e.Range(s.vertical).Include(s.low)
+	e.Range(s.vertical).Include(s.high)
 }
 
-func (s *stripe) draw(a *area, l look) {
-	if _, placingLegend := a.surface.(*occupancy); placingLegend {
+func (s *stripe) draw(a *coord.Area, l appearance) {
+	if _, placingLegend := a.Surface.(*occupancy); placingLegend {
 		return // A legend over a stripe hides nothing.
 	}
-	a.shade(boxBetween(a.spanning(s.upright, s.low, s.high)).outline(), l.tint(shadingAlpha))
+	a.FillSeries(geom.RectBetween(a.Span(s.vertical, s.low, s.high)).Outline(), l.withAlpha(shadingAlpha))
 }
 
 type band struct {
@@ -117,27 +108,27 @@ type band struct {
 	x, low, high []float64
 }
 
-func (b *band) extend(e *extent) {
+func (b *band) extend(e *coord.Extent) {
 	for i, x := range b.x {
-		e.point(x, max(b.low[i], b.high[i]))
-		e.y.include(min(b.low[i], b.high[i]))
+		e.IncludePoint(x, max(b.low[i], b.high[i]))
+		e.Y.Include(min(b.low[i], b.high[i]))
 	}
 }
 
-func (b *band) draw(a *area, l look) {
-	var upper, lower []point
+func (b *band) draw(a *coord.Area, l appearance) {
+	var upper, lower []geom.Point
 	finish := func() {
 		slices.Reverse(lower)
-		a.shade(append(upper, lower...), l.tint(shadingAlpha))
+		a.FillSeries(append(upper, lower...), l.withAlpha(shadingAlpha))
 		upper, lower = nil, nil
 	}
 	for i, x := range b.x {
-		p, ok := a.at(x, max(b.low[i], b.high[i]))
+		p, ok := a.At(x, max(b.low[i], b.high[i]))
 		if !ok {
 			finish()
 			continue
 		}
-		upper, lower = append(upper, p), append(lower, point{p.x, a.y.position(min(b.low[i], b.high[i]))})
+		upper, lower = append(upper, p), append(lower, geom.Pt(p.X, a.Y.Position(min(b.low[i], b.high[i]))))
 	}
 	finish()
 }
@@ -147,28 +138,28 @@ type annotation struct {
 	text string
 }
 
-func (n *annotation) extend(e *extent) { e.point(n.x, n.y) }
+func (n *annotation) extend(e *coord.Extent) { e.IncludePoint(n.x, n.y) }
 
-func (n *annotation) swatch(*area, look) {}
+func (n *annotation) swatch(*coord.Area, appearance) {}
 
-func (n *annotation) draw(a *area, l look) {
-	p, ok := a.at(n.x, n.y)
-	if !ok || !a.shows(p) {
+func (n *annotation) draw(a *coord.Area, l appearance) {
+	p, ok := a.At(n.x, n.y)
+	if !ok || !a.Shows(p) {
 		return
 	}
-	text := label{text: n.text, size: cmp.Or(l.Size, legendSize), color: l.tint(1), backed: true}
-	extent, gap := a.measure(text), 6*a.unit
-	room := a.frame.grown(-gap / 2)
+	text := surface.Label{Text: n.text, Size: cmp.Or(l.Size, legendSize), Color: l.withAlpha(1), Backdrop: true}
+	extent, gap := a.Measure(text), 6*a.Unit
+	room := a.Frame.Expand(-gap / 2)
 	switch {
 	case l.Align == AlignCenter:
-		text.at, text.anchor = p, point{0.5, 0.5}
-	case l.Align == AlignRight || l.Align == "" && p.x+gap+extent.x > room.right:
-		text.at, text.anchor = p.plus(point{-gap, -gap / 2}), point{1, 1}
+		text.At, text.Anchor = p, geom.Pt(0.5, 0.5)
+	case l.Align == AlignRight || l.Align == "" && p.X+gap+extent.X > room.Right:
+		text.At, text.Anchor = p.Add(geom.Pt(-gap, -gap/2)), geom.Pt(1, 1)
 	default:
-		text.at, text.anchor = p.plus(point{gap, -gap / 2}), point{0, 1}
+		text.At, text.Anchor = p.Add(geom.Pt(gap, -gap/2)), geom.Pt(0, 1)
 	}
-	b := text.bounds(extent)
-	text.at.x += max(room.left-b.left, min(0, room.right-b.right))
-	text.at.y += max(room.top-b.top, min(0, room.bottom-b.bottom))
-	a.write(text)
+	b := text.Bounds(extent)
+	text.At.X += max(room.Left-b.Left, min(0, room.Right-b.Right))
+	text.At.Y += max(room.Top-b.Top, min(0, room.Bottom-b.Bottom))
+	a.Write(text)
 }

@@ -10,6 +10,11 @@ import (
 
 	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/palette/moreland"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Colormap is a scale of colours. Each is even to the eye and safe for colour blindness.
@@ -40,8 +45,8 @@ func (c Colormap) shades() ([]color.NRGBA, error) {
 		scale, err = moreland.NewLuminance([]color.Color{color.Black, color.White})
 	default:
 		scale, err = moreland.NewLuminance([]color.Color{
-			rgb(0x440154), rgb(0x472d7b), rgb(0x3b528b), rgb(0x2c728e), rgb(0x21918c),
-			rgb(0x28ae80), rgb(0x5ec962), rgb(0xaddc30), rgb(0xfde725),
+			theme.RGB(0x440154), theme.RGB(0x472d7b), theme.RGB(0x3b528b), theme.RGB(0x2c728e), theme.RGB(0x21918c),
+			theme.RGB(0x28ae80), theme.RGB(0x5ec962), theme.RGB(0xaddc30), theme.RGB(0xfde725),
 		})
 	}
 	if err != nil {
@@ -80,7 +85,7 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 		return errors.New("a heat map needs at least one row with one value")
 	}
 	h := &heatmap{label: options.Label, numberedX: len(options.X) == 0, numberedY: len(options.Y) == 0}
-	values := newReach(options.Log, options.Limits)
+	values := coord.NewRange(options.Log, options.Limits)
 	for i, row := range rows {
 		if len(row) != len(rows[0]) {
 			return fmt.Errorf("a heat map's rows must have the same length, but row 1 has %d values and row %d has %d",
@@ -88,30 +93,30 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 		}
 		h.rows = append(h.rows, slices.Clone(row))
 		for _, value := range row {
-			h.omitted[values.include(value)]++
+			h.omitted[values.Include(value)]++
 		}
 	}
 	axes := f.Axes()[0]
 	var xErr, yErr error
 	h.x, xErr = cellEdges("x", options.X, len(rows[0]), axes.XLog)
 	h.y, yErr = cellEdges("y", options.Y, len(rows), axes.YLog)
-	err := cmp.Or(xErr, yErr, options.Limits.validate("the colour bar's range", options.Log),
+	err := cmp.Or(xErr, yErr, options.Limits.Validate("the colour bar's range", options.Log),
 		checkChoice("colormap", options.Colormap, Colormaps()))
 	if err != nil {
 		return err
 	}
 
 	const lopsided = 5 // Beyond this ratio the lesser sign is a detail.
-	swing := max(-values.low, values.high)
-	if options.Colormap == "" && options.Limits == (Limits{}) && min(-values.low, values.high) > max(swing/lopsided, 0) {
+	swing := max(-values.Low, values.High)
+	if options.Colormap == "" && options.Limits == (Limits{}) && min(-values.Low, values.High) > max(swing/lopsided, 0) {
 		options.Colormap = Coolwarm
 	}
-	if options.Colormap == Coolwarm && values.low < 0 && values.high > 0 {
-		values.low, values.high = -swing, swing
+	if options.Colormap == Coolwarm && values.Low < 0 && values.High > 0 {
+		values.Low, values.High = -swing, swing
 	}
-	values.walls = []float64{values.low, values.high}
-	h.scale = values.axis()
-	h.scale.from, h.scale.to = 0, shadeCount
+	values.Sticky = []float64{values.Low, values.High}
+	h.scale = values.Axis()
+	h.scale.From, h.scale.To = 0, shadeCount
 	if h.shades, err = options.Colormap.shades(); err != nil {
 		return err
 	}
@@ -143,7 +148,7 @@ func (f *Figure) sampleGrid(x, y Limits, side int) (columns, rows []float64, err
 		return nil, nil, fmt.Errorf("samples must be between 2 and %d; got %d", MaxSamples, side)
 	}
 	centers := func(name string, l Limits, log bool) (values []float64, err error) {
-		if flawOf(l.Min, log) != flawless || flawOf(l.Max, log) != flawless || l.Min == l.Max {
+		if coord.Classify(l.Min, log) != coord.Drawable || coord.Classify(l.Max, log) != coord.Drawable || l.Min == l.Max {
 			return nil, fmt.Errorf("%s needs two different, finite ends, above zero on a log axis; got {%g, %g}", name, l.Min, l.Max)
 		}
 		halves := spaced(l.Min, l.Max, 2*side+1, log)
@@ -167,23 +172,23 @@ func cellEdges(name string, centers []float64, count int, log bool) ([]float64, 
 		centers = spaced(centers[0], centers[1], count, log)
 	case len(centers) != count:
 		return nil, fmt.Errorf("%s has length %d, but the heat map has %s that way; give one value for each, or the first and last",
-			name, len(centers), plural(count, "cell"))
+			name, len(centers), coord.Plural(count, "cell"))
 	}
-	a := axis{log: log}
+	a := coord.Axis{Log: log}
 	edges := make([]float64, count+1)
 	for i, center := range centers {
-		if flawOf(center, log) != flawless || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
+		if coord.Classify(center, log) != coord.Drawable || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
 			return nil, fmt.Errorf("%s must rise or fall steadily, and be above zero on a log axis; number %d is %g", name, i+1, center)
 		}
-		edges[i] = (a.scaled(center) + a.scaled(centers[max(i-1, 0)])) / 2
+		edges[i] = (a.Scaled(center) + a.Scaled(centers[max(i-1, 0)])) / 2
 	}
 	if count == 1 {
 		edges[0], edges[1] = edges[0]-0.5, edges[0]+0.5
 	} else {
-		edges[0], edges[count] = 2*edges[0]-edges[1], 2*a.scaled(centers[count-1])-edges[count-1]
+		edges[0], edges[count] = 2*edges[0]-edges[1], 2*a.Scaled(centers[count-1])-edges[count-1]
 	}
 	for i, edge := range edges {
-		edges[i] = a.unscaled(edge)
+		edges[i] = a.Unscaled(edge)
 	}
 	return edges, nil
 }
@@ -196,59 +201,59 @@ type heatmap struct {
 	numberedX, numberedY bool
 	label                string
 	// scale maps a value to its place among the shades.
-	scale   axis
+	scale   coord.Axis
 	shades  []color.NRGBA
-	omitted [flawCount]int
+	omitted [coord.ValueClasses]int
 }
 
-func (h *heatmap) extend(e *extent) {
-	e.omitted, e.x.whole, e.y.whole = h.omitted, h.numberedX, h.numberedY
+func (h *heatmap) extend(e *coord.Extent) {
+	e.Omitted, e.X.Integer, e.Y.Integer = h.omitted, h.numberedX, h.numberedY
 	for _, edge := range h.x {
-		e.x.wall(edge)
+		e.X.IncludeSticky(edge)
 	}
 	for _, edge := range h.y {
-		e.y.wall(edge)
+		e.Y.IncludeSticky(edge)
 	}
 }
 
-func (h *heatmap) swatch(*area, look) {}
+func (h *heatmap) swatch(*coord.Area, appearance) {}
 
-func (h *heatmap) shade(s surface, place float64) color.NRGBA {
-	level := uint8(clamp(place, 0, shadeCount-1))
-	if text, ok := s.(*sheet); ok && !text.colored {
+func (h *heatmap) shade(s surface.Surface, place float64) color.NRGBA {
+	level := uint8(geom.Clamp(place, 0, shadeCount-1))
+	if text, ok := s.(*surface.Terminal); ok && !text.Colored {
 		// Only lightness shows, and that of Coolwarm is the same at both ends.
 		return color.NRGBA{level, level, level, 0xff}
 	}
 	return h.shades[level]
 }
 
-func (h *heatmap) draw(a *area, _ look) {
-	a.paint(a.frame, mosaic{
-		column: func(x float64) int { return cellAt(h.x, a.x.valueAt(x)) },
-		row:    func(y float64) int { return cellAt(h.y, a.y.valueAt(y)) },
-		color: func(column, row int) color.NRGBA {
+func (h *heatmap) draw(a *coord.Area, _ appearance) {
+	a.Paint(a.Frame, surface.CellImage{
+		Column: func(x float64) int { return cellAt(h.x, a.X.ValueAt(x)) },
+		Row:    func(y float64) int { return cellAt(h.y, a.Y.ValueAt(y)) },
+		Color: func(column, row int) color.NRGBA {
 			value := h.rows[row][column]
-			if flawOf(value, h.scale.log) != flawless {
+			if coord.Classify(value, h.scale.Log) != coord.Drawable {
 				return color.NRGBA{}
 			}
-			return h.shade(a.surface, h.scale.position(value))
+			return h.shade(a.Surface, h.scale.Position(value))
 		},
 	})
 }
 
 // paintBar fills a box with the shades, the lowest at the bottom.
-func (h *heatmap) paintBar(s surface, b box) {
-	s.paint(b, mosaic{
-		column: func(float64) int { return 0 },
-		row:    func(y float64) int { return int((b.bottom - y) / b.height() * shadeCount) },
-		color:  func(_, row int) color.NRGBA { return h.shade(s, float64(row)) },
+func (h *heatmap) paintBar(s surface.Surface, b geom.Rect) {
+	s.Paint(b, surface.CellImage{
+		Column: func(float64) int { return 0 },
+		Row:    func(y float64) int { return int((b.Bottom - y) / b.Height() * shadeCount) },
+		Color:  func(_, row int) color.NRGBA { return h.shade(s, float64(row)) },
 	})
 }
 
 // barAxis is the scale of a colour bar as tall as the frame.
-func (h *heatmap) barAxis(frame box) *axis {
+func (h *heatmap) barAxis(frame geom.Rect) *coord.Axis {
 	a := h.scale
-	a.from, a.to = frame.bottom, frame.top
+	a.From, a.To = frame.Bottom, frame.Top
 	return &a
 }
 

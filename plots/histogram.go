@@ -6,6 +6,11 @@ import (
 	"image/color"
 	"math"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Binning says how a histogram counts. A bin holds its lower edge, and the last one its upper edge too.
@@ -30,7 +35,7 @@ func (f *Figure) Hist(values []float64, binning Binning, style Style) error {
 		return fmt.Errorf("bins must be between 1 and %d; got %d", MaxBins, binning.Bins)
 	}
 	for i, edge := range binning.Edges {
-		if len(binning.Edges) < 2 || flawOf(edge, binning.Log) != flawless || i > 0 && edge <= binning.Edges[i-1] {
+		if len(binning.Edges) < 2 || coord.Classify(edge, binning.Log) != coord.Drawable || i > 0 && edge <= binning.Edges[i-1] {
 			return fmt.Errorf("bin edges must be two or more finite numbers in rising order, "+
 				"above zero on a log axis; number %d is %g", i+1, edge)
 		}
@@ -49,7 +54,7 @@ func (f *Figure) Hist(values []float64, binning Binning, style Style) error {
 
 type histogram struct {
 	edges, heights []float64
-	omitted        [flawCount]int
+	omitted        [coord.ValueClasses]int
 	outside        int
 	counts         bool
 }
@@ -58,8 +63,8 @@ func newHistogram(values []float64, binning Binning) *histogram {
 	h := &histogram{edges: slices.Clone(binning.Edges), counts: !binning.Density}
 	sorted := make([]float64, 0, len(values))
 	for _, value := range values {
-		problem := flawOf(value, binning.Log)
-		if h.omitted[problem]++; problem == flawless {
+		problem := coord.Classify(value, binning.Log)
+		if h.omitted[problem]++; problem == coord.Drawable {
 			sorted = append(sorted, value)
 		}
 	}
@@ -81,55 +86,57 @@ func newHistogram(values []float64, binning Binning) *histogram {
 		h.outside -= to - from
 		height := float64(to - from)
 		if binning.Density {
-			height /= float64(len(values)-h.omitted[notFinite]) * (h.edges[i] - h.edges[i-1])
+			height /= float64(len(values)-h.omitted[coord.NotFinite]) * (h.edges[i] - h.edges[i-1])
 		}
 		h.heights = append(h.heights, height)
 	}
 	return h
 }
 
-func (h *histogram) extend(e *extent) {
-	e.omitted, e.y.whole = h.omitted, h.counts
+func (h *histogram) extend(e *coord.Extent) {
+	e.Omitted, e.Y.Integer = h.omitted, h.counts
 	if h.outside > 0 {
-		e.remarks = append(e.remarks, plural(h.outside, "point")+" left out (outside the bins)")
+		e.LayerNotes = append(e.LayerNotes, coord.Plural(h.outside, "point")+" left out (outside the bins)")
 	}
 	for i, height := range h.heights {
-		e.x.include(h.edges[i])
-		e.x.include(h.edges[i+1])
-		e.y.include(height)
+		e.X.Include(h.edges[i])
+		e.X.Include(h.edges[i+1])
+		e.Y.Include(height)
 	}
-	e.y.wall(0)
+	e.Y.IncludeSticky(0)
 }
 
-func (h *histogram) draw(a *area, l look) {
+func (h *histogram) draw(a *coord.Area, l appearance) {
 	if len(h.heights) == 0 {
 		return
 	}
-	at := func(x, y float64) point { return a.frame.grown(2).nearest(point{a.x.position(x), a.y.position(y)}) }
-	steps := []point{at(h.edges[0], 0)}
-	var dividers, outline [][]point
+	at := func(x, y float64) geom.Point {
+		return a.Frame.Expand(2).Nearest(geom.Pt(a.X.Position(x), a.Y.Position(y)))
+	}
+	steps := []geom.Point{at(h.edges[0], 0)}
+	var dividers, outline [][]geom.Point
 	for i, height := range h.heights {
 		left, right := at(h.edges[i], height), at(h.edges[i+1], height)
-		if i > 0 && math.Abs(right.x-left.x) > 5 && l.peers == 1 {
-			dividers = a.segment(dividers, at(h.edges[i], 0), at(h.edges[i], min(height, h.heights[i-1])))
+		if i > 0 && math.Abs(right.X-left.X) > 5 && l.peers == 1 {
+			dividers = a.AppendSegment(dividers, at(h.edges[i], 0), at(h.edges[i], min(height, h.heights[i-1])))
 		}
 		steps = append(steps, left, right)
 	}
 	steps = append(steps, at(h.edges[len(h.heights)], 0))
 	for i := 1; i < len(steps); i++ {
-		outline = a.segment(outline, steps[i-1], steps[i])
+		outline = a.AppendSegment(outline, steps[i-1], steps[i])
 	}
-	a.shade(steps, h.tint(l))
-	a.stroke(dividers, pen{color: faded(rgb(paper), 0.7), width: a.unit, crisp: true})
-	a.stroke(outline, pen{color: l.ink, width: cmp.Or(l.Width, 1.2) * a.unit, crisp: true})
+	a.FillSeries(steps, h.fillColor(l))
+	a.Stroke(dividers, surface.Pen{Color: theme.Fade(theme.Background, 0.7), Width: a.Unit, Snap: true})
+	a.Stroke(outline, surface.Pen{Color: l.rgba, Width: cmp.Or(l.Width, 1.2) * a.Unit, Snap: true})
 }
 
-// tint lets one histogram show through another.
-func (h *histogram) tint(l look) color.NRGBA {
+// fillColor lets one histogram show through another.
+func (h *histogram) fillColor(l appearance) color.NRGBA {
 	if l.peers > 1 {
-		return l.tint(0.4)
+		return l.withAlpha(0.4)
 	}
-	return l.tint(0.6)
+	return l.withAlpha(0.6)
 }
 
-func (h *histogram) swatch(a *area, l look) { a.fill(a.frame.outline(), h.tint(l)) }
+func (h *histogram) swatch(a *coord.Area, l appearance) { a.Fill(a.Frame.Outline(), h.fillColor(l)) }

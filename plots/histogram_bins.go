@@ -7,27 +7,30 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
 )
 
-// mostBins is about as many as can be seen.
-const mostBins = 100
+// maxBins is about as many as can be seen.
+const maxBins = 100
 
 func chooseEdges(sorted []float64, binning Binning) []float64 {
-	x := axis{log: binning.Log}
+	x := coord.Axis{Log: binning.Log}
 	n := len(sorted)
 	least, most := sorted[0], sorted[n-1]
-	if size := max(-least, most); most-least <= max(resolution*size, 1/largest) {
+	if size := max(-least, most); most-least <= max(coord.Resolution*size, 1/coord.MaxValue) {
 		half := max(0.05*size, 0.5)
 		if binning.Log {
 			half = size / 2
 		}
 		return []float64{least - half, most + half}
 	}
-	low, high := x.scaled(least), x.scaled(most)
+	low, high := x.Scaled(least), x.Scaled(most)
 
 	// Freedman and Diaconis: width = 2·IQR/∛n, but at least Sturges's log₂n + 1 bins, and no more than can be seen.
-	width := 2 * (x.scaled(sorted[3*n/4]) - x.scaled(sorted[n/4])) / math.Cbrt(float64(n))
-	count := clamp((high-low)/width, math.Log2(float64(n))+1, mostBins)
+	width := 2 * (x.Scaled(sorted[3*n/4]) - x.Scaled(sorted[n/4])) / math.Cbrt(float64(n))
+	count := geom.Clamp((high-low)/width, math.Log2(float64(n))+1, maxBins)
 	if binning.Bins > 0 || binning.Log {
 		edges := spaced(least, most, cmp.Or(binning.Bins, int(min(count, 30)))+1, binning.Log)
 		for i := 1; i < len(edges)-1; i++ {
@@ -48,24 +51,24 @@ func chooseEdges(sorted []float64, binning Binning) []float64 {
 	if l, ok := findLattice(sorted, (high-low)/count); ok {
 		return l.edges(count)
 	}
-	digit, exponent := roundStep((high - low) / count)
-	k := int64(math.Floor(low / decimal(digit, exponent)))
-	for decimal(k*digit, exponent) > least {
+	digit, exponent := coord.RoundStep((high - low) / count)
+	k := int64(math.Floor(low / coord.Decimal(digit, exponent)))
+	for coord.Decimal(k*digit, exponent) > least {
 		k--
 	}
 	var edges []float64
 	for ; len(edges) < 2 || edges[len(edges)-1] < most; k++ {
-		edges = append(edges, decimal(k*digit, exponent))
+		edges = append(edges, coord.Decimal(k*digit, exponent))
 	}
 	return edges
 }
 
 // spaced returns n values from first to last, evenly spread along a linear or a log axis.
 func spaced(first, last float64, n int, log bool) []float64 {
-	a := axis{log: log}
+	a := coord.Axis{Log: log}
 	values := make([]float64, n)
 	for i := range values {
-		values[i] = a.unscaled(a.scaled(first) + (a.scaled(last)-a.scaled(first))/float64(n-1)*float64(i))
+		values[i] = a.Unscaled(a.Scaled(first) + (a.Scaled(last)-a.Scaled(first))/float64(n-1)*float64(i))
 	}
 	values[0], values[n-1] = first, last
 	return values
@@ -80,7 +83,7 @@ type lattice struct {
 
 // findLattice looks for one that holds all the values, and is coarse enough to matter to bins of the given width.
 func findLattice(sorted []float64, width float64) (lattice, bool) {
-	const mostPerBin, roundOff = 200, 1e-3
+	const maxPerBin, roundOff = 200, 1e-3
 	var gaps []float64
 	previous := sorted[0]
 	for _, value := range sorted {
@@ -102,8 +105,8 @@ func findLattice(sorted []float64, width float64) (lattice, bool) {
 	shortest, _ := slices.BinarySearch(gaps, alike*gaps[0])
 	shortGap := floats.Sum(gaps[:shortest]) / float64(shortest)
 	// In sparse data, even the shortest gap may be several steps.
-	const mostSteps = 10
-	for steps := 1.0; steps <= mostSteps && shortGap/steps >= width/mostPerBin; steps++ {
+	const maxSteps = 10
+	for steps := 1.0; steps <= maxSteps && shortGap/steps >= width/maxPerBin; steps++ {
 		l := lattice{first: sorted[0], points: 1}
 		for _, gap := range gaps {
 			l.points += math.Round(gap / shortGap * steps)
@@ -123,13 +126,13 @@ func (l lattice) before(point float64) float64 { return l.first + (point-0.5)*l.
 // edges makes about count bins, each of the same number of points. It favours a number that fills the last bin too.
 func (l lattice) edges(count float64) []float64 {
 	wanted := l.points / count
-	perBin, leastCost := 1.0, math.Inf(1)
+	perBin, minCost := 1.0, math.Inf(1)
 	for size := math.Ceil(wanted / 4); size <= 1.5*wanted; size++ {
 		empty := math.Ceil(l.points/size) - l.points/size // the share of the last bin
 		const perShortBin, perResizing = 0.1, 0.15
 		cost := empty + perShortBin*math.Ceil(empty) + perResizing*math.Abs(math.Log(size/wanted))
-		if cost < leastCost && l.points/size <= 1.5*mostBins {
-			perBin, leastCost = size, cost
+		if cost < minCost && l.points/size <= 1.5*maxBins {
+			perBin, minCost = size, cost
 		}
 	}
 	var edges []float64

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 func must(t testing.TB, errs ...error) {
@@ -18,13 +20,13 @@ func must(t testing.TB, errs ...error) {
 }
 
 // laidOut returns the page of a figure, and its panels in order.
-func laidOut(t *testing.T, f *Figure) (*page, []*panel) {
+func laidOut(t *testing.T, f *Figure) (*page, []*axesLayout) {
 	t.Helper()
 	p, err := newPage(f)
 	must(t, err)
-	var panels []*panel
-	for _, v := range p.root.views() {
-		panels = append(panels, p.panels[v])
+	var panels []*axesLayout
+	for _, v := range p.root.subplots() {
+		panels = append(panels, p.layouts[v])
 	}
 	return p, panels
 }
@@ -33,8 +35,8 @@ func laidOut(t *testing.T, f *Figure) (*page, []*panel) {
 func colorAt(t *testing.T, f *Figure, x, y float64) color.NRGBA {
 	t.Helper()
 	p, panels := laidOut(t, f)
-	at, _ := panels[0].area.at(x, y)
-	return color.NRGBA(p.raster().RGBAAt(int(at.x*p.zoom), int(at.y*p.zoom)))
+	at, _ := panels[0].area.At(x, y)
+	return color.NRGBA(p.raster().RGBAAt(int(at.X*p.zoom), int(at.Y*p.zoom)))
 }
 
 func TestInkLandsOnTheData(t *testing.T) {
@@ -43,7 +45,7 @@ func TestInkLandsOnTheData(t *testing.T) {
 	for _, c := range []struct {
 		x, y float64
 		want color.NRGBA
-	}{{1, 10, SlotColor(1)}, {3, 100, rgb(paper)}, {4.5, 100, SlotColor(1)}, {1, 50, SlotColor(2)}} {
+	}{{1, 10, SlotColor(1)}, {3, 100, theme.Background}, {4.5, 100, SlotColor(1)}, {1, 50, SlotColor(2)}} {
 		if got := colorAt(t, f, c.x, c.y); got != c.want {
 			t.Errorf("at %g, %g: got %v, want %v", c.x, c.y, got, c.want)
 		}
@@ -51,7 +53,7 @@ func TestInkLandsOnTheData(t *testing.T) {
 }
 
 func TestLineToAFarPointKeepsItsSlope(t *testing.T) {
-	f := New(Options{XLim: Limits{0, 1}, YLim: Limits{0, 1}})
+	f := New(Options{XLim: Limits{Min: 0, Max: 1}, YLim: Limits{Min: 0, Max: 1}})
 	must(t, f.Line([]float64{1e60, 0}, []float64{0.5e60, 0}, Style{Width: 4}))
 	if got := colorAt(t, f, 0.9, 0.45); got != SlotColor(1) {
 		t.Errorf("got %v on the line", got)
@@ -74,7 +76,7 @@ func TestHeatmapHasItsFirstRowLowest(t *testing.T) {
 	if low, high := colorAt(t, f, 20, 1), colorAt(t, f, 20, 2); low.R > 5 || high.R < 250 {
 		t.Errorf("got %v below and %v above", low, high)
 	}
-	if got := colorAt(t, f, 10, 2); got != rgb(paper) {
+	if got := colorAt(t, f, 10, 2); got != theme.Background {
 		t.Errorf("NaN is drawn as %v", got)
 	}
 }
@@ -116,7 +118,7 @@ func TestCurveSampling(t *testing.T) {
 		must(t, f.Curve(c.fn, -5, 5, Style{}))
 		p, panels := laidOut(t, f)
 		lines, _ := f.items[0].layer.(*curve).trace(&panels[0].area)
-		if top := panels[0].area.y.high; len(lines) != c.pieces || top < c.top || top > c.most || len(p.notes) > 0 {
+		if top := panels[0].area.Y.High; len(lines) != c.pieces || top < c.top || top > c.most || len(p.notes) > 0 {
 			t.Errorf("%s has %d pieces, reaches %g and notes %q", c.name, len(lines), top, p.notes)
 		}
 	}
@@ -153,7 +155,7 @@ func TestLegendKeepsOffTheData(t *testing.T) {
 			t.Errorf("%s: above is %v", name, p.legend.above)
 		}
 		for _, x := range spaced(0, 1, 500, false) {
-			if at, _ := p.area.at(x, fn(x)); !p.legend.above && p.legendBox(p.sizeLegend(), p.legend.where).contains(at) {
+			if at, _ := p.area.At(x, fn(x)); !p.legend.above && p.legendBox(p.sizeLegend(), p.legend.where).Contains(at) {
 				t.Fatalf("%s: the legend covers x = %g", name, x)
 			}
 		}
@@ -165,10 +167,10 @@ func TestLooks(t *testing.T) {
 	for _, style := range []Style{{Reference: true}, {Label: "a"}, {Slot: 1}, {Label: "a"}, {Color: color.White}} {
 		must(t, f.Line(nil, nil, style))
 	}
-	looks := chooseLooks(f.items)
-	for i, want := range []color.NRGBA{rgb(textInk), SlotColor(2), SlotColor(1), SlotColor(2), rgb(paper)} {
-		if looks[i].ink != want {
-			t.Errorf("line %d is %v, want %v", i, looks[i].ink, want)
+	looks := resolveStyles(f.items)
+	for i, want := range []color.NRGBA{theme.Text, SlotColor(2), SlotColor(1), SlotColor(2), theme.Background} {
+		if looks[i].rgba != want {
+			t.Errorf("line %d is %v, want %v", i, looks[i].rgba, want)
 		}
 	}
 	if looks[1].Dash == looks[2].Dash || looks[1].Dash != looks[3].Dash {
@@ -179,7 +181,7 @@ func TestLooks(t *testing.T) {
 func TestFirstSeriesIsSolidAfterAReference(t *testing.T) {
 	f := New(Options{})
 	must(t, f.Line(nil, nil, Style{Reference: true}), f.Line(nil, nil, Style{Label: "a"}))
-	if dash := chooseLooks(f.items)[1].Dash; dash != Solid {
+	if dash := resolveStyles(f.items)[1].Dash; dash != Solid {
 		t.Errorf("it is %s", dash)
 	}
 }
@@ -188,18 +190,18 @@ func TestCoveredLinesAreFound(t *testing.T) {
 	f := New(Options{})
 	must(t, f.Curve(math.Sin, 0, 6, Style{}), f.Curve(math.Cos, 0, 6, Style{}), f.Curve(math.Sin, 0, 6, Style{}))
 	_, panels := laidOut(t, f)
-	if l := panels[0].looks; l[0].covers != 1 || l[1].covers != 0 || l[2].covers != 0 {
+	if l := panels[0].styles; l[0].covers != 1 || l[1].covers != 0 || l[2].covers != 0 {
 		t.Errorf("covered by %d, %d and %d", l[0].covers, l[1].covers, l[2].covers)
 	}
 }
 
 func TestEqualAspect(t *testing.T) {
-	for _, options := range []Options{{}, {XLim: Limits{0, 9}}, {XLim: Limits{0, 1}, YLim: Limits{0, 7}}, {Width: 300, Height: 900}} {
+	for _, options := range []Options{{}, {XLim: Limits{Min: 0, Max: 9}}, {XLim: Limits{Min: 0, Max: 1}, YLim: Limits{Min: 0, Max: 7}}, {Width: 300, Height: 900}} {
 		options.Equal = true
 		f := New(options)
 		must(t, f.Line([]float64{0, 3}, []float64{0, 1}, Style{}))
 		_, panels := laidOut(t, f)
-		if ratio := panels[0].area.x.perPixel() / panels[0].area.y.perPixel(); math.Abs(ratio-1) > 1e-9 {
+		if ratio := panels[0].area.X.PerPixel() / panels[0].area.Y.PerPixel(); math.Abs(ratio-1) > 1e-9 {
 			t.Errorf("%+v: the ratio is %g", options, ratio)
 		}
 	}
@@ -212,17 +214,17 @@ func TestPanelsLineUp(t *testing.T) {
 	must(t, err)
 	_, panels := laidOut(t, f)
 	a, b := panels[0].area, panels[1].area
-	if a.x.position(0) != b.x.position(0) || a.x.position(9) != b.x.position(9) || a.x.high < 9 {
-		t.Errorf("the x axes are %+v and %+v", a.x, b.x)
+	if a.X.Position(0) != b.X.Position(0) || a.X.Position(9) != b.X.Position(9) || a.X.High < 9 {
+		t.Errorf("the x axes are %+v and %+v", a.X, b.X)
 	}
-	if ratio := a.frame.height() / b.frame.height(); math.Abs(ratio-2) > 1e-9 || len(panels[1].keys) != 0 {
+	if ratio := a.Frame.Height() / b.Frame.Height(); math.Abs(ratio-2) > 1e-9 || len(panels[1].keys) != 0 {
 		t.Errorf("the heights' ratio is %g, and the second legend has %d keys", ratio, len(panels[1].keys))
 	}
 }
 
 func TestParseColor(t *testing.T) {
 	for text, want := range map[string]uint32{"Steel Blue": 0x4682b4, "#f80": 0xff8800, "#0072B2": 0x0072b2} {
-		if got, err := ParseColor(text); err != nil || got != rgb(want) {
+		if got, err := ParseColor(text); err != nil || got != theme.RGB(want) {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}

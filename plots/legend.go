@@ -2,8 +2,11 @@ package plots
 
 import (
 	"fmt"
-	"image/color"
 	"math"
+
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Distances in a legend, in pixels.
@@ -17,78 +20,78 @@ const (
 	keyGap        = 20
 )
 
-// mostKeys is how many series a legend names. It counts the rest.
-const mostKeys = 24
+// maxKeys is how many series a legend names. It counts the rest.
+const maxKeys = 24
 
 // legend is where a panel's keys go: in rows above the frame, or in a box inside it.
 type legend struct {
 	above bool
 	// where places the box within the frame.
-	where point
+	where geom.Point
 }
 
 // legendCell is one key's text, and where its swatch starts relative to the legend's corner.
 type legendCell struct {
-	label
-	offset point
+	surface.Label
+	offset geom.Point
 }
 
 // legendCells lays the keys in one column, or above the frame in as many as fit.
-func (p *panel) legendCells() (cells []legendCell, size point) {
-	room := p.room.width() - swatchWidth - swatchGap - 2*(legendInset+legendPadding)
-	for n, key := range p.keys[:min(len(p.keys), mostKeys+1)] {
-		text := p.looks[key].Label
-		if n == mostKeys {
-			text = fmt.Sprintf("and %d more", len(p.keys)-mostKeys)
+func (p *axesLayout) legendCells() (cells []legendCell, size geom.Point) {
+	room := p.available.Width() - swatchWidth - swatchGap - 2*(legendInset+legendPadding)
+	for n, key := range p.keys[:min(len(p.keys), maxKeys+1)] {
+		text := p.styles[key].Label
+		if n == maxKeys {
+			text = fmt.Sprintf("and %d more", len(p.keys)-maxKeys)
 		}
-		cells = append(cells, legendCell{label: wrapped(p, label{text: text, size: legendSize, color: rgb(textInk)}, room, 1)})
+		cells = append(cells, legendCell{Label: surface.Wrap(p, surface.Label{Text: text, Size: legendSize, Color: theme.Text}, room, 1)})
 	}
 	columns := 1
 	if p.legend.above {
 		columns = len(cells)
 	}
 	for ; ; columns-- {
-		size = point{-keyGap, legendRow * math.Ceil(float64(len(cells))/float64(columns))}
+		size = geom.Pt(-keyGap, legendRow*math.Ceil(float64(len(cells))/float64(columns)))
 		for column := range columns {
-			left := size.x + keyGap
+			left := size.X + keyGap
 			for i := column; i < len(cells); i += columns {
-				cells[i].offset = point{left, legendRow * (float64(i/columns) + 0.5)}
-				size.x = max(size.x, left+swatchWidth+swatchGap+p.measure(cells[i].label).x)
+				cells[i].offset = geom.Pt(left, legendRow*(float64(i/columns)+0.5))
+				size.X = max(size.X, left+swatchWidth+swatchGap+p.Measure(cells[i].Label).X)
 			}
 		}
-		if columns == 1 || size.x <= p.room.width() {
+		if columns == 1 || size.X <= p.available.Width() {
 			return cells, size
 		}
 	}
 }
 
-func (p *panel) sizeLegend() point {
+func (p *axesLayout) sizeLegend() geom.Point {
 	_, size := p.legendCells()
 	return size
 }
 
 // legendBox is the border of a legend inside the frame.
-func (p *panel) legendBox(size, where point) box {
-	return p.area.frame.grown(-legendInset).place(size.plus(point{2 * legendPadding, legendPadding}), where)
+func (p *axesLayout) legendBox(size, where geom.Point) geom.Rect {
+	return p.area.Frame.Expand(-legendInset).Align(size.Add(geom.Pt(2*legendPadding, legendPadding)), where)
 }
 
 // placeLegend looks for a corner or a side that is clear of the data, and failing that goes above the frame.
-func (p *panel) placeLegend() {
+func (p *axesLayout) placeLegend() {
 	if len(p.keys) == 0 {
 		return
 	}
-	corners := map[Legend]point{LegendTopLeft: {0, 0}, LegendTopRight: {1, 0}, LegendBottomLeft: {0, 1}, LegendBottomRight: {1, 1}}
+	corners := map[Legend]geom.Point{LegendTopLeft: geom.Pt(0, 0), LegendTopRight: geom.Pt(1, 0), LegendBottomLeft: geom.Pt(0, 1), LegendBottomRight: geom.Pt(1, 1)}
 	if where, chosen := corners[p.Legend]; chosen {
 		p.legend.where = where
 		return
 	}
 	size := p.sizeLegend()
-	if b := p.legendBox(size, point{}); p.Legend != LegendAbove && p.area.frame.contains(point{b.right, b.bottom}) {
-		taken := newOccupancy(p.area.frame, p.typesetter)
+	if b := p.legendBox(size, geom.Point{}); p.Legend != LegendAbove && p.area.Frame.Contains(geom.Pt(b.Right, b.Bottom)) {
+		taken := newOccupancy(p.area.Frame, p.Typesetter)
 		p.drawLayers(taken)
 		for _, clearance := range []float64{20, 4} {
-			for _, where := range []point{{1, 0}, {0, 0}, {1, 1}, {0, 1}, {1, 0.5}, {0, 0.5}, {0.5, 0}, {0.5, 1}} {
-				if taken.isClear(p.legendBox(size, where).grown(clearance)) {
+			for _, where := range []geom.Point{geom.Pt(1, 0), geom.Pt(0, 0), geom.Pt(1, 1), geom.Pt(0, 1), geom.Pt(1, 0.5), geom.Pt(0, 0.5), geom.Pt(0.5, 0), geom.Pt(0.5, 1)} {
+				if taken.isClear(p.legendBox(size, where).Expand(clearance)) {
 					p.legend.where = where
 					return
 				}
@@ -98,89 +101,24 @@ func (p *panel) placeLegend() {
 	p.legend.above = true
 }
 
-func (p *panel) drawLegend(s surface) {
+func (p *axesLayout) drawLegend(s surface.Surface) {
 	if len(p.keys) == 0 {
 		return
 	}
 	cells, size := p.legendCells()
-	corner := point{min(p.area.frame.left, p.room.right-size.x), p.area.frame.top - size.y - legendInset/2}
+	corner := geom.Pt(min(p.area.Frame.Left, p.available.Right-size.X), p.area.Frame.Top-size.Y-legendInset/2)
 	if !p.legend.above {
 		b := p.legendBox(size, p.legend.where)
-		s.fill(b.outline(), faded(rgb(paper), 0.92))
-		s.stroke([][]point{b.outline()}, pen{color: rgb(borderInk), width: 1, crisp: true})
-		corner = point{b.left + legendPadding, b.top + legendPadding/2}
+		s.Fill(b.Outline(), theme.Fade(theme.Background, 0.92))
+		s.Stroke([][]geom.Point{b.Outline()}, surface.Pen{Color: theme.Border, Width: 1, Snap: true})
+		corner = geom.Pt(b.Left+legendPadding, b.Top+legendPadding/2)
 	}
 	for n, cell := range cells {
-		at := corner.plus(cell.offset)
-		if n < mostKeys {
-			p.drawSwatch(s, p.keys[n], box{at.x, at.y - swatchHeight/2, at.x + swatchWidth, at.y + swatchHeight/2})
+		at := corner.Add(cell.offset)
+		if n < maxKeys {
+			p.drawSwatch(s, p.keys[n], geom.LTRB(at.X, at.Y-swatchHeight/2, at.X+swatchWidth, at.Y+swatchHeight/2))
 		}
-		cell.at, cell.anchor = point{at.x + swatchWidth + swatchGap, at.y}, point{0, 0.5}
-		s.write(cell.label)
+		cell.At, cell.Anchor = geom.Pt(at.X+swatchWidth+swatchGap, at.Y), geom.Pt(0, 0.5)
+		s.Write(cell.Label)
 	}
 }
-
-// occupancy is a surface that records which parts of a frame hold data.
-type occupancy struct {
-	*typesetter
-	frame         box
-	columns, rows int
-	taken         []bool
-}
-
-// occupancyCell is the side of its squares, in pixels.
-const occupancyCell = 4
-
-func newOccupancy(frame box, t *typesetter) *occupancy {
-	columns, rows := int(frame.width()/occupancyCell)+1, int(frame.height()/occupancyCell)+1
-	return &occupancy{t, frame, columns, rows, make([]bool, columns*rows)}
-}
-
-// scaled returns a point in cells from the frame's corner.
-func (o *occupancy) scaled(p point) point {
-	return o.frame.nearest(p).minus(point{o.frame.left, o.frame.top}).times(1. / occupancyCell)
-}
-
-func (o *occupancy) take(p point) {
-	o.taken[min(int(p.y), o.rows-1)*o.columns+min(int(p.x), o.columns-1)] = true
-}
-
-func (o *occupancy) eachCell(b box, visit func(taken *bool)) {
-	from, to := o.scaled(point{b.left, b.top}), o.scaled(point{b.right, b.bottom})
-	for y := int(from.y); y <= int(to.y); y++ {
-		for x := int(from.x); x <= int(to.x); x++ {
-			visit(&o.taken[y*o.columns+x])
-		}
-	}
-}
-
-func (o *occupancy) takeBox(b box) { o.eachCell(b, func(taken *bool) { *taken = true }) }
-
-func (o *occupancy) isClear(b box) bool {
-	free := true
-	o.eachCell(b, func(taken *bool) { free = free && !*taken })
-	return free
-}
-
-func (o *occupancy) stroke(lines [][]point, _ pen) {
-	for _, line := range lines {
-		eachDash(line, nil, func(p, q point) { eachStep(o.scaled(p), o.scaled(q), o.take) })
-	}
-}
-
-func (o *occupancy) fill(polygon []point, _ color.NRGBA) {
-	scaled := make([]point, len(polygon))
-	for i, p := range polygon {
-		scaled[i] = o.scaled(p)
-	}
-	eachInside(scaled, o.take)
-}
-
-func (o *occupancy) mark(points []point, _ Marker, size float64, _ color.NRGBA) {
-	for _, p := range points {
-		o.takeBox(boxBetween(p, p).grown(size / 2))
-	}
-}
-
-func (o *occupancy) paint(b box, _ mosaic) { o.takeBox(b) }
-func (o *occupancy) write(l label)         { o.takeBox(l.bounds(o.measure(l))) }

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Sizes of text, in pixels.
@@ -13,7 +17,6 @@ const (
 	panelTitleSize = 15
 	subtitleSize   = 13.5
 	axisLabelSize  = 15.5
-	tickSize       = 13.5
 	legendSize     = 13.5
 	noteSize       = 11
 )
@@ -23,20 +26,20 @@ const (
 	pageMargin = 16
 	columnGap  = 22
 	rowGap     = 14
-	leastFrame = 12
+	minFrame   = 12
 )
 
 // page lays a figure out as a picture.
 type page struct {
-	typesetter
-	root *block
+	surface.Typesetter
+	root *node
 	// size is in the pixels that styles use, each of which is zoom pixels of the picture.
-	size   point
-	zoom   float64
-	notes  []string
-	panels map[*view]*panel
+	size    geom.Point
+	zoom    float64
+	notes   []string
+	layouts map[*subplot]*axesLayout
 	// captions are the headings and notes, where they go.
-	captions []label
+	captions []surface.Label
 }
 
 func newPage(f *Figure) (*page, error) {
@@ -45,14 +48,14 @@ func newPage(f *Figure) (*page, error) {
 		return nil, err
 	}
 	width, height := f.Size()
-	usual, pixels := usualSize(f.shape()), point{float64(width), float64(height)}
-	across, down := pixels.x/usual.x, pixels.y/usual.y
+	usual, pixels := defaultSize(f.shape()), geom.Pt(float64(width), float64(height))
+	across, down := pixels.X/usual.X, pixels.Y/usual.Y
 	// A larger figure is the same one magnified. A smaller one shrinks its text less than its axes.
 	zoom := max(min(across, down), min(1, math.Sqrt(max(across, down)), 2.5*min(across, down)))
-	p := &page{root: root, size: pixels.times(1 / zoom), zoom: zoom, notes: notes, panels: map[*view]*panel{}}
-	for _, v := range root.views() {
-		v.area.unit, v.area.grain = 1, 0.25/max(zoom, 1)
-		p.panels[v] = &panel{view: v, typesetter: &p.typesetter}
+	p := &page{root: root, size: pixels.Scale(1 / zoom), zoom: zoom, notes: notes, layouts: map[*subplot]*axesLayout{}}
+	for _, v := range root.subplots() {
+		v.area.Unit, v.area.Tolerance = 1, 0.25/max(zoom, 1)
+		p.layouts[v] = &axesLayout{subplot: v, Typesetter: &p.Typesetter}
 	}
 	p.layOut()
 	return p, nil
@@ -60,8 +63,8 @@ func newPage(f *Figure) (*page, error) {
 
 // Size returns the figure's width and height in pixels, whether given or chosen.
 func (f *Figure) Size() (width, height int) {
-	usual := usualSize(f.shape())
-	return cmp.Or(f.Width, int(usual.x)), cmp.Or(f.Height, int(usual.y))
+	usual := defaultSize(f.shape())
+	return cmp.Or(f.Width, int(usual.X)), cmp.Or(f.Height, int(usual.Y))
 }
 
 // shape counts the panels across and down, with those of grids within the grid.
@@ -76,147 +79,147 @@ func (f *Figure) shape() (columns, rows int) {
 	return columns * f.grid.columns, rows * len(f.grid.heights)
 }
 
-func usualSize(columns, rows int) point {
-	size := point{800, 600}
+func defaultSize(columns, rows int) geom.Point {
+	size := geom.Pt(800, 600)
 	if columns > 1 {
-		size = point{40 + 520*float64(columns), 100 + 380*float64(rows)}
+		size = geom.Pt(40+520*float64(columns), 100+380*float64(rows))
 	} else if rows > 1 {
-		size.y = 240 + 230*float64(rows)
+		size.Y = 240 + 230*float64(rows)
 	}
-	return point{min(size.x, MaxSize), min(size.y, MaxSize)}
+	return geom.Pt(min(size.X, MaxSize), min(size.Y, MaxSize))
 }
 
 // layOut repeats itself because margins depend on ticks, ticks on the frame, and the frame on margins.
 func (p *page) layOut() {
-	inside := box{0, 0, p.size.x, p.size.y}.grown(-pageMargin)
-	inside.right -= 6
-	footnote := label{text: strings.Join(p.notes, "; "), size: noteSize, color: rgb(quietInk), anchor: point{0, 1}}
-	footnote = wrapped(p, footnote, inside.width(), 3)
-	footnote.at = point{inside.left, inside.bottom + pageMargin/2}
-	inside.bottom -= p.measure(footnote).y
+	inside := geom.LTRB(0, 0, p.size.X, p.size.Y).Expand(-pageMargin)
+	inside.Right -= 6
+	footnote := surface.Label{Text: strings.Join(p.notes, "; "), Size: noteSize, Color: theme.Muted, Anchor: geom.Pt(0, 1)}
+	footnote = surface.Wrap(p, footnote, inside.Width(), 3)
+	footnote.At = geom.Pt(inside.Left, inside.Bottom+pageMargin/2)
+	inside.Bottom -= p.Measure(footnote).Y
 	settle := func() {
 		for range 3 {
-			p.captions = []label{footnote}
-			if p.root.view != nil {
-				p.arrange(nil, []*block{p.root}, &grid{columns: 1, heights: []float64{1}}, inside)
+			p.captions = []surface.Label{footnote}
+			if p.root.subplot != nil {
+				p.arrange(nil, []*node{p.root}, &grid{columns: 1, heights: []float64{1}}, inside)
 			} else {
 				p.arrange(p.root, p.root.children, p.root.grid, inside)
 			}
 		}
 	}
-	for _, panel := range p.panels {
+	for _, panel := range p.layouts {
 		panel.fit(inside)
 	}
 	settle()
 	moved := false
-	for _, panel := range p.panels {
+	for _, panel := range p.layouts {
 		panel.placeLegend()
 		moved = moved || panel.legend.above
 	}
 	if moved {
 		settle()
 	}
-	for _, panel := range p.panels {
+	for _, panel := range p.layouts {
 		panel.findCoveredLines()
 	}
 }
 
 // heading returns a block's title and subtitle, stacked downwards from a point, and their height.
-func (p *page) heading(b *block, at point, width float64) (labels []label, height float64) {
+func (p *page) heading(b *node, at geom.Point, width float64) (labels []surface.Label, height float64) {
 	if b == nil || b.title == "" && b.subtitle == "" {
 		return nil, 0
 	}
-	title := label{text: b.title, size: panelTitleSize, bold: true, color: rgb(textInk)}
+	title := surface.Label{Text: b.title, Size: panelTitleSize, Bold: true, Color: theme.Text}
 	if b == p.root {
-		title.size = titleSize
+		title.Size = titleSize
 	}
-	for _, l := range []label{title, {text: b.subtitle, size: subtitleSize, color: rgb(quietInk)}} {
-		if l.text != "" {
-			l = wrapped(p, l, width, 3)
-			l.at = point{at.x, at.y + height}
-			labels, height = append(labels, l), height+p.measure(l).y+3
+	for _, l := range []surface.Label{title, {Text: b.subtitle, Size: subtitleSize, Color: theme.Muted}} {
+		if l.Text != "" {
+			l = surface.Wrap(p, l, width, 3)
+			l.At = geom.Pt(at.X, at.Y+height)
+			labels, height = append(labels, l), height+p.Measure(l).Y+3
 		}
 	}
-	return labels, height + title.size/5
+	return labels, height + title.Size/5
 }
 
 // arrange shares a box among a grid's blocks, under their owner's heading, so that
 // the frames of a column line up, and so do those of a row.
-func (p *page) arrange(owner *block, blocks []*block, g *grid, outer box) {
-	columns, rows := make([]box, g.columns), make([]box, len(g.heights))
+func (p *page) arrange(owner *node, blocks []*node, g *grid, outer geom.Rect) {
+	columns, rows := make([]geom.Rect, g.columns), make([]geom.Rect, len(g.heights))
 	depths := make([]float64, g.columns)
 	for i, b := range blocks {
-		if b.view != nil {
-			depths[i%g.columns] = max(depths[i%g.columns], p.panels[b.view].tickDepths().left)
+		if b.subplot != nil {
+			depths[i%g.columns] = max(depths[i%g.columns], p.layouts[b.subplot].tickDepths().Left)
 		}
 	}
 	for i, b := range blocks {
-		if b.view == nil {
+		if b.subplot == nil {
 			continue
 		}
-		panel := p.panels[b.view]
+		panel := p.layouts[b.subplot]
 		panel.labelDepth = depths[i%g.columns]
 		margins := panel.margins()
-		_, height := p.heading(b, point{}, panel.room.width()+margins.right)
+		_, height := p.heading(b, geom.Point{}, panel.available.Width()+margins.Right)
 		column, row := &columns[i%g.columns], &rows[i/g.columns]
-		column.left, column.right = max(column.left, margins.left), max(column.right, margins.right)
-		row.top, row.bottom = max(row.top, margins.top+height), max(row.bottom, margins.bottom)
+		column.Left, column.Right = max(column.Left, margins.Left), max(column.Right, margins.Right)
+		row.Top, row.Bottom = max(row.Top, margins.Top+height), max(row.Bottom, margins.Bottom)
 	}
-	left := outer.left + columns[0].left
-	labels, height := p.heading(owner, point{left, outer.top}, outer.right-left)
+	left := outer.Left + columns[0].Left
+	labels, height := p.heading(owner, geom.Pt(left, outer.Top), outer.Right-left)
 	p.captions = append(p.captions, labels...)
 
-	spare := point{outer.width() + columnGap, outer.height() - height + rowGap}
+	spare := geom.Pt(outer.Width()+columnGap, outer.Height()-height+rowGap)
 	weight := 0.0
 	for _, column := range columns {
-		spare.x -= column.left + column.right + columnGap
+		spare.X -= column.Left + column.Right + columnGap
 	}
 	for i, row := range rows {
-		spare.y -= row.top + row.bottom + rowGap
+		spare.Y -= row.Top + row.Bottom + rowGap
 		weight += g.heights[i]
 	}
-	cell := box{bottom: outer.top + height - rowGap}
+	cell := geom.Rect{Bottom: outer.Top + height - rowGap}
 	for i, b := range blocks {
 		column, row := columns[i%g.columns], rows[i/g.columns]
 		if i%g.columns == 0 {
-			cell.top, cell.right = cell.bottom+rowGap, outer.left-columnGap
-			cell.bottom = cell.top + row.top + max(leastFrame, spare.y*(g.heights[i/g.columns]/weight)) + row.bottom
+			cell.Top, cell.Right = cell.Bottom+rowGap, outer.Left-columnGap
+			cell.Bottom = cell.Top + row.Top + max(minFrame, spare.Y*(g.heights[i/g.columns]/weight)) + row.Bottom
 		}
-		cell.left = cell.right + columnGap
-		cell.right = cell.left + column.left + max(leastFrame, spare.x/float64(g.columns)) + column.right
-		if b.view == nil {
+		cell.Left = cell.Right + columnGap
+		cell.Right = cell.Left + column.Left + max(minFrame, spare.X/float64(g.columns)) + column.Right
+		if b.subplot == nil {
 			p.arrange(b, b.children, b.grid, cell)
 			continue
 		}
-		panel := p.panels[b.view]
-		panel.fit(box{cell.left + column.left, cell.top + row.top, cell.right - column.right, cell.bottom - row.bottom})
+		panel := p.layouts[b.subplot]
+		panel.fit(geom.LTRB(cell.Left+column.Left, cell.Top+row.Top, cell.Right-column.Right, cell.Bottom-row.Bottom))
 		p.captions = append(p.captions, p.headingOver(b, panel)...)
 	}
 }
 
 // headingOver sets a heading just above its frame, and flush with it if there is room.
-func (p *page) headingOver(b *block, panel *panel) []label {
-	margins, frame := panel.margins(), panel.area.frame
-	labels, height := p.heading(b, point{}, panel.room.width()+margins.right)
-	left := frame.left
+func (p *page) headingOver(b *node, panel *axesLayout) []surface.Label {
+	margins, frame := panel.margins(), panel.area.Frame
+	labels, height := p.heading(b, geom.Point{}, panel.available.Width()+margins.Right)
+	left := frame.Left
 	for _, l := range labels {
-		left = min(left, panel.room.right+margins.right-p.measure(l).x)
+		left = min(left, panel.available.Right+margins.Right-p.Measure(l).X)
 	}
 	for i := range labels {
-		labels[i].at = labels[i].at.plus(point{left, frame.top - margins.top - height})
+		labels[i].At = labels[i].At.Add(geom.Pt(left, frame.Top-margins.Top-height))
 	}
 	return labels
 }
 
 // draw paints the page on a surface that sets its text with t.
-func (p *page) draw(s surface, t *typesetter) {
-	for _, v := range p.root.views() {
-		p.panels[v].draw(s)
+func (p *page) draw(s surface.Surface, t *surface.Typesetter) {
+	for _, v := range p.root.subplots() {
+		p.layouts[v].draw(s)
 	}
 	for _, l := range p.captions {
-		s.write(l)
+		s.Write(l)
 	}
-	if len(t.missing) > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("the font lacks %q, drawn as boxes", string(t.missing)))
+	if len(t.Missing) > 0 {
+		p.notes = append(p.notes, fmt.Sprintf("the font lacks %q, drawn as boxes", string(t.Missing)))
 	}
 }

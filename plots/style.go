@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+
+	"github.com/simsh/simsh/plots/internal/surface"
 )
 
 // Style is how a layer looks. Whatever is left at zero is chosen well.
@@ -32,35 +34,35 @@ type Style struct {
 }
 
 // Dash is a line's pattern.
-type Dash string
+type Dash = surface.Dash
 
 // The dash patterns.
 const (
-	Solid      Dash = "solid"
-	Dashed     Dash = "dashed"
-	Dotted     Dash = "dotted"
-	DashDot    Dash = "dashdot"
-	LongDash   Dash = "longdash"
-	DashDotDot Dash = "dashdotdot"
+	Solid      = surface.Solid
+	Dashed     = surface.Dashed
+	Dotted     = surface.Dotted
+	DashDot    = surface.DashDot
+	LongDash   = surface.LongDash
+	DashDotDot = surface.DashDotDot
 )
 
 // Dashes lists the dash patterns in the order that series take them.
 func Dashes() []Dash { return []Dash{Solid, Dashed, DashDot, Dotted, LongDash, DashDotDot} }
 
 // Marker is the shape drawn at a point.
-type Marker string
+type Marker = surface.Marker
 
 // The markers. AutoMarker is the one that belongs to the series' place in the palette.
 const (
-	Circle       Marker = "circle"
-	Square       Marker = "square"
-	Triangle     Marker = "triangle"
-	Diamond      Marker = "diamond"
-	TriangleDown Marker = "triangle_down"
-	Plus         Marker = "plus"
-	Cross        Marker = "cross"
-	Star         Marker = "star"
-	Ring         Marker = "ring"
+	Circle              = surface.Circle
+	Square              = surface.Square
+	Triangle            = surface.Triangle
+	Diamond             = surface.Diamond
+	TriangleDown        = surface.TriangleDown
+	Plus                = surface.Plus
+	Cross               = surface.Cross
+	Star                = surface.Star
+	Ring                = surface.Ring
 	AutoMarker   Marker = "auto"
 	NoMarker     Marker = "none"
 )

@@ -2,11 +2,11 @@ package plots
 
 import (
 	"cmp"
-	"encoding/base64"
-	"fmt"
 	"io"
-	"slices"
 	"strings"
+
+	"github.com/simsh/simsh/plots/internal/encode"
+	"github.com/simsh/simsh/plots/internal/geom"
 )
 
 // Protocol is a way to show a picture in a terminal.
@@ -65,23 +65,12 @@ func (t Terminal) inline(f *Figure) (string, error) {
 	}
 	// A cell is about 9 pixels wide and twice as tall. The image has twice that detail, for dense screens.
 	const cellWidth, cellAspect = 9, 2
-	fitting := float64(max(t.Rows-2, 10)) * cellAspect * p.size.x / p.size.y
-	columns := max(1, int(min(float64(t.Columns), fitting, p.size.x/cellWidth)))
-	p.zoom = clamp(2*cellWidth*float64(columns)/p.size.x, 0.5, 2)
-	file := encodePNG(p.raster())
-	data := base64.StdEncoding.EncodeToString(file)
+	fitting := float64(max(t.Rows-2, 10)) * cellAspect * p.size.X / p.size.Y
+	columns := max(1, int(min(float64(t.Columns), fitting, p.size.X/cellWidth)))
+	p.zoom = geom.Clamp(2*cellWidth*float64(columns)/p.size.X, 0.5, 2)
+	file := encode.PNG(p.raster())
 	if t.Protocol == ITerm2 {
-		return fmt.Sprintf("\x1b]1337;File=inline=1;size=%d;width=%d;preserveAspectRatio=1:%s\a\n", len(file), columns, data), nil
+		return encode.ITerm2(file, columns), nil
 	}
-
-	// Transmit and show a PNG, with no reply, in the largest chunks allowed.
-	const chunkSize = 4096
-	var out strings.Builder
-	keys, left := fmt.Sprintf("a=T,f=100,q=2,c=%d,", columns), len(data)
-	for chunk := range slices.Chunk([]byte(data), chunkSize) {
-		left -= len(chunk)
-		fmt.Fprintf(&out, "\x1b_G%sm=%d;%s\x1b\\", keys, min(left, 1), chunk)
-		keys = ""
-	}
-	return out.String() + "\n", nil
+	return encode.Kitty(file, columns), nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 )
 
 type reference struct{ At, Length int }
@@ -57,15 +58,15 @@ func TestCellsTakeAsFewBitsAsTheyNeed(t *testing.T) {
 
 func TestASmallSceneFarAwayKeepsItsDetail(t *testing.T) {
 	const distance, apart = 1.5e11, 0.25
-	scene := plots.Scene{Bodies: []plots.Body{{Center: plots.Vector{X: distance}}, {Center: plots.Vector{X: distance + apart}}}}
+	sc := scene.Scene{Bodies: []scene.Body{{Center: scene.Vector{X: distance}}, {Center: scene.Vector{X: distance + apart}}}}
 	var header struct {
 		World struct {
 			Origin  triple
 			Centers reference
 		}
 	}
-	setting := plots.Setting{Min: scene.Bodies[0].Center, Max: scene.Bodies[1].Center}
-	data := decode(t, Frame{World: &World{Scene: scene, Setting: setting}}, &header)
+	viewport := scene.Viewport{Min: sc.Bodies[0].Center, Max: sc.Bodies[1].Center}
+	data := decode(t, Frame{World: &World{Scene: sc, Viewport: viewport}}, &header)
 	second := math.Float32frombits(binary.LittleEndian.Uint32(data[header.World.Centers.At+12:]))
 	if got := header.World.Origin[0] + float64(second); got != distance+apart {
 		t.Errorf("got %.17g", got)

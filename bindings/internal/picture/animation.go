@@ -13,6 +13,7 @@ import (
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/gif"
 )
 
 const (
@@ -74,7 +75,7 @@ type Animation struct {
 
 // WriteGIF writes an animated GIF.
 func (a *Animation) WriteGIF(file io.Writer) (int, error) {
-	movie, err := plots.NewGIF(file, a.Rate)
+	movie, err := gif.NewWriter(file, a.Rate)
 	if err != nil {
 		return 0, err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
-	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 )
 
 func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
@@ -20,12 +20,12 @@ func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 	if err := errors.Join(err, errBody, errSpring, m.Run(t.Context(), 2.35)); err != nil {
 		t.Fatal(err)
 	}
-	scene, err := sceneOf(m, false, false)
-	if err != nil || len(scene.Bodies[0].Trail) != 3 || len(scene.Links) != 2 || math.Abs(scene.Links[0].To.X-1.1) > 1e-9 {
-		t.Fatalf("%d pieces of trail, links %v, error %v", len(scene.Bodies[0].Trail), scene.Links, err)
+	sc, err := sceneOf(m, false, false)
+	if err != nil || len(sc.Bodies[0].Trail) != 3 || len(sc.Links) != 2 || math.Abs(sc.Links[0].To.X-1.1) > 1e-9 {
+		t.Fatalf("%d pieces of trail, links %v, error %v", len(sc.Bodies[0].Trail), sc.Links, err)
 	}
-	for _, piece := range scene.Bodies[0].Trail {
-		if !slices.IsSortedFunc(piece, func(a, b plots.Vector) int { return int(math.Round(1e6 * (a.X - b.X))) }) {
+	for _, piece := range sc.Bodies[0].Trail {
+		if !slices.IsSortedFunc(piece, func(a, b scene.Vector) int { return int(math.Round(1e6 * (a.X - b.X))) }) {
 			t.Errorf("a piece jumps back: %v", piece)
 		}
 	}
@@ -40,12 +40,12 @@ func TestAJointHasAPinAndArmsOnlyOutsideItsBodies(t *testing.T) {
 	joint := world.Joint{Ends: world.Ends{A: near, B: far}, Kind: world.Hinge}
 	errAnchor := joint.Anchor(vec.XY(1, 0), vec.XYZ(0, 0, 1))
 	_, errJoint := m.AddForce(joint)
-	scene, err := sceneOf(m, false, false)
+	sc, err := sceneOf(m, false, false)
 	if err := errors.Join(errNear, errFar, errAnchor, errJoint, err); err != nil {
 		t.Fatal(err)
 	}
-	pin := plots.Vector{X: 1}
-	if arm := (plots.Link{Kind: plots.Rod, From: plots.Vector{X: 4}, To: pin}); !slices.Equal(scene.Links, []plots.Link{arm}) || !slices.Equal(scene.Pins, []plots.Vector{pin}) {
-		t.Errorf("links %v, pins %v", scene.Links, scene.Pins)
+	pin := scene.Vector{X: 1}
+	if arm := (scene.Link{Kind: scene.Rod, From: scene.Vector{X: 4}, To: pin}); !slices.Equal(sc.Links, []scene.Link{arm}) || !slices.Equal(sc.Pins, []scene.Vector{pin}) {
+		t.Errorf("links %v, pins %v", sc.Links, sc.Pins)
 	}
 }

@@ -1,0 +1,34 @@
+package plots
+
+import (
+	"image/color"
+
+	"github.com/simsh/simsh/plots/internal/coord"
+	"github.com/simsh/simsh/plots/internal/geom"
+)
+
+// AddBackdrop adds a layer that another package of plots draws, such as a scene.
+func (f *Figure) AddBackdrop(b coord.Backdrop) {
+	f.items = append(f.items, item{backdrop{b}, roleBackdrop, Style{}})
+}
+
+type backdrop struct{ coord.Backdrop }
+
+func (b backdrop) extend(e *coord.Extent)           { b.Extend(e) }
+func (b backdrop) draw(a *coord.Area, _ appearance) { b.Draw(a) }
+func (backdrop) swatch(*coord.Area, appearance)     {}
+
+// AddLegendKey explains a colour of the backdrop with a dot in the legend.
+func (f *Figure) AddLegendKey(name string, c color.Color) {
+	f.items = append(f.items, item{dotKey{}, roleBackdrop, Style{Label: name, Color: c}})
+}
+
+// dotKey is a layer that shows only in the legend.
+type dotKey struct{}
+
+func (dotKey) extend(*coord.Extent)         {}
+func (dotKey) draw(*coord.Area, appearance) {}
+
+func (dotKey) swatch(a *coord.Area, l appearance) {
+	a.Mark([]geom.Point{a.Frame.Center()}, Circle, markerSize+2, l.rgba)
+}

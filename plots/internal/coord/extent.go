@@ -1,0 +1,92 @@
+package coord
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Extent gathers what the layers of one pair of axes need.
+type Extent struct {
+	X, Y Range
+	// Names are the categories along x, if any.
+	Names []string
+	// Omitted counts the present layer's points that cannot be drawn.
+	Omitted [ValueClasses]int
+	// LayerNotes are what else the present layer has to say.
+	LayerNotes []string
+	omissions  [ValueClasses]omission
+	Notes      []string
+	// Perspective is set by a layer whose 3D view replaces the axes.
+	Perspective Perspective
+}
+
+func (e *Extent) IncludePoint(x, y float64) {
+	problem := max(Classify(x, e.X.Log), Classify(y, e.Y.Log))
+	e.Omitted[problem]++
+	if problem == Drawable {
+		e.X.Include(x)
+		e.Y.Include(y)
+	}
+}
+
+// IncludeSeries takes in points, but not those that limits on x hide together with their neighbours.
+func (e *Extent) IncludeSeries(x, y []float64) {
+	for i := range x {
+		if !e.X.Excludes(x[max(i-1, 0)], x[i]) || !e.X.Excludes(x[i], x[min(i+1, len(x)-1)]) {
+			e.IncludePoint(x[i], y[i])
+		}
+	}
+}
+
+// omission is what one flaw kept out of a figure.
+type omission struct {
+	points int
+	series []string
+}
+
+// FinishLayer books what the layer just seen could not draw, under its label.
+func (e *Extent) FinishLayer(name string) {
+	for problem, n := range e.Omitted {
+		if lost := &e.omissions[problem]; n > 0 {
+			lost.points += n
+			if name != "" && !slices.Contains(lost.series, name) {
+				lost.series = append(lost.series, name)
+			}
+		}
+	}
+	for _, remark := range e.LayerNotes {
+		if name != "" {
+			remark = name + ": " + remark
+		}
+		e.Notes = append(e.Notes, remark)
+	}
+	e.Omitted, e.LayerNotes = [ValueClasses]int{}, nil
+}
+
+// Finish adds one note for each flaw that cost points.
+func (e *Extent) Finish() {
+	for problem := ValueClasses - 1; problem > Drawable; problem-- {
+		if lost := e.omissions[problem]; lost.points > 0 {
+			note := fmt.Sprintf("%s left out (%s)", Plural(lost.points, "point"), problem)
+			if len(lost.series) > 0 {
+				note += ": " + strings.Join(lost.series, ", ")
+			}
+			e.Notes = append(e.Notes, note)
+		}
+	}
+}
+
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (e *Extent) Range(upright bool) *Range {
+	if upright {
+		return &e.X
+	}
+	return &e.Y
+}

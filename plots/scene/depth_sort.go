@@ -1,0 +1,164 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/simsh/simsh/plots/internal/geom"
+)
+
+func (p *item) solidBox() bool { return p.body != nil && p.body.Shape == Box && !p.body.Hollow }
+
+// sortAroundBoxes mends the order by centres, which would let a table hide a ball on its far half, or a brick the one above it.
+// Each piece is drawn after those that it covers. Where some cover each other in a ring, no order is right.
+func (p *renderer) sortAroundBoxes() {
+	if !slices.ContainsFunc(p.items, func(q item) bool { return q.solidBox() }) {
+		return
+	}
+	covered := make([][]int, len(p.items))
+	p.eachOverlap(func(far, near int) {
+		if p.covers(&p.items[far], &p.items[near]) {
+			far, near = near, far
+		}
+		covered[near] = append(covered[near], far)
+	})
+	sorted, taken := make([]item, 0, len(p.items)), make([]bool, len(p.items))
+	var take func(int)
+	take = func(i int) {
+		if taken[i] {
+			return
+		}
+		taken[i] = true
+		slices.Sort(covered[i])
+		for _, under := range covered[i] {
+			take(under)
+		}
+		sorted = append(sorted, p.items[i])
+	}
+	for i := range p.items {
+		take(i)
+	}
+	p.items = sorted
+}
+
+// eachOverlap sweeps across the picture for the pairs of pieces that overlap, other than two lines. The lower index comes first.
+func (p *renderer) eachOverlap(visit func(i, j int)) {
+	shapes, order := make([]silhouette, len(p.items)), make([]int, len(p.items))
+	for i, q := range p.items {
+		order[i], shapes[i] = i, p.silhouetteOf(q)
+	}
+	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(shapes[i].Left, shapes[j].Left) })
+	meet := func(i int, open []int) []int {
+		open = slices.DeleteFunc(open, func(j int) bool { return shapes[j].Right < shapes[i].Left })
+		for _, j := range open {
+			if shapes[i].meets(&shapes[j]) {
+				visit(min(i, j), max(i, j))
+			}
+		}
+		return open
+	}
+	var bodies, lines []int
+	for _, i := range order {
+		if bodies = meet(i, bodies); p.items[i].body == nil {
+			lines = append(lines, i)
+		} else {
+			bodies, lines = append(bodies, i), meet(i, lines)
+		}
+	}
+}
+
+// silhouette is a convex outline, grown by a radius.
+type silhouette struct {
+	geom.Rect
+	corners []geom.Point
+	radius  float64
+}
+
+func (p *renderer) silhouetteOf(q item) silhouette {
+	points, radius := q.path, p.area.Unit
+	if q.body != nil {
+		points, radius = q.body.corners(), q.body.Radius*p.magnification(q.at)
+		if dot := p.layout.dotRadius(q.body) * p.area.Unit; p.screenRadius(q.body, q.at) < dot {
+			radius = dot
+		}
+	}
+	s := silhouette{corners: p.allToScreen(points), radius: radius}
+	if len(points) > 2 {
+		s.corners = geom.ConvexHull(s.corners)
+	}
+	left, right := s.extent(geom.Pt(1, 0))
+	top, bottom := s.extent(geom.Pt(0, 1))
+	s.Rect = geom.LTRB(left, top, right, bottom)
+	return s
+}
+
+func (s *silhouette) extent(along geom.Point) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, corner := range s.corners {
+		low, high = min(low, corner.Dot(along)), max(high, corner.Dot(along))
+	}
+	return low - s.radius, high + s.radius
+}
+
+// meets must be close to exact, since pairs that only seem to overlap make false rings.
+func (s *silhouette) meets(t *silhouette) bool {
+	const graze = 0.5 // pixels
+	parted := func(along geom.Point) bool {
+		along = along.Scale(1 / along.Len())
+		sLow, sHigh := s.extent(along)
+		tLow, tHigh := t.extent(along)
+		return min(sHigh-tLow, tHigh-sLow) < graze
+	}
+	if !s.Overlaps(t.Rect) || parted(s.Center().Sub(t.Center())) {
+		return false
+	}
+	for _, corners := range [2][]geom.Point{s.corners, t.corners} {
+		for i, corner := range corners {
+			if edge := corners[(i+1)%len(corners)].Sub(corner); edge != (geom.Point{}) && parted(geom.Pt(-edge.Y, edge.X)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// covers reports whether a piece is in front of one whose centre is nearer.
+func (p *renderer) covers(far, near *item) bool {
+	switch {
+	case far.solidBox():
+		return !p.inFrontOfBox(near, far.body)
+	case near.solidBox():
+		return p.inFrontOfBox(far, near.body)
+	}
+	return false
+}
+
+// inFrontOfBox reports whether a piece is on the viewer's side of the plane that best parts it from a box.
+func (p *renderer) inFrontOfBox(q *item, block *Body) bool {
+	if q.body == nil {
+		return slices.ContainsFunc(p.visibleFaces(block, block.Center), func(f face) bool { return f.distance(q.at) > -flatness*p.diagonal })
+	}
+	offset, widest, parting := q.at.sub(block.Center), math.Inf(-1), Plane{}
+	try := func(normal Vector) {
+		if normal = normal.unit(); normal.dot(offset) < 0 {
+			normal = normal.scale(-1)
+		}
+		reach := block.support(normal)
+		if gap := normal.dot(offset) - reach - q.body.support(normal); normal != (Vector{}) && gap > widest {
+			widest, parting = gap, Plane{block.Center.add(normal.scale(reach + gap/2)), normal}
+		}
+	}
+	outside := offset // from the box's nearest point
+	for i := range 3 {
+		axis, half := block.alongAxis(i, 1).unit(), block.Size.at(i)/2
+		outside = outside.sub(axis.scale(geom.Clamp(offset.dot(axis), -half, half)))
+		try(axis)
+		try(q.body.alongAxis(i, 1))
+		for j := range 3 {
+			try(axis.cross(q.body.alongAxis(j, 1)))
+		}
+	}
+	try(outside)
+	return p.faces(parting)
+}

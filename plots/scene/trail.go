@@ -1,0 +1,81 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/simsh/simsh/plots/internal/geom"
+)
+
+// addTrail cuts a trail into stretches, if they differ in age or in depth.
+func (p *renderer) addTrail(body *Body) {
+	const fadeSteps, depthSteps = 10, 64
+	total := 0
+	for _, line := range body.Trail {
+		total += len(line)
+	}
+	if total == 0 {
+		return
+	}
+	stretch := total
+	if body.Fades {
+		stretch = total/fadeSteps + 1
+	} else if p.perspective {
+		stretch = max(total/depthSteps, 8)
+	}
+	rgba, width := p.layout.colorOf(body), geom.Clamp(p.layout.dotRadius(&Body{})/3.5, 0.7, 1.6)
+	if color.GrayModel.Convert(rgba).(color.Gray).Y > 0xd0 {
+		rgba = lighten(rgba, -0.3) // or it would be lost on the paper
+	}
+	passed := 0
+	for i, line := range body.Trail {
+		if p.perspective && i == len(body.Trail)-1 {
+			line = body.trimInside(line)
+		}
+		for start := 0; start < len(line)-1; start += stretch {
+			part, paleness := line[start:min(start+stretch+1, len(line))], 0.3
+			if body.Fades {
+				paleness = 0.9 - 0.7*float64(passed+start+len(part))/float64(total)
+			}
+			p.addLine(part, func() {
+				lines := p.trace(part)
+				for i := range lines {
+					lines[i] = geom.Decimate(lines[i], p.area.Tolerance)
+				}
+				p.area.Stroke(lines, p.pen(lighten(rgba, paleness), width))
+			})
+		}
+		passed += len(line)
+	}
+}
+
+// trimInside cuts off the end of a line that lies within the body, and would show through it.
+func (s *Body) trimInside(line []Vector) []Vector {
+	holds := func(v Vector) bool {
+		v = v.sub(s.Center)
+		if s.Shape != Box {
+			return v.length() < s.Radius
+		}
+		within := func(axis int) bool {
+			return math.Abs(v.dot(s.alongAxis(axis, 1).unit())) < s.alongAxis(axis, s.Size.at(axis)/2).length()
+		}
+		return within(0) && within(1) && within(2)
+	}
+	kept := len(line)
+	for kept > 0 && holds(line[kept-1]) {
+		kept--
+	}
+	if kept == 0 || kept == len(line) {
+		return line[:kept]
+	}
+	const halvings = 10
+	out, in := line[kept-1], line[kept]
+	for range halvings {
+		if middle := out.lerp(in, 0.5); holds(middle) {
+			in = middle
+		} else {
+			out = middle
+		}
+	}
+	return append(line[:kept:kept], out)
+}
