@@ -42,7 +42,10 @@ func (f *Figure) DirectionField(fn func(x, y float64) (dx, dy float64), x, y Lim
 	for _, y := range rows {
 		for _, x := range columns {
 			dx, dy := fn(x, y)
-			s.x, s.y, s.dx, s.dy = append(s.x, x), append(s.y, y), append(s.dx, dx), append(s.dy, dy)
+			s.x = append(s.x, x)
+			s.y = append(s.y, y)
+			s.dx = append(s.dx, dx)
+			s.dy = append(s.dy, dy)
 		}
 	}
 	return f.add(item{s, roleBackdrop, style}, "")
@@ -106,7 +109,8 @@ func (s *arrows) draw(a *coord.Area, l appearance) {
 }
 
 func (s *arrows) swatch(a *coord.Area, l appearance) {
-	coord.DrawArrows(a, [][2]geom.Point{[2]geom.Point(a.MidLine()[0])}, surface.Pen{Color: l.withAlpha(1), Width: min(s.width(l), 3) * a.Unit})
+	pen := surface.Pen{Color: l.withAlpha(1), Width: min(s.width(l), 3) * a.Unit}
+	coord.DrawArrows(a, [][2]geom.Point{[2]geom.Point(a.MidLine()[0])}, pen)
 }
 
 type directionField struct {

@@ -21,7 +21,7 @@ const (
 	yTickSpacing  = 62
 )
 
-// axesLayout is a view on a page, with its frame, ticks, labels, colour bar and legend.
+// axesLayout is a subplot on a page, with its frame, ticks, labels, colour bar and legend.
 type axesLayout struct {
 	*subplot
 	*surface.Typesetter
@@ -51,11 +51,13 @@ func (p *axesLayout) fit(room geom.Rect) {
 	if p.Equal {
 		spacing = geom.Pt(yTickSpacing, yTickSpacing) // The grid is then of squares.
 	}
-	p.xTicks, p.yTicks = p.area.X.Ticks(spacing.X, width), p.area.Y.Ticks(spacing.Y, height)
+	p.xTicks = p.area.X.Ticks(spacing.X, width)
+	p.yTicks = p.area.Y.Ticks(spacing.Y, height)
 	if p.heatmap != nil {
 		p.barTicks = p.heatmap.barAxis(p.area.Frame).Ticks(spacing.Y, height)
 	}
-	if p.slanted = p.Names != nil && coord.Overlap(p.xTicks, width); p.slanted {
+	p.slanted = p.Names != nil && coord.Overlap(p.xTicks, width)
+	if p.slanted {
 		const longestName = 150
 		for i, t := range p.xTicks {
 			p.xTicks[i].Text = surface.Wrap(p, tickLabel(t.Text), longestName, 1).Text
@@ -171,7 +173,8 @@ func (p *axesLayout) draw(s surface.Surface) {
 	if !p.hidesX {
 		writeLabel(p.XLabel, geom.Pt(middle.X, frame.Bottom+depths.Bottom+axisLabelGap), geom.Pt(0.5, 0), 0, frame.Width())
 	}
-	writeLabel(p.YLabel, geom.Pt(frame.Left-max(depths.Left, p.labelDepth)-axisLabelGap, middle.Y), geom.Pt(0.5, 1), math.Pi/2, frame.Height())
+	yLabelX := frame.Left - max(depths.Left, p.labelDepth) - axisLabelGap
+	writeLabel(p.YLabel, geom.Pt(yLabelX, middle.Y), geom.Pt(0.5, 1), math.Pi/2, frame.Height())
 	if p.heatmap != nil {
 		bar := geom.LTRB(frame.Right+colorBarGap, frame.Top, frame.Right+colorBarGap+colorBarWidth, frame.Bottom)
 		p.heatmap.paintBar(s, bar)
@@ -193,12 +196,15 @@ func (p *axesLayout) drawTicks(s surface.Surface, ticks []coord.Tick, origin, ou
 		}
 		marks = append(marks, []geom.Point{foot, foot.Add(outward.Scale(length))})
 		l := tickLabel(t.Text)
-		l.At, l.Anchor = foot.Add(outward.Scale(tickGap)), geom.Pt(1, 1).Sub(outward).Scale(0.5)
+		l.At = foot.Add(outward.Scale(tickGap))
+		l.Anchor = geom.Pt(1, 1).Sub(outward).Scale(0.5)
 		switch {
 		case level && p.hidesX:
 			continue
 		case level && p.slanted:
-			l.At.Y, l.Anchor, l.Angle = l.At.Y+2, geom.Pt(1, 0.5), math.Pi/4
+			l.At.Y += 2
+			l.Anchor = geom.Pt(1, 0.5)
+			l.Angle = math.Pi / 4
 		case level:
 			l.At.Y -= 2
 		}

@@ -36,7 +36,8 @@ func (f *Figure) NamedBars(names []string, heights []float64, style Style) error
 			categories = append(categories, name)
 			places[name] = len(categories)
 		}
-		x[i], seen[name] = float64(places[name]), true
+		x[i] = float64(places[name])
+		seen[name] = true
 	}
 	if err := f.Bars(x, heights, style); err != nil {
 		return err
@@ -51,12 +52,13 @@ type bars struct{ x, heights []float64 }
 func (b *bars) pitch(x *coord.Axis) float64 {
 	var places []float64
 	for _, value := range b.x {
-		if coord.Classify(value, x.Log) == coord.Drawable {
+		if coord.CanDraw(value, x.Log) {
 			places = append(places, x.Scaled(value))
 		}
 	}
 	slices.Sort(places)
-	if places = slices.Compact(places); len(places) < 2 || x.Names != nil {
+	places = slices.Compact(places)
+	if len(places) < 2 || x.Names != nil {
 		return 1
 	}
 	least := math.Inf(1)

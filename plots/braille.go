@@ -3,6 +3,7 @@ package plots
 import (
 	"image/color"
 
+	"github.com/rivo/uniseg"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
@@ -36,7 +37,7 @@ func (t Terminal) braille(f *Figure) (string, error) {
 	return s.String(), nil
 }
 
-// column is a range of cells across a sheet.
+// column is a range of cells across the terminal.
 type column struct {
 	left, width int
 	// gutter is the least room for the y axis's texts, so that stacked frames line up.
@@ -46,7 +47,7 @@ type column struct {
 // paragraph writes wrapped text, aligned from 0 (left) to 1 (right), and returns the next free row.
 func (s textPage) paragraph(text string, c column, row int, align float64) int {
 	for _, line := range surface.TextLines(surface.Wrap(s, surface.Label{Text: text}, float64(c.width*surface.DotsAcross), 4).Text) {
-		s.Put(c.left+int(align*float64(c.width-surface.TextWidth(line))), row, line, color.NRGBA{})
+		s.Put(c.left+int(align*float64(c.width-uniseg.StringWidth(line))), row, line, color.NRGBA{})
 		row++
 	}
 	return row
@@ -89,9 +90,10 @@ func (s textPage) drawNode(b *node, c column, top, rows int) int {
 // colorBarCells is the room for a colour bar and its texts.
 const colorBarCells = 12
 
-// fit lays a view's frame beside a gutter that is wide enough for its y ticks.
+// fit lays a subplot's frame beside a gutter that is wide enough for its y ticks.
 func (s textPage) fit(v *subplot, c column, top, rows int) (yTicks []coord.Tick, gutter int) {
-	v.area.Unit, v.area.Tolerance = 0.3, 0.5
+	v.area.Unit = 0.3
+	v.area.Tolerance = 0.5
 	right := c.left + c.width
 	if v.heatmap != nil {
 		right -= colorBarCells
@@ -100,7 +102,7 @@ func (s textPage) fit(v *subplot, c column, top, rows int) (yTicks []coord.Tick,
 	for range 2 {
 		left := min(c.left+gutter+1, right-4)
 		// The frame runs through the centres of its outermost dots.
-		v.fit(geom.LTRB(float64(left*surface.DotsAcross), float64(top*surface.DotsDown), float64(right*surface.DotsAcross), float64((top+rows)*surface.DotsDown)).Expand(-0.5))
+		v.fit(cellRect(left, top, right, top+rows).Expand(-0.5))
 		yTicks = rowTicks(&v.area.Y)
 		gutter = max(gutter, int(largestText(s, yTicks).X)/surface.DotsAcross+1)
 	}
@@ -118,7 +120,7 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 	top = s.legend(v, c, top)
 	if v.Perspective != nil {
 		rows += 3 // those that axes would take
-		v.fit(geom.LTRB(float64(c.left*surface.DotsAcross), float64(top*surface.DotsDown), float64((c.left+c.width)*surface.DotsAcross), float64((top+rows)*surface.DotsDown)).Expand(-0.5))
+		v.fit(cellRect(c.left, top, c.left+c.width, top+rows).Expand(-0.5))
 		v.drawLayers(s.Terminal)
 		return top + rows
 	}
@@ -134,7 +136,7 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 	}
 	for _, t := range yTicks {
 		_, row := surface.CellOf(geom.Pt(0, t.Position))
-		s.Put(left-2-surface.TextWidth(t.Text), row, t.Text+" ┤", plain)
+		s.Put(left-2-uniseg.StringWidth(t.Text), row, t.Text+" ┤", plain)
 	}
 	if v.heatmap != nil {
 		x := float64((right + 2) * surface.DotsAcross)
@@ -143,24 +145,24 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 			_, row := surface.CellOf(geom.Pt(0, t.Position))
 			s.Put(right+5, row, t.Text, plain)
 		}
-		s.Put(right+2, last+1, surface.Wrap(s, surface.Label{Text: v.heatmap.label}, float64(surface.DotsAcross*(c.left+c.width-right-2)), 1).Text, plain)
+		s.Put(right+2, last+1, s.truncate(v.heatmap.label, float64(surface.DotsAcross*(c.left+c.width-right-2))), plain)
 	}
 
 	s.Put(left-1, last+1, "└", plain)
 	for x := left; x <= right; x++ {
 		s.Put(x, last+1, "─", plain)
 	}
-	room := func(text string) float64 { return float64(surface.DotsAcross * (surface.TextWidth(text) + 2)) }
+	room := func(text string) float64 { return float64(surface.DotsAcross * (uniseg.StringWidth(text) + 2)) }
 	xTicks := coord.Labelled(v.area.X.Ticks(11*surface.DotsAcross, room))
 	for i, t := range xTicks {
 		if v.Names != nil {
-			xTicks[i].Text = surface.Wrap(s, surface.Label{Text: t.Text}, max(frame.Width()/float64(len(xTicks)+1)-2*surface.DotsAcross, 4*surface.DotsAcross), 1).Text
+			xTicks[i].Text = s.truncate(t.Text, max(frame.Width()/float64(len(xTicks)+1)-2*surface.DotsAcross, 4*surface.DotsAcross))
 		}
 	}
 	for _, t := range spreadOut(xTicks, room) {
 		x, _ := surface.CellOf(geom.Pt(t.Position, 0))
 		s.Put(x, last+1, "┬", plain)
-		if length := surface.TextWidth(t.Text); !v.hidesX {
+		if length := uniseg.StringWidth(t.Text); !v.hidesX {
 			s.Put(max(c.left, min(x-length/2, c.left+c.width-length)), last+2, t.Text, plain)
 		}
 	}
@@ -177,14 +179,25 @@ func (s textPage) legend(v *subplot, c column, row int) int {
 	}
 	x := c.left
 	for _, key := range v.keys {
-		text := surface.Wrap(s, surface.Label{Text: v.styles[key].Label}, float64((c.width-swatchCells-1)*surface.DotsAcross), 1).Text
-		if x > c.left && x+swatchCells+1+surface.TextWidth(text) > c.left+c.width {
-			x, row = c.left, row+1
+		text := s.truncate(v.styles[key].Label, float64((c.width-swatchCells-1)*surface.DotsAcross))
+		if x > c.left && x+swatchCells+1+uniseg.StringWidth(text) > c.left+c.width {
+			x = c.left
+			row++
 		}
-		corner := geom.Pt(float64(x*surface.DotsAcross), float64(row*surface.DotsDown))
-		v.drawSwatch(s.Terminal, key, geom.RectBetween(corner, corner.Add(geom.Pt(swatchCells*surface.DotsAcross, surface.DotsDown))).Expand(-0.4))
+		v.drawSwatch(s.Terminal, key, cellRect(x, row, x+swatchCells, row+1).Expand(-0.4))
 		s.Put(x+swatchCells+1, row, text, color.NRGBA{})
-		x += swatchCells + 1 + surface.TextWidth(text) + 3
+		x += swatchCells + 1 + uniseg.StringWidth(text) + 3
 	}
 	return row + 1
+}
+
+// truncate cuts text to one line of a width in dots.
+func (s textPage) truncate(text string, width float64) string {
+	return surface.Wrap(s, surface.Label{Text: text}, width, 1).Text
+}
+
+// cellRect converts a rectangle from cells to dots.
+func cellRect(left, top, right, bottom int) geom.Rect {
+	const across, down = surface.DotsAcross, surface.DotsDown
+	return geom.LTRB(float64(left*across), float64(top*down), float64(right*across), float64(bottom*down))
 }

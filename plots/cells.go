@@ -63,7 +63,9 @@ func (f *Figure) Cells(rows [][]float64, options CellOptions) error {
 		h := axes.items[len(axes.items)-1].layer.(*heatmap)
 		h.x, h.y = x, y
 	}
-	axes.XLim, axes.YLim, axes.NoGrid = options.X, Limits{Min: options.Y.Max, Max: options.Y.Min}, true
+	axes.XLim = options.X
+	axes.YLim = Limits{Min: options.Y.Max, Max: options.Y.Min}
+	axes.NoGrid = true
 	for _, swatch := range palette.Swatches {
 		if swatch.Name != "" {
 			axes.Legend = cmp.Or(axes.Legend, LegendAbove)
@@ -101,7 +103,8 @@ func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
 			if options.Sparse && value != 0 {
 				c.live = append(c.live, image.Pt(i, j))
 			}
-			if c.colors[j][i] = rgba; !known && c.remarks == nil {
+			c.colors[j][i] = rgba
+			if !known && c.remarks == nil {
 				c.remarks = []string{fmt.Sprintf("cells left clear (the palette has no colour for some values, such as %.14g)", value)}
 			}
 		}
@@ -110,7 +113,9 @@ func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
 }
 
 func (c *cells) extend(e *coord.Extent) {
-	e.X.Integer, e.Y.Integer, e.LayerNotes = true, true, c.remarks
+	e.X.Integer = true
+	e.Y.Integer = true
+	e.LayerNotes = c.remarks
 	for _, i := range [...]int{0, len(c.x) - 1} {
 		e.X.IncludeSticky(c.x[i])
 	}

@@ -27,7 +27,7 @@ const (
 // poles are left as gaps, and a pole does not stretch the y axis.
 func (f *Figure) Curve(fn func(x float64) float64, a, b float64, style Style) error {
 	axes := f.Axes()[0]
-	if coord.Classify(a, false) != coord.Drawable || coord.Classify(b, false) != coord.Drawable || a == b {
+	if !coord.CanDraw(a, false) || !coord.CanDraw(b, false) || a == b {
 		return fmt.Errorf("a curve needs two different, finite ends; got %g and %g", a, b)
 	}
 	if axes.XLog && min(a, b) <= 0 {
@@ -56,7 +56,7 @@ type sampler struct {
 	exhausted bool
 }
 
-func (s *sampler) drawable(p sample) bool { return coord.Classify(p.y, s.y.Log) == coord.Drawable }
+func (s *sampler) drawable(p sample) bool { return coord.CanDraw(p.y, s.y.Log) }
 
 func (s *sampler) between(a, b, fraction float64) float64 {
 	return geom.Clamp(s.x.Unscaled(s.x.Scaled(a)*(1-fraction)+s.x.Scaled(b)*fraction), a, b)
@@ -67,11 +67,13 @@ func (s *sampler) start(a, b float64) {
 	for i := range curveIntervals + 1 {
 		x := s.between(a, b, float64(i)/curveIntervals)
 		p := sample{x, s.fn(x), i < curveIntervals}
-		if s.samples = append(s.samples, p); s.drawable(p) {
+		s.samples = append(s.samples, p)
+		if s.drawable(p) {
 			values = append(values, s.y.Scaled(p.y))
 		}
 	}
-	if slices.Sort(values); len(values) > 0 {
+	slices.Sort(values)
+	if len(values) > 0 {
 		tail := len(values) / 25
 		if values[tail] == values[len(values)-1-tail] {
 			tail = 0
@@ -103,7 +105,8 @@ func (s *sampler) refine() {
 			p.rough = bend > max(curveTolerance*max(s.high-s.low, s.distance(middle)), coord.Resolution*math.Abs(s.high))
 			middle.rough = p.rough
 		} else {
-			p.rough, middle.rough = s.drawable(p) != s.drawable(middle), s.drawable(middle) != s.drawable(q)
+			p.rough = s.drawable(p) != s.drawable(middle)
+			middle.rough = s.drawable(middle) != s.drawable(q)
 		}
 		refined = append(refined, p, middle)
 	}
@@ -152,9 +155,12 @@ func (c *curve) extend(e *coord.Extent) {
 		problem := coord.Classify(c.y[i], e.Y.Log)
 		if problem == coord.Drawable {
 			e.Y.Include(geom.Clamp(c.y[i], c.low, c.high))
-		} else if count[problem]++; count[problem] == 1 {
+			continue
+		}
+		if count[problem] == 0 {
 			first[problem] = x
 		}
+		count[problem]++
 	}
 	for problem, n := range count {
 		// One bad value is a pole or a removable singularity, which the gap shows.

@@ -62,7 +62,7 @@ func (g *guide) extend(e *coord.Extent) {
 }
 
 func (g *guide) draw(a *coord.Area, l appearance) {
-	if coord.Classify(g.value, false) == coord.Drawable {
+	if coord.CanDraw(g.value, false) {
 		from, to := a.Span(g.vertical, g.value, g.value)
 		a.Stroke(a.AppendSegment(nil, from, to), g.pen(a, l))
 	}
@@ -128,7 +128,8 @@ func (b *band) draw(a *coord.Area, l appearance) {
 			finish()
 			continue
 		}
-		upper, lower = append(upper, p), append(lower, geom.Pt(p.X, a.Y.Position(min(b.low[i], b.high[i]))))
+		upper = append(upper, p)
+		lower = append(lower, geom.Pt(p.X, a.Y.Position(min(b.low[i], b.high[i]))))
 	}
 	finish()
 }

@@ -8,62 +8,10 @@ import (
 	"slices"
 	"sort"
 
-	"gonum.org/v1/plot/palette"
-	"gonum.org/v1/plot/palette/moreland"
-
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
-	"github.com/simsh/simsh/plots/internal/theme"
 )
-
-// Colormap is a scale of colours. Each is even to the eye and safe for colour blindness.
-type Colormap string
-
-// The colour maps. Coolwarm is centred on zero if the values have both signs.
-const (
-	Viridis  Colormap = "viridis"
-	Heat     Colormap = "heat"
-	Gray     Colormap = "gray"
-	Coolwarm Colormap = "coolwarm"
-)
-
-// Colormaps lists the colour maps.
-func Colormaps() []Colormap { return []Colormap{Viridis, Heat, Gray, Coolwarm} }
-
-const shadeCount = 256
-
-func (c Colormap) shades() ([]color.NRGBA, error) {
-	var scale palette.ColorMap
-	var err error
-	switch c {
-	case Coolwarm:
-		scale = moreland.SmoothBlueRed()
-	case Heat:
-		scale = moreland.BlackBody()
-	case Gray:
-		scale, err = moreland.NewLuminance([]color.Color{color.Black, color.White})
-	default:
-		scale, err = moreland.NewLuminance([]color.Color{
-			theme.RGB(0x440154), theme.RGB(0x472d7b), theme.RGB(0x3b528b), theme.RGB(0x2c728e), theme.RGB(0x21918c),
-			theme.RGB(0x28ae80), theme.RGB(0x5ec962), theme.RGB(0xaddc30), theme.RGB(0xfde725),
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	scale.SetMin(0)
-	scale.SetMax(shadeCount)
-	shades := make([]color.NRGBA, shadeCount)
-	for i := range shades {
-		shade, err := scale.At(float64(i) + 0.5)
-		if err != nil {
-			return nil, err
-		}
-		shades[i] = color.NRGBAModel.Convert(shade).(color.NRGBA)
-	}
-	return shades, nil
-}
 
 // HeatmapOptions place and colour a heat map.
 type HeatmapOptions struct {
@@ -117,7 +65,8 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 	values.Sticky = []float64{values.Low, values.High}
 	h.scale = values.Axis()
 	h.scale.From, h.scale.To = 0, shadeCount
-	if h.shades, err = options.Colormap.shades(); err != nil {
+	h.shades, err = options.Colormap.shades()
+	if err != nil {
 		return err
 	}
 	return f.add(item{h, roleBackdrop, Style{}}, "")
@@ -127,7 +76,8 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 // of the given side, evenly along the axes as they then are.
 func (f *Figure) HeatmapOf(fn func(x, y float64) float64, x, y Limits, side int, options HeatmapOptions) error {
 	var err error
-	if options.X, options.Y, err = f.sampleGrid(x, y, side); err != nil {
+	options.X, options.Y, err = f.sampleGrid(x, y, side)
+	if err != nil {
 		return err
 	}
 	rows := make([][]float64, side)
@@ -148,7 +98,7 @@ func (f *Figure) sampleGrid(x, y Limits, side int) (columns, rows []float64, err
 		return nil, nil, fmt.Errorf("samples must be between 2 and %d; got %d", MaxSamples, side)
 	}
 	centers := func(name string, l Limits, log bool) (values []float64, err error) {
-		if coord.Classify(l.Min, log) != coord.Drawable || coord.Classify(l.Max, log) != coord.Drawable || l.Min == l.Max {
+		if !coord.CanDraw(l.Min, log) || !coord.CanDraw(l.Max, log) || l.Min == l.Max {
 			return nil, fmt.Errorf("%s needs two different, finite ends, above zero on a log axis; got {%g, %g}", name, l.Min, l.Max)
 		}
 		halves := spaced(l.Min, l.Max, 2*side+1, log)
@@ -177,7 +127,7 @@ func cellEdges(name string, centers []float64, count int, log bool) ([]float64, 
 	a := coord.Axis{Log: log}
 	edges := make([]float64, count+1)
 	for i, center := range centers {
-		if coord.Classify(center, log) != coord.Drawable || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
+		if !coord.CanDraw(center, log) || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
 			return nil, fmt.Errorf("%s must rise or fall steadily, and be above zero on a log axis; number %d is %g", name, i+1, center)
 		}
 		edges[i] = (a.Scaled(center) + a.Scaled(centers[max(i-1, 0)])) / 2
@@ -207,7 +157,9 @@ type heatmap struct {
 }
 
 func (h *heatmap) extend(e *coord.Extent) {
-	e.Omitted, e.X.Integer, e.Y.Integer = h.omitted, h.numberedX, h.numberedY
+	e.Omitted = h.omitted
+	e.X.Integer = h.numberedX
+	e.Y.Integer = h.numberedY
 	for _, edge := range h.x {
 		e.X.IncludeSticky(edge)
 	}
@@ -233,7 +185,7 @@ func (h *heatmap) draw(a *coord.Area, _ appearance) {
 		Row:    func(y float64) int { return cellAt(h.y, a.Y.ValueAt(y)) },
 		Color: func(column, row int) color.NRGBA {
 			value := h.rows[row][column]
-			if coord.Classify(value, h.scale.Log) != coord.Drawable {
+			if !coord.CanDraw(value, h.scale.Log) {
 				return color.NRGBA{}
 			}
 			return h.shade(a.Surface, h.scale.Position(value))

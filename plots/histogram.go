@@ -35,7 +35,7 @@ func (f *Figure) Hist(values []float64, binning Binning, style Style) error {
 		return fmt.Errorf("bins must be between 1 and %d; got %d", MaxBins, binning.Bins)
 	}
 	for i, edge := range binning.Edges {
-		if len(binning.Edges) < 2 || coord.Classify(edge, binning.Log) != coord.Drawable || i > 0 && edge <= binning.Edges[i-1] {
+		if len(binning.Edges) < 2 || !coord.CanDraw(edge, binning.Log) || i > 0 && edge <= binning.Edges[i-1] {
 			return fmt.Errorf("bin edges must be two or more finite numbers in rising order, "+
 				"above zero on a log axis; number %d is %g", i+1, edge)
 		}
@@ -64,7 +64,8 @@ func newHistogram(values []float64, binning Binning) *histogram {
 	sorted := make([]float64, 0, len(values))
 	for _, value := range values {
 		problem := coord.Classify(value, binning.Log)
-		if h.omitted[problem]++; problem == coord.Drawable {
+		h.omitted[problem]++
+		if problem == coord.Drawable {
 			sorted = append(sorted, value)
 		}
 	}
@@ -94,7 +95,8 @@ func newHistogram(values []float64, binning Binning) *histogram {
 }
 
 func (h *histogram) extend(e *coord.Extent) {
-	e.Omitted, e.Y.Integer = h.omitted, h.counts
+	e.Omitted = h.omitted
+	e.Y.Integer = h.counts
 	if h.outside > 0 {
 		e.LayerNotes = append(e.LayerNotes, coord.Plural(h.outside, "point")+" left out (outside the bins)")
 	}

@@ -42,7 +42,7 @@ type item struct {
 	style Style
 }
 
-// appearance is a style with its choices made.
+// appearance is a Style with its defaults resolved.
 type appearance struct {
 	Style
 	rgba color.NRGBA
@@ -79,9 +79,10 @@ func resolveStyles(items []item) []appearance {
 	peers, taken, dashed := map[role]int{}, map[int]bool{}, map[int]bool{}
 	for _, it := range items {
 		peers[it.role]++
-		taken[it.style.Slot], dashed[it.style.Slot-1] = true, true
+		taken[it.style.Slot] = true
+		dashed[it.style.Slot-1] = true
 	}
-	looks := make([]appearance, len(items))
+	styles := make([]appearance, len(items))
 	ranks, named := map[role]int{}, map[string]appearance{}
 	slot, references := 1, 0
 	for i, it := range items {
@@ -92,9 +93,12 @@ func resolveStyles(items []item) []appearance {
 		dash, shape := 0, l.rank
 		switch {
 		case l.Slot > 0:
-			l.rgba, dash, shape = SlotColor(l.Slot), l.Slot-1, l.Slot-1
+			l.rgba = SlotColor(l.Slot)
+			dash = l.Slot - 1
+			shape = l.Slot - 1
 		case hasTwin && twin.Reference == l.Reference:
-			l.rgba, l.Dash = twin.rgba, cmp.Or(l.Dash, twin.Dash)
+			l.rgba = twin.rgba
+			l.Dash = cmp.Or(l.Dash, twin.Dash)
 		case l.Reference:
 			dash = 1
 			if l.Label != "" {
@@ -109,7 +113,8 @@ func resolveStyles(items []item) []appearance {
 			for taken[slot] {
 				slot++
 			}
-			l.rgba, taken[slot] = SlotColor(slot), true
+			l.rgba = SlotColor(slot)
+			taken[slot] = true
 			if it.role == roleLine && (l.Label != "" || l.peers <= maxDashedLines) {
 				for dashed[dash] {
 					dash++
@@ -124,13 +129,14 @@ func resolveStyles(items []item) []appearance {
 			l.rgba = color.NRGBAModel.Convert(l.Color).(color.NRGBA)
 		}
 		l.Dash = cmp.Or(l.Dash, Dashes()[dash%len(Dashes())])
-		if l.shape = l.Marker; l.shape == "" || l.shape == AutoMarker {
+		l.shape = l.Marker
+		if l.shape == "" || l.shape == AutoMarker {
 			l.shape = Markers()[shape%slices.Index(Markers(), AutoMarker)]
 		}
 		if l.Label != "" && !hasTwin {
 			named[l.Label] = l
 		}
-		looks[i] = l
+		styles[i] = l
 	}
-	return looks
+	return styles
 }

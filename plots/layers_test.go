@@ -167,14 +167,14 @@ func TestLooks(t *testing.T) {
 	for _, style := range []Style{{Reference: true}, {Label: "a"}, {Slot: 1}, {Label: "a"}, {Color: color.White}} {
 		must(t, f.Line(nil, nil, style))
 	}
-	looks := resolveStyles(f.items)
+	styles := resolveStyles(f.items)
 	for i, want := range []color.NRGBA{theme.Text, SlotColor(2), SlotColor(1), SlotColor(2), theme.Background} {
-		if looks[i].rgba != want {
-			t.Errorf("line %d is %v, want %v", i, looks[i].rgba, want)
+		if styles[i].rgba != want {
+			t.Errorf("line %d is %v, want %v", i, styles[i].rgba, want)
 		}
 	}
-	if looks[1].Dash == looks[2].Dash || looks[1].Dash != looks[3].Dash {
-		t.Errorf("the dashes are %s, %s and %s", looks[1].Dash, looks[2].Dash, looks[3].Dash)
+	if styles[1].Dash == styles[2].Dash || styles[1].Dash != styles[3].Dash {
+		t.Errorf("the dashes are %s, %s and %s", styles[1].Dash, styles[2].Dash, styles[3].Dash)
 	}
 }
 

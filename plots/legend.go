@@ -80,7 +80,9 @@ func (p *axesLayout) placeLegend() {
 	if len(p.keys) == 0 {
 		return
 	}
-	corners := map[Legend]geom.Point{LegendTopLeft: geom.Pt(0, 0), LegendTopRight: geom.Pt(1, 0), LegendBottomLeft: geom.Pt(0, 1), LegendBottomRight: geom.Pt(1, 1)}
+	corners := map[Legend]geom.Point{
+		LegendTopLeft: geom.Pt(0, 0), LegendTopRight: geom.Pt(1, 0), LegendBottomLeft: geom.Pt(0, 1), LegendBottomRight: geom.Pt(1, 1),
+	}
 	if where, chosen := corners[p.Legend]; chosen {
 		p.legend.where = where
 		return
@@ -89,8 +91,12 @@ func (p *axesLayout) placeLegend() {
 	if b := p.legendBox(size, geom.Point{}); p.Legend != LegendAbove && p.area.Frame.Contains(geom.Pt(b.Right, b.Bottom)) {
 		taken := newOccupancy(p.area.Frame, p.Typesetter)
 		p.drawLayers(taken)
+		candidates := []geom.Point{
+			geom.Pt(1, 0), geom.Pt(0, 0), geom.Pt(1, 1), geom.Pt(0, 1), // corners
+			geom.Pt(1, 0.5), geom.Pt(0, 0.5), geom.Pt(0.5, 0), geom.Pt(0.5, 1), // sides
+		}
 		for _, clearance := range []float64{20, 4} {
-			for _, where := range []geom.Point{geom.Pt(1, 0), geom.Pt(0, 0), geom.Pt(1, 1), geom.Pt(0, 1), geom.Pt(1, 0.5), geom.Pt(0, 0.5), geom.Pt(0.5, 0), geom.Pt(0.5, 1)} {
+			for _, where := range candidates {
 				if taken.isClear(p.legendBox(size, where).Expand(clearance)) {
 					p.legend.where = where
 					return
@@ -118,7 +124,8 @@ func (p *axesLayout) drawLegend(s surface.Surface) {
 		if n < maxKeys {
 			p.drawSwatch(s, p.keys[n], geom.LTRB(at.X, at.Y-swatchHeight/2, at.X+swatchWidth, at.Y+swatchHeight/2))
 		}
-		cell.At, cell.Anchor = geom.Pt(at.X+swatchWidth+swatchGap, at.Y), geom.Pt(0, 0.5)
+		cell.At = geom.Pt(at.X+swatchWidth+swatchGap, at.Y)
+		cell.Anchor = geom.Pt(0, 0.5)
 		s.Write(cell.Label)
 	}
 }

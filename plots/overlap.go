@@ -29,7 +29,8 @@ func (v *subplot) findCoveredLines() {
 	for _, i := range indices {
 		for _, j := range indices {
 			over := v.styles[j]
-			if (j > i || over.Reference) && !v.styles[i].Reference && over.rgba != v.styles[i].rgba && runsAlong(traces[i], traces[j], v.area.Unit) {
+			onTop := (j > i || over.Reference) && !v.styles[i].Reference
+			if onTop && over.rgba != v.styles[i].rgba && runsAlong(traces[i], traces[j], v.area.Unit) {
 				v.styles[i].covers++
 			}
 		}

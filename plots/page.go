@@ -54,7 +54,8 @@ func newPage(f *Figure) (*page, error) {
 	zoom := max(min(across, down), min(1, math.Sqrt(max(across, down)), 2.5*min(across, down)))
 	p := &page{root: root, size: pixels.Scale(1 / zoom), zoom: zoom, notes: notes, layouts: map[*subplot]*axesLayout{}}
 	for _, v := range root.subplots() {
-		v.area.Unit, v.area.Tolerance = 1, 0.25/max(zoom, 1)
+		v.area.Unit = 1
+		v.area.Tolerance = 0.25 / max(zoom, 1)
 		p.layouts[v] = &axesLayout{subplot: v, Typesetter: &p.Typesetter}
 	}
 	p.layOut()
@@ -124,7 +125,7 @@ func (p *page) layOut() {
 	}
 }
 
-// heading returns a block's title and subtitle, stacked downwards from a point, and their height.
+// heading returns a node's title and subtitle, stacked downwards from a point, and their height.
 func (p *page) heading(b *node, at geom.Point, width float64) (labels []surface.Label, height float64) {
 	if b == nil || b.title == "" && b.subtitle == "" {
 		return nil, 0
@@ -137,23 +138,24 @@ func (p *page) heading(b *node, at geom.Point, width float64) (labels []surface.
 		if l.Text != "" {
 			l = surface.Wrap(p, l, width, 3)
 			l.At = geom.Pt(at.X, at.Y+height)
-			labels, height = append(labels, l), height+p.Measure(l).Y+3
+			labels = append(labels, l)
+			height = height + p.Measure(l).Y + 3
 		}
 	}
 	return labels, height + title.Size/5
 }
 
-// arrange shares a box among a grid's blocks, under their owner's heading, so that
+// arrange shares a box among a grid's nodes, under their owner's heading, so that
 // the frames of a column line up, and so do those of a row.
-func (p *page) arrange(owner *node, blocks []*node, g *grid, outer geom.Rect) {
+func (p *page) arrange(owner *node, nodes []*node, g *grid, outer geom.Rect) {
 	columns, rows := make([]geom.Rect, g.columns), make([]geom.Rect, len(g.heights))
 	depths := make([]float64, g.columns)
-	for i, b := range blocks {
+	for i, b := range nodes {
 		if b.subplot != nil {
 			depths[i%g.columns] = max(depths[i%g.columns], p.layouts[b.subplot].tickDepths().Left)
 		}
 	}
-	for i, b := range blocks {
+	for i, b := range nodes {
 		if b.subplot == nil {
 			continue
 		}
@@ -179,10 +181,11 @@ func (p *page) arrange(owner *node, blocks []*node, g *grid, outer geom.Rect) {
 		weight += g.heights[i]
 	}
 	cell := geom.Rect{Bottom: outer.Top + height - rowGap}
-	for i, b := range blocks {
+	for i, b := range nodes {
 		column, row := columns[i%g.columns], rows[i/g.columns]
 		if i%g.columns == 0 {
-			cell.Top, cell.Right = cell.Bottom+rowGap, outer.Left-columnGap
+			cell.Top = cell.Bottom + rowGap
+			cell.Right = outer.Left - columnGap
 			cell.Bottom = cell.Top + row.Top + max(minFrame, spare.Y*(g.heights[i/g.columns]/weight)) + row.Bottom
 		}
 		cell.Left = cell.Right + columnGap

@@ -89,7 +89,8 @@ func overlapMarkers(lines [][]geom.Point, depth int, unit float64) (points []geo
 	for _, line := range lines {
 		count := 0
 		geom.EachDash(line, []float64{0, phase * spacing * unit, 0, (1 - phase) * spacing * unit}, func(p, _ geom.Point) {
-			if count++; count%2 == 0 {
+			count++
+			if count%2 == 0 {
 				points = append(points, p)
 			}
 		})
@@ -128,8 +129,8 @@ func (s *errorBars) extend(e *coord.Extent) {
 	missing := 0
 	for i, err := range s.err {
 		switch {
-		case coord.Classify(s.x[i], e.X.Log) != coord.Drawable || e.X.Excludes(s.x[i], s.x[i]) || coord.Classify(s.y[i], e.Y.Log) != coord.Drawable:
-		case coord.Classify(err, false) != coord.Drawable:
+		case !coord.CanDraw(s.x[i], e.X.Log) || e.X.Excludes(s.x[i], s.x[i]) || !coord.CanDraw(s.y[i], e.Y.Log):
+		case !coord.CanDraw(err, false):
 			missing++
 		default:
 			e.Y.Include(s.y[i] - err)
@@ -144,7 +145,7 @@ func (s *errorBars) extend(e *coord.Extent) {
 func (s *errorBars) draw(a *coord.Area, l appearance) {
 	var lines [][]geom.Point
 	for i, err := range s.err {
-		if p, ok := a.At(s.x[i], s.y[i]); ok && coord.Classify(err, false) == coord.Drawable {
+		if p, ok := a.At(s.x[i], s.y[i]); ok && coord.CanDraw(err, false) {
 			lines = s.bar(a, lines, geom.Pt(p.X, a.Y.Position(s.y[i]-err)), geom.Pt(p.X, a.Y.Position(s.y[i]+err)))
 		}
 	}

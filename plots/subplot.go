@@ -51,7 +51,9 @@ func newSubplot(f *Figure) *subplot {
 func (v *subplot) fit(frame geom.Rect) {
 	a := &v.area
 	a.X, a.Y = v.X.Axis(), v.Y.Axis()
-	a.X.Names, a.X.FixedLow, a.X.FixedHigh = v.Names, a.X.FixedLow || v.sharesX, a.X.FixedHigh || v.sharesX
+	a.X.Names = v.Names
+	a.X.FixedLow = a.X.FixedLow || v.sharesX
+	a.X.FixedHigh = a.X.FixedHigh || v.sharesX
 	place := func(frame geom.Rect) {
 		a.Frame = frame
 		a.X.From, a.X.To, a.Y.From, a.Y.To = frame.Left, frame.Right, frame.Bottom, frame.Top
@@ -67,7 +69,9 @@ func (v *subplot) fit(frame geom.Rect) {
 	ratio, finer := a.Y.PerPixel()/a.X.PerPixel(), &a.X
 	size := geom.Pt(max(frame.Width()/ratio, 1), frame.Height())
 	if ratio < 1 {
-		ratio, finer, size = 1/ratio, &a.Y, geom.Pt(frame.Width(), max(frame.Height()*ratio, 1))
+		size = geom.Pt(frame.Width(), max(frame.Height()*ratio, 1))
+		ratio = 1 / ratio
+		finer = &a.Y
 	}
 	switch extra := (finer.High - finer.Low) * (ratio - 1); {
 	case finer.FixedLow && finer.FixedHigh || !(math.Abs(extra) <= coord.MaxValue):
@@ -106,6 +110,7 @@ func (v *subplot) drawLayers(s surface.Surface) {
 
 func (v *subplot) drawSwatch(s surface.Surface, key int, b geom.Rect) {
 	a := v.area
-	a.Surface, a.Frame = s, b
+	a.Surface = s
+	a.Frame = b
 	v.items[key].layer.swatch(&a, v.styles[key])
 }

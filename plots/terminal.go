@@ -45,7 +45,8 @@ func DetectProtocol(getenv func(string) string) Protocol {
 
 // Show draws the figure in a terminal, with its notes, and ends with a new line.
 func (f *Figure) Show(w io.Writer, t Terminal) error {
-	t.Columns, t.Rows = cmp.Or(max(t.Columns, 0), 80), cmp.Or(max(t.Rows, 0), 24)
+	t.Columns = cmp.Or(max(t.Columns, 0), 80)
+	t.Rows = cmp.Or(max(t.Rows, 0), 24)
 	show := t.inline
 	if t.Protocol == Braille {
 		show = t.braille

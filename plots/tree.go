@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// node is a figure made ready to draw: a heading over a view, or over a grid of blocks.
+// node is a figure made ready to draw: a heading over a subplot, or over a grid of nodes.
 type node struct {
 	title, subtitle string
 	subplot         *subplot
@@ -15,7 +15,8 @@ type node struct {
 
 // prepare checks a figure and gathers its ranges and notes.
 func prepare(f *Figure) (root *node, notes []string, err error) {
-	if root, err = newNode(f, &notes); err != nil {
+	root, err = newNode(f, &notes)
+	if err != nil {
 		return nil, nil, err
 	}
 	type key struct {
@@ -28,7 +29,8 @@ func prepare(f *Figure) (root *node, notes []string, err error) {
 		for _, i := range v.keys {
 			l := v.styles[i]
 			k := key{l.Label, [3]uint8{l.rgba.R, l.rgba.G, l.rgba.B}}
-			repeats, explained[k] = repeats && explained[k], true
+			repeats = repeats && explained[k]
+			explained[k] = true
 		}
 		if repeats {
 			v.keys = nil
@@ -82,7 +84,8 @@ func (b *node) shareX() {
 			}
 			if len(joined) > 0 {
 				above := joined[len(joined)-1]
-				above.hidesX, v.XLabel = true, cmp.Or(v.XLabel, above.XLabel)
+				above.hidesX = true
+				v.XLabel = cmp.Or(v.XLabel, above.XLabel)
 				v.X.Include(above.X.Low)
 				v.X.Include(above.X.High)
 				v.X.Sticky = append(v.X.Sticky, above.X.Sticky...)
@@ -92,7 +95,8 @@ func (b *node) shareX() {
 			}
 			joined = append(joined, v)
 			for _, other := range joined {
-				other.X, other.sharesX = v.X, len(joined) > 1
+				other.X = v.X
+				other.sharesX = len(joined) > 1
 			}
 		}
 	}

@@ -32,7 +32,8 @@ func (q *quantizer) start() {
 
 func (q *quantizer) count(pixel uint32) {
 	bin := &q.bins[binOf(pixel)]
-	if bin.pixels++; bin.pixels == 1 {
+	bin.pixels++
+	if bin.pixels == 1 {
 		q.used = append(q.used, binOf(pixel))
 	}
 	if bin.color == 0 {
@@ -59,7 +60,8 @@ func (q *quantizer) choose() []uint32 {
 	colors := []uint32{0}
 	for next := 0; next >= 0 && len(candidates) > 0 && len(colors) <= math.MaxUint8; {
 		taken, worst := candidates[next], float32(0)
-		colors, next = append(colors, q.bins[q.used[next]].color), -1
+		colors = append(colors, q.bins[q.used[next]].color)
+		next = -1
 		for n := range candidates {
 			c := &candidates[n]
 			red, green, blue := c.red-taken.red, c.green-taken.green, c.blue-taken.blue

@@ -14,72 +14,72 @@ import (
 const hollowAlpha = 0.16
 
 // screenRadius is about how large a body looks, in pixels.
-func (p *renderer) screenRadius(body *Body, at Vector) float64 {
-	return p.vectorToScreen(at, p.right.scale(body.halfExtents().maxAbs())).Len()
+func (r *renderer) screenRadius(body *Body, at Vector) float64 {
+	return r.vectorToScreen(at, r.right.scale(body.halfExtents().maxAbs())).Len()
 }
 
-func (p *renderer) drawBody(body *Body, at Vector) {
-	rgba, center := p.layout.colorOf(body), p.toScreen(at)
-	radius, dot := p.screenRadius(body, at), p.layout.dotRadius(body)*p.area.Unit
+func (r *renderer) drawBody(body *Body, at Vector) {
+	rgba, center := r.layout.colorOf(body), r.toScreen(at)
+	radius, dot := r.screenRadius(body, at), r.layout.dotRadius(body)*r.area.Unit
 	if body.Shape != Dot {
-		dot = max(0.75*dot, p.area.Unit) // A true size is exaggerated as little as can be.
+		dot = max(0.75*dot, r.area.Unit) // A true size is exaggerated as little as can be.
 	}
-	if math.IsNaN(radius) || !p.area.Frame.Expand(2*max(radius, dot)+20).Contains(center) {
+	if math.IsNaN(radius) || !r.area.Frame.Expand(2*max(radius, dot)+20).Contains(center) {
 		return
 	}
-	heading := p.vectorToScreen(at, body.Heading.unit().scale(p.projection.bounds.size().maxAbs()))
-	if length := heading.Len(); length > 0 && !p.inTerminal() {
+	heading := r.vectorToScreen(at, body.Heading.unit().scale(r.projection.bounds.size().maxAbs()))
+	if length := heading.Len(); length > 0 && !r.inTerminal() {
 		heading = heading.Scale(1 / length)
 		if radius <= dot {
-			p.drawArrowhead(center, heading.Scale(max(1.9*p.layout.dotRadius(body), 4)), rgba)
+			r.drawArrowhead(center, heading.Scale(max(1.9*r.layout.dotRadius(body), 4)), rgba)
 			return
 		}
-		p.drawArrowhead(center.Add(heading.Scale(0.95*radius)), heading.Scale(max(0.85*radius, 4)), rgba)
+		r.drawArrowhead(center.Add(heading.Scale(0.95*radius)), heading.Scale(max(0.85*radius, 4)), rgba)
 	}
 	switch {
-	case p.inTerminal() && radius < 2:
-		if p.area.Shows(center) {
-			p.area.Mark([]geom.Point{center}, plots.Circle, 0, rgba)
+	case r.inTerminal() && radius < 2:
+		if r.area.Shows(center) {
+			r.area.Mark([]geom.Point{center}, plots.Circle, 0, rgba)
 		}
 	case radius <= dot:
-		drawEllipsoid(p.area, ellipsoid{from: center, to: center, shape: ellipse{dot, 0, dot}, rgba: rgba})
+		drawEllipsoid(r.area, ellipsoid{from: center, to: center, shape: ellipse{dot, 0, dot}, rgba: rgba})
 	case body.Shape == Box:
-		p.drawBox(body, at, rgba)
+		r.drawBox(body, at, rgba)
 	default:
-		p.drawRound(body, at, rgba)
+		r.drawRound(body, at, rgba)
 	}
 }
 
 // drawArrowhead draws a dart about a point, with its tip at center + nose.
-func (p *renderer) drawArrowhead(center, nose geom.Point, rgba color.NRGBA) {
+func (r *renderer) drawArrowhead(center, nose geom.Point, rgba color.NRGBA) {
 	tail, wing := center.Sub(nose.Scale(0.7)), geom.Pt(-nose.Y, nose.X).Scale(0.6)
 	tip, notch := center.Add(nose), center.Sub(nose.Scale(0.3))
-	p.fill([]geom.Point{tip, tail.Add(wing), notch, tail.Sub(wing)}, rgba)
+	r.fill([]geom.Point{tip, tail.Add(wing), notch, tail.Sub(wing)}, rgba)
 	if nose.Len() > 6 {
-		p.fill([]geom.Point{tip, tail.Add(wing), notch}, lighten(rgba, -0.25))
+		r.fill([]geom.Point{tip, tail.Add(wing), notch}, lighten(rgba, -0.25))
 	}
 }
 
 // drawRound draws a sphere or a capsule.
-func (p *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
+func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 	var half Vector
 	if body.Shape == Capsule {
 		half = body.alongAxis(1, body.Size.Y/2)
 	}
 	var radii [3]geom.Point
 	for axis := range radii {
-		radii[axis] = p.vectorToScreen(at, body.alongAxis(axis, body.Radius))
+		radii[axis] = r.vectorToScreen(at, body.alongAxis(axis, body.Radius))
 	}
-	b := ellipsoid{from: p.toScreen(at.sub(half)), to: p.toScreen(at.add(half)), shape: ellipseOf(radii[:]...), rgba: rgba}
+	b := ellipsoid{from: r.toScreen(at.sub(half)), to: r.toScreen(at.add(half)), shape: ellipseOf(radii[:]...), rgba: rgba}
 	if area := b.shape.determinant(); !(area > 0 && area <= coord.MaxValue) {
 		return
 	}
 	if body.Hollow {
 		outline := b.outline(1, geom.Point{})
-		p.drawHollow(append(outline, outline[0]), rgba)
+		r.drawHollow(append(outline, outline[0]), rgba)
 		return
 	}
-	drawEllipsoid(p.area, b)
+	drawEllipsoid(r.area, b)
 	if body.Shape != Sphere || body.Axes == [3]Vector{} || b.shape.radius() < 3 {
 		return
 	}
@@ -91,21 +91,21 @@ func (p *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 		for i := 0; i <= arc.steps; i++ {
 			sin, cos := math.Sincos(2 * math.Pi * float64(i) / steps)
 			out := body.alongAxis(arc.from, cos).add(body.alongAxis(arc.through, sin))
-			q := b.from.Add(p.vectorToScreen(at, out.scale(0.96*body.Radius)))
-			if i > 0 && out.dot(p.back) > flatness {
-				lines = p.area.Frame.AppendClipped(lines, previous, q)
+			q := b.from.Add(r.vectorToScreen(at, out.scale(0.96*body.Radius)))
+			if i > 0 && out.dot(r.back) > flatness {
+				lines = r.area.Frame.AppendClipped(lines, previous, q)
 			}
 			previous = q
 		}
-		p.area.Stroke(lines, surface.Pen{Color: lighten(rgba, -0.6), Width: geom.Clamp(b.shape.radius()/12, 1, 2.5) * p.area.Unit})
+		r.area.Stroke(lines, surface.Pen{Color: lighten(rgba, -0.6), Width: geom.Clamp(b.shape.radius()/12, 1, 2.5) * r.area.Unit})
 	}
 }
 
-func (p *renderer) drawHollow(outline []geom.Point, rgba color.NRGBA) {
-	p.fill(outline, theme.Fade(rgba, hollowAlpha))
-	edge := p.pen(rgba, 1.2)
+func (r *renderer) drawHollow(outline []geom.Point, rgba color.NRGBA) {
+	r.fill(outline, theme.Fade(rgba, hollowAlpha))
+	edge := r.pen(rgba, 1.2)
 	edge.Dash = plots.Dashed
-	p.strokeLine(outline, edge)
+	r.strokeLine(outline, edge)
 }
 
 // face is a side of a box, with its corners and the first again.
@@ -114,12 +114,12 @@ type face struct {
 	corners []Vector
 }
 
-func (p *renderer) visibleFaces(box *Body, at Vector) (faces []face) {
+func (r *renderer) visibleFaces(box *Body, at Vector) (faces []face) {
 	for side := range 6 {
 		axis, sign := side/2, float64(side%2*2-1)
 		half := func(axis int) Vector { return box.alongAxis(axis%3, box.Size.at(axis%3)/2) }
 		middle, u, v := at.add(half(axis).scale(sign)), half(axis+1), half(axis+2)
-		if plane := (Plane{middle, box.alongAxis(axis, sign).unit()}); p.faces(plane) {
+		if plane := (Plane{middle, box.alongAxis(axis, sign).unit()}); r.faces(plane) {
 			first := middle.add(u).add(v)
 			faces = append(faces, face{plane, []Vector{first, middle.sub(u).add(v), middle.sub(u).sub(v), middle.add(u).sub(v), first}})
 		}
@@ -127,40 +127,40 @@ func (p *renderer) visibleFaces(box *Body, at Vector) (faces []face) {
 	return faces
 }
 
-func (p *renderer) drawBox(body *Body, at Vector, rgba color.NRGBA) {
-	for _, face := range p.visibleFaces(body, at) {
-		outline := p.allToScreen(face.corners)
+func (r *renderer) drawBox(body *Body, at Vector, rgba color.NRGBA) {
+	for _, face := range r.visibleFaces(body, at) {
+		outline := r.allToScreen(face.corners)
 		if body.Hollow {
-			p.drawHollow(outline, rgba)
+			r.drawHollow(outline, rgba)
 			continue
 		}
-		if p.inTerminal() {
-			p.strokeLine(outline, p.pen(rgba, 1))
+		if r.inTerminal() {
+			r.strokeLine(outline, r.pen(rgba, 1))
 			continue
 		}
 		light := 0.1
-		if p.perspective {
-			light = brightness(Vector{face.Normal.dot(p.right), face.Normal.dot(p.projection.up), face.Normal.dot(p.back)})
+		if r.perspective {
+			light = brightness(Vector{face.Normal.dot(r.right), face.Normal.dot(r.up), face.Normal.dot(r.back)})
 		}
-		p.fill(outline, lighten(rgba, light))
-		p.strokeLine(outline, p.pen(lighten(rgba, -0.4), 1))
+		r.fill(outline, lighten(rgba, light))
+		r.strokeLine(outline, r.pen(lighten(rgba, -0.4), 1))
 	}
 }
 
 // drawShadows marks the floor straight under each body, without which height cannot be told from distance.
-func (p *renderer) drawShadows(floor Plane) {
+func (r *renderer) drawShadows(floor Plane) {
 	const maxShadows, corners = 300, 20
-	if p.layout.bodyCount > maxShadows {
+	if r.layout.bodyCount > maxShadows {
 		return
 	}
-	level := [2]int{(p.upAxis + 1) % 3, (p.upAxis + 2) % 3}
-	for i := range p.Bodies {
-		body := &p.Bodies[i]
-		if body.Hollow || !p.clip.contains(body.Center) {
+	level := [2]int{(r.upAxis + 1) % 3, (r.upAxis + 2) % 3}
+	for i := range r.Bodies {
+		body := &r.Bodies[i]
+		if body.Hollow || !r.clip.contains(body.Center) {
 			continue
 		}
 		radius, rim := body.Radius, corners
-		if least := 0.6 * p.layout.dotRadius(body) / p.magnification(floor.project(body.Center)); body.halfExtents().maxAbs() < least {
+		if least := 0.6 * r.layout.dotRadius(body) / r.magnification(floor.project(body.Center)); body.halfExtents().maxAbs() < least {
 			radius = least
 		} else if body.Shape == Box {
 			rim = 1
@@ -176,6 +176,6 @@ func (p *renderer) drawShadows(floor Plane) {
 		for _, spot := range geom.ConvexHull(spots) {
 			outline = append(outline, floor.project(Vector{}.with(level[0], spot.X).with(level[1], spot.Y)))
 		}
-		p.fill(p.allToScreen(p.clip.clipPolygon(outline)), theme.Fade(theme.Text, 0.16))
+		r.fill(r.allToScreen(r.clip.clipPolygon(outline)), theme.Fade(theme.Text, 0.16))
 	}
 }

@@ -10,20 +10,20 @@ import (
 
 func (p *item) solidBox() bool { return p.body != nil && p.body.Shape == Box && !p.body.Hollow }
 
-// sortAroundBoxes mends the order by centres, which would let a table hide a ball on its far half, or a brick the one above it.
-// Each piece is drawn after those that it covers. Where some cover each other in a ring, no order is right.
-func (p *renderer) sortAroundBoxes() {
-	if !slices.ContainsFunc(p.items, func(q item) bool { return q.solidBox() }) {
+// sortAroundBoxes corrects the order by centres, which would let a table hide a ball on its far half, or a brick the one above it.
+// Each item is drawn after those that it covers. Where some cover each other in a cycle, no order is right.
+func (r *renderer) sortAroundBoxes() {
+	if !slices.ContainsFunc(r.items, func(q item) bool { return q.solidBox() }) {
 		return
 	}
-	covered := make([][]int, len(p.items))
-	p.eachOverlap(func(far, near int) {
-		if p.covers(&p.items[far], &p.items[near]) {
+	covered := make([][]int, len(r.items))
+	r.eachOverlap(func(far, near int) {
+		if r.covers(&r.items[far], &r.items[near]) {
 			far, near = near, far
 		}
 		covered[near] = append(covered[near], far)
 	})
-	sorted, taken := make([]item, 0, len(p.items)), make([]bool, len(p.items))
+	sorted, taken := make([]item, 0, len(r.items)), make([]bool, len(r.items))
 	var take func(int)
 	take = func(i int) {
 		if taken[i] {
@@ -34,19 +34,20 @@ func (p *renderer) sortAroundBoxes() {
 		for _, under := range covered[i] {
 			take(under)
 		}
-		sorted = append(sorted, p.items[i])
+		sorted = append(sorted, r.items[i])
 	}
-	for i := range p.items {
+	for i := range r.items {
 		take(i)
 	}
-	p.items = sorted
+	r.items = sorted
 }
 
-// eachOverlap sweeps across the picture for the pairs of pieces that overlap, other than two lines. The lower index comes first.
-func (p *renderer) eachOverlap(visit func(i, j int)) {
-	shapes, order := make([]silhouette, len(p.items)), make([]int, len(p.items))
-	for i, q := range p.items {
-		order[i], shapes[i] = i, p.silhouetteOf(q)
+// eachOverlap sweeps across the picture for the pairs of items that overlap, other than two lines. The lower index comes first.
+func (r *renderer) eachOverlap(visit func(i, j int)) {
+	shapes, order := make([]silhouette, len(r.items)), make([]int, len(r.items))
+	for i, q := range r.items {
+		order[i] = i
+		shapes[i] = r.silhouetteOf(q)
 	}
 	slices.SortFunc(order, func(i, j int) int { return cmp.Compare(shapes[i].Left, shapes[j].Left) })
 	meet := func(i int, open []int) []int {
@@ -60,10 +61,12 @@ func (p *renderer) eachOverlap(visit func(i, j int)) {
 	}
 	var bodies, lines []int
 	for _, i := range order {
-		if bodies = meet(i, bodies); p.items[i].body == nil {
+		bodies = meet(i, bodies)
+		if r.items[i].body == nil {
 			lines = append(lines, i)
 		} else {
-			bodies, lines = append(bodies, i), meet(i, lines)
+			bodies = append(bodies, i)
+			lines = meet(i, lines)
 		}
 	}
 }
@@ -75,15 +78,16 @@ type silhouette struct {
 	radius  float64
 }
 
-func (p *renderer) silhouetteOf(q item) silhouette {
-	points, radius := q.path, p.area.Unit
+func (r *renderer) silhouetteOf(q item) silhouette {
+	points, radius := q.path, r.area.Unit
 	if q.body != nil {
-		points, radius = q.body.corners(), q.body.Radius*p.magnification(q.at)
-		if dot := p.layout.dotRadius(q.body) * p.area.Unit; p.screenRadius(q.body, q.at) < dot {
+		points = q.body.corners()
+		radius = q.body.Radius * r.magnification(q.at)
+		if dot := r.layout.dotRadius(q.body) * r.area.Unit; r.screenRadius(q.body, q.at) < dot {
 			radius = dot
 		}
 	}
-	s := silhouette{corners: p.allToScreen(points), radius: radius}
+	s := silhouette{corners: r.allToScreen(points), radius: radius}
 	if len(points) > 2 {
 		s.corners = geom.ConvexHull(s.corners)
 	}
@@ -101,7 +105,7 @@ func (s *silhouette) extent(along geom.Point) (low, high float64) {
 	return low - s.radius, high + s.radius
 }
 
-// meets must be close to exact, since pairs that only seem to overlap make false rings.
+// meets must be close to exact, since pairs that only seem to overlap make false cycles.
 func (s *silhouette) meets(t *silhouette) bool {
 	const graze = 0.5 // pixels
 	parted := func(along geom.Point) bool {
@@ -123,25 +127,26 @@ func (s *silhouette) meets(t *silhouette) bool {
 	return true
 }
 
-// covers reports whether a piece is in front of one whose centre is nearer.
-func (p *renderer) covers(far, near *item) bool {
+// covers reports whether an item is in front of one whose centre is nearer.
+func (r *renderer) covers(far, near *item) bool {
 	switch {
 	case far.solidBox():
-		return !p.inFrontOfBox(near, far.body)
+		return !r.inFrontOfBox(near, far.body)
 	case near.solidBox():
-		return p.inFrontOfBox(far, near.body)
+		return r.inFrontOfBox(far, near.body)
 	}
 	return false
 }
 
-// inFrontOfBox reports whether a piece is on the viewer's side of the plane that best parts it from a box.
-func (p *renderer) inFrontOfBox(q *item, block *Body) bool {
+// inFrontOfBox reports whether an item is on the viewer's side of the plane that best parts it from a box.
+func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
 	if q.body == nil {
-		return slices.ContainsFunc(p.visibleFaces(block, block.Center), func(f face) bool { return f.distance(q.at) > -flatness*p.diagonal })
+		return slices.ContainsFunc(r.visibleFaces(block, block.Center), func(f face) bool { return f.distance(q.at) > -flatness*r.diagonal })
 	}
 	offset, widest, parting := q.at.sub(block.Center), math.Inf(-1), Plane{}
 	try := func(normal Vector) {
-		if normal = normal.unit(); normal.dot(offset) < 0 {
+		normal = normal.unit()
+		if normal.dot(offset) < 0 {
 			normal = normal.scale(-1)
 		}
 		reach := block.support(normal)
@@ -160,5 +165,5 @@ func (p *renderer) inFrontOfBox(q *item, block *Body) bool {
 		}
 	}
 	try(outside)
-	return p.faces(parting)
+	return r.faces(parting)
 }

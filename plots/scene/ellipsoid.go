@@ -56,7 +56,7 @@ func lighten(c color.NRGBA, light float64) color.NRGBA {
 	return color.NRGBA{mix(c.R), mix(c.G), mix(c.B), c.A}
 }
 
-// shade is the ball's colour where its normal has this cosine with the light: matt, with a soft highlight.
+// shade is the ellipsoid's colour where its normal has this cosine with the light: matt, with a soft highlight.
 func (b *ellipsoid) shade(cosine float64) color.NRGBA {
 	cosine = geom.Clamp(cosine, 0, 1)
 	gloss := cosine * cosine
@@ -65,7 +65,7 @@ func (b *ellipsoid) shade(cosine float64) color.NRGBA {
 	return lighten(b.rgba, 0.5*cosine-0.38+0.35*gloss*gloss)
 }
 
-// outline is the ball's edge, shrunk to a share of its size and moved by so many of its radii.
+// outline is the ellipsoid's edge, shrunk to a share of its size and moved by so many of its radii.
 func (b *ellipsoid) outline(share float64, shift geom.Point) []geom.Point {
 	half := int(geom.Clamp(2.5*math.Sqrt(share*b.shape.radius())+1, 4, 180))
 	along := b.shape.inverse().apply(b.to.Sub(b.from))
@@ -95,7 +95,8 @@ func drawEllipsoid(a *coord.Area, b ellipsoid) {
 	}
 	for i := range rings {
 		inward := float64(i) / float64(rings)
-		a.FillClipped(b.outline(1-inward, geom.Pt(lightDirection().X, -lightDirection().Y).Scale(inward*0.9)), b.shade(1-(1-inward)*(1-inward)*0.85))
+		shift := geom.Pt(lightDirection().X, -lightDirection().Y).Scale(inward * 0.9)
+		a.FillClipped(b.outline(1-inward, shift), b.shade(1-(1-inward)*(1-inward)*0.85))
 	}
 }
 

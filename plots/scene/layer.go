@@ -8,13 +8,13 @@ import (
 	"github.com/simsh/simsh/plots/internal/coord"
 )
 
-// layer is a scene as a layer.
+// layer is a scene as a figure's backdrop.
 type layer struct {
 	*Scene
 	layout    *Layout
 	bounds    aabb
 	arrowTime float64
-	// perspective pictures are in perspective. Flat ones have the scene's axes across and up.
+	// Without perspective, the scene's xAxis runs across the picture and its yAxis up.
 	perspective  bool
 	xAxis, yAxis int
 }
@@ -50,12 +50,15 @@ func (p *layer) Extend(e *coord.Extent) {
 // added to the figure lie in the plane z = 0.
 func (s *Layout) Figure(scene *Scene) *plots.Figure {
 	layout := *s
-	layout.groups, layout.ranks, layout.planes = slices.Clone(s.groups), maps.Clone(s.ranks), slices.Clone(s.planes)
-	picture := &layer{Scene: scene, layout: &layout, perspective: s.view() == View3D}
-	picture.bounds, picture.arrowTime = s.bounds()
-	picture.xAxis, picture.yAxis = s.view().axes()
-	f := plots.New(plots.Options{XLabel: axisNames()[picture.xAxis], YLabel: axisNames()[picture.yAxis], Equal: true, Legend: plots.LegendAbove})
-	f.AddBackdrop(picture)
+	layout.groups = slices.Clone(s.groups)
+	layout.ranks = maps.Clone(s.ranks)
+	layout.planes = slices.Clone(s.planes)
+	l := &layer{Scene: scene, layout: &layout, perspective: s.view() == View3D}
+	l.bounds, l.arrowTime = s.bounds()
+	l.xAxis, l.yAxis = s.view().axes()
+	names := axisNames()
+	f := plots.New(plots.Options{XLabel: names[l.xAxis], YLabel: names[l.yAxis], Equal: true, Legend: plots.LegendAbove})
+	f.AddBackdrop(l)
 	for _, key := range s.legend() {
 		f.AddLegendKey(key.Name, key.Color)
 	}

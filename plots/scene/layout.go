@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// maxColored is how many bodies get a colour each. More are a crowd, in one colour.
+	// maxColored is how many bodies get a colour each. More are all in one colour.
 	maxColored = 24
 	maxLabels  = 12
 	// flatness is the depth, as a share of its size, below which a scene is flat; thinness, below which it is a disc.
@@ -38,7 +38,7 @@ type Layout struct {
 	fastest, widest, heaviest, lightest float64
 	bodyCount, named                    int
 	groups                              []group
-	// ranks number the bodies that need a colour of their own, by ID, up to one more than mostColored.
+	// ranks number the bodies that need a colour of their own, by ID, up to one more than maxColored.
 	ranks map[int]int
 }
 
@@ -49,19 +49,22 @@ type group struct {
 	mixed bool
 }
 
-// NewLayout returns a stage that holds nothing.
+// NewLayout returns a layout that holds nothing.
 func NewLayout(options Options) (*Layout, error) {
 	if zoom := options.Camera.Zoom; !(zoom >= 0 && zoom <= coord.MaxValue) || !options.Camera.From.drawable() {
 		return nil, fmt.Errorf("a camera needs a finite direction and a zoom above zero; got %v", options.Camera)
 	}
-	s := &Layout{Options: options, centers: emptyAABB(), contents: emptyAABB(), walls: emptyAABB(), lightest: math.Inf(1), ranks: map[int]int{}}
+	s := &Layout{
+		Options: options, centers: emptyAABB(), contents: emptyAABB(), walls: emptyAABB(),
+		lightest: math.Inf(1), ranks: map[int]int{},
+	}
 	if options.View != "" && !slices.Contains(Views(), options.View) {
 		return s, fmt.Errorf("view must be one of %q; got %q", Views(), options.View)
 	}
 	return s, options.ZLim.Validate("zlim", false)
 }
 
-// Include makes room for a scene.
+// Include widens the layout to hold a scene.
 func (s *Layout) Include(scene *Scene) {
 	named := 0
 	for i := range scene.Bodies {
@@ -70,7 +73,9 @@ func (s *Layout) Include(scene *Scene) {
 			named++
 		}
 	}
-	s.bodyCount, s.named, s.down = max(s.bodyCount, len(scene.Bodies)), max(s.named, named), cmp.Or(s.down, scene.Down)
+	s.bodyCount = max(s.bodyCount, len(scene.Bodies))
+	s.named = max(s.named, named)
+	s.down = cmp.Or(s.down, scene.Down)
 	for _, link := range scene.Links {
 		s.includePoints(link.path(scene.Down)...)
 	}
@@ -188,40 +193,42 @@ func (s *Layout) upAxis() int {
 }
 
 // bounds returns the region to show, which reaches every plane and ends at the walls, and the time that velocity arrows stand for.
-func (s *Layout) bounds() (room aabb, arrowTime float64) {
-	if room = s.contents; room.empty() {
-		room = aabb{}
+func (s *Layout) bounds() (bounds aabb, arrowTime float64) {
+	bounds = s.contents
+	if bounds.empty() {
+		bounds = aabb{}
 	}
-	wall := func() {
+	clampToWalls := func() {
 		for axis := range 3 {
 			if s.walled(axis) {
-				room.set(axis, s.walls.low.at(axis), s.walls.high.at(axis))
+				bounds.set(axis, s.walls.low.at(axis), s.walls.high.at(axis))
 			}
 		}
 	}
-	wall()
+	clampToWalls()
 	for _, plane := range s.planes {
-		if plane.distance(room.corner(plane.Normal.scale(-1))) > 0 {
-			room.include(plane.project(room.center()))
+		if plane.distance(bounds.corner(plane.Normal.scale(-1))) > 0 {
+			bounds.include(plane.project(bounds.center()))
 		}
 	}
 	// A lone body should not fill the picture, and a lone dot has only its place to give a scale.
 	const minWidths = 4
-	size, margin := room.size().maxAbs(), 0.0
+	size, margin := bounds.size().maxAbs(), 0.0
 	if least := minWidths * s.widest; size < least {
 		margin = (least - size) / 2
 	}
-	if distance := room.center().maxAbs(); size <= 1e3*coord.Resolution*distance {
+	if distance := bounds.center().maxAbs(); size <= 1e3*coord.Resolution*distance {
 		margin = cmp.Or(distance/2, 1)
 	}
 	arrowTime = s.ArrowTime
 	if arrowTime == 0 && s.fastest > 0 {
 		length := arrowShare * (size + 2*margin)
-		arrowTime, margin = length/s.fastest, max(margin, length)
+		arrowTime = length / s.fastest
+		margin = max(margin, length)
 	}
-	s.widen(&room, Vector{margin, margin, margin})
-	wall()
-	return room, arrowTime
+	s.widen(&bounds, Vector{margin, margin, margin})
+	clampToWalls()
+	return bounds, arrowTime
 }
 
 // floor returns the height of a level plane that faces up an axis.
@@ -229,23 +236,24 @@ func (s *Layout) floor(axis int) (level float64, exists bool) {
 	level = math.Inf(1)
 	for _, plane := range s.planes {
 		if plane.Normal == unitAlong(axis) {
-			level, exists = min(level, plane.Point.at(axis)), true
+			level = min(level, plane.Point.at(axis))
+			exists = true
 		}
 	}
 	return level, exists
 }
 
 // widen adds margins where there is no wall, and not under a floor.
-func (s *Layout) widen(room *aabb, margins Vector) {
-	const sinking = 0.01 // of the room; a tumbling box may dip a corner into the floor
+func (s *Layout) widen(bounds *aabb, margins Vector) {
+	const sinking = 0.01 // of the bounds; a tumbling box may dip a corner into the floor
 	for axis := range 3 {
-		low, margin := room.low.at(axis), margins.at(axis)
+		low, margin := bounds.low.at(axis), margins.at(axis)
 		least := math.Inf(-1)
-		if level, exists := s.floor(axis); exists && low >= level-sinking*room.size().maxAbs() {
+		if level, exists := s.floor(axis); exists && low >= level-sinking*bounds.size().maxAbs() {
 			least = level
 		}
 		if !s.walled(axis) {
-			room.set(axis, max(low-margin, least), room.high.at(axis)+margin)
+			bounds.set(axis, max(low-margin, least), bounds.high.at(axis)+margin)
 		}
 	}
 }

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// eyeDistance, in diagonals of the room, gives enough perspective to read depth and too little to distort.
+	// eyeDistance, in diagonals of the bounds, gives enough perspective to read depth and too little to distort.
 	eyeDistance = 2.4
-	// The usual camera's angles to the right and upwards, in radians. It looks down more steeply on a disc.
+	// The default camera's angles to the right and upwards, in radians. It looks down more steeply on a disc.
 	defaultAzimuth, defaultElevation, discElevation = 0.45, 0.36, 0.6
 )
 
-// projection takes places in a scene to a surface: along a flat view's own axes, or in perspective.
+// projection maps points of a scene to a surface: along a flat view's own axes, or in perspective.
 type projection struct {
 	// right, up and back are the viewer's directions; back points at the viewer.
 	right, up, back Vector
@@ -54,7 +54,8 @@ func (p *layer) Fit(a *coord.Area, e *coord.Extent, xLabel, yLabel string, grid 
 		ends := r.Axis()
 		l.bounds.set(axis, min(ends.Low, ends.High), max(ends.Low, ends.High))
 	}
-	l.center, l.diagonal = l.bounds.center(), l.bounds.size().length()
+	l.center = l.bounds.center()
+	l.diagonal = l.bounds.size().length()
 	l.lookFrom(p.layout.Camera.From)
 
 	l.scale = 1
@@ -76,7 +77,8 @@ func (p *layer) Fit(a *coord.Area, e *coord.Extent, xLabel, yLabel string, grid 
 
 func (l *projection) lookFrom(from Vector) {
 	sky, east := unitAlong(l.upAxis), unitAlong(0)
-	if l.back = from.unit(); from == (Vector{}) {
+	l.back = from.unit()
+	if from == (Vector{}) {
 		elevation := defaultElevation
 		if size := l.bounds.size(); size.at(l.upAxis) < 0.4*size.maxAbs() {
 			elevation = discElevation
@@ -107,7 +109,7 @@ func (l *projection) toScreen(v Vector) geom.Point {
 	return l.origin.Add(l.vectorToScreen(v, v.sub(l.center)))
 }
 
-// vectorToScreen is how a short vector looks at a place.
+// vectorToScreen projects a short vector that starts at a point.
 func (l *projection) vectorToScreen(at, v Vector) geom.Point {
 	var q geom.Point
 	if l.flat != nil {

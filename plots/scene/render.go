@@ -29,7 +29,7 @@ type renderer struct {
 type item struct {
 	at    Vector
 	viewZ float64
-	// body is drawn if it is not nil, and else paint is called, to draw something along the course.
+	// body is drawn if it is not nil, and else paint is called, to draw something along the path.
 	body  *Body
 	paint func()
 	path  []Vector
@@ -41,7 +41,7 @@ func (p *layer) Draw(a *coord.Area) {
 	r := &renderer{layer: p, area: a, clip: aabb{all.scale(-1), all}}
 	if p.perspective {
 		r.projection = a.Projection.(*projection)
-		spare := Vector{1, 1, 1}.scale(1e-6 * r.projection.diagonal)
+		spare := Vector{1, 1, 1}.scale(1e-6 * r.diagonal)
 		r.clip = aabb{r.projection.bounds.low.sub(spare), r.projection.bounds.high.add(spare)}
 		r.drawFarSides()
 	} else {
@@ -56,117 +56,118 @@ func (p *layer) Draw(a *coord.Area) {
 }
 
 // inTerminal says that the surface is a terminal, where shading would hide more than it shows.
-func (p *renderer) inTerminal() bool { return p.area.Unit < 1 }
+func (r *renderer) inTerminal() bool { return r.area.Unit < 1 }
 
-func (p *renderer) pen(rgba color.NRGBA, width float64) surface.Pen {
-	return surface.Pen{Color: rgba, Width: width * p.area.Unit}
+func (r *renderer) pen(rgba color.NRGBA, width float64) surface.Pen {
+	return surface.Pen{Color: rgba, Width: width * r.area.Unit}
 }
 
-func (p *renderer) drawItems() {
-	p.items = make([]item, 0, len(p.Bodies))
-	for i := range p.Bodies {
-		p.addTrail(&p.Bodies[i])
+func (r *renderer) drawItems() {
+	r.items = make([]item, 0, len(r.Bodies))
+	for i := range r.Bodies {
+		r.addTrail(&r.Bodies[i])
 	}
-	for i := range p.Links {
-		p.addLink(&p.Links[i])
+	for i := range r.Links {
+		r.addLink(&r.Links[i])
 	}
-	lines := len(p.items)
-	for i := range p.Bodies {
-		p.addBody(&p.Bodies[i])
+	lines := len(r.items)
+	for i := range r.Bodies {
+		r.addBody(&r.Bodies[i])
 	}
-	if !p.perspective {
+	if !r.perspective {
 		// Lines lie under the bodies that move, and over the rest.
-		for i := range p.items {
+		for i := range r.items {
 			if i < lines {
-				p.items[i].viewZ = -coord.MaxValue
-			} else if body := p.items[i].body; body.Hollow || body.Fixed && body.Shape == Box {
-				p.items[i].viewZ = math.Inf(-1)
+				r.items[i].viewZ = -coord.MaxValue
+			} else if body := r.items[i].body; body.Hollow || body.Fixed && body.Shape == Box {
+				r.items[i].viewZ = math.Inf(-1)
 			}
 		}
 	}
-	slices.SortStableFunc(p.items, func(a, b item) int { return cmp.Compare(a.viewZ, b.viewZ) })
-	if p.perspective {
-		p.sortAroundBoxes()
+	slices.SortStableFunc(r.items, func(a, b item) int { return cmp.Compare(a.viewZ, b.viewZ) })
+	if r.perspective {
+		r.sortAroundBoxes()
 	}
-	for _, piece := range p.items {
-		if piece.body != nil {
-			p.drawBody(piece.body, piece.at)
+	for _, it := range r.items {
+		if it.body != nil {
+			r.drawBody(it.body, it.at)
 		} else {
-			piece.paint()
+			it.paint()
 		}
 	}
 }
 
-// addBody adds a body, and in a flat view its images across the seams that it straddles.
-func (p *renderer) addBody(body *Body) {
-	if !p.clip.contains(body.Center) {
+// addBody adds a body, and in a flat view its images across the periodic walls that it straddles.
+func (r *renderer) addBody(body *Body) {
+	if !r.clip.contains(body.Center) {
 		return
 	}
-	first := len(p.items)
-	p.items = append(p.items, item{at: body.Center, viewZ: p.viewZ(body.Center), body: body})
-	if !p.Wraps || p.perspective {
+	first := len(r.items)
+	r.items = append(r.items, item{at: body.Center, viewZ: r.viewZ(body.Center), body: body})
+	if !r.Wraps || r.perspective {
 		return
 	}
-	for _, axis := range [2]int{p.xAxis, p.layer.yAxis} {
-		center, reach, shift := body.Center.at(axis), body.halfExtents().at(axis), p.Max.at(axis)-p.Min.at(axis)
-		if center+reach > p.Max.at(axis) {
+	for _, axis := range [2]int{r.xAxis, r.yAxis} {
+		center, reach, shift := body.Center.at(axis), body.halfExtents().at(axis), r.Max.at(axis)-r.Min.at(axis)
+		if center+reach > r.Max.at(axis) {
 			shift = -shift
-		} else if center-reach >= p.Min.at(axis) {
+		} else if center-reach >= r.Min.at(axis) {
 			continue
 		}
-		for _, image := range p.items[first:] {
-			if image.at = image.at.with(axis, center+shift); shift != 0 {
-				p.items = append(p.items, image)
+		for _, image := range r.items[first:] {
+			image.at = image.at.with(axis, center+shift)
+			if shift != 0 {
+				r.items = append(r.items, image)
 			}
 		}
 	}
 }
 
 // trace returns the visible pieces of a line in the scene.
-func (p *renderer) trace(line []Vector) (lines [][]geom.Point) {
-	frame := p.area.Frame.Expand(0.01)
+func (r *renderer) trace(line []Vector) (lines [][]geom.Point) {
+	frame := r.area.Frame.Expand(0.01)
 	for i := 1; i < len(line); i++ {
-		if v, w, visible := p.clip.clipSegment(line[i-1], line[i]); visible {
-			lines = frame.AppendClipped(lines, p.toScreen(v), p.toScreen(w))
+		if v, w, visible := r.clip.clipSegment(line[i-1], line[i]); visible {
+			lines = frame.AppendClipped(lines, r.toScreen(v), r.toScreen(w))
 		}
 	}
 	return lines
 }
 
 // strokeLine draws the visible part of a line on the surface.
-func (p *renderer) strokeLine(line []geom.Point, with surface.Pen) {
-	p.area.Stroke(p.clipped(line), with)
+func (r *renderer) strokeLine(line []geom.Point, with surface.Pen) {
+	r.area.Stroke(r.clipped(line), with)
 }
 
-func (p *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
+func (r *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
 	for i := 1; i < len(line); i++ {
-		lines = p.area.Frame.Expand(0.01).AppendClipped(lines, line[i-1], line[i])
+		lines = r.area.Frame.Expand(0.01).AppendClipped(lines, line[i-1], line[i])
 	}
 	return lines
 }
 
-func (p *renderer) fill(polygon []geom.Point, rgba color.NRGBA) { p.area.FillClipped(polygon, rgba) }
+func (r *renderer) fill(polygon []geom.Point, rgba color.NRGBA) { r.area.FillClipped(polygon, rgba) }
 
 // drawOverlay draws what lies over the bodies: pins, velocities, targets and names.
-func (p *renderer) drawOverlay() {
-	p.drawPins()
+func (r *renderer) drawOverlay() {
+	r.drawPins()
 	var arrows [][2]geom.Point
-	for i := range p.Bodies {
-		if s := &p.Bodies[i]; p.layout.Arrows && p.clip.contains(s.Center) && s.Velocity.drawable() {
-			arrows = append(arrows, [2]geom.Point{p.toScreen(s.Center), p.toScreen(s.Center.add(s.Velocity.scale(p.arrowTime)))})
+	for i := range r.Bodies {
+		if s := &r.Bodies[i]; r.layout.Arrows && r.clip.contains(s.Center) && s.Velocity.drawable() {
+			arrows = append(arrows, [2]geom.Point{r.toScreen(s.Center), r.toScreen(s.Center.add(s.Velocity.scale(r.arrowTime)))})
 		}
 	}
-	coord.DrawArrows(p.area, arrows, p.pen(theme.Text, geom.Clamp(p.layout.dotRadius(&Body{})/3.5, 0.6, 1.6)))
-	for _, target := range p.Targets {
-		if at := p.toScreen(target); p.clip.contains(target) && p.area.Shows(at) {
+	coord.DrawArrows(r.area, arrows, r.pen(theme.Text, geom.Clamp(r.layout.dotRadius(&Body{})/3.5, 0.6, 1.6)))
+	for _, target := range r.Targets {
+		if at := r.toScreen(target); r.clip.contains(target) && r.area.Shows(at) {
 			const targetInk = 0xc1272d
-			p.area.Mark([]geom.Point{at}, plots.Ring, 14*p.area.Unit, theme.RGB(targetInk))
-			for _, arm := range []geom.Point{geom.Pt(12*p.area.Unit, 0), geom.Pt(0, 12*p.area.Unit)} {
-				p.strokeLine([]geom.Point{at.Sub(arm), at.Add(arm)}, p.pen(theme.RGB(targetInk), 1.2))
+			r.area.Mark([]geom.Point{at}, plots.Ring, 14*r.area.Unit, theme.RGB(targetInk))
+			for _, arm := range []geom.Point{geom.Pt(12*r.area.Unit, 0), geom.Pt(0, 12*r.area.Unit)} {
+				r.strokeLine([]geom.Point{at.Sub(arm), at.Add(arm)}, r.pen(theme.RGB(targetInk), 1.2))
 			}
 		}
 	}
-	if p.layout.labelled() {
-		p.drawNames()
+	if r.layout.labelled() {
+		r.drawNames()
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"image/color"
 )
 
-// Scene is one moment of some bodies in space, as plain data. A Stage draws it.
+// Scene is one moment of some bodies in space, as plain data. A Layout draws it.
 type Scene struct {
 	Bodies []Body
 	Links  []Link
@@ -14,9 +14,9 @@ type Scene struct {
 	Pins []Vector
 	// Targets are marked with cross-hairs.
 	Targets []Vector
-	// Min and Max are the corners of a room. An axis on which they are equal has no walls.
+	// Min and Max are the corners of the walls. An axis on which they are equal has no walls.
 	Min, Max Vector
-	// Wraps makes the room's walls seams, across which a body shows on both sides.
+	// Wraps makes the walls periodic, so a body that crosses one shows on both sides.
 	Wraps bool
 	// Down is the direction of gravity, or zero.
 	Down Vector

@@ -8,7 +8,7 @@ import (
 )
 
 // addTrail cuts a trail into stretches, if they differ in age or in depth.
-func (p *renderer) addTrail(body *Body) {
+func (r *renderer) addTrail(body *Body) {
 	const fadeSteps, depthSteps = 10, 64
 	total := 0
 	for _, line := range body.Trail {
@@ -20,16 +20,16 @@ func (p *renderer) addTrail(body *Body) {
 	stretch := total
 	if body.Fades {
 		stretch = total/fadeSteps + 1
-	} else if p.perspective {
+	} else if r.perspective {
 		stretch = max(total/depthSteps, 8)
 	}
-	rgba, width := p.layout.colorOf(body), geom.Clamp(p.layout.dotRadius(&Body{})/3.5, 0.7, 1.6)
+	rgba, width := r.layout.colorOf(body), geom.Clamp(r.layout.dotRadius(&Body{})/3.5, 0.7, 1.6)
 	if color.GrayModel.Convert(rgba).(color.Gray).Y > 0xd0 {
 		rgba = lighten(rgba, -0.3) // or it would be lost on the paper
 	}
 	passed := 0
 	for i, line := range body.Trail {
-		if p.perspective && i == len(body.Trail)-1 {
+		if r.perspective && i == len(body.Trail)-1 {
 			line = body.trimInside(line)
 		}
 		for start := 0; start < len(line)-1; start += stretch {
@@ -37,12 +37,12 @@ func (p *renderer) addTrail(body *Body) {
 			if body.Fades {
 				paleness = 0.9 - 0.7*float64(passed+start+len(part))/float64(total)
 			}
-			p.addLine(part, func() {
-				lines := p.trace(part)
+			r.addLine(part, func() {
+				lines := r.trace(part)
 				for i := range lines {
-					lines[i] = geom.Decimate(lines[i], p.area.Tolerance)
+					lines[i] = geom.Decimate(lines[i], r.area.Tolerance)
 				}
-				p.area.Stroke(lines, p.pen(lighten(rgba, paleness), width))
+				r.area.Stroke(lines, r.pen(lighten(rgba, paleness), width))
 			})
 		}
 		passed += len(line)

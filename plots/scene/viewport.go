@@ -8,7 +8,7 @@ import (
 	"github.com/simsh/simsh/plots"
 )
 
-// Viewport is what a Stage has chosen for a scene, for a renderer that draws the scene itself.
+// Viewport is what a Layout has chosen for a scene, for a renderer that draws the scene itself.
 type Viewport struct {
 	// Min and Max are the corners of the region to show.
 	Min, Max Vector
@@ -24,34 +24,37 @@ type Viewport struct {
 	Legend []plots.Swatch
 }
 
-// Update is for scenes that are shown as they come. It includes one, fills in its bodies' colours, and returns its setting,
-// with the limits and the axis names of a figure's options. The room grows to hold all the bodies so far, but keeps to this scene's walls.
+// Update is for scenes that are shown as they come. It includes one, fills in its bodies' colours, and returns its viewport,
+// with the limits and axis names of a figure's options. The bounds grow to hold all bodies so far, but keep to this scene's walls.
 func (s *Layout) Update(scene *Scene, options plots.Options) Viewport {
-	s.walls, s.planes, s.down = emptyAABB(), nil, Vector{}
+	s.walls = emptyAABB()
+	s.planes = nil
+	s.down = Vector{}
 	untargeted := *scene
-	untargeted.Targets = nil // One may be the pointer, from which the room would run away.
+	untargeted.Targets = nil // One may be the pointer, from which the bounds would run away.
 	s.Include(&untargeted)
 	for i := range scene.Bodies {
 		scene.Bodies[i].Color = s.colorOf(&scene.Bodies[i])
 	}
-	room, arrowTime := s.bounds()
+	bounds, arrowTime := s.bounds()
 	viewport := Viewport{
-		View: s.view(), Camera: s.Camera, UpAxis: s.upAxis(), AxisNames: axisNames(), Labelled: s.labelled(), ArrowTime: arrowTime, Legend: s.legend(),
+		View: s.view(), Camera: s.Camera, UpAxis: s.upAxis(), AxisNames: axisNames(),
+		Labelled: s.labelled(), ArrowTime: arrowTime, Legend: s.legend(),
 	}
 	limit := func(axis int, limits plots.Limits, name string) {
-		ends := []float64{room.low.at(axis), room.high.at(axis)}
+		ends := []float64{bounds.low.at(axis), bounds.high.at(axis)}
 		for i, end := range [2]float64{limits.Min, limits.Max} {
 			if limits != (plots.Limits{}) && !math.IsNaN(end) {
 				ends[i] = end
 			}
 		}
-		room.set(axis, slices.Min(ends), slices.Max(ends))
+		bounds.set(axis, slices.Min(ends), slices.Max(ends))
 		viewport.AxisNames[axis] = cmp.Or(name, viewport.AxisNames[axis])
 	}
 	across, up := viewport.View.axes()
 	limit(across, options.XLim, options.XLabel)
 	limit(up, options.YLim, options.YLabel)
 	limit(2, s.ZLim, "")
-	viewport.Min, viewport.Max = room.low, room.high
+	viewport.Min, viewport.Max = bounds.low, bounds.high
 	return viewport
 }

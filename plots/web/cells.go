@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/internal/coord"
 )
 
 // A cell is sent as the number of its shade. The last is clear, for a value that has no colour.
@@ -34,8 +35,8 @@ func (c *Cells) pack(p *packer) object {
 	case palette.RGB:
 		data = make([]uint8, 0, 3*len(c.Values))
 		for _, value := range c.Values {
-			ink := uint32(min(max(value, 0), 0xffffff))
-			data = append(data, uint8(ink>>16), uint8(ink>>8), uint8(ink))
+			rgb := uint32(min(max(value, 0), 0xffffff))
+			data = append(data, uint8(rgb>>16), uint8(rgb>>8), uint8(rgb))
 		}
 		packed["bits"], packed["data"] = 24, block(p, data)
 		return packed
@@ -84,10 +85,10 @@ func (c *Cells) bySwatch(swatches []plots.Swatch) []uint8 {
 // limits takes an end that the palette leaves open from the values.
 func (c *Cells) limits() plots.Limits {
 	limits := c.Palette.Limits
-	if !finite(limits.Min) {
+	if !coord.CanDraw(limits.Min, false) {
 		limits.Min = float64(max(slices.Min(c.Values), -math.MaxFloat32))
 	}
-	if !finite(limits.Max) {
+	if !coord.CanDraw(limits.Max, false) {
 		limits.Max = float64(min(slices.Max(c.Values), math.MaxFloat32))
 	}
 	return limits
@@ -105,5 +106,3 @@ func (c *Cells) byScale(limits plots.Limits) []uint8 {
 	}
 	return shades
 }
-
-func finite(x float64) bool { return x-x == 0 }

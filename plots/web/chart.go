@@ -17,7 +17,9 @@ func NewChart(name string, times, values []float64) Chart {
 	keep := func(rows ...int) {
 		for _, i := range rows {
 			if i > latest {
-				c.times, c.values, latest = append(c.times, times[i]), append(c.values, values[i]), i
+				c.times = append(c.times, times[i])
+				c.values = append(c.values, values[i])
+				latest = i
 			}
 		}
 	}

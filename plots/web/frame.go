@@ -120,6 +120,6 @@ func padded(data []byte, filler byte) []byte {
 }
 
 func channels(c color.Color) [4]uint8 {
-	ink := color.NRGBAModel.Convert(c).(color.NRGBA)
-	return [4]uint8{ink.R, ink.G, ink.B, ink.A}
+	rgba := color.NRGBAModel.Convert(c).(color.NRGBA)
+	return [4]uint8{rgba.R, rgba.G, rgba.B, rgba.A}
 }

@@ -21,8 +21,8 @@ func Page() fs.FS {
 	return page
 }
 
-// mostReplayBytes is what a browser can be expected to unpack.
-const mostReplayBytes = 512 << 20
+// maxReplayBytes is what a browser can be expected to unpack.
+const maxReplayBytes = 512 << 20
 
 // Replay writes one HTML file that plays frames, and needs no network.
 type Replay struct {
@@ -50,8 +50,10 @@ func (r *Replay) Add(frame *Frame) error {
 	if err != nil {
 		return err
 	}
-	if r.size += len(encoded); r.size > mostReplayBytes {
-		return fmt.Errorf("the replay has grown past %d MB, more than a browser can open; give a shorter duration, a higher speed or a lower fps", mostReplayBytes>>20)
+	r.size += len(encoded)
+	if r.size > maxReplayBytes {
+		return fmt.Errorf("the replay has grown past %d MB, more than a browser can open; "+
+			"give a shorter duration, a higher speed or a lower fps", maxReplayBytes>>20)
 	}
 	_, err = r.packed.Write(encoded)
 	return err
@@ -80,7 +82,8 @@ func inlinePage() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if files[name] = string(content); strings.HasSuffix(name, ".js") && !strings.HasPrefix(name, "live") {
+		files[name] = string(content)
+		if strings.HasSuffix(name, ".js") && !strings.HasPrefix(name, "live") {
 			source := strings.ReplaceAll(files[name], `from "./`, `from "simsh/`)
 			modules["simsh/"+name] = "data:text/javascript;base64," + base64.StdEncoding.EncodeToString([]byte(source))
 		}
@@ -88,7 +91,8 @@ func inlinePage() (string, error) {
 	imports, err := json.Marshal(object{"imports": modules})
 	return strings.NewReplacer(
 		`<link rel="stylesheet" href="page.css">`,
-		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline' data:">`+
+		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; `+
+			`style-src 'unsafe-inline'; script-src 'unsafe-inline' data:">`+
 			"\n<style>"+files["page.css"]+"</style>",
 		`<script type="module" src="live.js"></script>`,
 		`<script type="importmap">`+string(imports)+"</script>\n"+`<script type="module">import "simsh/replay.js";</script>`,

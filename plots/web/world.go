@@ -3,6 +3,7 @@ package web
 import (
 	"math"
 
+	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/scene"
 )
 
@@ -13,8 +14,8 @@ const (
 	fixedBit
 )
 
-// mostNames keeps a crowd's names out of every frame.
-const mostNames = 200
+// maxNames keeps a crowd's names out of every frame.
+const maxNames = 200
 
 // World is a scene in the setting that a stage has chosen for it.
 type World struct {
@@ -130,10 +131,10 @@ func (w *World) packBodies(p *packer, origin triple) object {
 		kind := uint8(body.Shape) | bitIf(body.Hollow, hollowBit) | bitIf(body.Fades, fadesBit) | bitIf(body.Fixed, fixedBit)
 		ids[i], centers = uint32(body.ID), appendFrom(centers, origin, body.Center)
 		looks = append(looks, body.Color.R, body.Color.G, body.Color.B, kind)
-		if body.Name != "" && len(names) < mostNames {
+		if body.Name != "" && len(names) < maxNames {
 			names[i] = body.Name
 		}
-		if body.Mass > 0 && finite(body.Mass) {
+		if coord.CanDraw(body.Mass, true) {
 			lightest, heaviest = min(lightest, body.Mass), max(heaviest, body.Mass)
 		}
 	}

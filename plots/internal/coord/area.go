@@ -8,6 +8,7 @@ import (
 	"github.com/simsh/simsh/plots/internal/surface"
 )
 
+// DrawArrows draws an arrow between each pair of points, from tail to tip.
 func DrawArrows(a *Area, ends [][2]geom.Point, p surface.Pen) {
 	var shafts [][]geom.Point
 	for _, end := range ends {
@@ -47,7 +48,7 @@ type Area struct {
 
 // At returns where a point of the data lies, which may be outside the frame.
 func (a *Area) At(x, y float64) (p geom.Point, drawable bool) {
-	if Classify(x, a.X.Log) != Drawable || Classify(y, a.Y.Log) != Drawable {
+	if !CanDraw(x, a.X.Log) || !CanDraw(y, a.Y.Log) {
 		return geom.Point{}, false
 	}
 	if a.Projection != nil {
@@ -100,7 +101,8 @@ func (a *Area) Trace(x, y []float64) (lines [][]geom.Point, alone []geom.Point) 
 				if len(points) == 0 {
 					points = append(points, from)
 				}
-				if points = append(points, to); to != p {
+				points = append(points, to)
+				if to != p {
 					finish()
 				}
 			}
@@ -130,6 +132,7 @@ func (a *Area) MidLine() [][]geom.Point {
 	return [][]geom.Point{{geom.Pt(a.Frame.Left, middle), geom.Pt(a.Frame.Right, middle)}}
 }
 
+// FillClipped fills the part of a polygon that is in the frame.
 func (a *Area) FillClipped(polygon []geom.Point, rgba color.NRGBA) {
 	if slices.ContainsFunc(polygon, func(q geom.Point) bool { return !a.Frame.Contains(q) }) {
 		polygon = a.Frame.ClipPolygon(polygon)

@@ -18,9 +18,10 @@ const (
 	FarAway = 1e100
 )
 
-// ValueClass is the reason that a value cannot be drawn.
+// ValueClass says whether a value can be drawn, and if not, why.
 type ValueClass int
 
+// The classes, from the mildest to the worst. ValueClasses counts them.
 const (
 	Drawable ValueClass = iota
 	notPositive
@@ -33,6 +34,10 @@ func (f ValueClass) String() string {
 	return [...]string{"", "zero or negative on a log axis", "beyond ±1e300", "NaN or infinite"}[f]
 }
 
+// CanDraw reports whether a value has a place on a linear or a log axis.
+func CanDraw(value float64, log bool) bool { return Classify(value, log) == Drawable }
+
+// Classify says whether a value can be drawn on a linear or a log axis.
 func Classify(value float64, log bool) ValueClass {
 	switch size := math.Abs(value); {
 	case !(size <= math.MaxFloat64):
@@ -59,6 +64,7 @@ type Axis struct {
 	Names []string
 }
 
+// Scaled is the value itself, or on a log axis its logarithm.
 func (a *Axis) Scaled(value float64) float64 {
 	if !a.Log {
 		return value
@@ -68,6 +74,7 @@ func (a *Axis) Scaled(value float64) float64 {
 	return math.Log10(fraction) + float64(exponent)*(math.Ln2/math.Ln10)
 }
 
+// Unscaled is the inverse of Scaled.
 func (a *Axis) Unscaled(value float64) float64 {
 	if a.Log {
 		return math.Pow(10, value)
@@ -78,14 +85,17 @@ func (a *Axis) Unscaled(value float64) float64 {
 // Position puts infinities, and what a log axis cannot show, far beyond the ends.
 func (a *Axis) Position(value float64) float64 { return a.PositionOfScaled(a.Scaled(value)) }
 
+// PositionOfScaled is Position for a value that is already Scaled.
 func (a *Axis) PositionOfScaled(value float64) float64 {
 	return a.From + geom.Clamp((value-a.Low)/(a.High-a.Low), -FarAway, FarAway)*(a.To-a.From)
 }
 
+// ValueAt is the inverse of Position.
 func (a *Axis) ValueAt(position float64) float64 {
 	return a.Unscaled(a.Low + (position-a.From)/(a.To-a.From)*(a.High-a.Low))
 }
 
+// Length is in pixels.
 func (a *Axis) Length() float64 { return math.Abs(a.To - a.From) }
 
 // PerPixel is the range that one pixel covers.

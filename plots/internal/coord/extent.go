@@ -21,6 +21,7 @@ type Extent struct {
 	Perspective Perspective
 }
 
+// IncludePoint widens both ranges to hold a point, or counts it as omitted.
 func (e *Extent) IncludePoint(x, y float64) {
 	problem := max(Classify(x, e.X.Log), Classify(y, e.Y.Log))
 	e.Omitted[problem]++
@@ -39,13 +40,13 @@ func (e *Extent) IncludeSeries(x, y []float64) {
 	}
 }
 
-// omission is what one flaw kept out of a figure.
+// omission counts the points of one ValueClass that were left out.
 type omission struct {
 	points int
 	series []string
 }
 
-// FinishLayer books what the layer just seen could not draw, under its label.
+// FinishLayer records what the latest layer could not draw, under its label.
 func (e *Extent) FinishLayer(name string) {
 	for problem, n := range e.Omitted {
 		if lost := &e.omissions[problem]; n > 0 {
@@ -61,10 +62,11 @@ func (e *Extent) FinishLayer(name string) {
 		}
 		e.Notes = append(e.Notes, remark)
 	}
-	e.Omitted, e.LayerNotes = [ValueClasses]int{}, nil
+	e.Omitted = [ValueClasses]int{}
+	e.LayerNotes = nil
 }
 
-// Finish adds one note for each flaw that cost points.
+// Finish adds one note for each reason that points were left out.
 func (e *Extent) Finish() {
 	for problem := ValueClasses - 1; problem > Drawable; problem-- {
 		if lost := e.omissions[problem]; lost.points > 0 {
@@ -77,6 +79,7 @@ func (e *Extent) Finish() {
 	}
 }
 
+// Plural writes a count with its noun, as in "2 points".
 func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -84,6 +87,7 @@ func Plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// Range returns the axis that a vertical or a horizontal line crosses.
 func (e *Extent) Range(upright bool) *Range {
 	if upright {
 		return &e.X

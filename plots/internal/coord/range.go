@@ -16,6 +16,7 @@ type Range struct {
 	Integer bool
 }
 
+// NewRange returns a range that holds no data yet.
 func NewRange(log bool, limits Limits) Range {
 	if limits == (Limits{}) {
 		limits = Limits{math.NaN(), math.NaN()}
@@ -37,6 +38,7 @@ func (r *Range) Include(value float64) ValueClass {
 	return problem
 }
 
+// IncludeSticky includes a value beyond which the axis needs no padding.
 func (r *Range) IncludeSticky(value float64) {
 	if r.Include(value) == Drawable {
 		r.Sticky = append(r.Sticky, value)
@@ -102,6 +104,7 @@ func (r *Range) Axis() Axis {
 // as NaN does for one end. Min above Max reverses the axis.
 type Limits struct{ Min, Max float64 }
 
+// Validate reports limits that no axis could have, under the name of their option.
 func (l Limits) Validate(name string, log bool) error {
 	switch {
 	case l == Limits{}:

@@ -34,6 +34,7 @@ func (a *Axis) Ticks(spacing float64, room func(text string) float64) []Tick {
 	}
 }
 
+// Overlap reports whether any two tick labels collide, given the length that each needs.
 func Overlap(ticks []Tick, room func(string) float64) bool {
 	var previous Tick
 	for _, t := range ticks {
@@ -161,7 +162,8 @@ func (a *Axis) logTicks(count float64) []Tick {
 func numberText(n int64, exponent, leading int) string {
 	suffix := ""
 	if leading < smallestPlain || leading > largestPlain {
-		exponent, suffix = exponent-leading, "×"+powerText(leading)
+		exponent -= leading
+		suffix = "×" + powerText(leading)
 	}
 	if n == 0 {
 		return "0"
@@ -183,6 +185,7 @@ func powerText(exponent int) string {
 	}, strconv.Itoa(exponent))
 }
 
+// Labelled drops the minor ticks, in place.
 func Labelled(ticks []Tick) []Tick {
 	return slices.DeleteFunc(ticks, func(t Tick) bool { return t.Text == "" })
 }

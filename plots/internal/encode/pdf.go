@@ -30,7 +30,7 @@ func PDF(size geom.Point, zoom float64, draw func(*surface.Vector)) ([]byte, err
 	return file, err
 }
 
-// pdfCanvas mends gonum's.
+// pdfCanvas works around faults in gonum's PDF canvas.
 type pdfCanvas struct {
 	*vgpdf.Canvas
 	widths map[int]bool

@@ -34,6 +34,7 @@ func (e edge) crossing(p, q Point) Point {
 	return Point{c.X, e.at}
 }
 
+// ClipSegment returns the part of a segment that is inside.
 func (b Rect) ClipSegment(p, q Point) (from, to Point, visible bool) {
 	if b.Contains(p) && b.Contains(q) {
 		return p, q, true

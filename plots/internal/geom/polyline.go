@@ -33,7 +33,7 @@ func Decimate(line []Point, columnWidth float64) []Point {
 	return kept
 }
 
-// EachDash visits the inked pieces of a line. The pattern alternates lengths of ink and gap; none is solid.
+// EachDash visits the dashes of a line. The pattern alternates lengths of dash and gap; an empty one is solid.
 func EachDash(line []Point, pattern []float64, visit func(p, q Point)) {
 	index, left := 0, math.Inf(1)
 	if len(pattern) > 0 {
@@ -47,7 +47,8 @@ func EachDash(line []Point, pattern []float64, visit func(p, q Point)) {
 			if index%2 == 0 {
 				visit(p, cut)
 			}
-			p, length = cut, length-left
+			p = cut
+			length -= left
 			index = (index + 1) % len(pattern)
 			left = pattern[index]
 		}
@@ -67,6 +68,7 @@ func EachStep(p, q Point, visit func(Point)) {
 	}
 }
 
+// DistanceToSegment is the distance from c to the segment pq.
 func DistanceToSegment(c, p, q Point) float64 {
 	along, offset := q.Sub(p), c.Sub(p)
 	if square := along.Dot(along); square > 0 {
@@ -75,6 +77,7 @@ func DistanceToSegment(c, p, q Point) float64 {
 	return offset.Len()
 }
 
+// CountPoints counts the vertices of all the lines.
 func CountPoints(lines [][]Point) int {
 	n := 0
 	for _, line := range lines {
@@ -127,6 +130,7 @@ func ConvexHull(points []Point) (hull []Point) {
 	return hull
 }
 
+// TotalLength adds up the lengths of all the lines.
 func TotalLength(lines [][]Point) float64 {
 	total := 0.0
 	for _, line := range lines {

@@ -13,7 +13,7 @@ const (
 	DashDotDot Dash = "dashdotdot"
 )
 
-// pattern returns the alternating lengths of ink and gap.
+// pattern returns the alternating lengths of dash and gap.
 func (p Pen) pattern() []float64 {
 	var lengths []float64
 	switch p.Dash {

@@ -13,13 +13,13 @@ import (
 
 const fullCover = math.MaxUint16
 
-// mask gathers how much of each pixel one layer covers, to be printed in one colour.
-// Its time is in proportion to the ink, and a translucent line is no darker where it overlaps itself.
+// mask gathers how much of each pixel one layer covers, to be blended in one colour.
+// Its time is in proportion to the area covered, and a translucent line is no darker where it overlaps itself.
 type mask struct {
 	width, height int
 	scale         float64
 	cover         []uint16
-	// spans are the columns of each row that may hold ink.
+	// spans are the columns of each row that may be covered.
 	spans []span
 }
 
@@ -30,7 +30,7 @@ func newMask(size geom.Point, scale float64) *mask {
 	return &mask{width, height, scale, make([]uint16, width*height), make([]span, height)}
 }
 
-// row returns the part of row y between two columns that is on the stencil, and its first column.
+// row returns the part of row y between two columns that is on the mask, and its first column.
 func (s *mask) row(y, from, to int) (cover []uint16, first int) {
 	from, to = max(from, 0), min(to, s.width)
 	if y < 0 || y >= s.height || from >= to {
@@ -63,7 +63,7 @@ func (s *mask) stroke(lines [][]geom.Point, p Pen) {
 	}
 }
 
-// capsule inks the pixels within half a width of a segment.
+// capsule covers the pixels within half a width of a segment.
 func (s *mask) capsule(a, b geom.Point, width float64) {
 	reach, most := width/2+0.5, min(width, 1)
 	if a.Y > b.Y {
@@ -96,7 +96,7 @@ func (s *mask) capsule(a, b geom.Point, width float64) {
 
 // mark stamps a shape at each point. Translucent stamps add up, which shows density.
 func (s *mask) mark(points []geom.Point, m Marker, size float64, alpha uint8) {
-	const phases = 4 // Places within a pixel, each way, for which a stamp is cut.
+	const phases = 4 // Places within a pixel, each way, for which a stamp is rasterized.
 	var stamps [phases][phases]*image.Alpha
 	shape := m.Outline(size * s.scale)
 	reach := int(0.75*size*s.scale) + 1
@@ -122,18 +122,18 @@ func (s *mask) mark(points []geom.Point, m Marker, size float64, alpha uint8) {
 }
 
 func rasterizeStamp(shape []geom.Point, center geom.Point, side int, alpha uint8) *image.Alpha {
-	cutter := vector.NewRasterizer(side, side)
+	rasterizer := vector.NewRasterizer(side, side)
 	last := shape[len(shape)-1].Add(center)
-	cutter.MoveTo(float32(last.X), float32(last.Y))
+	rasterizer.MoveTo(float32(last.X), float32(last.Y))
 	for _, p := range shape {
-		cutter.LineTo(float32(p.X+center.X), float32(p.Y+center.Y))
+		rasterizer.LineTo(float32(p.X+center.X), float32(p.Y+center.Y))
 	}
 	stamp := image.NewAlpha(image.Rect(0, 0, side, side))
-	cutter.Draw(stamp, stamp.Rect, image.NewUniform(color.Alpha{A: alpha}), image.Point{})
+	rasterizer.Draw(stamp, stamp.Rect, image.NewUniform(color.Alpha{A: alpha}), image.Point{})
 	return stamp
 }
 
-// blend blends the ink into an opaque picture of the stencil's size, and wipes the stencil.
+// blend paints a colour through the mask onto an opaque picture of the mask's size, and clears the mask.
 func (s *mask) blend(picture *image.RGBA, rgba color.NRGBA) {
 	for y, used := range s.spans {
 		row := s.cover[y*s.width+used.from : y*s.width+used.to]
@@ -152,7 +152,7 @@ func (s *mask) blend(picture *image.RGBA, rgba color.NRGBA) {
 	clear(s.spans)
 }
 
-// image returns the inked part, on a clear ground, or nil if there is none.
+// image returns the covered part, on a clear background, or nil if there is none.
 // It has few levels of opacity, which look the same and compress far better.
 func (s *mask) image(rgba color.NRGBA) *image.Paletted {
 	const levels = 16

@@ -14,13 +14,14 @@ import (
 )
 
 // Raster is a surface of pixels. gonum's canvas fills shapes and text. Lines and
-// markers go through a stencil, since gonum's time grows with the square of a noisy line's length.
+// markers go through a mask, since gonum's time grows with the square of a noisy line's length.
 type Raster struct {
 	Vector
 	Picture *image.RGBA
 	mask    *mask
 }
 
+// NewRaster returns a white picture of size·zoom pixels.
 func NewRaster(size geom.Point, zoom float64) *Raster {
 	pixels := size.Scale(zoom)
 	target := vgimg.NewWith(vgimg.UseWH(vg.Length(pixels.X), vg.Length(pixels.Y)), vgimg.UseDPI(int(vg.Inch)))
@@ -31,16 +32,19 @@ func NewRaster(size geom.Point, zoom float64) *Raster {
 	}
 }
 
+// Stroke implements Surface.
 func (r *Raster) Stroke(lines [][]geom.Point, p Pen) {
 	r.mask.stroke(lines, p)
 	r.mask.blend(r.Picture, p.Color)
 }
 
+// Mark implements Surface.
 func (r *Raster) Mark(points []geom.Point, m Marker, size float64, rgba color.NRGBA) {
 	r.mask.mark(points, m, size, rgba.A)
 	r.mask.blend(r.Picture, theme.Opaque(rgba))
 }
 
+// Paint implements Surface.
 func (r *Raster) Paint(b geom.Rect, m CellImage) {
 	pixel := func(v float64) int { return int(math.Round(v * r.Scale)) }
 	area := image.Rect(pixel(b.Left), pixel(b.Top), pixel(b.Right), pixel(b.Bottom))

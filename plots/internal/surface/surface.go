@@ -20,6 +20,7 @@ type Surface interface {
 	Measure(l Label) geom.Point
 }
 
+// Pen is how a line is stroked. Its width is in pixels.
 type Pen struct {
 	Color color.NRGBA
 	Width float64

@@ -5,16 +5,18 @@ import (
 	"image/color"
 	"math"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // A braille character is 2 dots wide and 4 tall, which makes its dots about square.
-const DotsAcross, DotsDown = 2, 4
+const (
+	DotsAcross = 2
+	DotsDown   = 4
+)
 
 // Terminal is a surface of terminal cells. Its pixel is one braille dot.
 type Terminal struct {
@@ -35,7 +37,7 @@ type cell struct {
 	upper, lower color.NRGBA
 }
 
-// at returns a cell, adding rows as needed. What is off the sheet goes to a cell that nobody sees.
+// at returns a cell, adding rows as needed. What is out of range goes to a cell that nobody sees.
 func (s *Terminal) at(column, row int) *cell {
 	if column < 0 || column >= s.Columns || row < 0 {
 		return &cell{}
@@ -46,6 +48,7 @@ func (s *Terminal) at(column, row int) *cell {
 	return &s.rows[row][column]
 }
 
+// CellOf returns the cell that holds a dot.
 func CellOf(p geom.Point) (column, row int) {
 	return int(math.Floor(p.X / DotsAcross)), int(math.Floor(p.Y / DotsDown))
 }
@@ -58,6 +61,7 @@ func (s *Terminal) dot(p geom.Point, rgba color.NRGBA) {
 	}
 }
 
+// Stroke sets the dots along each line.
 func (s *Terminal) Stroke(lines [][]geom.Point, p Pen) {
 	if theme.Opaque(p.Color) == theme.Background {
 		return
@@ -70,11 +74,13 @@ func (s *Terminal) Stroke(lines [][]geom.Point, p Pen) {
 		count, last := 0, geom.Pt(-1, -1)
 		geom.EachDash(line, nil, func(from, to geom.Point) {
 			geom.EachStep(from, to, func(q geom.Point) {
-				if q = (geom.Pt(math.Floor(q.X), math.Floor(q.Y))); q != last {
+				q = geom.Pt(math.Floor(q.X), math.Floor(q.Y))
+				if q != last {
 					if pattern == "" || pattern[count%len(pattern)] == '#' {
 						s.dot(q, p.Color)
 					}
-					count, last = count+1, q
+					count++
+					last = q
 				}
 			})
 		})
@@ -91,6 +97,7 @@ func (s *Terminal) Fill(polygon []geom.Point, rgba color.NRGBA) {
 	})
 }
 
+// Mark writes a symbol for each point.
 func (s *Terminal) Mark(points []geom.Point, m Marker, _ float64, rgba color.NRGBA) {
 	const maxSymbols = 80 // More would hide one another, and are drawn as dots.
 	symbol := map[Marker]string{
@@ -106,6 +113,7 @@ func (s *Terminal) Mark(points []geom.Point, m Marker, _ float64, rgba color.NRG
 	}
 }
 
+// Paint shades the two halves of each cell.
 func (s *Terminal) Paint(b geom.Rect, m CellImage) {
 	left, top := CellOf(geom.Pt(b.Left, b.Top))
 	right, bottom := CellOf(geom.Pt(b.Right, b.Bottom))
@@ -120,28 +128,11 @@ func (s *Terminal) Paint(b geom.Rect, m CellImage) {
 	}
 }
 
-func runeWidth(r rune) int {
-	switch kind := width.LookupRune(r).Kind(); {
-	case unicode.In(r, unicode.Mn, unicode.Me, unicode.Cf):
-		return 0
-	case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
-		return 2
-	}
-	return 1
-}
-
-func TextWidth(text string) int {
-	total := 0
-	for _, r := range text {
-		total += runeWidth(r)
-	}
-	return total
-}
-
+// Measure returns the size of the text in dots.
 func (s *Terminal) Measure(l Label) geom.Point {
 	var extent geom.Point
 	for _, line := range TextLines(l.Text) {
-		extent = geom.Pt(max(extent.X, float64(DotsAcross*TextWidth(line))), extent.Y+DotsDown)
+		extent = geom.Pt(max(extent.X, float64(DotsAcross*uniseg.StringWidth(line))), extent.Y+DotsDown)
 	}
 	return extent
 }
@@ -156,19 +147,13 @@ func (s *Terminal) Write(l Label) {
 
 // Put writes one line of text from a cell onwards.
 func (s *Terminal) Put(column, row int, text string, rgba color.NRGBA) {
-	last := &cell{}
-	for _, r := range text {
-		cells := runeWidth(r)
-		if cells == 0 {
-			last.text += string(r)
-			continue
+	for clusters := uniseg.NewGraphemes(text); clusters.Next(); column += clusters.Width() {
+		if clusters.Width() > 0 {
+			*s.at(column, row) = cell{text: clusters.Str(), rgba: rgba}
 		}
-		last = s.at(column, row)
-		*last = cell{text: string(r), rgba: rgba}
-		if cells == 2 {
-			*s.at(column+1, row) = cell{covered: true}
+		for i := 1; i < clusters.Width(); i++ {
+			*s.at(column+i, row) = cell{covered: true}
 		}
-		column += cells
 	}
 }
 
@@ -206,7 +191,7 @@ func (c cell) appearance(colored bool) (text, colors string) {
 		level := func(v uint8) int { return max(min(int(v)/48, 1), (int(v)-35)/40) }
 		return fmt.Sprintf(";%d;5;%d", plane, 16+36*level(rgba.R)+6*level(rgba.G)+level(rgba.B))
 	}
-	// Dark or grey ink takes the terminal's own colour, since its ground may be dark.
+	// Dark or grey takes the terminal's own colour, since its background may be dark.
 	if max(c.rgba.R, c.rgba.G, c.rgba.B)-min(c.rgba.R, c.rgba.G, c.rgba.B) < 0x18 {
 		c.rgba = color.NRGBA{}
 	}

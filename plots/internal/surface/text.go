@@ -69,11 +69,13 @@ func (t *Typesetter) eachGlyph(l Label, line string, visit func(r rune, glyph sf
 		if visit != nil {
 			visit(r, glyph, float64(x+kerning)*scale)
 		}
-		x, previous = x+kerning+advance, glyph
+		x += kerning + advance
+		previous = glyph
 	}
 	return float64(x) * scale
 }
 
+// Measure returns the width and height of the text in pixels.
 func (t *Typesetter) Measure(l Label) geom.Point {
 	var extent geom.Point
 	for _, line := range TextLines(l.Text) {
@@ -123,9 +125,10 @@ func TextLines(text string) []string {
 	}, text), "\n")
 }
 
+// Measurer is anything that knows how large text is.
 type Measurer interface{ Measure(Label) geom.Point }
 
-// Wrap breaks a label at spaces to fit a width, and cuts what still does not fit or exceeds mostLines.
+// Wrap breaks a label at spaces to fit a width, and cuts what still does not fit or exceeds maxLines.
 func Wrap(m Measurer, l Label, width float64, maxLines int) Label {
 	fits := func(text string) bool {
 		l.Text = text
@@ -139,7 +142,8 @@ func Wrap(m Measurer, l Label, width float64, maxLines int) Label {
 			if fits(line + " " + word) {
 				line += " " + word
 			} else {
-				lines, line = append(lines, line), word
+				lines = append(lines, line)
+				line = word
 			}
 		}
 		lines = append(lines, line)

@@ -37,6 +37,7 @@ func (c *Vector) at(p geom.Point) vg.Point {
 	return vg.Point{X: round(p.X), Y: round(c.Size.Y - p.Y)}
 }
 
+// Stroke implements Surface.
 func (c *Vector) Stroke(lines [][]geom.Point, p Pen) {
 	if geom.CountPoints(lines) > maxVectorPoints {
 		c.embed(p.Color, func(s *mask) { s.stroke(lines, p) })
@@ -69,6 +70,7 @@ func (c *Vector) Stroke(lines [][]geom.Point, p Pen) {
 	c.Target.Stroke(path)
 }
 
+// Fill implements Surface.
 func (c *Vector) Fill(polygon []geom.Point, rgba color.NRGBA) { c.fillAt(geom.Point{}, polygon, rgba) }
 
 func (c *Vector) fillAt(origin geom.Point, polygon []geom.Point, rgba color.NRGBA) {
@@ -85,6 +87,7 @@ func (c *Vector) fillAt(origin geom.Point, polygon []geom.Point, rgba color.NRGB
 	c.Target.Fill(path)
 }
 
+// Mark implements Surface.
 func (c *Vector) Mark(points []geom.Point, m Marker, size float64, rgba color.NRGBA) {
 	if len(points) > maxVectorMarkers {
 		c.embed(theme.Opaque(rgba), func(s *mask) { s.mark(points, m, size, rgba.A) })
@@ -106,6 +109,7 @@ func (c *Vector) embed(rgba color.NRGBA, draw func(*mask)) {
 	}
 }
 
+// Paint embeds the cells as an image.
 func (c *Vector) Paint(b geom.Rect, m CellImage) {
 	pixels := func(length float64) int { return int(math.Ceil(length * embeddedDensity)) }
 	if b.Width() > 0 && b.Height() > 0 {

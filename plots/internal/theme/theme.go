@@ -5,6 +5,7 @@ import (
 	"image/color"
 )
 
+// RGB returns the opaque colour 0xRRGGBB.
 func RGB(value uint32) color.NRGBA {
 	return color.NRGBA{R: uint8(value >> 16), G: uint8(value >> 8), B: uint8(value), A: 0xff}
 }
@@ -15,6 +16,7 @@ func Fade(c color.NRGBA, alpha float64) color.NRGBA {
 	return c
 }
 
+// Opaque returns c at full opacity.
 func Opaque(c color.NRGBA) color.NRGBA {
 	c.A = 0xff
 	return c
