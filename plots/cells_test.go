@@ -20,7 +20,8 @@ func TestCellsAreSharpSquaresWithTheFirstRowOnTop(t *testing.T) {
 		"rgb":      {[][]float64{{0xff0000, 0xff}, {0xff, 0xff}}, Palette{RGB: true}},
 	} {
 		f := New(Options{Equal: true, Width: 300, Height: 200})
-		if err := f.Cells(test.rows, CellOptions{X: Limits{Min: 0.5, Max: 2.5}, Y: Limits{Min: 0.5, Max: 2.5}, Palette: test.palette}); err != nil {
+		if err := f.Cells(test.rows, CellOptions{X: Limits{Min: 0.5, Max: 2.5}, Y: Limits{Min: 0.5, Max: 2.5},
+			Palette: test.palette}); err != nil {
 			t.Fatal(err)
 		}
 		var file bytes.Buffer
@@ -57,7 +58,8 @@ func TestALoneCellOfASparseLayerIsNeverLost(t *testing.T) {
 		rows[place][place] = 1
 		f, file := New(Options{Width: 150, Height: 150}), &bytes.Buffer{}
 		palette := Palette{Swatches: []Swatch{{Value: 0, Color: color.White}, {Value: 1, Color: red}}}
-		if err := f.Cells(rows, CellOptions{X: Limits{Min: 0, Max: 500}, Y: Limits{Min: 0, Max: 500}, Palette: palette, Sparse: true}); err != nil {
+		if err := f.Cells(rows, CellOptions{X: Limits{Min: 0, Max: 500}, Y: Limits{Min: 0, Max: 500}, Palette: palette,
+			Sparse: true}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := f.Encode(file, PNG); err != nil {

@@ -95,7 +95,8 @@ func TestNotesCountWhatIsLeftOut(t *testing.T) {
 	x := []float64{1, 2, 3, 4}
 	must(t, f.Line(x, []float64{0, 1, math.NaN(), 1e308}, Style{Label: "a"}), f.Scatter(x, []float64{-1, 0, 1, 2}, Style{Label: "b"}))
 	want := []string{
-		"1 point left out (NaN or infinite): a", "1 point left out (beyond ±1e300): a", "3 points left out (zero or negative on a log axis): a, b",
+		"1 point left out (NaN or infinite): a", "1 point left out (beyond ±1e300): a",
+		"3 points left out (zero or negative on a log axis): a, b",
 	}
 	if _, notes := encoded(t, f, PNG); !slices.Equal(notes, want) {
 		t.Errorf("got %q", notes)

@@ -196,7 +196,8 @@ func TestCoveredLinesAreFound(t *testing.T) {
 }
 
 func TestEqualAspect(t *testing.T) {
-	for _, options := range []Options{{}, {XLim: Limits{Min: 0, Max: 9}}, {XLim: Limits{Min: 0, Max: 1}, YLim: Limits{Min: 0, Max: 7}}, {Width: 300, Height: 900}} {
+	for _, options := range []Options{{}, {XLim: Limits{Min: 0, Max: 9}},
+		{XLim: Limits{Min: 0, Max: 1}, YLim: Limits{Min: 0, Max: 7}}, {Width: 300, Height: 900}} {
 		options.Equal = true
 		f := New(options)
 		must(t, f.Line([]float64{0, 3}, []float64{0, 1}, Style{}))
@@ -209,7 +210,8 @@ func TestEqualAspect(t *testing.T) {
 
 func TestPanelsLineUp(t *testing.T) {
 	upper, lower := New(Options{YLabel: "height"}), New(Options{})
-	must(t, upper.Line([]float64{0, 1}, []float64{0, 1}, Style{Label: "a"}), lower.Line([]float64{1, 9}, []float64{1e-9, 2e-9}, Style{Label: "a"}))
+	must(t, upper.Line([]float64{0, 1}, []float64{0, 1}, Style{Label: "a"}),
+		lower.Line([]float64{1, 9}, []float64{1e-9, 2e-9}, Style{Label: "a"}))
 	f, err := Panels([]*Figure{upper, lower}, PanelOptions{ShareX: true, Heights: []float64{2, 1}})
 	must(t, err)
 	_, panels := laidOut(t, f)

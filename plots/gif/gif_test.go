@@ -69,7 +69,8 @@ func TestGIFShowsEachPictureAndLeavesTheRestAlone(t *testing.T) {
 		for at := range screen.Pix {
 			off := math.Abs(float64(screen.Pix[at]) - float64(want.Pix[at]))
 			worst, total = max(worst, off), total+off
-			if pixel := at &^ 3; i > 0 && bytes.Equal(want.Pix[pixel:pixel+4], pictures[i-1].(*image.RGBA).Pix[pixel:pixel+4]) && screen.Pix[at] != shown[i-1].Pix[at] {
+			if pixel := at &^ 3; i > 0 && bytes.Equal(want.Pix[pixel:pixel+4], pictures[i-1].(*image.RGBA).Pix[pixel:pixel+4]) &&
+				screen.Pix[at] != shown[i-1].Pix[at] {
 				t.Fatalf("picture %d flickers at byte %d", i, at)
 			}
 		}

@@ -43,10 +43,8 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 		}
 	case radius <= dot:
 		drawEllipsoid(r.area, ellipsoid{from: center, to: center, shape: ellipse{dot, 0, dot}, rgba: rgba})
-	case body.Shape == Box:
-		r.drawBox(body, at, rgba)
 	default:
-		r.drawRound(body, at, rgba)
+		r.drawShape(body, at, rgba)
 	}
 }
 
@@ -162,7 +160,7 @@ func (r *renderer) drawShadows(floor Plane) {
 		radius, rim := body.Radius, corners
 		if least := 0.6 * r.layout.dotRadius(body) / r.magnification(floor.project(body.Center)); body.halfExtents().maxAbs() < least {
 			radius = least
-		} else if body.Shape == Box {
+		} else if body.sharp() {
 			rim = 1
 		}
 		var spots []geom.Point

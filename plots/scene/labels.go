@@ -27,7 +27,7 @@ func (r *renderer) drawNames() {
 	for _, body := range named {
 		at, up := r.toScreen(body.Center), r.up
 		height := body.halfExtents().maxAbs()
-		if body.Shape == Box {
+		if body.sharp() {
 			height = body.halfExtents().dot(Vector{math.Abs(up.X), math.Abs(up.Y), math.Abs(up.Z)})
 		}
 		text := surface.Label{Text: body.Name, Size: smallTextSize, Color: theme.Text}

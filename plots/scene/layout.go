@@ -9,8 +9,6 @@ import (
 
 	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/coord"
-	"github.com/simsh/simsh/plots/internal/geom"
-	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 const (
@@ -65,7 +63,9 @@ func NewLayout(options Options) (*Layout, error) {
 }
 
 // Include widens the layout to hold a scene.
-func (s *Layout) Include(scene *Scene) {
+func (s *Layout) Include(scene *Scene) { s.include(scene, false) }
+
+func (s *Layout) include(scene *Scene, live bool) {
 	named := 0
 	for i := range scene.Bodies {
 		s.includeBody(&scene.Bodies[i])
@@ -76,10 +76,11 @@ func (s *Layout) Include(scene *Scene) {
 	s.bodyCount = max(s.bodyCount, len(scene.Bodies))
 	s.named = max(s.named, named)
 	s.down = cmp.Or(s.down, scene.Down)
-	for _, link := range scene.Links {
-		s.includePoints(link.path(scene.Down)...)
+	for i := range scene.Primitives {
+		if p := &scene.Primitives[i]; !p.Style.Detail && (!p.Style.Pointer || !live) {
+			s.includePoints(p.Points...)
+		}
 	}
-	s.includePoints(scene.Targets...)
 	const maxPlanes = 64 // A plane that moves is a new one in every scene.
 	for _, plane := range scene.Planes {
 		if len(s.planes) < maxPlanes && !slices.Contains(s.planes, plane) {
@@ -131,35 +132,6 @@ func (s *Layout) includeBody(body *Body) {
 			s.ranks[body.ID] = len(s.ranks)
 		}
 	}
-}
-
-func (s *Body) background() bool { return s.Fixed && !s.Hollow }
-
-func (s *Layout) groupOf(body *Body) int {
-	return slices.IndexFunc(s.groups, func(g group) bool { return g.name == body.Group })
-}
-
-func (s *Layout) colorOf(body *Body) color.NRGBA {
-	switch i := s.groupOf(body); {
-	case body.Color.A > 0:
-		return theme.Opaque(body.Color)
-	case i >= 0:
-		return plots.SlotColor(i + 1)
-	case body.background():
-		return theme.RGB(fixedColor)
-	case len(s.ranks) > maxColored:
-		return plots.SlotColor(len(s.groups) + 1)
-	}
-	return plots.SlotColor(len(s.groups) + 1 + s.ranks[body.ID])
-}
-
-// dotRadius, in pixels, shrinks as bodies grow in number, and grows with the logarithm of the mass.
-func (s *Layout) dotRadius(body *Body) float64 {
-	radius := geom.Clamp(6*math.Pow(10/float64(s.bodyCount), 0.24), 1.1, 6)
-	if decades := math.Log10(s.heaviest / s.lightest); decades > 1 && body.Mass > 0 {
-		radius *= 0.75 + 0.6*math.Log10(body.Mass/s.lightest)/decades
-	}
-	return radius
 }
 
 func (s *Layout) walled(axis int) bool { return s.walls.low.at(axis) < s.walls.high.at(axis) }
@@ -256,22 +228,6 @@ func (s *Layout) widen(bounds *aabb, margins Vector) {
 			bounds.set(axis, max(low-margin, least), bounds.high.at(axis)+margin)
 		}
 	}
-}
-
-func (s *Layout) legend() (keys []plots.Swatch) {
-	for _, g := range s.groups {
-		if len(s.groups) > 1 && !g.mixed {
-			keys = append(keys, plots.Swatch{Name: g.name, Color: s.colorOf(&Body{Group: g.name, Color: g.color})})
-		}
-	}
-	return keys
-}
-
-func (s *Layout) labelled() bool {
-	if s.Labels != nil {
-		return *s.Labels
-	}
-	return s.named <= maxLabels
 }
 
 func axisNames() [3]string { return [3]string{"x (m)", "y (m)", "z (m)"} }

@@ -6,11 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
-	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // renderer draws a scene on an area.
@@ -21,6 +19,8 @@ type renderer struct {
 	// clip is where lines and bodies are drawn.
 	clip  aabb
 	items []item
+	// shrink applies to the styles that ask for it.
+	shrink float64
 	// labelBoxes are the places that text has taken.
 	labelBoxes []geom.Rect
 }
@@ -38,7 +38,7 @@ type item struct {
 // Draw renders the scene from back to front.
 func (p *layer) Draw(a *coord.Area) {
 	all := Vector{coord.MaxValue, coord.MaxValue, coord.MaxValue}
-	r := &renderer{layer: p, area: a, clip: aabb{all.scale(-1), all}}
+	r := &renderer{layer: p, area: a, clip: aabb{all.scale(-1), all}, shrink: p.layout.shrink()}
 	if p.perspective {
 		r.projection = a.Projection.(*projection)
 		spare := Vector{1, 1, 1}.scale(1e-6 * r.diagonal)
@@ -67,15 +67,15 @@ func (r *renderer) drawItems() {
 	for i := range r.Bodies {
 		r.addTrail(&r.Bodies[i])
 	}
-	for i := range r.Links {
-		r.addLink(&r.Links[i])
-	}
+	r.eachPrimitive(false, func(p *Primitive) {
+		r.addPath(p.Points, func() { r.drawPrimitive(p) })
+	})
 	lines := len(r.items)
 	for i := range r.Bodies {
 		r.addBody(&r.Bodies[i])
 	}
 	if !r.perspective {
-		// Lines lie under the bodies that move, and over the rest.
+		// Trails and primitives lie under the bodies that move, and over the rest.
 		for i := range r.items {
 			if i < lines {
 				r.items[i].viewZ = -coord.MaxValue
@@ -148,25 +148,17 @@ func (r *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
 
 func (r *renderer) fill(polygon []geom.Point, rgba color.NRGBA) { r.area.FillClipped(polygon, rgba) }
 
-// drawOverlay draws what lies over the bodies: pins, velocities, targets and names.
+// drawOverlay draws what lies over the bodies: primitives, velocities and names.
 func (r *renderer) drawOverlay() {
-	r.drawPins()
+	r.eachPrimitive(true, r.drawPrimitive)
 	var arrows [][2]geom.Point
 	for i := range r.Bodies {
 		if s := &r.Bodies[i]; r.layout.Arrows && r.clip.contains(s.Center) && s.Velocity.drawable() {
 			arrows = append(arrows, [2]geom.Point{r.toScreen(s.Center), r.toScreen(s.Center.add(s.Velocity.scale(r.arrowTime)))})
 		}
 	}
-	coord.DrawArrows(r.area, arrows, r.pen(theme.Text, geom.Clamp(r.layout.dotRadius(&Body{})/3.5, 0.6, 1.6)))
-	for _, target := range r.Targets {
-		if at := r.toScreen(target); r.clip.contains(target) && r.area.Shows(at) {
-			const targetInk = 0xc1272d
-			r.area.Mark([]geom.Point{at}, plots.Ring, 14*r.area.Unit, theme.RGB(targetInk))
-			for _, arm := range []geom.Point{geom.Pt(12*r.area.Unit, 0), geom.Pt(0, 12*r.area.Unit)} {
-				r.strokeLine([]geom.Point{at.Sub(arm), at.Add(arm)}, r.pen(theme.RGB(targetInk), 1.2))
-			}
-		}
-	}
+	style := r.layout.velocityStyle()
+	coord.DrawArrows(r.area, arrows, r.pen(style.Color, style.Width))
 	if r.layout.labelled() {
 		r.drawNames()
 	}

@@ -1,4 +1,5 @@
-// Package scene draws bodies in space, flat or in perspective, as figures.
+// Package scene describes bodies and primitives in space, and draws them as figures, flat or in perspective.
+// Package web draws the same scenes in a browser.
 package scene
 
 import (
@@ -7,13 +8,9 @@ import (
 
 // Scene is one moment of some bodies in space, as plain data. A Layout draws it.
 type Scene struct {
-	Bodies []Body
-	Links  []Link
-	Planes []Plane
-	// Pins are the points about which joints turn.
-	Pins []Vector
-	// Targets are marked with cross-hairs.
-	Targets []Vector
+	Bodies     []Body
+	Primitives []Primitive
+	Planes     []Plane
 	// Min and Max are the corners of the walls. An axis on which they are equal has no walls.
 	Min, Max Vector
 	// Wraps makes the walls periodic, so a body that crosses one shows on both sides.
@@ -50,54 +47,7 @@ type Body struct {
 	Fades bool
 }
 
-// LinkKind is how a link is drawn.
-type LinkKind int
-
-// The kinds of link.
-const (
-	Spring LinkKind = iota
-	Rod
-	Rope
-)
-
-// Link joins two points.
-type Link struct {
-	Kind     LinkKind
-	From, To Vector
-	// Length is a spring's at rest, or a rope's when taut.
-	Length float64
-	// Anchored marks To as a fixed point.
-	Anchored bool
-}
-
 // Plane is an endless surface. Its Normal has length 1, and points away from the solid side.
 type Plane struct{ Point, Normal Vector }
 
 func (s *Scene) bounded(axis int) bool { return s.Min.at(axis) != s.Max.at(axis) }
-
-// slack allows for the round-off in a taut rope.
-func (l *Link) slack() bool { return l.Kind == Rope && l.To.sub(l.From).length() < 0.9999*l.Length }
-
-// path is the line that a link follows. A slack rope under gravity hangs in a parabola of its own length.
-func (l *Link) path(down Vector) []Vector {
-	if !l.slack() || down == (Vector{}) {
-		return []Vector{l.From, l.To}
-	}
-	const pieces, halvings = 24, 16
-	points, down := make([]Vector, pieces+1), down.unit()
-	low, high := 0.0, l.Length/2
-	for range halvings {
-		sag, length := (low+high)/2, 0.0
-		for i := range points {
-			share := float64(i) / pieces
-			points[i] = l.From.lerp(l.To, share).add(down.scale(4 * sag * share * (1 - share)))
-			length += points[i].sub(points[max(i-1, 0)]).length()
-		}
-		if length < l.Length {
-			low = sag
-		} else {
-			high = sag
-		}
-	}
-	return points
-}

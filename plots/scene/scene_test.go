@@ -66,9 +66,11 @@ func TestViewFollowsTheScene(t *testing.T) {
 		"level":          {Scene{Bodies: two(Vector{1, 0, 1})}, ViewXZ},
 		"on a floor":     {Scene{Bodies: two(Vector{1, 0, 1}), Planes: []Plane{{Normal: Vector{Y: 1}}}}, View3D},
 		"atoms":          {Scene{Bodies: two(Vector{1e-10, 1e-10, 1e-10})}, View3D},
-		"turned about z": {Scene{Bodies: []Body{{Shape: Box, Size: Vector{1, 1, 1}, Axes: [3]Vector{{0.6, 0.8, 0}, {-0.8, 0.6, 0}, {Z: 1}}}}}, ViewXY},
-		"turned about x": {Scene{Bodies: []Body{{Shape: Box, Size: Vector{1, 1, 1}, Axes: [3]Vector{{X: 1}, {0, 0.6, 0.8}, {0, -0.8, 0.6}}}}}, View3D},
-		"in a room":      {Scene{Bodies: two(Vector{1, 1, 0}), Max: Vector{2, 2, 2}}, View3D},
+		"turned about z": {Scene{Bodies: []Body{{Shape: Box, Size: Vector{1, 1, 1},
+			Axes: [3]Vector{{0.6, 0.8, 0}, {-0.8, 0.6, 0}, {Z: 1}}}}}, ViewXY},
+		"turned about x": {Scene{Bodies: []Body{{Shape: Box, Size: Vector{1, 1, 1},
+			Axes: [3]Vector{{X: 1}, {0, 0.6, 0.8}, {0, -0.8, 0.6}}}}}, View3D},
+		"in a room": {Scene{Bodies: two(Vector{1, 1, 0}), Max: Vector{2, 2, 2}}, View3D},
 	} {
 		if got := newTestLayout(t, Options{}, &c.scene).view(); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
@@ -160,7 +162,7 @@ func TestTheBackOfATowerHidesNoneOfItsFront(t *testing.T) {
 func TestAPinShowsOverItsBody(t *testing.T) {
 	scene := Scene{Bodies: []Body{{Shape: Box, Size: Vector{1, 1, 1}, Color: pureRed}}}
 	plain, _ := redIn(t, Options{}, scene)
-	scene.Pins = []Vector{{X: 0.2}}
+	scene.AddPin(Vector{X: 0.2})
 	if pinned, _ := redIn(t, Options{}, scene); plain-pinned < 20 {
 		t.Errorf("it covers %d pixels", plain-pinned)
 	}
@@ -191,14 +193,18 @@ func TestABodyShowsOnBothSidesOfASeam(t *testing.T) {
 	scene := Scene{Max: Vector{10, 10, 0}, Wraps: true, Bodies: []Body{{Shape: Sphere, Radius: 1, Center: Vector{5, 5, 0}, Color: pureRed}}}
 	whole, _ := redIn(t, Options{}, scene)
 	scene.Bodies[0].Center = Vector{0.2, 9.7, 0}
-	if parts, bounds := redIn(t, Options{}, scene); math.Abs(float64(parts)/float64(whole)-1) > 0.06 || bounds.Dx() < 400 || bounds.Dy() < 400 {
+	if parts, bounds := redIn(t, Options{}, scene); math.Abs(float64(parts)/float64(whole)-1) > 0.06 || bounds.Dx() < 400 ||
+		bounds.Dy() < 400 {
 		t.Errorf("%d pixels in %v; want about %d, in four corners", parts, bounds, whole)
 	}
 }
 
 func TestASlackRopeKeepsItsLength(t *testing.T) {
 	for _, to := range []Vector{{X: 1}, {X: 2.9}, {Y: -1}, {}} {
-		path, length := (&Link{Kind: Rope, To: to, Length: 3}).path(Vector{Y: -9.8}), 0.0
+		scene := Scene{Down: Vector{Y: -9.8}}
+		scene.AddRope(Vector{}, to, 3)
+		path := scene.Primitives[0].Points
+		length := 0.0
 		for i := 1; i < len(path); i++ {
 			length += path[i].sub(path[i-1]).length()
 		}
@@ -228,19 +234,26 @@ func randomScene(random *rand.Rand) (Scene, Options) {
 	}
 	vector := func() Vector { return Vector{number(), number(), number()} }
 	positive := func() float64 { return math.Abs(number()) }
-	scene := Scene{Down: vector(), Wraps: random.IntN(2) == 0, Targets: []Vector{vector(), {X: math.NaN()}}}
+	scene := Scene{Down: vector(), Wraps: random.IntN(2) == 0}
+	scene.AddTarget(vector())
+	scene.AddTarget(Vector{X: math.NaN()})
 	if random.IntN(2) == 0 {
 		scene.Max = Vector{positive(), positive(), positive()}
 	}
 	for i := range random.IntN(6) {
 		scene.Bodies = append(scene.Bodies, Body{
-			Shape: Shape(i % 4), Center: vector(), Radius: positive(), Size: Vector{positive(), positive(), positive()}, Name: "b",
+			Shape: Shape(i) % ShapeCount, Center: vector(), Radius: positive(), Size: Vector{positive(), positive(), positive()}, Name: "b",
 			Velocity: vector(), Heading: vector(), Mass: positive(), Hollow: random.IntN(4) == 0, Trail: [][]Vector{{vector(), vector()}, {}},
 		})
-		scene.Links = append(scene.Links, Link{LinkKind(i % 3), vector(), vector(), positive(), true})
+		scene.AddSpring(vector(), vector(), positive())
+		scene.AddRope(vector(), vector(), positive())
+		scene.AddAnchor(vector())
+		kind := []Kind{Line, Arrow, Polygon, Marker, Text}[i]
+		scene.Add(kind, Style{Color: pureRed, Width: 2, Size: 9, Overlay: random.IntN(2) == 0}, vector(), vector(), vector())
 		scene.Planes = append(scene.Planes[:0], Plane{vector(), vector().unit()})
 	}
-	return scene, Options{View: Views()[min(random.IntN(6), 3)], Arrows: true, Camera: Camera{From: vector(), Zoom: float64(random.IntN(3) * 20)}}
+	return scene, Options{View: Views()[min(random.IntN(6), 3)], Arrows: true,
+		Camera: Camera{From: vector(), Zoom: float64(random.IntN(3) * 20)}}
 }
 
 func TestAnySceneIsDrawnOnEverySurface(t *testing.T) {
@@ -267,7 +280,8 @@ func TestAnySceneIsDrawnOnEverySurface(t *testing.T) {
 func BenchmarkScene(b *testing.B) {
 	random, scene := rand.New(rand.NewPCG(1, 1)), Scene{Max: Vector{1, 1, 1}}
 	for range 10000 {
-		scene.Bodies = append(scene.Bodies, Body{Shape: Sphere, Radius: 0.005, Center: Vector{random.Float64(), random.Float64(), random.Float64()}})
+		scene.Bodies = append(scene.Bodies,
+			Body{Shape: Sphere, Radius: 0.005, Center: Vector{random.Float64(), random.Float64(), random.Float64()}})
 	}
 	layout := newTestLayout(b, Options{}, &scene)
 	for b.Loop() {

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"image/color"
-	"math"
 
 	"github.com/simsh/simsh/plots/internal/geom"
 )
@@ -23,7 +22,8 @@ func (r *renderer) addTrail(body *Body) {
 	} else if r.perspective {
 		stretch = max(total/depthSteps, 8)
 	}
-	rgba, width := r.layout.colorOf(body), geom.Clamp(r.layout.dotRadius(&Body{})/3.5, 0.7, 1.6)
+	rgba := r.layout.colorOf(body)
+	width := r.layout.trailWidth()
 	if color.GrayModel.Convert(rgba).(color.Gray).Y > 0xd0 {
 		rgba = lighten(rgba, -0.3) // or it would be lost on the paper
 	}
@@ -37,7 +37,7 @@ func (r *renderer) addTrail(body *Body) {
 			if body.Fades {
 				paleness = 0.9 - 0.7*float64(passed+start+len(part))/float64(total)
 			}
-			r.addLine(part, func() {
+			r.addPath(part, func() {
 				lines := r.trace(part)
 				for i := range lines {
 					lines[i] = geom.Decimate(lines[i], r.area.Tolerance)
@@ -51,18 +51,8 @@ func (r *renderer) addTrail(body *Body) {
 
 // trimInside cuts off the end of a line that lies within the body, and would show through it.
 func (s *Body) trimInside(line []Vector) []Vector {
-	holds := func(v Vector) bool {
-		v = v.sub(s.Center)
-		if s.Shape != Box {
-			return v.length() < s.Radius
-		}
-		within := func(axis int) bool {
-			return math.Abs(v.dot(s.alongAxis(axis, 1).unit())) < s.alongAxis(axis, s.Size.at(axis)/2).length()
-		}
-		return within(0) && within(1) && within(2)
-	}
 	kept := len(line)
-	for kept > 0 && holds(line[kept-1]) {
+	for kept > 0 && s.contains(line[kept-1]) {
 		kept--
 	}
 	if kept == 0 || kept == len(line) {
@@ -71,7 +61,7 @@ func (s *Body) trimInside(line []Vector) []Vector {
 	const halvings = 10
 	out, in := line[kept-1], line[kept]
 	for range halvings {
-		if middle := out.lerp(in, 0.5); holds(middle) {
+		if middle := out.lerp(in, 0.5); s.contains(middle) {
 			in = middle
 		} else {
 			out = middle

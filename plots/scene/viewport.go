@@ -20,6 +20,10 @@ type Viewport struct {
 	Labelled  bool
 	// ArrowTime turns a velocity into its arrow.
 	ArrowTime float64
+	// VelocityStyle is that of the arrows.
+	VelocityStyle Style
+	// DotRadius and TrailWidth are in pixels, and Shrink is for Style.Shrunk. All get smaller as the bodies grow in number.
+	DotRadius, TrailWidth, Shrink float64
 	// Legend is the groups that have one colour each.
 	Legend []plots.Swatch
 }
@@ -30,9 +34,7 @@ func (s *Layout) Update(scene *Scene, options plots.Options) Viewport {
 	s.walls = emptyAABB()
 	s.planes = nil
 	s.down = Vector{}
-	untargeted := *scene
-	untargeted.Targets = nil // One may be the pointer, from which the bounds would run away.
-	s.Include(&untargeted)
+	s.include(scene, true)
 	for i := range scene.Bodies {
 		scene.Bodies[i].Color = s.colorOf(&scene.Bodies[i])
 	}
@@ -40,6 +42,7 @@ func (s *Layout) Update(scene *Scene, options plots.Options) Viewport {
 	viewport := Viewport{
 		View: s.view(), Camera: s.Camera, UpAxis: s.upAxis(), AxisNames: axisNames(),
 		Labelled: s.labelled(), ArrowTime: arrowTime, Legend: s.legend(),
+		VelocityStyle: s.velocityStyle(), DotRadius: s.dotRadius(&Body{}), TrailWidth: s.trailWidth(), Shrink: s.shrink(),
 	}
 	limit := func(axis int, limits plots.Limits, name string) {
 		ends := []float64{bounds.low.at(axis), bounds.high.at(axis)}

@@ -78,7 +78,11 @@ func (f *Frame) Encode() ([]byte, error) {
 	}{Frame: f}
 	switch {
 	case f.World != nil:
-		header.World = f.World.pack(&p)
+		world, err := f.World.pack(&p)
+		if err != nil {
+			return nil, fmt.Errorf("the state cannot be shown: %w", err)
+		}
+		header.World = world
 	case f.Cells != nil:
 		header.Cells = f.Cells.pack(&p)
 	case f.Path != nil:

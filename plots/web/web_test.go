@@ -4,7 +4,9 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"image/color"
+	"io/fs"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -89,10 +91,47 @@ func TestALongChartKeepsItsSpikesAndEnds(t *testing.T) {
 func TestBadCommandsAreRefused(t *testing.T) {
 	for _, text := range []string{
 		``, `print(1)`, `{}`, `{"verb":"eval"}`, `{"verb":"play","code":"x"}`, `{"verb":"speed","value":0}`, `{"verb":"speed","value":1e999}`,
-		`{"verb":"select","id":"1"}`, `{"verb":"paint","to":[1e9,0,0]}`, `{"verb":"paint","radius":1000}`, `{"verb":"paint","at":[1e300,0,0],"to":[1e300,0,0]}`,
+		`{"verb":"select","id":"1"}`, `{"verb":"paint","to":[1e9,0,0]}`, `{"verb":"paint","radius":1000}`,
+		`{"verb":"paint","at":[1e300,0,0],"to":[1e300,0,0]}`,
 	} {
 		if command, err := ReadCommand(strings.NewReader(text)); err == nil {
 			t.Errorf("%s gave %+v", text, command)
+		}
+	}
+}
+
+func TestAnUnknownShapeIsRefused(t *testing.T) {
+	frame := Frame{World: &World{Scene: scene.Scene{Bodies: []scene.Body{{ID: 7, Shape: scene.ShapeCount}}}}}
+	if _, err := frame.Encode(); err == nil || !strings.Contains(err.Error(), "body 7 has the unknown shape") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestThePageKnowsEveryShape(t *testing.T) {
+	source, err := fs.ReadFile(Page(), "shapes.js")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, table, _ := strings.Cut(string(source), "export const shapes = {")
+	for shape := range scene.ShapeCount {
+		if !regexp.MustCompile(`\n  ` + shape.String() + `[:,]`).MatchString(table) {
+			t.Errorf("page/shapes.js lacks %q", shape)
+		}
+	}
+}
+
+func TestALongChainMakesASmallFrame(t *testing.T) {
+	const links = 5000
+	for name, add := range map[string]func(*scene.Scene, scene.Vector, scene.Vector, float64){
+		"spring": (*scene.Scene).AddSpring, "slack rope": (*scene.Scene).AddRope,
+	} {
+		world := World{Scene: scene.Scene{Down: scene.Vector{Y: -1}}, Viewport: scene.Viewport{Max: scene.Vector{X: links}}}
+		for i := range links {
+			add(&world.Scene, scene.Vector{X: float64(i)}, scene.Vector{X: float64(i + 1)}, 1.2)
+		}
+		encoded, err := (&Frame{World: &world}).Encode()
+		if err != nil || len(encoded) > 40*links {
+			t.Errorf("%s: %d bytes for each, error %v", name, len(encoded)/links, err)
 		}
 	}
 }

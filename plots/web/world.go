@@ -1,23 +1,31 @@
 package web
 
 import (
+	"fmt"
+	"maps"
 	"math"
 
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/scene"
 )
 
-// The bits of a body's kind, above its shape.
+// One byte holds a body's flags and, above them, the number of its shape.
 const (
-	hollowBit = 4 << iota
+	hollowBit = 1 << iota
 	fadesBit
 	fixedBit
+
+	flagBits  = iota
+	maxShapes = 1 << (8 - flagBits)
 )
+
+// This does not compile once the shapes outgrow their bits.
+const _ = uint(maxShapes - scene.ShapeCount)
 
 // maxNames keeps a crowd's names out of every frame.
 const maxNames = 200
 
-// World is a scene in the setting that a stage has chosen for it.
+// World is a scene with the viewport that a layout has chosen for it.
 type World struct {
 	Scene    scene.Scene
 	Viewport scene.Viewport
@@ -31,7 +39,7 @@ func tripleOf(v scene.Vector) triple { return triple{v.X, v.Y, v.Z} }
 
 // origin is what places are measured from, so that 32 bits still resolve a small scene far from zero.
 func (w *World) origin() (origin triple) {
-	const far = 100 // rooms
+	const far = 100 // times the size of the scene
 	low, high := w.Viewport.Min, w.Viewport.Max
 	for axis, corner := range tripleOf(low) {
 		if math.Abs(corner) > far*max(high.X-low.X, high.Y-low.Y, high.Z-low.Z) {
@@ -76,9 +84,13 @@ func column[T int16 | float32](p *packer, bodies []scene.Body, add func([]T, *sc
 	return block(p, []T{})
 }
 
-func (w *World) pack(p *packer) object {
-	sc, viewport, origin := &w.Scene, &w.Viewport, w.origin()
-	packed := w.packBodies(p, origin)
+func (w *World) pack(p *packer) (object, error) {
+	sc, viewport := &w.Scene, &w.Viewport
+	origin := w.origin()
+	packed, err := w.packBodies(p, origin)
+	if err != nil {
+		return nil, err
+	}
 	var planes [][2]triple
 	for _, plane := range sc.Planes {
 		planes = append(planes, [2]triple{tripleOf(plane.Point), tripleOf(plane.Normal)})
@@ -87,19 +99,7 @@ func (w *World) pack(p *packer) object {
 	for _, key := range viewport.Legend {
 		legend = append(legend, object{"name": key.Name, "color": channels(key.Color)})
 	}
-	var pins, targets, ends, links, trails []float32
-	for _, pin := range sc.Pins {
-		pins = appendFrom(pins, origin, pin)
-	}
-	for _, target := range sc.Targets {
-		targets = appendFrom(targets, origin, target)
-	}
-	for _, link := range sc.Links {
-		ends = appendFrom(appendFrom(ends, origin, link.From), origin, link.To)
-		if links = append(links, float32(link.Kind), float32(link.Length), 0); link.Anchored {
-			links[len(links)-1] = 1
-		}
-	}
+	var trails []float32
 	var pieces []uint32 // a body's index and a number of points
 	for i := range sc.Bodies {
 		for _, piece := range sc.Bodies[i].Trail {
@@ -109,28 +109,37 @@ func (w *World) pack(p *packer) object {
 			}
 		}
 	}
-	packed["targets"], packed["linkEnds"], packed["links"] = block(p, targets), block(p, ends), block(p, links)
-	packed["trails"], packed["trailPieces"], packed["trailSpans"] = block(p, trails), block(p, pieces), block(p, w.TrailSpans)
-	packed["origin"], packed["room"], packed["planes"] = origin, [2]triple{tripleOf(viewport.Min), tripleOf(viewport.Max)}, planes
-	packed["walls"], packed["wraps"], packed["down"] = block(p, flatten(sc.Min, sc.Max)), sc.Wraps, tripleOf(unit(sc.Down))
-	packed["view"], packed["from"], packed["zoom"], packed["upright"] = viewport.View, tripleOf(unit(viewport.Camera.From)), viewport.Camera.Zoom, viewport.UpAxis
-	packed["axisNames"], packed["labelled"], packed["arrowTime"] = viewport.AxisNames, viewport.Labelled, viewport.ArrowTime
-	packed["pins"], packed["legend"] = block(p, pins), legend
-	return packed
+	maps.Copy(packed, object{
+		"origin": origin, "primitives": w.packPrimitives(p, origin),
+		"trails": block(p, trails), "trailPieces": block(p, pieces), "trailSpans": block(p, w.TrailSpans),
+		"planes": planes, "walls": block(p, flatten(sc.Min, sc.Max)), "wraps": sc.Wraps,
+		"bounds": [2]triple{tripleOf(viewport.Min), tripleOf(viewport.Max)}, "view": viewport.View, "upAxis": viewport.UpAxis,
+		"from": tripleOf(unit(viewport.Camera.From)), "zoom": viewport.Camera.Zoom,
+		"axisNames": viewport.AxisNames, "labelled": viewport.Labelled, "legend": legend,
+		"arrowTime": viewport.ArrowTime, "velocityStyle": packStyle(scene.Arrow, viewport.VelocityStyle, false),
+		"dotRadius": viewport.DotRadius, "trailWidth": viewport.TrailWidth,
+	})
+	return packed, nil
 }
 
 func flatten(a, b scene.Vector) []float64 { return []float64{a.X, a.Y, a.Z, b.X, b.Y, b.Z} }
 
-func (w *World) packBodies(p *packer, origin triple) object {
+func (w *World) packBodies(p *packer, origin triple) (object, error) {
 	bodies := w.Scene.Bodies
-	ids, looks := make([]uint32, len(bodies)), make([]uint8, 0, 4*len(bodies))
-	centers, names := make([]float32, 0, 3*len(bodies)), map[int]string{}
+	ids := make([]uint32, len(bodies))
+	looks := make([]uint8, 0, 4*len(bodies))
+	centers := make([]float32, 0, 3*len(bodies))
+	names := map[int]string{}
 	lightest, heaviest := math.Inf(1), 0.0
 	for i := range bodies {
 		body := &bodies[i]
-		kind := uint8(body.Shape) | bitIf(body.Hollow, hollowBit) | bitIf(body.Fades, fadesBit) | bitIf(body.Fixed, fixedBit)
-		ids[i], centers = uint32(body.ID), appendFrom(centers, origin, body.Center)
-		looks = append(looks, body.Color.R, body.Color.G, body.Color.B, kind)
+		if body.Shape < 0 || body.Shape >= scene.ShapeCount {
+			return nil, fmt.Errorf("body %d has the unknown shape %d", body.ID, int(body.Shape))
+		}
+		flags := bitIf(body.Hollow, hollowBit) | bitIf(body.Fades, fadesBit) | bitIf(body.Fixed, fixedBit)
+		ids[i] = uint32(body.ID)
+		centers = appendFrom(centers, origin, body.Center)
+		looks = append(looks, body.Color.R, body.Color.G, body.Color.B, uint8(body.Shape)<<flagBits|flags)
 		if body.Name != "" && len(names) < maxNames {
 			names[i] = body.Name
 		}
@@ -141,23 +150,24 @@ func (w *World) packBodies(p *packer, origin triple) object {
 	// Where masses differ widely, a dot's size follows their logarithm.
 	var weights []uint8
 	for i := 0; heaviest > 10*lightest && i < len(bodies); i++ {
-		weights = append(weights, uint8(255*math.Log(min(max(bodies[i].Mass, lightest), heaviest)/lightest)/math.Log(heaviest/lightest)))
+		mass := min(max(bodies[i].Mass, lightest), heaviest)
+		weights = append(weights, uint8(255*math.Log(mass/lightest)/math.Log(heaviest/lightest)))
+	}
+	var shapeNames []string
+	for shape := range scene.ShapeCount {
+		shapeNames = append(shapeNames, shape.String())
 	}
 	return object{
 		"ids": block(p, ids), "centers": block(p, centers), "looks": block(p, looks), "weights": block(p, weights), "names": names,
-		"sizes": column(p, bodies, func(values []float32, b *scene.Body) []float32 {
-			if b.Shape == scene.Box {
-				return append(values, float32(b.Size.X/2), float32(b.Size.Y/2), float32(b.Size.Z/2))
-			}
-			return append(values, float32(b.Radius), float32(b.Size.Y/2), 0)
-		}),
+		"shapeNames": shapeNames,
+		"sizes":      column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Dimensions()) }),
 		"velocities": column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Velocity) }),
 		"turns": column(p, bodies, func(values []int16, b *scene.Body) []int16 {
 			return appendShares(appendShares(values, b.Axes[0]), b.Axes[1])
 		}),
 		"dents":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Dent) }),
 		"headings": column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, unit(b.Heading)) }),
-	}
+	}, nil
 }
 
 func bitIf(set bool, bit uint8) uint8 {

@@ -2,9 +2,7 @@ package picture
 
 import (
 	"math"
-	"slices"
 
-	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots"
@@ -18,24 +16,25 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 	}
 	sc = scene.Scene{
 		Min: scene.Vector(bounds.Min), Max: scene.Vector(bounds.Max), Wraps: bounds.Mode == world.Wrap, Down: scene.Vector(m.Gravity()),
-		Bodies: make([]scene.Body, len(m.Bodies())),
+		Bodies: make([]scene.Body, len(m.Bodies())), Primitives: make([]scene.Primitive, 0, len(m.Forces())),
 	}
 	for _, plane := range m.Planes() {
 		sc.Planes = append(sc.Planes, scene.Plane{Point: scene.Vector(plane.Def().Point), Normal: scene.Vector(plane.Def().Normal)})
 	}
 	steers := false
+	targets := map[vec.Vec3]bool{}
 	for _, force := range m.Forces() {
 		switch law := force.Def().(type) {
 		case world.Spring:
-			kind := scene.Spring
+			add := sc.AddSpring
 			if law.Slack {
-				kind = scene.Rope
+				add = sc.AddRope
 			}
-			sc.Links = appendLink(sc.Links, m, kind, law.Ends, law.Length)
+			addLink(&sc, m, add, law.Ends, law.Length)
 		case world.Rod:
-			sc.Links = appendLink(sc.Links, m, scene.Rod, law.Ends, law.Length)
+			addRod(&sc, m, law.Ends)
 		case world.Rope:
-			sc.Links = appendLink(sc.Links, m, scene.Rope, law.Ends, law.Length)
+			addLink(&sc, m, sc.AddRope, law.Ends, law.Length)
 		case world.Joint:
 			addJoint(&sc, m, law)
 		case world.Thrust:
@@ -44,8 +43,9 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 				return sc, err
 			}
 			steers = true
-			if exists && !slices.Contains(sc.Targets, scene.Vector(target)) {
-				sc.Targets = append(sc.Targets, scene.Vector(target))
+			if exists && !targets[target] {
+				targets[target] = true
+				sc.AddTarget(scene.Vector(target))
 			}
 		}
 	}
@@ -57,7 +57,10 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 	}
 	for i, b := range m.Bodies() {
 		body := &sc.Bodies[i]
-		*body = sceneBody(b)
+		*body, err = sceneBody(b)
+		if err != nil {
+			return sc, err
+		}
 		body.Trail = trailOf(b, trailed)
 		if velocities {
 			body.Velocity = scene.Vector(b.Vel())
@@ -79,20 +82,19 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 	return sc, nil
 }
 
-func sceneBody(b *world.Body) scene.Body {
+func sceneBody(b *world.Body) (scene.Body, error) {
+	kind, err := scene.ParseShape(b.Shape().Kind().String())
+	if err != nil {
+		return scene.Body{}, err
+	}
 	traits := b.Traits()
 	body := scene.Body{
-		ID: b.ID(), Name: traits.Name, Group: traits.Group, Center: scene.Vector(b.Pos()),
+		Shape: kind, ID: b.ID(), Name: traits.Name, Group: traits.Group, Center: scene.Vector(b.Pos()),
 		Radius: traits.Radius, Size: scene.Vector(traits.Size), Dent: scene.Vector(vec.XYZ(1, 1, 1).Sub(b.Scale())),
 		Mass: traits.Mass, Fixed: traits.Fixed, Hollow: traits.Sensor, Fades: traits.Trail > 0 && !math.IsInf(traits.Trail, 1),
 	}
-	switch b.Shape().Kind() {
-	case shape.Box:
-		body.Shape = scene.Box
-	case shape.Capsule:
-		body.Shape, body.Size.Y = scene.Capsule, traits.Length
-	case shape.Sphere:
-		body.Shape = scene.Sphere
+	if traits.Length > 0 {
+		body.Size.Y = traits.Length
 	}
 	if rotation := b.Rotation(); rotation != vec.NoRotation() || b.Turns() {
 		axes := rotation.Matrix()
@@ -101,7 +103,7 @@ func sceneBody(b *world.Body) scene.Body {
 	if traits.Color != "" {
 		body.Color, _ = plots.ParseColor(traits.Color) // One that is unknown stays clear, and the picture chooses.
 	}
-	return body
+	return body, nil
 }
 
 // addJoint draws an arm from each body to its end of the joint, if that is outside it.
@@ -109,14 +111,14 @@ func sceneBody(b *world.Body) scene.Body {
 func addJoint(sc *scene.Scene, m *world.World, joint world.Joint) {
 	for _, arm := range [...]world.Ends{{A: joint.A, B: joint.A, AtB: joint.AtA}, {A: joint.B, B: joint.B, AtB: joint.AtB}} {
 		if arm.A != nil && !encloses(arm.A, arm.AtB) {
-			sc.Links = appendLink(sc.Links, m, scene.Rod, arm, 0)
+			addRod(sc, m, arm)
 		}
 	}
 	if joint.B == nil || joint.Kind == world.Slider {
-		sc.Links = appendLink(sc.Links, m, scene.Rod, joint.Ends, 0)
+		addRod(sc, m, joint.Ends)
 	}
 	if joint.Kind == world.Hinge || joint.Kind == world.Ball {
-		sc.Pins = append(sc.Pins, scene.Vector(joint.At()))
+		sc.AddPin(scene.Vector(joint.At()))
 	}
 }
 
@@ -132,17 +134,24 @@ func crossesSeam(m *world.World, from, to vec.Vec3) (offset vec.Vec3, crosses bo
 	return offset, offset.Dot(to.Sub(from)) < 0 || offset.Len2() < 0.999*to.Sub(from).Len2()
 }
 
-// appendLink adds a link, in two halves if it crosses a seam.
-func appendLink(links []scene.Link, m *world.World, kind scene.LinkKind, ends world.Ends, length float64) []scene.Link {
+// addLink draws a link with add, in two halves if it crosses a periodic wall, and marks a fixed end.
+func addLink(sc *scene.Scene, m *world.World, add func(from, to scene.Vector, length float64), ends world.Ends, length float64) {
 	from, to := ends.A.ToWorld(ends.AtA), ends.Point
 	if ends.B != nil {
 		to = ends.B.ToWorld(ends.AtB)
 	}
 	if offset, crosses := crossesSeam(m, from, to); crosses {
-		links = append(links, scene.Link{Kind: kind, From: scene.Vector(from), To: scene.Vector(from.Add(offset)), Length: length})
+		add(scene.Vector(from), scene.Vector(from.Add(offset)), length)
 		from = to.Sub(offset)
 	}
-	return append(links, scene.Link{Kind: kind, From: scene.Vector(from), To: scene.Vector(to), Length: length, Anchored: ends.B == nil})
+	add(scene.Vector(from), scene.Vector(to), length)
+	if ends.B == nil {
+		sc.AddAnchor(scene.Vector(to))
+	}
+}
+
+func addRod(sc *scene.Scene, m *world.World, ends world.Ends) {
+	addLink(sc, m, func(from, to scene.Vector, _ float64) { sc.AddRod(from, to) }, ends, 0)
 }
 
 // trailOf breaks a body's trail at the seams, and thins it to its share of the points when so many bodies have trails.

@@ -3,6 +3,7 @@ package picture
 import (
 	"errors"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -21,8 +22,8 @@ func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 		t.Fatal(err)
 	}
 	sc, err := sceneOf(m, false, false)
-	if err != nil || len(sc.Bodies[0].Trail) != 3 || len(sc.Links) != 2 || math.Abs(sc.Links[0].To.X-1.1) > 1e-9 {
-		t.Fatalf("%d pieces of trail, links %v, error %v", len(sc.Bodies[0].Trail), sc.Links, err)
+	if err != nil || len(sc.Bodies[0].Trail) != 3 || len(sc.Primitives) != 3 || math.Abs(sc.Primitives[0].Points[1].X-1.1) > 1e-9 {
+		t.Fatalf("%d pieces of trail, primitives %v, error %v", len(sc.Bodies[0].Trail), sc.Primitives, err)
 	}
 	for _, piece := range sc.Bodies[0].Trail {
 		if !slices.IsSortedFunc(piece, func(a, b scene.Vector) int { return int(math.Round(1e6 * (a.X - b.X))) }) {
@@ -45,7 +46,10 @@ func TestAJointHasAPinAndArmsOnlyOutsideItsBodies(t *testing.T) {
 		t.Fatal(err)
 	}
 	pin := scene.Vector{X: 1}
-	if arm := (scene.Link{Kind: scene.Rod, From: scene.Vector{X: 4}, To: pin}); !slices.Equal(sc.Links, []scene.Link{arm}) || !slices.Equal(sc.Pins, []scene.Vector{pin}) {
-		t.Errorf("links %v, pins %v", sc.Links, sc.Pins)
+	var want scene.Scene
+	want.AddRod(scene.Vector{X: 4}, pin)
+	want.AddPin(pin)
+	if !reflect.DeepEqual(sc.Primitives, want.Primitives) {
+		t.Errorf("got %v, want %v", sc.Primitives, want.Primitives)
 	}
 }

@@ -13,8 +13,8 @@ const (
 	DashDotDot Dash = "dashdotdot"
 )
 
-// pattern returns the alternating lengths of dash and gap.
-func (p Pen) pattern() []float64 {
+// DashPattern returns the alternating lengths of dash and gap.
+func (p Pen) DashPattern() []float64 {
 	var lengths []float64
 	switch p.Dash {
 	case Dashed:

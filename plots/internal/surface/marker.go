@@ -20,6 +20,8 @@ const (
 	Cross        Marker = "cross"
 	Star         Marker = "star"
 	Ring         Marker = "ring"
+	// CrossHairs is a fine Plus, for scenes.
+	CrossHairs Marker = "cross_hairs"
 )
 
 // Outline returns a marker's shape about the origin. The shapes are sized to look equally heavy.
@@ -44,8 +46,12 @@ func (m Marker) Outline(size float64) []geom.Point {
 		return star(3, 0.5, 1.38)
 	case Star:
 		return star(10, 0, 1.5, 0.62)
-	case Plus, Cross:
-		const arm, half = 0.62, 0.14
+	case Plus, Cross, CrossHairs:
+		const arm = 0.62
+		half := 0.14
+		if m == CrossHairs {
+			half = 0.03
+		}
 		along := geom.Pt(size, 0)
 		if m == Cross {
 			along = geom.Pt(size, size).Scale(math.Sqrt2 / 2)

@@ -53,7 +53,7 @@ func (s *mask) stroke(lines [][]geom.Point, p Pen) {
 		place = func(q geom.Point) geom.Point { return geom.Pt(snap(q.X), snap(q.Y)) }
 	}
 	// Round caps lengthen each dash by the line's width.
-	pattern := p.pattern()
+	pattern := p.DashPattern()
 	for i := 0; i < len(pattern); i += 2 {
 		caps := min(p.Width, pattern[i])
 		pattern[i], pattern[i+1] = pattern[i]-caps, pattern[i+1]+caps

@@ -102,6 +102,7 @@ func (s *Terminal) Mark(points []geom.Point, m Marker, _ float64, rgba color.NRG
 	const maxSymbols = 80 // More would hide one another, and are drawn as dots.
 	symbol := map[Marker]string{
 		Circle: "●", Square: "■", Triangle: "▲", Diamond: "◆", TriangleDown: "▼", Plus: "+", Cross: "×", Star: "*", Ring: "○",
+		CrossHairs: "+",
 	}[m]
 	for _, p := range points {
 		if len(points) > maxSymbols {

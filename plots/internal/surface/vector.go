@@ -61,7 +61,7 @@ func (c *Vector) Stroke(lines [][]geom.Point, p Pen) {
 		return
 	}
 	var dashes []vg.Length
-	for _, length := range p.pattern() {
+	for _, length := range p.DashPattern() {
 		dashes = append(dashes, vg.Length(length*c.Scale))
 	}
 	c.Target.SetColor(p.Color)

@@ -10,13 +10,14 @@ export function figure(x, digits = 4) {
   return text.replace("e+", "e").replaceAll("-", "−");
 }
 
-/** 1, 2 or 5 times a power of ten, and at least the given step. @param {number} least */
-export function roundStep(least) {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return power * ([1, 2, 5].find(factor => factor * power >= least) ?? 10);
+/** The 1, 2 or 5 times a power of ten that is nearest to a rough step, as in a figure. @param {number} rough */
+export function roundStep(rough) {
+  const power = 10 ** Math.floor(Math.log10(rough)), mantissa = rough / power;
+  return power * (mantissa < Math.sqrt(2) ? 1 : mantissa < Math.sqrt(10) ? 2 : mantissa < Math.sqrt(50) ? 5 : 10);
 }
 
-/** The multiples of a step between two ends, each with enough digits to tell it from the next. @param {number} from @param {number} to @param {number} step */
+/** The multiples of a step between two ends, each with enough digits to tell it from the next.
+ * @param {number} from @param {number} to @param {number} step */
 export function ticks(from, to, step) {
   const low = Math.min(from, to), high = Math.max(from, to), first = Math.ceil(low / step), most = 200;
   const digits = Math.min(Math.max(Math.floor(Math.log10(Math.max(-low, high) / step)) + 2, 1), 17) || 1;
@@ -25,7 +26,7 @@ export function ticks(from, to, step) {
 }
 
 /** A range with a margin, and with some width even for a constant. @param {number} low @param {number} high */
-export function roomy(low, high) {
+export function padded(low, high) {
   if (!(low <= high)) return [0, 1];
   const size = Math.max(-low, high), resolution = 1e-13;
   const margin = high - low > resolution * size ? 0.06 * (high - low) : 0.1 * size || 1;
@@ -42,14 +43,14 @@ export class Plot {
   constructor(context, xs, ys, { labels, square, whole, heading }) {
     const em = typeSize(), { clientWidth, clientHeight } = context.canvas;
     const ticksOver = (/** @type {number[]} */ [from, to], /** @type {number} */ count) =>
-      ticks(from, to, Math.max(roundStep(Math.abs(to - from) / Math.max(count, 2.5)), whole ? 1 : 0));
+      ticks(from, to, Math.max(roundStep(Math.abs(to - from) / Math.max(count, 2)), whole ? 1 : 0));
     this.context = context;
     this.xs = xs;
     this.ys = ys;
     this.labels = labels;
     this.top = (heading ? 1.5 : 0.6) * em;
     this.height = Math.max(clientHeight - this.top - (labels ? 3 : 1.5) * em, 1);
-    this.yTicks = ticksOver(ys, this.height / (labels ? 3 * em : 1.4 * em));
+    this.yTicks = ticksOver(ys, this.height / (labels ? 4 * em : 2 * em));
     this.gutter = Math.max(1.5 * em, ...this.yTicks.map(tick => context.measureText(tick.text).width)) + 0.4 * em;
     this.left = this.gutter + (labels ? 1.8 * em : 0);
     this.width = Math.max(clientWidth - this.left - em, 1);
@@ -59,9 +60,9 @@ export class Plot {
       this.top += (this.height - width / aspect) / 2;
       this.width = width;
       this.height = width / aspect;
-      this.yTicks = ticksOver(ys, this.height / (3 * em));
+      this.yTicks = ticksOver(ys, this.height / (4 * em));
     }
-    this.xTicks = ticksOver(xs, this.width / (4 * em));
+    this.xTicks = ticksOver(xs, this.width / (6 * em));
   }
 
   /** @param {number} value */

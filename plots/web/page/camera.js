@@ -21,22 +21,22 @@ export class Camera {
   up = along(1);
   back = along(2);
   axes = flatViews.xy;
-  deep = false;
+  is3D = false;
   /** The viewer's own choices: 3D or flat, the side to look from, and whether they have zoomed or panned. */
-  chosen = { deep: /** @type {boolean | null} */ (null), from: /** @type {Vector | null} */ (null), framing: false };
+  chosen = { is3D: /** @type {boolean | null} */ (null), from: /** @type {Vector | null} */ (null), framing: false };
   sky = along(1);
 
-  get perspective() { return this.deep ? 1 / eye : 0; }
+  get perspective() { return this.is3D ? 1 / eye : 0; }
 
   /** Turns to a world and moves a share of the way to holding all of it. Returns whether there is further to go.
    * @param {import("./wire.js").World} world @param {number} share */
   follow(world, share) {
-    const [low, high] = world.room, sides = minus(high, low);
-    this.deep = this.chosen.deep ?? world.view === "3d";
+    const [low, high] = world.bounds, sides = minus(high, low);
+    this.is3D = this.chosen.is3D ?? world.view === "3d";
     this.axes = flatViews[world.view] ?? flatViews.xy;
-    if (this.deep) {
-      this.sky = along(world.upright);
-      const usual = plus(plus(scaled(along(0), 0.4), cross(along(0), this.sky), 0.83), this.sky, world.upright === 2 ? 0.6 : 0.37);
+    if (this.is3D) {
+      this.sky = along(world.upAxis);
+      const usual = plus(plus(scaled(along(0), 0.4), cross(along(0), this.sky), 0.83), this.sky, world.upAxis === 2 ? 0.6 : 0.37);
       this.back = unit(this.chosen.from ?? (length(world.from) ? world.from : usual));
       this.right = length(cross(this.sky, this.back)) ? unit(cross(this.sky, this.back)) : along(0);
       this.up = cross(this.back, this.right);
@@ -48,9 +48,9 @@ export class Camera {
 
     const reach = (/** @type {Vector} */ direction) => dot(sides, direction.map(Math.abs)) / 2;
     const fitted = Math.max(reach(this.up), reach(this.right) * this.height / this.width) || length(sides) || 1;
-    const span = this.deep ? 1.05 * (fitted + 0.6 * reach(this.back) / eye) / (world.zoom || 1) : 1.14 * fitted;
+    const span = this.is3D ? 1.05 * (fitted + 0.6 * reach(this.back) / eye) / (world.zoom || 1) : 1.14 * fitted;
     // Spare height goes to the sky, and not under a floor.
-    const middle = between(low, high, 0.5), floored = !this.deep && world.planes?.some(([, normal]) => dot(normal, this.up) === 1);
+    const middle = between(low, high, 0.5), floored = !this.is3D && world.planes?.some(([, normal]) => dot(normal, this.up) === 1);
     const center = floored ? plus(middle, this.up, Math.max(0.7 * span - reach(this.up), 0)) : middle;
     const way = Math.abs(Math.log(span / this.span)) + length(minus(center, this.center)) / span;
     const leap = 3, near = 0.003;
@@ -58,16 +58,17 @@ export class Camera {
     this.span += share * (span - this.span);
     this.center = share === 1 ? center : between(this.center, center, share);
     // Easing must not let a fast body outrun the picture.
-    const behind = minus(center, this.center), lag = Math.max(Math.abs(dot(behind, this.up)), Math.abs(dot(behind, this.right)) * this.height / this.width);
+    const behind = minus(center, this.center),
+      lag = Math.max(Math.abs(dot(behind, this.up)), Math.abs(dot(behind, this.right)) * this.height / this.width);
     if (share > 0) this.span = Math.max(this.span, 0.95 * span + 1.1 * lag);
     return share > 0 && share < 1;
   }
 
   /** A step in the world, in the camera's space. @param {Vector} step */
-  turn(step) { return [dot(step, this.right) / this.span, dot(step, this.up) / this.span, dot(step, this.back) / this.span]; }
+  stepToView(step) { return [dot(step, this.right) / this.span, dot(step, this.up) / this.span, dot(step, this.back) / this.span]; }
 
   /** A place in the world, in the camera's space. @param {Vector} place */
-  see(place) { return this.turn(minus(place, this.center)); }
+  toView(place) { return this.stepToView(minus(place, this.center)); }
 
   /** Pixels for a unit of the camera's space at a place in it; 0 behind the eye. @param {Vector} seen */
   magnification(seen) {
@@ -83,11 +84,13 @@ export class Camera {
 
   /** The place under a pixel that is as far away as another. @param {number} x @param {number} y @param {Vector} level */
   placeAt(x, y, level) {
-    const seen = this.see(level), scale = this.span / (this.magnification(seen) || this.height);
-    return plus(plus(level, this.right, (x - this.width / 2) * scale - seen[0] * this.span), this.up, (this.height / 2 - y) * scale - seen[1] * this.span);
+    const seen = this.toView(level), scale = this.span / (this.magnification(seen) || this.height);
+    return plus(plus(level, this.right, (x - this.width / 2) * scale - seen[0] * this.span), this.up,
+      (this.height / 2 - y) * scale - seen[1] * this.span);
   }
 
-  /** Moves the picture by some pixels, and magnifies it about one. @param {number[]} shift @param {number} factor @param {number[]} about */
+  /** Moves the picture by some pixels, and magnifies it about one.
+   * @param {number[]} shift @param {number} factor @param {number[]} about */
   move([dx, dy], factor, [x, y]) {
     const held = this.placeAt(x - dx, y - dy, this.center);
     this.span = clamp(this.span / factor, 1e-100, 1e100);

@@ -23,7 +23,8 @@ function shadesOf({ swatches, colormap, themed }) {
   const stops = colormaps[colormap ?? ""] ?? colormaps.viridis;
   return Array.from({ length: topShade + 1 }, (_, shade) => {
     const place = shade / topShade * (stops.length - 1), i = Math.min(Math.floor(place), stops.length - 2);
-    const channel = (/** @type {number} */ shift) => (stops[i] >> shift & 255) * (i + 1 - place) + (stops[i + 1] >> shift & 255) * (place - i);
+    const channel = (/** @type {number} */ shift) =>
+      (stops[i] >> shift & 255) * (i + 1 - place) + (stops[i + 1] >> shift & 255) * (place - i);
     return [channel(16), channel(8), channel(0), 255];
   });
 }
@@ -36,8 +37,8 @@ export class CellPainter {
 
   /** @param {CanvasRenderingContext2D} context @param {Cells} cells @param {number[]} window left, bottom, right, top */
   draw(context, cells, [left, bottom, right, top]) {
-    const aspect = (right - left) / (bottom - top), mostSlender = 8;
-    const square = !cells.history && Math.max(aspect, 1 / aspect) <= mostSlender;
+    const aspect = (right - left) / (bottom - top), maxSlender = 8;
+    const square = !cells.history && Math.max(aspect, 1 / aspect) <= maxSlender;
     const plot = new Plot(context, [left, right], [bottom, top], { labels: ["x", cells.history ? "frame" : "y"], square, whole: true });
     this.develop(cells);
     plot.draw(false, () => {
@@ -63,11 +64,13 @@ export class CellPainter {
 
   /** @param {Cells} cells */
   brush({ swatches, limits }) {
-    if (swatches) return (swatches.find(({ value }) => value === this.chosen) ?? swatches.find(({ value }) => value > 0) ?? swatches[0]).value;
+    if (swatches) return (swatches.find(({ value }) => value === this.chosen) ?? swatches.find(({ value }) => value > 0) ??
+      swatches[0]).value;
     return limits ? limits[1] : 0xffffff;
   }
 
-  /** What a stroke that starts at a place paints: the brush, or the first colour if the brush's is there already. @param {Cells} cells @param {number[]} at */
+  /** What a stroke that starts at a place paints: the brush, or the first colour if the brush's is there already.
+   * @param {Cells} cells @param {number[]} at */
   strokeValue(cells, [x, y]) {
     const { box, width, height, data, swatches } = cells, brush = this.brush(cells);
     const column = Math.floor((x - box[0]) / (box[2] - box[0]) * width);
@@ -78,7 +81,7 @@ export class CellPainter {
 
   /** @param {Cells | undefined} cells @param {boolean} paintable */
   showKey(cells, paintable) {
-    const mostSwatches = 12, brush = cells && this.brush(cells);
+    const maxSwatches = 12, brush = cells && this.brush(cells);
     rebuild(byId("key"), [cells?.swatches, cells?.limits?.map(limit => figure(limit)), cells?.colormap, brush, theme().dark], () => {
       if (!cells) return [];
       const shades = shadesOf(cells).map(css);
@@ -91,7 +94,7 @@ export class CellPainter {
         const scale = Object.assign(sample(`linear-gradient(to right, ${shades.join()})`), { className: "scale" });
         return [figure(cells.limits[0]), scale, figure(cells.limits[1])];
       }
-      const entries = (cells.swatches ?? []).slice(0, mostSwatches).map(({ value, name }, i) => {
+      const entries = (cells.swatches ?? []).slice(0, maxSwatches).map(({ value, name }, i) => {
         const entry = element(paintable ? "button" : "span", sample(shades[i]), name || figure(value));
         if (paintable) entry.ariaPressed = String(value === brush);
         entry.onclick = () => {

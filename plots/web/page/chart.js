@@ -1,6 +1,6 @@
 // Charts against time, and an equation's phase plane.
 
-import { figure, Plot, roomy } from "./axes.js";
+import { figure, Plot, padded } from "./axes.js";
 import { freshContext, typeSize } from "./dom.js";
 import { css, faded, theme } from "./theme.js";
 
@@ -26,11 +26,12 @@ function mark(plot, x, y, color, radius) {
   context.fill();
 }
 
-/** Draws a chart, faintly after the present time. @param {HTMLCanvasElement} canvas @param {import("./wire.js").Chart} chart @param {number} now */
+/** Draws a chart, faintly after the present time.
+ * @param {HTMLCanvasElement} canvas @param {import("./wire.js").Chart} chart @param {number} now */
 export function drawChart(canvas, chart, now) {
   const context = freshContext(canvas), em = typeSize(), colors = theme();
   const { x, y } = chart, values = y.filter(Number.isFinite), end = x[x.length - 1];
-  const plot = new Plot(context, end > x[0] ? [x[0], end] : [0, 1], roomy(Math.min(...values), Math.max(...values)), { heading: true });
+  const plot = new Plot(context, end > x[0] ? [x[0], end] : [0, 1], padded(Math.min(...values), Math.max(...values)), { heading: true });
   const passed = x.filter(time => time <= now + 1e-9 * Math.abs(now)).length;
   plot.draw(true, () => {
     if (passed < x.length) stroke(plot, chart, x.length, faded(colors.line, 0.3), em / 9);

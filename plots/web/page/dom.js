@@ -18,7 +18,8 @@ export function setText(target, text) {
 /** @type {WeakMap<HTMLElement, string>} */
 const builtFrom = new WeakMap();
 
-/** Replaces an element's children if what they show has changed. @param {HTMLElement} parent @param {unknown} source @param {() => (Node | string)[]} build */
+/** Replaces an element's children if what they show has changed.
+ * @param {HTMLElement} parent @param {unknown} source @param {() => (Node | string)[]} build */
 export function rebuild(parent, source, build) {
   const signature = JSON.stringify(source);
   if (builtFrom.get(parent) === signature) return;
@@ -50,4 +51,10 @@ export function freshContext(canvas) {
   context.font = `${0.85 * typeSize()}px system-ui, sans-serif`;
   context.lineJoin = "round";
   return context;
+}
+
+/** Shows a fault of the page itself, and stops drawing. @param {string} text @returns {never} */
+export function fail(text) {
+  notify(text);
+  throw new Error(text);
 }

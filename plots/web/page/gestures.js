@@ -12,9 +12,9 @@
 /** A press that moves fewer pixels than this is a click. */
 const steady = 4;
 
-/** @param {import("./stage.js").Stage} stage @param {Tool} tool */
-export function watchGestures(stage, tool) {
-  const { canvas, camera } = stage;
+/** @param {import("./viewer.js").Viewer} viewer @param {Tool} tool */
+export function watchGestures(viewer, tool) {
+  const { canvas, camera } = viewer;
   /** @type {Map<number, number[]>} */
   const pressed = new Map();
   /** @type {{from: number[], body?: number, stroke?: Stroke, pans: boolean, moved: boolean} | undefined} */
@@ -29,7 +29,7 @@ export function watchGestures(stage, tool) {
     drag?.stroke?.end();
     drag = undefined;
     if (pressed.size > 1) return;
-    const body = stage.frame.world && stage.bodies.pick(from[0], from[1], event.pointerType === "touch" ? 16 : 5);
+    const body = viewer.frame.world && viewer.bodies.pick(from[0], from[1], event.pointerType === "touch" ? 16 : 5);
     tool.point?.(from, !pans);
     drag = { from, body, pans, moved: false, stroke: pans ? undefined : tool.press?.(from, body) };
   };
@@ -42,14 +42,15 @@ export function watchGestures(stage, tool) {
     const shift = [pixel[0] - before[0], pixel[1] - before[1]], other = [...pressed.values()].find(finger => finger !== pixel);
     if (drag) drag.moved = true;
     if (other) {
-      stage.move(shift.map(x => x / 2), (apart(pixel, other) || 1) / (apart(before, other) || 1), pixel.map((x, i) => (x + other[i]) / 2));
+      viewer.move(shift.map(x => x / 2), (apart(pixel, other) || 1) / (apart(before, other) || 1),
+        pixel.map((x, i) => (x + other[i]) / 2));
     } else if (drag?.stroke) {
       drag.stroke.move(pixel);
-    } else if (stage.frame.world && camera.deep && !drag?.pans) {
+    } else if (viewer.frame.world && camera.is3D && !drag?.pans) {
       camera.orbit(shift);
-      stage.redraw();
+      viewer.redraw();
     } else {
-      stage.move(shift, 1, pixel);
+      viewer.move(shift, 1, pixel);
     }
   };
 
@@ -67,6 +68,6 @@ export function watchGestures(stage, tool) {
   canvas.addEventListener("wheel", event => {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    stage.move([0, 0], Math.exp(-pixels / 500), pixelOf(event));
+    viewer.move([0, 0], Math.exp(-pixels / 500), pixelOf(event));
   }, { passive: false });
 }

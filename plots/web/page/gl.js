@@ -1,19 +1,16 @@
 // Draws batches of dots, lines and lit solids with WebGL2. Everything is given in the camera's space.
 
 import { fitCanvas } from "./dom.js";
-import { meshes } from "./meshes.js";
+import { Marking, meshes } from "./shapes.js";
 
 /** @typedef {import("./vector.js").Vector} Vector */
 /** @typedef {import("./theme.js").Color} Color */
 
-/** Edges keep boxes of one colour apart. Seams, an equator and one meridian, show a sphere's turn. */
-export const Marking = { none: 0, seams: 1, edges: 2 };
-
-const lens = `#version 300 es
-uniform vec4 lens; // width and height in CSS pixels, perspective, and dots for a pixel
+const projection = `#version 300 es
+uniform vec4 projection; // width and height in CSS pixels, perspective, and dots for a pixel
 vec4 project(vec3 p) {
-  float w = 1. - p.z * lens.z;
-  return vec4(p.x * lens.y / lens.x, p.y, lens.z > 0. ? w - .04 : -.63 * atan(p.z), w);
+  float w = 1. - p.z * projection.z;
+  return vec4(p.x * projection.y / projection.x, p.y, projection.z > 0. ? w - .04 : -.63 * atan(p.z), w);
 }
 `;
 
@@ -31,7 +28,8 @@ vec3 lit(vec3 color, vec3 normal) {
 const sources = {
   dots: [`layout(location=0) in vec4 place; layout(location=1) in vec4 color;
     out vec4 ink; out float radius;
-    void main() { gl_Position = project(place.xyz); radius = place.w * lens.w; gl_PointSize = 2. * radius + 1.; ink = color / 255.; }`,
+    void main() { gl_Position = project(place.xyz); radius = place.w * projection.w; gl_PointSize = 2. * radius + 1.;
+      ink = color / 255.; }`,
   `in float radius;
     void main() {
       vec2 p = (2. * gl_PointCoord - 1.) * (radius + .5) / radius;
@@ -43,11 +41,11 @@ const sources = {
     out vec4 ink; out vec2 edge;
     void main() {
       vec4 a = project(from.xyz), b = project(to.xyz);
-      vec2 way = normalize((b.xy / b.w - a.xy / a.w) * lens.xy + 1e-9);
-      float reach = .5 * from.w + .5 / lens.w, side = float(gl_VertexID & 1) * 2. - 1.;
+      vec2 way = normalize((b.xy / b.w - a.xy / a.w) * projection.xy + 1e-9);
+      float reach = .5 * from.w + .5 / projection.w, side = float(gl_VertexID & 1) * 2. - 1.;
       gl_Position = gl_VertexID < 2 ? a : b;
-      gl_Position.xy += vec2(-way.y, way.x) * side * reach * 2. / lens.xy * gl_Position.w;
-      edge = vec2(side, 1) * reach * lens.w;
+      gl_Position.xy += vec2(-way.y, way.x) * side * reach * 2. / projection.xy * gl_Position.w;
+      edge = vec2(side, 1) * reach * projection.w;
       ink = color / 255.;
     }`,
   `in vec2 edge;
@@ -67,7 +65,8 @@ const sources = {
   `in vec3 facing; in vec3 own; flat in float marking;
     void main() {
       vec3 grain = fwidth(own) + 1e-9; // what a dot of the screen covers
-      vec3 edges = clamp(1.8 - max(.99999 - abs(own), 0.) / grain, 0., 1.), seams = clamp(.5 + max(vec3(.6), .04 / grain) - abs(own) / grain, 0., 1.);
+      vec3 edges = clamp(1.8 - max(.99999 - abs(own), 0.) / grain, 0., 1.),
+        seams = clamp(.5 + max(vec3(.6), .04 / grain) - abs(own) / grain, 0., 1.);
       // Every point of a box is on one of its faces, and on an edge it is near a second.
       float edge = edges.x + edges.y + edges.z - 1., seam = max(seams.z, own.x > 0. ? seams.y : 0.);
       float dark = marking == ${Marking.edges}. ? .4 * clamp(edge, 0., 1.) : marking == ${Marking.seams}. ? .6 * seam : 0.;
@@ -120,14 +119,15 @@ export class Renderer {
   constructor(gl) {
     this.gl = gl;
     this.instances = gl.createBuffer();
-    this.programs = Object.fromEntries(Object.entries(sources).map(([name, [vertex, fragment]]) => [name, this.link(lens + vertex, lighting + fragment)]));
+    this.programs = Object.fromEntries(Object.entries(sources).map(([name, [vertex, fragment]]) =>
+      [name, this.link(projection + vertex, lighting + fragment)]));
     this.meshes = Object.fromEntries(Object.entries(meshes()).map(([name, vertices]) => {
       const buffer = gl.createBuffer();
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STATIC_DRAW);
       return [name, { buffer, count: vertices.length / 7 }];
     }));
-    this.lens = [1, 1, 0, 1];
+    this.projection = [1, 1, 0, 1];
   }
 
   /** @param {string} vertex @param {string} fragment */
@@ -141,7 +141,7 @@ export class Renderer {
     }
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`a shader does not build: ${gl.getProgramInfoLog(program)}`);
-    return { program, lens: gl.getUniformLocation(program, "lens") };
+    return { program, projection: gl.getUniformLocation(program, "projection") };
   }
 
   /** @param {import("./camera.js").Camera} camera */
@@ -154,7 +154,7 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.enable(gl.DEPTH_TEST);
-    this.lens = [camera.width, camera.height, camera.perspective, devicePixelRatio];
+    this.projection = [camera.width, camera.height, camera.perspective, devicePixelRatio];
   }
 
   /** Draws a batch and empties it.
@@ -162,10 +162,10 @@ export class Renderer {
    * @param {{hides?: boolean, hidden?: boolean}} depth whether it hides what lies behind, and is hidden by what lies before */
   draw(kind, batch, { hides = true, hidden = true } = {}) {
     if (batch.used === 0) return;
-    const { gl } = this, mesh = this.meshes[kind], { program, lens } = this.programs[mesh ? "solids" : kind];
+    const { gl } = this, mesh = this.meshes[kind], { program, projection } = this.programs[mesh ? "solids" : kind];
     const attributes = mesh ? 5 : kind === "lines" ? 3 : 2, count = batch.used / 4 / attributes;
     gl.useProgram(program);
-    gl.uniform4fv(lens, this.lens);
+    gl.uniform4fv(projection, this.projection);
     gl.depthMask(hides);
     gl.depthFunc(hidden ? gl.LEQUAL : gl.ALWAYS);
     gl[mesh ? "enable" : "disable"](gl.CULL_FACE);

@@ -7,13 +7,15 @@ import { placeAt } from "./wire.js";
 
 const pathPoints = 2000, trailPoints = 60000, logLines = 200;
 
-/** The frame at an index, in the last frame's room, which holds the whole motion. @param {Frame[]} frames @param {number} index @returns {Frame} */
+/** The frame at an index, in the last frame's bounds, which hold the whole motion.
+ * @param {Frame[]} frames @param {number} index @returns {Frame} */
 export function frameAt(frames, index) {
   const { world, cells, path } = frames[index], last = frames[frames.length - 1];
-  const whole = { ...frames[index], charts: last.charts, log: frames.slice(0, index + 1).flatMap(frame => frame.log ?? []).slice(-logLines) };
+  const whole = { ...frames[index], charts: last.charts,
+    log: frames.slice(0, index + 1).flatMap(frame => frame.log ?? []).slice(-logLines) };
   if (world && last.world) {
-    const { room, view, upright, arrowTime, legend } = last.world;
-    whole.world = { ...world, room, view, upright, arrowTime, legend, ...trailsAt(frames, index, world) };
+    const { bounds, view, upAxis, arrowTime, legend } = last.world;
+    whole.world = { ...world, bounds, view, upAxis, arrowTime, legend, ...trailsAt(frames, index, world) };
   }
   if (cells && last.cells) whole.cells = { ...cells, view: last.cells.view };
   if (path && last.path) whole.path = { ...path, limits: last.path.limits, ...pathAt(frames, index) };
@@ -31,7 +33,8 @@ function pathAt(frames, index) {
   return { x: Float64Array.from(parts.flatMap(part => [...part.x])), y: Float64Array.from(parts.flatMap(part => [...part.y])) };
 }
 
-/** The place of an id among ids, which is usually the one that it had in the next frame. @param {Uint32Array} ids @param {number} id @param {number} guess */
+/** The place of an id among ids, which is usually the one that it had in the next frame.
+ * @param {Uint32Array} ids @param {number} id @param {number} guess */
 const find = (ids, id, guess) => ids[guess] === id ? guess : ids.indexOf(id);
 
 /** The trail that a body already had in the first frame, newest first. @param {World} first @param {number} body */

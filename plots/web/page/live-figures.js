@@ -21,7 +21,8 @@ export function enlarge(figure) {
 /** @param {import("./wire.js").Frame} frame */
 export function showFigures({ figures = [], controls, time }) {
   rebuild(reveal("figures", figures.length > 0), figures, () => figures.map(figure =>
-    Object.assign(element("button", Object.assign(image(figure), { alt: "" }), figure.name), { title: "Enlarge", onclick: () => enlarge(figure) })));
+    Object.assign(element("button", Object.assign(image(figure), { alt: "" }), figure.name),
+      { title: "Enlarge", onclick: () => enlarge(figure) })));
   const last = figures.at(-1), before = state;
   state = controls?.playing ? "playing" : `paused at ${time}`;
   if (!last || state !== before) enlarge();

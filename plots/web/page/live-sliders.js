@@ -1,6 +1,6 @@
 // A slider for each of the script's parameters that has a range.
 
-import { figure, roundStep } from "./axes.js";
+import { figure } from "./axes.js";
 import { element, rebuild } from "./dom.js";
 import { reveal } from "./panel.js";
 import { clamp } from "./vector.js";
@@ -20,7 +20,7 @@ function scaleOf({ min, max, default: usual }) {
       value: (/** @type {number} */ position) => rounded(min * Math.exp(position * growth)),
     };
   }
-  const step = Math.max(10 ** Math.floor(Math.log10(roundStep((max - min) / 150))), +whole);
+  const step = Math.max(10 ** Math.ceil(Math.log10((max - min) / 750)), +whole);
   return { range: { min, max, step }, position: Number, value: Number };
 }
 

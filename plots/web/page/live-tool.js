@@ -8,33 +8,34 @@ import { placeAt } from "./wire.js";
 /** A throw has the pointer's mean velocity over this many milliseconds. */
 const flick = 100;
 
-/** @param {import("./stage.js").Stage} stage @param {Send} send @returns {import("./gestures.js").Tool} */
-export function liveTool(stage, send) {
+/** @param {import("./viewer.js").Viewer} viewer @param {Send} send @returns {import("./gestures.js").Tool} */
+export function liveTool(viewer, send) {
   return {
-    point: (pixel, down) => send(pixel ? { verb: "point", at: stage.placeAt(pixel), down } : { verb: "leave" }),
-    click: body => stage.frame.world && send({ verb: "select", id: body ?? -1 }),
+    point: (pixel, down) => send(pixel ? { verb: "point", at: viewer.placeAt(pixel), down } : { verb: "leave" }),
+    click: body => viewer.frame.world && send({ verb: "select", id: body ?? -1 }),
     press(pixel, body) {
-      const { world, cells } = stage.frame;
-      if (cells) return stage.plot && paint(stage, send, cells, pixel);
-      return world && body !== undefined && world.ids.includes(body) ? hold(stage, send, world, body, pixel) : undefined;
+      const { world, cells } = viewer.frame;
+      if (cells) return viewer.plot && paint(viewer, send, cells, pixel);
+      return world && body !== undefined && world.ids.includes(body) ? hold(viewer, send, world, body, pixel) : undefined;
     },
   };
 }
 
-/** @param {import("./stage.js").Stage} stage @param {Send} send @param {import("./wire.js").World} world @param {number} id @param {number[]} pixel */
-function hold(stage, send, world, id, pixel) {
-  const center = placeAt(world, world.centers, world.ids.indexOf(id)), grip = minus(center, stage.placeAt(pixel, center));
+/** @param {import("./viewer.js").Viewer} viewer @param {Send} send @param {import("./wire.js").World} world @param {number} id
+ * @param {number[]} pixel */
+function hold(viewer, send, world, id, pixel) {
+  const center = placeAt(world, world.centers, world.ids.indexOf(id)), grip = minus(center, viewer.placeAt(pixel, center));
   let track = [{ at: center, time: performance.now() }];
   return {
     move(/** @type {number[]} */ to) {
-      const at = plus(stage.placeAt(to, center), grip), time = performance.now();
-      stage.holding = true;
+      const at = plus(viewer.placeAt(to, center), grip), time = performance.now();
+      viewer.holding = true;
       track = [...track.filter((point, i) => time - point.time < flick || i === track.length - 1), { at, time }];
       send({ verb: "drag", id, at });
     },
     end() {
-      if (!stage.holding) return;
-      stage.holding = false;
+      if (!viewer.holding) return;
+      viewer.holding = false;
       const first = track[0], last = track[track.length - 1], now = performance.now();
       const perSecond = now - last.time > flick ? 0 : 1000 / Math.max(now - first.time, flick / 4);
       send({ verb: "throw", id, to: scaled(minus(last.at, first.at), perSecond) });
@@ -42,13 +43,13 @@ function hold(stage, send, world, id, pixel) {
   };
 }
 
-/** @param {import("./stage.js").Stage} stage @param {Send} send @param {import("./wire.js").Cells} cells @param {number[]} pixel */
-function paint(stage, send, cells, pixel) {
-  let at = stage.placeAt(pixel);
-  const brushPixels = 3, widest = 16, value = stage.cells.strokeValue(cells, at);
-  const radius = clamp(Math.floor(stage.placeAt([pixel[0] + brushPixels, pixel[1]])[0] - at[0]), 0, widest);
+/** @param {import("./viewer.js").Viewer} viewer @param {Send} send @param {import("./wire.js").Cells} cells @param {number[]} pixel */
+function paint(viewer, send, cells, pixel) {
+  let at = viewer.placeAt(pixel);
+  const brushPixels = 3, widest = 16, value = viewer.cells.strokeValue(cells, at);
+  const radius = clamp(Math.floor(viewer.placeAt([pixel[0] + brushPixels, pixel[1]])[0] - at[0]), 0, widest);
   const move = (/** @type {number[]} */ next) => {
-    const to = stage.placeAt(next);
+    const to = viewer.placeAt(next);
     send({ verb: "paint", at, to, value, radius });
     at = to;
   };

@@ -7,12 +7,12 @@ import { enlarge, showFigures } from "./live-figures.js";
 import { showSliders } from "./live-sliders.js";
 import { liveTool } from "./live-tool.js";
 import { showLog, showSelected } from "./panel.js";
-import { Stage } from "./stage.js";
+import { Viewer } from "./viewer.js";
 import { decode } from "./wire.js";
 
 /** @typedef {import("./wire.js").Command} Command */
 
-const stage = new Stage();
+const viewer = new Viewer();
 /** @type {Command[]} */
 const outbox = [];
 let gone = false, playing = false, speed = 1;
@@ -48,7 +48,7 @@ function showControls(frame) {
   setText(byId("state"), playing ? running : modelled ? "paused" : "no model has run");
   byId("skip").hidden = !scripted;
   byId("rerun").hidden = !controls.rerun;
-  stage.selected = controls.selected?.id;
+  viewer.selected = controls.selected?.id;
   showSelected(controls.selected);
   showSliders(controls.sliders ?? [], (name, value) => send({ verb: "set", name, value }));
 }
@@ -67,18 +67,19 @@ async function watch() {
   for (let answer = await fetchFrame(""); answer;) {
     const next = fetchFrame(answer.version), [frame] = decode(answer.data);
     showControls(frame);
-    await stage.show(frame);
+    await viewer.show(frame);
     answer = await next;
   }
   gone = true;
   notify("simsh has gone. This is the last picture that it sent.");
   setText(byId("state"), "");
-  for (const control of document.querySelectorAll("#play, #step, #reset, #skip, #rerun, #speed, #sliders input")) control.toggleAttribute("disabled", true);
+  for (const control of document.querySelectorAll("#play, #step, #reset, #skip, #rerun, #speed, #sliders input"))
+    control.toggleAttribute("disabled", true);
 }
 
 byId("play").onclick = () => send({ verb: playing ? "pause" : "play" });
 for (const verb of ["step", "reset", "skip", "rerun"]) byId(verb).onclick = () => send({ verb });
 byId("poster").onclick = () => enlarge();
 watchControls(value => send({ verb: "speed", value }), { Escape: () => enlarge() });
-watchGestures(stage, liveTool(stage, send));
+watchGestures(viewer, liveTool(viewer, send));
 watch();

@@ -21,7 +21,8 @@ export function showCharts(charts, now) {
 export function showSelected(selected) {
   setText(byId("selected"), selected?.name ?? "");
   const facts = selected?.facts ?? [];
-  rebuild(reveal("facts", selected !== undefined), facts, () => facts.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
+  rebuild(reveal("facts", selected !== undefined), facts, () =>
+    facts.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
 }
 
 /** Keeps to the end, unless the reader has scrolled back. @param {string[]} lines */

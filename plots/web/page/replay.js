@@ -6,7 +6,7 @@ import { byId, setText } from "./dom.js";
 import { watchGestures } from "./gestures.js";
 import { frameAt } from "./history.js";
 import { showLog, showSelected } from "./panel.js";
-import { Stage } from "./stage.js";
+import { Viewer } from "./viewer.js";
 import { clamp } from "./vector.js";
 import { decode, placeAt } from "./wire.js";
 
@@ -18,12 +18,12 @@ async function unpack() {
 
 const frames = await unpack(), last = frames.length - 1, rate = Number(byId("frames").dataset.rate);
 const narrated = frames.some(frame => frame.log);
-const stage = new Stage(), slider = /** @type {HTMLInputElement} */ (byId("time"));
+const viewer = new Viewer(), slider = /** @type {HTMLInputElement} */ (byId("time"));
 let position = 0, shown = -1, speed = 1, request = 0;
 
 /** @param {import("./wire.js").World | undefined} world */
 function inspect(world) {
-  const id = stage.selected ?? -1, i = world?.ids.indexOf(id) ?? -1;
+  const id = viewer.selected ?? -1, i = world?.ids.indexOf(id) ?? -1;
   if (!world || i < 0) return showSelected(undefined);
   const place = placeAt(world, world.centers, i).map(x => figure(x, 5));
   showSelected({ id, name: world.names[i] ?? `body ${id}`, facts: [["position", `(${place.join(", ")})`]] });
@@ -38,7 +38,7 @@ function seek(to) {
   slider.ariaValueText = frame.clock;
   showLog(frame.log ?? [], narrated);
   inspect(frame.world);
-  stage.show(frame);
+  viewer.show(frame);
 }
 
 /** @param {number} to */
@@ -67,11 +67,11 @@ byId("play").onclick = () => request ? stopAt(position) : play();
 byId("step").onclick = () => stopAt(shown + 1);
 byId("reset").onclick = () => stopAt(0);
 watchControls(chosen => { speed = chosen; }, { "ArrowLeft": () => stopAt(shown - 1), ",": () => stopAt(shown - 1) });
-watchGestures(stage, {
+watchGestures(viewer, {
   click(body) {
-    stage.selected = body;
-    inspect(stage.frame.world);
-    stage.redraw();
+    viewer.selected = body;
+    inspect(viewer.frame.world);
+    viewer.redraw();
   },
 });
 seek(0);

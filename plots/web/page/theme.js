@@ -21,13 +21,19 @@ export const css = ([red, green, blue, opacity]) => `rgb(${red} ${green} ${blue}
 /** @type {(color: Color, share: number) => Color} */
 export const faded = (color, share) => [color[0], color[1], color[2], color[3] * share];
 
-/** Lightens or darkens a colour that would be lost on the page. @param {Color} color @param {boolean} onDark */
-export function legible(color, onDark) {
-  const leastLuma = 135, mostLuma = 215, luma = 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2];
-  if (!onDark) return luma > mostLuma ? color.map((part, i) => i < 3 ? part * mostLuma / luma : part) : color;
-  if (luma >= leastLuma) return color;
-  const share = (leastLuma - luma) / (255 - luma);
+/** Lightens or darkens a colour that would be lost on the page. @param {Color} color @param {boolean} isDark */
+export function legible(color, isDark) {
+  const minLuma = 135, maxLuma = 215, luma = 0.3 * color[0] + 0.59 * color[1] + 0.11 * color[2];
+  if (!isDark) return luma > maxLuma ? color.map((part, i) => i < 3 ? part * maxLuma / luma : part) : color;
+  if (luma >= minLuma) return color;
+  const share = (minLuma - luma) / (255 - luma);
   return [color[0] + share * (255 - color[0]), color[1] + share * (255 - color[1]), color[2] + share * (255 - color[2]), color[3]];
+}
+
+/** A mark's colour for the dark page. Greys swap light for dark, and other colours are made legible. @param {Color} color */
+export function onDark(color) {
+  const parts = color.slice(0, 3), high = Math.max(...parts), low = Math.min(...parts), greySpread = 24;
+  return high - low < greySpread ? [...parts.map(part => part + 255 - high - low), color[3]] : legible(color, true);
 }
 
 /** Follows the system's choice, and the button. @param {() => void} changed */

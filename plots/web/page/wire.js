@@ -7,7 +7,8 @@
  * @typedef {object} World
  * @property {Uint32Array} ids
  * @property {Float32Array} centers
- * @property {Uint8Array} looks red, green, blue and kind
+ * @property {Uint8Array} looks red, green, blue, and a byte of flags with the shape's number above them
+ * @property {string[]} shapeNames by number
  * @property {Float32Array} sizes a box's half sides, or a radius and half of a capsule's straight part
  * @property {Uint8Array} weights
  * @property {Int16Array} turns a body's own x and y axes
@@ -18,25 +19,51 @@
  * @property {Float32Array} trails
  * @property {Uint32Array} trailPieces a body's index and a number of points
  * @property {Float32Array} trailSpans
- * @property {Float32Array} linkEnds
- * @property {Float32Array} links kind, length and whether anchored
- * @property {Float32Array} pins
- * @property {Float32Array} targets
+ * @property {Primitives} primitives
+ * @property {Style} velocityStyle
+ * @property {number} dotRadius
+ * @property {number} trailWidth
  * @property {{name: string, color: number[]}[]} legend
  * @property {[Vector, Vector][] | null} planes a point and a normal
  * @property {Float64Array} walls
  * @property {boolean} wraps
  * @property {Vector} origin
- * @property {[Vector, Vector]} room
+ * @property {[Vector, Vector]} bounds
  * @property {Vector} down
  * @property {Vector} from
  * @property {number} zoom
- * @property {number} upright
+ * @property {number} upAxis
  * @property {string} view
  * @property {string[]} axisNames
  * @property {boolean} labelled
  * @property {number} arrowTime
  */
+
+/**
+ * @typedef {object} Primitives
+ * @property {Style[]} styles
+ * @property {Uint32Array} headers a style's index and a number of points
+ * @property {Float32Array} points
+ * @property {Float32Array} restLengths
+ * @property {Record<number, string>} texts by index
+ */
+
+/**
+ * @typedef {object} Style
+ * @property {"line" | "arrow" | "polygon" | "marker" | "text"} kind
+ * @property {number[]} color
+ * @property {number} width
+ * @property {number} size
+ * @property {boolean} overlay
+ * @property {boolean} flatOnly
+ * @property {number[] | null} dashes
+ * @property {Pattern | null} pattern
+ * @property {number[][]} [outline] a marker's
+ */
+
+/** @typedef {{per: number, min: number, max: number}} Proportion */
+/** @typedef {{motif: number[][], lead: number, repeats: Proportion, amplitude: Proportion, defaultLength: number,
+ * minLength: number}} Pattern */
 
 /**
  * @typedef {object} Cells
@@ -58,8 +85,10 @@
 /** @typedef {Series & {name: string}} Chart */
 /** @typedef {{name: string, doc: string, min: number, max: number, default: number, value: number}} Slider */
 /** @typedef {{id: number, name: string, facts: string[][]}} Selected */
-/** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, hurried: boolean, pointed: boolean, sliders: Slider[] | null, selected?: Selected}} Controls */
-/** @typedef {{verb: string, id?: number, name?: string, value?: number, at?: Vector, to?: Vector, radius?: number, down?: boolean}} Command */
+/** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, hurried: boolean,
+ * pointed: boolean, sliders: Slider[] | null, selected?: Selected}} Controls */
+/** @typedef {{verb: string, id?: number, name?: string, value?: number, at?: Vector, to?: Vector,
+ * radius?: number, down?: boolean}} Command */
 
 /**
  * @typedef {object} Frame
@@ -75,7 +104,7 @@
  * @property {{id: number, name: string}[]} [figures]
  */
 
-export const Kind = { shape: 3, dot: 0, sphere: 1, box: 2, capsule: 3, hollow: 4, fades: 8, fixed: 16 };
+export const Flag = { hollow: 1, fades: 2, fixed: 4 }, flagBits = 3;
 
 /** What 1 is in a column of 16-bit numbers. */
 export const one = 16000;
@@ -95,12 +124,14 @@ export function decode(buffer) {
   return frames;
 }
 
-/** The place at an index of one of a world's columns. @param {World} world @param {Float32Array} column @param {number} i @returns {Vector} */
+/** The place at an index of one of a world's columns.
+ * @param {World} world @param {Float32Array} column @param {number} i @returns {Vector} */
 export function placeAt({ origin }, column, i) {
   return [column[3 * i] + origin[0], column[3 * i + 1] + origin[1], column[3 * i + 2] + origin[2]];
 }
 
-/** The vector at an index of a column, or null if it is zero. @param {ArrayLike<number>} column @param {number} i @returns {Vector | null} */
+/** The vector at an index of a column, or null if it is zero.
+ * @param {ArrayLike<number>} column @param {number} i @returns {Vector | null} */
 export function vectorAt(column, i, scale = 1) {
   if (column.length === 0) return null;
   const x = column[3 * i], y = column[3 * i + 1], z = column[3 * i + 2];

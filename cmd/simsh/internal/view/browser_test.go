@@ -1,13 +1,23 @@
 package view_test
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"fmt"
+	"image/color"
 	"math"
+	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+
+	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
+	"github.com/simsh/simsh/plots/web"
 )
 
 const address = `http://127\.0\.0\.1:\d+/\w+/`
@@ -22,6 +32,7 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"world": testWorld, "script": testScript, "grid": testGrid, "equation": testEquation, "replay": testReplay,
 		"study": testStudy, "fall": testFall, "rigid": testRigid, "timeout": testTimeout, "toolbar": testToolbar,
+		"primitives": testPrimitives,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
@@ -88,7 +99,7 @@ func testScript(t *testing.T, browser context.Context) {
 	b.until(`$("#figures img")?.naturalWidth > 0 && $("#skip").hidden`)
 
 	b.do(chromedp.EmulateViewport(360, 640))
-	b.until(`document.documentElement.scrollWidth <= 360 && $("#stage").clientWidth > 340`)
+	b.until(`document.documentElement.scrollWidth <= 360 && $("#viewer").clientWidth > 340`)
 	if status := p.stop(); status != 0 {
 		t.Errorf("Ctrl-C gave the status %d: %s", status, p.said())
 	}
@@ -152,8 +163,8 @@ func testFall(t *testing.T, browser context.Context) {
 		window.farthest = 0;
 		for (let frame = 1; frame < 60; frame++) {
 			const place = [0, -frame * frame, 0];
-			camera.follow({ room: [place, [0, 0, 0]], view: "xy" }, 0.1);
-			window.farthest = Math.max(window.farthest, -camera.see(place)[1]);
+			camera.follow({ bounds: [place, [0, 0, 0]], view: "xy" }, 0.1);
+			window.farthest = Math.max(window.farthest, -camera.toView(place)[1]);
 		}
 	}); true`)
 	b.until(`window.farthest > 0.8 && window.farthest < 0.95`)
@@ -229,4 +240,50 @@ func testReplay(t *testing.T, browser context.Context) {
 	b.do(chromedp.Navigate("file://" + filepath.Join(folder, "spring.html")))
 	b.until(`$("#charts canvas")`)
 	b.findRed(nil)
+}
+
+// Each frame holds one red primitive, in the middle of the picture.
+func testPrimitives(t *testing.T, browser context.Context) {
+	path := filepath.Join(t.TempDir(), "primitives.html")
+	var file bytes.Buffer
+	replay, err := web.NewReplay(&file, 1)
+	must(t, err)
+	plain := scene.Style{Color: color.NRGBA{R: 0xff, A: 0xff}, Width: 3, Size: 30}
+	dashed, coiled := plain, plain
+	dashed.Dash = plots.Dashed
+	coiled.Decoration = scene.Coil
+	ends := []scene.Vector{{X: -1}, {X: 1}}
+	cases := []struct {
+		scene.Primitive
+		// The red area is between these multiples of the plain line's.
+		min, max float64
+	}{
+		{scene.Primitive{Kind: scene.Line, Points: ends, Style: plain}, 1, 1},
+		{scene.Primitive{Kind: scene.Line, Points: ends, Style: dashed}, 0.55, 0.75},
+		{scene.Primitive{Kind: scene.Line, Points: ends, Style: coiled, RestLength: 2}, 1.5, 5},
+		{scene.Primitive{Kind: scene.Arrow, Points: ends, Style: plain}, 1.03, 1.3},
+		{scene.Primitive{Kind: scene.Polygon, Points: []scene.Vector{{X: -1}, {Y: 1}, {X: 1}, {Y: -1}}, Style: plain}, 10, 100},
+		{scene.Primitive{Kind: scene.Text, Points: []scene.Vector{{}}, Style: plain, Text: "H"}, 0.05, 0.6},
+		{scene.Primitive{Kind: scene.Marker, Points: []scene.Vector{{}}, Style: plain}, 0.8, 2},
+	}
+	viewport := scene.Viewport{Min: scene.Vector{X: -2, Y: -2}, Max: scene.Vector{X: 2, Y: 2}, View: scene.ViewXY}
+	for i, c := range cases {
+		world := web.World{Scene: scene.Scene{Primitives: []scene.Primitive{c.Primitive}}, Viewport: viewport}
+		must(t, replay.Add(&web.Frame{Clock: strconv.Itoa(i), World: &world}))
+	}
+	must(t, errors.Join(replay.Close(), os.WriteFile(path, file.Bytes(), 0o644)))
+
+	b := openTab(t, browser, "file://"+path)
+	b.until(`!$("#time").hidden`)
+	var line patch
+	for i, c := range cases {
+		b.choose("#time", float64(i))
+		b.until(fmt.Sprintf(`text("clock") == "%d"`, i))
+		if i == 0 {
+			line = b.findRed(nil)
+		}
+		b.findRed(func(now patch) bool {
+			return now.area >= c.min*line.area && now.area <= c.max*line.area && math.Hypot(now.x-line.x, now.y-line.y) < 20
+		})
+	}
 }

@@ -202,7 +202,7 @@ func (b tab) findRed(test func(patch) bool) (found patch) {
 		picture, err := png.Decode(bytes.NewReader(shot))
 		must(b.t, err)
 		found = patch{}
-		corner := evaluate[[2]int](b, "[$('#stage').clientWidth, $('#stage').offsetTop + $('#stage').clientHeight]")
+		corner := evaluate[[2]int](b, "[$('#viewer').clientWidth, $('#viewer').offsetTop + $('#viewer').clientHeight]")
 		for y := range corner[1] {
 			for x := range corner[0] {
 				if red, green, blue, _ := picture.At(x, y).RGBA(); red > 0x6000+max(green, blue) {

@@ -1,6 +1,6 @@
-// The picture: it draws the latest frame with the painter for its kind, and knows what lies under a pixel.
+// The main picture: it draws the latest frame with the painter for its kind, and knows what lies under a pixel.
 
-import { roomy } from "./axes.js";
+import { padded } from "./axes.js";
 import { CellPainter } from "./cells.js";
 import { drawPath } from "./chart.js";
 import { byId, freshContext, setText } from "./dom.js";
@@ -13,7 +13,7 @@ import { WorldPainter } from "./world.js";
 /** The time in which the camera goes most of the way to its new place, in milliseconds. */
 const easing = 120;
 
-export class Stage {
+export class Viewer {
   canvas = /** @type {HTMLCanvasElement} */ (byId("flat"));
   bodies = new WorldPainter(/** @type {HTMLCanvasElement} */ (byId("solid")));
   camera = this.bodies.camera;
@@ -37,7 +37,7 @@ export class Stage {
     watchTheme(() => this.redraw());
     byId("fit").onclick = () => this.fit();
     byId("depth").onclick = () => {
-      this.camera.chosen.deep = !this.camera.deep;
+      this.camera.chosen.is3D = !this.camera.is3D;
       this.fit();
     };
   }
@@ -70,20 +70,20 @@ export class Stage {
     document.title = frame.title || "simsh";
     setText(byId("title"), frame.title || "simsh");
     setText(byId("clock"), frame.clock);
-    byId("solid").hidden = byId("depth").hidden = !world;
+    byId("under").hidden = byId("solid").hidden = byId("depth").hidden = !world;
     this.cells.showKey(cells, frame.controls !== undefined);
     this.plot = undefined;
     if (world) {
       Object.assign(camera, { width: this.canvas.clientWidth || 1, height: this.canvas.clientHeight || 1 });
       const still = this.holding || frame.controls?.pointed && this.canvas.matches(":hover");
       if (camera.follow(world, still ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
-      setText(byId("depth"), camera.deep ? "2D" : "3D");
+      setText(byId("depth"), camera.is3D ? "2D" : "3D");
       this.bodies.draw(context, world, this.selected);
     } else if (cells) {
       const [left, top, right, bottom] = cells.view;
       this.plot = this.cells.draw(context, cells, this.window ?? [left, bottom, right, top]);
     } else if (path) {
-      const [left, right] = roomy(path.limits[0], path.limits[1]), [bottom, top] = roomy(path.limits[2], path.limits[3]);
+      const [left, right] = padded(path.limits[0], path.limits[1]), [bottom, top] = padded(path.limits[2], path.limits[3]);
       this.plot = drawPath(context, path, this.window ?? [left, bottom, right, top]);
     }
     showCharts(frame.charts ?? [], frame.time);
@@ -94,10 +94,11 @@ export class Stage {
     const { camera } = this;
     if (this.plot) return this.plot.valuesAt(x, y);
     if (camera.span === 0) return [0, 0, 0];
-    return camera.placeAt(x, y, level ?? (camera.deep ? camera.center : [0, 0, 0]));
+    return camera.placeAt(x, y, level ?? (camera.is3D ? camera.center : [0, 0, 0]));
   }
 
-  /** Moves the picture by some pixels, and magnifies it about one. @param {number[]} shift @param {number} factor @param {number[]} about */
+  /** Moves the picture by some pixels, and magnifies it about one.
+   * @param {number[]} shift @param {number} factor @param {number[]} about */
   move(shift, factor, about) {
     const { plot } = this;
     if (plot) {

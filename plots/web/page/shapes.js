@@ -1,8 +1,48 @@
-// The solids, as triangles. A vertex is a position, a normal, and which way a capsule's straight part moves it.
+// The shapes of bodies, and their meshes of triangles.
+// A vertex is a position, a normal, and which way a capsule's straight part moves it.
 
 import { along, cross, minus, plus, unit } from "./vector.js";
 
 /** @typedef {import("./vector.js").Vector} Vector */
+
+/** Edges keep boxes of one colour apart. Seams, an equator and one meridian, show a sphere's turn. */
+export const Marking = { none: 0, seams: 1, edges: 2 };
+
+/** Below this radius in pixels, a sphere has few faces. */
+const largestCoarse = 12;
+
+/**
+ * How a shape is drawn, given its three numbers in World.sizes.
+ * @typedef {object} Shape
+ * @property {(size: Vector) => number} reach about how far it extends from its centre
+ * @property {(size: Vector) => Vector} halves the mesh's scale along each of its axes
+ * @property {(size: Vector) => number} straight how far each half of the mesh is moved along y, in radii
+ * @property {(radius: number) => string} mesh for a radius in pixels
+ * @property {(turns: boolean) => number} marking
+ */
+
+/** @type {Shape} */
+const capsule = {
+  reach: size => size[0] + size[1],
+  halves: ([radius]) => [radius, radius, radius],
+  straight: size => size[1] / size[0],
+  mesh: radius => radius < largestCoarse ? "coarseSphere" : "sphere",
+  marking: () => Marking.none,
+};
+
+/** By the names that Go gives them. @type {Record<string, Shape | undefined>} */
+export const shapes = {
+  point: capsule, // which has no size, and so is always a dot
+  sphere: { ...capsule, marking: turns => turns ? Marking.seams : Marking.none },
+  capsule,
+  box: {
+    reach: size => Math.max(...size),
+    halves: size => size.map(half => half || 1e-4 * Math.max(...size)), // A flat box still needs faces.
+    straight: () => 0,
+    mesh: () => "box",
+    marking: () => Marking.edges,
+  },
+};
 
 /** A unit sphere, cut at its equator so that it can be drawn out into a capsule. @param {number} sectors a multiple of 4 */
 function sphere(sectors) {

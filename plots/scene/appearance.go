@@ -1,0 +1,67 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+	"slices"
+
+	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/theme"
+)
+
+// This file has the colours and sizes that a Layout chooses.
+
+func (s *Body) background() bool { return s.Fixed && !s.Hollow }
+
+func (s *Layout) groupOf(body *Body) int {
+	return slices.IndexFunc(s.groups, func(g group) bool { return g.name == body.Group })
+}
+
+func (s *Layout) colorOf(body *Body) color.NRGBA {
+	switch i := s.groupOf(body); {
+	case body.Color.A > 0:
+		return theme.Opaque(body.Color)
+	case i >= 0:
+		return plots.SlotColor(i + 1)
+	case body.background():
+		return theme.RGB(fixedColor)
+	case len(s.ranks) > maxColored:
+		return plots.SlotColor(len(s.groups) + 1)
+	}
+	return plots.SlotColor(len(s.groups) + 1 + s.ranks[body.ID])
+}
+
+// dotRadius, in pixels, shrinks as bodies grow in number, and grows with the logarithm of the mass.
+func (s *Layout) dotRadius(body *Body) float64 {
+	radius := geom.Clamp(6*math.Pow(10/float64(s.bodyCount), 0.24), 1.1, 6)
+	if decades := math.Log10(s.heaviest / s.lightest); decades > 1 && body.Mass > 0 {
+		radius *= 0.75 + 0.6*math.Log10(body.Mass/s.lightest)/decades
+	}
+	return radius
+}
+
+func (s *Layout) legend() (keys []plots.Swatch) {
+	for _, g := range s.groups {
+		if len(s.groups) > 1 && !g.mixed {
+			keys = append(keys, plots.Swatch{Name: g.name, Color: s.colorOf(&Body{Group: g.name, Color: g.color})})
+		}
+	}
+	return keys
+}
+
+func (s *Layout) labelled() bool {
+	if s.Labels != nil {
+		return *s.Labels
+	}
+	return s.named <= maxLabels
+}
+
+// shrink is the factor for styles that thin out as the bodies grow in number.
+func (s *Layout) shrink() float64 { return geom.Clamp(s.dotRadius(&Body{})/6, 0.4, 1) }
+
+func (s *Layout) trailWidth() float64 { return geom.Clamp(s.dotRadius(&Body{})/3.5, 0.7, 1.6) }
+
+func (s *Layout) velocityStyle() Style {
+	return Style{Color: theme.Text, Width: geom.Clamp(s.dotRadius(&Body{})/3.5, 0.6, 1.6), Overlay: true}
+}
