@@ -39,9 +39,9 @@ func tickLabel(text string) surface.Label {
 	return surface.Label{Text: text, Size: theme.TickSize, Color: theme.Text}
 }
 
-func (p *axesLayout) fit(room geom.Rect) {
-	p.available = room
-	p.subplot.fit(room)
+func (p *axesLayout) fit(available geom.Rect) {
+	p.available = available
+	p.subplot.fit(available)
 	if p.Perspective != nil {
 		return
 	}
@@ -67,9 +67,9 @@ func (p *axesLayout) fit(room geom.Rect) {
 }
 
 // spreadOut keeps every nth tick, for the least n that leaves their texts room.
-func spreadOut(ticks []coord.Tick, room func(string) float64) []coord.Tick {
+func spreadOut(ticks []coord.Tick, labelLength func(string) float64) []coord.Tick {
 	kept := ticks
-	for stride := 2; coord.Overlap(kept, room); stride++ {
+	for stride := 2; coord.Overlap(kept, labelLength); stride++ {
 		kept = nil
 		for group := range slices.Chunk(ticks, stride) {
 			kept = append(kept, group[0])

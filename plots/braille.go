@@ -152,14 +152,14 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 	for x := left; x <= right; x++ {
 		s.Put(x, last+1, "─", plain)
 	}
-	room := func(text string) float64 { return float64(surface.DotsAcross * (uniseg.StringWidth(text) + 2)) }
-	xTicks := coord.Labelled(v.area.X.Ticks(11*surface.DotsAcross, room))
+	labelLength := func(text string) float64 { return float64(surface.DotsAcross * (uniseg.StringWidth(text) + 2)) }
+	xTicks := coord.Labelled(v.area.X.Ticks(11*surface.DotsAcross, labelLength))
 	for i, t := range xTicks {
 		if v.Names != nil {
 			xTicks[i].Text = s.truncate(t.Text, max(frame.Width()/float64(len(xTicks)+1)-2*surface.DotsAcross, 4*surface.DotsAcross))
 		}
 	}
-	for _, t := range spreadOut(xTicks, room) {
+	for _, t := range spreadOut(xTicks, labelLength) {
 		x, _ := surface.CellOf(geom.Pt(t.Position, 0))
 		s.Put(x, last+1, "┬", plain)
 		if length := uniseg.StringWidth(t.Text); !v.hidesX {

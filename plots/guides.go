@@ -150,17 +150,17 @@ func (n *annotation) draw(a *coord.Area, l appearance) {
 	}
 	text := surface.Label{Text: n.text, Size: cmp.Or(l.Size, legendSize), Color: l.withAlpha(1), Backdrop: true}
 	extent, gap := a.Measure(text), 6*a.Unit
-	room := a.Frame.Expand(-gap / 2)
+	inside := a.Frame.Expand(-gap / 2)
 	switch {
 	case l.Align == AlignCenter:
 		text.At, text.Anchor = p, geom.Pt(0.5, 0.5)
-	case l.Align == AlignRight || l.Align == "" && p.X+gap+extent.X > room.Right:
+	case l.Align == AlignRight || l.Align == "" && p.X+gap+extent.X > inside.Right:
 		text.At, text.Anchor = p.Add(geom.Pt(-gap, -gap/2)), geom.Pt(1, 1)
 	default:
 		text.At, text.Anchor = p.Add(geom.Pt(gap, -gap/2)), geom.Pt(0, 1)
 	}
 	b := text.Bounds(extent)
-	text.At.X += max(room.Left-b.Left, min(0, room.Right-b.Right))
-	text.At.Y += max(room.Top-b.Top, min(0, room.Bottom-b.Bottom))
+	text.At.X += max(inside.Left-b.Left, min(0, inside.Right-b.Right))
+	text.At.Y += max(inside.Top-b.Top, min(0, inside.Bottom-b.Bottom))
 	a.Write(text)
 }

@@ -38,13 +38,13 @@ type legendCell struct {
 
 // legendCells lays the keys in one column, or above the frame in as many as fit.
 func (p *axesLayout) legendCells() (cells []legendCell, size geom.Point) {
-	room := p.available.Width() - swatchWidth - swatchGap - 2*(legendInset+legendPadding)
+	textWidth := p.available.Width() - swatchWidth - swatchGap - 2*(legendInset+legendPadding)
 	for n, key := range p.keys[:min(len(p.keys), maxKeys+1)] {
 		text := p.styles[key].Label
 		if n == maxKeys {
 			text = fmt.Sprintf("and %d more", len(p.keys)-maxKeys)
 		}
-		cells = append(cells, legendCell{Label: surface.Wrap(p, surface.Label{Text: text, Size: legendSize, Color: theme.Text}, room, 1)})
+		cells = append(cells, legendCell{Label: surface.Wrap(p, surface.Label{Text: text, Size: legendSize, Color: theme.Text}, textWidth, 1)})
 	}
 	columns := 1
 	if p.legend.above {

@@ -8,31 +8,6 @@ import (
 	"github.com/simsh/simsh/plots/internal/surface"
 )
 
-// DrawArrows draws an arrow between each pair of points, from tail to tip.
-func DrawArrows(a *Area, ends [][2]geom.Point, p surface.Pen) {
-	var shafts [][]geom.Point
-	for _, end := range ends {
-		tail, tip := end[0], end[1]
-		length := tip.Sub(tail).Len()
-		if length == 0 {
-			continue
-		}
-		head := tip.Sub(tail).Scale(min(3*a.Unit+3.6*p.Width, 0.6*length) / length)
-		neck, barb := tip.Sub(head.Scale(0.8)), geom.Pt(-head.Y, head.X).Scale(0.38)
-		shafts = a.AppendSegment(shafts, tail, neck)
-		a.Fill(a.Frame.ClipPolygon([]geom.Point{tip, tip.Sub(head).Add(barb), neck, tip.Sub(head).Sub(barb)}), p.Color)
-	}
-	a.Stroke(shafts, p)
-}
-
-// Span returns the corners of the box that crosses the frame between two values.
-func (a *Area) Span(upright bool, low, high float64) (geom.Point, geom.Point) {
-	if upright {
-		return geom.Pt(a.X.Position(low), a.Frame.Bottom), geom.Pt(a.X.Position(high), a.Frame.Top)
-	}
-	return geom.Pt(a.Frame.Left, a.Y.Position(low)), geom.Pt(a.Frame.Right, a.Y.Position(high))
-}
-
 // Area is the inside of a pair of axes on a surface.
 type Area struct {
 	surface.Surface
@@ -138,4 +113,29 @@ func (a *Area) FillClipped(polygon []geom.Point, rgba color.NRGBA) {
 		polygon = a.Frame.ClipPolygon(polygon)
 	}
 	a.Fill(polygon, rgba)
+}
+
+// DrawArrows draws an arrow between each pair of points, from tail to tip.
+func DrawArrows(a *Area, ends [][2]geom.Point, p surface.Pen) {
+	var shafts [][]geom.Point
+	for _, end := range ends {
+		tail, tip := end[0], end[1]
+		length := tip.Sub(tail).Len()
+		if length == 0 {
+			continue
+		}
+		head := tip.Sub(tail).Scale(min(3*a.Unit+3.6*p.Width, 0.6*length) / length)
+		neck, barb := tip.Sub(head.Scale(0.8)), geom.Pt(-head.Y, head.X).Scale(0.38)
+		shafts = a.AppendSegment(shafts, tail, neck)
+		a.Fill(a.Frame.ClipPolygon([]geom.Point{tip, tip.Sub(head).Add(barb), neck, tip.Sub(head).Sub(barb)}), p.Color)
+	}
+	a.Stroke(shafts, p)
+}
+
+// Span returns the corners of the box that crosses the frame between two values.
+func (a *Area) Span(vertical bool, low, high float64) (geom.Point, geom.Point) {
+	if vertical {
+		return geom.Pt(a.X.Position(low), a.Frame.Bottom), geom.Pt(a.X.Position(high), a.Frame.Top)
+	}
+	return geom.Pt(a.Frame.Left, a.Y.Position(low)), geom.Pt(a.Frame.Right, a.Y.Position(high))
 }

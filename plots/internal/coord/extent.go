@@ -88,8 +88,8 @@ func Plural(n int, noun string) string {
 }
 
 // Range returns the axis that a vertical or a horizontal line crosses.
-func (e *Extent) Range(upright bool) *Range {
-	if upright {
+func (e *Extent) Range(vertical bool) *Range {
+	if vertical {
 		return &e.X
 	}
 	return &e.Y

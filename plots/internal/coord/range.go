@@ -72,15 +72,15 @@ func (r *Range) Axis() Axis {
 			low = min(low, high)
 		}
 	}
-	room := Padding * (high - low)
+	margin := Padding * (high - low)
 	size := max(math.Abs(low), math.Abs(high))
 	if r.Log {
 		size = max(size, 1)
 	}
 	if math.Abs(high-low) <= max(Resolution*size, 1/MaxValue) {
-		room = 0.05 * size
+		margin = 0.05 * size
 		if r.Log || size < 1/MaxValue {
-			room = 1
+			margin = 1
 		}
 		if fixedLow && fixedHigh {
 			fixedLow, fixedHigh = false, false
@@ -91,10 +91,10 @@ func (r *Range) Axis() Axis {
 		}
 	}
 	if !fixedLow {
-		low -= room
+		low -= margin
 	}
 	if !fixedHigh {
-		high += room
+		high += margin
 	}
 	a.Low, a.High, a.FixedLow, a.FixedHigh = low, high, fixedLow, fixedHigh
 	return a

@@ -17,7 +17,7 @@ type Tick struct {
 const smallestPlain, largestPlain = -3, 5
 
 // Ticks returns round values about spacing apart, or further if their texts need more room along the axis.
-func (a *Axis) Ticks(spacing float64, room func(text string) float64) []Tick {
+func (a *Axis) Ticks(spacing float64, labelLength func(text string) float64) []Tick {
 	if a.Names != nil {
 		return a.namedTicks()
 	}
@@ -28,20 +28,20 @@ func (a *Axis) Ticks(spacing float64, room func(text string) float64) []Tick {
 		} else {
 			ticks = a.linearTicks(count)
 		}
-		if count < 2 || !Overlap(ticks, room) {
+		if count < 2 || !Overlap(ticks, labelLength) {
 			return ticks
 		}
 	}
 }
 
 // Overlap reports whether any two tick labels collide, given the length that each needs.
-func Overlap(ticks []Tick, room func(string) float64) bool {
+func Overlap(ticks []Tick, labelLength func(string) float64) bool {
 	var previous Tick
 	for _, t := range ticks {
 		if t.Text == "" {
 			continue
 		}
-		if previous.Text != "" && math.Abs(t.Position-previous.Position) < (room(t.Text)+room(previous.Text))/2 {
+		if previous.Text != "" && math.Abs(t.Position-previous.Position) < (labelLength(t.Text)+labelLength(previous.Text))/2 {
 			return true
 		}
 		previous = t

@@ -14,9 +14,10 @@ type Surface interface {
 	Stroke(lines [][]geom.Point, p Pen)
 	Fill(polygon []geom.Point, c color.NRGBA)
 	Mark(points []geom.Point, m Marker, size float64, c color.NRGBA)
+	// Paint fills a rectangle with an image of cells.
 	Paint(b geom.Rect, m CellImage)
 	Write(l Label)
-	// Measure returns the width and height that write would cover.
+	// Measure returns the width and height that Write would cover.
 	Measure(l Label) geom.Point
 }
 
@@ -25,7 +26,7 @@ type Pen struct {
 	Color color.NRGBA
 	Width float64
 	Dash  Dash
-	// Snap lines are level or upright, and are moved onto whole pixels.
+	// Snap moves horizontal and vertical lines onto whole pixels.
 	Snap bool
 }
 
@@ -40,7 +41,7 @@ type Label struct {
 	Color  color.NRGBA
 	// Angle turns the text anticlockwise about the anchor, in radians.
 	Angle float64
-	// Backdrop text stays legible over data.
+	// Backdrop puts a pale box behind the text, to keep it legible over data.
 	Backdrop bool
 }
 

@@ -122,11 +122,11 @@ function drawWalls(batches, { walls, bounds, wraps }) {
  * @param {CanvasRenderingContext2D} context @param {World["legend"]} legend */
 export function drawLegend(context, legend) {
   const em = typeSize(), colors = theme(), widths = legend.map(({ name }) => context.measureText(name).width + 2 * em);
-  const axisName = 4 * em, room = context.canvas.clientWidth;
-  let x = Math.max(room - widths.reduce((sum, width) => sum + width, 0), axisName);
+  const axisName = 4 * em, available = context.canvas.clientWidth;
+  let x = Math.max(available - widths.reduce((sum, width) => sum + width, 0), axisName);
   context.textAlign = "left";
   for (const [i, { name, color }] of legend.entries()) {
-    if (x + widths[i] > room + 1) break;
+    if (x + widths[i] > available + 1) break;
     context.fillStyle = css(faded(colors.paper, 0.8));
     context.fillRect(x - 0.5 * em, 0, widths[i], 1.4 * em);
     context.fillStyle = css(legible(color, colors.dark));

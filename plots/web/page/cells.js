@@ -30,7 +30,7 @@ function shadesOf({ swatches, colormap, themed }) {
 }
 
 export class CellPainter {
-  sheet = element("canvas");
+  bitmap = element("canvas");
   image = new ImageData(1, 1);
   /** The value that was chosen in the key. @type {number | undefined} */
   chosen;
@@ -44,22 +44,22 @@ export class CellPainter {
     plot.draw(false, () => {
       const x = plot.x(cells.box[0]), y = plot.y(cells.box[1]), width = plot.x(cells.box[2]) - x;
       context.imageSmoothingEnabled = width * devicePixelRatio < cells.width;
-      context.drawImage(this.sheet, x, y, width, plot.y(cells.box[3]) - y);
+      context.drawImage(this.bitmap, x, y, width, plot.y(cells.box[3]) - y);
     });
     return plot;
   }
 
-  /** Puts a pixel for each cell on the sheet. @param {Cells} cells */
+  /** Puts a pixel for each cell on the bitmap. @param {Cells} cells */
   develop(cells) {
     const { width, height, data, bits } = cells;
     if (this.image.width !== width || this.image.height !== height) this.image = new ImageData(width, height);
-    if (this.sheet.width !== width || this.sheet.height !== height) Object.assign(this.sheet, { width, height });
+    if (this.bitmap.width !== width || this.bitmap.height !== height) Object.assign(this.bitmap, { width, height });
     const pixels = new Uint32Array(this.image.data.buffer), inks = new Uint32Array(256), count = pixels.length;
     new Uint8ClampedArray(inks.buffer).set(shadesOf(cells).flat());
     if (bits === 1) for (let i = 0; i < count; i++) pixels[i] = inks[data[i >> 3] >> (i & 7) & 1];
     else if (bits === 8) for (let i = 0; i < count; i++) pixels[i] = inks[data[i]];
     else for (let i = 0; i < count; i++) pixels[i] = data[3 * i] | data[3 * i + 1] << 8 | data[3 * i + 2] << 16 | 255 << 24;
-    this.sheet.getContext("2d")?.putImageData(this.image, 0, 0);
+    this.bitmap.getContext("2d")?.putImageData(this.image, 0, 0);
   }
 
   /** @param {Cells} cells */

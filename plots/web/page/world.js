@@ -26,7 +26,7 @@ export class WorldPainter {
   batches = new Batches(this.camera);
   /** @type {Renderer | undefined} */
   renderer;
-  /** Each body as last drawn: x, y and radius in pixels, and nearness. */
+  /** Each body as last drawn: x, y and radius in pixels, and z in the camera's space. */
   marks = new Float32Array();
   ids = new Uint32Array();
   /** Where shadows fall, in the camera's space. @type {{up: Vector, level: number} | undefined} */
