@@ -83,6 +83,12 @@ func TestSlurmStandIns(t *testing.T) {
 		p.completeJob()
 		p.finish(sweep, 0, "Wrote")
 	})
+	scenario("takes no number in a notice for the job's", func(p project) {
+		p.write("after", `printf 'Hours left:\n5000\n'`)
+		sweep := submit(p)
+		p.completeJob()
+		p.finish(sweep, 0, "Wrote")
+	})
 	scenario("finds a job after a time-out", func(p project) {
 		p.write("after", `echo "sbatch: error: Batch job submission failed: Socket timed out on send/recv operation" >&2; exit 1`)
 		sweep := submit(p)

@@ -57,8 +57,9 @@ func (j *job) submit(s store, tasks int, options []string) error {
 	answer, err := slurm(context.Background(), "sbatch", slices.Concat(
 		[]string{"--job-name=" + j.name(), "--output=" + logs, "--open-mode=append"}, options,
 		[]string{"--parsable", fmt.Sprintf("--array=0-%d", tasks-1), j.script(s)})...)
-	if parts := submitted.FindStringSubmatch(answer); parts != nil {
-		j.ID, j.Cluster = parts[1], parts[2]
+	// A notice may have a bare number too. The job is then looked up by its name, so that no other is ever cancelled.
+	if found := submitted.FindAllStringSubmatch(answer, -1); len(found) == 1 {
+		j.ID, j.Cluster = found[0][1], found[0][2]
 		j.justSubmitted = true
 	}
 	if err != nil && strings.Contains(err.Error(), "Invalid job array specification") {
