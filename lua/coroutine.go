@@ -120,7 +120,8 @@ func (c coroutines) transfer(L *glua.LState, co *coroutine, first int) ([]glua.L
 	}
 	var arguments []glua.LValue
 	if co.body != nil {
-		arguments, co.body = append(arguments, co.body), nil
+		arguments = append(arguments, co.body)
+		co.body = nil
 	}
 	for n := first; n <= L.GetTop(); n++ {
 		arguments = append(arguments, L.Get(n))

@@ -110,7 +110,8 @@ func (e *Error) excerpt() (text string, column int) {
 		column = len(printable(line[:min(e.column-1, len(line))]))
 	}
 	if skip := column - widest/2; column >= widest {
-		shown, column = append([]rune("…"), shown[skip:]...), column-skip+1
+		shown = append([]rune("…"), shown[skip:]...)
+		column = column - skip + 1
 	}
 	if len(shown) > widest {
 		shown = append(shown[:widest], '…')
@@ -127,7 +128,9 @@ func syntaxError(failure *chunk.SyntaxError) *Error {
 
 // place puts the error at a line of fn.
 func (e *Error) place(fn *glua.LFunction, line int) {
-	e.File, e.Line, e.source = fn.Proto.SourceName, line, nil
+	e.File = fn.Proto.SourceName
+	e.Line = line
+	e.source = nil
 	if info := chunk.InfoOf(fn); info != nil {
 		e.source = info.Source
 	}
@@ -135,7 +138,8 @@ func (e *Error) place(fn *glua.LFunction, line int) {
 
 // say sets the message, and makes pcall's value the message with its position.
 func (e *Error) say(message string) *Error {
-	e.Message, e.value = message, nil
+	e.Message = message
+	e.value = nil
 	e.value = glua.LString(e.Error())
 	return e
 }

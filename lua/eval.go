@@ -25,7 +25,8 @@ func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua
 	proto, failure := chunk.CompileEntry(source, h.Locals(), h.helpers)
 	if failure != nil {
 		e := syntaxError(failure)
-		if e.cause = ErrSyntax; failure.Incomplete {
+		e.cause = ErrSyntax
+		if failure.Incomplete {
 			e.cause = ErrIncomplete
 		}
 		return nil, e

@@ -38,7 +38,9 @@ func (h *Host) explain(L *glua.LState, message string) *Error {
 }
 
 func (h *Host) explainInstruction(f frame, message string) *Error {
-	L, code, site := f.thread, instruction(f.Frame), f.site()
+	L := f.thread
+	code := instruction(f.Frame)
+	site := f.site()
 	a := f.Operand(L, code.A())
 	says := func(start string) bool { return strings.HasPrefix(message, start) }
 	switch op := code.Op(); {
@@ -89,9 +91,12 @@ func (h *Host) misuse(L *glua.LState, verb string, name chunk.Operand, value glu
 
 func (h *Host) arithmeticError(L *glua.LState, left, right glua.LValue) *Error {
 	f := h.scriptFrame(L)
-	site, culprit, name := f.site(), left, f.site().Operand(0)
+	site := f.site()
+	culprit := left
+	name := f.site().Operand(0)
 	if _, ok := library.AsNumber(left); ok {
-		culprit, name = right, site.Operand(1)
+		culprit = right
+		name = site.Operand(1)
 	}
 	if site != nil && site.Role != "" {
 		message := fmt.Sprintf("'for' %s must be a number, not %s", site.Role, withArticle(culprit))
@@ -153,14 +158,16 @@ func (h *Host) explainArgument(L *glua.LState, message string) (reworded, hint s
 		if n >= L.GetTop() { // The message is on top.
 			got = "no value"
 		}
-		if reason = expected + " expected, got " + got; expected == "number" {
+		reason = expected + " expected, got " + got
+		if expected == "number" {
 			hint = notANumber(L, L.Get(n))
 		}
 	} else if expected, _, ok := strings.Cut(reason, " expected, got nil"); ok && n >= L.GetTop() {
 		reason = expected + " expected, got no value"
 	}
 	if (frame{top.Parent, L}).site().Operand(0).Kind == "method" {
-		if n--; n == 0 {
+		n--
+		if n == 0 {
 			return fmt.Sprintf("calling '%s' on bad self (%s)", name, reason), "call it with a dot, not a colon"
 		}
 	}

@@ -39,7 +39,8 @@ func NewFiles(options Options) *Files {
 // Temporary makes a file to write and read back, which release closes and removes.
 func (f *Files) Temporary() (file *os.File, release func() error, err error) {
 	path := draftIn(f.disk.TempDir())
-	if file, err = f.disk.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL); err != nil {
+	file, err = f.disk.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL)
+	if err != nil {
 		return nil, nil, err
 	}
 	_ = file.Chmod(0o600) // Some file systems have no modes.

@@ -90,7 +90,8 @@ func (h *Host) hiddenBuiltin(f frame) string {
 	case stack.Top(f.thread) != f.Frame:
 		return "" // The call was made, and failed for its own reasons.
 	case name.Kind == "field":
-		name, member = *name.Owner, name.Name
+		member = name.Name
+		name = *name.Owner
 	}
 	builtin, value := h.builtins[name.Name], f.valueOf(name)
 	if name.Owner != nil || builtin == nil || value == builtin {

@@ -137,7 +137,8 @@ func (h *Host) WithInterruptGrace(work func(prompt context.Context) error) error
 	}
 	outer := h.command
 	defer func() { h.command = outer }()
-	h.command.Context, h.command.done = outer.delayed, outer.delayed.Done()
+	h.command.Context = outer.delayed
+	h.command.done = outer.delayed.Done()
 	return work(prompt)
 }
 
@@ -170,7 +171,8 @@ func (h *Host) do(ctx context.Context, fn func(L *glua.LState)) error {
 		return err
 	}
 	if h.exit != nil { // Even if Go code dropped it on the way.
-		err, h.exit = h.exit, nil
+		err = h.exit
+		h.exit = nil
 	}
 	if unwritten := h.system.Flush(); err == nil && unwritten != nil {
 		return &Error{Message: unwritten.Error(), cause: unwritten}

@@ -122,7 +122,8 @@ func (h *Host) fill(table *glua.LTable, values members, functions ...library.Fun
 	}
 	for name, body := range bodies {
 		fn := h.main.NewFunction(body)
-		all[name], h.names[fn] = fn, name
+		all[name] = fn
+		h.names[fn] = name
 	}
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		table.RawSetString(name, all[name])

@@ -64,7 +64,8 @@ func (h *Host) load(L *glua.LState) int {
 	var text string
 	if L.Get(1).Type() == glua.LTFunction {
 		var err error
-		if text, err = h.gather(L); err != nil {
+		text, err = h.gather(L)
+		if err != nil {
 			return loadResult(L, nil, err, 0)
 		}
 	} else {
@@ -100,7 +101,8 @@ func chunkName(name string) string {
 		return name[1:]
 	}
 	first, _, _ := strings.Cut(name, "\n")
-	if first = fmt.Sprintf("%.40s", first); first != name {
+	first = fmt.Sprintf("%.40s", first)
+	if first != name {
 		first += "..."
 	}
 	return `[string "` + first + `"]`

@@ -34,15 +34,19 @@ func (h *Host) concat(L *glua.LState) int {
 			parts, length := room[:0], 0
 			for n := first; n <= last; n++ {
 				text, _ := library.AsText(L.Get(n))
-				parts, length = append(parts, text), length+len(text)
+				parts = append(parts, text)
+				length = length + len(text)
 			}
 			library.CheckLength(L, float64(length))
 			L.Push(glua.LString(strings.Join(parts, "")))
-		} else if first = last - 1; !metamethod(L, "__concat", L.Get(first), L.Get(last)) {
-			if glua.LVCanConvToString(L.Get(first)) {
-				first = last
+		} else {
+			first = last - 1
+			if !metamethod(L, "__concat", L.Get(first), L.Get(last)) {
+				if glua.LVCanConvToString(L.Get(first)) {
+					first = last
+				}
+				h.throw(L, h.misuse(L, "concatenate", h.scriptFrame(L).site().Operand(first-1), L.Get(first)))
 			}
-			h.throw(L, h.misuse(L, "concatenate", h.scriptFrame(L).site().Operand(first-1), L.Get(first)))
 		}
 		L.Replace(first, L.Get(-1))
 		L.SetTop(first)

@@ -176,7 +176,8 @@ func (h *Host) xpcall(L *glua.LState) int {
 	value, outer := h.catch(L, failure), h.handling
 	h.handling = failure
 	value, failure = h.call(handler, value)
-	if h.handling = outer; failure != nil {
+	h.handling = outer
+	if failure != nil {
 		value = h.catch(L, failure)
 	}
 	return library.Return(L, glua.LFalse, value)

@@ -24,7 +24,8 @@ func (h *Host) Raise(L *glua.LState, err error) {
 	case errors.As(err, &exit):
 		h.exit = exit
 		original = h.errorAt(L, exit.Error())
-		original.cause, original.fatal = exit, true
+		original.cause = exit
+		original.fatal = true
 	case fromScript && original.fatal:
 	case errors.Is(err, ErrInterrupted), errors.Is(err, context.Canceled), errors.Is(err, context.DeadlineExceeded):
 		original = h.interruption(L, err)
@@ -72,10 +73,12 @@ func (h *Host) errorWithValue(L *glua.LState, value glua.LValue) *Error {
 func (h *Host) interruption(L *glua.LState, cause error) *Error {
 	message := ErrInterrupted.Error()
 	if reason := context.Cause(h.command.Context); reason != nil && !errors.Is(reason, context.Canceled) {
-		message, cause = message+": "+reason.Error(), errors.Join(cause, reason)
+		message = message + ": " + reason.Error()
+		cause = errors.Join(cause, reason)
 	}
 	e := h.errorAt(L, message)
-	e.cause, e.fatal = errors.Join(ErrInterrupted, cause), true
+	e.cause = errors.Join(ErrInterrupted, cause)
+	e.fatal = true
 	return e
 }
 
@@ -150,7 +153,8 @@ func (h *Host) export(e *Error) error {
 
 // errorFunction is Lua's error. Levels count through protected calls and coroutines.
 func (h *Host) errorFunction(L *glua.LState) int {
-	value, level := L.Get(1), library.OptionalInteger(L, 2, 1)
+	value := L.Get(1)
+	level := library.OptionalInteger(L, 2, 1)
 	if h.caught != nil && value == h.caught.value && (level == 0 || value.Type() == glua.LTTable) {
 		h.throw(L, h.caught) // Passed on unchanged, so it still points to where it began.
 	}
@@ -161,7 +165,8 @@ func (h *Host) errorFunction(L *glua.LState) int {
 				e.place(f.Fn, f.line())
 				e = e.say(e.Message)
 			}
-			if level--; level < 0 {
+			level--
+			if level < 0 {
 				break
 			}
 		}

@@ -12,7 +12,9 @@ import (
 // UseRandom makes math.random draw from stream, and math.randomseed reseed it.
 // It returns the stream that was in use, to be put back. Nil means the host's own.
 func (h *Host) UseRandom(stream *rand.PCG) (previous *rand.PCG) {
-	if previous, h.stream = h.stream, stream; stream == nil {
+	previous = h.stream
+	h.stream = stream
+	if stream == nil {
 		h.stream = &h.ownStream
 	}
 	return previous
@@ -58,13 +60,16 @@ func (h *Host) SetRandomState(state RandomState) {
 	if state.Seed == h.seed {
 		state.Seeds = max(state.Seeds, h.seeds)
 	}
-	h.ownStream, h.seed, h.seeds = state.Stream, state.Seed, state.Seeds
+	h.ownStream = state.Stream
+	h.seed = state.Seed
+	h.seeds = state.Seeds
 }
 
 func (h *Host) reseed(seed uint64) {
 	h.stream.Seed(mix(seed), mix(^seed))
 	if h.stream == &h.ownStream {
-		h.seed, h.seeds = seed, 0
+		h.seed = seed
+		h.seeds = 0
 	}
 }
 

@@ -79,7 +79,8 @@ func compareWithReference(t *testing.T, generate func(g *generator) string) {
 			failing++
 		}
 		if got[i] != want[i] {
-			if wrong++; wrong <= 3 {
+			wrong++
+			if wrong <= 3 {
 				t.Errorf("%s\n got %s\nwant %s", source, got[i], want[i])
 			}
 		}

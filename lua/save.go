@@ -55,7 +55,8 @@ func (f *Files) Draft(name string, overwrite bool, write func(io.Writer) error) 
 	case !old.Mode().IsRegular():
 		err = f.writeDevice(d.target, write)
 	default:
-		if err = f.checkReplaceable(d.target, old, overwrite); err == nil {
+		err = f.checkReplaceable(d.target, old, overwrite)
+		if err == nil {
 			err = d.write(old, write)
 		}
 	}

@@ -56,7 +56,9 @@ func runExample(t *testing.T, name string, flags ...string) exampleRun {
 	var output, log strings.Builder
 	home := t.TempDir()
 	command := exec.CommandContext(t.Context(), "simsh", append([]string{"run", name, "--out", "out"}, flags...)...)
-	command.Dir, command.Stdout, command.Stderr = home, &output, &log
+	command.Dir = home
+	command.Stdout = &output
+	command.Stderr = &log
 	command.Env = append(command.Environ(), "HOME="+home, "TMPDIR="+home)
 	if err := command.Run(); err != nil {
 		t.Fatalf("%v\n%s%s", err, &output, &log)

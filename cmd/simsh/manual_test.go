@@ -222,8 +222,11 @@ func shell(t *testing.T, code, input string, output *strings.Builder) error {
 	defer cancel()
 	command := exec.CommandContext(ctx, "sh", "-ec", code)
 	// A page may tell its reader to save something under ~.
-	command.Env, command.WaitDelay = append(command.Environ(), "BROWSER=none", "HOME="+t.TempDir()), time.Second
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), output, output
+	command.Env = append(command.Environ(), "BROWSER=none", "HOME="+t.TempDir())
+	command.WaitDelay = time.Second
+	command.Stdin = strings.NewReader(input)
+	command.Stdout = output
+	command.Stderr = output
 	if err := command.Run(); err != nil {
 		return fmt.Errorf("%w\n%s", err, output)
 	}

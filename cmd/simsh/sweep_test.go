@@ -50,7 +50,9 @@ func (p project) start(out string, flags ...string) *exec.Cmd {
 	log, err := os.Create(filepath.Join(p.folder, out+".log"))
 	must(p.T, err)
 	defer log.Close()
-	command.Dir, command.Stderr, command.SysProcAttr = p.folder, log, &syscall.SysProcAttr{Setpgid: true}
+	command.Dir = p.folder
+	command.Stderr = log
+	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Env = append(os.Environ(), p.env...)
 	must(p.T, command.Start())
 	return command

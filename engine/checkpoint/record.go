@@ -194,7 +194,8 @@ func (r *Record) Series(name string, values *[]float64) {
 	if !r.restoring {
 		raw, _ = binary.Append(nil, binary.LittleEndian, *values) // numbers cannot be refused
 	}
-	if r.Bytes(name, &raw); r.restoring {
+	r.Bytes(name, &raw)
+	if r.restoring {
 		*values = make([]float64, len(raw)/size)
 		_, err := binary.Decode(raw, binary.LittleEndian, *values)
 		r.Require(err == nil && len(raw)%size == 0, name)
@@ -273,7 +274,8 @@ func List[T any](r *Record, name string, items *[]T, exchange func(*Record, *T))
 // Optional exchanges what a pointer, which may be nil, points to. A restore makes a new variable.
 func Optional[T any](r *Record, name string, pointer **T, exchange func(*Record, *T)) {
 	if r.restoring {
-		if *pointer = nil; r.Has(name) {
+		*pointer = nil
+		if r.Has(name) {
 			*pointer = new(T)
 		}
 	}
@@ -308,7 +310,8 @@ func (x *Index[T]) Refer(r *Record, name string, item **T) {
 	var place int
 	r.Count(name, &place)
 	r.Require(place <= len(x.Items), name)
-	if *item = nil; place > 0 && place <= len(x.Items) {
+	*item = nil
+	if place > 0 && place <= len(x.Items) {
 		*item = x.Items[place-1]
 	}
 }

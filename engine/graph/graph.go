@@ -45,12 +45,15 @@ func (e edges) Weight(from, to int64) (float64, bool) {
 
 func (g *Graph[N]) node(name N) int64 {
 	if g.ids == nil {
-		g.ids, g.edges.costs = map[N]int64{}, map[[2]int64]float64{}
+		g.ids = map[N]int64{}
+		g.edges.costs = map[[2]int64]float64{}
 	}
 	id, known := g.ids[name]
 	if !known {
 		id = int64(len(g.names))
-		g.ids[name], g.names, g.edges.onward = id, append(g.names, name), append(g.edges.onward, nil)
+		g.ids[name] = id
+		g.names = append(g.names, name)
+		g.edges.onward = append(g.edges.onward, nil)
 	}
 	return id
 }

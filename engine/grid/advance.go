@@ -3,8 +3,11 @@ package grid
 // automaton is a Grid as an engine.Discrete.
 type automaton Grid
 
-func (a *automaton) Mark()   { a.start = a.cells.clone(a.start) }
-func (a *automaton) Rewind() { a.cells, a.history = a.start.clone(a.cells), history{} }
+func (a *automaton) Mark() { a.start = a.cells.clone(a.start) }
+func (a *automaton) Rewind() {
+	a.cells = a.start.clone(a.cells)
+	a.history = history{}
+}
 
 func (a *automaton) Advance() error {
 	// A reset can bring back a shape from before the law was set.
@@ -25,7 +28,8 @@ func (a *automaton) stepBits() error {
 	}
 	bits := a.cells.(bitStore)
 	if a.kernelOf != a.law {
-		a.kernel, a.kernelOf = a.law.kernel(), a.law
+		a.kernel = a.law.kernel()
+		a.kernelOf = a.law
 	}
 	a.history.remember(bits)
 	bits.Step(a.kernel, a.Model)
@@ -47,7 +51,9 @@ func (a *automaton) stepNumbers() error {
 	err := a.quickest().Apply(&a.sweep)
 	a.sweeping = false
 	if err != nil {
-		a.cells, a.spare, *a.Random() = before, a.sweep.to, stream
+		a.cells = before
+		a.spare = a.sweep.to
+		*a.Random() = stream
 		return err
 	}
 	a.cells, a.spare = a.sweep.to, before
@@ -58,7 +64,9 @@ func (a *automaton) stepNumbers() error {
 // quickest is the law's rule, or a form of it that works on whole rows.
 func (a *automaton) quickest() Rule {
 	if rule, ok := a.law.Rule.(Totalistic); ok && a.law.Update == Synchronous && a.cells.shape().Bounded() {
-		a.generations.rule, a.generations.neighborhood, a.generations.crew = rule, a.law.Neighborhood, a.Model
+		a.generations.rule = rule
+		a.generations.neighborhood = a.law.Neighborhood
+		a.generations.crew = a.Model
 		return &a.generations
 	}
 	return a.law.Rule

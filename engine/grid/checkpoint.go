@@ -84,7 +84,8 @@ func (l *Law) exchange(r *checkpoint.Record) {
 	checkpoint.Choice(r, "update", &l.Update, "synchronous", "random")
 	checkpoint.Choice(r, "neighborhood", &l.Neighborhood, "moore", "von_neumann", "hexagonal", "row")
 	notation := Law{Rule: l.Rule}.Notation()
-	switch r.Text("rule", &notation); {
+	r.Text("rule", &notation)
+	switch {
 	case !r.Restoring():
 	case notation != "":
 		named, err := parseName(notation)
@@ -139,7 +140,8 @@ func restoreCells(r *checkpoint.Record, shape Shape) store {
 	}
 	for cell := range slices.Chunk(live, 3) {
 		const wholeNumbers = 1 << 53
-		if r.Require(!shape.Bounded() && max(math.Abs(cell[0]), math.Abs(cell[1])) < wholeNumbers, "live"); r.Err() == nil {
+		r.Require(!shape.Bounded() && max(math.Abs(cell[0]), math.Abs(cell[1])) < wholeNumbers, "live")
+		if r.Err() == nil {
 			r.Fail(put(&cells, int(cell[0]), int(cell[1]), cell[2]))
 		}
 	}

@@ -32,7 +32,8 @@ func NewField(shape Shape) (*Field, error) {
 	}
 	f := &Field{spreading: spreading{nothing: make([]float64, shape.Width)}}
 	var err error
-	if f.Grid, err = New(shape, Law{Rule: &f.spreading}); err != nil {
+	f.Grid, err = New(shape, Law{Rule: &f.spreading})
+	if err != nil {
 		return nil, err
 	}
 	f.spreading.crew = f.Model
@@ -87,7 +88,8 @@ func (s *spreading) Do(_, block int) {
 			if i+1 < len(next) {
 				right = column(i + 1)
 			}
-			next[i], left = kept*here[i]+ends(i)+(left+right), column(i)
+			next[i] = kept*here[i] + ends(i) + (left + right)
+			left = column(i)
 		}
 	}
 }

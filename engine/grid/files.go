@@ -37,7 +37,8 @@ func (g *Grid) Load(p *pattern.Pattern, keep Keep) error {
 	if err := stamp(&cells, p, x, y); err != nil {
 		return err
 	}
-	g.cells, g.history = cells, history{}
+	g.cells = cells
+	g.history = history{}
 	engine.Set(g.Model, &g.law, law)
 	return nil
 }
@@ -50,7 +51,8 @@ func (g *Grid) settingsFor(p *pattern.Pattern, keep Keep) (Shape, Law, error) {
 		if err != nil {
 			return shape, law, err
 		}
-		if law.Rule = named.Rule; !keep.Neighborhood {
+		law.Rule = named.Rule
+		if !keep.Neighborhood {
 			law.Neighborhood = named.Neighborhood
 		}
 	}

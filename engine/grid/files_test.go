@@ -42,7 +42,9 @@ func TestExportReadsBack(t *testing.T) {
 		shape := Shape{1 + random.IntN(90), 1 + random.IntN(5), Edges(random.IntN(2))}
 		soup := Box{1, 1, shape.Width, shape.Height}
 		if trial%3 == 0 {
-			if shape, soup = (Shape{}), (Box{-100, -40, 60, 50}); trial%2 == 0 {
+			shape = (Shape{})
+			soup = (Box{-100, -40, 60, 50})
+			if trial%2 == 0 {
 				shape.Height, soup.Top, soup.Bottom = 1, 1, 1
 			}
 		}

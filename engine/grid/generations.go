@@ -21,7 +21,8 @@ func (g *generations) Apply(sweep *Sweep) error {
 	if threads := g.crew.Threads(); len(g.flags) < threads {
 		g.flags = make([][3][]uint8, threads)
 	}
-	if g.share(sweep, g); g.stray.Swap(false) {
+	g.share(sweep, g)
+	if g.stray.Swap(false) {
 		return g.rule.Apply(sweep) // which names the first
 	}
 	return nil
@@ -66,7 +67,8 @@ func (g *generations) stepRow(next, values []float64, above, here, below []uint8
 	if g.neighborhood == Moore {
 		rising = 1
 	}
-	states, makesOne := g.rule.States, [...]uint16{g.rule.Birth, g.rule.Survival, 0}
+	states := g.rule.States
+	makesOne := [...]uint16{g.rule.Birth, g.rule.Survival, 0}
 	for x, value := range values {
 		state := int(value)
 		if uint(state) >= uint(states) || float64(state) != value {

@@ -110,7 +110,8 @@ func (g *Grid) Fill(value func(x, y int) (float64, error)) error {
 	for y := 1; y <= shape.Height; y++ {
 		for x := 1; x <= shape.Width; x++ {
 			next, err := value(x, y)
-			if err = cmp.Or(err, checkFinite(x, y, next)); err == nil {
+			err = cmp.Or(err, checkFinite(x, y, next))
+			if err == nil {
 				err = put(&filled, x, y, next)
 			}
 			if err != nil {
@@ -137,7 +138,8 @@ func (g *Grid) Bounds() (bounds Box, found bool) {
 		if cell := (Box{x, y, x, y}); found {
 			bounds = bounds.Union(cell)
 		} else {
-			bounds, found = cell, true
+			bounds = cell
+			found = true
 		}
 	})
 	return bounds, found

@@ -102,7 +102,9 @@ func TestEveryKindOfGridFollowsTheTextbook(t *testing.T) {
 		if trial >= 200 && trial%2 == 0 {
 			// The soup lies about a corner where four tiles meet.
 			left, top := 64*(random.IntN(3)-1)-random.IntN(12), 32*(random.IntN(3)-1)-random.IntN(12)
-			if shape, soup = (Shape{}), (Box{left, top, left + 10, top + 10}); trial%10 == 0 {
+			shape = (Shape{})
+			soup = (Box{left, top, left + 10, top + 10})
+			if trial%10 == 0 {
 				shape.Height, soup.Top, soup.Bottom = 1, 1, 1
 			}
 		}
@@ -252,7 +254,8 @@ func TestSpreadKeepsLoneCells(t *testing.T) {
 	g := must(New(Shape{}, Law{Rule: Life()}))
 	check(t, errors.Join(g.Set(-5e11, 3, 1), g.Set(5e11, 1e9, 2)))
 	s := g.Snapshot(nil, 0)
-	if s.Spread(s.Box, 10); len(s.Rows) != 10 || s.Rows[0][0] != 1 || s.Rows[9][9] != 2 {
+	s.Spread(s.Box, 10)
+	if len(s.Rows) != 10 || s.Rows[0][0] != 1 || s.Rows[9][9] != 2 {
 		t.Errorf("got %v", s.Rows)
 	}
 }

@@ -66,7 +66,8 @@ func parseName(name string) (Notation, error) {
 	match := birthFirst.FindStringSubmatch(text)
 	for _, form := range []*regexp.Regexp{survivalFirst, bareCounts} {
 		if other := form.FindStringSubmatch(text); other != nil {
-			match, other[1], other[2] = other, other[2], other[1]
+			match = other
+			match[1], match[2] = match[2], match[1]
 		}
 	}
 	const forms = `write births and survivals as in "B3/S23", a Generations rule as in "B2/S345/C4", or a Wolfram number`
@@ -84,7 +85,8 @@ func parseName(name string) (Notation, error) {
 	}
 	rule := Totalistic{Birth: countSet(match[1]), Survival: countSet(match[2]), States: 2}
 	if states := match[3] + match[4]; states != "" {
-		if rule.States, _ = strconv.Atoi(states); rule.States < 2 || rule.States > maxStates {
+		rule.States, _ = strconv.Atoi(states)
+		if rule.States < 2 || rule.States > maxStates {
 			return refuse("must have 2 to %d states", maxStates)
 		}
 	}

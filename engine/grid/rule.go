@@ -130,7 +130,8 @@ func (l Law) suits(shape Shape) error {
 	case nil:
 		return errors.New("a grid needs a rule")
 	case Wolfram:
-		if fromNothing = rule&1 == 1; shape.Height != 1 {
+		fromNothing = rule&1 == 1
+		if shape.Height != 1 {
 			return fmt.Errorf("Wolfram's rule %d is for a grid of one row, but this one is %v; give only a width, "+
 				"and the picture will show the row's history", rule, shape)
 		}

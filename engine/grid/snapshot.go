@@ -17,7 +17,8 @@ func (h *history) remember(row store) {
 	}
 	var spare store
 	if extra := len(h.rows) + 1 - min(mostHistoryRows, mostHistoryBytes/(row.bytes()+1)+1); extra > 0 {
-		spare, h.rows = h.rows[0], slices.Delete(h.rows, 0, extra)
+		spare = h.rows[0]
+		h.rows = slices.Delete(h.rows, 0, extra)
 	}
 	h.rows = append(h.rows, row.clone(spare))
 }
@@ -45,7 +46,8 @@ func (g *Grid) Snapshot(region *Box, side int) Snapshot {
 	s := Snapshot{Box: Box{1, 1, max(shape.Width, 1), max(shape.Height, 1)}}
 	layers, top := []store{g.cells}, 1
 	if shape.Height == 1 {
-		layers, top = append(slices.Clone(g.history.rows), g.cells), g.Frames()-len(g.history.rows)
+		layers = append(slices.Clone(g.history.rows), g.cells)
+		top = g.Frames() - len(g.history.rows)
 		s.Box.Top, s.Box.Bottom = top, g.Frames()
 	}
 	if !shape.Bounded() {
@@ -59,7 +61,8 @@ func (g *Grid) Snapshot(region *Box, side int) Snapshot {
 	for y := s.Box.Top; y <= s.Box.Bottom; y += s.Stride[1] {
 		cells, within := g.cells, y
 		if shape.Height == 1 {
-			cells, within = layers[y-top], 1
+			cells = layers[y-top]
+			within = 1
 		}
 		var row []float64
 		for x := s.Box.Left; x <= s.Box.Right; x += s.Stride[0] {
@@ -73,7 +76,8 @@ func (g *Grid) Snapshot(region *Box, side int) Snapshot {
 func (s *Snapshot) gather(layers []store, top int, region *Box) {
 	for age, cells := range layers {
 		cells.each(func(x, y int, value float64) {
-			if y += top + age - 1; region != nil && !region.contains(x, y) {
+			y += top + age - 1
+			if region != nil && !region.contains(x, y) {
 				return
 			}
 			if s.Live == nil {
@@ -82,7 +86,8 @@ func (s *Snapshot) gather(layers []store, top int, region *Box) {
 					s.Box.Top, s.Box.Bottom = y, y
 				}
 			}
-			s.Box, s.Live = s.Box.Union(Box{x, y, x, y}), append(s.Live, Cell{x, y, value})
+			s.Box = s.Box.Union(Box{x, y, x, y})
+			s.Live = append(s.Live, Cell{x, y, value})
 		})
 	}
 }
@@ -95,7 +100,8 @@ func strides(box Box, side int) [2]int {
 // Spread lays the Live cells out as Rows that cover a box, with at most side values each way.
 // A value that stands for many cells is a live one's if there is any, so that a lone glider is not lost.
 func (s *Snapshot) Spread(box Box, side int) {
-	s.Box, s.Stride = box, strides(box, side)
+	s.Box = box
+	s.Stride = strides(box, side)
 	s.Rows = make([][]float64, (box.Height()-1)/s.Stride[1]+1)
 	for i := range s.Rows {
 		s.Rows[i] = make([]float64, (box.Width()-1)/s.Stride[0]+1)

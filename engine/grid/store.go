@@ -136,7 +136,8 @@ func (s *sheet) population() (count int) {
 
 func (s *sheet) clone(spare store) store {
 	twin := reuse[sheet](spare)
-	twin.Shape, twin.values = s.Shape, append(twin.values[:0], s.values...)
+	twin.Shape = s.Shape
+	twin.values = append(twin.values[:0], s.values...)
 	return twin
 }
 
@@ -209,7 +210,8 @@ func widen(cells *store) error {
 func narrow(cells *store) (err error) {
 	bits := newBits((*cells).shape())
 	(*cells).each(func(x, y int, value float64) {
-		if bits.set(x, y, value); value != 1 && err == nil {
+		bits.set(x, y, value)
+		if value != 1 && err == nil {
 			err = errNoSuchState(x, y, value, 2)
 		}
 	})

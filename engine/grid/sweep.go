@@ -31,10 +31,12 @@ func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PC
 	counted := neighborhood.counted()
 	for i, p := range surrounding() {
 		if counted[i] {
-			s.neighbors, s.strides = append(s.neighbors, p), append(s.strides, p.y*from.shape().Width+p.x)
+			s.neighbors = append(s.neighbors, p)
+			s.strides = append(s.strides, p.y*from.shape().Width+p.x)
 		}
 	}
-	if s.sheet, _ = from.(*sheet); s.sheet == nil {
+	s.sheet, _ = from.(*sheet)
+	if s.sheet == nil {
 		s.findSites(from.(*scatter))
 	}
 }
@@ -78,7 +80,8 @@ func (s *Sweep) Seek(cell int) {
 	case cell == s.done-1:
 		return
 	case s.sheet == nil:
-		s.X, s.Y, s.done = s.sites[cell].x, s.sites[cell].y, cell+1
+		s.X, s.Y = s.sites[cell].x, s.sites[cell].y
+		s.done = cell + 1
 		s.Value = s.from.get(s.X, s.Y)
 		return
 	case s.random != nil:
@@ -90,7 +93,8 @@ func (s *Sweep) Seek(cell int) {
 	default:
 		s.X, s.Y = cell%s.sheet.Width+1, cell/s.sheet.Width+1
 	}
-	s.Value, s.done = s.sheet.get(s.X, s.Y), cell+1
+	s.Value = s.sheet.get(s.X, s.Y)
+	s.done = cell + 1
 }
 
 // Fork is a sweep for another thread to take other cells with, if they can be taken in any order.

@@ -103,7 +103,8 @@ func BenchmarkStep(b *testing.B) {
 			b.Run(fmt.Sprint(strings.ReplaceAll(rule, "/", "_"), "/", side), func(b *testing.B) {
 				shape, rule := Shape{side, side, Wrap}, rule
 				if rule == "unbounded" {
-					shape, rule = Shape{}, "B3/S23"
+					shape = Shape{}
+					rule = "B3/S23"
 				}
 				g := soup(b, shape, rule, side, side, side*side/2, runtime.GOMAXPROCS(0))
 				check(b, g.Step(b.Context(), 2))

@@ -67,7 +67,8 @@ func (t *Table) String() string {
 	for i := range lines {
 		lines[i] = strings.TrimRight(lines[i], " ")
 	}
-	lines, gap := lines[:len(lines)-1], lines[len(lines)-1]
+	gap := lines[len(lines)-1]
+	lines = lines[:len(lines)-1]
 	if long {
 		lines[endRows] += "\n" + gap
 	}
@@ -78,7 +79,8 @@ func (t *Table) String() string {
 }
 
 func (c Column) cells(rows []int) []string {
-	cells, numbers := make([]string, len(rows)), make([]float64, len(rows))
+	cells := make([]string, len(rows))
+	numbers := make([]float64, len(rows))
 	for i, row := range rows {
 		if len(c.Text) > 0 {
 			cells[i] = printable(c.Text[row])
@@ -114,7 +116,9 @@ func notation(numbers []float64) (verb byte, decimals int) {
 		}
 		exponent, _ := strconv.Atoi(power)
 		needed := len(strings.TrimRight(mantissa, "0")) - len("1.")
-		whole, fixedDecimals, scientificDecimals = max(whole, exponent+1), max(fixedDecimals, needed-exponent), max(scientificDecimals, needed)
+		whole = max(whole, exponent+1)
+		fixedDecimals = max(fixedDecimals, needed-exponent)
+		scientificDecimals = max(scientificDecimals, needed)
 	}
 	if max(whole, 1)+fixedDecimals <= scientificDecimals+fixedAllowance {
 		return 'f', fixedDecimals

@@ -34,7 +34,8 @@ func TestPowIsWithinOneRounding(t *testing.T) {
 		quarters := int(reach * r.NormFloat64())
 		x := math.Exp((2*r.Float64() - 1) * 600 / reach)
 		if r.IntN(4) == 0 {
-			x, quarters = 100*r.Float64(), 2*r.IntN(33)-32
+			x = 100 * r.Float64()
+			quarters = 2*r.IntN(33) - 32
 		}
 		got, want := Pow(x, float64(quarters)/4), exactPower(x, quarters)
 		if got != want {

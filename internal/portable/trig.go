@@ -108,7 +108,8 @@ func reduceLarge(x float64) (quarters int, r wide) {
 	}
 	// The top two bits are the quarter turns. The rest, read with a sign, is the way from the nearest quarter turn.
 	quarters = int((product[0] + 1<<61) >> 62)
-	high, low := int64(product[0]<<2|product[1]>>62), product[1]<<2|product[2]>>62
+	high := int64(product[0]<<2 | product[1]>>62)
+	low := product[1]<<2 | product[2]>>62
 	rest := twoSum(math.Ldexp(float64(high>>11), -53), math.Ldexp(float64(uint64(high&0x7ff)<<42|low>>22), -106))
 	return quarters, rest.plus(wide{math.Ldexp(float64(low&(1<<22-1)), -128), 0}).times(halfPi)
 }

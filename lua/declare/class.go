@@ -72,7 +72,9 @@ func ClassOf[T any](r *Registry) *Class[T] {
 		if goType.Kind() == reflect.Pointer {
 			c.none = *new(T)
 		}
-		r.byType[goType], r.byMeta[c.meta], r.classes = c, c, append(r.classes, c)
+		r.byType[goType] = c
+		r.byMeta[c.meta] = c
+		r.classes = append(r.classes, c)
 	}
 	return &Class[T]{c}
 }
@@ -199,12 +201,14 @@ func (c *class) claim(name string, m member) {
 		panic("declare: " + c.name + "." + name + " is declared twice")
 	}
 	m.upcast = same[any]
-	c.own, c.members[name] = append(c.own, name), m
+	c.own = append(c.own, name)
+	c.members[name] = m
 }
 
 func (c *class) add(name, doc string, params []*param, run func(call) (any, error)) *Func {
 	f := c.registry.newFunc(name, name, doc, params, run)
-	f.first, f.class = 2, c
+	f.first = 2
+	f.class = c
 	c.claim(name, member{method: f})
 	return f
 }
@@ -324,7 +328,8 @@ func self[T any](in call) (converted T) {
 	if ok && wrapper.Metatable != glua.LValue(c.meta) {
 		c, _ = in.registry.object(wrapper)
 	}
-	if ok = ok && c != nil; ok {
+	ok = ok && c != nil
+	if ok {
 		converted, ok = as[T](c, wrapper.Value)
 	}
 	if !ok {

@@ -27,9 +27,11 @@ func (r *Registry) Complete(text string) (prefix string, candidates []string) {
 	inString := last != "" && strings.Contains(`"'`, last[:1]) && (len(last) == 1 || last[len(last)-1] != last[0])
 	switch {
 	case inString:
-		prefix, tokens = last[1:], tokens[:len(tokens)-1]
+		prefix = last[1:]
+		tokens = tokens[:len(tokens)-1]
 	case identifier.MatchString(last):
-		prefix, tokens = last, tokens[:len(tokens)-1]
+		prefix = last
+		tokens = tokens[:len(tokens)-1]
 	case len(last) > 1 && !strings.Contains("..==~=<=>=", last), last >= "0" && last <= "9":
 		return "", nil // in a comment or a number, or just after a string
 	}
@@ -83,7 +85,8 @@ func (s *scanner) take(t string) {
 		return
 	case t == "." || t == ":":
 	case identifier.MatchString(t) && !slices.Contains(keywords, t):
-		if complete = true; s.previous == "." || s.previous == ":" {
+		complete = true
+		if s.previous == "." || s.previous == ":" {
 			s.current = s.member(s.current, t)
 		} else {
 			s.current = s.known(s.registry.host.Lookup(t))
@@ -93,24 +96,32 @@ func (s *scanner) take(t string) {
 		if s.complete {
 			opened.callee = s.current
 		}
-		s.brackets, s.current = append(s.brackets, opened), guess{}
+		s.brackets = append(s.brackets, opened)
+		s.current = guess{}
 	case (t == ")" || t == "}" || t == "]") && len(s.brackets) > 1:
-		s.brackets, s.current, complete = s.brackets[:len(s.brackets)-1], s.result(top), true
+		s.brackets = s.brackets[:len(s.brackets)-1]
+		s.current = s.result(top)
+		complete = true
 	case t == "," || t == ";":
-		top.position, top.assigned, top.named = top.position+1, nil, false
+		top.position = top.position + 1
+		top.assigned = nil
+		top.named = false
 	case t == "=" && top.open == "{" && !top.named:
-		top.named, top.used = true, append(top.used, s.previous)
+		top.named = true
+		top.used = append(top.used, s.previous)
 		if top.table != nil && top.table.options != nil {
 			if option := top.table.options.find(s.previous); option != nil {
 				top.assigned = &option.shape
 			}
 		}
 	case t == "=" || t == "==" || t == "~=":
-		top.assigned, top.named = s.current.field, true
+		top.assigned = s.current.field
+		top.named = true
 	default:
 		s.current = guess{}
 	}
-	s.previous, s.complete = t, complete
+	s.previous = t
+	s.complete = complete
 }
 
 // result is the value of a bracket that has just closed.

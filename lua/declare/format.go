@@ -97,7 +97,9 @@ func (f *formatter) table(table *glua.LTable, indent string) string {
 	defer func() { f.open = f.open[:len(f.open)-1] }()
 
 	var entries []string
-	inner, position, omitted := indent+"  ", 1, 0
+	inner := indent + "  "
+	position := 1
+	omitted := 0
 	for key, value := range Pairs(table) {
 		if len(entries) == mostEntries || f.shown >= mostInAll {
 			omitted++
@@ -164,7 +166,8 @@ func wrap(text, indent string) string {
 		line := ""
 		for word := range strings.FieldsSeq(paragraph) {
 			if line != "" && utf8.RuneCountInString(line+word) >= lineWidth {
-				lines, line = append(lines, line), ""
+				lines = append(lines, line)
+				line = ""
 			}
 			if line == "" {
 				line = indent + word

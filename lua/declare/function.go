@@ -82,7 +82,9 @@ func (p Param[T]) Optional() Param[T] {
 
 // Default is the value when the argument is left out.
 func (p Param[T]) Default(value T) Param[T] {
-	p.optional, p.fallback, p.param.fallback = true, value, p.back(value)
+	p.optional = true
+	p.fallback = value
+	p.param.fallback = p.back(value)
 	return p
 }
 
@@ -154,7 +156,8 @@ func (r *Registry) newFunc(name, title, doc string, params []*param, run func(ca
 	f := &Func{registry: r, name: name, title: title, doc: doc, first: 1, run: run}
 	for _, p := range params {
 		if !p.hidden {
-			f.params, f.variadic = append(f.params, p), p.variadic
+			f.params = append(f.params, p)
+			f.variadic = p.variadic
 		}
 	}
 	f.value = r.host.Function(f.invoke)

@@ -170,7 +170,8 @@ func (c *class) set(object any, key, value glua.LValue) error {
 	name := string(text)
 	m, ok := c.members[name]
 	if !ok && c.getKey != nil {
-		if _, ok = c.getKey(object, name); ok && c.setKey != nil {
+		_, ok = c.getKey(object, name)
+		if ok && c.setKey != nil {
 			return c.setKey(object, name, value)
 		}
 	}

@@ -34,7 +34,8 @@ func (r *Registry) Namespace(path string) *Namespace {
 		}
 	}
 	dot := strings.LastIndex(path, ".")
-	parent, name := r.Namespace(path[:max(dot, 0)]), path[dot+1:]
+	parent := r.Namespace(path[:max(dot, 0)])
+	name := path[dot+1:]
 	n := &Namespace{registry: r, path: path, table: r.host.State().NewTable()}
 	parent.claim(name)
 	parent.table.RawSetString(name, n.table)
@@ -89,7 +90,8 @@ func (n *Namespace) qualify(name string) string {
 func (n *Namespace) add(name, doc string, params []*param, run func(call) (any, error)) *Func {
 	f := n.registry.newFunc(name, n.qualify(name), doc, params, run)
 	if name == "" {
-		f.first, n.call = 2, f // Lua passes the called table first
+		f.first = 2 // Lua passes the called table first
+		n.call = f
 		return f
 	}
 	n.claim(name)

@@ -82,7 +82,9 @@ func (s *Setting[V]) Unit(unit string) *Setting[V] { s.unit = unit; return s }
 
 // Default is what [Setting.Of] gives and [Given.Apply] sets when the option is left out.
 func (s *Setting[V]) Default(value V) *Setting[V] {
-	s.fallback, s.shownFallback, s.hasFallback = value, s.back(value), true
+	s.fallback = value
+	s.shownFallback = s.back(value)
+	s.hasFallback = true
 	return s
 }
 

@@ -70,7 +70,8 @@ func (s *stubs) options(set *optionSet) {
 			name += "?"
 		}
 		s.field(name, luaType, option.describe(s.registry, true))
-		if position++; option.gathers {
+		position++
+		if option.gathers {
 			s.field("[integer]", strings.TrimSuffix(luaType, "[]"), option.doc)
 		} else if option.positional {
 			s.field(fmt.Sprintf("[%d]?", position), luaType, option.doc)

@@ -262,7 +262,8 @@ func ListOf[T any](item Type[T]) Type[[]T] {
 		for i := range list {
 			entry := table.RawGet(glua.LNumber(i + 1))
 			var err error
-			if list[i], err = item.from(r, entry); err != nil {
+			list[i], err = item.from(r, entry)
+			if err != nil {
 				return nil, r.refuse(fmt.Sprintf("[%d]", i+1), item.want, entry, err)
 			}
 		}

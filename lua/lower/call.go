@@ -11,9 +11,11 @@ import (
 
 // call calls the function in a register with the n arguments above it. A negative n or wanted means all there are.
 func (b *Builder) call(register, n, wanted int) {
-	callee, arguments := b.frame().get(register), b.frame().span(register+1, n)
+	callee := b.frame().get(register)
+	arguments := b.frame().span(register+1, n)
 	if callee.kind == tableKind && callee.input != nil {
-		callee, arguments = b.read(callee, handler("__call")), slices.Insert(arguments, 0, callee)
+		arguments = slices.Insert(arguments, 0, callee)
+		callee = b.read(callee, handler("__call"))
 	}
 	b.wanted = wanted
 	switch fn, inGo := callee.known.(*glua.LFunction); {
@@ -56,9 +58,11 @@ func (b *Builder) leave(results []Value) {
 // receive puts the results of a call in the registers from base on, and empties those above.
 func (b *Builder) receive(base, wanted int, results []Value) {
 	f := b.frame()
-	f.registers, f.top = f.registers[:min(base, len(f.registers))], 0
+	f.registers = f.registers[:min(base, len(f.registers))]
+	f.top = 0
 	if wanted < 0 {
-		wanted, f.top = len(results), base+len(results)
+		wanted = len(results)
+		f.top = base + wanted
 		if b.question != nil {
 			b.Refuse("it passes on all that an iterator gives")
 		}
@@ -70,7 +74,8 @@ func (b *Builder) receive(base, wanted int, results []Value) {
 
 // native is the one with a title, or nil.
 func (b *Builder) native(title string) Native {
-	native, special := b.compiler.options.Natives[title], b.rule.signature.Special
+	native := b.compiler.options.Natives[title]
+	special := b.rule.signature.Special
 	if native == nil || special == nil {
 		return native
 	}
@@ -135,7 +140,9 @@ func (b *Builder) callBoxed(fn *glua.LFunction, arguments []Value) (results []Va
 	} else if n > mostResults {
 		b.Refuse("it takes more than %d results from a call", mostResults)
 	}
-	main, host, given := &b.Machine, b.compiler.host, 0
+	main := &b.Machine
+	host := b.compiler.host
+	given := 0
 	call := func(L *glua.LState) {
 		base := L.GetTop()
 		L.Push(fn)

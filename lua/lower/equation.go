@@ -44,7 +44,8 @@ func (c *Compiler) Equation(fn *glua.LFunction, state State) *Equation {
 func (e *Equation) Call(t float64, state, result []float64, stream *rand.PCG) bool {
 	p := e.latest
 	if p == nil || len(p.inputs) > 1 {
-		if p = e.prepare(); p == nil {
+		p = e.prepare()
+		if p == nil {
 			return false
 		}
 	}
@@ -54,10 +55,12 @@ func (e *Equation) Call(t float64, state, result []float64, stream *rand.PCG) bo
 	for i, x := range state {
 		numbers[1+i] = x
 	}
-	p.used, p.drew = 0, false
+	p.used = 0
+	p.drew = false
 	pc := p.run(p.code, 0)
 	if p.code[pc].op != opFinish {
-		if pc = p.resume(pc); pc < 0 {
+		pc = p.resume(pc)
+		if pc < 0 {
 			return false
 		}
 	}
@@ -74,7 +77,8 @@ func (e *Equation) Call(t float64, state, result []float64, stream *rand.PCG) bo
 }
 
 func (b *Builder) stateTable(state State) Value {
-	t, first := table{access: strict | frozen}, int(b.newNumbers(state.Size))
+	t := table{access: strict | frozen}
+	first := int(b.newNumbers(state.Size))
 	if state.Writable {
 		t.access = strict
 	}

@@ -53,7 +53,8 @@ func analyse(code []uint32) *flow {
 	effects := make([]effect, len(code))
 	for waiting := []int{0}; len(waiting) > 0; waiting = waiting[1:] {
 		pc := waiting[0]
-		if f.ways[pc]++; f.ways[pc] == 1 {
+		f.ways[pc]++
+		if f.ways[pc] == 1 {
 			effects[pc] = effectOf(code, pc)
 			waiting = append(waiting, effects[pc].next...)
 		}
@@ -68,7 +69,8 @@ func analyse(code []uint32) *flow {
 					live[word] |= f.live[next][word] &^ e.writes[word]
 				}
 			}
-			changed, f.live[pc] = changed || live != f.live[pc], live
+			changed = changed || live != f.live[pc]
+			f.live[pc] = live
 		}
 	}
 	return f

@@ -61,7 +61,8 @@ func (b *Builder) member(object Value, name string) Value {
 	class, native := object.class, Native(nil)
 	switch object.kind {
 	case specialKind:
-		if native = object.special.Fields[name]; native == nil {
+		native = object.special.Fields[name]
+		if native == nil {
 			b.Fail("it reads a field '%s' that is not there", name)
 		}
 		return native(b, []Value{object})[0]
@@ -72,7 +73,8 @@ func (b *Builder) member(object Value, name string) Value {
 		class = b.compiler.vecs
 	}
 	method, computed := class.Member(name)
-	switch native = b.native(class.Name() + "." + name); {
+	native = b.native(class.Name() + "." + name)
+	switch {
 	case method != nil:
 		return Constant(method)
 	case native != nil:

@@ -82,7 +82,8 @@ func (p *program) loadInputs() bool {
 		if in.from == nil {
 			continue
 		}
-		if in.value = in.getter.get(in.from.value); !in.load(&p.Machine, in.value) {
+		in.value = in.getter.get(in.from.value)
+		if !in.load(&p.Machine, in.value) {
 			return false
 		}
 	}

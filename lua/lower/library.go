@@ -13,7 +13,8 @@ import (
 func (c *Compiler) learnLibrary() {
 	L := c.host.State()
 	functions := map[string]*glua.LFunction{}
-	c.titles, c.standard = map[*glua.LFunction]string{}, map[*glua.LFunction]Native{}
+	c.titles = map[*glua.LFunction]string{}
+	c.standard = map[*glua.LFunction]Native{}
 	for _, module := range []string{"coroutine", "debug", "io", "math", "os", "string", "table", "_G"} {
 		L.GetGlobal(module).(*glua.LTable).ForEach(func(name, value glua.LValue) {
 			if fn, ok := value.(*glua.LFunction); ok {
@@ -22,7 +23,8 @@ func (c *Compiler) learnLibrary() {
 					title = name.String()
 				}
 				if declared, _ := c.registry.Title(fn); declared == "" {
-					functions[title], c.titles[fn] = fn, title
+					functions[title] = fn
+					c.titles[fn] = title
 				}
 			}
 		})

@@ -77,7 +77,8 @@ func Scratch[T any](m *Machine) *T {
 // random is the model's stream, of which the draws are taken back if the item is not finished.
 func (m *Machine) random() *rand.PCG {
 	if !m.drew {
-		m.before, m.drew = *m.stream, true
+		m.before = *m.stream
+		m.drew = true
 	}
 	return m.stream
 }
@@ -223,7 +224,8 @@ func (m *Machine) run(code []instruction, pc int32) int32 {
 			in = at(in.yes)
 			continue
 		case opLoop:
-			if m.fuel--; m.fuel == 0 {
+			m.fuel--
+			if m.fuel == 0 {
 				return place(in)
 			}
 			in = at(in.yes)

@@ -100,7 +100,8 @@ func (p *program) resolve(at int32) {
 func (b *Builder) next() int32 { return int32(len(b.code)) }
 
 func (b *Builder) emit(in instruction) int32 {
-	b.code, b.sites = append(b.code, in), append(b.sites, b.here)
+	b.code = append(b.code, in)
+	b.sites = append(b.sites, b.here)
 	return b.next() - 1
 }
 
@@ -117,7 +118,9 @@ func (b *Builder) end(in instruction) {
 
 // fork ends the path with a branch. outcome makes a copy of the state into that of one side.
 func (b *Builder) fork(branch instruction, outcome func(s *state, yes bool)) {
-	branch.yes, branch.no, b.forked = b.next()+1, b.next()+2, true
+	branch.yes = b.next() + 1
+	branch.no = b.next() + 2
+	b.forked = true
 	from := b.emit(branch)
 	for _, yes := range []bool{true, false} {
 		side := b.clone()
@@ -207,7 +210,8 @@ func (b *Builder) Number(v Value) Number {
 	r, found := b.constants[math.Float64bits(float64(x))]
 	if !found {
 		r = b.NewNumber()
-		b.numbers[r], b.constants[math.Float64bits(float64(x))] = float64(x), r
+		b.numbers[r] = float64(x)
+		b.constants[math.Float64bits(float64(x))] = r
 	}
 	return r
 }
@@ -244,7 +248,8 @@ func readTriple(t *glua.LTable, to []float64) bool {
 	n := 0
 	for key, value := t.Next(glua.LNil); key != glua.LNil; key, value = t.Next(key) {
 		x, isNumber := value.(glua.LNumber)
-		if n++; !isNumber || n > len(to) || key != glua.LNumber(n) {
+		n++
+		if !isNumber || n > len(to) || key != glua.LNumber(n) {
 			return false
 		}
 		to[n-1] = float64(x)

@@ -67,11 +67,13 @@ func (r *Rule) Run(n int, stream *rand.PCG, team Team) (done int) {
 	if p == nil {
 		return 0
 	}
-	if p.begin(stream); n < fewestShared || team == nil || team.Threads() == 1 {
+	p.begin(stream)
+	if n < fewestShared || team == nil || team.Threads() == 1 {
 		return p.serially(0, n)
 	}
 	// The first calls translate the usual paths, and bring up to date what natives look things up in.
-	if done = p.serially(0, firstAlone); done < firstAlone {
+	done = p.serially(0, firstAlone)
+	if done < firstAlone {
 		return done
 	}
 	return r.crew.run(p, n, team)
@@ -86,7 +88,9 @@ func (r *Rule) prepare() *program {
 }
 
 func (p *program) begin(stream *rand.PCG) {
-	p.stream, p.verdict.ran, p.verdict.reason = stream, true, p.refusal
+	p.stream = stream
+	p.verdict.ran = true
+	p.verdict.reason = p.refusal
 }
 
 // choose finds or makes the program that suits the present upvalues and globals, and loads them.
@@ -110,7 +114,8 @@ func (p *program) serially(first, end int) int {
 		if m.Item%blockSize == blockSize-1 && p.compiler.interrupted() {
 			return m.Item
 		}
-		m.used, m.drew = 0, false
+		m.used = 0
+		m.drew = false
 		if pc := m.run(p.code, 0); p.code[pc].op != opFinish && p.resume(pc) < 0 {
 			return m.Item
 		}
@@ -128,7 +133,8 @@ func (p *program) resume(pc int32) int32 {
 		case in.op == opLoop && !p.compiler.interrupted():
 			pc = in.yes
 		default:
-			if p.explain(pc); p.drew {
+			p.explain(pc)
+			if p.drew {
 				*p.stream = p.before
 			}
 			return -1
@@ -143,7 +149,8 @@ func (p *program) explain(pc int32) {
 	case opStep:
 		p.verdict.reason = &reason{site: p.sites[pc], text: "it met a value here that is an error, or that only the interpreter handles"}
 	case opStop:
-		if p.verdict.reason = p.reasons[in.a]; p.reasons[in.a].lasting {
+		p.verdict.reason = p.reasons[in.a]
+		if p.reasons[in.a].lasting {
 			p.refusal = p.reasons[in.a]
 		}
 	}
@@ -172,14 +179,17 @@ func (c *crew) span(block int) (first, end int) {
 func (c *crew) run(p *program, n int, team Team) int {
 	const apart = 8 // spare registers, so that no two threads write to one cache line
 	blocks := (n + blockSize - 1) / blockSize
-	c.program, c.n, c.reached = p, n, slices.Grow(c.reached[:0], blocks)[:blocks]
+	c.program = p
+	c.n = n
+	c.reached = slices.Grow(c.reached[:0], blocks)[:blocks]
 	c.earliest.Store(int64(blocks))
 	if len(c.machines) != team.Threads() {
 		c.machines = make([]Machine, team.Threads())
 	}
 	for i := range c.machines {
 		m := &c.machines[i]
-		m.Worker, m.Shared = i, true
+		m.Worker = i
+		m.Shared = true
 		m.numbers = append(slices.Grow(m.numbers[:0], len(p.numbers)+apart), p.numbers...)
 		m.refs = append(slices.Grow(m.refs[:0], len(p.refs)+apart), p.refs...)
 	}
@@ -198,12 +208,14 @@ func (c *crew) run(p *program, n int, team Team) int {
 func (c *crew) Do(worker, block int) {
 	m := &c.machines[worker]
 	first, end := c.span(block)
-	if m.Item = first; !c.program.compiler.interrupted() {
+	m.Item = first
+	if !c.program.compiler.interrupted() {
 		for m.Item < end && c.call(m, block) {
 			m.Item++
 		}
 	}
-	if c.reached[block] = m.Item; m.Item < end && int64(block) < c.earliest.Load() {
+	c.reached[block] = m.Item
+	if m.Item < end && int64(block) < c.earliest.Load() {
 		c.earliest.Store(int64(block))
 	}
 }

@@ -57,7 +57,8 @@ func (f *frame) span(first, n int) (values []Value) {
 
 func (s *state) clone() *state {
 	c := *s
-	c.frames, c.tables = slices.Clone(s.frames), slices.Clone(s.tables)
+	c.frames = slices.Clone(s.frames)
+	c.tables = slices.Clone(s.tables)
 	for i := range c.frames {
 		c.frames[i].registers = slices.Clone(c.frames[i].registers)
 	}
@@ -117,7 +118,9 @@ func (b *Builder) join() {
 	if len(j.kept) > mostTables {
 		b.Refuse("it keeps more than %d tables of its own", mostTables)
 	}
-	b.tables, b.forked, b.alone = j.kept, false, false
+	b.tables = j.kept
+	b.forked = false
+	b.alone = false
 	j.emitMoves()
 	if at, made := b.versions[string(j.key)]; made {
 		b.end(instruction{op: opLoop, yes: at})
@@ -145,7 +148,8 @@ func (j *joiner) settle(v *Value, owner, place int) {
 	switch {
 	case v.kind == ownKind:
 		if _, kept := j.numbers[v.at]; !kept {
-			j.numbers[v.at], j.kept = int32(len(j.kept)), append(j.kept, j.tables[v.at])
+			j.numbers[v.at] = int32(len(j.kept))
+			j.kept = append(j.kept, j.tables[v.at])
 		}
 		v.at = j.numbers[v.at]
 	case v.kind == constantKind, v.argument, v.at == noRegister, v.input != nil && v.kind != vectorKind && v.kind != textKind:
@@ -201,10 +205,12 @@ func (m move) spoiltBy(earlier move) bool {
 // pin makes the number or string in a register of the frame into a constant, with a path for each value that it takes.
 // If among is not nil, all other values share one path, on which absent is set. The present instruction is then translated again.
 func (b *Builder) pin(v Value, among []glua.LValue) {
-	b.frame().pc, b.pinned = b.here.pc, true
+	b.frame().pc = b.here.pc
+	b.pinned = true
 	b.observe(func(b *Builder) Step {
 		known := b.box(v, nil)(&b.Machine)
-		if b.absent = among != nil && !slices.Contains(among, known); b.absent {
+		b.absent = among != nil && !slices.Contains(among, known)
+		if b.absent {
 			return func(m *Machine) bool {
 				if v.kind == numberKind {
 					return !slices.Contains(among, glua.LValue(glua.LNumber(m.numbers[v.at])))

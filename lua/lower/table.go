@@ -126,7 +126,8 @@ func (b *Builder) usesList(t *table, key Value, mayMake bool) bool {
 			named = append(named, e)
 		}
 	}
-	t.fields, t.list = named, b.newList(0, 0)
+	t.fields = named
+	t.list = b.newList(0, 0)
 	for _, e := range numbered {
 		b.listSet(t.list.at, b.Number(Constant(e.key)), b.Number(e.value))
 	}
@@ -153,12 +154,14 @@ func (b *Builder) ownLength(v Value) Value {
 }
 
 func (b *Builder) boxTable(v Value, boxed map[int32]bool) func(*Machine) glua.LValue {
-	t, state := b.tables[v.at], b.compiler.host.State()
+	t := b.tables[v.at]
+	state := b.compiler.host.State()
 	if boxed[v.at] {
 		b.Refuse("it returns a table that holds itself, or another table twice")
 	}
 	boxed[v.at] = true
-	keys, values := t.keys(), make([]func(*Machine) glua.LValue, len(t.fields))
+	keys := t.keys()
+	values := make([]func(*Machine) glua.LValue, len(t.fields))
 	for i, e := range t.fields {
 		values[i] = b.box(e.value, boxed)
 	}

@@ -23,7 +23,8 @@ func (b *Builder) translate(begin func()) {
 		b.settleResults()
 		f := b.frame()
 		b.here = site{f.fn.proto, f.pc}
-		if b.effort++; b.effort > mostEffort {
+		b.effort++
+		if b.effort > mostEffort {
 			b.Refuse("it is too long, or its values change type in too many ways")
 		}
 		if b.flowOf(f.fn.proto).ways[f.pc] > 1 && !b.pinned || returned && b.forked {

@@ -30,7 +30,8 @@ func detect(text []byte) (format, error) {
 	var blocks, remarks bool
 	var r reader
 	for line := range r.lines(text) {
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+		switch {
 		case len(line) == 0:
 		case hasPrefixFold(line, "#Life 1.05"):
 			return readBlocks, nil

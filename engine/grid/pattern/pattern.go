@@ -86,7 +86,8 @@ func Parse(content []byte) (*Pattern, error) {
 		return nil, err
 	}
 	r := &reader{Pattern: Pattern{text: text}}
-	if r.format, err = detect(text); err != nil {
+	r.format, err = detect(text)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.format(r, text); err != nil {
@@ -103,7 +104,8 @@ func (p *Pattern) Each(visit func(Run)) {
 func decode(content []byte) (text []byte, err error) {
 	text = content
 	if bytes.HasPrefix(text, []byte("\x1f\x8b")) {
-		if text, err = inflate(text); err != nil {
+		text, err = inflate(text)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -144,7 +146,8 @@ func (r *reader) lines(text []byte) func(yield func([]byte) bool) {
 			for end < len(rest) && rest[end] != '\n' && rest[end] != '\r' {
 				end++
 			}
-			if r.line++; !yield(rest[:end]) {
+			r.line++
+			if !yield(rest[:end]) {
 				return
 			}
 			rest = bytes.TrimPrefix(bytes.TrimPrefix(rest[end:], []byte("\r")), []byte("\n"))
@@ -161,7 +164,8 @@ func (r *reader) emit(run Run) error {
 	if run.State > r.Highest {
 		r.Highest, r.HighestLine = run.State, r.line
 	}
-	if r.Cells += run.Length; r.Cells > MaxCells {
+	r.Cells += run.Length
+	if r.Cells > MaxCells {
 		return fmt.Errorf("the pattern is too large: it has %d live cells by here, and the most is %d", r.Cells, MaxCells)
 	}
 	if r.visit != nil {
@@ -172,10 +176,12 @@ func (r *reader) emit(run Run) error {
 
 func (r *reader) setRule(rule []byte) error {
 	const longest = 1000 // past even a rule written as a table of bits
-	if rule = bytes.TrimSpace(rule); len(rule) > longest || bytes.ContainsAny(rule, "$!") {
+	rule = bytes.TrimSpace(rule)
+	if len(rule) > longest || bytes.ContainsAny(rule, "$!") {
 		return errors.New("the rule runs on into something else; the cells must start on a new line")
 	}
-	r.Rule, r.RuleLine = string(rule), r.line
+	r.Rule = string(rule)
+	r.RuleLine = r.line
 	return nil
 }
 

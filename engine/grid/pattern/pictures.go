@@ -23,14 +23,16 @@ type drawing struct {
 // row takes a blank line as a dead row. Spaces may indent the whole drawing, but could otherwise be meant as dead cells.
 func (d *drawing) row(line []byte) error {
 	y, cells := d.y, bytes.TrimSpace(line)
-	if d.y++; len(cells) == 0 {
+	d.y++
+	if len(cells) == 0 {
 		return nil
 	}
 	indent := len(line) - len(bytes.TrimLeftFunc(line, unicode.IsSpace))
 	if d.begun && indent != d.indent {
 		return errors.New("this row is indented unlike those above it; write each dead cell as '.'")
 	}
-	d.begun, d.indent = true, indent
+	d.begun = true
+	d.indent = indent
 	for i, mark := range cells {
 		if mark == '.' {
 			continue
@@ -79,7 +81,8 @@ func readBlocks(r *reader, text []byte) error {
 // readPairs reads Life 1.06.
 func readPairs(r *reader, text []byte) error {
 	return r.readLife(text, func(line []byte) error {
-		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == '#' {
+		line = bytes.TrimSpace(line)
+		if len(line) == 0 || line[0] == '#' {
 			return nil
 		}
 		x, y, err := position(line)
@@ -105,6 +108,8 @@ func (r *reader) readLife(text []byte, other func(line []byte) error) (err error
 			return err
 		}
 	}
-	r.Placed, r.X, r.Y = true, r.Left, r.Top
+	r.Placed = true
+	r.X = r.Left
+	r.Y = r.Top
 	return nil
 }

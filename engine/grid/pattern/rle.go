@@ -33,16 +33,19 @@ type runs struct {
 func readRLE(r *reader, text []byte) (err error) {
 	data := runs{reader: r}
 	for line := range r.lines(text) {
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+		switch {
 		case len(line) == 0:
 		case line[0] == '#' && data.begun:
 		case line[0] == '#':
 			err = r.comment(line)
 		case line[0] == '!' && !data.begun && len(line) > 1:
 		case !data.begun && headerOpening.Match(line):
-			data.begun, err = true, r.header(line)
+			data.begun = true
+			err = r.header(line)
 		default:
-			data.begun, err = true, data.read(line)
+			data.begun = true
+			err = data.read(line)
 		}
 		if err != nil || data.ended {
 			break
@@ -71,7 +74,8 @@ func (r *reader) header(line []byte) error {
 	}
 	for i, size := range []*int{&r.Width, &r.Height} {
 		var err error
-		if *size, err = strconv.Atoi(string(match[i+1])); err != nil || *size > MaxSpan {
+		*size, err = strconv.Atoi(string(match[i+1]))
+		if err != nil || *size > MaxSpan {
 			return fmt.Errorf("the header's size %.40s is too large: the most is %d", match[i+1], MaxSpan)
 		}
 	}
@@ -99,7 +103,8 @@ func (d *runs) read(line []byte) error {
 		case tag == '$':
 			d.x, d.y = 0, d.y+count
 		default:
-			if state, size, err = cutState(rest); err != nil {
+			state, size, err = cutState(rest)
+			if err != nil {
 				return err
 			}
 			d.x += count
@@ -142,7 +147,8 @@ func cutState(text []byte) (state, size int, err error) {
 	case isLetter(0):
 		return int(tag-'A') + 1, 1, nil
 	case tag >= 'p' && tag <= 'y' && isLetter(1):
-		if state = letters*int(tag-'o') + int(text[1]-'A') + 1; state > MaxState {
+		state = letters*int(tag-'o') + int(text[1]-'A') + 1
+		if state > MaxState {
 			return 0, 0, fmt.Errorf("%q is state %d, but the highest is %d", text[:2], state, MaxState)
 		}
 		return state, 2, nil

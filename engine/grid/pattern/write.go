@@ -85,8 +85,10 @@ func (w *writer) release() {
 	if w.count > 1 {
 		item = strconv.Itoa(w.count) + item
 	}
-	if w.column += len(item); w.column > lineWidth {
-		item, w.column = "\n"+item, len(item)
+	w.column += len(item)
+	if w.column > lineWidth {
+		w.column = len(item)
+		item = "\n" + item
 	}
 	w.count = 0
 	_, _ = w.WriteString(item) // Flush reports a failure.

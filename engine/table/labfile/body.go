@@ -91,7 +91,8 @@ func (b *body) widen(width int) {
 	for i := len(b.columns); i < width; i++ {
 		c := &column{numbers: slices.Repeat([]float64{table.Blank()}, len(b.lines))}
 		if i < len(b.units) {
-			c.unit, c.expected = b.units[i], b.numeric[i]
+			c.unit = b.units[i]
+			c.expected = b.numeric[i]
 		}
 		b.columns = append(b.columns, c)
 	}
@@ -123,7 +124,9 @@ func (b *body) isComment(r *row) bool {
 // parse sets b.values to the cells of r, and classifies it by them.
 func (b *body) parse(r *row) {
 	b.values = b.values[:0]
-	r.kinds, r.numbers, r.words = r.kinds[:0], 0, 0
+	r.kinds = r.kinds[:0]
+	r.numbers = 0
+	r.words = 0
 	for i, f := range r.fields[:r.width()] {
 		value := f.value()
 		if i < len(b.columns) && value.Kind == cell.Text {
@@ -156,7 +159,8 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 	}
 	stray := b.isStray(*r)
 	if stray && len(b.lines) > 0 && r.line > b.resume {
-		if ended, err = b.endsAt(*r, rest); ended || err != nil {
+		ended, err = b.endsAt(*r, rest)
+		if ended || err != nil {
 			return ended, err
 		}
 	}
@@ -255,19 +259,23 @@ func (b *body) lineUp(r *record) {
 		b.full.fields = append(b.full.fields[:0], r.fields...)
 		return
 	}
-	fields, values := make([]field, len(b.full.fields)), slices.Repeat([]cell.Value{{Kind: cell.Gap}}, len(b.full.fields))
+	fields := make([]field, len(b.full.fields))
+	values := slices.Repeat([]cell.Value{{Kind: cell.Gap}}, len(b.full.fields))
 	placed := 0
 	for i, above := range b.full.fields {
 		if placed < len(r.fields) {
 			if f := r.fields[placed]; f.start == above.start || f.start+len(f.text) == above.start+len(above.text) {
-				fields[i], values[i] = f, b.values[placed]
+				fields[i] = f
+				values[i] = b.values[placed]
 				placed++
 			}
 		}
 	}
 	how, count := "from the left", len(r.fields)
 	if placed == len(r.fields) {
-		how, r.fields, b.values = "that they stand under", fields, values
+		how = "that they stand under"
+		r.fields = fields
+		b.values = values
 	}
 	b.warn("line %d has only %s, and spaces do not show which is missing; they go in the columns %s. Write nan in a gap to be sure",
 		r.line, counted(count, "cell"), how)

@@ -107,7 +107,9 @@ func (b *body) endsAt(stray row, rest scanner) (bool, error) {
 			return false, nil
 		case r.numbers == 0:
 			if block > 0 || title.line == 0 {
-				title, names, block = row{}, false, 0
+				title = row{}
+				names = false
+				block = 0
 			}
 			if title.line == 0 && b.opensSection(r) {
 				title = r
@@ -115,7 +117,8 @@ func (b *body) endsAt(stray row, rest scanner) (bool, error) {
 		case b.isSetting(r) || !b.isClean(r) && !alike(above, r) && !b.isNamesOf(above, r) && (title.line > 0 || b.isStray(r)):
 		default:
 			if b.isNamesOf(above, r) {
-				title, names = above, true
+				title = above
+				names = true
 			}
 			block++
 			like := b.isLike(r)

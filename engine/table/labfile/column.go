@@ -68,7 +68,8 @@ func (c *column) add(value cell.Value, at place, decimal byte) {
 		c.text = append(append(c.text, make([]string, len(c.numbers)-len(c.text))...), cell.Restore(at.text))
 	}
 	if decimal != 0 && value.Decimal != 0 && value.Decimal != decimal {
-		if value.Number = thousands(value.Number); !value.Doubtful {
+		value.Number = thousands(value.Number)
+		if !value.Doubtful {
 			value.Kind = cell.Fault
 		}
 	}
@@ -77,10 +78,12 @@ func (c *column) add(value cell.Value, at place, decimal byte) {
 		c.count++
 		c.tally.add(value.Number)
 		if value.Bracketed {
-			c.bracket, c.bracketed = cmp.Or(c.bracket, at), append(c.bracketed, int32(len(c.numbers)))
+			c.bracket = cmp.Or(c.bracket, at)
+			c.bracketed = append(c.bracketed, int32(len(c.numbers)))
 		}
 		if size := math.Abs(value.Number); value.Decimal == 0 && size > c.largestWhole {
-			c.whole, c.largestWhole = at, size
+			c.whole = at
+			c.largestWhole = size
 		}
 		if value.Decimal != 0 && decimal == 0 {
 			c.witness(value, at)
@@ -109,7 +112,8 @@ func (c *column) witness(value cell.Value, at place) {
 	sign := strings.IndexByte(signs, value.Decimal)
 	own := &c.signs[sign]
 	if value.Doubtful {
-		own.doubt, own.doubtful = cmp.Or(own.doubt, at), append(own.doubtful, int32(len(c.numbers)))
+		own.doubt = cmp.Or(own.doubt, at)
+		own.doubtful = append(own.doubtful, int32(len(c.numbers)))
 		own.padded = own.padded || strings.HasSuffix(at.text, "0")
 	} else if own.decimal.line == 0 {
 		own.decimal = at
@@ -125,7 +129,9 @@ func (b *body) settleDecimals() error {
 	for _, c := range b.columns {
 		for sign := 0; sign < 2 && !c.isText(); sign++ {
 			own, all := c.signs[sign], &file[sign]
-			all.decimal, all.doubt, all.grouping = cmp.Or(all.decimal, own.decimal), cmp.Or(all.doubt, own.doubt), all.grouping || own.grouping
+			all.decimal = cmp.Or(all.decimal, own.decimal)
+			all.doubt = cmp.Or(all.doubt, own.doubt)
+			all.grouping = all.grouping || own.grouping
 		}
 	}
 	used := [2]bool{file[0].decimal.line > 0 || b.options.Decimal == '.', file[1].decimal.line > 0 || b.options.Decimal == ','}

@@ -177,7 +177,8 @@ func (l *layout) asNames(r row, certain bool) row {
 				for i, f := range names.fields {
 					names.fields[i].text = strings.ReplaceAll(f.text, glue, " ")
 				}
-				names.line, names.raw = r.line, r.raw
+				names.line = r.line
+				names.raw = r.raw
 				names.classify()
 				return names
 			}
@@ -236,7 +237,8 @@ func (l *layout) stack(above []row, lowest row) {
 	l.heading = []row{lowest}
 	if n := len(above) - 1; n >= 0 {
 		if names := l.asNames(above[n], false); l.couldName(names) && isUnits(lowest, names) {
-			l.heading, above = []row{names, lowest}, above[:n]
+			l.heading = []row{names, lowest}
+			above = above[:n]
 		}
 	}
 	// Groups matter only where names repeat. A group's name stands over its first column.
@@ -250,7 +252,8 @@ func (l *layout) stack(above []row, lowest row) {
 		counts[f.text]++
 	}
 	for i, f := range names.fields {
-		if group = cmp.Or(above[n].text(i), group); group != "" && f.text != "" && counts[f.text] > 1 {
+		group = cmp.Or(above[n].text(i), group)
+		if group != "" && f.text != "" && counts[f.text] > 1 {
 			names.fields[i].text = group + ": " + f.text
 		}
 	}

@@ -102,7 +102,8 @@ func readBody(start scanner, options Options, fromWorkbook bool) (*body, error) 
 		return nil, err
 	}
 	b := &body{options: options, fromWorkbook: fromWorkbook}
-	if b.layout, err = findLayout(split, options.Header, &b.report); err != nil {
+	b.layout, err = findLayout(split, options.Header, &b.report)
+	if err != nil {
 		return nil, err
 	}
 	return b, b.read()

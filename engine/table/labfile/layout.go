@@ -114,7 +114,8 @@ func (l *layout) findUnits(rows []row) {
 	l.units = make([]string, len(l.numeric))
 	for i := range l.units {
 		if i < len(l.names) {
-			if _, l.units[i] = table.SplitUnit(l.names[i]); l.units[i] != "" {
+			_, l.units[i] = table.SplitUnit(l.names[i])
+			if l.units[i] != "" {
 				continue
 			}
 		}

@@ -42,7 +42,8 @@ type logLine struct {
 
 func (s *scanner) nextLogLine() (line logLine) {
 	text := s.text[:lineEnd(s.text)]
-	line.line, line.raw = s.line, text
+	line.line = s.line
+	line.raw = text
 	s.pass(len(text))
 	trimmed := strings.TrimSpace(text)
 	line.isMarker = isComment(trimmed) || marker.MatchString(trimmed) && !strings.ContainsAny(trimmed, digits)

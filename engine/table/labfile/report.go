@@ -20,7 +20,8 @@ func (r *report) fact(format string, arguments ...any) {
 // warn keeps the first few warnings that share a format, and counts the rest.
 func (r *report) warn(format string, arguments ...any) {
 	if r.told == nil {
-		r.told, r.untold = map[string][]string{}, map[string]int{}
+		r.told = map[string][]string{}
+		r.untold = map[string]int{}
 	}
 	if r.told[format] == nil {
 		r.topics = append(r.topics, format)

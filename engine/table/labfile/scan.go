@@ -119,7 +119,8 @@ func (s *scanner) next(r *record) bool {
 func (s *scanner) passStamp(r *record, end int) (length int) {
 	stamp := ""
 	if match := stampPrefix.FindStringSubmatch(s.text[:end]); match != nil {
-		length, stamp = len(match[0]), match[1]
+		length = len(match[0])
+		stamp = match[1]
 	}
 	if s.stamps == keepStamps {
 		r.fields = append(r.fields, field{text: stamp, start: -1})
@@ -150,12 +151,14 @@ func (s *scanner) split(r *record, end int) int {
 		return at
 	}
 	for at := 0; at <= end && len(r.fields) <= mostColumns; at++ {
-		if at = skipSpaces(at); spaces && (at == end || strings.HasPrefix(text[at:end], "# ") && len(r.fields) > 0) {
+		at = skipSpaces(at)
+		if spaces && (at == end || strings.HasPrefix(text[at:end], "# ") && len(r.fields) > 0) {
 			break
 		}
 		start := at
 		if closing := closingQuote(text, at); closing > 0 {
-			if at = closing + 1; !spaces {
+			at = closing + 1
+			if !spaces {
 				at = skipSpaces(at)
 			}
 			if at == len(text) || text[at] == '\r' || text[at] == '\n' || separates(at) {
@@ -208,7 +211,8 @@ func closingQuote(text string, start int) int {
 		if offset < 0 {
 			return 0
 		}
-		if at += offset; at+1 == len(text) || text[at+1] != '"' {
+		at += offset
+		if at+1 == len(text) || text[at+1] != '"' {
 			return at
 		}
 	}
@@ -289,9 +293,12 @@ func withoutComments(rows []row) []row {
 }
 
 func (r *row) classify() {
-	r.kinds, r.numbers, r.words = make([]cell.Kind, len(r.fields)), 0, 0
+	r.kinds = make([]cell.Kind, len(r.fields))
+	r.numbers = 0
+	r.words = 0
 	for i, f := range r.fields {
-		if r.kinds[i] = f.value().Kind; r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
+		r.kinds[i] = f.value().Kind
+		if r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
 			r.kinds[i] = cell.Numeric
 		}
 		switch r.kinds[i] {

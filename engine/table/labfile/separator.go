@@ -103,7 +103,8 @@ func findSplit(s scanner, options Options) (_ scanner, digits int, _ error) {
 		rest, restErr := findSeparator(stamped, options)
 		restRun := rest.run()
 		if rest.digitsIn(restRun) > max(plain.digitsIn(restRun), plain.digitsIn(run)) {
-			s.separator, s.stamps = rest.separator, keepStamps
+			s.separator = rest.separator
+			s.stamps = keepStamps
 			return s, rest.digitsIn(restRun), restErr
 		}
 	}
@@ -138,7 +139,8 @@ func bestReading(readings []reading) reading {
 	most := 0
 	for _, r := range readings {
 		if run := r.run(); len(run) > 1 && r.digitsIn(run) > most {
-			table, most = run, r.digitsIn(run)
+			table = run
+			most = r.digitsIn(run)
 		}
 	}
 	best := readings[0]

@@ -61,7 +61,8 @@ func openSource(content []byte, decode Decoder, options Options, out *report) (s
 		return s, errors.New("the option sheet chooses among the sheets of an .xlsx workbook, and this is not one")
 	case archive != nil:
 		var name string
-		if content, name, err = unpack(archive, len(content), options.File); err != nil {
+		content, name, err = unpack(archive, len(content), options.File)
+		if err != nil {
 			return s, err
 		}
 		s.part = strconv.Quote(name)
@@ -137,7 +138,8 @@ func plainText(content []byte, decode Decoder) (text, encoding string, _ error) 
 	text, encoding = decode(content)
 	// Old programs end a file with Ctrl-Z, and loggers pad one with zeros.
 	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a\x00")
-	head, controls := text[:min(len(text), opening)], 0
+	head := text[:min(len(text), opening)]
+	controls := 0
 	for _, char := range []byte(head) {
 		if char < ' ' && !strings.ContainsRune("\t\r\n\f", rune(char)) {
 			controls++

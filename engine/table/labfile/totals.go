@@ -69,7 +69,8 @@ func lastPlace(number string) float64 {
 
 // statisticsOf finds what all the numbers of the current row are of their columns.
 func (b *body) statisticsOf(r row) statistics {
-	found, varied := sum|mean|deviation|extreme, false
+	found := sum | mean | deviation | extreme
+	varied := false
 	for i, value := range b.values {
 		if value.Kind != cell.Numeric || !b.isNumeric(i) || i >= len(b.columns) {
 			continue
@@ -159,7 +160,8 @@ func (b *body) standsOut(r row) bool {
 	if len(b.lines) < 3 || first >= len(b.columns) {
 		return false
 	}
-	x, t := b.values[first].Number, &b.columns[first].tally
+	x := b.values[first].Number
+	t := &b.columns[first].tally
 	return r.afterGap || t.low >= 0 && x > 1.5*t.high || first == b.key && r.numbers > 1 && b.ordered && x < t.high
 }
 

@@ -205,7 +205,8 @@ func (w *workbook) value(sheet string, x, y int, stored string) (string, error) 
 		return "", err
 	}
 	if mayLackResult {
-		if stored, err = w.calculate(sheet, name, stored); err != nil {
+		stored, err = w.calculate(sheet, name, stored)
+		if err != nil {
 			return "", err
 		}
 	}

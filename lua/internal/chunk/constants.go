@@ -73,7 +73,8 @@ func (r *rewriter) hide(node any, shown map[glua.LValue]bool) ast.Expr {
 	if marked != nil {
 		*site = *marked
 	}
-	site.constant, site.isGlobal = constant, isGlobal
+	site.constant = constant
+	site.isGlobal = isGlobal
 	return hidden
 }
 

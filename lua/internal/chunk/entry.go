@@ -40,7 +40,8 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 		tree, err := parseSource(&Source{source.Name, text[:at] + " return " + strings.TrimPrefix(text[at:], "="), source.Before})
 		if err != nil && err.Incomplete {
 			unfinished = err
-			unfinished.Source, unfinished.Column = source, 0
+			unfinished.Source = source
+			unfinished.Column = 0
 		}
 		return tree
 	}
@@ -53,7 +54,8 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 	}
 	at := len(strings.TrimRight(text, "; \t\n"))
 	for range longestExpression {
-		if at = strings.LastIndexAny(text[:at], ";\n"); at < 0 {
+		at = strings.LastIndexAny(text[:at], ";\n")
+		if at < 0 {
 			break
 		}
 		if tree := returning(at + 1); tree != nil {

@@ -41,7 +41,8 @@ func (r *rewriter) named(expr ast.Expr, name string) ast.Expr {
 	case *ast.AttrGetExpr:
 		r.operation(e, &e.Object, &e.Key)
 	case *ast.ArithmeticOpExpr:
-		if r.operation(e, &e.Lhs, &e.Rhs); e.Operator == "^" {
+		r.operation(e, &e.Lhs, &e.Rhs)
+		if e.Operator == "^" {
 			return exactPower(e)
 		}
 	case *ast.RelationalOpExpr:
@@ -108,7 +109,8 @@ func (r *rewriter) concat(e *ast.StringConcatOpExpr) ast.Expr {
 	var parts []ast.Expr
 	rest := ast.Expr(e)
 	for link := e; link != nil; link, _ = rest.(*ast.StringConcatOpExpr) {
-		parts, rest = append(parts, link.Lhs), link.Rhs
+		parts = append(parts, link.Lhs)
+		rest = link.Rhs
 	}
 	parts = append(parts, rest)
 	r.expressions(parts)

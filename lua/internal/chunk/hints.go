@@ -133,7 +133,8 @@ func (s *scanner) unexpected(index int) *SyntaxError {
 	near, _, _ := strings.Cut(culprit.text, "\n")
 	near = fmt.Sprintf("near '%.40s'", near)
 	if atEnd {
-		near, err.Incomplete = "at the end of the text", true
+		near = "at the end of the text"
+		err.Incomplete = true
 	}
 	openLine := s.source.errorAt(open.offset, "", "").Line
 	closes := slices.Contains([]string{"end", "until", ")", "]", "}"}, culprit.text)

@@ -77,7 +77,8 @@ func (r *rewriter) gotoStatement(s *ast.GotoStmt) {
 
 func (r *rewriter) markJump(s *ast.GotoStmt, closes int) {
 	site := r.mark(s)
-	site.jumps, site.closes = true, closes
+	site.jumps = true
+	site.closes = closes
 }
 
 // The compiler fills a generic for's three hidden values properly only from a

@@ -34,7 +34,8 @@ func encode(op, a, b, c int) uint32 { return uint32(op)<<26 | uint32(a<<18|c<<9|
 func (r *rewriter) patch(proto *glua.FunctionProto) {
 	info := &Info{Source: r.source, Sites: map[int]*Site{}, helpers: r.helpers}
 	var definition *Site
-	if proto.LineDefined, definition = r.locate(proto.LineDefined); definition != nil {
+	proto.LineDefined, definition = r.locate(proto.LineDefined)
+	if definition != nil {
 		info.Name = definition.function
 	}
 	proto.LastLineDefined, _ = r.locate(proto.LastLineDefined)
@@ -45,11 +46,13 @@ func (r *rewriter) patch(proto *glua.FunctionProto) {
 		proto.NumUsedRegisters++
 	}
 	// The compiler reserves kilobytes for even the smallest function.
-	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
+	proto.Code = slices.Clone(proto.Code)
+	proto.DbgSourcePositions = slices.Clone(proto.DbgSourcePositions)
 	r.restoreConstants(proto)
 	for pc, tag := range proto.DbgSourcePositions {
 		line, site := r.locate(tag)
-		if proto.DbgSourcePositions[pc] = line; site == nil {
+		proto.DbgSourcePositions[pc] = line
+		if site == nil {
 			continue
 		}
 		info.Sites[pc] = site

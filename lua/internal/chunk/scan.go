@@ -52,7 +52,8 @@ func (s *scanner) scan() *SyntaxError {
 			s.tokens = append(s.tokens, next)
 			switch next.text {
 			case "(", "{", "[":
-				if s.open++; s.open > deepest {
+				s.open++
+				if s.open > deepest {
 					return s.source.errorAt(next.offset, tooDeep, "")
 				}
 			case ")", "}", "]":

@@ -70,13 +70,18 @@ func (r *rewriter) ascend() { r.depth-- }
 func (r *rewriter) within(s *scope, body func() []ast.Stmt) []ast.Stmt {
 	locals, registers := r.locals, r.registers
 	if s.function {
-		s.owner, r.registers = s, 0
+		s.owner = s
+		r.registers = 0
 	} else {
 		s.owner = r.scope.owner
 	}
-	s.parent, s.base, r.scope = r.scope, r.registers, s
+	s.parent = r.scope
+	s.base = r.registers
+	r.scope = s
 	statements := body()
-	r.scope, r.locals, r.registers = s.parent, locals, registers
+	r.scope = s.parent
+	r.locals = locals
+	r.registers = registers
 	return statements
 }
 
@@ -92,7 +97,8 @@ func (r *rewriter) temporaries(from ast.PositionHolder, n int, values ...ast.Exp
 	declaration := at(from, &ast.LocalAssignStmt{Exprs: values})
 	var uses []ast.Expr
 	for i := range n {
-		name, holds := "(temporary "+strconv.Itoa(r.registers)+")", Operand{}
+		name := "(temporary " + strconv.Itoa(r.registers) + ")"
+		holds := Operand{}
 		if i < len(values) {
 			holds = r.describe(values[i])
 		}

@@ -153,7 +153,8 @@ func (r *rewriter) describe(expr ast.Expr) Operand {
 func (r *rewriter) globalFields(table *ast.TableExpr) (fields []GlobalField) {
 	for _, field := range table.Fields {
 		value := r.describe(field.Value)
-		if fields = append(fields, value.Globals...); value.Kind != "global" {
+		fields = append(fields, value.Globals...)
+		if value.Kind != "global" {
 			continue
 		}
 		fields = append(fields, GlobalField{Global: value.Name})

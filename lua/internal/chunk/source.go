@@ -37,7 +37,8 @@ func Decode(name string, file []byte) *Source {
 // Line is the text of a line, counted from 1, or "" if there is none.
 func (s *Source) Line(n int) string {
 	for line := range strings.Lines(s.Text) {
-		if n--; n == s.Before {
+		n--
+		if n == s.Before {
 			return strings.TrimSuffix(line, "\n")
 		}
 	}

@@ -42,12 +42,14 @@ func (s *System) popen(L *glua.LState) int {
 		var from io.ReadCloser
 		command.Stdout = nil
 		from, err = command.StdoutPipe()
-		pipe, f.reader = from, bufio.NewReader(from)
+		pipe = from
+		f.reader = bufio.NewReader(from)
 	} else {
 		var to io.WriteCloser
 		command.Stdin = nil
 		to, err = command.StdinPipe()
-		pipe, f.writer = to, to
+		pipe = to
+		f.writer = to
 	}
 	if err == nil {
 		err = command.Start()

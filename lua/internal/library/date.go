@@ -21,7 +21,8 @@ func date(L *glua.LState) int {
 	var text strings.Builder
 	for {
 		plain, rest, _ := strings.Cut(template, "%")
-		if text.WriteString(plain); rest == "" {
+		text.WriteString(plain)
+		if rest == "" {
 			return returnText(L, text.String()+template[len(plain):])
 		}
 		text.WriteString(datePart(moment, rest[:1]))

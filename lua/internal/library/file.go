@@ -139,7 +139,8 @@ func (f *file) read(L *glua.LState, first int) int {
 		if err != nil {
 			return outcome(L, f.name, err)
 		}
-		if L.Push(value); value == glua.LNil {
+		L.Push(value)
+		if value == glua.LNil {
 			break
 		}
 	}
@@ -183,7 +184,8 @@ func (f *file) readLine(keepEnd bool) (glua.LValue, error) {
 	for errors.Is(err, bufio.ErrBufferFull) {
 		var part []byte
 		part, err = f.reader.ReadSlice('\n')
-		if line = append(line, part...); len(line) > LongestString {
+		line = append(line, part...)
+		if len(line) > LongestString {
 			return glua.LNil, errTooLong
 		}
 	}

@@ -23,15 +23,18 @@ func format(L *glua.LState) int {
 	template, argument := Text(L, 1), 1
 	for {
 		plain, rest, found := strings.Cut(template, "%")
-		if result.WriteString(plain); !found {
+		result.WriteString(plain)
+		if !found {
 			return returnText(L, result.String())
 		}
 		var d directive
-		if d, template = cutDirective(L, rest); d.verb == '%' {
+		d, template = cutDirective(L, rest)
+		if d.verb == '%' {
 			result.WriteByte('%')
 			continue
 		}
-		if argument++; argument > L.GetTop() {
+		argument++
+		if argument > L.GetTop() {
 			L.ArgError(argument, "no value")
 		}
 		result.WriteString(d.apply(L, argument))

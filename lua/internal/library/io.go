@@ -111,7 +111,8 @@ func (s *System) lines(L *glua.LState, f *file, closeAtEnd bool) int {
 	return Return(L, L.NewFunction(func(L *glua.LState) int {
 		check(L, f.usable(L).startReading())
 		line, err := f.readLine(false)
-		if check(L, err); line == glua.LNil && closeAtEnd {
+		check(L, err)
+		if line == glua.LNil && closeAtEnd {
 			check(L, s.close(f))
 		}
 		return Return(L, line)

@@ -74,7 +74,9 @@ func match(L *glua.LState) int {
 }
 
 func gmatch(L *glua.LState) int {
-	subject, sought, from := Text(L, 1), Text(L, 2), 0
+	subject := Text(L, 1)
+	sought := Text(L, 2)
+	from := 0
 	if strings.HasPrefix(sought, "^") { // Here it is no anchor.
 		sought = "%" + sought
 	}
@@ -117,7 +119,8 @@ func gsub(L *glua.LState) int {
 func (s *search) expand(template string, write func(string)) {
 	for {
 		plain, rest, _ := strings.Cut(template, "%")
-		if write(plain); rest == "" {
+		write(plain)
+		if rest == "" {
 			if plain != template {
 				s.L.RaiseError("%s", "invalid use of '%' in replacement string; write %% for a percent sign")
 			}

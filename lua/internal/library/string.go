@@ -62,7 +62,8 @@ func stringChar(L *glua.LState) int {
 	bytes := make([]byte, L.GetTop())
 	for i := range bytes {
 		code := Integer(L, i+1)
-		if bytes[i] = byte(code); int(bytes[i]) != code {
+		bytes[i] = byte(code)
+		if int(bytes[i]) != code {
 			L.ArgError(i+1, "invalid value; a byte is 0 to 255")
 		}
 	}
@@ -82,7 +83,9 @@ func changeCase(from, to byte) glua.LGFunction {
 }
 
 func repeat(L *glua.LState) int {
-	text, times, separator := Text(L, 1), Integer(L, 2), OptionalText(L, 3, "")
+	text := Text(L, 1)
+	times := Integer(L, 2)
+	separator := OptionalText(L, 3, "")
 	if times < 1 {
 		return returnText(L, "")
 	}

@@ -69,7 +69,8 @@ func unpack(L *glua.LState) int {
 }
 
 func concat(L *glua.LState) int {
-	items, separator := checkList(L), OptionalText(L, 2, "")
+	items := checkList(L)
+	separator := OptionalText(L, 2, "")
 	first, last := OptionalInteger(L, 3, 1), OptionalInteger(L, 4, items.length(L))
 	var joined strings.Builder
 	for i := first; i <= last; i++ {
@@ -79,7 +80,8 @@ func concat(L *glua.LState) int {
 			L.RaiseError("invalid value (%s) at index %d in table for 'concat'", TypeName(item), i)
 		}
 		CheckLength(L, float64(joined.Len()+len(text)))
-		if joined.WriteString(text); i < last {
+		joined.WriteString(text)
+		if i < last {
 			joined.WriteString(separator)
 		}
 	}
@@ -125,7 +127,8 @@ func maxN(L *glua.LState) int {
 
 // sortList works on a copy, so an error leaves the list as it was.
 func sortList(L *glua.LState) int {
-	table, before := L.CheckTable(1), L.OptFunction(2, nil)
+	table := L.CheckTable(1)
+	before := L.OptFunction(2, nil)
 	items := make([]glua.LValue, vm.Len(table))
 	for i := range items {
 		items[i] = table.RawGetInt(i + 1)

@@ -47,14 +47,17 @@ func (m *Matcher) accepts(class string, s int) bool {
 func inSet(set string, c byte) bool {
 	members, wanted := set[1:len(set)-1], true
 	if members[0] == '^' {
-		members, wanted = members[1:], false
+		members = members[1:]
+		wanted = false
 	}
 	for members != "" {
 		found, length := members[0] == c, 1
 		if members[0] == '%' && len(members) > 1 {
-			found, length = inClass(members[1], c), 2
+			found = inClass(members[1], c)
+			length = 2
 		} else if len(members) > 2 && members[1] == '-' {
-			found, length = members[0] <= c && c <= members[2], 3
+			found = members[0] <= c && c <= members[2]
+			length = 3
 		}
 		if found {
 			return wanted

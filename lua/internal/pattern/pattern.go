@@ -66,7 +66,8 @@ func (m *Matcher) fail(message string) int {
 
 // match gives the end of a match of pattern[p:] that starts at subject[s].
 func (m *Matcher) match(s, p int) int {
-	if m.steps++; m.steps%pollEvery == 0 && m.Err == nil {
+	m.steps++
+	if m.steps%pollEvery == 0 && m.Err == nil {
 		m.Err = m.ctx.Err()
 	}
 	if m.depth == deepest || m.Err != nil {
@@ -154,7 +155,8 @@ func (m *Matcher) open(s, p int) int {
 	}
 	capture := Span{Start: s, End: noMatch}
 	if strings.HasPrefix(m.pattern[p:], "()") {
-		capture.End, capture.IsPosition = s, true
+		capture.End = s
+		capture.IsPosition = true
 		p++
 	}
 	m.Captures = append(m.Captures, capture)
@@ -201,7 +203,8 @@ func (m *Matcher) balanced(s int, pair string) int {
 	for s++; s < len(m.subject); s++ {
 		switch m.subject[s] {
 		case pair[1]:
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return s + 1
 			}
 		case pair[0]:

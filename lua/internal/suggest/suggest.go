@@ -20,7 +20,8 @@ func Nearest(name string, candidates []string) (string, bool) {
 			continue
 		}
 		if edits := distance(typed, known); edits < least || edits == least && candidate < best {
-			best, least = candidate, edits
+			best = candidate
+			least = edits
 		}
 	}
 	return best, least <= allowed

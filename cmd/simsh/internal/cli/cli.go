@@ -70,7 +70,8 @@ func Main(process Process) (status int) {
 	root.SetErr(p.console.Err)
 	err := root.Execute()
 	if lost := p.console.Out.Failure(); err == nil && lost != nil {
-		err, p.understood = fmt.Errorf("output was lost: %w", lost), true
+		err = fmt.Errorf("output was lost: %w", lost)
+		p.understood = true
 	}
 	p.report(err)
 	p.console.FreshLine()

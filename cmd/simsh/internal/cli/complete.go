@@ -26,7 +26,8 @@ func completeScript(command *cobra.Command, args []string, typed string) ([]stri
 	entries, _ := os.ReadDir(".")
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() && name[0] != '.' && strings.HasPrefix(name, typed) {
-			matches, directive = append(matches, name+"/"), directive|cobra.ShellCompDirectiveNoSpace
+			matches = append(matches, name+"/")
+			directive = directive | cobra.ShellCompDirectiveNoSpace
 		}
 	}
 	return matches, directive

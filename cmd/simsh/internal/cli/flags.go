@@ -76,7 +76,8 @@ func (*settings) String() string { return "" }
 
 func (s *settings) Set(text string) error {
 	name, value, found := strings.Cut(text, "=")
-	if name = strings.TrimSpace(name); !found || name == "" {
+	name = strings.TrimSpace(name)
+	if !found || name == "" {
 		return errors.New("write NAME=VALUE with no spaces, as in --set dt=0.01")
 	}
 	*s = append(*s, bindings.Setting{Name: name, Value: value})

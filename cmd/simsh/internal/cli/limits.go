@@ -45,7 +45,8 @@ func (p *program) enforceLimits(prompts bool) (release func(outcome error) error
 		p.supervise = w.superviseEntry
 		return func(outcome error) error { return outcome }
 	}
-	w.whole, p.supervise = p.flags.limits.Watch(w.abandon), w.superviseRun
+	w.whole = p.flags.limits.Watch(w.abandon)
+	p.supervise = w.superviseRun
 	return func(outcome error) error {
 		w.whole.Stop()
 		if reason := w.whole.Exceeded(); reason != nil {

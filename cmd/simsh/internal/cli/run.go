@@ -47,7 +47,8 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	// Each error is shown as it happens, and the last one decides the status.
 	var outcome error
 	note := func(err error) {
-		if p.report(err); err != nil {
+		p.report(err)
+		if err != nil {
 			outcome = err
 		}
 	}
@@ -69,7 +70,8 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	if !failed {
 		outcome = closing
 	}
-	if outcome = release(outcome); outcome == nil {
+	outcome = release(outcome)
+	if outcome == nil {
 		return nil
 	}
 	if errors.Is(outcome, lua.ErrInterrupted) && p.termination.received.Load() {

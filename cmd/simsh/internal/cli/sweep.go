@@ -98,7 +98,8 @@ func (p *program) planSweep(s *sweep.Sweep, command *cobra.Command, args []strin
 	if err != nil {
 		return err
 	}
-	s.Seed, s.Setup = uint64(p.flags.seed), sweep.Setup{
+	s.Seed = uint64(p.flags.seed)
+	s.Setup = sweep.Setup{
 		Version: version(), Script: file.name, Source: file.source, Folder: file.folder, Args: args[1:], WorkDir: here,
 		Limits: p.flags.limits.Limits, Sandbox: p.flags.limits.sandbox, LogLevel: p.flags.logLevel.level,
 		Threads: cmp.Or(int(p.flags.speed.threads), 1), NoCompile: p.flags.speed.noCompile, // the cases keep the cores busy

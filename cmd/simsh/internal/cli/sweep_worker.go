@@ -66,7 +66,8 @@ func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome swee
 	p.report(err)
 	closing := workbench.Finish(context.Background(), err != nil)
 	p.report(closing)
-	if err = release(err); p.exceeded != nil {
+	err = release(err)
+	if p.exceeded != nil {
 		err = p.exceeded
 	} else if exit, ok := errors.AsType[*lua.Exit](err); ok {
 		err = fmt.Errorf("the script ended with status %d", exit.Code)

@@ -40,7 +40,8 @@ func (p *program) newShow(j job) *show {
 	s.options.Stdout = io.MultiWriter(s.options.Screen, s.server)
 	s.options.Stderr = io.MultiWriter(s.above.Writer(p.console.Err), s.server)
 	// A script in a sandbox may not start a server or a browser by itself.
-	if s.options.ViewAll = p.flags.view; p.flags.view || !s.options.Sandbox {
+	s.options.ViewAll = p.flags.view
+	if p.flags.view || !s.options.Sandbox {
 		s.options.Page = s.server
 	}
 	s.workbench = bindings.New(s.options)

@@ -183,7 +183,8 @@ func (e *Editor) endLine(mark string) {
 	last := e.frameOf(e.current)
 	last.after += mark
 	e.display.finish(last)
-	e.current, e.search = line{}, nil
+	e.current = line{}
+	e.search = nil
 	e.ended = true
 }
 
@@ -225,7 +226,8 @@ func (e *Editor) suspend(current line) line {
 func (e *Editor) makeRaw() (err error) {
 	e.modeMutex.Lock()
 	defer e.modeMutex.Unlock()
-	if e.cooked, err = term.MakeRaw(int(e.options.Keyboard.Fd())); err == nil {
+	e.cooked, err = term.MakeRaw(int(e.options.Keyboard.Fd()))
+	if err == nil {
 		fmt.Fprint(e.options.Output.Direct(), bracketPastes)
 	}
 	return err

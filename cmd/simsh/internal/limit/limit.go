@@ -62,12 +62,14 @@ func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 		poll = time.Tick(pollInterval)
 	}
 	exceed := func(reason error) {
-		if cancel(reason); graceOver == nil {
+		cancel(reason)
+		if graceOver == nil {
 			graceOver = time.After(Grace)
 		}
 	}
 	judge := func(certain Memory) {
-		if measured = nil; certain > l.Memory {
+		measured = nil
+		if certain > l.Memory {
 			exceed(l.outOfMemory())
 		}
 	}

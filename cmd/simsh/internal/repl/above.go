@@ -41,7 +41,8 @@ func (w aboveWriter) Write(text []byte) (int, error) {
 		return w.stream.Write(text)
 	}
 	whole := w.partial + string(text)
-	if w.partial = ""; !w.editing.Load() {
+	w.partial = ""
+	if !w.editing.Load() {
 		_, err := io.WriteString(w.stream, whole)
 		return len(text), err
 	}

@@ -121,7 +121,8 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 	for {
 		prompt := morePrompt
 		if len(statement) == 0 {
-			prompt, first = firstPrompt, s.console.Input.Lines()+1
+			prompt = firstPrompt
+			first = s.console.Input.Lines() + 1
 		}
 		if input := s.console.Input; input.IsKeyboard() && len(input.Pending()) == 0 {
 			s.broken = "" // What is typed after the error has been seen is meant to run.
@@ -172,7 +173,11 @@ func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string
 		if errors.Is(err, editor.ErrAbandoned) || errors.Is(err, io.EOF) && s.console.Input.IsKeyboard() {
 			interrupt()
 		}
-		s.deliver(func() { line, readErr, read = text, err, true }, interrupt)
+		s.deliver(func() {
+			line = text
+			readErr = err
+			read = true
+		}, interrupt)
 	}()
 	for !read {
 		var request func()
@@ -254,7 +259,8 @@ func Report(screen *terminal.Screen, err error) {
 	switch fromScript := errors.As(err, &scriptError); {
 	case errors.Is(err, lua.ErrInterrupted):
 		// In a file, the place shows which loop did not end.
-		if text = "interrupted"; fromScript && strings.HasSuffix(scriptError.File, ".lua") {
+		text = "interrupted"
+		if fromScript && strings.HasSuffix(scriptError.File, ".lua") {
 			text += fmt.Sprintf(" at %s:%d", scriptError.File, scriptError.Line)
 		}
 	case fromScript:

@@ -38,7 +38,8 @@ func ParseAxis(name, list string) (Axis, error) {
 			}
 			seen[value] = true
 		}
-		if axis.Values = append(axis.Values, values...); len(axis.Values) > MostCases {
+		axis.Values = append(axis.Values, values...)
+		if len(axis.Values) > MostCases {
 			return axis, fmt.Errorf("--set %s has more than %d values, which is the most that a sweep can run", name, MostCases)
 		}
 	}
@@ -80,7 +81,8 @@ func steps(first, last, step *big.Rat) ([]string, error) {
 	case count.Cmp(big.NewInt(MostCases)) >= 0:
 		return nil, fmt.Errorf("that is more than %d values, which is the most that a sweep can run; use a longer step", MostCases)
 	}
-	values, at := make([]string, count.Int64()+1), new(big.Rat).Set(first)
+	values := make([]string, count.Int64()+1)
+	at := new(big.Rat).Set(first)
 	for i := range values {
 		x, _ := at.Float64()
 		values[i] = formatExactly(x)

@@ -72,7 +72,8 @@ func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func
 			for c := range queue {
 				result, err := runCase(ctx, Request{Setup: r.setup, Case: c, Out: r.store.running(c)})
 				if err == nil {
-					result.Setup, result.Case = sum, c.checksum()
+					result.Setup = sum
+					result.Case = c.checksum()
 					err = r.store.commit(c, r.complete(c, result))
 				}
 				if err != nil {
@@ -166,7 +167,8 @@ func (l *logFile) Write(text []byte) (int, error) {
 	}
 	if l.size <= longestLog {
 		_, _ = l.file.Write(text)
-		if l.size += len(text); l.size > longestLog {
+		l.size += len(text)
+		if l.size > longestLog {
 			fmt.Fprintf(l.file, "\n(Output beyond %d MB is left out.)\n", longestLog>>20)
 		}
 	}

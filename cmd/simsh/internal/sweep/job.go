@@ -117,7 +117,8 @@ func (s *Sweep) await(ctx context.Context, array *job, work manifest) error {
 		fraction := work.fractionEnded(s.store.jobFolder(array.Run).marks())
 		s.Progress(fraction)
 		if fraction == 1 && !wasDone {
-			pause, wasDone = firstPoll/2, true
+			pause = firstPoll / 2
+			wasDone = true
 		}
 		if time.Since(asked) < pause {
 			continue
@@ -174,9 +175,11 @@ func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
 	if array.Cancelled {
 		return
 	}
-	arrived, told := make([]bool, len(work.Cases)), false
+	arrived := make([]bool, len(work.Cases))
+	told := false
 	for start := time.Now(); time.Since(start) < longestDiskDelay; {
-		marks, late := s.store.jobFolder(array.Run).marks(), 0
+		marks := s.store.jobFolder(array.Run).marks()
+		late := 0
 		for i, c := range work.Cases {
 			neverEnded := marks[stoppedMark(i%work.Shards)] && !marks[c.name()]
 			if !arrived[i] && !neverEnded {

@@ -97,7 +97,8 @@ func (s *Sweep) retireTable() error {
 	if !exists(table) {
 		return nil
 	}
-	sum, last := fileChecksum(table), s.store.lastReport()
+	sum := fileChecksum(table)
+	last := s.store.lastReport()
 	hasFailures := sum == last.Table && last.HasFailures
 	switch {
 	case hasFailures && !last.HasResults, hasContent(previous, sum):

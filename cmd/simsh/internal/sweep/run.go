@@ -63,7 +63,8 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 	}
 
 	cases := s.cases()
-	if err = s.awaitEarlierJob(ctx); err == nil && ctx.Err() == nil {
+	err = s.awaitEarlierJob(ctx)
+	if err == nil && ctx.Err() == nil {
 		err = s.complete(ctx, cases)
 	}
 	s.Progress(1)

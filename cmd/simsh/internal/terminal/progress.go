@@ -55,7 +55,8 @@ func (s *Screen) Progress(fraction float64) {
 	if now.Before(run.due) || s.midLine {
 		return
 	}
-	run.due, run.visible = now.Add(barInterval), true
+	run.due = now.Add(barInterval)
+	run.visible = true
 
 	// A bar that wrapped could not be erased.
 	columns, _ := s.Err.Size()

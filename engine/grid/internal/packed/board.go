@@ -37,7 +37,8 @@ func (b *Board) Get(x, y int) bool { return *b.word(x, y)>>(x&lastBit)&1 == 1 }
 func (b *Board) Set(x, y int, alive bool) { setBit(b.word(x, y), x, alive) }
 
 func setBit(word *uint64, x int, alive bool) {
-	if *word &^= 1 << (x & lastBit); alive {
+	*word &^= 1 << (x & lastBit)
+	if alive {
 		*word |= 1 << (x & lastBit)
 	}
 }
@@ -101,7 +102,8 @@ func (b *Board) Do(worker, block int) {
 	first, end := parallel.Span(block, b.strips(), b.stripsInBlock())
 	w.middle, w.last = b.beside(first - 1)
 	for i := first; i < end; i++ {
-		w.west, w.westLast = w.middle, w.last
+		w.west = w.middle
+		w.westLast = w.last
 		w.middle, w.last = b.beside(i)
 		w.east, _ = b.beside(i + 1)
 		b.stepping.rule.step(b.strip(b.next, i), w)

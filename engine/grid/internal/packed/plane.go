@@ -63,14 +63,17 @@ func (p *Plane) tileAt(key TileKey) *tile {
 		return t
 	}
 	if last := len(p.spare) - 1; last >= 0 {
-		t, p.spare = p.spare[last], p.spare[:last]
+		t = p.spare[last]
+		p.spare = p.spare[:last]
 	} else {
 		t = new(tile)
 	}
 	if p.byKey == nil {
 		p.byKey = map[TileKey]*tile{}
 	}
-	t.key, p.byKey[key], p.tiles = key, t, append(p.tiles, t)
+	t.key = key
+	p.byKey[key] = t
+	p.tiles = append(p.tiles, t)
 	for s := range sides {
 		if other := p.byKey[key.toward(s)]; other != nil {
 			t.around[s], other.around[s.opposite()] = other, t
@@ -170,7 +173,8 @@ func (p *Plane) Do(worker, block int) {
 
 // beside is the present strip on one side of a tile.
 func (p *Plane) beside(t *tile, s side) []uint64 {
-	if t = t.around[s]; t == nil {
+	t = t.around[s]
+	if t == nil {
 		t = &p.empty
 	}
 	return t.strips[p.now][:]
@@ -200,7 +204,8 @@ func (p *Plane) retile() {
 	}
 	p.tiles = slices.DeleteFunc(p.tiles, func(t *tile) bool {
 		needed := t.needed
-		if t.needed = false; !needed {
+		t.needed = false
+		if !needed {
 			p.drop(t)
 		}
 		return !needed

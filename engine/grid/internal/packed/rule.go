@@ -37,7 +37,8 @@ type stepping struct {
 }
 
 func (s *stepping) run(rule Rule, crew parallel.Pool, blocks int, task parallel.Task) {
-	if s.rule = rule; len(s.windows) < crew.Threads() {
+	s.rule = rule
+	if len(s.windows) < crew.Threads() {
 		s.windows = make([]window, crew.Threads())
 	}
 	crew.ParallelFor(blocks, task)

@@ -60,7 +60,8 @@ var (
 
 // Parse reads a cell. Space around it does not count.
 func Parse(text string) Value {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return Value{Kind: Gap}
 	}
 	if len(text) > longestNumber {
@@ -97,7 +98,8 @@ func accounting(text string) (value Value, ok bool) {
 		return value, false
 	}
 	value = Parse(size)
-	value.Number, value.Bracketed = -value.Number, bracketed
+	value.Number = -value.Number
+	value.Bracketed = bracketed
 	return value, value.Kind == Numeric
 }
 
@@ -130,7 +132,8 @@ func plain(text string) (value Value, ok bool) {
 	sign()
 	first, whole, fraction := at, digits(), 0
 	if at < len(text) && (text[at] == '.' || text[at] == ',') {
-		value.Decimal, standard[at] = text[at], '.'
+		value.Decimal = text[at]
+		standard[at] = '.'
 		at++
 		fraction = digits()
 		value.Doubtful = at == len(text) && fraction == 3 && whole >= 1 && whole <= 3 && text[first] != '0'
@@ -148,7 +151,8 @@ func plain(text string) (value Value, ok bool) {
 		return value, false
 	}
 	number, err := strconv.ParseFloat(string(standard), 64)
-	value.Number, value.Kind = number, Numeric
+	value.Number = number
+	value.Kind = Numeric
 	return value, err == nil
 }
 
@@ -158,10 +162,12 @@ func grouped(text string) (value Value, ok bool) {
 		value, ok = plain(ungrouped.Replace(text))
 	case commaGrouped.MatchString(text):
 		value, ok = plain(strings.ReplaceAll(text, ",", ""))
-		value.Decimal, value.Grouped = '.', true
+		value.Decimal = '.'
+		value.Grouped = true
 	case pointGrouped.MatchString(text):
 		value, ok = plain(strings.ReplaceAll(text, ".", ""))
-		value.Decimal, value.Grouped = ',', true
+		value.Decimal = ','
+		value.Grouped = true
 	}
 	value.Doubtful = false
 	return value, ok
