@@ -60,8 +60,8 @@ func checkCoroutine(L *glua.LState) *coroutine {
 }
 
 func (c coroutines) create(L *glua.LState) *coroutine {
-	const deepestCoroutineCalls = 4000 // A thread costs a byte for each, and there may be thousands.
-	co := &coroutine{command: &c.command, body: L.CheckFunction(1), thread: c.newThread(threadOptions(deepestCoroutineCalls))}
+	const maxCoroutineCallDepth = 4000 // A thread costs a byte for each, and there may be thousands.
+	co := &coroutine{command: &c.command, body: L.CheckFunction(1), thread: c.newThread(threadOptions(maxCoroutineCallDepth))}
 	co.thread.SetContext(co)
 	return co
 }
@@ -115,7 +115,7 @@ func (c coroutines) transfer(L *glua.LState, co *coroutine, first int) ([]glua.L
 	if status := c.status(co); status != "suspended" {
 		return nil, c.errorWithValue(L, glua.LString("cannot resume "+status+" coroutine"))
 	}
-	if len(c.running) > deepestThreads {
+	if len(c.running) > maxThreadDepth {
 		return nil, c.errorAt(L, "stack overflow")
 	}
 	var arguments []glua.LValue

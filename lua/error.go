@@ -32,7 +32,7 @@ type Error struct {
 	File    string // "" if no script was running
 	Line    int
 	Message string
-	Hint    string // how to mend it, if that is known
+	Hint    string // how to fix it, if that is known
 
 	source *chunk.Source
 	column int
@@ -136,8 +136,8 @@ func (e *Error) place(fn *glua.LFunction, line int) {
 	}
 }
 
-// say sets the message, and makes pcall's value the message with its position.
-func (e *Error) say(message string) *Error {
+// setMessage sets the message, and makes pcall's value the message with its position.
+func (e *Error) setMessage(message string) *Error {
 	e.Message = message
 	e.value = nil
 	e.value = glua.LString(e.Error())

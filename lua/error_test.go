@@ -41,10 +41,11 @@ func TestMessages(t *testing.T) {
 		"for x in {} do end":                       "1: attempt to loop over a table",
 		"math.sqrt(v)":                             "1: bad argument #1 to 'sqrt' (number expected, got vec)",
 		"math.sqrt()":                              "1: bad argument #1 to 'sqrt' (number expected, got no value)",
-		"local mass = 1 math.max(1, mas)":          "1: bad argument #2 to 'max' (number expected, got nil); global 'mas' is nil; did you mean 'mass'?",
-		"x = ('a'):rep({})":                        "1: bad argument #1 to 'rep' (number expected, got table)",
-		"io.stdout.write('a')":                     "1: bad argument #1 to 'write' (file expected, got string)",
-		"x = ('5%'):format()":                      "1: invalid option '%' to 'format'; write %% for a percent sign",
+		"local mass = 1 math.max(1, mas)": "1: bad argument #2 to 'max' (number expected, got nil); global 'mas' is nil; " +
+			"did you mean 'mass'?",
+		"x = ('a'):rep({})":                            "1: bad argument #1 to 'rep' (number expected, got table)",
+		"io.stdout.write('a')":                         "1: bad argument #1 to 'write' (file expected, got string)",
+		"x = ('5%'):format()":                          "1: invalid option '%' to 'format'; write %% for a percent sign",
 		"error(setmetatable({}, {__tostring = type}))": "1: table",
 		"error{message = 'words'}":                     "1: words",
 		"error()":                                      "1: error raised with nil and no message",
@@ -97,8 +98,10 @@ func TestHints(t *testing.T) {
 		"x = 1\n# note": "--", "f(mass = 1)": "braces", "t = {a: 1}": "name = value", "t = {a = 1\nb = 2}": "comma", "t.end = 1": "reserved",
 		"for i in 1 to 3 do end": "for i = 1, 10", "x = 'a' + 'b'": "..", "local k = 2 x = k(3)": "product", "t = {} x = t[0] + 1": "start at 1",
 		"x = 1 < 2 < 3": "a < x and x < b", "x = math.random * 2": "()", "require('a.lua')": `require("a")`,
-		"ball = {mass = 1} ball:mass()": "write ball.mass,", "ball = {mass = 1} x = ball.mass()": "write ball.mass,", "b = {k = 1} b.k(2)": "product",
-		"x = math:sqrt(4)": "with a dot", "print(w:energy)": "x:energy()", "t = {e = w:energy}": "x:energy()", "t = {pos: print(1)}": "pos = print(",
+		"ball = {mass = 1} ball:mass()":     "write ball.mass,",
+		"ball = {mass = 1} x = ball.mass()": "write ball.mass,", "b = {k = 1} b.k(2)": "product",
+		"x = math:sqrt(4)": "with a dot", "print(w:energy)": "x:energy()",
+		"t = {e = w:energy}": "x:energy()", "t = {pos: print(1)}": "pos = print(",
 		"t = {pos = (1, 2)}": "vec(1, 2)", "1 + 1": "print(", "x = not 1 > 0": "not (a < b)", "for i in range(3) do end": "for i = 1",
 		"x = math.ln(2)": "math.log", "t = {} t:append(1)": "table.insert",
 		"local math = {} math.sqrt(2)": "hides", "table = 3 table.insert({}, 1)": "hides", "local type = 'ball' x = type(1)": "hides",
@@ -110,7 +113,8 @@ func TestHints(t *testing.T) {
 }
 
 func TestAVariableNamedLikeABuiltInIsNotBlamedForOtherFaults(t *testing.T) {
-	for _, script := range []string{"local table = {} table.legs()", "local type = error type('x')", "local io = {read = error} io.read()", "math.sqrt()"} {
+	for _, script := range []string{"local table = {} table.legs()",
+		"local type = error type('x')", "local io = {read = error} io.read()", "math.sqrt()"} {
 		if hint := failure(t, script).Hint; hint != "" {
 			t.Errorf("%s: got the hint %q", script, hint)
 		}
@@ -137,7 +141,8 @@ hint: Lua writes "not equal" as ~=`,
 		}
 	}
 	deep := failure(t, "local function f() f() end f() -- \x1b[2J")
-	if report := deep.Report(false); strings.Count(report, "\n") > 20 || strings.Contains(report, "\x1b") || !strings.HasSuffix(report, "main chunk") {
+	if report := deep.Report(false); strings.Count(report, "\n") > 20 ||
+		strings.Contains(report, "\x1b") || !strings.HasSuffix(report, "main chunk") {
 		t.Errorf("the report is not fit for a terminal:\n%s", report)
 	}
 	if !strings.Contains(deep.Report(true), "\x1b[") {
@@ -150,7 +155,8 @@ func TestCaughtErrors(t *testing.T) {
 		"pcall(refuse)", "false stdin:1: 100% refused",
 		"local t = {} return select(2, pcall(callback, function() error(t) end)) == t", "true",
 		"local f pcall(function() local x = 5 f = function() return x end crash() end) pcall(type, 1, 2, 3) return f()", "5",
-		"xpcall(function()\nerror('m') end, debug.traceback)", "false stdin:2: m\nstack traceback:\n  stdin:2: in the function at line 1\n  stdin:1: in main chunk",
+		"xpcall(function()\nerror('m') end, debug.traceback)",
+		"false stdin:2: m\nstack traceback:\n  stdin:2: in the function at line 1\n  stdin:1: in main chunk",
 		"loadstring('x =')", `nil [string "x ="]:1: syntax error at the end of the text`,
 	)
 }

@@ -57,7 +57,7 @@ func (h *Host) Lookup(name string) glua.LValue {
 	return h.main.G.Global.RawGetString(name)
 }
 
-// keep takes a local's own cell from a closure, so later entries share it with earlier closures.
+// keep takes a local's upvalue from a closure, so later entries share it with earlier closures.
 func (h *Host) keep(L *glua.LState) int {
 	h.locals[L.CheckString(1)] = L.CheckFunction(2).Upvalues[0]
 	return 0

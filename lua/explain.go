@@ -53,30 +53,30 @@ func (h *Host) explainInstruction(f frame, message string) *Error {
 			name = *name.Owner
 		}
 		if says("attempt to index a non-table object(" + object.Type().String()) { // and not what its __index led to
-			return h.misuse(L, "index", name, object)
+			return h.typeError(L, "index", name, object)
 		}
 	case says("table index is nil") && site.Operand(1).Kind != "":
-		return h.errorAt(L, message+h.aside(f, site.Operand(1)))
+		return h.errorAt(L, message+h.nilOperandNote(f, site.Operand(1)))
 	case says("attempt to call") && op == glua.OP_TFORLOOP:
 		e := h.errorAt(L, "attempt to loop over "+withArticle(a))
 		e.Hint = "write: for i, v in ipairs(list) do, or: for key, v in pairs(table) do"
 		return e
 	case says("attempt to call") && (op == glua.OP_CALL || op == glua.OP_TAILCALL):
-		return h.misuse(L, "call", site.Operand(0), a)
+		return h.typeError(L, "call", site.Operand(0), a)
 	case says("cannot perform") && op != glua.OP_CONCAT:
 		return h.arithmeticError(L, f.Operand(L, code.B()), f.Operand(L, code.C()))
 	case says("__unm"):
 		return h.arithmeticError(L, f.Operand(L, code.B()), glua.LNil)
 	case says("__len"):
-		return h.misuse(L, "get length of", site.Operand(0), f.Operand(L, code.B()))
+		return h.typeError(L, "get length of", site.Operand(0), f.Operand(L, code.B()))
 	case says("attempt to compare"):
 		return h.comparisonError(f, f.Operand(L, code.B()), f.Operand(L, code.C()))
 	}
 	return nil
 }
 
-// misuse says that value, which the script called name, cannot be used so.
-func (h *Host) misuse(L *glua.LState, verb string, name chunk.Operand, value glua.LValue) *Error {
+// typeError is the error "attempt to <verb> <name> (a <type> value)".
+func (h *Host) typeError(L *glua.LState, verb string, name chunk.Operand, value glua.LValue) *Error {
 	what := library.Article(library.TypeName(value)) + " value"
 	if name.Kind != "" {
 		what = fmt.Sprintf("%s '%s' (%s)", name.Kind, name.Name, what)
@@ -85,7 +85,7 @@ func (h *Host) misuse(L *glua.LState, verb string, name chunk.Operand, value glu
 		what += h.didYouMean(h.scriptFrame(L), name)
 	}
 	e := h.errorAt(L, "attempt to "+verb+" "+what)
-	e.Hint = cmp.Or(e.Hint, h.misuseHint(h.scriptFrame(L), verb, name, value))
+	e.Hint = cmp.Or(e.Hint, h.typeErrorHint(h.scriptFrame(L), verb, name, value))
 	return e
 }
 
@@ -101,11 +101,11 @@ func (h *Host) arithmeticError(L *glua.LState, left, right glua.LValue) *Error {
 	if site != nil && site.Role != "" {
 		message := fmt.Sprintf("'for' %s must be a number, not %s", site.Role, withArticle(culprit))
 		if culprit == glua.LNil {
-			message += h.aside(f, name)
+			message += h.nilOperandNote(f, name)
 		}
 		return h.errorAt(L, message)
 	}
-	e := h.misuse(L, "perform arithmetic on", name, culprit)
+	e := h.typeError(L, "perform arithmetic on", name, culprit)
 	if culprit.Type() == glua.LTString {
 		e.Hint = "join strings with .., as in \"x = \" .. x"
 	}
@@ -120,9 +120,9 @@ func (h *Host) comparisonError(f frame, left, right glua.LValue) *Error {
 	message := fmt.Sprintf("attempt to compare %s with %s", withArticle(left), withArticle(right))
 	switch {
 	case left == glua.LNil:
-		message += h.aside(f, site.Operand(0))
+		message += h.nilOperandNote(f, site.Operand(0))
 	case right == glua.LNil:
-		message += h.aside(f, site.Operand(1))
+		message += h.nilOperandNote(f, site.Operand(1))
 	case library.TypeName(left) == library.TypeName(right):
 		message = fmt.Sprintf("attempt to compare two %s values", library.TypeName(left))
 	}
@@ -135,8 +135,8 @@ func (h *Host) comparisonError(f frame, left, right glua.LValue) *Error {
 	return e
 }
 
-// aside names a nil that the message has mentioned.
-func (h *Host) aside(f frame, name chunk.Operand) string {
+// nilOperandNote names a nil that the message has mentioned.
+func (h *Host) nilOperandNote(f frame, name chunk.Operand) string {
 	if name.Kind == "" {
 		return ""
 	}

@@ -38,7 +38,7 @@ func NewFiles(options Options) *Files {
 
 // Temporary makes a file to write and read back, which release closes and removes.
 func (f *Files) Temporary() (file *os.File, release func() error, err error) {
-	path := draftIn(f.disk.TempDir())
+	path := temporaryPathIn(f.disk.TempDir())
 	file, err = f.disk.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return nil, nil, err
@@ -51,7 +51,7 @@ func (f *Files) Temporary() (file *os.File, release func() error, err error) {
 	return file, func() error { return errors.Join(file.Close(), f.disk.Remove(path)) }, nil
 }
 
-func draftIn(folder string) string { return filepath.Join(folder, ".simsh-"+rand.Text()) }
+func temporaryPathIn(folder string) string { return filepath.Join(folder, ".simsh-"+rand.Text()) }
 
 // Open opens a file of data, which Write will then not replace.
 func (f *Files) Open(name string) (io.ReadCloser, error) {
@@ -184,7 +184,7 @@ func (f *Files) rename(from, to string) error {
 	return err
 }
 
-// cannotOpen words a failure of the file system, and passes any other error on.
+// cannotOpen rewords an error of the file system, and passes any other error on.
 func cannotOpen(name string, tried []string, err error) error {
 	cause := systemCause(err)
 	if cause == nil {

@@ -64,7 +64,8 @@ func TestWriteIsWholeOrNothing(t *testing.T) {
 func TestEveryLoaderMends(t *testing.T) {
 	const swap = "local a, b = 1, 2 a, b = b, a return a .. b"
 	h := inFolder(t, map[string]string{
-		"script/swap.lua": "\ufeff#!shell\r\n" + swap, "script/pack/init.lua": swap, "script/ring.lua": "require 'ring'", "script/bad.lua": "\nx += 1",
+		"script/swap.lua": "\ufeff#!shell\r\n" + swap, "script/pack/init.lua": swap,
+		"script/ring.lua": "require 'ring'", "script/bad.lua": "\nx += 1",
 		"script/shy.lua": "assert(ready) return {}",
 	})
 	converse(t, h,

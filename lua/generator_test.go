@@ -54,7 +54,8 @@ func (g *generator) values(depth int) string {
 
 func (g *generator) value(depth int) string {
 	if depth == 0 {
-		return g.pick(g.variable(), g.variable(), g.variable(), g.pick("nil", "true", "false", "010", "2.5", "'s'"), g.pick("...", "(...)", "none()"))
+		return g.pick(g.variable(), g.variable(), g.variable(),
+			g.pick("nil", "true", "false", "010", "2.5", "'s'"), g.pick("...", "(...)", "none()"))
 	}
 	inner := func() string { return g.value(g.IntN(depth)) }
 	numeric := func() string { return "n(" + inner() + ")" }
@@ -95,12 +96,14 @@ func (g *generator) statement(depth int) string {
 	}
 	switch g.IntN(5) {
 	case 0:
-		return fmt.Sprintf("if %s then %s elseif %s then %s else %s end", g.value(2), g.block(depth-1), g.value(1), g.pick("", g.block(0)), g.block(depth-1))
+		return fmt.Sprintf("if %s then %s elseif %s then %s else %s end", g.value(2),
+			g.block(depth-1), g.value(1), g.pick("", g.block(0)), g.block(depth-1))
 	case 1:
 		return "do " + g.block(depth-1) + " end"
 	case 2:
 		inner := &generator{Rand: g.Rand}
-		return fmt.Sprintf(g.pick("pcall(function(c, ...) %s; error() end, %s)", "coroutine.wrap(function(c, ...) %s end)(%s)", "all(function(a, b, ...) %s end)(%s)"),
+		return fmt.Sprintf(g.pick("pcall(function(c, ...) %s; error() end, %s)",
+			"coroutine.wrap(function(c, ...) %s end)(%s)", "all(function(a, b, ...) %s end)(%s)"),
 			inner.block(depth-1), g.values(1))
 	}
 	g.loops++

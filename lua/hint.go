@@ -19,8 +19,8 @@ func notANumber(L *glua.LState, value glua.LValue) string {
 	return glua.LVAsString(L.GetMetaField(value, NotANumber))
 }
 
-// misuseHint is the way out of an attempt to use value, which the script called name, as verb says; or "".
-func (h *Host) misuseHint(f frame, verb string, name chunk.Operand, value glua.LValue) string {
+// typeErrorHint suggests a fix for a failed attempt to verb the value that the script called name; or is "".
+func (h *Host) typeErrorHint(f frame, verb string, name chunk.Operand, value glua.LValue) string {
 	site := f.site()
 	// a.b() and a:b(…) are never products.
 	askedOfOwner := name.Kind == "method" || name.Kind == "field" && site != nil && len(site.Operands) == 1
@@ -75,8 +75,8 @@ func (h *Host) noteBuiltins() {
 	h.main.G.Global.ForEach(func(name, value glua.LValue) { h.builtins[name.String()] = value })
 }
 
-// hiddenBuiltin explains a failure that comes of a variable named like a built-in, as after local data = { … }; or is "".
-func (h *Host) hiddenBuiltin(f frame) string {
+// shadowedBuiltinHint explains a failure that comes of a variable named like a built-in, as after local data = { … }; or is "".
+func (h *Host) shadowedBuiltinHint(f frame) string {
 	name, member := f.site().Operand(0), ""
 	if name.Kind == "" {
 		return ""

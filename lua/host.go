@@ -1,5 +1,5 @@
-// Package lua runs Lua 5.1 scripts on gopher-lua, with that library's faults
-// mended, errors that name the line and the variable, and commands that can be
+// Package lua runs Lua 5.1 scripts on gopher-lua, with workarounds for that
+// library's bugs, errors that name the line and the variable, and commands that can be
 // interrupted. A Host belongs to one goroutine at a time.
 package lua
 
@@ -9,13 +9,11 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"time"
 
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/library"
-	"github.com/simsh/simsh/lua/internal/number"
 )
 
 // Options configure a Host. A nil stream is empty, or discards what it is given.
@@ -64,7 +62,7 @@ type Host struct {
 	command  command
 	commands int            // in progress, one inside another
 	running  []*glua.LState // the threads that are in a call, outermost first
-	idle     []*sideThread
+	idle     []*pcallThread
 	threads  int // side threads made
 	exit     *Exit
 
@@ -81,7 +79,7 @@ type Host struct {
 func New(options Options) *Host {
 	options.Stdout, options.Stderr = cmp.Or(options.Stdout, io.Discard), cmp.Or(options.Stderr, io.Discard)
 	h := &Host{
-		main:   glua.NewState(threadOptions(deepestCalls)),
+		main:   glua.NewState(threadOptions(maxCallDepth)),
 		stderr: options.Stderr,
 		files:  NewFiles(options),
 		names:  map[*glua.LFunction]string{},
@@ -114,38 +112,6 @@ func (h *Host) Files() *Files { return h.files }
 
 // Context is the running command's, for Go loops to poll. It is never nil.
 func (h *Host) Context() context.Context { return h.command.Context }
-
-// command is the context of every thread. It follows the running command, so a
-// coroutine outlives the one that made it.
-type command struct {
-	context.Context
-	done    <-chan struct{}
-	delayed context.Context // ends a grace later; made when first needed
-}
-
-// grace is long enough for most frames to end, and short enough that an interrupt still feels immediate.
-const grace = 200 * time.Millisecond
-
-// WithInterruptGrace runs work that watches prompt, the command's context, so as to end at a safe point of its own.
-// Meanwhile an interrupt reaches [Host.Context], and any Lua code that the work calls, only after a short grace.
-func (h *Host) WithInterruptGrace(work func(prompt context.Context) error) error {
-	prompt := h.command.Context
-	if h.command.delayed == nil {
-		delayed, cancel := context.WithCancelCause(context.WithoutCancel(prompt))
-		context.AfterFunc(prompt, func() { time.AfterFunc(grace, func() { cancel(context.Cause(prompt)) }) })
-		h.command.delayed = delayed
-	}
-	outer := h.command
-	defer func() { h.command = outer }()
-	h.command.Context = outer.delayed
-	h.command.done = outer.delayed.Done()
-	return work(prompt)
-}
-
-func (c *command) set(ctx context.Context) { *c = command{Context: ctx, done: ctx.Done()} }
-
-// Done is called before every instruction, so it only reads a field.
-func (c *command) Done() <-chan struct{} { return c.done }
 
 // Do runs fn as one command, which ctx can interrupt. The error is an *Error,
 // for which errors.Is may find ErrInterrupted, or an *Exit. Commands can nest,
@@ -198,18 +164,3 @@ func (h *Host) Run(ctx context.Context, name string, source []byte, args []strin
 		L.Call(len(args), 0)
 	})
 }
-
-// ToString is Lua's tostring. It may call __tostring, so it can raise an error.
-func ToString(L *glua.LState, v glua.LValue) string { return library.ToString(L, v) }
-
-// TypeName is the type of v as errors name it: for a userdata, its metatable's __name.
-func TypeName(v glua.LValue) string { return library.TypeName(v) }
-
-// FormatNumber writes x as Lua does, with %.14g.
-func FormatNumber(x float64) string { return number.Format(x) }
-
-// Arithmetic is Lua's operator +, -, *, /, % or ^ on numbers, for a type that must give the same digits.
-func Arithmetic(symbol string) func(x, y float64) float64 { return number.Operator(symbol) }
-
-// ParseNumber reads a number as tonumber does.
-func ParseNumber(text string) (float64, bool) { return number.Parse(text) }

@@ -119,7 +119,8 @@ func TestPrompt(t *testing.T) {
 		t.Errorf("after a failed entry: %s", got)
 	}
 	for text, incomplete := range map[string]bool{
-		"for i = 1, 2 do": true, "1 +": true, "f(1,": true, "t = {": true, "s = [[a": true, "--[[ a": true, "x = 1\nx +": true, "if x then\nx": true,
+		"for i = 1, 2 do": true, "1 +": true, "f(1,": true, "t = {": true,
+		"s = [[a": true, "--[[ a": true, "x = 1\nx +": true, "if x then\nx": true,
 		"s = 'a": false, "x = = 1": false, "y = 2 x": false, "end": false, "f(1))": false, "for i = 1, 2 do\nx = = 1": false,
 	} {
 		if _, err := h.Eval(t.Context(), text); err == nil || errors.Is(err, lua.ErrIncomplete) != incomplete {

@@ -18,13 +18,13 @@ var (
 type inputs struct {
 	// A file is known by its real path, in case an editor or a logger has changed it since it was read, and by its identity,
 	// which covers hard links and file systems that ignore case. Identities cannot be hashed, so they are grouped by stamp.
-	byPath  map[string]error
-	byStamp map[stamp][]input
+	byPath    map[string]error
+	byVersion map[fileVersion][]input
 	// written has the run's own files by real path: each with its stamp when saved, or the zero stamp if the script has opened it to write.
-	written map[string]stamp
+	written map[string]fileVersion
 }
 
-type stamp struct{ size, modified int64 }
+type fileVersion struct{ size, modified int64 }
 
 type input struct {
 	info   fs.FileInfo
@@ -32,10 +32,12 @@ type input struct {
 }
 
 func newInputs() inputs {
-	return inputs{byPath: map[string]error{}, byStamp: map[stamp][]input{}, written: map[string]stamp{}}
+	return inputs{byPath: map[string]error{}, byVersion: map[fileVersion][]input{}, written: map[string]fileVersion{}}
 }
 
-func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+func versionOf(info fs.FileInfo) fileVersion {
+	return fileVersion{info.Size(), info.ModTime().UnixNano()}
+}
 
 // add notes a file with the reason for keeping it.
 func (in inputs) add(path string, reason error) {
@@ -44,23 +46,23 @@ func (in inputs) add(path string, reason error) {
 	if err != nil {
 		return
 	}
-	if saved := in.written[key]; saved != (stamp{}) && saved != stampOf(info) {
+	if saved := in.written[key]; saved != (fileVersion{}) && saved != versionOf(info) {
 		delete(in.written, key) // Another program has changed it, as when a person fills in a table.
 	}
 	if in.byPath[key] != nil {
 		return
 	}
 	in.byPath[key] = reason
-	in.byStamp[stampOf(info)] = append(in.byStamp[stampOf(info)], input{info, reason})
+	in.byVersion[versionOf(info)] = append(in.byVersion[versionOf(info)], input{info, reason})
 }
 
 func (in inputs) noteSaved(path string) {
 	if info, err := os.Stat(path); err == nil {
-		in.written[realPath(path)] = stampOf(info)
+		in.written[realPath(path)] = versionOf(info)
 	}
 }
 
-func (in inputs) noteWritten(path string) { in.written[realPath(path)] = stamp{} }
+func (in inputs) noteWritten(path string) { in.written[realPath(path)] = fileVersion{} }
 
 func (in inputs) wasWritten(path string) bool {
 	_, found := in.written[realPath(path)]
@@ -85,7 +87,7 @@ func (in inputs) reason(path string, info fs.FileInfo) error {
 	if reason := in.byPath[key]; reason != nil {
 		return reason
 	}
-	for _, other := range in.byStamp[stampOf(info)] {
+	for _, other := range in.byVersion[versionOf(info)] {
 		if os.SameFile(info, other.info) {
 			return other.reason
 		}

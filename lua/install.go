@@ -44,7 +44,7 @@ func (h *Host) install(options Options) {
 	}
 	var confinedIO, confinedOS library.Functions
 	if options.Sandbox {
-		confinedIO, confinedOS = h.confine()
+		confinedIO, confinedOS = h.sandboxedLibraries()
 	}
 	coroutine, yield := h.coroutineLibrary()
 	loaded, packages := L.NewTable(), L.NewTable()
@@ -117,7 +117,7 @@ func (h *Host) fill(table *glua.LTable, values members, functions ...library.Fun
 	all := members{}
 	maps.Copy(all, values)
 	bodies := library.Functions{}
-	for _, group := range functions { // A later one has the last word.
+	for _, group := range functions { // A later group overrides an earlier one.
 		maps.Copy(bodies, group)
 	}
 	for name, body := range bodies {

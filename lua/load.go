@@ -64,7 +64,7 @@ func (h *Host) load(L *glua.LState) int {
 	var text string
 	if L.Get(1).Type() == glua.LTFunction {
 		var err error
-		text, err = h.gather(L)
+		text, err = h.readChunk(L)
 		if err != nil {
 			return loadResult(L, nil, err, 0)
 		}
@@ -75,14 +75,14 @@ func (h *Host) load(L *glua.LState) int {
 	return loadResult(L, fn, err, 4)
 }
 
-// gather joins the pieces that load's reader function gives.
-func (h *Host) gather(L *glua.LState) (string, error) {
+// readChunk joins the pieces that load's reader function gives.
+func (h *Host) readChunk(L *glua.LState) (string, error) {
 	var text strings.Builder
 	for {
 		value, failure := h.call(L.Get(1))
 		if failure != nil {
 			h.catch(L, failure)
-			return "", h.export(failure)
+			return "", h.toGoError(failure)
 		}
 		piece, isText := library.AsText(value)
 		if !isText && value != glua.LNil {
@@ -134,7 +134,7 @@ type modules struct {
 	loading          map[string]bool
 }
 
-// require forgets a module that failed, so that it can be mended and tried again at the prompt.
+// require forgets a module that failed, so that it can be fixed and tried again at the prompt.
 func (m *modules) require(L *glua.LState) int {
 	name := library.Text(L, 1)
 	if module := m.loaded.RawGetString(name); glua.LVAsBool(module) {

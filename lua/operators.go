@@ -45,7 +45,7 @@ func (h *Host) concat(L *glua.LState) int {
 				if glua.LVCanConvToString(L.Get(first)) {
 					first = last
 				}
-				h.throw(L, h.misuse(L, "concatenate", h.scriptFrame(L).site().Operand(first-1), L.Get(first)))
+				h.throw(L, h.typeError(L, "concatenate", h.scriptFrame(L).site().Operand(first-1), L.Get(first)))
 			}
 		}
 		L.Replace(first, L.Get(-1))

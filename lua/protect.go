@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	deepestCalls   = 20000 // on one thread, as in standard Lua
-	deepestThreads = 200   // protected calls and coroutines inside one another
+	maxCallDepth   = 20000 // on one thread, as in standard Lua
+	maxThreadDepth = 200   // protected calls and coroutines inside one another
 )
 
 func threadOptions(calls int) glua.Options {
@@ -27,18 +27,18 @@ func (h *Host) newThread(options glua.Options) *glua.LState {
 	return L
 }
 
-// A sideThread runs protected calls. An error cuts every local of its thread
-// off from its closures, so it must not happen on the thread that catches it.
-type sideThread struct {
+// A pcallThread runs protected calls. An error closes every upvalue of its thread,
+// so it must not happen on the thread that catches it.
+type pcallThread struct {
 	*glua.LState
 	entry *glua.LFunction
 	body  func(L *glua.LState) // or nil, to call the first value on the stack with the rest
 }
 
 // acquire gives a thread on which to push a function and its arguments, or set a body.
-func (h *Host) acquire() *sideThread {
+func (h *Host) acquire() *pcallThread {
 	if len(h.idle) == 0 {
-		h.idle = append(h.idle, h.newSideThread())
+		h.idle = append(h.idle, h.newPcallThread())
 	}
 	t := h.idle[len(h.idle)-1]
 	h.idle = h.idle[:len(h.idle)-1]
@@ -46,24 +46,24 @@ func (h *Host) acquire() *sideThread {
 	return t
 }
 
-func (h *Host) release(t *sideThread) {
+func (h *Host) release(t *pcallThread) {
 	t.SetTop(0)
 	t.body = nil
 	h.idle = append(h.idle, t)
 }
 
-func (h *Host) newSideThread() *sideThread {
+func (h *Host) newPcallThread() *pcallThread {
 	// A call stack of fixed size is faster but takes 1.6 MB. The first few do nearly all the work.
 	const fixedStacks = 3
-	options := threadOptions(deepestCalls)
+	options := threadOptions(maxCallDepth)
 	options.MinimizeStackMemory = h.threads >= fixedStacks
 	h.threads++
-	t := &sideThread{LState: h.newThread(options)}
+	t := &pcallThread{LState: h.newThread(options)}
 	t.SetContext(&h.command)
 	onError := h.onError
 	t.entry = h.Function(func(L *glua.LState) int {
 		L.Panic = onError // PCall has just replaced it.
-		if len(h.running) > deepestThreads {
+		if len(h.running) > maxThreadDepth {
 			L.RaiseError("stack overflow")
 		}
 		if t.body != nil {
@@ -77,7 +77,7 @@ func (h *Host) newSideThread() *sideThread {
 }
 
 // run leaves the results on the thread's stack.
-func (h *Host) run(t *sideThread) *Error {
+func (h *Host) run(t *pcallThread) *Error {
 	depth := len(h.running)
 	h.running = append(h.running, t.LState)
 	err := t.PCall(t.GetTop()-1, glua.MultRet, nil)
@@ -100,13 +100,13 @@ func (h *Host) Protect(fn func(L *glua.LState)) error {
 	t.body = fn
 	failure := h.run(t)
 	h.release(t)
-	return h.export(failure)
+	return h.toGoError(failure)
 }
 
 // Call calls fn as Protect would, and returns its first result or LNil.
 func (h *Host) Call(fn glua.LValue, args ...glua.LValue) (glua.LValue, error) {
 	result, failure := h.call(fn, args...)
-	return result, h.export(failure)
+	return result, h.toGoError(failure)
 }
 
 func (h *Host) call(fn glua.LValue, args ...glua.LValue) (glua.LValue, *Error) {
@@ -135,7 +135,7 @@ func (h *Host) Function(fn glua.LGFunction) *glua.LFunction {
 	})
 }
 
-// catch makes a failure a script's to handle, unless it is an interrupt or an exit.
+// catch returns a failure's value for the script to handle, but rethrows an interrupt or an exit.
 func (h *Host) catch(L *glua.LState, failure *Error) glua.LValue {
 	if failure.fatal {
 		h.throw(L, failure)

@@ -46,7 +46,7 @@ func (h *Host) Blame(fn *glua.LFunction, err error) error {
 	blamed := &Error{cause: err, trace: h.trace(h.main)}
 	blamed.trace.calls = append([]tracedCall{{fn, fn.Proto.LineDefined}}, blamed.trace.calls...)
 	blamed.place(fn, fn.Proto.LineDefined)
-	return blamed.say(err.Error())
+	return blamed.setMessage(err.Error())
 }
 
 // errorAt makes an error at the nearest script line.
@@ -55,11 +55,11 @@ func (h *Host) errorAt(L *glua.LState, message string) *Error {
 	if calls := e.trace.calls; len(calls) > 0 {
 		e.place(calls[0].fn, calls[0].line)
 	}
-	e.Hint = h.hiddenBuiltin(h.scriptFrame(L))
+	e.Hint = h.shadowedBuiltinHint(h.scriptFrame(L))
 	if message == "stack overflow" {
 		e.Hint = "does a function call itself with no way to stop?"
 	}
-	return e.say(message)
+	return e.setMessage(message)
 }
 
 // errorWithValue makes an error whose value pcall receives as it is.
@@ -128,8 +128,8 @@ func libraryPosition(L *glua.LState) string {
 	return " "
 }
 
-// export readies a failure for Go code, which needs words for any value that was raised.
-func (h *Host) export(e *Error) error {
+// toGoError converts a failure for Go code, with a message even if the value raised was no string.
+func (h *Host) toGoError(e *Error) error {
 	if e == nil {
 		return nil
 	}
@@ -163,7 +163,7 @@ func (h *Host) errorFunction(L *glua.LState) int {
 		for f := range h.frames(L) { // The first is this function's own.
 			if level == 0 && !f.Fn.IsG {
 				e.place(f.Fn, f.line())
-				e = e.say(e.Message)
+				e = e.setMessage(e.Message)
 			}
 			level--
 			if level < 0 {

@@ -29,7 +29,7 @@ func (h *Host) NextSeed() uint64 {
 
 func (h *Host) nthSeed(n uint64) uint64 {
 	const bits = 46 // Such a seed survives being printed with 14 digits.
-	return mix(mix(h.seed)+n) >> (64 - bits)
+	return splitMix64(splitMix64(h.seed)+n) >> (64 - bits)
 }
 
 // GaveSeed reports whether a seed is among the latest that NextSeed has given.
@@ -50,7 +50,9 @@ type RandomState struct {
 }
 
 // JustSeeded reports whether nothing has been drawn since the last seeding.
-func (s RandomState) JustSeeded() bool { return s.Stream == *rand.NewPCG(mix(s.Seed), mix(^s.Seed)) }
+func (s RandomState) JustSeeded() bool {
+	return s.Stream == *rand.NewPCG(splitMix64(s.Seed), splitMix64(^s.Seed))
+}
 
 // RandomState gives the present state.
 func (h *Host) RandomState() RandomState { return RandomState{h.ownStream, h.seed, h.seeds} }
@@ -66,7 +68,7 @@ func (h *Host) SetRandomState(state RandomState) {
 }
 
 func (h *Host) reseed(seed uint64) {
-	h.stream.Seed(mix(seed), mix(^seed))
+	h.stream.Seed(splitMix64(seed), splitMix64(^seed))
 	if h.stream == &h.ownStream {
 		h.seed = seed
 		h.seeds = 0
@@ -82,8 +84,8 @@ func (h *Host) randomSeed(L *glua.LState) int {
 	return 0
 }
 
-// mix is a step of SplitMix64, which gives neighbouring seeds unrelated states.
-func mix(x uint64) uint64 {
+// splitMix64 is a step of SplitMix64, which gives neighbouring seeds unrelated states.
+func splitMix64(x uint64) uint64 {
 	x += 0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

@@ -96,7 +96,8 @@ func TestPatternsAgreeWithReference(t *testing.T) {
 	compareWithReference(t, func(g *generator) string {
 		subject := g.several(8, "", func() string { return g.pick("a", "a", "b", "B", "1", " ", "(", ")", "-", "^", "]") })
 		item := func() string {
-			return g.pick("a", "b", ".", "%a", "%D", "%s", "%p", "%w", "%u", "[ab]", "[^a]", "[a-c1]", "[%a-]", "[]]", "[^]]", "%(") + g.pick("", "", "*", "+", "-", "?")
+			return g.pick("a", "b", ".", "%a", "%D", "%s", "%p", "%w", "%u", "[ab]",
+				"[^a]", "[a-c1]", "[%a-]", "[]]", "[^]]", "%(") + g.pick("", "", "*", "+", "-", "?")
 		}
 		pattern := g.pick("", "", "^") + g.several(3, "", func() string {
 			return g.pick(item(), item(), item(), "("+item()+")", "(.)%1", "()", "%b()", "%f[%w]", "(("+item()+")"+item()+")")
@@ -111,7 +112,8 @@ func TestFormatAgreesWithReference(t *testing.T) {
 	compareWithReference(t, func(g *generator) string {
 		x := g.pick(fmt.Sprint(g.IntN(2000)-1000), fmt.Sprintf("%ge%d", g.Float64()-0.3, g.IntN(24)-12), "0.5", "1e5", "1e15", "123456.5")
 		directive := "%" + g.pick("", "", "-", "+", " ", "0", "+0", "-+") + g.pick("", "3", "12") + g.pick("", ".", ".0", ".3", ".10", ".17")
-		return fmt.Sprintf(`local x = %s return ("%s"):format(x), tostring(x), x .. "", tonumber(tostring(x))`, x, directive+g.pick("d", "e", "E", "f", "g", "G", "s"))
+		return fmt.Sprintf(`local x = %s return ("%s"):format(x), tostring(x), x .. "", tonumber(tostring(x))`,
+			x, directive+g.pick("d", "e", "E", "f", "g", "G", "s"))
 	})
 }
 
@@ -119,9 +121,11 @@ func TestListsAgreeWithReference(t *testing.T) {
 	compareWithReference(t, func(g *generator) string {
 		return "local t, log = {}, {}\n" + g.several(20, "\n", func() string {
 			return fmt.Sprintf(g.pick(
-				"t[#t + 1] = %d", "table.insert(t, %d)", "table.insert(t, math.min(%d, #t + 1), 0)", "t[#t] = nil -- %d", "local n = #t t[n] = nil -- %d",
+				"t[#t + 1] = %d", "table.insert(t, %d)", "table.insert(t, math.min(%d, #t + 1), 0)",
+				"t[#t] = nil -- %d", "local n = #t t[n] = nil -- %d",
 				"log[#log + 1] = list(table.remove(t, %d))", "log[#log + 1] = list(table.remove(t), %d)", "table.sort(t) -- %d",
-				"log[#log + 1] = list(unpack(t, %d - 2, #t))", "log[#log + 1] = table.concat(t, '+', %d)", "log[#log + 1] = list(('abcd'):sub(%d - 4, #t - 2), ('abcd'):byte(-#t, 3))",
+				"log[#log + 1] = list(unpack(t, %d - 2, #t))", "log[#log + 1] = table.concat(t, '+', %d)",
+				"log[#log + 1] = list(('abcd'):sub(%d - 4, #t - 2), ('abcd'):byte(-#t, 3))",
 			), 1+g.IntN(6))
 		}) + "\nreturn t, #t, log"
 	})

@@ -15,16 +15,16 @@ import (
 	"github.com/simsh/simsh/lua/internal/library"
 )
 
-// A refusal is the sandbox's reason for keeping a script from a file.
-type refusal string
+// A sandboxError is the sandbox's reason for keeping a script from a file.
+type sandboxError string
 
-func (r refusal) Error() string      { return string(r) }
-func (refusal) Is(target error) bool { return target == fs.ErrPermission }
+func (r sandboxError) Error() string      { return string(r) }
+func (sandboxError) Is(target error) bool { return target == fs.ErrPermission }
 
 const (
-	cannotRead  refusal = "--sandbox reads only beside the script and under --out"
-	cannotWrite refusal = "--sandbox writes only under --out"
-	noOutput    refusal = "--sandbox writes only under --out, and none was given; add --out DIR"
+	cannotRead  sandboxError = "--sandbox reads only beside the script and under --out"
+	cannotWrite sandboxError = "--sandbox writes only under --out"
+	noOutput    sandboxError = "--sandbox writes only under --out, and none was given; add --out DIR"
 )
 
 // sandbox is the disk of a script that is not trusted. A path's text only chooses
@@ -62,7 +62,7 @@ func (f folder) holds(path string) bool {
 }
 
 // within acts on a path through the folder's root, or gives the reason for refusing it.
-func (f folder) within(path string, reason refusal, act func(root *os.Root, name string) error) error {
+func (f folder) within(path string, reason sandboxError, act func(root *os.Root, name string) error) error {
 	refused := &fs.PathError{Op: "open", Path: path, Err: reason}
 	name, inside := f.local(path)
 	if !inside {
@@ -140,8 +140,8 @@ func (s sandbox) TempDir() string {
 
 func (s sandbox) Readable(path string) bool { return s.script.holds(path) || s.out.holds(path) }
 
-// confine gives the members of the io and os libraries that take the place of those that reach outside.
-func (h *Host) confine() (io, system library.Functions) {
+// sandboxedLibraries gives the members of the io and os libraries that take the place of those that reach outside.
+func (h *Host) sandboxedLibraries() (io, system library.Functions) {
 	refuse := func(name string) glua.LGFunction {
 		return func(L *glua.LState) int {
 			L.RaiseError("%s cannot be used: --sandbox allows no commands", name)

@@ -54,7 +54,8 @@ func TestSandboxAllowsOrdinaryWork(t *testing.T) {
 	t.Setenv("TMPDIR", absolute(t, "missing"))
 	converse(t, h,
 		"function first(name) return io.lines(name)() end", "",
-		"require'mine', first'deep/data', first'deep/../deep/data', first'old', first[["+absolute(t, "script/deep/data")+"]]", "mine deep deep old deep",
+		"require'mine', first'deep/data', first'deep/../deep/data', first'old', first[["+absolute(t, "script/deep/data")+"]]",
+		"mine deep deep old deep",
 		"io.open('a', 'w'):write('new'):close(), os.rename('a', 'b'), first'b', first'out/b', os.remove'b'", "true true new new true",
 		"f = io.tmpfile() f:write('kept') f:seek('set')", "0",
 		"f:read'*a', io.open(os.tmpname(), 'w'):close()", "kept true",
@@ -70,7 +71,8 @@ func TestSandboxKeepsFilesOutOfReach(t *testing.T) {
 	h := inSandbox(t, "out")
 	outside := []string{"../private/note.lua", "deep/../../private/note.lua", absolute(t, "private/note.lua"), "link.lua", "door/note.lua"}
 	for _, name := range outside {
-		for _, code := range []string{"assert(io.open(@))", "io.lines(@)", "io.input(@)", "dofile(@)", "assert(loadfile(@))", "package.path = @ require'x'"} {
+		for _, code := range []string{"assert(io.open(@))", "io.lines(@)",
+			"io.input(@)", "dofile(@)", "assert(loadfile(@))", "package.path = @ require'x'"} {
 			refused(t, h, strings.ReplaceAll(code, "@", "[["+name+"]]"), "--sandbox reads only")
 		}
 		if _, err := h.Files().Open(name); err == nil {

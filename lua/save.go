@@ -124,7 +124,7 @@ func (f *Files) checkReplaceable(path string, info fs.FileInfo, overwrite bool) 
 // write fills the temporary file. old is the file to be replaced, or nil.
 func (d *Draft) write(old fs.FileInfo, write func(io.Writer) error) error {
 	folder, _ := filepath.Split(d.target)
-	path := draftIn(folder)
+	path := temporaryPathIn(folder)
 	file, err := d.files.disk.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
 	if err != nil {
 		return err
@@ -210,8 +210,8 @@ func descriptorAt(path string) (descriptor int, found bool) {
 
 // followLinks gives the path that a link leads to, though nothing may be there yet. It stops at a file descriptor.
 func followLinks(path string) string {
-	const mostLinks = 40 // as in Linux, which then reports the loop
-	for range mostLinks {
+	const maxLinks = 40 // as in Linux, which then reports the loop
+	for range maxLinks {
 		target, err := os.Readlink(path)
 		if _, isDescriptor := descriptorAt(path); err != nil || isDescriptor {
 			break

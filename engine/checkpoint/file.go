@@ -16,7 +16,7 @@ const (
 	// version goes up when a field changes its meaning, or one is added that an older release must not overlook.
 	version   = 1
 	signature = "simsh checkpoint "
-	mostBytes = 4 << 30
+	maxBytes  = 4 << 30
 )
 
 // New is the root of an empty checkpoint, to be filled and written.
@@ -28,7 +28,7 @@ func (r *Record) Write(out io.Writer) error {
 		return r.Err()
 	}
 	body := append(appendForm(nil, r.fields), '\n')
-	if int64(len(body)) > mostBytes {
+	if int64(len(body)) > maxBytes {
 		return fmt.Errorf("the checkpoint would take %d bytes, and the most is 4 GiB; record less often", len(body))
 	}
 	_, err := fmt.Fprintf(out, "%s%d length %d sha256 %x\n", signature, version, len(body), sha256.Sum256(body))
@@ -76,10 +76,11 @@ func readHeader(reader *bufio.Reader) (length int64, sum []byte, err error) {
 	_, err = fmt.Sscanf(line, signature+"%d length %d sha256 %x\n", &written, &length, &sum)
 	switch {
 	case written > version:
-		return 0, nil, fmt.Errorf("the file is a checkpoint of version %d, which is newer than this simsh can read (up to %d); use a newer simsh", written, version)
+		return 0, nil, fmt.Errorf("the file is a checkpoint of version %d, which is newer than this simsh can read (up to %d); "+
+			"use a newer simsh", written, version)
 	case err == nil && strings.HasSuffix(line, "\r\n"):
 		return 0, nil, errors.New("the file is damaged: its line ends have been changed; copy it again as a binary file")
-	case err != nil || written < 1 || length < 0 || length > mostBytes:
+	case err != nil || written < 1 || length < 0 || length > maxBytes:
 		return 0, nil, damaged("its first line cannot be read")
 	}
 	return length, sum, nil

@@ -12,10 +12,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// Record is a set of named fields. Its methods exchange a variable with a field: in saving they read the variable, and in
+// Record is a set of named fields. Its methods "exchange" a variable with a field: in saving they read the variable, and in
 // restoring they write it, so that one function describes both. A field that is left out is zero.
 // After a failure they go on harmlessly, and Err has the first.
 //
@@ -83,8 +84,8 @@ func Staged[T any](r *Record, variable *T, exchange func(*T)) {
 // Has reports whether a field is there.
 func (r *Record) Has(name string) bool { return r.fields.get(name) != nil }
 
-// field exchanges a value through its JSON form, which is a J.
-func field[T, J any](r *Record, name string, value *T, zero bool, encode func(T) J, decode func(J) (T, bool)) {
+// exchangeField exchanges a value through its JSON form, which is a J.
+func exchangeField[T, J any](r *Record, name string, value *T, zero bool, encode func(T) J, decode func(J) (T, bool)) {
 	if !r.restoring {
 		if !zero {
 			r.fields.set(name, encode(*value))
@@ -101,15 +102,16 @@ func field[T, J any](r *Record, name string, value *T, zero bool, encode func(T)
 
 // Bool exchanges a boolean.
 func (r *Record) Bool(name string, value *bool) {
-	field(r, name, value, !*value, func(b bool) bool { return b }, func(b bool) (bool, bool) { return b, true })
+	exchangeField(r, name, value, !*value, func(b bool) bool { return b }, func(b bool) (bool, bool) { return b, true })
 }
 
 // Count exchanges an integer that is not negative.
 func (r *Record) Count(name string, value *int) {
-	field(r, name, value, *value == 0, func(n int) json.Number { return json.Number(strconv.Itoa(n)) }, func(form json.Number) (int, bool) {
-		n, err := strconv.Atoi(string(form))
-		return max(n, 0), err == nil && n >= 0
-	})
+	exchangeField(r, name, value, *value == 0,
+		func(n int) json.Number { return json.Number(strconv.Itoa(n)) }, func(form json.Number) (int, bool) {
+			n, err := strconv.Atoi(string(form))
+			return max(n, 0), err == nil && n >= 0
+		})
 }
 
 // Seed exchanges a number of 64 bits as text, which no reader of JSON will round.
@@ -131,12 +133,12 @@ func (r *Record) Stream(name string, stream *rand.PCG) {
 
 // Number exchanges a number, to the last bit.
 func (r *Record) Number(name string, value *float64) {
-	field(r, name, value, math.Float64bits(*value) == 0, encodeNumber, decodeNumber)
+	exchangeField(r, name, value, math.Float64bits(*value) == 0, encodeNumber, decodeNumber)
 }
 
 // JSON has no NaN or infinity, so those are text that gives their bits.
 func encodeNumber(x float64) any {
-	if x-x != 0 {
+	if !numeric.Finite(x) {
 		return fmt.Sprintf("%016x", math.Float64bits(x))
 	}
 	return json.Number(strconv.FormatFloat(x, 'g', -1, 64))
@@ -156,7 +158,7 @@ func decodeNumber(form any) (float64, bool) {
 func (r *Record) Vec(name string, value *vec.Vec3) {
 	zero := math.Float64bits(value.X)|math.Float64bits(value.Y)|math.Float64bits(value.Z) == 0
 	encode := func(v vec.Vec3) []any { return []any{encodeNumber(v.X), encodeNumber(v.Y), encodeNumber(v.Z)} }
-	field(r, name, value, zero, encode, func(form []any) (v vec.Vec3, valid bool) {
+	exchangeField(r, name, value, zero, encode, func(form []any) (v vec.Vec3, valid bool) {
 		valid = len(form) == 3
 		for axis := 0; valid && axis < 3; axis++ {
 			var x float64
@@ -176,12 +178,12 @@ func (r *Record) Text(name string, value *string) {
 		return
 	}
 	decode := func(s string) (string, bool) { return strings.Clone(s), true } // Else it would keep the whole file in memory.
-	field(r, name, value, *value == "", func(s string) string { return s }, decode)
+	exchangeField(r, name, value, *value == "", func(s string) string { return s }, decode)
 }
 
 // Bytes exchanges raw bytes.
 func (r *Record) Bytes(name string, value *[]byte) {
-	field(r, name, value, len(*value) == 0, base64.StdEncoding.EncodeToString, func(form string) ([]byte, bool) {
+	exchangeField(r, name, value, len(*value) == 0, base64.StdEncoding.EncodeToString, func(form string) ([]byte, bool) {
 		raw, err := base64.StdEncoding.DecodeString(form)
 		return raw, err == nil
 	})

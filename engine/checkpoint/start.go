@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // Start describes how a run began, part by part. It is never restored, only compared, to find what a script has changed.
@@ -88,7 +90,7 @@ func readStart(r *Record, name string) map[string]objectText {
 	var packed []byte
 	r.Bytes(name, &packed)
 	var text strings.Builder
-	_, err := io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(packed)), mostBytes))
+	_, err := io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxBytes))
 	r.Require(err == nil, name)
 	parts := map[string]objectText{}
 	for line := range strings.Lines(text.String()) {
@@ -117,7 +119,7 @@ func appendChanges(changes []Change, label, prefix string, saved, own *object) [
 			changes = appendChanges(changes, label, prefix+name+".", parseObject([]byte(wasObject)), parseObject([]byte(nowObject)))
 			continue
 		}
-		change := Change{Setting: prefix + name + label, Was: brief(was, now), Now: brief(now, was)}
+		change := Change{Setting: prefix + name + label, Was: describeValue(was, now), Now: describeValue(now, was)}
 		if name != "" && label != "" {
 			change.Setting = prefix + name + " of " + label
 		}
@@ -131,8 +133,8 @@ func appendChanges(changes []Change, label, prefix string, saved, own *object) [
 	return changes
 }
 
-// brief writes a value for a message, or gives "". A field that is left out is the zero of the other's type.
-func brief(form, other any) string {
+// describeValue writes a value for a message, or gives "". A field that is left out is the zero of the other's type.
+func describeValue(form, other any) string {
 	if form == nil {
 		switch other.(type) {
 		case bool:
@@ -143,7 +145,7 @@ func brief(form, other any) string {
 			return "vec(0, 0, 0)"
 		}
 	}
-	if x, isNumber := decodeNumber(form); isNumber && (x-x != 0 || isJSONNumber(form)) {
+	if x, isNumber := decodeNumber(form); isNumber && (!numeric.Finite(x) || isJSONNumber(form)) {
 		return fmt.Sprint(x + 0)
 	}
 	switch form := form.(type) {
@@ -153,7 +155,7 @@ func brief(form, other any) string {
 		return fmt.Sprintf("%.60q", form)
 	case []any:
 		if len(form) == 3 && isJSONNumber(form[0]) {
-			return fmt.Sprintf("vec(%s, %s, %s)", brief(form[0], nil), brief(form[1], nil), brief(form[2], nil))
+			return fmt.Sprintf("vec(%s, %s, %s)", describeValue(form[0], nil), describeValue(form[1], nil), describeValue(form[2], nil))
 		}
 	}
 	return ""

@@ -39,7 +39,8 @@ func TestPathAgreesWithFloydAndWarshall(t *testing.T) {
 					leg, _ := g.Cost(route[i-1], route[i])
 					sum += leg
 				}
-				if cost != least[from][to] || (route == nil) != math.IsInf(cost, 1) || route != nil && (sum != cost || route[0] != from || route[len(route)-1] != to) {
+				if cost != least[from][to] || (route == nil) != math.IsInf(cost, 1) ||
+					route != nil && (sum != cost || route[0] != from || route[len(route)-1] != to) {
 					t.Fatalf("%d to %d: got %v for %g, want a cost of %g", from, to, route, cost, least[from][to])
 				}
 				if again, _ := twin.Path(from, to); !slices.Equal(again, route) {

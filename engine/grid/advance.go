@@ -11,7 +11,7 @@ func (a *automaton) Rewind() {
 
 func (a *automaton) Advance() error {
 	// A reset can bring back a shape from before the law was set.
-	if err := a.law.suits(a.cells.shape()); err != nil {
+	if err := a.law.checkShape(a.cells.shape()); err != nil {
 		return err
 	}
 	if a.law.bitParallel() {
@@ -22,7 +22,7 @@ func (a *automaton) Advance() error {
 
 func (a *automaton) stepBits() error {
 	if _, isBits := a.cells.(bitStore); !isBits {
-		if err := narrow(&a.cells); err != nil {
+		if err := convertToBits(&a.cells); err != nil {
 			return err
 		}
 	}
@@ -31,50 +31,50 @@ func (a *automaton) stepBits() error {
 		a.kernel = a.law.kernel()
 		a.kernelOf = a.law
 	}
-	a.history.remember(bits)
+	a.history.push(bits)
 	bits.Step(a.kernel, a.Model)
 	return nil
 }
 
 func (a *automaton) stepNumbers() error {
-	if err := widen(&a.cells); err != nil {
+	if err := convertToNumbers(&a.cells); err != nil {
 		return err
 	}
 	before, stream := a.cells, *a.Random()
 	if a.law.Update == Random {
 		before = a.cells.clone(a.spare)
-		a.sweep.begin(a.cells, a.cells, a.law.Neighborhood, a.Random())
+		a.cursor.begin(a.cells, a.cells, a.law.Neighborhood, a.Random())
 	} else {
-		a.sweep.begin(a.cells, a.blank(), a.law.Neighborhood, nil)
+		a.cursor.begin(a.cells, a.outputStore(), a.law.Neighborhood, nil)
 	}
-	a.sweeping = true
-	err := a.quickest().Apply(&a.sweep)
-	a.sweeping = false
+	a.updating = true
+	err := a.fastestRule().Apply(&a.cursor)
+	a.updating = false
 	if err != nil {
 		a.cells = before
-		a.spare = a.sweep.to
+		a.spare = a.cursor.to
 		*a.Random() = stream
 		return err
 	}
-	a.cells, a.spare = a.sweep.to, before
-	a.history.remember(before)
+	a.cells, a.spare = a.cursor.to, before
+	a.history.push(before)
 	return nil
 }
 
-// quickest is the law's rule, or a form of it that works on whole rows.
-func (a *automaton) quickest() Rule {
+// fastestRule is the law's rule, or a faster form of it that works on whole rows.
+func (a *automaton) fastestRule() Rule {
 	if rule, ok := a.law.Rule.(Totalistic); ok && a.law.Update == Synchronous && a.cells.shape().Bounded() {
 		a.generations.rule = rule
 		a.generations.neighborhood = a.law.Neighborhood
-		a.generations.crew = a.Model
+		a.generations.pool = a.Model
 		return &a.generations
 	}
 	return a.law.Rule
 }
 
-// blank is a store for a synchronous sweep to fill.
-func (a *automaton) blank() store {
-	if spare, ok := a.spare.(*sheet); ok && spare.Shape == a.cells.shape() {
+// outputStore is a store for a synchronous update to fill.
+func (a *automaton) outputStore() store {
+	if spare, ok := a.spare.(*denseNumbers); ok && spare.Shape == a.cells.shape() {
 		return spare
 	}
 	return newNumbers(a.cells.shape())

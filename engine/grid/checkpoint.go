@@ -9,10 +9,11 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 func (a *automaton) Kind() string {
-	if _, isField := a.law.Rule.(*spreading); isField {
+	if _, isField := a.law.Rule.(*diffusionRule); isField {
 		return "a field"
 	}
 	return "a grid"
@@ -54,9 +55,9 @@ func (a *automaton) exchangeLaw(r *checkpoint.Record) {
 				"keep one function, and let it choose what to do by a value in the grid's data"))
 		}
 		law.exchange(r.Child("law"))
-		r.Require(law.suits(shape) == nil, "law")
+		r.Require(law.checkShape(shape) == nil, "law")
 	})
-	if s, isField := a.law.Rule.(*spreading); isField {
+	if s, isField := a.law.Rule.(*diffusionRule); isField {
 		for name, setting := range map[string]*float64{"diffusion": &s.diffusion, "evaporation": &s.evaporation} {
 			engine.ExchangeSetting(a.Model, r, setting, func(fraction *float64) {
 				r.Number(name, fraction)
@@ -100,9 +101,9 @@ func (l *Law) exchange(r *checkpoint.Record) {
 
 func saveCells(r *checkpoint.Record, cells store) {
 	switch cells := cells.(type) {
-	case *sheet:
+	case *denseNumbers:
 		r.Series("numbers", &cells.values)
-	case *board:
+	case *denseBits:
 		bits := make([]byte, (cells.Width*cells.Height+7)/8)
 		cells.each(func(x, y int, _ float64) {
 			i := (y-1)*cells.Width + x - 1
@@ -125,12 +126,13 @@ func restoreCells(r *checkpoint.Record, shape Shape) store {
 	r.Bytes("bits", &bits)
 	area := shape.Width * shape.Height
 	r.Require(len(numbers) == area || len(bits) == (area+7)/8, "cells")
-	r.Require(len(live)%3 == 0 && !slices.ContainsFunc(slices.Concat(numbers, live), func(x float64) bool { return x-x != 0 }), "cells")
+	r.Require(len(live)%3 == 0 &&
+		!slices.ContainsFunc(slices.Concat(numbers, live), func(x float64) bool { return !numeric.Finite(x) }), "cells")
 	if r.Err() != nil {
 		return nil
 	}
 	if shape.Bounded() && len(numbers) == area {
-		return &sheet{shape, numbers}
+		return &denseNumbers{shape, numbers}
 	}
 	var cells store = newBits(shape)
 	for i := range area {

@@ -40,18 +40,18 @@ func (g *Grid) checkRLEStates() (err error) {
 
 // checkPortable says why Golly would run the grid differently, or not at all.
 func (g *Grid) checkPortable() (err error) {
-	fromNothing := false
+	birthFromEmpty := false
 	switch rule := g.law.Rule.(type) {
 	case Totalistic:
-		fromNothing = rule.Birth&1 == 1
+		birthFromEmpty = rule.Birth&1 == 1
 	case Wolfram:
-		fromNothing = rule&1 == 1
-	case *spreading:
+		birthFromEmpty = rule&1 == 1
+	case *diffusionRule:
 		return errors.New("RLE has no rule for a field, so Golly would run it as Life")
 	default:
 		return errors.New("its rule is a function, which RLE cannot hold, so Golly would run it as Life")
 	}
-	if fromNothing {
+	if birthFromEmpty {
 		return fmt.Errorf("the rule %s brings empty space to life, and Golly alters or refuses such a rule", g.law.Notation())
 	}
 	if g.law.Update == Random {

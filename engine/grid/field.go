@@ -12,14 +12,14 @@ import (
 // centre of cell (x, y) is the point (x, y). What crosses a dead edge is lost.
 type Field struct {
 	*Grid
-	spreading spreading
+	diffusionRule diffusionRule
 }
 
-// spreading is the rule of a field.
-type spreading struct {
+// diffusionRule is the rule of a Field.
+type diffusionRule struct {
 	rows
 	diffusion, evaporation float64
-	nothing                []float64 // the row beyond a dead edge
+	zeroRow                []float64 // the row beyond a dead edge
 }
 
 // NewField is an empty field, in which nothing spreads or fades until that is set.
@@ -27,33 +27,33 @@ func NewField(shape Shape) (*Field, error) {
 	if !shape.Bounded() || shape.Height == 0 {
 		return nil, errors.New("a field needs a width and a height")
 	}
-	if shape.holdsNumbers() != nil || max(shape.Width, shape.Height) > MaxSide {
+	if shape.checkNumberLimit() != nil || max(shape.Width, shape.Height) > MaxSide {
 		return nil, fmt.Errorf("a field of %v is too large: the most is %d cells, and %d on a side", shape, MaxNumbers, MaxSide)
 	}
-	f := &Field{spreading: spreading{nothing: make([]float64, shape.Width)}}
+	f := &Field{diffusionRule: diffusionRule{zeroRow: make([]float64, shape.Width)}}
 	var err error
-	f.Grid, err = New(shape, Law{Rule: &f.spreading})
+	f.Grid, err = New(shape, Law{Rule: &f.diffusionRule})
 	if err != nil {
 		return nil, err
 	}
-	f.spreading.crew = f.Model
+	f.diffusionRule.pool = f.Model
 	return f, nil
 }
 
 // Diffusion is the fraction of its amount that a cell shares among its eight neighbours each frame.
-func (f *Field) Diffusion() float64 { return f.spreading.diffusion }
+func (f *Field) Diffusion() float64 { return f.diffusionRule.diffusion }
 
 // SetDiffusion sets Diffusion.
 func (f *Field) SetDiffusion(fraction float64) error {
-	return f.setFraction("diffusion", &f.spreading.diffusion, fraction)
+	return f.setFraction("diffusion", &f.diffusionRule.diffusion, fraction)
 }
 
 // Evaporation is the fraction of its amount that a cell then loses.
-func (f *Field) Evaporation() float64 { return f.spreading.evaporation }
+func (f *Field) Evaporation() float64 { return f.diffusionRule.evaporation }
 
 // SetEvaporation sets Evaporation.
 func (f *Field) SetEvaporation(fraction float64) error {
-	return f.setFraction("evaporation", &f.spreading.evaporation, fraction)
+	return f.setFraction("evaporation", &f.diffusionRule.evaporation, fraction)
 }
 
 func (f *Field) setFraction(name string, setting *float64, fraction float64) error {
@@ -65,18 +65,18 @@ func (f *Field) setFraction(name string, setting *float64, fraction float64) err
 }
 
 // Apply implements Rule.
-func (s *spreading) Apply(sweep *Sweep) error {
-	s.share(sweep, s)
+func (s *diffusionRule) Apply(cursor *Sweep) error {
+	s.runParallel(cursor, s)
 	return nil
 }
 
 // Do works on whole rows, which lets each column of three serve the cells on both sides of it.
 //
 //	u′ = (1 − evaporation)·((1 − diffusion)·u + diffusion/8·Σ neighbours)
-func (s *spreading) Do(_, block int) {
+func (s *diffusionRule) Do(_, block int) {
 	kept, shared := (1-s.evaporation)*(1-s.diffusion), (1-s.evaporation)*s.diffusion/8
 	for y, bottom := s.span(block); y <= bottom; y++ {
-		above, here, below, next := s.at(y-1, s.nothing), s.from.row(y), s.at(y+1, s.nothing), s.to.row(y)
+		above, here, below, next := s.at(y-1, s.zeroRow), s.from.row(y), s.at(y+1, s.zeroRow), s.to.row(y)
 		ends := func(i int) float64 { return shared*above[i] + shared*below[i] }
 		column := func(i int) float64 { return ends(i) + shared*here[i] }
 		var left, beyond float64
@@ -137,7 +137,8 @@ func (f *Field) Add(x, y, amount float64) error {
 	shape := f.Shape()
 	if width, height := float64(shape.Width), float64(shape.Height); shape.Edges == Dead {
 		if !(x >= 0.5 && x <= width+0.5 && y >= 0.5 && y <= height+0.5) {
-			return fmt.Errorf("the point (%g, %g) is outside the field, where x runs from 0.5 to %g and y from 0.5 to %g", x, y, width+0.5, height+0.5)
+			return fmt.Errorf("the point (%g, %g) is outside the field, where x runs from 0.5 to %g and y from 0.5 to %g",
+				x, y, width+0.5, height+0.5)
 		}
 		x, y = min(max(x, 1), width), min(max(y, 1), height)
 	}

@@ -13,8 +13,8 @@ import (
 
 // These keep what a short file can ask of an unbounded grid to a few hundred megabytes.
 const (
-	mostTiles     = 1 << 18
-	mostScattered = 1 << 22
+	maxTiles     = 1 << 18
+	maxScattered = 1 << 22
 )
 
 // Keep says which of a grid's settings a file may not change.
@@ -29,12 +29,12 @@ func (g *Grid) Load(p *pattern.Pattern, keep Keep) error {
 	if err != nil {
 		return fmt.Errorf("line %d: %w", p.RuleLine, err)
 	}
-	if err := cmp.Or(g.idle(), law.suits(shape), checkStates(p, law, keep)); err != nil {
+	if err := cmp.Or(g.checkMutable(), law.checkShape(shape), checkStates(p, law, keep)); err != nil {
 		return err
 	}
 	var cells store = newBits(shape)
-	x, y := home(p, shape)
-	if err := stamp(&cells, p, x, y); err != nil {
+	x, y := placement(p, shape)
+	if err := paste(&cells, p, x, y); err != nil {
 		return err
 	}
 	g.cells = cells
@@ -79,7 +79,8 @@ func (g *Grid) settingsFor(p *pattern.Pattern, keep Keep) (Shape, Law, error) {
 // checkStates lets any state through if neither the file nor the script has chosen a rule, for one may be chosen later.
 func checkStates(p *pattern.Pattern, law Law, keep Keep) error {
 	if states := law.States(); states > 0 && p.Highest >= states && (keep.Rule || p.Rule != "") {
-		return fmt.Errorf("line %d: a cell is in state %d, but the rule %s has only the states 0 to %d", p.HighestLine, p.Highest, law.Notation(), states-1)
+		return fmt.Errorf("line %d: a cell is in state %d, but the rule %s has only the states 0 to %d",
+			p.HighestLine, p.Highest, law.Notation(), states-1)
 	}
 	return nil
 }
@@ -92,8 +93,8 @@ func (s Shape) origin() (x, y int) {
 	return 0, s.Height
 }
 
-// home is where Load puts a pattern's corner. On a bounded grid, cells that would not fit there are centred.
-func home(p *pattern.Pattern, shape Shape) (x, y int) {
+// placement is where Load puts a pattern's corner. On a bounded grid, cells that would not fit there are centred.
+func placement(p *pattern.Pattern, shape Shape) (x, y int) {
 	x, y = shape.origin()
 	switch {
 	case p.Placed:
@@ -120,10 +121,10 @@ func liveBox(p *pattern.Pattern, x, y int) Box {
 // Place adds a pattern's live cells with its top left corner at (x, y). They wrap round if the edges do.
 // After an error nothing has changed.
 func (g *Grid) Place(p *pattern.Pattern, x, y int) error {
-	if err := cmp.Or(g.idle(), g.Shape().check(x, y), checkStates(p, g.law, Keep{})); err != nil {
+	if err := cmp.Or(g.checkMutable(), g.Shape().check(x, y), checkStates(p, g.law, Keep{})); err != nil {
 		return err
 	}
-	return stamp(&g.cells, p, x, y)
+	return paste(&g.cells, p, x, y)
 }
 
 // Add is Place where the pattern says, as for Load, and otherwise at (1, 1).
@@ -131,21 +132,21 @@ func (g *Grid) Add(p *pattern.Pattern) error {
 	if !p.Placed || p.Cells == 0 {
 		return g.Place(p, 1, 1)
 	}
-	if err := cmp.Or(g.idle(), checkStates(p, g.law, Keep{})); err != nil {
+	if err := cmp.Or(g.checkMutable(), checkStates(p, g.law, Keep{})); err != nil {
 		return err
 	}
-	x, y := home(p, g.Shape())
-	return stamp(&g.cells, p, x, y)
+	x, y := placement(p, g.Shape())
+	return paste(&g.cells, p, x, y)
 }
 
-func stamp(cells *store, p *pattern.Pattern, x, y int) error {
+func paste(cells *store, p *pattern.Pattern, x, y int) error {
 	shape := (*cells).shape()
-	_, scattered := (*cells).(*scatter)
+	_, scattered := (*cells).(*sparseNumbers)
 	if err := checkRoom(p, shape, liveBox(p, x, y), scattered || p.Highest > 1); err != nil {
 		return err
 	}
 	if p.Highest > 1 {
-		if err := widen(cells); err != nil {
+		if err := convertToNumbers(cells); err != nil {
 			return err
 		}
 	}
@@ -170,21 +171,21 @@ func checkRoom(p *pattern.Pattern, shape Shape, live Box, asNumbers bool) error 
 	if err := cmp.Or(shape.check(live.Left, live.Top), shape.check(live.Right, live.Bottom)); err != nil {
 		return fmt.Errorf("the pattern does not fit there: %w", err)
 	}
-	if !shape.Bounded() && (asNumbers && p.Cells > mostScattered || !asNumbers && coversTooMuch(p)) {
+	if !shape.Bounded() && (asNumbers && p.Cells > maxScattered || !asNumbers && coversTooMuch(p)) {
 		return errors.New("the pattern is too large: its cells would take more memory than an unbounded grid is allowed")
 	}
 	return nil
 }
 
 func coversTooMuch(p *pattern.Pattern) bool {
-	if p.Cells <= mostTiles {
+	if p.Cells <= maxTiles {
 		return false
 	}
 	tiles := map[packed.TileKey]bool{}
 	p.Each(func(run pattern.Run) {
-		for x := run.X; x < run.X+run.Length && len(tiles) <= mostTiles; x += packed.TileWidth {
+		for x := run.X; x < run.X+run.Length && len(tiles) <= maxTiles; x += packed.TileWidth {
 			tiles[packed.TileOf(x, run.Y)] = true
 		}
 	})
-	return len(tiles) > mostTiles
+	return len(tiles) > maxTiles
 }

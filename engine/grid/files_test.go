@@ -106,7 +106,7 @@ func TestARefusedFileChangesNothingAndTakesLittleMemory(t *testing.T) {
 		"x = 1, y = 1, rule = B3/S23:T900000,900000\no!": "too large",
 		"x = 1, y = 1, rule = 23/3/5:T16000,16000\nB!":   "too large",
 		"x = 1, y = 1, rule = 23/3/5\n16000000B!":        "too large",
-		strings.Repeat("o99$", mostTiles+1):              "too large",
+		strings.Repeat("o99$", maxTiles+1):               "too large",
 	} {
 		g, p := must(New(Shape{}, Law{Rule: Life()})), parsed(text)
 		check(t, g.Set(4, 4, 1))
@@ -126,7 +126,8 @@ func TestARefusedFileChangesNothingAndTakesLittleMemory(t *testing.T) {
 
 func FuzzLoad(f *testing.F) {
 	for _, seed := range []string{
-		glider, "#CXRLE Pos=-1,2\nx = 3, y = 2, rule = 345/2/4V:P9,8\n.AB$C!", "x=1,y=1,rule=W30:T9,1\no!", "#Life 1.05\n#R 23/36\n#P 1 -2\n.*\n**",
+		glider, "#CXRLE Pos=-1,2\nx = 3, y = 2, rule = 345/2/4V:P9,8\n.AB$C!",
+		"x=1,y=1,rule=W30:T9,1\no!", "#Life 1.05\n#R 23/36\n#P 1 -2\n.*\n**",
 		"#Life 1.06\n1 2\n-3 4", "!c\n.O\n\nO",
 	} {
 		f.Add([]byte(seed), uint8(0))

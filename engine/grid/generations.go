@@ -13,17 +13,17 @@ type generations struct {
 	rule         Totalistic
 	neighborhood Neighborhood
 	flags        [][3][]uint8 // by worker: 1 where three rows hold a 1, with a cell beyond each end
-	stray        atomic.Bool  // some cell holds what is not a state
+	invalidState atomic.Bool  // some cell holds what is not a state
 }
 
 // Apply implements Rule.
-func (g *generations) Apply(sweep *Sweep) error {
-	if threads := g.crew.Threads(); len(g.flags) < threads {
+func (g *generations) Apply(cursor *Sweep) error {
+	if threads := g.pool.Threads(); len(g.flags) < threads {
 		g.flags = make([][3][]uint8, threads)
 	}
-	g.share(sweep, g)
-	if g.stray.Swap(false) {
-		return g.rule.Apply(sweep) // which names the first
+	g.runParallel(cursor, g)
+	if g.invalidState.Swap(false) {
+		return g.rule.Apply(cursor) // which names the first
 	}
 	return nil
 }
@@ -72,7 +72,7 @@ func (g *generations) stepRow(next, values []float64, above, here, below []uint8
 	for x, value := range values {
 		state := int(value)
 		if uint(state) >= uint(states) || float64(state) != value {
-			g.stray.Store(true)
+			g.invalidState.Store(true)
 			return
 		}
 		a, h, b := (*[3]uint8)(above[x:]), (*[3]uint8)(here[x:]), (*[3]uint8)(below[x:])

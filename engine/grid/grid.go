@@ -27,8 +27,8 @@ type Grid struct {
 	kernel      packed.Rule
 	kernelOf    Law
 	generations generations
-	sweep       Sweep
-	sweeping    bool
+	cursor      Sweep
+	updating    bool
 }
 
 // New is an empty grid.
@@ -36,7 +36,7 @@ func New(shape Shape, law Law) (*Grid, error) {
 	if err := shape.validate(); err != nil {
 		return nil, err
 	}
-	if err := law.suits(shape); err != nil {
+	if err := law.checkShape(shape); err != nil {
 		return nil, err
 	}
 	g := &Grid{law: law, cells: newBits(shape)}
@@ -52,16 +52,16 @@ func (g *Grid) Law() Law { return g.law }
 
 // SetLaw sets the law of the frames to come.
 func (g *Grid) SetLaw(law Law) error {
-	if err := cmp.Or(g.idle(), law.suits(g.Shape())); err != nil {
+	if err := cmp.Or(g.checkMutable(), law.checkShape(g.Shape())); err != nil {
 		return err
 	}
 	engine.Set(g.Model, &g.law, law)
 	return nil
 }
 
-// idle comes before every change, and refuses one in the middle of a frame.
-func (g *Grid) idle() error {
-	if g.sweeping {
+// checkMutable is called before every change, and refuses one while a rule is being applied.
+func (g *Grid) checkMutable() error {
+	if g.updating {
 		return errors.New("a rule cannot change the grid, only return its own cell's next value; " +
 			`change others in an "update" hook, or with set under a random update`)
 	}
@@ -80,7 +80,7 @@ func (g *Grid) Get(x, y int) (float64, error) {
 func (g *Grid) Set(x, y int, value float64) error {
 	err := cmp.Or(g.Shape().check(x, y), checkFinite(x, y, value), g.BeforeChange())
 	if err == nil && g.law.Update == Synchronous {
-		err = g.idle()
+		err = g.checkMutable()
 	}
 	if err == nil {
 		err = put(&g.cells, x, y, value)
@@ -90,7 +90,7 @@ func (g *Grid) Set(x, y int, value float64) error {
 
 // Clear sets every cell to 0.
 func (g *Grid) Clear() error {
-	if err := g.idle(); err != nil {
+	if err := g.checkMutable(); err != nil {
 		return err
 	}
 	g.cells = newBits(g.Shape())
@@ -103,7 +103,7 @@ func (g *Grid) Fill(value func(x, y int) (float64, error)) error {
 	if !shape.Bounded() {
 		return errors.New("an unbounded grid cannot be filled; give it a width and a height, or set cells one by one")
 	}
-	if err := g.idle(); err != nil {
+	if err := g.checkMutable(); err != nil {
 		return err
 	}
 	var filled store = newBits(shape)

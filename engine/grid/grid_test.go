@@ -81,16 +81,16 @@ func textbook(cells map[point]float64, shape Shape, law Law, box Box) map[point]
 type cellByCell struct{ Rule }
 
 func randomLaw(random *rand.Rand, shape Shape) Law {
-	fromNothing := uint16(number(shape.Bounded()))
+	birthFromEmpty := uint16(number(shape.Bounded()))
 	if shape.Height == 1 && (!shape.Bounded() || random.IntN(4) > 0) {
-		return Law{Rule: Wolfram(uint16(random.IntN(256)) & (0xfe | fromNothing)), Neighborhood: Row}
+		return Law{Rule: Wolfram(uint16(random.IntN(256)) & (0xfe | birthFromEmpty)), Neighborhood: Row}
 	}
 	if random.IntN(3) == 0 {
 		return Law{Rule: Life()}
 	}
 	neighborhood := Neighborhood(random.IntN(3))
 	counts := func() uint16 { return uint16(random.IntN(2 << neighborhood.size())) }
-	return Law{Rule: Totalistic{counts() & (0x1fe | fromNothing), counts(), max(2, random.IntN(5))}, Neighborhood: neighborhood}
+	return Law{Rule: Totalistic{counts() & (0x1fe | birthFromEmpty), counts(), max(2, random.IntN(5))}, Neighborhood: neighborhood}
 }
 
 func TestEveryKindOfGridFollowsTheTextbook(t *testing.T) {
@@ -164,7 +164,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 		if g.Shape().Height != 1 {
 			check(t, g.Place(parsed(glider), 5, 5))
 		}
-		check(t, g.Step(t.Context(), mostHistoryRows+1))
+		check(t, g.Step(t.Context(), maxHistoryRows+1))
 		if count := testing.AllocsPerRun(3, func() { check(t, g.Step(t.Context(), 300)) }); count != 0 {
 			t.Errorf("%s: %g allocations in 300 steps", name, count)
 		}
@@ -174,12 +174,12 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 // tally adds 1 to each cell that it comes to, and fails after so many.
 type tally struct{ left int }
 
-func (r *tally) Apply(sweep *Sweep) (err error) {
-	for ; err == nil && sweep.Next(); r.left-- {
+func (r *tally) Apply(cursor *Sweep) (err error) {
+	for ; err == nil && cursor.Next(); r.left-- {
 		if r.left == 0 {
 			return errors.New("worn out")
 		}
-		err = sweep.Put(sweep.Value + 1)
+		err = cursor.Put(cursor.Value + 1)
 	}
 	return err
 }
@@ -244,8 +244,8 @@ func TestARowsSnapshotIsItsHistory(t *testing.T) {
 		}
 	}
 	g := must(New(Shape{Width: 5, Height: 1}, Law{Rule: Wolfram(90)}))
-	check(t, g.Step(t.Context(), mostHistoryRows+10))
-	if s := g.Snapshot(nil, 100); s.Box != (Box{1, 10, 5, mostHistoryRows + 10}) || len(s.Rows) > 100 {
+	check(t, g.Step(t.Context(), maxHistoryRows+10))
+	if s := g.Snapshot(nil, 100); s.Box != (Box{1, 10, 5, maxHistoryRows + 10}) || len(s.Rows) > 100 {
 		t.Errorf("a long history has %d rows in %v", len(s.Rows), s.Box)
 	}
 }

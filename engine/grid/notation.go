@@ -46,13 +46,13 @@ func ParseRule(text string) (Notation, error) {
 	return notation, err
 }
 
-func squeezed(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
+func normalized(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
 
 func parseName(name string) (Notation, error) {
 	refuse := func(format string, arguments ...any) (Notation, error) {
 		return Notation{}, fmt.Errorf("the rule %.60q %s", strings.TrimSpace(name), fmt.Sprintf(format, arguments...))
 	}
-	text := squeezed(name)
+	text := normalized(name)
 	if text == "life" {
 		return Notation{Rule: Life()}, nil
 	}
@@ -102,7 +102,7 @@ func countSet(digits string) (set uint16) {
 
 // parseShape reads what follows the colon of a rule.
 func parseShape(suffix string, oneRow bool) (Shape, error) {
-	text := squeezed(suffix)
+	text := normalized(suffix)
 	if text == "" {
 		return Shape{}, nil
 	}

@@ -5,15 +5,15 @@ import "github.com/simsh/simsh/engine/internal/parallel"
 // blockCells is about the least number of cells that is worth a thread.
 const blockCells = 16384
 
-// rows is a synchronous frame of a sheet, for a built-in rule that shares whole rows among threads.
+// rows is a synchronous update of a denseNumbers, for a built-in rule that shares whole rows among threads.
 type rows struct {
-	crew     parallel.Pool
-	from, to *sheet
+	pool     parallel.Pool
+	from, to *denseNumbers
 }
 
-func (r *rows) share(sweep *Sweep, task parallel.Task) {
-	r.from, r.to = sweep.sheet, sweep.to.(*sheet)
-	r.crew.ParallelFor(parallel.Blocks(r.from.Height, r.inBlock()), task)
+func (r *rows) runParallel(cursor *Sweep, task parallel.Task) {
+	r.from, r.to = cursor.denseNumbers, cursor.to.(*denseNumbers)
+	r.pool.ParallelFor(parallel.Blocks(r.from.Height, r.inBlock()), task)
 }
 
 func (r *rows) inBlock() int {
@@ -27,10 +27,10 @@ func (r *rows) span(block int) (top, bottom int) {
 	return first + 1, end
 }
 
-// at is the row at a place that may be beyond an edge, or else nothing.
-func (r *rows) at(y int, nothing []float64) []float64 {
+// at is the row at a place that may be beyond an edge, or else zeroRow.
+func (r *rows) at(y int, zeroRow []float64) []float64 {
 	if _, y, exists := r.from.locate(1, y); exists {
 		return r.from.row(y)
 	}
-	return nothing
+	return zeroRow
 }

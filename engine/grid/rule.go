@@ -11,9 +11,9 @@ import (
 
 // Rule gives cells their next values. Its dynamic type must be comparable, as a pointer is.
 type Rule interface {
-	// Apply is called once a frame, to call sweep.Put for each cell that sweep.Next comes to.
+	// Apply is called once a frame, to call cursor.Put for each cell that cursor.Next moves to.
 	// If it fails, the grid stays as it was.
-	Apply(sweep *Sweep) error
+	Apply(cursor *Sweep) error
 }
 
 // Totalistic is a rule that counts the neighbours in state 1. With two states it is Life-like. With more it is a
@@ -28,18 +28,18 @@ type Totalistic struct {
 func Life() Totalistic { return Totalistic{Birth: 1 << 3, Survival: 1<<2 | 1<<3, States: 2} }
 
 // Apply implements Rule.
-func (r Totalistic) Apply(sweep *Sweep) (err error) {
-	for err == nil && sweep.Next() {
-		state := int(sweep.Value)
+func (r Totalistic) Apply(cursor *Sweep) (err error) {
+	for err == nil && cursor.Next() {
+		state := int(cursor.Value)
 		switch {
-		case !isState(sweep.Value, r.States):
-			return errNoSuchState(sweep.X, sweep.Y, sweep.Value, r.States)
+		case !isState(cursor.Value, r.States):
+			return errNoSuchState(cursor.X, cursor.Y, cursor.Value, r.States)
 		case state == 0:
-			state = int(r.Birth >> sweep.Count(1) & 1)
-		case state > 1 || r.Survival>>sweep.Count(1)&1 == 0:
+			state = int(r.Birth >> cursor.Count(1) & 1)
+		case state > 1 || r.Survival>>cursor.Count(1)&1 == 0:
 			state = (state + 1) % r.States
 		}
-		err = sweep.Put(float64(state))
+		err = cursor.Put(float64(state))
 	}
 	return err
 }
@@ -48,18 +48,18 @@ func (r Totalistic) Apply(sweep *Sweep) (err error) {
 type Wolfram uint8
 
 // Apply implements Rule.
-func (r Wolfram) Apply(sweep *Sweep) (err error) {
-	for err == nil && sweep.Next() {
+func (r Wolfram) Apply(cursor *Sweep) (err error) {
+	for err == nil && cursor.Next() {
 		bit := 0
-		for x := sweep.X - 1; x <= sweep.X+1; x++ {
-			value := valueAt(sweep.from, x, sweep.Y)
+		for x := cursor.X - 1; x <= cursor.X+1; x++ {
+			value := valueAt(cursor.from, x, cursor.Y)
 			if !isState(value, 2) {
-				x, y, _ := sweep.from.shape().locate(x, sweep.Y)
+				x, y, _ := cursor.from.shape().locate(x, cursor.Y)
 				return errNoSuchState(x, y, value, 2)
 			}
 			bit = 2*bit + int(value)
 		}
-		err = sweep.Put(float64(r >> bit & 1))
+		err = cursor.Put(float64(r >> bit & 1))
 	}
 	return err
 }
@@ -123,20 +123,20 @@ func (l Law) Notation() string {
 	return ""
 }
 
-// suits says why the law cannot run on a grid of this shape, or nil.
-func (l Law) suits(shape Shape) error {
-	fromNothing := false
+// checkShape says why the law cannot run on a grid of this shape, or nil.
+func (l Law) checkShape(shape Shape) error {
+	birthFromEmpty := false
 	switch rule := l.Rule.(type) {
 	case nil:
 		return errors.New("a grid needs a rule")
 	case Wolfram:
-		fromNothing = rule&1 == 1
+		birthFromEmpty = rule&1 == 1
 		if shape.Height != 1 {
 			return fmt.Errorf("Wolfram's rule %d is for a grid of one row, but this one is %v; give only a width, "+
 				"and the picture will show the row's history", rule, shape)
 		}
 	case Totalistic:
-		fromNothing = rule.Birth&1 == 1
+		birthFromEmpty = rule.Birth&1 == 1
 		switch count := bits.Len16(rule.Birth|rule.Survival) - 1; {
 		case l.Neighborhood == Row || !shape.Bounded() && shape.Height == 1:
 			return fmt.Errorf("the rule %s is for two dimensions, so give both a width and a height; "+
@@ -148,13 +148,13 @@ func (l Law) suits(shape Shape) error {
 		}
 	}
 	switch {
-	case !shape.Bounded() && fromNothing:
+	case !shape.Bounded() && birthFromEmpty:
 		return fmt.Errorf("the rule %s brings to life a cell with no live neighbours, so it would fill an unbounded grid; "+
 			"give the grid a size", l.Notation())
 	case !shape.Bounded() && l.Update == Random:
 		return errors.New("a random update draws its cells from a bounded grid; give a width and a height")
 	case !l.bitParallel():
-		return shape.holdsNumbers()
+		return shape.checkNumberLimit()
 	}
 	return nil
 }

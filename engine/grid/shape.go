@@ -55,7 +55,7 @@ func (s Shape) validate() error {
 	return nil
 }
 
-func (s Shape) holdsNumbers() error {
+func (s Shape) checkNumberLimit() error {
 	if s.Width*s.Height > MaxNumbers {
 		return fmt.Errorf("a grid of %v is too large for anything but a synchronous two-state rule: the most is %d cells", s, MaxNumbers)
 	}

@@ -4,19 +4,19 @@ import "slices"
 
 // The oldest rows of a history are forgotten beyond either limit. A picture could not show more.
 const (
-	mostHistoryRows  = 2048
-	mostHistoryBytes = 32 << 20
+	maxHistoryRows  = 2048
+	maxHistoryBytes = 32 << 20
 )
 
 // history is the past states of a grid of one row, the oldest first.
 type history struct{ rows []store }
 
-func (h *history) remember(row store) {
+func (h *history) push(row store) {
 	if row.shape().Height != 1 {
 		return
 	}
 	var spare store
-	if extra := len(h.rows) + 1 - min(mostHistoryRows, mostHistoryBytes/(row.bytes()+1)+1); extra > 0 {
+	if extra := len(h.rows) + 1 - min(maxHistoryRows, maxHistoryBytes/(row.bytes()+1)+1); extra > 0 {
 		spare = h.rows[0]
 		h.rows = slices.Delete(h.rows, 0, extra)
 	}
@@ -51,7 +51,7 @@ func (g *Grid) Snapshot(region *Box, side int) Snapshot {
 		s.Box.Top, s.Box.Bottom = top, g.Frames()
 	}
 	if !shape.Bounded() {
-		s.gather(layers, top, region)
+		s.collectLive(layers, top, region)
 		return s
 	}
 	if region != nil {
@@ -73,7 +73,7 @@ func (g *Grid) Snapshot(region *Box, side int) Snapshot {
 	return s
 }
 
-func (s *Snapshot) gather(layers []store, top int, region *Box) {
+func (s *Snapshot) collectLive(layers []store, top int, region *Box) {
 	for age, cells := range layers {
 		cells.each(func(x, y int, value float64) {
 			y += top + age - 1

@@ -32,16 +32,16 @@ type bitStore interface {
 
 func newBits(shape Shape) bitStore {
 	if shape.Bounded() {
-		return &board{shape, *packed.NewBoard(shape.Width, shape.Height, shape.Edges == Wrap)}
+		return &denseBits{shape, *packed.NewBoard(shape.Width, shape.Height, shape.Edges == Wrap)}
 	}
-	return &plane{Shape: shape}
+	return &sparseBits{Shape: shape}
 }
 
 func newNumbers(shape Shape) store {
 	if shape.Bounded() {
-		return &sheet{shape, make([]float64, shape.Width*shape.Height)}
+		return &denseNumbers{shape, make([]float64, shape.Width*shape.Height)}
 	}
-	return &scatter{shape, map[point]float64{}}
+	return &sparseNumbers{shape, map[point]float64{}}
 }
 
 func (s Shape) shape() Shape { return s }
@@ -61,61 +61,61 @@ func number(alive bool) float64 {
 	return 0
 }
 
-type board struct {
+type denseBits struct {
 	Shape
 	packed.Board
 }
 
-func (b *board) get(x, y int) float64        { return number(b.Get(x-1, y-1)) }
-func (b *board) set(x, y int, value float64) { b.Set(x-1, y-1, value != 0) }
-func (b *board) population() int             { return b.Count() }
-func (b *board) bytes() int                  { return b.Bytes() }
+func (b *denseBits) get(x, y int) float64        { return number(b.Get(x-1, y-1)) }
+func (b *denseBits) set(x, y int, value float64) { b.Set(x-1, y-1, value != 0) }
+func (b *denseBits) population() int             { return b.Count() }
+func (b *denseBits) bytes() int                  { return b.Bytes() }
 
-func (b *board) each(visit func(x, y int, value float64)) {
+func (b *denseBits) each(visit func(x, y int, value float64)) {
 	b.Each(func(x, y int) { visit(x+1, y+1, 1) })
 }
 
-func (b *board) clone(spare store) store {
-	twin := reuse[board](spare)
-	twin.Shape = b.Shape
-	twin.CopyFrom(&b.Board)
-	return twin
+func (b *denseBits) clone(spare store) store {
+	copied := reuse[denseBits](spare)
+	copied.Shape = b.Shape
+	copied.CopyFrom(&b.Board)
+	return copied
 }
 
-type plane struct {
+type sparseBits struct {
 	Shape
 	packed.Plane
 }
 
-func (p *plane) get(x, y int) float64        { return number(p.Get(x, y)) }
-func (p *plane) set(x, y int, value float64) { p.Set(x, y, value != 0) }
-func (p *plane) population() int             { return p.Count() }
-func (p *plane) bytes() int                  { return p.Bytes() }
+func (p *sparseBits) get(x, y int) float64        { return number(p.Get(x, y)) }
+func (p *sparseBits) set(x, y int, value float64) { p.Set(x, y, value != 0) }
+func (p *sparseBits) population() int             { return p.Count() }
+func (p *sparseBits) bytes() int                  { return p.Bytes() }
 
-func (p *plane) each(visit func(x, y int, value float64)) {
+func (p *sparseBits) each(visit func(x, y int, value float64)) {
 	p.Each(func(x, y int) { visit(x, y, 1) })
 }
 
-func (p *plane) clone(spare store) store {
-	twin := reuse[plane](spare)
-	twin.Shape = p.Shape
-	twin.CopyFrom(&p.Plane)
-	return twin
+func (p *sparseBits) clone(spare store) store {
+	copied := reuse[sparseBits](spare)
+	copied.Shape = p.Shape
+	copied.CopyFrom(&p.Plane)
+	return copied
 }
 
-// sheet is a rectangle of numbers, row by row.
-type sheet struct {
+// denseNumbers is a rectangle of numbers, row by row.
+type denseNumbers struct {
 	Shape
 	values []float64
 }
 
-func (s *sheet) index(x, y int) int          { return (y-1)*s.Width + x - 1 }
-func (s *sheet) get(x, y int) float64        { return s.values[s.index(x, y)] }
-func (s *sheet) set(x, y int, value float64) { s.values[s.index(x, y)] = value }
-func (s *sheet) row(y int) []float64         { return s.values[(y-1)*s.Width : y*s.Width] }
-func (s *sheet) bytes() int                  { return 8 * len(s.values) }
+func (s *denseNumbers) index(x, y int) int          { return (y-1)*s.Width + x - 1 }
+func (s *denseNumbers) get(x, y int) float64        { return s.values[s.index(x, y)] }
+func (s *denseNumbers) set(x, y int, value float64) { s.values[s.index(x, y)] = value }
+func (s *denseNumbers) row(y int) []float64         { return s.values[(y-1)*s.Width : y*s.Width] }
+func (s *denseNumbers) bytes() int                  { return 8 * len(s.values) }
 
-func (s *sheet) each(visit func(x, y int, value float64)) {
+func (s *denseNumbers) each(visit func(x, y int, value float64)) {
 	for y := 1; y <= s.Height; y++ {
 		for i, value := range s.row(y) {
 			if value != 0 {
@@ -125,7 +125,7 @@ func (s *sheet) each(visit func(x, y int, value float64)) {
 	}
 }
 
-func (s *sheet) population() (count int) {
+func (s *denseNumbers) population() (count int) {
 	for _, value := range s.values {
 		if value != 0 {
 			count++
@@ -134,25 +134,25 @@ func (s *sheet) population() (count int) {
 	return count
 }
 
-func (s *sheet) clone(spare store) store {
-	twin := reuse[sheet](spare)
-	twin.Shape = s.Shape
-	twin.values = append(twin.values[:0], s.values...)
-	return twin
+func (s *denseNumbers) clone(spare store) store {
+	copied := reuse[denseNumbers](spare)
+	copied.Shape = s.Shape
+	copied.values = append(copied.values[:0], s.values...)
+	return copied
 }
 
-// scatter is the numbers other than 0 on the plane.
-type scatter struct {
+// sparseNumbers is the numbers other than 0 on the plane.
+type sparseNumbers struct {
 	Shape
 	values map[point]float64
 }
 
-func (s *scatter) get(x, y int) float64 { return s.values[point{x, y}] }
-func (s *scatter) population() int      { return len(s.values) }
-func (s *scatter) bytes() int           { return 48 * len(s.values) }
-func (s *scatter) clone(store) store    { return &scatter{s.Shape, maps.Clone(s.values)} }
+func (s *sparseNumbers) get(x, y int) float64 { return s.values[point{x, y}] }
+func (s *sparseNumbers) population() int      { return len(s.values) }
+func (s *sparseNumbers) bytes() int           { return 48 * len(s.values) }
+func (s *sparseNumbers) clone(store) store    { return &sparseNumbers{s.Shape, maps.Clone(s.values)} }
 
-func (s *scatter) set(x, y int, value float64) {
+func (s *sparseNumbers) set(x, y int, value float64) {
 	if value == 0 {
 		delete(s.values, point{x, y})
 	} else {
@@ -160,7 +160,7 @@ func (s *scatter) set(x, y int, value float64) {
 	}
 }
 
-func (s *scatter) each(visit func(x, y int, value float64)) {
+func (s *sparseNumbers) each(visit func(x, y int, value float64)) {
 	for _, p := range slices.SortedFunc(maps.Keys(s.values), byRows) {
 		visit(p.x, p.y, s.values[p])
 	}
@@ -184,7 +184,7 @@ func valueAt(cells store, x, y int) float64 {
 // put sets a cell, first making the store one of numbers if need be.
 func put(cells *store, x, y int, value float64) error {
 	if value != 0 && value != 1 {
-		if err := widen(cells); err != nil {
+		if err := convertToNumbers(cells); err != nil {
 			return err
 		}
 	}
@@ -192,13 +192,13 @@ func put(cells *store, x, y int, value float64) error {
 	return nil
 }
 
-// widen makes a store one of numbers.
-func widen(cells *store) error {
+// convertToNumbers makes a store one of numbers.
+func convertToNumbers(cells *store) error {
 	bits, isBits := (*cells).(bitStore)
 	if !isBits {
 		return nil
 	}
-	if err := bits.shape().holdsNumbers(); err != nil {
+	if err := bits.shape().checkNumberLimit(); err != nil {
 		return err
 	}
 	*cells = newNumbers(bits.shape())
@@ -206,8 +206,8 @@ func widen(cells *store) error {
 	return nil
 }
 
-// narrow makes a store one of bits, unless it holds something other than 0 and 1.
-func narrow(cells *store) (err error) {
+// convertToBits makes a store one of bits, unless it holds something other than 0 and 1.
+func convertToBits(cells *store) (err error) {
 	bits := newBits((*cells).shape())
 	(*cells).each(func(x, y int, value float64) {
 		bits.set(x, y, value)

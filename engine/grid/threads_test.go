@@ -74,14 +74,14 @@ func TestAFieldHasTheSameBitsOnAnyNumberOfThreads(t *testing.T) {
 }
 
 func TestTheFirstStrayCellIsNamedOnAnyNumberOfThreads(t *testing.T) {
-	for _, stray := range []float64{4, -1, 0.5, -0.5, 1e300} {
+	for _, invalidState := range []float64{4, -1, 0.5, -0.5, 1e300} {
 		g := soup(t, Shape{190, 200, Wrap}, "345/2/4", 190, 200, 5000, 3)
-		check(t, g.Set(7, 199, stray))
-		check(t, g.Set(9, 100, stray))
+		check(t, g.Set(7, 199, invalidState))
+		check(t, g.Set(9, 100, invalidState))
 		before := cellsOf(g)
 		wantError(t, g.Step(t.Context(), 1), "cell (9, 100) holds")
 		if !maps.Equal(cellsOf(g), before) {
-			t.Errorf("a frame that failed on %g changed the grid", stray)
+			t.Errorf("a frame that failed on %g changed the grid", invalidState)
 		}
 	}
 }

@@ -8,16 +8,16 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
+	"github.com/rivo/uniseg"
 )
 
 const (
-	mostPrintedRows = 30
-	endRows         = 8 // printed at each end of a longer table
-	printedDigits   = 7
-	roundOffDigits  = 12 // beyond these, two results of a long computation differ only by round-off
-	exactDigits     = 15
-	fixedAllowance  = 7 // 1000000 and 0.000001 are the widest powers of ten written in full
+	maxPrintedRows = 30
+	endRows        = 8 // printed at each end of a longer table
+	printedDigits  = 7
+	roundOffDigits = 12 // beyond these, two results of a long computation differ only by round-off
+	exactDigits    = 15
+	fixedAllowance = 7 // 1000000 and 0.000001 are the widest powers of ten written in full
 )
 
 // Names lists the columns' names in order.
@@ -34,7 +34,7 @@ func (t *Table) String() string {
 	if len(t.Columns) == 0 {
 		return "(empty table)"
 	}
-	long := t.Rows() > mostPrintedRows
+	long := t.Rows() > maxPrintedRows
 	var rows []int
 	for row := 0; row < t.Rows(); row++ {
 		if long && row == endRows {
@@ -50,13 +50,13 @@ func (t *Table) String() string {
 		}
 		widest := 0
 		for _, cell := range cells {
-			widest = max(widest, columnsOf(cell))
+			widest = max(widest, uniseg.StringWidth(cell))
 		}
 		for line, cell := range cells {
 			if i > 0 {
 				lines[line] += "  "
 			}
-			padding := strings.Repeat(" ", widest-columnsOf(cell))
+			padding := strings.Repeat(" ", widest-uniseg.StringWidth(cell))
 			if len(column.Text) > 0 {
 				lines[line] += cell + padding
 			} else {
@@ -158,16 +158,4 @@ func printable(text string) string {
 		}
 		return char
 	}, text)
-}
-
-// columnsOf is the width of text on a terminal.
-func columnsOf(text string) (columns int) {
-	for _, char := range text {
-		if kind := width.LookupRune(char).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-			columns += 2
-		} else if !unicode.Is(unicode.Mn, char) {
-			columns++
-		}
-	}
-	return columns
 }

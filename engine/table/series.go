@@ -3,8 +3,8 @@ package table
 import (
 	"math"
 	"slices"
-	"strconv"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/internal/portable"
 )
 
@@ -15,7 +15,7 @@ func Linspace(a, b float64, n int) []float64 {
 	for i := range values {
 		// Dividing last gives the nearest float64 to 0.3 where adding steps of 0.1 would not.
 		values[i] = a + (b-a)*float64(i)/steps
-		if x := values[i]; x-x != 0 { // the span overflowed
+		if !numeric.Finite(values[i]) { // the span overflowed
 			values[i] = a*(1-float64(i)/steps) + b*(float64(i)/steps)
 		}
 	}
@@ -28,25 +28,15 @@ func Linspace(a, b float64, n int) []float64 {
 func Logspace(a, b float64, n int) []float64 {
 	values := Linspace(log10(a), log10(b), n)
 	for i, exponent := range values {
-		if exponent == math.Round(exponent) {
-			values[i] = powerOfTen(exponent)
-		} else {
-			values[i] = portable.Pow(10, exponent)
-		}
+		values[i] = portable.Pow(10, exponent)
 	}
 	values[0], values[n-1] = a, b
 	return values
 }
 
-// powerOfTen equals the literal 1eN, which math.Pow10 can miss by a rounding.
-func powerOfTen(exponent float64) float64 {
-	x, _ := strconv.ParseFloat("1e"+strconv.Itoa(int(exponent)), 64)
-	return x
-}
-
 func log10(x float64) float64 {
 	exponent := portable.LogBase(x, 10)
-	if whole := math.Round(exponent); powerOfTen(whole) == x {
+	if whole := math.Round(exponent); portable.Pow(10, whole) == x {
 		return whole
 	}
 	return exponent

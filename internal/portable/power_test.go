@@ -54,7 +54,8 @@ func TestPowAtTheEdges(t *testing.T) {
 	inf, nan := math.Inf(1), math.NaN()
 	for _, c := range [][3]float64{
 		{0, 0, 1}, {0, -1, inf}, {nan, 0, 1}, {7, 0, 1}, {-1, 1e300, 1}, {-1, 7, -1}, {-8, 1. / 3, nan}, {-10, 5, -1e5},
-		{2, 1023, 0x1p1023}, {2, 1024, inf}, {2, -1074, 0x1p-1074}, {2, -1e300, 0}, {3, 1e308, inf}, {0x1p-1074, 0.25, math.Sqrt2 * 0x1p-269}, {3, 33, 5559060566555523},
+		{2, 1023, 0x1p1023}, {2, 1024, inf}, {2, -1074, 0x1p-1074}, {2, -1e300, 0},
+		{3, 1e308, inf}, {0x1p-1074, 0.25, math.Sqrt2 * 0x1p-269}, {3, 33, 5559060566555523},
 	} {
 		if got := Pow(c[0], c[1]); got != c[2] && (!math.IsNaN(got) || !math.IsNaN(c[2])) {
 			t.Errorf("%v^%v = %v, want %v", c[0], c[1], got, c[2])

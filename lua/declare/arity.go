@@ -32,14 +32,16 @@ func Func3[A, B, C any](n *Namespace, name, doc string, a Param[A], b Param[B], 
 }
 
 // Func4 declares a function with four parameters.
-func Func4[A, B, C, D any](n *Namespace, name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], run func(A, B, C, D) (any, error)) *Func {
+func Func4[A, B, C, D any](n *Namespace, name, doc string, a Param[A], b Param[B], c Param[C], d Param[D],
+	run func(A, B, C, D) (any, error)) *Func {
 	return n.add(name, doc, []*param{&a.param, &b.param, &c.param, &d.param}, func(in call) (any, error) {
 		return run(a.read(in, 0), b.read(in, 1), c.read(in, 2), d.read(in, 3))
 	})
 }
 
 // Func5 declares a function with five parameters.
-func Func5[A, B, C, D, E any](n *Namespace, name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], e Param[E], run func(A, B, C, D, E) (any, error)) *Func {
+func Func5[A, B, C, D, E any](n *Namespace, name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], e Param[E],
+	run func(A, B, C, D, E) (any, error)) *Func {
 	return n.add(name, doc, []*param{&a.param, &b.param, &c.param, &d.param, &e.param}, func(in call) (any, error) {
 		return run(a.read(in, 0), b.read(in, 1), c.read(in, 2), d.read(in, 3), e.read(in, 4))
 	})
@@ -67,21 +69,24 @@ func Method2[T, A, B any](class *Class[T], name, doc string, a Param[A], b Param
 }
 
 // Method3 declares a method with three parameters.
-func Method3[T, A, B, C any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C], run func(T, A, B, C) (any, error)) *Func {
+func Method3[T, A, B, C any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C],
+	run func(T, A, B, C) (any, error)) *Func {
 	return class.class.add(name, doc, []*param{&a.param, &b.param, &c.param}, func(in call) (any, error) {
 		return run(self[T](in), a.read(in, 0), b.read(in, 1), c.read(in, 2))
 	})
 }
 
 // Method4 declares a method with four parameters.
-func Method4[T, A, B, C, D any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], run func(T, A, B, C, D) (any, error)) *Func {
+func Method4[T, A, B, C, D any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C], d Param[D],
+	run func(T, A, B, C, D) (any, error)) *Func {
 	return class.class.add(name, doc, []*param{&a.param, &b.param, &c.param, &d.param}, func(in call) (any, error) {
 		return run(self[T](in), a.read(in, 0), b.read(in, 1), c.read(in, 2), d.read(in, 3))
 	})
 }
 
 // Method5 declares a method with five parameters.
-func Method5[T, A, B, C, D, E any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], e Param[E], run func(T, A, B, C, D, E) (any, error)) *Func {
+func Method5[T, A, B, C, D, E any](class *Class[T], name, doc string, a Param[A], b Param[B], c Param[C], d Param[D], e Param[E],
+	run func(T, A, B, C, D, E) (any, error)) *Func {
 	return class.class.add(name, doc, []*param{&a.param, &b.param, &c.param, &d.param, &e.param}, func(in call) (any, error) {
 		return run(self[T](in), a.read(in, 0), b.read(in, 1), c.read(in, 2), d.read(in, 3), e.read(in, 4))
 	})

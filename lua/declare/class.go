@@ -94,25 +94,25 @@ func (c *Class[T]) Example(code string) *Class[T] {
 
 // Identity names a place in the Go object for its Lua value, so that it is always the same one and dies with it.
 func (c *Class[T]) Identity(slot func(T) *any) *Class[T] {
-	c.class.slot = erase(slot)
+	c.class.slot = eraseType(slot)
 	return c
 }
 
 // Alive makes it an error to use an object for which alive is false, except through members marked EvenRemoved.
 func (c *Class[T]) Alive(alive func(T) bool) *Class[T] {
-	c.class.alive = erase(alive)
+	c.class.alive = eraseType(alive)
 	return c
 }
 
 // Print says what tostring and print make of an object. It is not asked about a removed one.
 func (c *Class[T]) Print(text func(T) string) *Class[T] {
-	c.class.print = erase(text)
+	c.class.print = eraseType(text)
 	return c
 }
 
 // Display says what the prompt does with an object in place of printing it.
 func (c *Class[T]) Display(show func(T) error) *Class[T] {
-	c.class.display = erase(show)
+	c.class.display = eraseType(show)
 	return c
 }
 
@@ -124,7 +124,7 @@ func (c *Class[T]) Noting(seen func()) *Class[T] {
 
 // Length gives the class the operator #.
 func (c *Class[T]) Length(length func(T) int) *Class[T] {
-	c.class.length = erase(length)
+	c.class.length = eraseType(length)
 	return c
 }
 
@@ -141,7 +141,7 @@ func (c *Class[T]) Items(get func(T, int) any, set func(T, int, glua.LValue) err
 // Keys gives objects fields whose names are known only as the script runs, and which pairs walks. Declared members
 // come first. set may be nil, and is called only with a name that get knows.
 func (c *Class[T]) Keys(names func(T) []string, get func(T, string) (any, bool), set func(T, string, glua.LValue) error) *Class[T] {
-	c.class.keys = erase(names)
+	c.class.keys = eraseType(names)
 	c.class.getKey = func(object any, name string) (any, bool) { return get(object.(T), name) }
 	if set != nil {
 		c.class.setKey = func(object any, name string, value glua.LValue) error { return set(object.(T), name, value) }
@@ -175,7 +175,7 @@ func (c *Class[T]) Operator(symbol string, apply func(a, b glua.LValue) (any, er
 
 // Refuse explains why an operator, which may also be #, does not apply.
 func (c *Class[T]) Refuse(symbol string, why error) *Class[T] {
-	c.class.operators = append(c.class.operators, operator{symbol: symbol, refusal: why})
+	c.class.operators = append(c.class.operators, operator{symbol: symbol, unsupported: why})
 	return c
 }
 
@@ -190,13 +190,13 @@ func TypeOf[T any](c *Class[T]) Type[T] {
 // Wrap is the object as a Lua value.
 func (c *Class[T]) Wrap(object T) glua.LValue { return c.class.wrap(object) }
 
-func erase[T, R any](f func(T) R) func(any) R {
+func eraseType[T, R any](f func(T) R) func(any) R {
 	return func(object any) R { return f(object.(T)) }
 }
 
 func (c *Class[T]) settings() []*setting { return c.class.settings() }
 
-func (c *class) claim(name string, m member) {
+func (c *class) reserveName(name string, m member) {
 	if slices.Contains(c.own, name) {
 		panic("declare: " + c.name + "." + name + " is declared twice")
 	}
@@ -209,7 +209,7 @@ func (c *class) add(name, doc string, params []*param, run func(call) (any, erro
 	f := c.registry.newFunc(name, name, doc, params, run)
 	f.first = 2
 	f.class = c
-	c.claim(name, member{method: f})
+	c.reserveName(name, member{method: f})
 	return f
 }
 
@@ -242,22 +242,22 @@ func (c *class) inherit() {
 		p.inherit()
 		for name, m := range p.members {
 			if _, own := c.members[name]; !own {
-				c.members[name] = member{m.field, m.method, through(p, m.upcast)}
+				c.members[name] = member{m.field, m.method, viaParent(p, m.upcast)}
 			}
 		}
 		if c.slot == nil {
-			c.slot = through(p, p.slot)
+			c.slot = viaParent(p, p.slot)
 		}
 		if c.alive == nil {
-			c.alive = through(p, p.alive)
+			c.alive = viaParent(p, p.alive)
 		}
 		if c.print == nil {
-			c.print = through(p, p.print)
+			c.print = viaParent(p, p.print)
 		}
 	}
 }
 
-func through[R any](p parent, f func(any) R) func(any) R {
+func viaParent[R any](p parent, f func(any) R) func(any) R {
 	if f == nil {
 		return nil
 	}

@@ -12,10 +12,11 @@ import (
 var keywords = strings.Fields("and break do else elseif end false for function if in local nil not or repeat return then true until while")
 
 // token matches a comment, a string (perhaps unfinished), a number, a name or an operator.
-var token = regexp.MustCompile(`--\[\[(?s:.*?)(?:\]\]|$)|--.*|\[\[(?s:.*?)(?:\]\]|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|\d[\w.]*|\w+|\.\.+|[=~<>]=|\S`)
+var token = regexp.MustCompile(`--\[\[(?s:.*?)(?:\]\]|$)|--.*|\[\[(?s:.*?)(?:\]\]|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|` +
+	`\d[\w.]*|\w+|\.\.+|[=~<>]=|\S`)
 
-// deepestIndex bounds a chain of __index tables, which may be a loop.
-const deepestIndex = 16
+// maxIndexDepth bounds a chain of __index tables, which may be a loop.
+const maxIndexDepth = 16
 
 // Complete lists, sorted, the whole names that could replace prefix, the unfinished word at the end of text: variables,
 // keywords, fields, methods, options, and choices inside a string. It runs no script code, and so no getter either.
@@ -49,8 +50,8 @@ func (r *Registry) Complete(text string) (prefix string, candidates []string) {
 	return prefix, slices.Compact(candidates)
 }
 
-// guess is what is known of an expression without running it.
-type guess struct {
+// inferred is what is known of an expression without running it.
+type inferred struct {
 	value    glua.LValue // nil if unknown
 	class    *class
 	function *Func
@@ -60,18 +61,18 @@ type guess struct {
 // bracket is one that is still open. The outermost stands for the statement.
 type bracket struct {
 	open     string
-	callee   guess  // what stands before it
-	table    *shape // what a { is expected to hold
-	position int    // commas so far
-	assigned *shape // what is expected after "name ="
-	named    bool   // "name =" has been seen since the last comma
+	callee   inferred // what stands before it
+	table    *shape   // what a { is expected to hold
+	position int      // commas so far
+	assigned *shape   // what is expected after "name ="
+	named    bool     // "name =" has been seen since the last comma
 	used     []string
 }
 
 type scanner struct {
 	registry *Registry
 	brackets []bracket
-	current  guess
+	current  inferred
 	previous string
 	complete bool // the previous token ends an expression that could be called
 }
@@ -97,7 +98,7 @@ func (s *scanner) take(t string) {
 			opened.callee = s.current
 		}
 		s.brackets = append(s.brackets, opened)
-		s.current = guess{}
+		s.current = inferred{}
 	case (t == ")" || t == "}" || t == "]") && len(s.brackets) > 1:
 		s.brackets = s.brackets[:len(s.brackets)-1]
 		s.current = s.result(top)
@@ -118,26 +119,26 @@ func (s *scanner) take(t string) {
 		top.assigned = s.current.field
 		top.named = true
 	default:
-		s.current = guess{}
+		s.current = inferred{}
 	}
 	s.previous = t
 	s.complete = complete
 }
 
 // result is the value of a bracket that has just closed.
-func (s *scanner) result(closed *bracket) guess {
+func (s *scanner) result(closed *bracket) inferred {
 	if f := closed.callee.function; f != nil && closed.open != "[" && len(f.returns) > 0 {
-		return guess{class: s.registry.classNamed(f.returns[0])}
+		return inferred{class: s.registry.classNamed(f.returns[0])}
 	}
 	table, isTable := closed.callee.value.(*glua.LTable)
 	if index, err := strconv.Atoi(s.previous); isTable && closed.open == "[" && err == nil {
 		return s.known(table.RawGet(glua.LNumber(index)))
 	}
-	return guess{}
+	return inferred{}
 }
 
-func (s *scanner) known(value glua.LValue) guess {
-	g := guess{value: value}
+func (s *scanner) known(value glua.LValue) inferred {
+	g := inferred{value: value}
 	g.class, _ = s.registry.object(value)
 	if function, ok := value.(*glua.LFunction); ok {
 		g.function = s.registry.functions[function]
@@ -148,7 +149,7 @@ func (s *scanner) known(value glua.LValue) guess {
 	return g
 }
 
-func (s *scanner) member(owner guess, name string) guess {
+func (s *scanner) member(owner inferred, name string) inferred {
 	for _, table := range s.tables(owner.value) {
 		if value := table.RawGetString(name); value != glua.LNil {
 			return s.known(value)
@@ -161,9 +162,9 @@ func (s *scanner) member(owner guess, name string) guess {
 	for _, c := range classes {
 		switch m := c.members[name]; {
 		case m.method != nil:
-			return guess{function: m.method}
+			return inferred{function: m.method}
 		case m.field != nil && s.previous == ".":
-			return guess{class: s.registry.classNamed(m.field.lua), field: &m.field.shape}
+			return inferred{class: s.registry.classNamed(m.field.lua), field: &m.field.shape}
 		}
 	}
 	if wrapper, ok := owner.value.(*glua.LUserData); ok && owner.class != nil && owner.class.getKey != nil {
@@ -171,12 +172,12 @@ func (s *scanner) member(owner guess, name string) guess {
 			return s.known(s.registry.Value(value))
 		}
 	}
-	return guess{}
+	return inferred{}
 }
 
 // tables is the plain tables in which a field of value is looked for.
 func (s *scanner) tables(value glua.LValue) (tables []*glua.LTable) {
-	for depth := 0; value != nil && value != glua.LNil && depth < deepestIndex; depth++ {
+	for depth := 0; value != nil && value != glua.LNil && depth < maxIndexDepth; depth++ {
 		if table, ok := value.(*glua.LTable); ok {
 			tables = append(tables, table)
 		}
@@ -242,10 +243,10 @@ func (s *scanner) candidates(inString bool) []string {
 			return names
 		}
 	}
-	return slices.Concat(names, keywords, s.registry.host.Locals(), s.members(guess{value: s.registry.host.State().G.Global}, false))
+	return slices.Concat(names, keywords, s.registry.host.Locals(), s.members(inferred{value: s.registry.host.State().G.Global}, false))
 }
 
-func (s *scanner) members(owner guess, methods bool) (names []string) {
+func (s *scanner) members(owner inferred, methods bool) (names []string) {
 	if c := owner.class; c != nil {
 		if wrapper, ok := owner.value.(*glua.LUserData); ok && c.keys != nil && !methods {
 			names = slices.Clone(c.keys(wrapper.Value))

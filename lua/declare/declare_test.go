@@ -65,9 +65,10 @@ func newFixture(t *testing.T) fixture {
 
 	first := declare.Option("a", declare.TypeOf(things), "One end.").Positional().Required()
 	rest := declare.Option("weights", declare.ListOf(declare.Count), "The others.").Gathers()
-	declare.Func1(r.Namespace("toy.deep"), "tie", "Ties.", declare.Options(first, rest).Arg("options"), func(given *declare.Given) (any, error) {
-		return declare.Record{{Name: "a", Value: first.Of(given)}, {Name: "weights", Value: declare.List(rest.Of(given))}}, nil
-	})
+	declare.Func1(r.Namespace("toy.deep"), "tie", "Ties.",
+		declare.Options(first, rest).Arg("options"), func(given *declare.Given) (any, error) {
+			return declare.Record{{Name: "a", Value: first.Of(given)}, {Name: "weights", Value: declare.List(rest.Of(given))}}, nil
+		})
 	declare.Func0(toy, "fail", "Fails.", func() (any, error) { return nil, declare.Errorf("no %s", "luck") })
 	r.Topic("Games", "catch", "Throw it back.")
 	r.Install()

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	lineWidth    = 100 // of help and of a table printed on one line
-	briefWidth   = 60  // of a value quoted in a message
-	mostEntries  = 40  // shown of one table
-	mostInAll    = 400 // entries shown of a table and all those inside it
-	deepestTable = 5
+	lineWidth     = 100 // of help and of a table printed on one line
+	briefWidth    = 60  // of a value quoted in a message
+	maxEntries    = 40  // shown of one table
+	maxInAll      = 400 // entries shown of a table and all those inside it
+	maxTableDepth = 5
 )
 
 var identifier = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -90,7 +90,7 @@ func (f *formatter) table(table *glua.LTable, indent string) string {
 	if slices.Contains(f.open, table) {
 		return "<cycle>"
 	}
-	if len(f.open) == deepestTable {
+	if len(f.open) == maxTableDepth {
 		return "{…}"
 	}
 	f.open = append(f.open, table)
@@ -101,7 +101,7 @@ func (f *formatter) table(table *glua.LTable, indent string) string {
 	position := 1
 	omitted := 0
 	for key, value := range Pairs(table) {
-		if len(entries) == mostEntries || f.shown >= mostInAll {
+		if len(entries) == maxEntries || f.shown >= maxInAll {
 			omitted++
 			continue
 		}

@@ -177,7 +177,7 @@ func (f *Func) invoke(L *glua.LState) int {
 	}
 	result, err := f.run(c)
 	if err != nil {
-		return f.registry.raise(L, within(f.title, err))
+		return f.registry.raise(L, prefixWithName(f.title, err))
 	}
 	if result != nil && lua.WantsNothing(L) {
 		if class := f.registry.classFor(result); class != nil && class.slot != nil {
@@ -228,5 +228,5 @@ func (p *param) mayBeLeftOut() bool { return p.optional || p.isOptions() && !p.o
 // Errorf is an error of a Go function that is shown after the function's name: "Array:slice: …".
 // Any other error is shown as it is.
 func Errorf(format string, arguments ...any) error {
-	return &refusal{problem: ": " + fmt.Sprintf(format, arguments...)}
+	return &argumentError{problem: ": " + fmt.Sprintf(format, arguments...)}
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	widestName = 26 // a longer name has its description on the next line
-	mostPages  = 3  // more matches than this are listed, not shown
+	maxNameWidth = 26 // a longer name has its description on the next line
+	maxPages     = 3  // more matches than this are listed, not shown
 )
 
 // Help describes what has this name: "sim.world", "World", "World:body", a topic, or just "body". Any variable may
@@ -23,7 +23,7 @@ func (r *Registry) Help(name string) (string, error) {
 	}
 	pages := r.pages()
 	found := r.find(pages, name)
-	if len(found) > mostPages {
+	if len(found) > maxPages {
 		list := page{heading: "Several things are named " + name}
 		var rows []row
 		for _, p := range found {
@@ -167,7 +167,7 @@ func (p page) text() string {
 func (s section) text() string {
 	width := 0
 	for _, r := range s.rows {
-		if length := utf8.RuneCountInString(r.name); length <= widestName {
+		if length := utf8.RuneCountInString(r.name); length <= maxNameWidth {
 			width = max(width, length)
 		}
 	}

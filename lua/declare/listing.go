@@ -46,7 +46,7 @@ func (l *listing) literal(value any) string {
 func (l *listing) class(c *class) {
 	l.add(c.name, "class")
 	for _, op := range c.operators {
-		if op.refusal == nil {
+		if op.unsupported == nil {
 			l.add(c.name, "operator %s", op.symbol)
 		}
 	}

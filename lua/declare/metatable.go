@@ -10,9 +10,9 @@ import (
 )
 
 type operator struct {
-	symbol  string
-	apply   func(a, b glua.LValue) (any, error)
-	refusal error // in place of apply
+	symbol      string
+	apply       func(a, b glua.LValue) (any, error)
+	unsupported error // in place of apply
 }
 
 var metamethods = map[string]string{
@@ -50,8 +50,8 @@ func (c *class) install() {
 	}
 	for _, op := range c.operators {
 		define(metamethods[op.symbol], func(L *glua.LState) int {
-			if op.refusal != nil {
-				return r.raise(L, op.refusal)
+			if op.unsupported != nil {
+				return r.raise(L, op.unsupported)
 			}
 			result, err := op.apply(L.Get(1), L.Get(2))
 			if err != nil {
@@ -106,7 +106,8 @@ func (c *class) get(object any, key glua.LValue) (glua.LValue, error) {
 // place turns a script's index into one from 0. Out of range is an error, where nil would fail later and less clearly.
 func (c *class) place(object any, key glua.LValue) (int, error) {
 	if c.item == nil {
-		return 0, fmt.Errorf("%s cannot be indexed with %s%s", library.Article(c.name), c.registry.Describe(key), cmp.Or(c.byNumber, Hint("", c.namesOf(object))))
+		return 0, fmt.Errorf("%s cannot be indexed with %s%s",
+			library.Article(c.name), c.registry.Describe(key), cmp.Or(c.byNumber, Hint("", c.namesOf(object))))
 	}
 	index, err := Integer.Convert(c.registry, "an index", key)
 	if err != nil {

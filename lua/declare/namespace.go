@@ -37,7 +37,7 @@ func (r *Registry) Namespace(path string) *Namespace {
 	parent := r.Namespace(path[:max(dot, 0)])
 	name := path[dot+1:]
 	n := &Namespace{registry: r, path: path, table: r.host.State().NewTable()}
-	parent.claim(name)
+	parent.reserveName(name)
 	parent.table.RawSetString(name, n.table)
 	r.namespaces = append(r.namespaces, n)
 	return n
@@ -67,11 +67,11 @@ func (n *Namespace) Example(code string) *Namespace {
 
 // Constant declares a value, of any kind that [Registry.Value] takes.
 func (n *Namespace) Constant(name string, value any, doc string) {
-	n.claim(name)
+	n.reserveName(name)
 	n.constants = append(n.constants, constant{name, doc, value})
 }
 
-func (n *Namespace) claim(name string) {
+func (n *Namespace) reserveName(name string) {
 	for _, taken := range n.names {
 		if taken == name {
 			panic("declare: " + n.qualify(name) + " is declared twice")
@@ -94,7 +94,7 @@ func (n *Namespace) add(name, doc string, params []*param, run func(call) (any, 
 		n.call = f
 		return f
 	}
-	n.claim(name)
+	n.reserveName(name)
 	if n.path != "" {
 		f.owner = n.table
 	}

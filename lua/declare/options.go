@@ -49,7 +49,7 @@ func Field[T, V any](class *Class[T], name string, t Type[V], doc string, get fu
 			return set(object.(T), converted)
 		}
 	}
-	class.class.claim(name, member{field: &s.setting})
+	class.class.reserveName(name, member{field: &s.setting})
 	return s
 }
 
@@ -258,7 +258,7 @@ func (o *optionSet) read(r *Registry, value glua.LValue) (*Given, error) {
 	}
 	for _, s := range o.all() {
 		if _, ok := given.lookup(s); s.required && !ok {
-			return nil, &refusal{"." + s.name, " is missing; it must be " + s.want}
+			return nil, &argumentError{"." + s.name, " is missing; it must be " + s.want}
 		}
 	}
 	return given, nil
@@ -291,7 +291,7 @@ func (g *Given) takeUnnamed(table *glua.LTable) (placed int, err error) {
 
 func (g *Given) take(s *setting, entry glua.LValue) error {
 	if _, twice := g.lookup(s); twice {
-		return &refusal{"." + s.name, " is given twice, with its name and without"}
+		return &argumentError{"." + s.name, " is given twice, with its name and without"}
 	}
 	converted, err := s.convert(g.registry, entry)
 	if err != nil {
@@ -326,5 +326,5 @@ func settingError(name string, err error) error {
 	if strings.Contains(err.Error(), name) {
 		return Errorf("%v", err)
 	}
-	return &refusal{name, fmt.Sprintf(": %v", err)}
+	return &argumentError{name, fmt.Sprintf(": %v", err)}
 }

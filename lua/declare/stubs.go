@@ -109,7 +109,7 @@ func (s *stubs) class(c *class) {
 	}
 	for _, op := range c.operators {
 		switch event := strings.TrimPrefix(metamethods[op.symbol], "__"); {
-		case op.refusal != nil || slices.Contains([]string{"eq", "lt", "le"}, event):
+		case op.unsupported != nil || slices.Contains([]string{"eq", "lt", "le"}, event):
 		case event == "unm":
 			s.line("---@operator unm: %s", c.name)
 		default:

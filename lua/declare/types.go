@@ -83,7 +83,7 @@ func (t Type[T]) back(value T) any {
 	return value
 }
 
-func plain[T any, V glua.LValue](luaType, want string, convert func(V) T) Type[T] {
+func primitive[T any, V glua.LValue](luaType, want string, convert func(V) T) Type[T] {
 	return NewType(luaType, want, func(_ *Registry, value glua.LValue) (none T, _ error) {
 		if v, ok := value.(V); ok {
 			return convert(v), nil
@@ -99,9 +99,9 @@ const largestInteger = 1 << 53
 
 // The simple types. Every number is finite, except in AnyNumber.
 var (
-	AnyNumber = plain("number", "a number", func(n glua.LNumber) float64 { return float64(n) }).
+	AnyNumber = primitive("number", "a number", func(n glua.LNumber) float64 { return float64(n) }).
 			Back(func(x float64) any { return glua.LNumber(x) })
-	Number      = AnyNumber.Where("a finite number", func(x float64) bool { return x-x == 0 })
+	Number      = AnyNumber.Where("a finite number", func(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) })
 	Positive    = Number.Where("a positive number", func(x float64) bool { return x > 0 })
 	NonNegative = Number.Where("a number that is 0 or more", func(x float64) bool { return x >= 0 })
 	Fraction    = Between(0, 1)
@@ -113,11 +113,11 @@ var (
 	})
 	Natural  = Integer.Where("a whole number that is 0 or more", func(n int) bool { return n >= 0 })
 	Count    = Integer.Where("a whole number that is 1 or more", func(n int) bool { return n >= 1 })
-	String   = plain("string", "a string", func(s glua.LString) string { return string(s) })
-	Boolean  = plain("boolean", "true or false", func(b glua.LBool) bool { return bool(b) })
-	Function = plain("function", "a function", same[*glua.LFunction])
-	Table    = plain("table", "a table", same[*glua.LTable])
-	Any      = plain("any", "any value", same[glua.LValue])
+	String   = primitive("string", "a string", func(s glua.LString) string { return string(s) })
+	Boolean  = primitive("boolean", "true or false", func(b glua.LBool) bool { return bool(b) })
+	Function = primitive("function", "a function", same[*glua.LFunction])
+	Table    = primitive("table", "a table", same[*glua.LTable])
+	Any      = primitive("any", "any value", same[glua.LValue])
 )
 
 // Between is a number from low to high, both included.
@@ -152,7 +152,7 @@ func ChoiceFrom(want string, names func() []string) Type[string] {
 			return "", ErrMismatch
 		}
 		if !slices.Contains(names(), string(name)) {
-			return "", &refusal{problem: fmt.Sprintf(" cannot be %s%s", quote(string(name)), Hint(string(name), names()))}
+			return "", &argumentError{problem: fmt.Sprintf(" cannot be %s%s", quote(string(name)), Hint(string(name), names()))}
 		}
 		return string(name), nil
 	})
@@ -321,7 +321,7 @@ func Instance[T any](name string) Type[T] {
 			return none, ErrMismatch
 		}
 		if !c.isAlive(object) {
-			return none, &refusal{problem: " is " + library.Article(c.name) + " that was removed"}
+			return none, &argumentError{problem: " is " + library.Article(c.name) + " that was removed"}
 		}
 		return converted, nil
 	})

@@ -33,10 +33,10 @@ func (b *Builder) call(register, n, wanted int) {
 
 // enter begins to inline a Lua function.
 func (b *Builder) enter(fn Value, arguments []Value, base, wanted int) {
-	const deepest = 32
+	const maxInlineDepth = 32
 	switch {
-	case len(b.frames) == deepest:
-		b.Refuse("its calls go more than %d deep", deepest)
+	case len(b.frames) == maxInlineDepth:
+		b.Refuse("its calls go more than %d deep", maxInlineDepth)
 	case fn.proto.IsVarArg != 0:
 		b.Refuse("a function here takes ...; name its parameters")
 	}
@@ -63,7 +63,7 @@ func (b *Builder) receive(base, wanted int, results []Value) {
 	if wanted < 0 {
 		wanted = len(results)
 		f.top = base + wanted
-		if b.question != nil {
+		if b.pendingTest != nil {
 			b.Refuse("it passes on all that an iterator gives")
 		}
 	}
@@ -72,7 +72,7 @@ func (b *Builder) receive(base, wanted int, results []Value) {
 	}
 }
 
-// native is the one with a title, or nil.
+// native finds the Native for a title such as "Vec:len", or nil.
 func (b *Builder) native(title string) Native {
 	native := b.compiler.options.Natives[title]
 	special := b.rule.signature.Special
@@ -110,7 +110,7 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 	case chunk.Power:
 		return []Value{b.apply2(portable.Pow, arguments[0], arguments[1])}
 	case chunk.Concat:
-		return plain(fn)(b, arguments)
+		return pureForPrimitives(fn)(b, arguments)
 	}
 	switch native := b.native(title); {
 	case native != nil:
@@ -121,7 +121,7 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 		b.Refuse("it calls %s, which is not compiled", title+b.compiler.titles[fn])
 	}
 	// A declared function looks at how its caller wrote a nil or a table, to catch a misspelt global.
-	if i := slices.IndexFunc(arguments, func(v Value) bool { return v.isNil() || v.kind == ownKind }); i >= 0 {
+	if i := slices.IndexFunc(arguments, func(v Value) bool { return v.isNil() || v.kind == localTableKind }); i >= 0 {
 		b.Refuse("it passes %v to %s", arguments[i], title)
 	}
 	return b.callBoxed(fn, arguments)
@@ -137,8 +137,8 @@ func (b *Builder) callBoxed(fn *glua.LFunction, arguments []Value) (results []Va
 	n, exactly := b.wanted, b.wanted < 0
 	if exactly {
 		n = 1
-	} else if n > mostResults {
-		b.Refuse("it takes more than %d results from a call", mostResults)
+	} else if n > maxResults {
+		b.Refuse("it takes more than %d results from a call", maxResults)
 	}
 	main := &b.Machine
 	host := b.compiler.host
@@ -152,7 +152,7 @@ func (b *Builder) callBoxed(fn *glua.LFunction, arguments []Value) (results []Va
 		L.Call(len(boxes), glua.MultRet)
 		given = L.GetTop() - base
 		for i := range n {
-			main.seen[i] = L.Get(base + 1 + i)
+			main.fetched[i] = L.Get(base + 1 + i)
 		}
 		L.SetTop(base)
 	}
@@ -160,7 +160,7 @@ func (b *Builder) callBoxed(fn *glua.LFunction, arguments []Value) (results []Va
 		return host.Context().Err() == nil && host.Protect(call) == nil && (!exactly || given == n)
 	})
 	for slot := range n {
-		results = append(results, unseen(slot))
+		results = append(results, pendingValue(slot))
 	}
 	return results
 }

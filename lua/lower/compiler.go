@@ -47,29 +47,29 @@ type Compiler struct {
 	lists    Special // stands for the type of a list, which no script sees
 	standard map[*glua.LFunction]Native
 	titles   map[*glua.LFunction]string // of the standard functions
-	verdicts map[weak.Pointer[glua.LFunction]]*verdict
+	statuses map[weak.Pointer[glua.LFunction]]*ruleStatus
 }
 
 // New makes a Compiler. It must be called before any script has run, since a script can change the standard library.
 func New(host *lua.Host, registry *declare.Registry, options Options) *Compiler {
-	c := &Compiler{options: options, host: host, registry: registry, verdicts: map[weak.Pointer[glua.LFunction]]*verdict{}}
+	c := &Compiler{options: options, host: host, registry: registry, statuses: map[weak.Pointer[glua.LFunction]]*ruleStatus{}}
 	c.vecs, _ = registry.KindOf(options.Box(Vector{}))
-	c.learnLibrary()
+	c.registerLibrary()
 	return c
 }
 
-// verdict is how a function's last batch went.
-type verdict struct {
+// ruleStatus says whether a function's last batch of calls ran compiled.
+type ruleStatus struct {
 	where           string // the function is defined
 	ran, unreported bool
 	reason          *reason // nil if it was compiled
 }
 
-// reason is why a call went to the interpreter.
+// reason is why a call fell back to the interpreter.
 type reason struct {
 	site
-	text    string
-	lasting bool // it lies in the code, and not in one call's values
+	text      string
+	permanent bool // it lies in the code, and not in one call's values
 }
 
 // site is an instruction of a Lua function.
@@ -91,9 +91,10 @@ func (r *reason) String() string {
 
 // Explain says whether a function ran compiled, and if not, at which line and why.
 func (c *Compiler) Explain(fn *glua.LFunction) (compiled bool, why string) {
-	switch v := c.verdicts[weak.Make(fn)]; {
+	switch v := c.statuses[weak.Make(fn)]; {
 	case v == nil:
-		return false, "it is not a model's force, pair force, rate, map or rule, or a function that it records or watches; only those are compiled, with the functions that they call"
+		return false, "it is not a model's force, pair force, rate, map or rule, or a function that it records or watches; " +
+			"only those are compiled, with the functions that they call"
 	case c.options.Off:
 		return false, "compiling is turned off by --no-compile"
 	case !v.ran:
@@ -106,7 +107,7 @@ func (c *Compiler) Explain(fn *glua.LFunction) (compiled bool, why string) {
 
 // Report has a line on each rule that has run.
 func (c *Compiler) Report() (lines []string) {
-	for _, v := range c.verdicts {
+	for _, v := range c.statuses {
 		switch {
 		case !v.ran || v.unreported:
 		case v.reason != nil:

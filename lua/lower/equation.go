@@ -10,8 +10,8 @@ import (
 type access uint8
 
 const (
-	strict access = 1 << iota // it is an error to read an entry that is not there
-	frozen                    // and to write one
+	strict   access = 1 << iota // it is an error to read an entry that is not there
+	readOnly                    // and to write one
 )
 
 // Equation is a rule from a time and a state to a table of the same shape. It is called for one state at a time,
@@ -77,15 +77,15 @@ func (e *Equation) Call(t float64, state, result []float64, stream *rand.PCG) bo
 }
 
 func (b *Builder) stateTable(state State) Value {
-	t := table{access: strict | frozen}
+	t := table{access: strict | readOnly}
 	first := int(b.newNumbers(state.Size))
 	if state.Writable {
 		t.access = strict
 	}
 	keys := Keys(state.Names...)
 	if state.Names == nil {
-		const longestInRegisters = 16
-		if state.Size > longestInRegisters {
+		const maxInRegisters = 16
+		if state.Size > maxInRegisters {
 			t.list = b.newList(first, state.Size)
 			return b.newTable(t)
 		}
@@ -112,7 +112,7 @@ func (e *Equation) store(b *Builder, result Value, state State) {
 	if e.result == nil {
 		e.result = make([]float64, state.Size)
 	}
-	if result.kind == ownKind && state.Names == nil {
+	if result.kind == localTableKind && state.Names == nil {
 		if t := b.tables[result.at]; t.hasList() && len(t.fields) == 0 {
 			b.Do(func(m *Machine) bool { return m.list(t.list.at).copyTo(e.result) })
 			return

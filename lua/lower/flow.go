@@ -6,18 +6,15 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// firstConstant is the operand that names a function's first constant. Those below it are registers.
-const firstConstant = 256
-
-type registerSet [firstConstant / 64]uint64
+type registerSet [chunk.FirstConstant / 64]uint64
 
 func (s *registerSet) has(register int) bool {
-	return register < firstConstant && s[register/64]>>(register%64)&1 == 1
+	return register < chunk.FirstConstant && s[register/64]>>(register%64)&1 == 1
 }
 
 func (s *registerSet) add(operands ...int) {
 	for _, operand := range operands {
-		if operand < firstConstant {
+		if operand < chunk.FirstConstant {
 			s[operand/64] |= 1 << (operand % 64)
 		}
 	}
@@ -25,15 +22,15 @@ func (s *registerSet) add(operands ...int) {
 
 // addSpan adds n registers, or for a negative n all the rest.
 func (s *registerSet) addSpan(first, n int) {
-	for register := first; register < firstConstant && (n < 0 || register < first+n); register++ {
+	for register := first; register < chunk.FirstConstant && (n < 0 || register < first+n); register++ {
 		s.add(register)
 	}
 }
 
-// flow is, for each instruction of a function, how many ways lead to it and which registers are still to be read.
+// flow is, for each instruction of a function, its number of predecessors and its live registers.
 type flow struct {
-	ways []int
-	live []registerSet
+	predecessors []int
+	live         []registerSet
 }
 
 type effect struct {
@@ -49,12 +46,12 @@ func (p *program) flowOf(proto *glua.FunctionProto) *flow {
 }
 
 func analyse(code []uint32) *flow {
-	f := &flow{ways: make([]int, len(code)), live: make([]registerSet, len(code))}
+	f := &flow{predecessors: make([]int, len(code)), live: make([]registerSet, len(code))}
 	effects := make([]effect, len(code))
 	for waiting := []int{0}; len(waiting) > 0; waiting = waiting[1:] {
 		pc := waiting[0]
-		f.ways[pc]++
-		if f.ways[pc] == 1 {
+		f.predecessors[pc]++
+		if f.predecessors[pc] == 1 {
 			effects[pc] = effectOf(code, pc)
 			waiting = append(waiting, effects[pc].next...)
 		}
@@ -106,7 +103,7 @@ func effectOf(code []uint32, pc int) (e effect) {
 		e.reads.add(a, b, c)
 	case glua.OP_SETLIST:
 		e.reads.add(a)
-		e.reads.addSpan(a+1, listed(b))
+		e.reads.addSpan(a+1, spanLength(b))
 		if c == 0 {
 			e.next[0]++
 		}
@@ -136,7 +133,7 @@ func effectOf(code []uint32, pc int) (e effect) {
 		e.reads.addSpan(a, 3)
 		e.writes.addSpan(a+3, -1)
 	case glua.OP_CALL, glua.OP_TAILCALL:
-		e.reads.addSpan(a, listed(b))
+		e.reads.addSpan(a, spanLength(b))
 		e.writes.addSpan(a, -1)
 	case glua.OP_RETURN:
 		e.reads.addSpan(a, b-1)
@@ -148,8 +145,8 @@ func effectOf(code []uint32, pc int) (e effect) {
 	return e
 }
 
-// listed is the length of a span whose operand is 0 for "up to the top".
-func listed(operand int) int {
+// spanLength is the length of a span whose operand is 0 for "up to the top".
+func spanLength(operand int) int {
 	if operand == 0 {
 		return -1
 	}

@@ -11,7 +11,7 @@ func Idle(fn *glua.LFunction) bool {
 	if fn.IsG {
 		return false
 	}
-	var isOwnTable [firstConstant]bool
+	var isOwnTable [chunk.FirstConstant]bool
 	for _, word := range fn.Proto.Code {
 		switch in := chunk.Instruction(word); in.Op() {
 		case glua.OP_SETGLOBAL, glua.OP_SETUPVAL, glua.OP_TAILCALL:

@@ -13,11 +13,11 @@ func (b *Builder) index(object, key Value) Value {
 	switch object.kind {
 	case tableKind:
 		return b.indexTable(object, key)
-	case ownKind:
-		return b.indexOwn(object, key, false)
+	case localTableKind:
+		return b.indexLocal(object, key, false)
 	case vectorKind, objectKind, specialKind:
 		if key.kind == textKind {
-			b.pin(key, nil)
+			b.specialize(key, nil)
 		}
 		if name, named := key.known.(glua.LString); named {
 			return b.member(object, string(name))
@@ -47,7 +47,7 @@ func (b *Builder) indexTable(object, key Value) Value {
 			}
 			return element{glua.LNumber(x)}.get(t)
 		})
-	case vectorKind, ownKind:
+	case vectorKind, localTableKind:
 		b.Refuse("it uses %v as a key", key)
 	case objectKind:
 		b.Alone() // Its Lua value may have to be made.

@@ -22,19 +22,19 @@ func (u upvalue) get(from any) glua.LValue { return from.(*glua.LFunction).Upval
 func (g global) get(from any) glua.LValue { return field(g).get(from.(*glua.LFunction).Env) }
 
 func (f field) get(from any) glua.LValue {
-	return inherited(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGetString(string(f)) })
+	return followIndexChain(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGetString(string(f)) })
 }
 
 func (e element) get(from any) glua.LValue {
-	return inherited(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGet(e.key) })
+	return followIndexChain(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGet(e.key) })
 }
 
 func (h handler) get(from any) glua.LValue { return metafield(from.(*glua.LTable), string(h)) }
 
-// inherited reads a table, and those that stand behind it as its __index.
-func inherited(t *glua.LTable, raw func(*glua.LTable) glua.LValue) glua.LValue {
-	const longestChain = 16
-	for range longestChain {
+// followIndexChain reads a table, and those that stand behind it as its __index.
+func followIndexChain(t *glua.LTable, raw func(*glua.LTable) glua.LValue) glua.LValue {
+	const maxChainLength = 16
+	for range maxChainLength {
 		if value := raw(t); value != glua.LNil {
 			return value
 		}
@@ -67,7 +67,7 @@ type input struct {
 }
 
 func (b *Builder) addInput(in *input) Value {
-	in.as, in.load = b.admit(in.value)
+	in.as, in.load = b.loaderFor(in.value)
 	in.load(&b.Machine, in.value)
 	if in.as.kind != constantKind {
 		in.as.input = in
@@ -106,10 +106,10 @@ func (b *Builder) read(from Value, g getter) Value {
 // Fetch is a value of any type as a native's result, where Go's nil hands the call to the interpreter.
 func (b *Builder) Fetch(get func(*Machine) glua.LValue) Value {
 	b.Do(func(m *Machine) bool {
-		m.seen[0] = get(m)
+		m.fetched[0] = get(m)
 		return true
 	})
-	return unseen(0)
+	return pendingValue(0)
 }
 
-func unseen(slot int) Value { return Value{shape: shape{kind: unseenKind}, at: int32(slot)} }
+func pendingValue(slot int) Value { return Value{shape: shape{kind: pendingKind}, at: int32(slot)} }

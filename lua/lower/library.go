@@ -9,8 +9,8 @@ import (
 	"github.com/simsh/simsh/lua/internal/library"
 )
 
-// learnLibrary finds the standard functions, and gives natives to those that a rule may call.
-func (c *Compiler) learnLibrary() {
+// registerLibrary finds the standard functions, and gives natives to those that a rule may call.
+func (c *Compiler) registerLibrary() {
 	L := c.host.State()
 	functions := map[string]*glua.LFunction{}
 	c.titles = map[*glua.LFunction]string{}
@@ -37,16 +37,16 @@ func (c *Compiler) learnLibrary() {
 		return L.Get(-1).(*glua.LFunction)
 	}
 	count, next := iterator("ipairs"), iterator("pairs")
-	c.standard[count], c.standard[next] = counter(count), walker(next)
+	c.standard[count], c.standard[next] = ipairsIterator(count), nextIterator(next)
 	natives := map[string]Native{
-		"assert": assert, "type": typeOf, "unpack": unpack, "table.unpack": unpack, "table.insert": insert, "next": walker(next),
+		"assert": assert, "type": typeOf, "unpack": unpack, "table.unpack": unpack, "table.insert": insert, "next": nextIterator(next),
 		"error":    func(b *Builder, _ []Value) []Value { b.Fail("it raises an error"); return nil },
 		"ipairs":   iterate("__ipairs", count, glua.LNumber(0)),
 		"pairs":    iterate("__pairs", next, glua.LNil),
 		"math.max": extreme(1), "math.min": extreme(-1), "math.random": random, "math.modf": modf,
 	}
 	for _, title := range []string{"tonumber", "tostring", "math.frexp", "math.ldexp"} {
-		natives[title] = plain(functions[title])
+		natives[title] = pureForPrimitives(functions[title])
 	}
 	for name, f := range library.Formulas() {
 		natives["math."+name] = formula(f)
@@ -73,8 +73,8 @@ func formula(f library.Formula) Native {
 	}
 }
 
-// plain calls a function that is pure as long as no argument can have a metatable of the script's.
-func plain(fn *glua.LFunction) Native {
+// pureForPrimitives calls a function that is pure as long as no argument can have a metatable of the script's.
+func pureForPrimitives(fn *glua.LFunction) Native {
 	return func(b *Builder, arguments []Value) []Value {
 		for _, v := range arguments {
 			if v.kind != constantKind && v.kind != numberKind && v.kind != textKind && v.kind != vectorKind {
@@ -153,12 +153,12 @@ func unpack(b *Builder, arguments []Value) (results []Value) {
 	switch v := nth(arguments, 0); {
 	case len(arguments) != 1:
 		b.Refuse("it unpacks part of a list; index it")
-	case v.kind == ownKind && !b.tables[v.at].hasList():
-	case b.wanted >= 0 && v.kind == ownKind:
+	case v.kind == localTableKind && !b.tables[v.at].hasList():
+	case b.wanted >= 0 && v.kind == localTableKind:
 		for _, key := range indices(b.wanted) {
 			results = append(results, b.listGet(b.tables[v.at].list.at, b.Number(Constant(key)), true))
 		}
-		b.Do(b.fitsStack(b.ownLength(v)))
+		b.Do(b.fitsStack(b.localLength(v)))
 		return results
 	case b.wanted >= 0 && v.kind == tableKind && v.input != nil:
 		b.Do(func(m *Machine) bool { return m.table(v.at).Metatable == glua.LNil })
@@ -170,8 +170,8 @@ func unpack(b *Builder, arguments []Value) (results []Value) {
 	default:
 		b.Refuse("it unpacks a list whose length can change; index it")
 	}
-	for _, key := range indices(int(b.ownLength(arguments[0]).known.(glua.LNumber))) {
-		results = append(results, b.indexOwn(arguments[0], Constant(key), true))
+	for _, key := range indices(int(b.localLength(arguments[0]).known.(glua.LNumber))) {
+		results = append(results, b.indexLocal(arguments[0], Constant(key), true))
 	}
 	return results
 }
@@ -184,10 +184,10 @@ func (b *Builder) fitsStack(length Value) Step {
 }
 
 func insert(b *Builder, arguments []Value) []Value {
-	if len(arguments) != 2 || arguments[0].kind != ownKind {
+	if len(arguments) != 2 || arguments[0].kind != localTableKind {
 		b.Refuse("it inserts into the middle of a list, or into one that it did not make")
 	}
-	b.store(arguments[0], b.successor(b.ownLength(arguments[0])), arguments[1])
+	b.store(arguments[0], b.successor(b.localLength(arguments[0])), arguments[1])
 	return nil
 }
 
@@ -201,7 +201,7 @@ func iterate(event string, step *glua.LFunction, start glua.LValue) Native {
 		switch v := nth(arguments, 0); {
 		case v.kind == tableKind:
 			b.Do(func(m *Machine) bool { return metafield(m.table(v.at), event) == glua.LNil })
-		case v.kind == ownKind, v.Is("Array") && event == "__ipairs":
+		case v.kind == localTableKind, v.Is("Array") && event == "__ipairs":
 		default:
 			b.Fail("it walks over %v", v)
 		}
@@ -209,43 +209,43 @@ func iterate(event string, step *glua.LFunction, start glua.LValue) Native {
 	}
 }
 
-// counter is the iterator of ipairs.
-func counter(count *glua.LFunction) Native {
+// ipairsIterator is the iterator of ipairs.
+func ipairsIterator(count *glua.LFunction) Native {
 	return func(b *Builder, arguments []Value) []Value {
 		b.Expect(arguments, 2, 2)
 		items, last := arguments[0], arguments[1]
 		if items.kind == objectKind {
 			return b.callBoxed(count, arguments)
 		}
-		if b.wanted < 0 || items.kind != tableKind && items.kind != ownKind {
+		if b.wanted < 0 || items.kind != tableKind && items.kind != localTableKind {
 			b.Refuse("it calls the iterator of ipairs itself")
 		}
-		if items.kind == ownKind && !b.usesList(&b.tables[items.at], last, true) {
+		if items.kind == localTableKind && !b.usesList(&b.tables[items.at], last, true) {
 			b.knownKey(last)
 		}
 		i := b.successor(last)
 		key := b.Number(i)
-		b.Do(func(m *Machine) bool { index, fits := place(m.numbers[key]); return fits && index > 0 })
+		b.Do(func(m *Machine) bool { index, fits := listKey(m.numbers[key]); return fits && index > 0 })
 		if items.kind == tableKind {
 			return b.Maybe(func(m *Machine) bool {
-				m.seen[0] = m.table(items.at).RawGetInt(int(m.numbers[key]))
-				return m.seen[0] != glua.LNil
-			}, i, unseen(0))
+				m.fetched[0] = m.table(items.at).RawGetInt(int(m.numbers[key]))
+				return m.fetched[0] != glua.LNil
+			}, i, pendingValue(0))
 		}
-		item := b.indexOwn(items, i, true)
+		item := b.indexLocal(items, i, true)
 		if item.isNil() {
 			return nil
 		}
-		i.ifAsked = item.ifAsked
+		i.nilIfTestFails = item.nilIfTestFails
 		return []Value{i, item}
 	}
 }
 
-// walker is next.
-func walker(next *glua.LFunction) Native {
+// nextIterator is next.
+func nextIterator(next *glua.LFunction) Native {
 	return func(b *Builder, arguments []Value) []Value {
 		walked, last := nth(arguments, 0), nth(arguments, 1)
-		if walked.kind == ownKind {
+		if walked.kind == localTableKind {
 			return b.entryAfter(&b.tables[walked.at], last)
 		}
 		if walked.kind != tableKind || last.kind == vectorKind {

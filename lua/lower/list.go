@@ -18,8 +18,8 @@ const holeBits = 0x7ff4_686f_6c65_0001
 
 func isHole(x float64) bool { return math.Float64bits(x) == holeBits }
 
-// place is a key as a whole number, if a list can have it.
-func place(key float64) (whole int, fits bool) {
+// listKey is a key as a whole number, if a list can have it.
+func listKey(key float64) (whole int, fits bool) {
 	const longest = 1 << 22
 	return int(key), math.Abs(key) < longest && identical(key, float64(int(key)))
 }
@@ -63,7 +63,7 @@ func (b *Builder) newList(first, n int) Value {
 func (b *Builder) listGet(list int32, key Number, exact bool) Value {
 	r := b.NewNumber()
 	get := func(m *Machine) bool {
-		whole, fits := place(unsigned(m.numbers[key]))
+		whole, fits := listKey(clearNegativeZero(m.numbers[key]))
 		cells, i := m.list(list).side(whole)
 		if !fits || i >= len(*cells) {
 			return false
@@ -80,7 +80,7 @@ func (b *Builder) listGet(list int32, key Number, exact bool) Value {
 
 func (b *Builder) listSet(list int32, key, value Number) {
 	b.Do(func(m *Machine) bool {
-		whole, fits := place(m.numbers[key])
+		whole, fits := listKey(m.numbers[key])
 		if !fits {
 			return false
 		}

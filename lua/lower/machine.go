@@ -30,12 +30,12 @@ type Machine struct {
 	// Shared is true while other threads run too. Nothing that they can see may then be written.
 	Shared bool
 
-	numbers []float64
-	refs    []any
-	seen    [mostResults]glua.LValue // values whose type is about to be tested
-	scratch []any
-	used    int // of scratch
-	fuel    int // turns of loops until the next poll
+	numbers       []float64
+	refs          []any
+	fetched       [maxResults]glua.LValue // values whose type is about to be tested
+	scratch       []any
+	used          int // of scratch
+	pollCountdown int // turns of loops until the next poll
 
 	stream *rand.PCG
 	before rand.PCG // the stream before this item's first draw
@@ -44,8 +44,8 @@ type Machine struct {
 	_ [64]byte // keeps two threads' machines off one cache line
 }
 
-// mostResults is how many values a call of a boxed function may give.
-const mostResults = 4
+// maxResults is how many values a call of a boxed function may give.
+const maxResults = 4
 
 // Number is the content of a register.
 func (m *Machine) Number(r Number) *float64 { return &m.numbers[r] }
@@ -58,8 +58,8 @@ func (m *Machine) Ref(r Ref) *any { return &m.refs[r] }
 
 // Scratch is a T that is the caller's until the item ends. It may hold what an earlier item left.
 func Scratch[T any](m *Machine) *T {
-	const mostKept = 64 // so that a loop which makes lists runs in bounded memory
-	if m.used == mostKept {
+	const maxKept = 64 // so that a loop which makes lists runs in bounded memory
+	if m.used == maxKept {
 		return new(T)
 	}
 	if m.used == len(m.scratch) {
@@ -106,14 +106,14 @@ const (
 	opAtMost
 	opEqual
 	opWithin // a has not passed the limit b, going in steps of c
-	opAsk    // what the step says
+	opTest   // go to yes if the step returns true, else to no
 	opJump
 	opLoop // a jump that may close a loop
 
-	opAlone  // stops a shared machine
-	opStub   // code that is yet to be translated
-	opStop   // code that is the interpreter's
-	opFinish // the end of the item
+	opRequireSerial // stops a shared machine
+	opStub          // code that is yet to be translated
+	opStop          // code that is the interpreter's
+	opFinish        // the end of the item
 )
 
 type instruction struct {
@@ -125,11 +125,11 @@ type instruction struct {
 
 const instructionSize = unsafe.Sizeof(instruction{})
 
-// unsigned makes −0 into 0, as the interpreter does with the result of each operator on two numbers.
-func unsigned(x float64) float64 { return float64(x) + 0 }
+// clearNegativeZero makes −0 into 0, as the interpreter does with the result of each operator on two numbers.
+func clearNegativeZero(x float64) float64 { return float64(x) + 0 }
 
-// betweenPolls is how many turns of a loop pass between two looks for an interrupt. One turn may sum a whole grid.
-const betweenPolls = 64
+// pollInterval is how many turns of a loop pass between two looks for an interrupt. One turn may sum a whole grid.
+const pollInterval = 64
 
 // run goes from pc to an instruction that it cannot pass, and returns its place. That may be a loop that is due for a poll.
 func (m *Machine) run(code []instruction, pc int32) int32 {
@@ -142,19 +142,19 @@ func (m *Machine) run(code []instruction, pc int32) int32 {
 	place := func(in *instruction) int32 {
 		return int32((uintptr(unsafe.Pointer(in)) - uintptr(first)) / instructionSize)
 	}
-	m.fuel = betweenPolls
+	m.pollCountdown = pollInterval
 	for in := &code[pc]; ; {
 		switch in.op {
 		case opMove:
 			*n(in.a) = *n(in.b)
 		case opAdd:
-			*n(in.a) = unsigned(*n(in.b) + *n(in.c))
+			*n(in.a) = clearNegativeZero(*n(in.b) + *n(in.c))
 		case opSubtract:
-			*n(in.a) = unsigned(*n(in.b) - *n(in.c))
+			*n(in.a) = clearNegativeZero(*n(in.b) - *n(in.c))
 		case opMultiply:
-			*n(in.a) = unsigned(*n(in.b) * *n(in.c))
+			*n(in.a) = clearNegativeZero(*n(in.b) * *n(in.c))
 		case opDivide:
-			*n(in.a) = unsigned(*n(in.b) / *n(in.c))
+			*n(in.a) = clearNegativeZero(*n(in.b) / *n(in.c))
 		case opNegate:
 			*n(in.a) = -*n(in.b)
 		case opMoveVec:
@@ -213,7 +213,7 @@ func (m *Machine) run(code []instruction, pc int32) int32 {
 				in = at(in.no)
 			}
 			continue
-		case opAsk:
+		case opTest:
 			if in.step(m) {
 				in = at(in.yes)
 			} else {
@@ -224,13 +224,13 @@ func (m *Machine) run(code []instruction, pc int32) int32 {
 			in = at(in.yes)
 			continue
 		case opLoop:
-			m.fuel--
-			if m.fuel == 0 {
+			m.pollCountdown--
+			if m.pollCountdown == 0 {
 				return place(in)
 			}
 			in = at(in.yes)
 			continue
-		case opAlone:
+		case opRequireSerial:
 			if m.Shared {
 				return place(in)
 			}

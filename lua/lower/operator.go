@@ -21,10 +21,10 @@ func (b *Builder) arithmetic(op int, left, right Value) Value {
 	case op == glua.OP_POW:
 		return b.apply2(smallPower, left, right)
 	case leftKnown && rightKnown:
-		return Constant(glua.LNumber(unsigned(number.Operator(symbol)(float64(x), float64(y)))))
+		return Constant(glua.LNumber(clearNegativeZero(number.Operator(symbol)(float64(x), float64(y)))))
 	case op == glua.OP_MOD:
 		modulo := number.Operator(symbol)
-		return b.apply2(func(x, y float64) float64 { return unsigned(modulo(x, y)) }, left, right)
+		return b.apply2(func(x, y float64) float64 { return clearNegativeZero(modulo(x, y)) }, left, right)
 	}
 	r := Number(b.destination(numberKind, left))
 	b.emit(instruction{op: opAdd + opcode(op-glua.OP_ADD), a: int32(r), b: int32(b.Number(left)), c: int32(b.Number(right))})
@@ -44,7 +44,7 @@ func smallPower(x, y float64) float64 {
 			return square * square
 		}
 	}
-	return unsigned(math.Pow(x, y))
+	return clearNegativeZero(math.Pow(x, y))
 }
 
 func (b *Builder) vectorArithmetic(op int, left, right Value) Value {
@@ -111,16 +111,16 @@ func (b *Builder) compare(op int, left, right Value) (branch *instruction, known
 		if left.kind == constantKind {
 			left, right = right, left
 		}
-		return ask(func(m *Machine) bool { return m.refs[left.at] == any(right.known) }), false
+		return branchOn(func(m *Machine) bool { return m.refs[left.at] == any(right.known) }), false
 	case left.shape != right.shape:
 		return nil, false
-	case left.kind == constantKind || left.kind == ownKind:
+	case left.kind == constantKind || left.kind == localTableKind:
 		return nil, left.at == right.at
 	}
-	return ask(b.equality(left, right)), false
+	return branchOn(b.equality(left, right)), false
 }
 
-func ask(step Step) *instruction { return &instruction{op: opAsk, step: step} }
+func branchOn(step Step) *instruction { return &instruction{op: opTest, step: step} }
 
 // equality tests two values of one shape.
 func (b *Builder) equality(left, right Value) Step {
@@ -146,8 +146,8 @@ func (b *Builder) equality(left, right Value) Step {
 func (b *Builder) length(v Value) Value {
 	r := b.NewNumber()
 	switch v.kind {
-	case ownKind:
-		return b.ownLength(v)
+	case localTableKind:
+		return b.localLength(v)
 	case tableKind:
 		b.Do(func(m *Machine) bool {
 			m.numbers[r] = float64(m.table(v.at).Len())

@@ -10,9 +10,9 @@ import (
 // program is the code of a rule for one set of types of its inputs, with the registers of the caller's thread.
 type program struct {
 	Machine
-	rule     *Rule
-	compiler *Compiler
-	verdict  *verdict
+	rule       *Rule
+	compiler   *Compiler
+	ruleStatus *ruleStatus
 
 	code    []instruction
 	sites   []site // by instruction
@@ -21,42 +21,43 @@ type program struct {
 	outputs []Number // of an Equation, of which opFinish names b from a on
 	refusal *reason  // a lasting one that a call has met
 
-	inputs    []*input // each after the one that it is read from
-	constants map[uint64]Number
-	homes     map[home]int32
-	isHome    map[int32]kind   // for numbers and vecs
-	versions  map[string]int32 // the code for each state at a join
-	names     map[any]int      // numbers for what a state's key is made of
-	flows     map[*glua.FunctionProto]*flow
-	effort    int // bytecode instructions translated
+	inputs     []*input // each after the one that it is read from
+	constants  map[uint64]Number
+	joinSlots  map[joinSlot]int32
+	isJoinSlot map[int32]kind   // for numbers and vecs
+	versions   map[string]int32 // the code for each state at a join
+	names      map[any]int      // numbers for what a state's key is made of
+	flows      map[*glua.FunctionProto]*flow
+	translated int // bytecode instructions translated
 }
 
 // stub is the rest of a path, to be translated when a call gets there.
 type stub struct {
 	state *state
 	from  int32 // the branch that leads here
-	// look, if not nil, narrows the state to the values at hand, and returns the test that later calls must pass.
-	look  func(*Builder) Step
-	tests int // that a call has failed on its way here
+	// makeGuard, if not nil, specializes the state to the values at hand, and returns the guard that later calls must pass.
+	makeGuard func(*Builder) Step
+	tests     int // that a call has failed on its way here
 }
 
-// mostTests bounds the tests that a call goes through in a row, or code would get slower with each new value that it met.
-const mostTests = 300
+// maxGuards bounds the tests that a call goes through in a row, or code would get slower with each new value that it met.
+const maxGuards = 300
 
 // Builder adds a path to a program.
 type Builder struct {
 	*program
 	*state
-	here     site
-	question Step // on which the results of the present instruction depend
-	wanted   int  // by the present call
+	here        site
+	pendingTest Step // on which the results of the present instruction depend
+	wanted      int  // by the present call
 }
 
-// ending is the panic with which a path is left in the middle of an instruction.
-type ending struct{}
+// pathEnd is the panic with which a path is left in the middle of an instruction.
+type pathEnd struct{}
 
 func newProgram(r *Rule) *program {
-	p := &program{rule: r, compiler: r.compiler, verdict: r.verdict, constants: map[uint64]Number{}, homes: map[home]int32{}, isHome: map[int32]kind{}, versions: map[string]int32{},
+	p := &program{rule: r, compiler: r.compiler, ruleStatus: r.ruleStatus, constants: map[uint64]Number{},
+		joinSlots: map[joinSlot]int32{}, isJoinSlot: map[int32]kind{}, versions: map[string]int32{},
 		names: map[any]int{}, flows: map[*glua.FunctionProto]*flow{}}
 	b := &Builder{program: p, state: &state{}, here: site{proto: r.fn.Proto}}
 	b.translate(func() {
@@ -77,15 +78,15 @@ func (p *program) resolve(at int32) {
 	s := p.stubs[p.code[at].a]
 	p.stubs[p.code[at].a] = stub{}
 	b := &Builder{program: p, state: s.state, here: p.sites[at]}
-	if s.tests == mostTests {
+	if s.tests == maxGuards {
 		p.code[at] = instruction{op: opJump, yes: b.next()}
-		b.translate(func() { b.Refuse("it meets more than %d different keys or functions here", mostTests) })
+		b.translate(func() { b.Refuse("it meets more than %d different keys or functions here", maxGuards) })
 		return
 	}
-	if s.look != nil {
-		otherwise := b.addStub(stub{state: s.state.clone(), look: s.look, tests: s.tests + 1})
-		test := s.look(b)
-		p.code[at] = instruction{op: opAsk, step: test, yes: b.next(), no: otherwise}
+	if s.makeGuard != nil {
+		otherwise := b.addStub(stub{state: s.state.clone(), makeGuard: s.makeGuard, tests: s.tests + 1})
+		test := s.makeGuard(b)
+		p.code[at] = instruction{op: opTest, step: test, yes: b.next(), no: otherwise}
 	} else {
 		p.code[at] = instruction{op: opJump, yes: b.next()}
 		if branch := &p.code[s.from]; branch.yes == at {
@@ -113,7 +114,7 @@ func (b *Builder) addStub(s stub) int32 {
 // end emits the last instruction of a path.
 func (b *Builder) end(in instruction) {
 	b.emit(in)
-	panic(ending{})
+	panic(pathEnd{})
 }
 
 // fork ends the path with a branch. outcome makes a copy of the state into that of one side.
@@ -127,17 +128,17 @@ func (b *Builder) fork(branch instruction, outcome func(s *state, yes bool)) {
 		outcome(side, yes)
 		b.addStub(stub{state: side, from: from})
 	}
-	panic(ending{})
+	panic(pathEnd{})
 }
 
-// observe ends the path until there are values to look at.
-func (b *Builder) observe(look func(*Builder) Step) {
-	b.addStub(stub{state: b.state, look: look})
-	panic(ending{})
+// deferUntilRun ends the path with a stub, to be translated when a call supplies real values.
+func (b *Builder) deferUntilRun(makeGuard func(*Builder) Step) {
+	b.addStub(stub{state: b.state, makeGuard: makeGuard})
+	panic(pathEnd{})
 }
 
-func (b *Builder) stop(lasting bool, text string) {
-	b.reasons = append(b.reasons, &reason{b.here, text, lasting})
+func (b *Builder) stop(permanent bool, text string) {
+	b.reasons = append(b.reasons, &reason{b.here, text, permanent})
 	b.end(instruction{op: opStop, a: int32(len(b.reasons) - 1)})
 }
 
@@ -146,7 +147,7 @@ func (b *Builder) Refuse(format string, arguments ...any) {
 	b.stop(true, fmt.Sprintf(format, arguments...))
 }
 
-// Fail is Refuse for what is probably an error, which the script may mend. Explain forgets it after a batch without it.
+// Fail is Refuse for what is probably an error, which the script may fix. Explain forgets it after a batch without it.
 func (b *Builder) Fail(format string, arguments ...any) {
 	b.stop(false, fmt.Sprintf(format, arguments...))
 }
@@ -154,19 +155,19 @@ func (b *Builder) Fail(format string, arguments ...any) {
 // Do emits a step.
 func (b *Builder) Do(step Step) { b.emit(instruction{op: opStep, step: step}) }
 
-// Alone keeps the code that follows from running beside other threads.
+// Alone makes the code that follows run serially, on the caller's thread.
 func (b *Builder) Alone() {
-	if !b.alone {
-		b.alone = true
-		b.emit(instruction{op: opAlone})
+	if !b.serialOnly {
+		b.serialOnly = true
+		b.emit(instruction{op: opRequireSerial})
 	}
 }
 
 // Maybe is a native's results if the step says yes, and nils if it says no. The step must be the native's last.
 func (b *Builder) Maybe(step Step, results ...Value) []Value {
-	b.question = step
+	b.pendingTest = step
 	for i := range results {
-		results[i].ifAsked = true
+		results[i].nilIfTestFails = true
 	}
 	return results
 }
@@ -230,7 +231,7 @@ func (b *Builder) Vec(v Value) Vec {
 	switch {
 	case v.kind == tableKind:
 		b.Do(func(m *Machine) bool { m.numbers[r+2] = 0; return readTriple(m.table(v.at), m.numbers[r:r+3]) })
-	case v.kind == ownKind && b.tables[v.at].hasList() && len(b.tables[v.at].fields) == 0:
+	case v.kind == localTableKind && b.tables[v.at].hasList() && len(b.tables[v.at].fields) == 0:
 		list := b.tables[v.at].list.at
 		b.Do(func(m *Machine) bool {
 			l := m.list(list)

@@ -40,8 +40,8 @@ type Reader interface {
 // Reads tells a reader all that a call of a function could depend on while its variables keep their values. It reports
 // whether that is known, which it is for arithmetic, branches, indexing and calls, but not for loops or side effects.
 func (c *Compiler) Reads(reader Reader, fn *glua.LFunction, arguments ...glua.LValue) bool {
-	const mostInstructions = 500
-	t := tracer{c, reader, mostInstructions}
+	const maxInstructions = 500
+	t := tracer{c, reader, maxInstructions}
 	return t.enter(fn, arguments)
 }
 
@@ -64,8 +64,8 @@ func (t *tracer) enter(fn *glua.LFunction, arguments []glua.LValue) bool {
 
 func (t *tracer) follow(fn *glua.LFunction, r []glua.LValue, pc int) bool {
 	operand := func(operand int) glua.LValue {
-		if operand >= firstConstant {
-			return fn.Proto.Constants[operand-firstConstant]
+		if operand >= chunk.FirstConstant {
+			return fn.Proto.Constants[operand-chunk.FirstConstant]
 		}
 		return r[operand]
 	}

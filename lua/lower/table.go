@@ -41,18 +41,18 @@ func (b *Builder) newTable(t table) Value {
 		t.list = null()
 	}
 	b.tables = append(b.tables, t)
-	return Value{shape: shape{kind: ownKind}, at: int32(len(b.tables) - 1)}
+	return Value{shape: shape{kind: localTableKind}, at: int32(len(b.tables) - 1)}
 }
 
-// indexOwn is object[key]. Reading raw, a strict table gives nil like any other.
-func (b *Builder) indexOwn(object, key Value, raw bool) Value {
+// indexLocal is object[key]. Reading raw, a strict table gives nil like any other.
+func (b *Builder) indexLocal(object, key Value, raw bool) Value {
 	t := &b.tables[object.at]
 	exact := t.access&strict != 0 && !raw
 	if b.usesList(t, key, true) {
 		return b.listGet(t.list.at, b.Number(key), exact)
 	}
 	if !b.absent && (key.kind == numberKind || key.kind == textKind) {
-		b.pin(key, t.keys())
+		b.specialize(key, t.keys())
 	}
 	if b.absent {
 		b.absent = false
@@ -67,8 +67,8 @@ func (b *Builder) indexOwn(object, key Value, raw bool) Value {
 
 // store is object[key] = v.
 func (b *Builder) store(object, key, v Value) {
-	const mostFields = 256
-	if object.kind != ownKind || b.tables[object.at].access&frozen != 0 {
+	const maxFields = 256
+	if object.kind != localTableKind || b.tables[object.at].access&readOnly != 0 {
 		b.Refuse("it changes %v that it did not make, which is a side effect", object)
 	}
 	t := &b.tables[object.at]
@@ -85,8 +85,8 @@ func (b *Builder) store(object, key, v Value) {
 		b.Fail("it uses nil or NaN as a key")
 	case i >= 0:
 		t.fields[i].value = v
-	case len(t.fields) == mostFields:
-		b.Refuse("it fills a table with more than %d entries, other than as a list of numbers", mostFields)
+	case len(t.fields) == maxFields:
+		b.Refuse("it fills a table with more than %d entries, other than as a list of numbers", maxFields)
 	case len(t.fields) >= vm.SpareKeys && slices.ContainsFunc(t.fields, func(e entry) bool { return e.value.isNil() }):
 		b.Refuse("it adds to a large table after removing from it") // which may change the order of pairs
 	case !v.isNil():
@@ -102,7 +102,7 @@ func isNaN(value glua.LValue) bool {
 func (b *Builder) knownKey(key Value) glua.LValue {
 	switch key.kind {
 	case numberKind, textKind:
-		b.pin(key, nil)
+		b.specialize(key, nil)
 	case constantKind:
 	default:
 		b.Refuse("it uses %v as a key", key)
@@ -118,7 +118,7 @@ func (b *Builder) usesList(t *table, key Value, mayMake bool) bool {
 	var named, numbered []entry
 	for _, e := range t.fields {
 		x, isNumber := e.key.(glua.LNumber)
-		if _, fits := place(float64(x)); isNumber && (!fits || !e.value.isNumber()) {
+		if _, fits := listKey(float64(x)); isNumber && (!fits || !e.value.isNumber()) {
 			return false
 		} else if isNumber {
 			numbered = append(numbered, e)
@@ -134,7 +134,7 @@ func (b *Builder) usesList(t *table, key Value, mayMake bool) bool {
 	return true
 }
 
-func (b *Builder) ownLength(v Value) Value {
+func (b *Builder) localLength(v Value) Value {
 	t := &b.tables[v.at]
 	if t.hasList() {
 		list, r := t.list.at, b.NewNumber()
@@ -200,7 +200,7 @@ func Keys(names ...string) (keys []glua.LValue) {
 
 // Entries is the values under the keys, if v is a table that the rule made and has just those.
 func (b *Builder) Entries(v Value, keys []glua.LValue) (values []Value, ok bool) {
-	if v.kind != ownKind || b.tables[v.at].hasList() {
+	if v.kind != localTableKind || b.tables[v.at].hasList() {
 		return nil, false
 	}
 	t := table{fields: slices.DeleteFunc(slices.Clone(b.tables[v.at].fields), func(e entry) bool { return e.value.isNil() })}

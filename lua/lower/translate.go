@@ -8,61 +8,61 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// mostEffort bounds the bytecode translated for one program, since paths can multiply.
-const mostEffort = 20000
+// maxTranslated bounds the bytecode translated for one program, since paths can multiply.
+const maxTranslated = 20000
 
 // translate runs begin, and then follows the bytecode until the path ends.
 func (b *Builder) translate(begin func()) {
 	defer func() {
-		if cause := recover(); cause != (ending{}) {
+		if cause := recover(); cause != (pathEnd{}) {
 			panic(cause)
 		}
 	}()
 	begin()
 	for returned := false; ; {
-		b.settleResults()
+		b.resolveResults()
 		f := b.frame()
 		b.here = site{f.fn.proto, f.pc}
-		b.effort++
-		if b.effort > mostEffort {
+		b.translated++
+		if b.translated > maxTranslated {
 			b.Refuse("it is too long, or its values change type in too many ways")
 		}
-		if b.flowOf(f.fn.proto).ways[f.pc] > 1 && !b.pinned || returned && b.forked {
+		if b.flowOf(f.fn.proto).predecessors[f.pc] > 1 && !b.specialized || returned && b.forked {
 			b.join()
 		}
 		depth := len(b.frames)
-		b.pinned = false
+		b.specialized = false
 		f.pc++
 		b.instruction(f, chunk.Instruction(f.fn.proto.Code[b.here.pc]))
 		returned = len(b.frames) < depth
 	}
 }
 
-// settleResults finds out what the last instruction gave, where only a running call can tell.
-func (b *Builder) settleResults() {
-	if b.question != nil {
-		b.fork(instruction{op: opAsk, step: b.question}, func(s *state, yes bool) {
+// resolveResults finds out what the last instruction gave, where only a running call can tell.
+func (b *Builder) resolveResults() {
+	if b.pendingTest != nil {
+		b.fork(instruction{op: opTest, step: b.pendingTest}, func(s *state, yes bool) {
 			for i := range s.frame().registers {
-				if v := &s.frame().registers[i]; v.ifAsked && !yes {
+				if v := &s.frame().registers[i]; v.nilIfTestFails && !yes {
 					*v = null()
 				} else {
-					v.ifAsked = false
+					v.nilIfTestFails = false
 				}
 			}
 		})
 	}
 	registers := b.frame().registers
-	if i := slices.IndexFunc(registers, func(v Value) bool { return v.kind == unseenKind }); i >= 0 {
+	if i := slices.IndexFunc(registers, func(v Value) bool { return v.kind == pendingKind }); i >= 0 {
 		slot := registers[i].at
-		b.observe(func(b *Builder) Step {
-			v, load := b.admit(b.seen[slot])
+		b.deferUntilRun(func(b *Builder) Step {
+			v, load := b.loaderFor(b.fetched[slot])
 			b.frame().registers[i] = v
-			return func(m *Machine) bool { return load(m, m.seen[slot]) }
+			return func(m *Machine) bool { return load(m, m.fetched[slot]) }
 		})
 	}
 	for _, v := range registers {
 		switch v.kind {
-		case refusedKind:
+		case unreadableKind:
 			b.Fail("it reads something that is missing, or that an __index function gives")
 		case opaqueKind:
 			b.Refuse("it uses a file or a coroutine")
@@ -71,8 +71,8 @@ func (b *Builder) settleResults() {
 }
 
 func (f *frame) operand(operand int) Value {
-	if operand >= firstConstant {
-		return Constant(f.fn.proto.Constants[operand-firstConstant])
+	if operand >= chunk.FirstConstant {
+		return Constant(f.fn.proto.Constants[operand-chunk.FirstConstant])
 	}
 	return f.get(operand)
 }
@@ -109,7 +109,7 @@ func (b *Builder) instruction(f *frame, in chunk.Instruction) {
 		if in.C() == 0 {
 			b.Refuse("it writes out a very long list")
 		}
-		for i, v := range f.span(a+1, listed(in.B())) {
+		for i, v := range f.span(a+1, spanLength(in.B())) {
 			b.store(f.get(a), Constant(glua.LNumber((in.C()-1)*glua.FieldsPerFlush+i+1)), v)
 		}
 	case glua.OP_ADD, glua.OP_SUB, glua.OP_MUL, glua.OP_DIV, glua.OP_MOD, glua.OP_POW:

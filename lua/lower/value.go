@@ -18,10 +18,10 @@ const (
 	functionKind // in Lua
 	objectKind   // of a declared class
 	specialKind
-	ownKind     // a table made by the rule, which the state describes
-	unseenKind  // in Machine.seen
-	opaqueKind  // a coroutine or a file
-	refusedKind // what only a metamethod or an error would give
+	localTableKind // a table made by the rule, which the state describes
+	pendingKind    // in Machine.seen
+	opaqueKind     // a coroutine or a file
+	unreadableKind // what only a metamethod or an error would give
 )
 
 // shape is all that is known of a value when code is made for it.
@@ -36,10 +36,10 @@ type shape struct {
 // Value stands for a Lua value during translation.
 type Value struct {
 	shape
-	at       int32  // its register, or its place among the state's tables
-	input    *input // if it is the same for the whole batch
-	argument bool   // its register is written once a call
-	ifAsked  bool   // it is nil if the pending question is answered no
+	at             int32  // its register, or its place among the state's tables
+	input          *input // if it is the same for the whole batch
+	argument       bool   // its register is written once a call
+	nilIfTestFails bool   // it is nil if the pending test fails
 }
 
 // Special is a value that exists only in compiled code. Its natives find it as their first argument.
@@ -104,7 +104,7 @@ func (v Value) luaType() glua.LValueType {
 		return glua.LTNumber
 	case textKind:
 		return glua.LTString
-	case tableKind, ownKind:
+	case tableKind, localTableKind:
 		return glua.LTTable
 	case functionKind:
 		return glua.LTFunction
@@ -136,7 +136,7 @@ func (v Value) String() string {
 func (c *Compiler) shapeOf(value glua.LValue) shape {
 	switch value := value.(type) {
 	case nil:
-		return shape{kind: refusedKind}
+		return shape{kind: unreadableKind}
 	case *glua.LNilType, glua.LBool:
 		return shape{known: value}
 	case glua.LNumber:
@@ -164,8 +164,8 @@ func (c *Compiler) shapeOf(value glua.LValue) shape {
 // A loader puts a value in its register, if it has the shape that the code was made for.
 type loader func(*Machine, glua.LValue) bool
 
-// admit gives a register to values of the same shape as example.
-func (b *Builder) admit(example glua.LValue) (Value, loader) {
+// loaderFor allocates a register for values of the same shape as example, and returns how to load them.
+func (b *Builder) loaderFor(example glua.LValue) (Value, loader) {
 	s := b.compiler.shapeOf(example)
 	v := Value{shape: s, at: b.allocate(s.kind)}
 	at, unbox := v.at, b.compiler.options.Unbox
@@ -219,7 +219,7 @@ func (b *Builder) box(v Value, boxed map[int32]bool) func(*Machine) glua.LValue 
 		return func(m *Machine) glua.LValue { return box(*m.Vec(Vec(v.at))) }
 	case objectKind:
 		return func(m *Machine) glua.LValue { return v.class.Wrap(m.refs[v.at]) }
-	case ownKind:
+	case localTableKind:
 		return b.boxTable(v, boxed)
 	case specialKind:
 		b.Refuse("it passes on %v that is good only inside the rule", v)

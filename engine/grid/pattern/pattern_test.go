@@ -63,7 +63,8 @@ func TestFilesAsPeopleHaveThem(t *testing.T) {
 	for _, sample := range samples {
 		text := sample.text
 		for _, form := range []string{
-			text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), "\ufeff" + text, text + "\x1a", wide(text), zipped(text),
+			text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
+			"\ufeff" + text, text + "\x1a", wide(text), zipped(text),
 		} {
 			p, err := Read(strings.NewReader(form))
 			if err != nil {

@@ -155,7 +155,7 @@ func cutState(text []byte) (state, size int, err error) {
 	case tag == 'o' || tag == 'x' || tag == 'y':
 		return 1, 1, nil
 	}
-	stranger, _ := utf8.DecodeRune(text)
+	unexpected, _ := utf8.DecodeRune(text)
 	return 0, 0, fmt.Errorf("unexpected %q in RLE data, where b is a dead cell, o a live one, $ ends a row and ! the pattern; "+
-		"a picture is rows of . and O", stranger)
+		"a picture is rows of . and O", unexpected)
 }

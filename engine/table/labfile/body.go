@@ -44,7 +44,7 @@ func (b *body) read() error {
 	var r row
 	afterRule := false
 	for s := b.start; s.nextFilled(&r); {
-		if len(r.fields) > mostColumns || (len(b.lines)+1)*max(len(b.columns), len(r.fields)) > mostCells {
+		if len(r.fields) > maxColumns || (len(b.lines)+1)*max(len(b.columns), len(r.fields)) > maxCells {
 			return b.tooLarge(r.line)
 		}
 		r.afterGap = r.afterGap || afterRule
@@ -53,7 +53,7 @@ func (b *body) read() error {
 			b.comments++
 			continue
 		}
-		b.retab(&r.record)
+		b.repairTabs(&r.record)
 		b.parse(&r)
 		if ended, err := b.take(&r, s); ended || err != nil {
 			return err
@@ -64,27 +64,27 @@ func (b *body) read() error {
 
 // finish makes the table, once all rows are in.
 func (b *body) finish() (*table.Table, error) {
-	if len(b.columns) > mostColumns {
+	if len(b.columns) > maxColumns {
 		return nil, b.tooLarge(b.heading[0].line)
 	}
 	if len(b.lines) == 0 {
 		b.warn("there are names but no rows of data")
 	}
-	if err := b.settleDecimals(); err != nil {
+	if err := b.resolveDecimals(); err != nil {
 		return nil, err
 	}
 	if b.comments > 0 {
-		b.fact("%s among the data left out", counted(b.comments, "comment line"))
+		b.fact("%s among the data left out", plural(b.comments, "comment line"))
 	}
 	if b.short > 0 {
-		b.fact("%s filled up with blanks", counted(b.short, "short row"))
+		b.fact("%s filled up with blanks", plural(b.short, "short row"))
 	}
 	return b.table(), nil
 }
 
 func (b *body) tooLarge(line int) error {
 	return fmt.Errorf("line %d: a table may have at most %d columns and %d cells; check the separator, or read part with skip and last_line",
-		line, mostColumns, mostCells)
+		line, maxColumns, maxCells)
 }
 
 func (b *body) widen(width int) {
@@ -178,7 +178,7 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 		misplaced > 0 && b.spaces && len(b.values) != b.width:
 		b.leaveOut(&r.record)
 	default:
-		b.doubtLabel(r)
+		b.warnIfLabelledTotal(r)
 		b.gapsAmongRows = b.gapsAmongRows || r.afterGap && len(b.lines) > 0
 		b.lastKey = r.text(b.key)
 		b.ordered = b.ordered && r.is(b.key, cell.Numeric) && (len(b.lines) == 0 || b.values[b.key].Number >= b.columns[b.key].high)
@@ -187,8 +187,8 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 	return false, nil
 }
 
-// retab mends a row in which doubled tabs, or spaces, hide that it has just one number for each column.
-func (b *body) retab(r *record) {
+// repairTabs repairs a row in which doubled tabs, or spaces, hide that it has just one number for each column.
+func (b *body) repairTabs(r *record) {
 	if b.start.separator != '\t' || r.width() == b.namedWidth() {
 		return
 	}
@@ -210,12 +210,12 @@ func (b *body) namedWidth() int {
 
 func (b *body) add(r *record) error {
 	if expected := b.namedWidth(); len(b.values) > expected {
-		if err := b.overflow(r, expected); err != nil {
+		if err := b.checkLongRow(r, expected); err != nil {
 			return err
 		}
 	}
 	if b.spaces {
-		b.lineUp(r)
+		b.alignShortRow(r)
 	} else if len(r.fields) < b.namedWidth() {
 		b.short++
 		if b.start.stamps != noStamps {
@@ -230,15 +230,15 @@ func (b *body) add(r *record) error {
 			value = b.values[i]
 		}
 		if b.fromWorkbook && value.Decimal == '.' {
-			value.Doubtful = false
+			value.Ambiguous = false
 		}
 		c.add(value, place{r.line, r.text(i)}, b.options.Decimal)
 	}
 	return nil
 }
 
-// overflow deals with a row that is too long. A remark beside the data is harmless, but a number may have been cut in two.
-func (b *body) overflow(r *record, expected int) error {
+// checkLongRow deals with a row that is too long. A remark beside the data is harmless, but a number may have been cut in two.
+func (b *body) checkLongRow(r *record, expected int) error {
 	if !slices.ContainsFunc(b.values[expected:], func(v cell.Value) bool { return v.Kind == cell.Numeric }) {
 		return nil
 	}
@@ -249,12 +249,13 @@ func (b *body) overflow(r *record, expected int) error {
 	if b.names == nil && len(r.fields) == b.padded {
 		return nil
 	}
-	b.warn("line %d has %d cells where %d are expected; they fill the columns from the left, so check that none is out of place", r.line, len(b.values), expected)
+	b.warn("line %d has %d cells where %d are expected; they fill the columns from the left, so check that none is out of place",
+		r.line, len(b.values), expected)
 	return nil
 }
 
-// lineUp puts the cells of a short row under those of the last full one, since spaces do not show which is missing.
-func (b *body) lineUp(r *record) {
+// alignShortRow puts the cells of a short row under those of the last full one, since spaces do not show which is missing.
+func (b *body) alignShortRow(r *record) {
 	if len(r.fields) >= b.namedWidth() {
 		b.full.fields = append(b.full.fields[:0], r.fields...)
 		return
@@ -278,71 +279,5 @@ func (b *body) lineUp(r *record) {
 		b.values = values
 	}
 	b.warn("line %d has only %s, and spaces do not show which is missing; they go in the columns %s. Write nan in a gap to be sure",
-		r.line, counted(count, "cell"), how)
-}
-
-// table names the columns, less the empty ones at either side, and reports on their cells.
-func (b *body) table() *table.Table {
-	names := append(slices.Clone(b.names), make([]string, len(b.columns)-len(b.names))...)
-	idle := func(i int) bool {
-		return names[i] == "" && b.columns[i].count+b.columns[i].words+b.columns[i].faults == 0
-	}
-	first, end := 0, len(b.columns)
-	for end > 1 && idle(end-1) {
-		end--
-	}
-	for first < end-1 && idle(first) {
-		first++
-	}
-	for i := first; i < end && b.start.ignored > 0; i++ { // the columns keep their places in the file
-		names[i] = cmp.Or(names[i], fmt.Sprint("column", i+1))
-	}
-	if b.start.stamps == keepStamps && b.names == nil {
-		names[0] = stampName
-	}
-	t := &table.Table{}
-	var texts []string
-	blanks := 0
-	for i, name := range distinct(names[first:end]) {
-		c := b.columns[first+i]
-		if c.unitUsed {
-			name = withUnit(name, c.unit)
-		}
-		column := table.Column{Name: name}
-		if c.isText() {
-			column.Text = append(c.text, make([]string, max(0, len(b.lines)-len(c.text)))...)[:len(b.lines)]
-			texts = append(texts, excerpt(name).String())
-		} else {
-			column.Numbers = c.numbers[:len(b.lines)]
-			blanks += c.gaps
-		}
-		c.settleBrackets(name, &b.report)
-		c.complain(name, &b.report)
-		t.Columns = append(t.Columns, column)
-	}
-	if len(texts) > mostExamples {
-		b.fact("text in %d columns", len(texts))
-	} else if texts != nil {
-		b.fact("text in %s", strings.Join(texts, ", "))
-	}
-	if blanks > 0 {
-		b.fact("%s", counted(blanks, "blank"))
-	}
-	return t
-}
-
-// distinct names the unnamed, and numbers all of those that share a name, so that none answers to it by chance.
-func distinct(names []string) []string {
-	counts, numbers := map[string]int{}, map[string]int{}
-	for i, name := range names {
-		names[i] = cmp.Or(name, fmt.Sprint("column", i+1))
-		counts[names[i]]++
-	}
-	for i, name := range names {
-		for counts[name] > 1 && counts[names[i]] > 0 {
-			numbers[name]++
-			names[i] = fmt.Sprint(name, " #", numbers[name])
-		}
-	}
-	return names
+		r.line, plural(count, "cell"), how)
 }

@@ -14,7 +14,7 @@ func anotherTable(title row) error {
 
 // skipPreamble works upward from the longest run. It returns the rows under the last numbers that are no part of
 // the table, and the index among them of the first that is certainly data, or -1.
-func (s *shape) skipPreamble(rows []row, out *report) (rest []row, first int, _ error) {
+func (s *rowFormat) skipPreamble(rows []row, out *report) (rest []row, first int, _ error) {
 	first, end := longestRun(rows)
 	length := end - first
 	isData := func(r row) bool { return s.isClean(r) && !s.isSetting(r) }
@@ -56,7 +56,7 @@ func (s *shape) skipPreamble(rows []row, out *report) (rest []row, first int, _ 
 }
 
 // joins decides whether the block rows[top:bottom] belongs to the table of the given length that starts at rows[first].
-func (s *shape) joins(rows []row, top, bottom, first, length int) (bool, error) {
+func (s *rowFormat) joins(rows []row, top, bottom, first, length int) (bool, error) {
 	last := rows[bottom-1]
 	namedAbove := slices.ContainsFunc(rows[:top], s.couldName)
 	section, names := false, -1
@@ -85,7 +85,7 @@ func (s *shape) joins(rows []row, top, bottom, first, length int) (bool, error) 
 	case s.isLike(last):
 		return !section || continues || !isMinor(bottom-top, length), nil
 	}
-	// Rows of another length are data only if nothing parts them from the table, and names or the key vouch for them.
+	// Rows of another length are data only if nothing parts them from the table, and names or the key column suggest it.
 	underNames := top > 0 && s.couldName(rows[top-1]) && !s.isMarker(rows[top-1])
 	return !section && (underNames || continues || top > 0 && s.isLike(rows[top-1]) || !isMinor(bottom-top, length)), nil
 }

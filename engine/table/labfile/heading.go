@@ -51,7 +51,7 @@ func (l *layout) findNamesAbove(rows []row, out *report) bool {
 			out.warn("line %d: %v is taken for the columns' names; if it is data with slips in it, mend them or say { header = %d }",
 				names.line, excerpt(names.raw), rows[at-1].line)
 		}
-		l.stack(rows[:at], names)
+		l.stackHeading(rows[:at], names)
 		return true
 	}
 	for at, r := range slices.Backward(rows) {
@@ -88,7 +88,7 @@ func (l *layout) findNamesInComment(all []row, data row, out *report) bool {
 	if !above.comment && !isBanner && above.width() > 1 && above.words > 0 && !l.isMarker(above) &&
 		(above.numbers == 0 || above.width() >= l.width) {
 		out.warn("line %d: %v is left out, since it is neither %s nor a name for each; if it holds the names, put quotes around each",
-			above.line, excerpt(above.raw), counted(l.width, "number"))
+			above.line, excerpt(above.raw), plural(l.width, "number"))
 	}
 	return false
 }
@@ -232,8 +232,8 @@ func onlyDashes(r row) bool {
 	return strings.Contains(r.raw, "-") && !slices.ContainsFunc(r.fields, func(f field) bool { return strings.Trim(f.text, "-") != "" })
 }
 
-// stack makes the heading of its lowest row and those above that belong to it: groups, names, units.
-func (l *layout) stack(above []row, lowest row) {
+// stackHeading makes the heading of its lowest row and those above that belong to it: groups, names, units.
+func (l *layout) stackHeading(above []row, lowest row) {
 	l.heading = []row{lowest}
 	if n := len(above) - 1; n >= 0 {
 		if names := l.asNames(above[n], false); l.couldName(names) && isUnits(lowest, names) {

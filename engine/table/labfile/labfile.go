@@ -14,9 +14,9 @@ import (
 
 // Limits far above any measurement, which keep a wrong file from taking all the memory.
 const (
-	mostBytes   = 512 << 20
-	mostColumns = 16384 // as in a spreadsheet
-	mostCells   = 50_000_000
+	maxBytes   = 512 << 20
+	maxColumns = 16384 // as in a spreadsheet
+	maxCells   = 50_000_000
 )
 
 // NoHeader is the Options.Header of a file in which no line names the columns.
@@ -77,7 +77,7 @@ func Read(r io.Reader, decode Decoder, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := []string{counted(t.Rows(), "row") + " of " + counted(len(t.Columns), "column")}
+	facts := []string{plural(t.Rows(), "row") + " of " + plural(len(t.Columns), "column")}
 	if from.part != "" {
 		facts[0] += " from " + from.part
 	}

@@ -173,7 +173,7 @@ func TestDoubtfulAndAbsurdFilesAreRefused(t *testing.T) {
 		"several tables":     {archive("A.csv", "1", "B.csv", "2"), `"A.csv", "B.csv". Choose one, as in { file = "A.csv" }`},
 		"cut short":          {archive("A.csv", "1")[:50], "damaged"},
 		"bomb":               {archive("A.csv", strings.Repeat("0\n", 9<<20)), "too large"},
-		"wide":               {strings.Repeat("1.5,", mostColumns+1), "at most 16384 columns"},
+		"wide":               {strings.Repeat("1.5,", maxColumns+1), "at most 16384 columns"},
 	} {
 		if result, err := read(c.text, Options{}); err == nil {
 			t.Errorf("%s: read as %.200s", name, show(result.Table))
@@ -189,7 +189,7 @@ func TestAFileOverTheLimitIsRefusedUnread(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	if err := file.Truncate(mostBytes + 1); err != nil {
+	if err := file.Truncate(maxBytes + 1); err != nil {
 		t.Fatal(err)
 	}
 	_, err = Read(file, asUTF8, Options{})
@@ -206,7 +206,8 @@ func TestEvidenceBeyondTheSampleCounts(t *testing.T) {
 }
 
 func TestSavedTablesReadBackExactly(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "t", "m", "s", "1", "0", "05", ".", ",", ";", "\t", " ", "\n", "\r", `"`, "'", "#", "%", "=", "-", "|",
+	pieces := rapid.SampledFrom([]string{"a", "t", "m", "s", "1", "0", "05",
+		".", ",", ";", "\t", " ", "\n", "\r", `"`, "'", "#", "%", "=", "-", "|",
 		"nan", "total", "mean ", "max", ":", "$", "10:00:00", "x=1", "(1,2)", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 4), func(parts []string) string { return strings.Join(parts, "") })
 	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{table.Blank(), 0, 1, 2, 3, 5, 100, 1.234, math.Inf(-1)}))
@@ -241,7 +242,8 @@ func FuzzRead(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		options := Options{Separator: "\x00,\t "[choice&3], Decimal: "\x00\x00.,"[choice>>2&3], Header: []int{0, NoHeader, 1, 2}[choice>>4&3], Skip: int(choice >> 7)}
+		options := Options{Separator: "\x00,\t "[choice&3], Decimal: "\x00\x00.,"[choice>>2&3],
+			Header: []int{0, NoHeader, 1, 2}[choice>>4&3], Skip: int(choice >> 7)}
 		result, err := read(text, options)
 		if err != nil {
 			return

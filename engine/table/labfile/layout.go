@@ -10,7 +10,7 @@ import (
 
 // layout is where a file's data start, and what its top says about the columns.
 type layout struct {
-	shape
+	rowFormat
 	sectioned bool // markers above the data show that the file is in sections
 	start     scanner
 	units     []string // by column: the unit that may follow each number
@@ -21,7 +21,7 @@ type layout struct {
 func findLayout(s scanner, header int, out *report) (l layout, _ error) {
 	if header > 0 {
 		for s.text != "" && s.line < header {
-			s.pass(lineEnd(s.text))
+			s.skipLine(lineEnd(s.text))
 		}
 	}
 	all := s.sample()
@@ -29,7 +29,7 @@ func findLayout(s scanner, header int, out *report) (l layout, _ error) {
 	if header > 0 && (len(all) == 0 || all[0].line != header) {
 		return l, fmt.Errorf("header = %d, but that line is empty, skipped or past the end", header)
 	} else if len(rows) == 0 {
-		return l, fmt.Errorf("there are no data: the %s from line %d on are comments or empty", counted(len(all), "line"), s.line)
+		return l, fmt.Errorf("there are no data: the %s from line %d on are comments or empty", plural(len(all), "line"), s.line)
 	}
 	if columns := sideSettings(rows); columns > 0 && header <= 0 {
 		out.fact("settings in the first %d columns left out", columns)
@@ -40,7 +40,7 @@ func findLayout(s scanner, header int, out *report) (l layout, _ error) {
 	if header > 0 {
 		rows = slices.DeleteFunc(rows, func(r row) bool { return r.line == header })
 	}
-	l.shape = survey(rows, s.separator)
+	l.rowFormat = inferFormat(rows, s.separator)
 	if header > 0 {
 		l.heading = []row{l.asNames(all[0], true)}
 	} else if err := l.findHeading(all, rows, header == NoHeader, out); err != nil {

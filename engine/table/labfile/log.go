@@ -44,7 +44,7 @@ func (s *scanner) nextLogLine() (line logLine) {
 	text := s.text[:lineEnd(s.text)]
 	line.line = s.line
 	line.raw = text
-	s.pass(len(text))
+	s.skipLine(len(text))
 	trimmed := strings.TrimSpace(text)
 	line.isMarker = isComment(trimmed) || marker.MatchString(trimmed) && !strings.ContainsAny(trimmed, digits)
 	if line.isMarker || !strings.ContainsAny(text, ":=") || strings.Contains(text, `"`) {
@@ -66,9 +66,9 @@ func (s *scanner) nextLogLine() (line logLine) {
 		add("", match[1])
 		text = text[len(match[0]):]
 	}
-	const mostValues = 100
+	const maxValues = 100
 	for at := labelledValue.FindStringSubmatchIndex(text); at != nil; at = labelledValue.FindStringSubmatchIndex(text) {
-		if strings.ContainsAny(text[:at[0]], digits) || len(values) == mostValues {
+		if strings.ContainsAny(text[:at[0]], digits) || len(values) == maxValues {
 			return line
 		}
 		end := at[5]
@@ -98,9 +98,9 @@ type labelledLog struct {
 func findLabelledLog(s scanner) labelledLog {
 	var lines []logLine
 	counts, most := map[string]int{}, 0
-	const longestSample = 1 << 20
+	const maxSampleBytes = 1 << 20
 	top := s
-	top.text = s.text[:min(len(s.text), longestSample)]
+	top.text = s.text[:min(len(s.text), maxSampleBytes)]
 	for top.text != "" && len(lines) < sampleRows {
 		line := top.nextLogLine()
 		lines = append(lines, line)
@@ -147,7 +147,7 @@ func findLabelledLog(s scanner) labelledLog {
 // isBetterThan compares the log with a reading by separators whose longest run has so many digits in its numbers.
 // That reading would put the lines of one cycle under each other, so it has to be strictly better then.
 func (l labelledLog) isBetterThan(split scanner, runDigits int) bool {
-	cells := readWith(split, split.separator)
+	cells := splitWith(split, split.separator)
 	if len(cells.run()) > 0 && cells.isPlainCSV() { // names over columns, of which one holds text such as "k=1"
 		return false
 	}
@@ -171,7 +171,7 @@ func (l labelledLog) records(out *report) (records []record) {
 		kept     int      // records up to the end of the last section that has a whole cycle
 		hasWhole bool     // this section has one
 	)
-	for s := l.start; s.text != "" && len(records)*len(l.cycle) <= mostCells; {
+	for s := l.start; s.text != "" && len(records)*len(l.cycle) <= maxCells; {
 		line := s.nextLogLine()
 		if line.isMarker {
 			hasWhole = false
@@ -236,7 +236,7 @@ func (l labelledLog) read(options Options) (*body, error) {
 	b.findUnits(sample)
 	b.widen(b.width)
 	for _, r := range records {
-		if (len(b.lines)+1)*len(r.fields) > mostCells {
+		if (len(b.lines)+1)*len(r.fields) > maxCells {
 			return nil, b.tooLarge(r.line)
 		}
 		r.fields = r.fields[:b.width]

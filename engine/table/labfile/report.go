@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// report gathers what there is to say about a file.
+// report collects the summary and the warnings for a file.
 type report struct {
-	facts  []string
-	topics []string
-	told   map[string][]string // by topic
-	untold map[string]int
+	facts      []string
+	topics     []string
+	shown      map[string][]string // by topic
+	suppressed map[string]int
 }
 
 func (r *report) fact(format string, arguments ...any) {
@@ -19,37 +19,37 @@ func (r *report) fact(format string, arguments ...any) {
 
 // warn keeps the first few warnings that share a format, and counts the rest.
 func (r *report) warn(format string, arguments ...any) {
-	if r.told == nil {
-		r.told = map[string][]string{}
-		r.untold = map[string]int{}
+	if r.shown == nil {
+		r.shown = map[string][]string{}
+		r.suppressed = map[string]int{}
 	}
-	if r.told[format] == nil {
+	if r.shown[format] == nil {
 		r.topics = append(r.topics, format)
 	}
-	if len(r.told[format]) == mostExamples {
-		r.untold[format]++
+	if len(r.shown[format]) == maxExamples {
+		r.suppressed[format]++
 		return
 	}
-	r.told[format] = append(r.told[format], fmt.Sprintf(format, arguments...))
+	r.shown[format] = append(r.shown[format], fmt.Sprintf(format, arguments...))
 }
 
 func (r *report) leaveOut(line *record) {
 	r.warn("line %d: %v is not a row of data, and is left out", line.line, excerpt(line.raw))
 }
 
-const mostExamples = 5
+const maxExamples = 5
 
 func (r *report) warnings() (all []string) {
 	for _, topic := range r.topics {
-		all = append(all, r.told[topic]...)
-		if more := r.untold[topic]; more > 0 {
+		all = append(all, r.shown[topic]...)
+		if more := r.suppressed[topic]; more > 0 {
 			all[len(all)-1] += fmt.Sprintf(" (and %d more like it)", more)
 		}
 	}
 	return all
 }
 
-func counted(n int, noun string) string {
+func plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

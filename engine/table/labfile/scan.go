@@ -62,15 +62,15 @@ func newScanner(text string, options Options) scanner {
 	if options.LastLine > 0 {
 		end := s
 		for end.text != "" && end.line <= options.LastLine {
-			end.pass(lineEnd(end.text))
+			end.skipLine(lineEnd(end.text))
 		}
 		s.text = text[:len(text)-len(end.text)]
 	}
 	for s.text != "" && s.line <= options.Skip {
-		s.pass(lineEnd(s.text))
+		s.skipLine(lineEnd(s.text))
 	}
 	if match := separatorLine.FindStringSubmatch(s.text[:lineEnd(s.text)]); match != nil {
-		s.pass(len(match[0]))
+		s.skipLine(len(match[0]))
 		if s.separator == 0 {
 			s.separator = match[1][0]
 		}
@@ -87,8 +87,8 @@ func lineEnd(text string) int {
 	return len(text)
 }
 
-// pass moves over n bytes and the line end after them.
-func (s *scanner) pass(n int) {
+// skipLine moves over n bytes and the line end after them.
+func (s *scanner) skipLine(n int) {
 	s.text = strings.TrimPrefix(strings.TrimPrefix(s.text[n:], "\r"), "\n")
 	s.line++
 }
@@ -111,7 +111,7 @@ func (s *scanner) next(r *record) bool {
 	}
 	clear(r.fields[:min(s.ignored, len(r.fields))])
 	r.raw = s.text[:end]
-	s.pass(end)
+	s.skipLine(end)
 	return true
 }
 
@@ -150,7 +150,7 @@ func (s *scanner) split(r *record, end int) int {
 		}
 		return at
 	}
-	for at := 0; at <= end && len(r.fields) <= mostColumns; at++ {
+	for at := 0; at <= end && len(r.fields) <= maxColumns; at++ {
 		at = skipSpaces(at)
 		if spaces && (at == end || strings.HasPrefix(text[at:end], "# ") && len(r.fields) > 0) {
 			break
@@ -193,7 +193,7 @@ func (r *record) add(f field, separator byte) {
 // numbersIn is the words of text if they are all numbers or gaps, else nil.
 func numbersIn(text string) (words []field) {
 	for word := range strings.FieldsSeq(text) {
-		if kind := cell.Parse(word).Kind; kind == cell.Text || word[0] == '-' && kind == cell.Gap || len(words) > mostColumns {
+		if kind := cell.Parse(word).Kind; kind == cell.Text || word[0] == '-' && kind == cell.Gap || len(words) > maxColumns {
 			return nil
 		}
 		words = append(words, field{text: word})
@@ -237,75 +237,4 @@ func (r *record) text(i int) string {
 		return r.fields[i].text
 	}
 	return ""
-}
-
-// row is a record with its fields' kinds, for looking over the top of a file.
-type row struct {
-	record
-	from           scanner
-	kinds          []cell.Kind
-	numbers, words int
-	afterGap       bool // an empty line stands before it
-}
-
-func (r row) is(column int, kind cell.Kind) bool {
-	return column < len(r.kinds) && r.kinds[column] == kind
-}
-
-// nextFilled reads the next record that is not empty into r, whose fields it reuses, and reports whether there was one.
-func (s *scanner) nextFilled(r *row) bool {
-	r.afterGap = false
-	for r.from = *s; s.next(&r.record); r.from = *s {
-		if r.comment || r.width() > 0 {
-			return true
-		}
-		r.afterGap = true
-	}
-	return false
-}
-
-// nextRow is the next record that is not empty, classified.
-func (s *scanner) nextRow() (r row, ok bool) {
-	ok = s.nextFilled(&r)
-	r.classify()
-	return r, ok
-}
-
-// sampleRows is how many rows show the layout of a file.
-const sampleRows = 1000
-
-// sample is the first records that are not empty.
-func (s scanner) sample() (rows []row) {
-	const enoughCells = 100_000
-	for cells := 0; len(rows) < sampleRows && cells < enoughCells; {
-		r, ok := s.nextRow()
-		if !ok {
-			break
-		}
-		rows = append(rows, r)
-		cells += len(r.fields)
-	}
-	return rows
-}
-
-func withoutComments(rows []row) []row {
-	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.comment })
-}
-
-func (r *row) classify() {
-	r.kinds = make([]cell.Kind, len(r.fields))
-	r.numbers = 0
-	r.words = 0
-	for i, f := range r.fields {
-		r.kinds[i] = f.value().Kind
-		if r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
-			r.kinds[i] = cell.Numeric
-		}
-		switch r.kinds[i] {
-		case cell.Numeric:
-			r.numbers++
-		case cell.Text:
-			r.words++
-		}
-	}
 }

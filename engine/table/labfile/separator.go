@@ -21,8 +21,8 @@ func separatorName(separator byte) string {
 	return name + " between cells"
 }
 
-// reading is the top of a file, split by one separator.
-type reading struct {
+// candidateSplit is the top of a file, split by one separator.
+type candidateSplit struct {
 	separator byte
 	rows      []row
 	digits    int // in cells that are numbers
@@ -30,9 +30,9 @@ type reading struct {
 	splitData int // those of them that hold a number
 }
 
-func readWith(s scanner, separator byte) reading {
+func splitWith(s scanner, separator byte) candidateSplit {
 	s.separator = separator
-	r := reading{separator: separator, rows: withoutComments(s.sample())}
+	r := candidateSplit{separator: separator, rows: withoutComments(s.sample())}
 	for _, row := range r.rows {
 		if separator == ' ' && !row.spacesSeparate() {
 			continue
@@ -58,7 +58,7 @@ func countDigits(text string) (n int) {
 }
 
 // digitsIn counts the digits that this reading makes numbers of, from the line of the first row given to that of the last.
-func (r reading) digitsIn(rows []row) (n int) {
+func (r candidateSplit) digitsIn(rows []row) (n int) {
 	for _, row := range r.rows {
 		if len(rows) == 0 || row.line < rows[0].line || row.line > rows[len(rows)-1].line || r.separator == ' ' && !row.spacesSeparate() {
 			continue
@@ -72,7 +72,7 @@ func (r reading) digitsIn(rows []row) (n int) {
 	return n
 }
 
-func (r reading) run() []row {
+func (r candidateSplit) run() []row {
 	start, end := longestRun(r.rows)
 	return r.rows[start:end]
 }
@@ -114,37 +114,37 @@ func findSplit(s scanner, options Options) (_ scanner, digits int, _ error) {
 
 // findSeparator chooses the separator that makes numbers of the most digits: in the lines of the table, or if that
 // does not decide, in all lines. The reading is valid even with an error.
-func findSeparator(s scanner, options Options) (reading, error) {
+func findSeparator(s scanner, options Options) (candidateSplit, error) {
 	if s.separator != 0 {
-		return readWith(s, s.separator), nil
+		return splitWith(s, s.separator), nil
 	}
-	commas, whole := readWith(s, ','), readWith(s, oneColumn)
+	commas, whole := splitWith(s, ','), splitWith(s, oneColumn)
 	best := commas
 	if !commas.isPlainCSV() {
-		best = bestReading([]reading{whole, readWith(s, '\t'), readWith(s, ';'), readWith(s, '|'), commas, readWith(s, ' ')})
+		best = bestSplit([]candidateSplit{whole, splitWith(s, '\t'), splitWith(s, ';'), splitWith(s, '|'), commas, splitWith(s, ' ')})
 	}
 	if best.separator != ',' || best.splitData == 0 || options.Decimal == '.' {
 		return best, nil
 	}
-	single, err := commas.doubtCommas(whole, options.Decimal == ',', s.stamps != noStamps)
+	single, err := commas.resolveCommas(whole, options.Decimal == ',', s.stamps != noStamps)
 	if single {
 		return whole, err
 	}
 	return commas, err
 }
 
-// bestReading takes the first of the readings that do equally well. The first of all has no separator.
-func bestReading(readings []reading) reading {
+// bestSplit takes the first of the readings that do equally well. The first of all has no separator.
+func bestSplit(candidates []candidateSplit) candidateSplit {
 	var table []row
 	most := 0
-	for _, r := range readings {
+	for _, r := range candidates {
 		if run := r.run(); len(run) > 1 && r.digitsIn(run) > most {
 			table = run
 			most = r.digitsIn(run)
 		}
 	}
-	best := readings[0]
-	for _, r := range readings[1:] {
+	best := candidates[0]
+	for _, r := range candidates[1:] {
 		order := cmp.Or(cmp.Compare(r.digitsIn(table), best.digitsIn(table)), cmp.Compare(r.digits, best.digits))
 		// With no numbers to go by, the separator is what splits most rows.
 		onlyText := r.digits == 0 && best.digits == 0 && r.separator != ' ' && 2*r.split > len(r.rows) && r.split > best.split
@@ -156,7 +156,7 @@ func bestReading(readings []reading) reading {
 }
 
 // isPlainCSV is true of a line of names over rows of the same length, with no other separator in sight.
-func (r reading) isPlainCSV() bool {
+func (r candidateSplit) isPlainCSV() bool {
 	return len(r.rows) > 0 && r.rows[0].numbers == 0 && len(r.rows[0].fields) > 1 && !slices.ContainsFunc(r.rows, func(row row) bool {
 		return len(row.fields) != len(r.rows[0].fields) ||
 			slices.ContainsFunc(row.fields, func(f field) bool { return !f.quoted && strings.ContainsAny(f.text, ";\t|") })
@@ -169,9 +169,9 @@ var (
 	onlyIntegers   = regexp.MustCompile(`^[-+\d,eE\s]*$`)
 )
 
-// doubtCommas tells commas between whole numbers from decimal ones: "1,5" may be one number or two.
+// resolveCommas tells commas between whole numbers from decimal ones: "1,5" may be one number or two.
 // In a log, a line above the numbers is no sign that they are one column.
-func (r reading) doubtCommas(whole reading, decimalComma, isLog bool) (single bool, _ error) {
+func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog bool) (single bool, _ error) {
 	first, end := longestRun(r.rows)
 	if first == end || r.rows[first].words > 0 {
 		return false, nil

@@ -15,8 +15,8 @@ import (
 // endsAtSettings reports whether r starts a few rows such as "Rate,100" under a table whose first column is words.
 // rest is just after r.
 func (b *body) endsAtSettings(r row, rest scanner) bool {
-	const longestFooter = 2048 // bytes
-	if len(rest.text) > longestFooter || len(b.lines) < 2 || b.options.LastLine > 0 || b.dated || b.isNumeric(b.key) {
+	const maxFooterBytes = 2048 // bytes
+	if len(rest.text) > maxFooterBytes || len(b.lines) < 2 || b.options.LastLine > 0 || b.dated || b.isNumeric(b.key) {
 		return false
 	}
 	evidence := b.settingEvidence(r)

@@ -16,16 +16,16 @@ import (
 var errOtherWorkbook = errors.New("this is a spreadsheet in a format other than .xlsx, or has a password; " +
 	"save it as .xlsx or CSV, and load that")
 
-var errTooLarge = fmt.Errorf("the file is larger than %d MB, the most that can be loaded; split it", mostBytes>>20)
+var errTooLarge = fmt.Errorf("the file is larger than %d MB, the most that can be loaded; split it", maxBytes>>20)
 
 func readAll(r io.Reader) ([]byte, error) {
 	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > mostBytes {
+		if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
 			return nil, errTooLarge
 		}
 	}
-	content, err := io.ReadAll(io.LimitReader(r, mostBytes+1))
-	if len(content) > mostBytes {
+	content, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if len(content) > maxBytes {
 		return nil, errTooLarge
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -78,9 +78,10 @@ func unpack(archive *zip.Reader, packedSize int, wanted string) (content []byte,
 		return nil, "", err
 	}
 	// Measurements shrink some tenfold. Package zip fails a file that outgrows its stated size.
-	const harmless, mostShrinkage = 16 << 20, 200
-	if size := file.UncompressedSize64; size > mostBytes || size > harmless && size > mostShrinkage*uint64(packedSize) {
-		return nil, "", fmt.Errorf("%v would unpack from %d kB to %d MB, which is too large to be measurements; if it is, unpack it and load that",
+	const harmless, maxShrinkage = 16 << 20, 200
+	if size := file.UncompressedSize64; size > maxBytes || size > harmless && size > maxShrinkage*uint64(packedSize) {
+		return nil, "", fmt.Errorf("%v would unpack from %d kB to %d MB, which is too large to be measurements; "+
+			"if it is, unpack it and load that",
 			excerpt(file.Name), packedSize>>10, size>>20)
 	}
 	r, err := file.Open()

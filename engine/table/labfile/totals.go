@@ -10,15 +10,15 @@ import (
 	"github.com/simsh/simsh/engine/table/internal/cell"
 )
 
-// tally sums a column as it is read, to know a row that a spreadsheet has worked out from those above it.
-type tally struct {
+// columnStats sums a column as it is read, to know a row that a spreadsheet has worked out from those above it.
+type columnStats struct {
 	n, sum, squares float64
 	low, high       float64
 	// What n and sum were at the last row of totals.
 	earlierN, earlierSum float64
 }
 
-func (t *tally) add(x float64) {
+func (t *columnStats) add(x float64) {
 	if t.n == 0 || x < t.low {
 		t.low = x
 	}
@@ -41,7 +41,7 @@ const (
 )
 
 // match finds the statistics that round to x as it is written.
-func (t *tally) match(x float64, written string) (found statistics) {
+func (t *columnStats) match(x float64, written string) (found statistics) {
 	tolerance := lastPlace(written)/2 + 1e-9*math.Abs(x)
 	try := func(which statistics, values ...float64) {
 		if slices.ContainsFunc(values, func(value float64) bool { return math.Abs(x-value) <= tolerance }) {
@@ -75,7 +75,7 @@ func (b *body) statisticsOf(r row) statistics {
 		if value.Kind != cell.Numeric || !b.isNumeric(i) || i >= len(b.columns) {
 			continue
 		}
-		t := &b.columns[i].tally
+		t := &b.columns[i].columnStats
 		own := t.match(value.Number, r.text(i))
 		// One row may hold the sum of one column and the mean of another.
 		if own&(sum|mean) != 0 && found&(sum|mean) != 0 {
@@ -142,7 +142,7 @@ func (b *body) isTotal(r row, rest scanner) bool {
 		return false
 	case keyless:
 		return (b.afterTotal || b.statisticsOf(r)&(sum|mean|deviation) != 0) && b.onlyTotalsFollow(rest)
-	case !b.standsOut(r) || b.statisticsOf(r)&(sum|mean) == 0:
+	case !b.isOutlier(r) || b.statisticsOf(r)&(sum|mean) == 0:
 		return false
 	case r.afterGap && !b.gapsAmongRows && b.onlyTotalsFollow(rest):
 		return true
@@ -154,21 +154,21 @@ func (b *body) isTotal(r row, rest scanner) bool {
 	return false
 }
 
-// standsOut is true of a row with no sign of being a total but its place: after an empty line, out of order, or far above the rest.
-func (b *body) standsOut(r row) bool {
+// isOutlier is true of a row with no sign of being a total but its place: after an empty line, out of order, or far above the rest.
+func (b *body) isOutlier(r row) bool {
 	first := slices.Index(r.kinds, cell.Numeric)
 	if len(b.lines) < 3 || first >= len(b.columns) {
 		return false
 	}
 	x := b.values[first].Number
-	t := &b.columns[first].tally
+	t := &b.columns[first].columnStats
 	return r.afterGap || t.low >= 0 && x > 1.5*t.high || first == b.key && r.numbers > 1 && b.ordered && x < t.high
 }
 
 // onlyTotalsFollow is true if no more than a few rows of numbers are left, and none of them is plainly data.
 func (b *body) onlyTotalsFollow(rest scanner) bool {
-	const mostTotals = 8
-	for range mostTotals {
+	const maxTotals = 8
+	for range maxTotals {
 		r, more := rest.nextRow()
 		if !more || r.numbers == 0 && b.opensSection(r) {
 			return true
@@ -180,8 +180,8 @@ func (b *body) onlyTotalsFollow(rest scanner) bool {
 	return false
 }
 
-// doubtLabel warns of a row that is kept although it is labelled as a total, such as one above the rows that it sums.
-func (b *body) doubtLabel(r *row) {
+// warnIfLabelledTotal warns of a row that is kept although it is labelled as a total, such as one above the rows that it sums.
+func (b *body) warnIfLabelledTotal(r *row) {
 	label := r.text(b.key)
 	if r.words > 0 && r.numbers > 0 && cell.IsSummary(label) && !cell.IsExtreme(label) && !b.isMarkedAsData(*r, b.key) {
 		b.warn("line %d: %v is read as data, since the rows above it do not add up to it; if it is none, put # before it",

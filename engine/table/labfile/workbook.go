@@ -20,8 +20,8 @@ import (
 
 // A workbook takes many times its unpacked size in memory, so its limits are lower than those of text.
 const (
-	mostWorkbookBytes = 128 << 20
-	mostSheetCells    = 5_000_000
+	maxWorkbookBytes = 128 << 20
+	maxSheetCells    = 5_000_000
 )
 
 // sheetSeparator stands between the cells of a sheet's text. It favours neither decimal sign.
@@ -56,7 +56,7 @@ func readWorkbook(content []byte, archive *zip.Reader, wanted string, out *repor
 	}
 	// With both limits alike, excelize writes no temporary files.
 	file, err := excelize.OpenReader(bytes.NewReader(content),
-		excelize.Options{RawCellValue: true, UnzipSizeLimit: mostWorkbookBytes, UnzipXMLSizeLimit: mostWorkbookBytes})
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes})
 	if err != nil {
 		return source{}, damagedWorkbook(err)
 	}
@@ -80,11 +80,11 @@ func readWorkbook(content []byte, archive *zip.Reader, wanted string, out *repor
 func checkParts(archive *zip.Reader) error {
 	var size uint64
 	for _, part := range archive.File {
-		size += min(part.UncompressedSize64, mostWorkbookBytes+1)
+		size += min(part.UncompressedSize64, maxWorkbookBytes+1)
 	}
-	if size > mostWorkbookBytes {
+	if size > maxWorkbookBytes {
 		return fmt.Errorf("the workbook would unpack to more than %d MB, the most that can be loaded; export the sheet as CSV",
-			mostWorkbookBytes>>20)
+			maxWorkbookBytes>>20)
 	}
 	for _, part := range archive.File {
 		r, err := part.Open()
@@ -154,8 +154,8 @@ func (w *workbook) storedRows(sheet string) (all [][]string, width int, _ error)
 		all = append(all, cells)
 		width = max(width, len(cells))
 		filled += min(len(cells), 1)
-		if filled*width > mostSheetCells {
-			return nil, 0, fmt.Errorf("the sheet %q has more than %d cells, the most that can be loaded; export it as CSV", sheet, mostSheetCells)
+		if filled*width > maxSheetCells {
+			return nil, 0, fmt.Errorf("the sheet %q has more than %d cells, the most that can be loaded; export it as CSV", sheet, maxSheetCells)
 		}
 	}
 	if err := rows.Error(); err != nil {

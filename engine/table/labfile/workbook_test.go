@@ -119,7 +119,7 @@ func TestBadWorkbooksAreRefused(t *testing.T) {
 		"option file":                   {text: good, options: Options{File: "B"}},
 		"cut short":                     {text: good[:len(good)/2]},
 		"workbook is damaged":           {text: archive("xl/workbook.xml", "")},
-		"more than 128 MB":              {text: archive("xl/workbook.xml", strings.Repeat(" ", mostWorkbookBytes+1))},
+		"more than 128 MB":              {text: archive("xl/workbook.xml", strings.Repeat(" ", maxWorkbookBytes+1))},
 		"more than 5000000 cells":       {text: xlsx(t, sparse, func(f *excelize.File) error { return f.SetCellInt("Sheet1", "XFD1", 1) })},
 	} {
 		if _, err := read(c.text, c.options); err == nil || !strings.Contains(err.Error(), want) {

@@ -34,7 +34,7 @@ func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
 		}
 		values, last := s.Rhs, len(s.Lhs)-1
 		switch {
-		case len(values) != len(s.Lhs), r.spoilsTarget(s.Lhs[last], values[last]):
+		case len(values) != len(s.Lhs), r.clobbersTarget(s.Lhs[last], values[last]):
 			values = hold(len(s.Lhs), values...)
 		case last > 0: // The last value is stored first, so it needs no temporary.
 			values = append(hold(last, slices.Clone(values[:last])...), values[last])
@@ -55,18 +55,18 @@ func (r *rewriter) mayChange(part ast.Expr, s *ast.AssignStmt) bool {
 	return l == nil || slices.ContainsFunc(s.Lhs, func(target ast.Expr) bool { return r.ownLocal(target) == l })
 }
 
-// spoilsTarget reports whether the compiler goes wrong in building value straight
+// clobbersTarget reports whether the compiler goes wrong in building value straight
 // into a local: "ok = f() and ok" keeps the old value, and "a = (...)" and
 // "parameter = (f())" wipe the locals above.
-func (r *rewriter) spoilsTarget(target, value ast.Expr) bool {
-	var spoils bool
+func (r *rewriter) clobbersTarget(target, value ast.Expr) bool {
+	var clobbers bool
 	switch value := value.(type) {
 	case *ast.LogicalOpExpr:
-		spoils = true
+		clobbers = true
 	case *ast.Comma3Expr:
-		spoils = value.AdjustRet
+		clobbers = value.AdjustRet
 	case *ast.FuncCallExpr:
-		spoils = value.AdjustRet
+		clobbers = value.AdjustRet
 	}
-	return spoils && r.ownLocal(target) != nil
+	return clobbers && r.ownLocal(target) != nil
 }

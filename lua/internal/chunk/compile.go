@@ -85,7 +85,7 @@ func generate(source *Source, tree []ast.Stmt, helpers Helpers) (*glua.FunctionP
 	if r.failure != nil {
 		return nil, r.failure
 	}
-	r.hideConstants(reflect.ValueOf(tree), map[glua.LValue]bool{})
+	r.deferConstants(reflect.ValueOf(tree), map[glua.LValue]bool{})
 	proto, err := glua.Compile(tree, source.Name)
 	var failure *glua.CompileError
 	if errors.As(err, &failure) {

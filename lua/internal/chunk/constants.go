@@ -10,26 +10,26 @@ import (
 
 // The compiler looks for each constant, and each name of a global, in a list of all those before it in the function,
 // so a long table of data takes quadratic time. This file shows it only the first few. Each later one is compiled
-// as a use of one stand-in global, whose site holds the real constant until patch puts it in the code.
+// as a use of one placeholder global, whose site holds the real constant until patch puts it in the code.
 
 const (
-	shownConstants = 256 // as many as an instruction can take as an operand
-	mostConstants  = 1 << 18
-	standIn        = "(constant)"
+	maxInlineConstants = 256 // as many as an instruction can take as an operand
+	maxConstants       = 1 << 18
+	placeholder        = "(constant)"
 )
 
-// hideConstants walks a tree that is already rewritten. shown holds the constants of the present function.
-func (r *rewriter) hideConstants(node reflect.Value, shown map[glua.LValue]bool) {
+// deferConstants walks a tree that is already rewritten. shown holds the constants of the present function.
+func (r *rewriter) deferConstants(node reflect.Value, shown map[glua.LValue]bool) {
 	switch node.Kind() {
 	case reflect.Slice:
 		for i := range node.Len() {
-			r.hideConstants(node.Index(i), shown)
+			r.deferConstants(node.Index(i), shown)
 		}
 	case reflect.Interface:
-		if hidden := r.hide(node.Interface(), shown); hidden != nil {
+		if hidden := r.deferConstant(node.Interface(), shown); hidden != nil {
 			node.Set(reflect.ValueOf(hidden))
 		} else {
-			r.hideConstants(node.Elem(), shown)
+			r.deferConstants(node.Elem(), shown)
 		}
 	case reflect.Pointer:
 		if node.IsNil() {
@@ -39,13 +39,13 @@ func (r *rewriter) hideConstants(node reflect.Value, shown map[glua.LValue]bool)
 			shown = map[glua.LValue]bool{}
 		}
 		for i := range node.Elem().NumField() {
-			r.hideConstants(node.Elem().Field(i), shown)
+			r.deferConstants(node.Elem().Field(i), shown)
 		}
 	}
 }
 
-// hide gives the stand-in for a node, or nil if the compiler is to see it.
-func (r *rewriter) hide(node any, shown map[glua.LValue]bool) ast.Expr {
+// deferConstant gives the placeholder for a node, or nil if the compiler is to see it.
+func (r *rewriter) deferConstant(node any, shown map[glua.LValue]bool) ast.Expr {
 	var constant glua.LValue
 	var isGlobal bool
 	switch e := node.(type) {
@@ -63,11 +63,11 @@ func (r *rewriter) hide(node any, shown map[glua.LValue]bool) ast.Expr {
 	if constant == nil || shown[constant] {
 		return nil
 	}
-	if len(shown) < shownConstants {
+	if len(shown) < maxInlineConstants {
 		shown[constant] = true
 		return nil
 	}
-	hidden := at(node.(ast.Expr), &ast.IdentExpr{Value: standIn})
+	hidden := at(node.(ast.Expr), &ast.IdentExpr{Value: placeholder})
 	_, marked := r.locate(hidden.Line())
 	site := r.mark(hidden)
 	if marked != nil {
@@ -78,7 +78,7 @@ func (r *rewriter) hide(node any, shown map[glua.LValue]bool) ast.Expr {
 	return hidden
 }
 
-// restoreConstants replaces the uses of the stand-in, while the code's lines are still tags.
+// restoreConstants replaces the uses of the placeholder, while the code's lines are still tags.
 func (r *rewriter) restoreConstants(proto *glua.FunctionProto) {
 	// The interpreter takes the name of a global from this private copy of the constants.
 	names := (*[]string)(reflect.ValueOf(proto).Elem().FieldByName("stringConstants").Addr().UnsafePointer())
@@ -86,7 +86,7 @@ func (r *rewriter) restoreConstants(proto *glua.FunctionProto) {
 	for pc, word := range proto.Code {
 		this := Instruction(word)
 		op := this.Op()
-		if op != glua.OP_GETGLOBAL && op != glua.OP_SETGLOBAL || proto.Constants[this.Bx()] != glua.LString(standIn) {
+		if op != glua.OP_GETGLOBAL && op != glua.OP_SETGLOBAL || proto.Constants[this.Bx()] != glua.LString(placeholder) {
 			continue
 		}
 		line, site := r.locate(proto.DbgSourcePositions[pc])
@@ -98,8 +98,8 @@ func (r *rewriter) restoreConstants(proto *glua.FunctionProto) {
 			name, _ := site.constant.(glua.LString)
 			*names = append(*names, string(name))
 		}
-		if place >= mostConstants {
-			r.fail(line, fmt.Sprintf("the function has more than %d different numbers and strings", mostConstants))
+		if place >= maxConstants {
+			r.fail(line, fmt.Sprintf("the function has more than %d different numbers and strings", maxConstants))
 			r.failure.Hint = "keep so much data in a CSV file, and read it with data.load"
 			return
 		}

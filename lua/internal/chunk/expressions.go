@@ -56,10 +56,10 @@ func (r *rewriter) named(expr ast.Expr, name string) ast.Expr {
 		r.operation(e, &e.Expr)
 	case *ast.UnaryNotOpExpr:
 		e.Expr = r.expression(e.Expr)
-		return decideNot(e)
+		return foldNot(e)
 	case *ast.LogicalOpExpr:
 		e.Lhs, e.Rhs = r.expression(e.Lhs), r.expression(e.Rhs)
-		return decideLogic(e)
+		return foldLogic(e)
 	}
 	return expr
 }
@@ -100,7 +100,7 @@ func (r *rewriter) constructor(e *ast.TableExpr) {
 		if key, ok := field.Key.(*ast.StringExpr); ok {
 			name = key.Value
 		}
-		field.Value = single(r.named(field.Value, name))
+		field.Value = truncateToOneValue(r.named(field.Value, name))
 	}
 }
 
@@ -134,13 +134,13 @@ func exactPower(e *ast.ArithmeticOpExpr) ast.Expr {
 }
 
 func callHelper(helper Helper, arguments ...ast.Expr) *ast.FuncCallExpr {
-	single(arguments[len(arguments)-1])
+	truncateToOneValue(arguments[len(arguments)-1])
 	function := at(arguments[0], &ast.StringExpr{Value: string(helper)})
 	return &ast.FuncCallExpr{Func: function, Args: arguments, AdjustRet: true}
 }
 
-// single cuts a call or ... to one value.
-func single(expr ast.Expr) ast.Expr {
+// truncateToOneValue cuts a call or ... to one value.
+func truncateToOneValue(expr ast.Expr) ast.Expr {
 	switch e := expr.(type) {
 	case *ast.FuncCallExpr:
 		e.AdjustRet = true

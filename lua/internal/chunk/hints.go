@@ -50,7 +50,8 @@ func foreignSymbolHint(text string) string {
 
 func foreignCharacterHint(r rune) string {
 	plain := map[rune]string{
-		'−': "-", '–': "- (or -- for a comment)", '—': "-- for a comment", '×': "*", '·': "*", '⋅': "*", '÷': "/", '≠': "~=", '≤': "<=", '≥': ">=",
+		'−': "-", '–': "- (or -- for a comment)", '—': "-- for a comment",
+		'×': "*", '·': "*", '⋅': "*", '÷': "/", '≠': "~=", '≤': "<=", '≥': ">=",
 		'²': "^2", '³': "^3", 'π': "math.pi", '√': "math.sqrt(x)", '…': "...", '°': "math.rad(degrees)", '`': `" or '`,
 	}
 	switch {

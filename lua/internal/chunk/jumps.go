@@ -7,7 +7,7 @@ import (
 
 // A jump back to another jump lands at random, because the compiler reads the
 // earlier one's distance as a label. So no loop or label may start with a jump:
-// the rest of this file takes them out of expressions, and a landing goes
+// the rest of this file takes them out of expressions, and a padding statement goes
 // before the statements that may still start with one.
 func startsWithJump(body []ast.Stmt) bool {
 	if len(body) == 0 {
@@ -22,7 +22,7 @@ func startsWithJump(body []ast.Stmt) bool {
 	return false
 }
 
-func landing(from ast.Stmt) ast.Stmt {
+func padding(from ast.Stmt) ast.Stmt {
 	return do(from, at(from, &ast.LocalAssignStmt{Names: []string{"(landing)"}}))
 }
 
@@ -39,18 +39,18 @@ func (r *rewriter) condition(expr ast.Expr) ast.Expr {
 	return at(expr, comparison)
 }
 
-// decideLogic settles an and or an or whose left side is a constant.
-func decideLogic(e *ast.LogicalOpExpr) ast.Expr {
+// foldLogic settles an and or an or whose left side is a constant.
+func foldLogic(e *ast.LogicalOpExpr) ast.Expr {
 	switch {
 	case !isConstant(e.Lhs):
 		return e
 	case isTrue(e.Lhs) == (e.Operator == "and"):
-		return single(e.Rhs)
+		return truncateToOneValue(e.Rhs)
 	}
 	return e.Lhs
 }
 
-func decideNot(e *ast.UnaryNotOpExpr) ast.Expr {
+func foldNot(e *ast.UnaryNotOpExpr) ast.Expr {
 	switch {
 	case !isConstant(e.Expr):
 		return e
@@ -68,8 +68,8 @@ func isTrue(constant ast.Expr) bool {
 	return true
 }
 
-// longestJump is the most that a jump's operand holds. Beyond it the compiler's jumps go astray in silence.
-const longestJump = 1<<17 - 1
+// maxJump is the most that a jump's operand holds. Beyond it the compiler's jumps go astray in silence.
+const maxJump = 1<<17 - 1
 
 // countLabels guards the numbers of the compiler's labels, which it keeps in that operand until it knows their places.
 func (r *rewriter) countLabels(node ast.PositionHolder) {
@@ -82,7 +82,7 @@ func (r *rewriter) countLabels(node ast.PositionHolder) {
 	case *ast.WhileStmt, *ast.RepeatStmt, *ast.NumberForStmt, *ast.GenericForStmt:
 		function.jumpTargets += 5
 	}
-	if function.jumpTargets >= longestJump {
+	if function.jumpTargets >= maxJump {
 		r.fail(node.Line(), "the function has too many branches; split it into several")
 	}
 }

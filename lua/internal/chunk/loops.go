@@ -10,7 +10,7 @@ import (
 func (r *rewriter) loop(s ast.Stmt, body *[]ast.Stmt, variables []string) ast.Stmt {
 	inside := &scope{loop: true}
 	_, countsForward := s.(*ast.NumberForStmt)
-	needsLanding := !countsForward && startsWithJump(*body)
+	needsPadding := !countsForward && startsWithJump(*body)
 	*body = r.within(inside, func() []ast.Stmt {
 		if variables != nil {
 			r.declare("(for)", "(for)", "(for)")
@@ -22,8 +22,8 @@ func (r *rewriter) loop(s ast.Stmt, body *[]ast.Stmt, variables []string) ast.St
 		}
 		return statements
 	})
-	if needsLanding {
-		*body = append([]ast.Stmt{landing(s)}, *body...)
+	if needsPadding {
+		*body = append([]ast.Stmt{padding(s)}, *body...)
 	}
 	return r.closeOnBreak(s, inside)
 }
@@ -55,7 +55,7 @@ func (r *rewriter) closeOnBreak(loop ast.Stmt, inside *scope) ast.Stmt {
 	return do(loop, loop, label)
 }
 
-// The compiler's goto cuts every local of the function off from its closures.
+// The compiler's goto closes the upvalues of every local in the function.
 // This finds the ones that really go out of scope, for patch to put in.
 func (r *rewriter) gotoStatement(s *ast.GotoStmt) {
 	registers := r.registers

@@ -10,6 +10,9 @@ import (
 // An Instruction is one word of gopher-lua's code.
 type Instruction uint32
 
+// FirstConstant is the operand that names a function's first constant. Those below it are registers.
+const FirstConstant = 256
+
 // Op is one of the library's OP_ constants.
 func (i Instruction) Op() int { return int(i >> 26) }
 

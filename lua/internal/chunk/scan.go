@@ -53,7 +53,7 @@ func (s *scanner) scan() *SyntaxError {
 			switch next.text {
 			case "(", "{", "[":
 				s.open++
-				if s.open > deepest {
+				if s.open > maxDepth {
 					return s.source.errorAt(next.offset, tooDeep, "")
 				}
 			case ")", "}", "]":

@@ -50,13 +50,13 @@ func (r *rewriter) fail(line int, message string) {
 }
 
 const (
-	deepest = 2000 // Each term of a sum and each elseif is a level.
-	tooDeep = "the code is nested too deeply"
+	maxDepth = 2000 // Each term of a sum and each elseif is a level.
+	tooDeep  = "the code is nested too deeply"
 )
 
 // descend guards the recursion here and in the compiler. If it succeeds, ascend must follow.
 func (r *rewriter) descend(node ast.PositionHolder) bool {
-	if r.depth == deepest {
+	if r.depth == maxDepth {
 		r.fail(node.Line(), tooDeep)
 		return false
 	}

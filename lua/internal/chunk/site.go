@@ -30,7 +30,7 @@ func HelperOf(proto *glua.FunctionProto, fn *glua.LFunction) Helper {
 }
 
 // InfoOf is nil for a Go function and for code that was compiled elsewhere.
-// The Info rides as the last constant, so it is collected with the code.
+// The Info is stored as the last constant, so it is collected with the code.
 func InfoOf(fn *glua.LFunction) *Info {
 	if fn.IsG {
 		return nil
@@ -60,7 +60,7 @@ type Site struct {
 	jumps    bool   // whether it is a goto
 	closes   int    // the first register that the goto leaves
 
-	constant glua.LValue // what the stand-in here hides
+	constant glua.LValue // what the placeholder here stands for
 	isGlobal bool        // whether that is the name of a global
 }
 

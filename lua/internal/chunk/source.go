@@ -1,6 +1,6 @@
 // Package chunk is the one path from Lua source to code: decode, scan, parse,
 // rewrite the tree, compile, and patch what the tree cannot express. The
-// rewrites and patches each mend a fault of gopher-lua's compiler.
+// rewrites and patches each work around a bug in gopher-lua's compiler.
 package chunk
 
 import (
@@ -51,7 +51,7 @@ type SyntaxError struct {
 	Line          int
 	Column        int // in bytes from 1, or 0 if unknown
 	Message, Hint string
-	Incomplete    bool // more lines could mend it
+	Incomplete    bool // more lines could complete it
 }
 
 func (e *SyntaxError) Error() string {

@@ -22,7 +22,7 @@ func (r *rewriter) statements(body []ast.Stmt) []ast.Stmt {
 	for i, statement := range body {
 		rewritten = append(rewritten, r.statement(statement))
 		if _, ok := statement.(*ast.LabelStmt); ok && i+1 < len(body) && startsWithJump(body[i+1:]) {
-			rewritten = append(rewritten, landing(statement))
+			rewritten = append(rewritten, padding(statement))
 		}
 	}
 	return rewritten

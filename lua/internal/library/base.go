@@ -14,14 +14,14 @@ import (
 
 // Base holds the global functions, apart from those that load code or handle errors.
 func Base(L *glua.LState, stdout io.Writer) Functions {
-	nextFunction, countFunction := L.NewFunction(next), L.NewFunction(count)
+	nextFunction, ipairsFunction := L.NewFunction(next), L.NewFunction(ipairsNext)
 	return Functions{
 		"collectgarbage": collectGarbage,
-		"ipairs":         func(L *glua.LState) int { return iterate(L, "__ipairs", countFunction, glua.LNumber(0)) },
+		"ipairs":         func(L *glua.LState) int { return iterate(L, "__ipairs", ipairsFunction, glua.LNumber(0)) },
 		"next":           next,
 		"pairs": func(L *glua.LState) int {
 			if _, ok := L.Get(1).(*glua.LUserData); ok {
-				return iterate(L, "__pairs", countFunction, glua.LNumber(0))
+				return iterate(L, "__pairs", ipairsFunction, glua.LNumber(0))
 			}
 			return iterate(L, "__pairs", nextFunction, glua.LNil)
 		},
@@ -55,7 +55,7 @@ func iterate(L *glua.LState, event string, step, start glua.LValue) int {
 	return Return(L, step, checkList(L).LValue, start)
 }
 
-func count(L *glua.LState) int {
+func ipairsNext(L *glua.LState) int {
 	items, i := checkList(L), Integer(L, 2)+1
 	if items.table == nil && i > L.ObjLen(items.LValue) { // Reading past the end may be an error.
 		return 0

@@ -30,8 +30,8 @@ func date(L *glua.LState) int {
 	}
 }
 
-// epoch is os.time. The original takes a missing day, month or year for −1.
-func epoch(L *glua.LState) int {
+// osTime is os.time. The original takes a missing day, month or year for −1.
+func osTime(L *glua.LState) int {
 	if L.Get(1) == glua.LNil {
 		return returnNumber(L, time.Now().Unix())
 	}

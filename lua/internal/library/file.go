@@ -77,7 +77,7 @@ func (f *file) unread() error {
 
 func (f *file) setBuffering(L *glua.LState) int {
 	f.unbuffered = Text(L, 2) != "full"
-	return outcome(L, f.name, f.flush())
+	return fileResult(L, f.name, f.flush())
 }
 
 func (f *file) write(L *glua.LState, first int) int {
@@ -92,7 +92,7 @@ func (f *file) write(L *glua.LState, first int) int {
 		err = f.flush()
 	}
 	if err != nil {
-		return outcome(L, f.name, err)
+		return fileResult(L, f.name, err)
 	}
 	return Return(L, f.handle)
 }
@@ -103,14 +103,14 @@ func (f *file) seek(L *glua.LState) int {
 		L.ArgError(2, "invalid option; use set, cur or end")
 	}
 	if f.disk == nil {
-		return outcome(L, f.name, errors.New("cannot seek in a stream"))
+		return fileResult(L, f.name, errors.New("cannot seek in a stream"))
 	}
 	if err := errors.Join(f.flush(), f.unread()); err != nil {
-		return outcome(L, f.name, err)
+		return fileResult(L, f.name, err)
 	}
 	position, err := f.disk.Seek(int64(OptionalInteger(L, 3, 0)), whence)
 	if err != nil {
-		return outcome(L, f.name, err)
+		return fileResult(L, f.name, err)
 	}
 	return returnNumber(L, position)
 }
@@ -128,7 +128,7 @@ func (f *file) startReading() error {
 
 func (f *file) read(L *glua.LState, first int) int {
 	if err := f.startReading(); err != nil {
-		return outcome(L, f.name, err)
+		return fileResult(L, f.name, err)
 	}
 	if L.GetTop() < first {
 		L.Push(glua.LString("*l"))
@@ -137,7 +137,7 @@ func (f *file) read(L *glua.LState, first int) int {
 	for n := first; n <= last; n++ {
 		value, err := f.readOne(L, n)
 		if err != nil {
-			return outcome(L, f.name, err)
+			return fileResult(L, f.name, err)
 		}
 		L.Push(value)
 		if value == glua.LNil {

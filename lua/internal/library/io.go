@@ -16,7 +16,7 @@ func (s *System) IO() Functions {
 			}
 			return s.closeMethod(L)
 		},
-		"flush": func(L *glua.LState) int { return outcome(L, s.output.name, s.output.usable(L).flush()) },
+		"flush": func(L *glua.LState) int { return fileResult(L, s.output.name, s.output.usable(L).flush()) },
 		"input": func(L *glua.LState) int { return s.redirect(L, &s.input, "r") },
 		"lines": func(L *glua.LState) int {
 			if L.Get(1) == glua.LNil {
@@ -55,7 +55,7 @@ func (s *System) FileMethods() Functions {
 			return returnText(L, "file ("+checkFile(L).name+")")
 		},
 		"close":   s.closeMethod,
-		"flush":   func(L *glua.LState) int { return outcome(L, checkFile(L).name, checkFile(L).flush()) },
+		"flush":   func(L *glua.LState) int { return fileResult(L, checkFile(L).name, checkFile(L).flush()) },
 		"lines":   func(L *glua.LState) int { return s.lines(L, checkFile(L), false) },
 		"read":    func(L *glua.LState) int { return checkFile(L).read(L, 2) },
 		"seek":    func(L *glua.LState) int { return checkFile(L).seek(L) },
@@ -66,7 +66,7 @@ func (s *System) FileMethods() Functions {
 
 func (s *System) closeMethod(L *glua.LState) int {
 	f := checkFile(L)
-	return outcome(L, f.name, s.close(f))
+	return fileResult(L, f.name, s.close(f))
 }
 
 func (s *System) open(L *glua.LState, name, mode string) (*file, error) {
@@ -85,9 +85,9 @@ func (s *System) open(L *glua.LState, name, mode string) (*file, error) {
 
 func (s *System) opened(L *glua.LState, f *file, err error) int {
 	if err != nil {
-		return outcome(L, f.name, err)
+		return fileResult(L, f.name, err)
 	}
-	return Return(L, s.adopt(f).handle)
+	return Return(L, s.register(f).handle)
 }
 
 func (s *System) mustOpen(L *glua.LState, mode string) *file {
@@ -95,7 +95,7 @@ func (s *System) mustOpen(L *glua.LState, mode string) *file {
 	if err != nil {
 		L.ArgError(1, explain(f.name, err))
 	}
-	return s.adopt(f)
+	return s.register(f)
 }
 
 func (s *System) redirect(L *glua.LState, current **file, mode string) int {

@@ -36,10 +36,10 @@ type System struct {
 // NewSystem gives its files the metatable, whose members are FileMethods.
 func NewSystem(stdin io.Reader, stdout, stderr io.Writer, paths Paths, commands Commands, metatable *glua.LTable) *System {
 	s := &System{paths: paths, commands: commands, metatable: metatable}
-	s.stdin = s.adopt(&file{name: "stdin", reader: bufio.NewReader(stdin)})
+	s.stdin = s.register(&file{name: "stdin", reader: bufio.NewReader(stdin)})
 	s.stdin.onRead = func() { paths.OnRead(os.Stdin.Name()) } // as in "simsh fit.lua < data.csv"
-	s.stdout = s.adopt(&file{name: "stdout", writer: stdout})
-	s.stderr = s.adopt(&file{name: "stderr", writer: stderr})
+	s.stdout = s.register(&file{name: "stdout", writer: stdout})
+	s.stderr = s.register(&file{name: "stderr", writer: stderr})
 	s.input, s.output = s.stdin, s.stdout
 	return s
 }
@@ -68,7 +68,7 @@ func (s *System) Close() (err error) {
 	return err
 }
 
-func (s *System) adopt(f *file) *file {
+func (s *System) register(f *file) *file {
 	f.handle = &glua.LUserData{Value: f, Metatable: s.metatable}
 	if f.release != nil && (f.writer != nil || f.disk == nil) {
 		s.unclosed = append(s.unclosed, f)
@@ -90,14 +90,14 @@ func (s *System) OS() Functions {
 	return Functions{
 		"date":    date,
 		"execute": s.execute,
-		"time":    epoch,
-		"remove":  func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Remove(Text(L, 1))) },
-		"rename":  func(L *glua.LState) int { return outcome(L, Text(L, 1), s.paths.Rename(Text(L, 1), Text(L, 2))) },
+		"time":    osTime,
+		"remove":  func(L *glua.LState) int { return fileResult(L, Text(L, 1), s.paths.Remove(Text(L, 1))) },
+		"rename":  func(L *glua.LState) int { return fileResult(L, Text(L, 1), s.paths.Rename(Text(L, 1), Text(L, 2))) },
 	}
 }
 
-// outcome returns true, or nil, a message and an error number.
-func outcome(L *glua.LState, name string, err error) int {
+// fileResult returns true, or nil, a message and an error number.
+func fileResult(L *glua.LState, name string, err error) int {
 	if err == nil {
 		return Return(L, glua.LTrue)
 	}

@@ -56,10 +56,10 @@ func (l list) get(L *glua.LState, i int) glua.LValue {
 }
 
 func unpack(L *glua.LState) int {
-	const mostResults = 250000
+	const maxResults = 250000
 	items := checkList(L)
 	first, last := OptionalInteger(L, 2, 1), OptionalInteger(L, 3, items.length(L))
-	if last-first >= mostResults {
+	if last-first >= maxResults {
 		L.RaiseError("too many results to unpack")
 	}
 	for i := first; i <= last; i++ {

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	noMatch      = -1
-	mostCaptures = 32
-	deepest      = 10000 // repetitions and captures in one pattern
-	pollEvery    = 4096  // steps; some tens of microseconds
+	noMatch     = -1
+	maxCaptures = 32
+	maxDepth    = 10000 // repetitions and captures in one pattern
+	pollEvery   = 4096  // steps; some tens of microseconds
 )
 
 // A Span is subject[Start:End]. For the capture "()", IsPosition is set.
@@ -70,7 +70,7 @@ func (m *Matcher) match(s, p int) int {
 	if m.steps%pollEvery == 0 && m.Err == nil {
 		m.Err = m.ctx.Err()
 	}
-	if m.depth == deepest || m.Err != nil {
+	if m.depth == maxDepth || m.Err != nil {
 		return m.fail("pattern too complex")
 	}
 	m.depth++
@@ -97,7 +97,7 @@ func (m *Matcher) sequence(s, p int) int {
 		case strings.HasPrefix(item, "%f"):
 			s, p = m.frontier(s, p+2)
 		case len(item) > 1 && item[0] == '%' && isDigit(item[1]):
-			s, p = m.again(s, int(item[1]-'0')), p+2
+			s, p = m.backReference(s, int(item[1]-'0')), p+2
 		default:
 			class := m.class(p)
 			if class == "" {
@@ -150,7 +150,7 @@ func (m *Matcher) repeat(s int, class string, p int) int {
 }
 
 func (m *Matcher) open(s, p int) int {
-	if len(m.Captures) == mostCaptures {
+	if len(m.Captures) == maxCaptures {
 		return m.fail("too many captures")
 	}
 	capture := Span{Start: s, End: noMatch}
@@ -181,7 +181,7 @@ func (m *Matcher) close(s, p int) int {
 	return m.fail("invalid pattern capture")
 }
 
-func (m *Matcher) again(s, n int) int {
+func (m *Matcher) backReference(s, n int) int {
 	if n < 1 || n > len(m.Captures) || m.Captures[n-1].End == noMatch {
 		return m.fail(fmt.Sprintf("invalid capture index %%%d", n))
 	}

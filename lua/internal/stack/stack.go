@@ -7,6 +7,8 @@ import (
 	"unsafe"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
 // Frame has the layout of the library's callFrame, which a test checks. It is
@@ -31,9 +33,8 @@ func (f *Frame) Current() int { return max(f.Pc-1, 0) }
 
 // Operand reads a register or constant of a Lua frame of L, numbered as in an instruction.
 func (f *Frame) Operand(L *glua.LState, index int) glua.LValue {
-	const firstConstant = 256
-	if index >= firstConstant {
-		return f.Fn.Proto.Constants[index-firstConstant]
+	if index >= chunk.FirstConstant {
+		return f.Fn.Proto.Constants[index-chunk.FirstConstant]
 	}
 	var debug glua.Debug
 	*(**Frame)(unsafe.Pointer(&debug)) = f

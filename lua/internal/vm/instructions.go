@@ -19,9 +19,8 @@ func init() {
 
 // operand reads a register or a constant, numbered as in an instruction.
 func (s *state) operand(index int) glua.LValue {
-	const firstConstant = 256
-	if index >= firstConstant {
-		return s.currentFrame.Fn.Proto.Constants[index-firstConstant]
+	if index >= chunk.FirstConstant {
+		return s.currentFrame.Fn.Proto.Constants[index-chunk.FirstConstant]
 	}
 	return s.reg.array[s.currentFrame.LocalBase+index]
 }

@@ -1,7 +1,7 @@
-// Package vm mends the growth of gopher-lua's tables. The library remembers every key that a table ever had, and
+// Package vm works around the cost of gopher-lua's tables. The library remembers every key that a table ever had, and
 // next and # cross all the empty slots at each call, so memory grows without end and emptying a table is quadratic.
 //
-// The mends must see every store. So this package replaces the interpreter's handlers for the instructions that store
+// The workarounds must see every store. So this package replaces the interpreter's handlers for the instructions that store
 // and for #, and Go code that changes a script's table must do so through [RawSet], [Insert], [Remove] or [Clear].
 package vm
 

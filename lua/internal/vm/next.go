@@ -6,8 +6,8 @@ import (
 	glua "github.com/yuin/gopher-lua"
 )
 
-// longestGap is how many empty slots in a row Next crosses before it gives the table a gapIndex.
-const longestGap = 32
+// maxGap is how many empty slots in a row Next crosses before it gives the table a gapIndex.
+const maxGap = 32
 
 // A gapIndex holds the slots of a table that Next has found empty, and that no store has filled since.
 // A table has no field for it, so it poses as the first of the keys: the library takes it for a removed one.
@@ -34,8 +34,8 @@ func (t *table) addIndex() {
 	}
 }
 
-// shifted is for when the items of the list move.
-func (t *table) shifted() {
+// invalidateListGaps is for when the items of the list move.
+func (t *table) invalidateListGaps() {
 	if index := t.index(); index != nil {
 		index.array = bitset{}
 	}
@@ -65,7 +65,7 @@ func Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bo
 		}
 		if arrayGaps != nil {
 			arrayGaps.add(i)
-		} else if i > firstSlot+longestGap {
+		} else if i > firstSlot+maxGap {
 			t.addIndex()
 			return Next(in, key)
 		}
@@ -76,7 +76,7 @@ func Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bo
 		}
 		if keyGaps != nil {
 			keyGaps.add(i)
-		} else if i > firstKey+longestGap {
+		} else if i > firstKey+maxGap {
 			t.addIndex()
 			return Next(in, key)
 		}

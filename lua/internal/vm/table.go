@@ -95,14 +95,14 @@ func Insert(L *glua.LState, t *glua.LTable, position int, value glua.LValue) {
 		RawSet(L, t, glua.LNumber(position), value)
 		return
 	}
-	tableOf(t).shifted()
+	tableOf(t).invalidateListGaps()
 	t.Insert(position, value)
 }
 
 // Remove is table.remove, at a position from 1 to Len.
 func Remove(t *glua.LTable, position int) glua.LValue {
 	if position < Len(t) {
-		tableOf(t).shifted()
+		tableOf(t).invalidateListGaps()
 	}
 	return t.Remove(position)
 }

@@ -37,9 +37,9 @@ type program struct {
 	process Process
 	console *terminal.Console
 	flags   runFlags
-	// Until a command has understood its arguments, an error is one of usage.
-	understood  bool
-	termination *termination // nil unless the command runs Lua
+	// An error before this is set is a usage error.
+	argumentsParsed bool
+	termination     *termination // nil unless the command runs Lua
 
 	supervise func(context.Context, func(context.Context) error) error // nil without limits
 	exceeded  error                                                    // the limit that stopped the script
@@ -71,7 +71,7 @@ func Main(process Process) (status int) {
 	err := root.Execute()
 	if lost := p.console.Out.Failure(); err == nil && lost != nil {
 		err = fmt.Errorf("output was lost: %w", lost)
-		p.understood = true
+		p.argumentsParsed = true
 	}
 	p.report(err)
 	p.console.FreshLine()
@@ -103,7 +103,7 @@ func (p *program) status(err error) int {
 		return exit.Code
 	case errors.Is(err, lua.ErrInterrupted):
 		return statusInterrupted
-	case !p.understood:
+	case !p.argumentsParsed:
 		return statusUsage
 	}
 	return statusFailed

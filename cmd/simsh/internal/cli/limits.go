@@ -13,7 +13,7 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// limitFlags keep a script within bounds.
+// limitFlags are --timeout, --max-memory and --sandbox.
 type limitFlags struct {
 	limit.Limits
 	sandbox bool
@@ -26,21 +26,21 @@ func (f *limitFlags) declare(command *cobra.Command) {
 	flags.BoolVar(&f.sandbox, "sandbox", false, "allow no commands or environment; read only beside the script, write only under --out")
 }
 
-// A warden applies the limits to a workbench.
-type warden struct {
+// A limitEnforcer applies --timeout and --max-memory to a workbench.
+type limitEnforcer struct {
 	program *program
-	// whole covers a run from start to end. It is nil at a person's prompt or page, where each entry has the limits afresh.
-	whole *limit.Watch
-	told  sync.Once
+	// whole covers a run from start to end. It is nil at a person's prompt or page, where the limits apply to each entry separately.
+	whole      *limit.Watch
+	reportOnce sync.Once
 }
 
 // enforceLimits is called before the workbench is made. The function that it returns ends
-// the enforcement, and makes a failure of the outcome if the run passed a limit.
+// the enforcement, and turns the outcome into an error if the run exceeded a limit.
 func (p *program) enforceLimits(prompts bool) (release func(outcome error) error) {
 	if p.flags.limits.Limits == (limit.Limits{}) {
 		return func(outcome error) error { return outcome }
 	}
-	w := &warden{program: p}
+	w := &limitEnforcer{program: p}
 	if p.flags.view || prompts && p.console.Input.IsKeyboard() {
 		p.supervise = w.superviseEntry
 		return func(outcome error) error { return outcome }
@@ -56,18 +56,18 @@ func (p *program) enforceLimits(prompts bool) (release func(outcome error) error
 	}
 }
 
-func (w *warden) superviseEntry(ctx context.Context, command func(context.Context) error) error {
+func (w *limitEnforcer) superviseEntry(ctx context.Context, command func(context.Context) error) error {
 	watch := w.program.flags.limits.Watch(w.abandon)
 	err := watch.Run(ctx, command)
 	watch.Stop()
 	if reason := watch.Exceeded(); reason != nil && errors.Is(err, lua.ErrInterrupted) {
-		return placed(reason, err)
+		return withLocation(reason, err)
 	}
 	return err
 }
 
-func (w *warden) superviseRun(ctx context.Context, command func(context.Context) error) error {
-	if w.program.exceeded != nil { // A closing phase, which has what is left of the grace.
+func (w *limitEnforcer) superviseRun(ctx context.Context, command func(context.Context) error) error {
+	if w.program.exceeded != nil { // This is a closing phase, which may use the rest of the grace period.
 		return command(ctx)
 	}
 	err := w.whole.Run(ctx, command)
@@ -75,27 +75,27 @@ func (w *warden) superviseRun(ctx context.Context, command func(context.Context)
 	if reason == nil {
 		return err
 	}
-	w.program.exceeded = placed(reason, err)
+	w.program.exceeded = withLocation(reason, err)
 	return w.end(w.program.exceeded)
 }
 
 // end reports the limit, once, and gives an error that stops piped input too.
-func (w *warden) end(reason error) error {
-	w.told.Do(func() { w.program.report(reason) })
+func (w *limitEnforcer) end(reason error) error {
+	w.reportOnce.Do(func() { w.program.report(reason) })
 	return &lua.Exit{Code: statusFailed}
 }
 
-// abandon is for a script that does not stop when it is asked.
-func (w *warden) abandon(reason error) {
-	const lastWords = 200 * time.Millisecond // The report waits for ever on a pipe that nobody reads.
+// abandon exits the process, for a script that ignores cancellation.
+func (w *limitEnforcer) abandon(reason error) {
+	const reportTimeout = 200 * time.Millisecond // Writing the report blocks for ever on a pipe that nobody reads.
 	exit := func() { w.program.process.Exit(statusFailed) }
-	defer time.AfterFunc(lastWords, exit).Stop()
+	defer time.AfterFunc(reportTimeout, exit).Stop()
 	_ = w.end(reason)
 	exit()
 }
 
-// placed adds to the reason the line at which the script was stopped.
-func placed(reason, stopped error) error {
+// withLocation adds to the reason the line at which the script was stopped.
+func withLocation(reason, stopped error) error {
 	if at, ok := errors.AsType[*lua.Error](stopped); ok && at.File != "" {
 		return fmt.Errorf("%w; stopped at %s:%d", reason, at.File, at.Line)
 	}

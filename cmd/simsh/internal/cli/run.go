@@ -33,7 +33,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	p.understood = true
+	p.argumentsParsed = true
 	if p.flags.out != "" {
 		if err := os.MkdirAll(p.flags.out, 0o777); err != nil {
 			return fmt.Errorf("cannot make the --out folder: %w", err)
@@ -41,8 +41,8 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	}
 	p.termination = p.catchTermination()
 	release := p.enforceLimits(p.flags.interactive || len(job.scripts) == 0)
-	show := p.newShow(job)
-	defer show.server.Close()
+	runner := p.newRunner(job)
+	defer runner.server.Close()
 
 	// Each error is shown as it happens, and the last one decides the status.
 	var outcome error
@@ -52,20 +52,20 @@ func (p *program) run(command *cobra.Command, args []string) error {
 			outcome = err
 		}
 	}
-	note(p.console.Interruptible(p.termination.ending(show.begin)))
+	note(p.console.Interruptible(p.termination.cancelOnSignal(runner.begin)))
 	// A person may want to look at an interrupted run; a pipe does not.
 	ended := isExit(outcome) || p.termination.received.Load() || errors.Is(outcome, lua.ErrInterrupted) && !p.console.Input.IsKeyboard()
 	if (p.flags.interactive || len(job.scripts) == 0) && !ended {
-		note(p.prompt(show, len(job.scripts) == 0))
+		note(p.prompt(runner, len(job.scripts) == 0))
 		if p.termination.received.Load() {
 			outcome = lua.ErrInterrupted
 		}
 	} else if !isExit(outcome) && !errors.Is(outcome, lua.ErrInterrupted) {
-		outcome = show.linger(outcome)
+		outcome = runner.keepPageOpen(outcome)
 	}
 
 	failed := p.status(outcome) != 0
-	closing := p.console.Interruptible(func(ctx context.Context) error { return show.workbench.Finish(ctx, failed) })
+	closing := p.console.Interruptible(func(ctx context.Context) error { return runner.workbench.Finish(ctx, failed) })
 	p.report(closing)
 	if !failed {
 		outcome = closing
@@ -107,8 +107,8 @@ func (j job) run(ctx context.Context, host *lua.Host) error {
 	return nil
 }
 
-func (p *program) prompt(show *show, greet bool) error {
-	session := repl.New(show, p.console)
+func (p *program) prompt(runner *runner, greet bool) error {
+	session := repl.New(runner, p.console)
 	screen := p.console.Visible()
 	if !p.console.Input.IsKeyboard() || screen == nil {
 		return session.Batch()
@@ -130,7 +130,7 @@ func (p *program) prompt(show *show, greet bool) error {
 		return err
 	}
 	defer lines.Close()
-	return session.Interact(show.above.Lines(terminableLines{lines, p.termination}))
+	return session.Interact(runner.above.Lines(terminableLines{lines, p.termination}))
 }
 
 // commandOutput gives a script's commands the real streams, unless their output is wanted on the live page.

@@ -31,7 +31,7 @@ func (p *program) sweepCommand() *cobra.Command {
 			if err := p.planSweep(s, command, args); err != nil {
 				return err
 			}
-			p.understood = true
+			p.argumentsParsed = true
 			return p.untilSignalled(func(ctx context.Context) error {
 				results, err := s.Run(ctx)
 				if results != nil {
@@ -59,7 +59,7 @@ func (p *program) sweepCommand() *cobra.Command {
 // untilSignalled runs work that Ctrl-C or SIGTERM ends.
 func (p *program) untilSignalled(work func(context.Context) error) error {
 	termination := p.catchTermination()
-	err := p.console.Interruptible(termination.ending(work))
+	err := p.console.Interruptible(termination.cancelOnSignal(work))
 	switch {
 	case !errors.Is(err, context.Canceled):
 		return err

@@ -31,13 +31,13 @@ func (p *program) workerCommands() []*cobra.Command {
 			if badShard != nil || badJobs != nil {
 				return errors.New(`this command is for "simsh sweep --slurm" to call`)
 			}
-			p.understood = true
+			p.argumentsParsed = true
 			return p.untilSignalled(func(ctx context.Context) error { return sweep.RunShard(ctx, args[0], args[1], shard, jobs) })
 		},
 	}}
 }
 
-// runCase does not heed Ctrl-C, which is the sweep's to act on.
+// runCase ignores Ctrl-C, which the parent sweep handles.
 func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome sweep.Outcome) {
 	p.console.Screen = terminal.NewScreen(stdout, p.process.Stderr, p.process.Getenv)
 	p.console.Input = terminal.NewInput(strings.NewReader(""))

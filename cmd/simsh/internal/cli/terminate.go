@@ -33,8 +33,8 @@ func (p *program) catchTermination() *termination {
 	return t
 }
 
-// ending makes a command end even if the Ctrl-C came just before it, when the console drops it.
-func (t *termination) ending(command func(context.Context) error) func(context.Context) error {
+// cancelOnSignal cancels a command on SIGTERM, even one that came just before it started, which the console would discard.
+func (t *termination) cancelOnSignal(command func(context.Context) error) func(context.Context) error {
 	return func(ctx context.Context) error {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
@@ -43,7 +43,7 @@ func (t *termination) ending(command func(context.Context) error) func(context.C
 	}
 }
 
-// terminableLines come to their end on SIGTERM.
+// terminableLines return io.EOF on SIGTERM.
 type terminableLines struct {
 	repl.Lines
 	*termination

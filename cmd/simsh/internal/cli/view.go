@@ -17,8 +17,8 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// A show is a job with its workbench and its live page. The page can have the job run again, in a new workbench.
-type show struct {
+// A runner runs a job in a workbench, and owns its live page. The page can have the job run again, in a new workbench.
+type runner struct {
 	p         *program
 	job       job
 	options   bindings.Options
@@ -29,8 +29,8 @@ type show struct {
 	outcome error
 }
 
-func (p *program) newShow(j job) *show {
-	s := &show{p: p, job: j, options: p.workbenchOptions(j.folder)}
+func (p *program) newRunner(j job) *runner {
+	s := &runner{p: p, job: j, options: p.workbenchOptions(j.folder)}
 	page := view.Options{Announce: s.above.Writer(p.console.Err), Getenv: p.process.Getenv, Rerun: len(j.scripts) > 0}
 	if page.Rerun && j.scripts[len(j.scripts)-1].name != "-e" {
 		page.Title = strings.ReplaceAll(strings.TrimSuffix(filepath.Base(j.scripts[len(j.scripts)-1].name), ".lua"), "_", " ")
@@ -49,24 +49,24 @@ func (p *program) newShow(j job) *show {
 }
 
 // Workbench implements repl.Stage.
-func (s *show) Workbench() *bindings.Workbench { return s.workbench }
+func (s *runner) Workbench() *bindings.Workbench { return s.workbench }
 
-// begin opens the page if the command line asks for it, and performs the job.
-func (s *show) begin(ctx context.Context) error {
+// begin opens the page if the command line asks for it, and runs the job.
+func (s *runner) begin(ctx context.Context) error {
 	if s.p.flags.view {
 		if err := s.server.Open(ctx); err != nil {
 			return err
 		}
 	}
-	s.perform(ctx)
+	s.runJob(ctx)
 	if s.outcome != nil && !isExit(s.outcome) {
 		fmt.Fprintln(s.server, describe(s.outcome))
 	}
 	return s.outcome
 }
 
-// perform runs the job, and starts afresh whenever the page asks.
-func (s *show) perform(ctx context.Context) {
+// runJob runs the job, and starts afresh whenever the page asks.
+func (s *runner) runJob(ctx context.Context) {
 	for s.server.UntilRerun(ctx, func(ctx context.Context) { s.outcome = s.job.run(ctx, s.workbench.Host()) }) && ctx.Err() == nil {
 		_ = s.workbench.Finish(ctx, true) // Its checks were for a run that is being replaced.
 		values := s.server.BeginRerun()
@@ -78,10 +78,10 @@ func (s *show) perform(ctx context.Context) {
 }
 
 // Idle implements repl.Stage.
-func (s *show) Idle(ctx context.Context, requests <-chan func()) (request func(), err error) {
+func (s *runner) Idle(ctx context.Context, requests <-chan func()) (request func(), err error) {
 	for request == nil && ctx.Err() == nil {
 		if s.server.UntilRerun(ctx, func(ctx context.Context) { request, err = s.workbench.Idle(ctx, requests) }) && request == nil {
-			s.perform(ctx)
+			s.runJob(ctx)
 			err = s.outcome
 		}
 		if isExit(err) {
@@ -95,8 +95,8 @@ func (s *show) Idle(ctx context.Context, requests <-chan func()) (request func()
 	return request, nil
 }
 
-// linger keeps the page, if there is one, until Ctrl-C. It returns the outcome of the job's latest run.
-func (s *show) linger(outcome error) error {
+// keepPageOpen keeps the page, if there is one, until Ctrl-C. It returns the outcome of the job's latest run.
+func (s *runner) keepPageOpen(outcome error) error {
 	if !s.server.IsOpen() {
 		return outcome
 	}
@@ -105,7 +105,7 @@ func (s *show) linger(outcome error) error {
 		_, err := s.Idle(ctx, nil)
 		return err
 	}
-	if err := s.p.console.Interruptible(s.p.termination.ending(idle)); err != nil {
+	if err := s.p.console.Interruptible(s.p.termination.cancelOnSignal(idle)); err != nil {
 		return err
 	}
 	return s.outcome

@@ -7,7 +7,7 @@ import (
 )
 
 // A longer list would push the work off the screen.
-const mostListed = 120
+const maxListed = 120
 
 // complete is Tab: it adds what all the candidates share, or else lists them.
 // readline's menu is not used, as it panics on a candidate wider than the terminal.
@@ -43,7 +43,7 @@ func sharedStart(words []string) string {
 // inColumns lays words out down the columns, as ls does.
 func inColumns(words []string, width int) string {
 	const gap = 2
-	listed := words[:min(len(words), mostListed)]
+	listed := words[:min(len(words), maxListed)]
 	cell := 0
 	for _, word := range listed {
 		cell = max(cell, utf8.RuneCountInString(word)+gap)

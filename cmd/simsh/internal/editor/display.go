@@ -37,7 +37,7 @@ func (d *display) draw(f frame) {
 	columns, _ := d.output.Size()
 	rows, cursorRow, lead := f.layout(columns)
 	first := d.hiddenRows(cursorRow)
-	rows = rows[first:min(len(rows), first+d.mostRows())]
+	rows = rows[first:min(len(rows), first+d.maxRows())]
 	text := d.erase() + strings.Join(rows, "")
 	below := len(rows) - 1 - (cursorRow - first)
 	if f.status != "" {
@@ -70,10 +70,10 @@ func (d *display) erase() string {
 	return up(cursorRow-d.hiddenRows(cursorRow)) + "\r\x1b[K\x1b[C\x1b[J\r"
 }
 
-func (d *display) hiddenRows(cursorRow int) int { return max(0, cursorRow+1-d.mostRows()) }
+func (d *display) hiddenRows(cursorRow int) int { return max(0, cursorRow+1-d.maxRows()) }
 
-// mostRows leaves room for the status.
-func (d *display) mostRows() int {
+// maxRows leaves room for the status.
+func (d *display) maxRows() int {
 	_, rows := d.output.Size()
 	return max(rows-1, 1)
 }

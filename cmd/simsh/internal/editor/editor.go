@@ -202,7 +202,7 @@ func (e *Editor) afterKey(text []rune, cursor int, key rune) ([]rune, int, bool)
 		e.current = e.edit(e.current)
 		e.edit = nil
 	}
-	e.current = e.current.outsideLetter()
+	e.current = e.current.snapToGrapheme()
 	next := e.frameOf(e.current)
 	e.search = e.search.after(key)
 	if e.search != nil {

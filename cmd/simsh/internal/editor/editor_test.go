@@ -67,7 +67,7 @@ func TestEditsTakeWholeLetters(t *testing.T) {
 		"a|" + family + "z":                 middle.deleteBackward(),
 		"a" + accented + "|z":               middle.deleteForward(),
 		"a" + family + accented + "|z":      middle.transpose(),
-		"a" + accented + "|" + family + "z": line{middle.text, 2}.outsideLetter(),
+		"a" + accented + "|" + family + "z": line{middle.text, 2}.snapToGrapheme(),
 		"|":                                 line{}.left().right().deleteBackward().deleteForward().transpose(),
 	} {
 		if shown := string(got.text[:got.cursor]) + "|" + string(got.text[got.cursor:]); shown != want {
@@ -108,7 +108,7 @@ func TestInColumns(t *testing.T) {
 			t.Errorf("width %d: got %q, want %q", width, got, want)
 		}
 	}
-	if got := inColumns(slices.Repeat(words, mostListed), 80); !strings.HasSuffix(got, "and 480 more\n") {
+	if got := inColumns(slices.Repeat(words, maxListed), 80); !strings.HasSuffix(got, "and 480 more\n") {
 		t.Errorf("a long list is not cut short: %q", got)
 	}
 }

@@ -22,7 +22,7 @@ const (
 
 	// readline redraws the whole line for each rune, so text that arrives in
 	// a longer run than anyone types is inserted at one stroke.
-	longestTypedRun = 32
+	maxTypedRun = 32
 
 	indent = "  "
 )
@@ -62,7 +62,7 @@ func decodeKey(data []byte, pasted bool) (first key, size int) {
 		size := escapeSize(data)
 		return escapeKey(string(data[:size])), size
 	}
-	if size := textSize(data); size > longestTypedRun {
+	if size := textSize(data); size > maxTypedRun {
 		return key{edit: insertion(string(data[:size]))}, size
 	}
 	r, size := utf8.DecodeRune(data)

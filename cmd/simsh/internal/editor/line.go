@@ -22,8 +22,8 @@ func (l line) replace(count int, text string) line {
 	return line{slices.Concat(l.text[:start], inserted, l.text[l.cursor:]), start + len(inserted)}
 }
 
-// letterAt gives the bounds of the letter that holds a rune. A letter includes its accents, and may be an emoji of several runes.
-func (l line) letterAt(index int) (start, end int) {
+// graphemeAt gives the bounds of the letter that holds a rune. A letter includes its accents, and may be an emoji of several runes.
+func (l line) graphemeAt(index int) (start, end int) {
 	for letters := uniseg.NewGraphemes(string(l.text)); end <= index && letters.Next(); {
 		start, end = end, end+len(letters.Runes())
 	}
@@ -31,18 +31,18 @@ func (l line) letterAt(index int) (start, end int) {
 }
 
 func (l line) left() line {
-	start, _ := l.letterAt(l.cursor - 1)
+	start, _ := l.graphemeAt(l.cursor - 1)
 	return line{l.text, start}
 }
 
 func (l line) right() line {
-	_, end := l.letterAt(l.cursor)
+	_, end := l.graphemeAt(l.cursor)
 	return line{l.text, end}
 }
 
-// outsideLetter moves a cursor that is within a letter to its end.
-func (l line) outsideLetter() line {
-	_, end := l.letterAt(l.cursor - 1)
+// snapToGrapheme moves a cursor that is within a letter to its end.
+func (l line) snapToGrapheme() line {
+	_, end := l.graphemeAt(l.cursor - 1)
 	return line{l.text, end}
 }
 

@@ -18,9 +18,9 @@ func TuneCollector() {
 }
 
 // garbagePercent allows as much garbage as there is memory to scan, so that collecting keeps to its share of the time.
-// In a large heap memory is the dearer of the two, and it allows a quarter as much.
+// In a large heap memory matters more than time, so it allows a quarter as much.
 func garbagePercent(live, scanned Memory) int {
-	const leastGarbage, large, leastPercent = 8 * megabyte, 64 * megabyte, 5
-	garbage := leastGarbage + max(min(scanned, large), scanned/4)
-	return int(min(100, max(leastPercent, 100*garbage/max(live, 1))))
+	const minGarbage, large, minPercent = 8 * megabyte, 64 * megabyte, 5
+	garbage := minGarbage + max(min(scanned, large), scanned/4)
+	return int(min(100, max(minPercent, 100*garbage/max(live, 1))))
 }

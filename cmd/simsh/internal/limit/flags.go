@@ -42,9 +42,9 @@ type Memory uint64
 const (
 	megabyte, gigabyte = 1 << 20, 1 << 30
 	// Below this, simsh's own needs leave a script no room.
-	leastMemory = 16 * megabyte
+	minMemory = 16 * megabyte
 	// Far above any machine's, and far below an overflow.
-	mostMemory = 1 << 60
+	maxMemory = 1 << 60
 )
 
 var sizeSyntax = regexp.MustCompile(`^([0-9.]+) ?([KMGT])(?:I?B)?$`)
@@ -74,9 +74,9 @@ func (m *Memory) Set(text string) error {
 		return wrong
 	}
 	bytes := math.Ldexp(count, 10*strings.Index(" KMGT", parts[2]))
-	if bytes < leastMemory {
-		return fmt.Errorf("simsh needs at least %dMB", leastMemory/megabyte)
+	if bytes < minMemory {
+		return fmt.Errorf("simsh needs at least %dMB", minMemory/megabyte)
 	}
-	*m = Memory(min(bytes, mostMemory))
+	*m = Memory(min(bytes, maxMemory))
 	return nil
 }

@@ -19,7 +19,7 @@ func TestTimes(t *testing.T) {
 
 func TestSizes(t *testing.T) {
 	for text, want := range map[string]Memory{
-		"500MB": 500 << 20, "2g": 2 << 30, "1.5 GiB": 3 << 29, "65536K": 64 << 20, "99999999999999T": mostMemory,
+		"500MB": 500 << 20, "2g": 2 << 30, "1.5 GiB": 3 << 29, "65536K": 64 << 20, "99999999999999T": maxMemory,
 		"": 0, "500": 0, "1MB": 0, "-1GB": 0, "1.2.3GB": 0,
 	} {
 		var got Memory

@@ -1,5 +1,5 @@
-// Package limit ends a script that takes too much time or memory. It first asks,
-// by cancelling a context, and then gives up the process.
+// Package limit ends a script that takes too much time or memory. It first cancels a context,
+// and if that does not stop the script, exits the process.
 package limit
 
 import (
@@ -16,8 +16,8 @@ const (
 	Grace = time.Second
 	// A script can fill a few megabytes in this time.
 	pollInterval = 2 * time.Millisecond
-	// A script that holds this many times its limit has no grace: it could take the machine down first.
-	overdraft = 2
+	// A script that holds this many times its limit is ended at once, before it can exhaust the machine's memory.
+	hardLimitFactor = 2
 	// Room for the garbage that one collection misses.
 	slack = 128 * megabyte
 )
@@ -49,14 +49,14 @@ func (l Limits) Watch(abandon func(reason error)) *Watch {
 
 func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 	var deadline, poll, graceOver <-chan time.Time
-	var measured chan Memory // not nil while a suspicion is being checked
+	var measured chan Memory // not nil while an apparent excess is being measured exactly
 	if l.Time > 0 {
 		deadline = time.After(time.Duration(l.Time))
 	}
 	if l.Memory > 0 {
 		// The collector then works harder near the limit, so garbage does not pile up and the measure is fresh.
 		defer debug.SetMemoryLimit(debug.SetMemoryLimit(int64(l.Memory)))
-		if held() > l.Memory { // The figure may be that of an earlier runaway.
+		if liveMemory() > l.Memory { // The figure may be that of an earlier runaway.
 			runtime.GC()
 		}
 		poll = time.Tick(pollInterval)
@@ -67,7 +67,7 @@ func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 			graceOver = time.After(Grace)
 		}
 	}
-	judge := func(certain Memory) {
+	checkMeasured := func(certain Memory) {
 		measured = nil
 		if certain > l.Memory {
 			exceed(l.outOfMemory())
@@ -77,22 +77,22 @@ func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 		select {
 		case <-w.stop:
 			if measured != nil {
-				judge(<-measured)
+				checkMeasured(<-measured)
 			}
 			return
 		case certain := <-measured:
-			judge(certain)
+			checkMeasured(certain)
 		case <-deadline:
 			exceed(fmt.Errorf("out of time: the script ran for longer than --timeout %s", &l.Time))
 		case <-poll:
-			switch now := held(); {
-			case now > overdraft*l.Memory+slack:
+			switch now := liveMemory(); {
+			case now > hardLimitFactor*l.Memory+slack:
 				exceed(l.outOfMemory())
 				abandon(w.Exceeded())
 				return
 			case now > l.Memory && measured == nil && graceOver == nil:
 				measured = make(chan Memory, 1)
-				go func(answer chan<- Memory) { answer <- certainlyHeld() }(measured)
+				go func(answer chan<- Memory) { answer <- liveMemoryAfterGC() }(measured)
 			}
 		case <-graceOver:
 			abandon(w.Exceeded())
@@ -105,18 +105,18 @@ func (l Limits) outOfMemory() error {
 	return fmt.Errorf("out of memory: the script needed more than --max-memory %s", &l.Memory)
 }
 
-// held is the stacks and what the last collection kept, which includes all that was made while it ran.
-func held() Memory {
+// liveMemory is the stacks and what the last collection kept, which includes all that was made while it ran.
+func liveMemory() Memory {
 	return metric("/gc/heap/live:bytes") + metric("/memory/classes/heap/stacks:bytes")
 }
 
-// certainlyHeld collects afresh and leaves out what was made meanwhile, so that garbage is never held against a script.
-func certainlyHeld() Memory {
-	const everMade = "/gc/heap/allocs:bytes"
-	before := metric(everMade)
+// liveMemoryAfterGC runs a collection and subtracts what was allocated meanwhile, so that garbage never counts towards the limit.
+func liveMemoryAfterGC() Memory {
+	const totalAllocated = "/gc/heap/allocs:bytes"
+	before := metric(totalAllocated)
 	runtime.GC()
-	kept := held()
-	return kept - min(kept, metric(everMade)-before)
+	kept := liveMemory()
+	return kept - min(kept, metric(totalAllocated)-before)
 }
 
 func metric(name string) Memory {

@@ -17,7 +17,7 @@ type Above struct {
 // Writer is the stream, except that while a line is being edited, whole lines go in above it.
 func (a *Above) Writer(stream *terminal.Stream) io.Writer { return aboveWriter{a, stream} }
 
-// Lines is a line editor that tells a when it is at work.
+// Lines wraps a line editor, so that a knows when a line is being edited.
 func (a *Above) Lines(editor Lines) Lines { return aboveLines{a, editor} }
 
 type aboveLines struct {

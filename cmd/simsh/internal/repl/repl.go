@@ -32,30 +32,30 @@ type Lines interface {
 	ReadLine(prompt string) (string, error)
 }
 
-// Stage is what a session talks to.
-type Stage interface {
+// Backend runs what is typed at the prompt.
+type Backend interface {
 	// Workbench is the present one; the live page can have it replaced.
 	Workbench() *bindings.Workbench
-	// Idle works behind the prompt until ctx ends or a request comes, which it returns. An error ends the session.
+	// Idle runs background work, such as a playing model, until ctx ends or a request comes, which it returns. An error ends the session.
 	Idle(ctx context.Context, requests <-chan func()) (func(), error)
 }
 
-// Session is one conversation with a workbench.
+// Session is the read-evaluate-print loop over one backend.
 type Session struct {
-	stage   Stage
+	backend Backend
 	console *terminal.Console
 	// Work for the goroutine that owns Lua, which does it while a line is awaited.
-	requests    chan func()
-	broken      string // a statement that did not compile, while the rest of it may be coming
-	interactive bool
+	requests        chan func()
+	failedStatement string // a statement that did not compile, while the rest of it may be coming
+	interactive     bool
 }
 
 // New returns a session. The goroutine that calls its Interact or Batch owns the workbench.
-func New(stage Stage, console *terminal.Console) *Session {
-	return &Session{stage: stage, console: console, requests: make(chan func())}
+func New(backend Backend, console *terminal.Console) *Session {
+	return &Session{backend: backend, console: console, requests: make(chan func())}
 }
 
-// Interact serves a person until they leave. Errors and Ctrl-C end only the
+// Interact runs an interactive prompt until the user leaves. Errors and Ctrl-C end only the
 // statement; os.exit ends the session with a *lua.Exit.
 func (s *Session) Interact(lines Lines) error {
 	s.interactive = true
@@ -125,7 +125,7 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 			first = s.console.Input.Lines() + 1
 		}
 		if input := s.console.Input; input.IsKeyboard() && len(input.Pending()) == 0 {
-			s.broken = "" // What is typed after the error has been seen is meant to run.
+			s.failedStatement = "" // What is typed after the error has been seen is meant to run.
 		}
 		line, err := s.await(ctx, lines, prompt)
 		switch {
@@ -140,10 +140,10 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 			return err
 		case len(statement) == 0 && strings.HasPrefix(strings.TrimPrefix(line, "\uFEFF"), "#!"):
 			continue // the shebang of a script that was piped or pasted
-		case s.broken != "" && belongsTo(s.broken, line):
+		case s.failedStatement != "" && belongsTo(s.failedStatement, line):
 			continue
 		}
-		s.broken = ""
+		s.failedStatement = ""
 		statement = append(statement, line)
 		switch err := run(strings.Join(statement, "\n"), first); {
 		case err == nil:
@@ -158,7 +158,7 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 	}
 }
 
-// await lets the stage work, and serves requests, until the next line has been read.
+// await lets the backend do its background work, and serves requests, until the next line has been read.
 func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string, error) {
 	if s.console.Input.IsKeyboard() {
 		s.console.FreshLine()
@@ -166,7 +166,7 @@ func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
 	var line string
-	var readErr, stageErr error
+	var readErr, backendErr error
 	read := false
 	go func() {
 		text, err := lines.ReadLine(prompt)
@@ -181,18 +181,18 @@ func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string
 	}()
 	for !read {
 		var request func()
-		if stageErr == nil {
-			request, stageErr = s.stage.Idle(ctx, s.requests)
+		if backendErr == nil {
+			request, backendErr = s.backend.Idle(ctx, s.requests)
 		}
 		if request == nil {
 			request = <-s.requests
 		}
 		request()
 	}
-	return line, cmp.Or(stageErr, readErr)
+	return line, cmp.Or(backendErr, readErr)
 }
 
-// deliver hands over a line that has been read. If the stage is too busy to take it, Ctrl-C is a signal again, and ends its work.
+// deliver hands over a line that has been read. While the backend is too busy to take it, Ctrl-C interrupts the backend.
 func (s *Session) deliver(request, interrupt func()) {
 	var signals <-chan os.Signal
 	if s.interactive {
@@ -214,7 +214,7 @@ func (s *Session) Complete(textBeforeCursor string) (prefix string, candidates [
 	answered := make(chan struct{})
 	s.requests <- func() {
 		defer close(answered)
-		prefix, candidates = s.stage.Workbench().Complete(textBeforeCursor)
+		prefix, candidates = s.backend.Workbench().Complete(textBeforeCursor)
 	}
 	<-answered
 	return prefix, candidates
@@ -227,22 +227,22 @@ func (s *Session) evaluate(ctx context.Context, text string, line int) error {
 	case "exit", "quit":
 		return errLeave
 	case "play", "pause":
-		return s.stage.Workbench().Play(word == "play")
+		return s.backend.Workbench().Play(word == "play")
 	}
-	values, err := s.stage.Workbench().Host().EvalAt(ctx, text, line)
+	values, err := s.backend.Workbench().Host().EvalAt(ctx, text, line)
 	if errors.Is(err, lua.ErrSyntax) {
-		s.broken = text
+		s.failedStatement = text
 	}
 	if err != nil {
 		return err
 	}
-	return s.stage.Workbench().Display(ctx, values)
+	return s.backend.Workbench().Display(ctx, values)
 }
 
 // command is the text as one of the prompt's own words, or "" if it is not one or names a variable.
 func (s *Session) command(text string) string {
 	word := strings.TrimSuffix(strings.TrimSpace(text), "()")
-	if !slices.Contains([]string{"exit", "quit", "play", "pause"}, word) || s.stage.Workbench().Host().Lookup(word) != glua.LNil {
+	if !slices.Contains([]string{"exit", "quit", "play", "pause"}, word) || s.backend.Workbench().Host().Lookup(word) != glua.LNil {
 		return ""
 	}
 	return word

@@ -3,6 +3,7 @@ package sweep
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -39,8 +40,8 @@ func ParseAxis(name, list string) (Axis, error) {
 			seen[value] = true
 		}
 		axis.Values = append(axis.Values, values...)
-		if len(axis.Values) > MostCases {
-			return axis, fmt.Errorf("--set %s has more than %d values, which is the most that a sweep can run", name, MostCases)
+		if len(axis.Values) > MaxCases {
+			return axis, fmt.Errorf("--set %s has more than %d values, which is the most that a sweep can run", name, MaxCases)
 		}
 	}
 	return axis, nil
@@ -78,8 +79,8 @@ func steps(first, last, step *big.Rat) ([]string, error) {
 		return nil, errors.New("a range is first:last:step, and this step leads away from the last value")
 	case span.Sign() > 0 && count.Sign() == 0: // Probably first:step:last, as in MATLAB.
 		return nil, errors.New("a range is first:last:step, in that order, and this step is longer than the range")
-	case count.Cmp(big.NewInt(MostCases)) >= 0:
-		return nil, fmt.Errorf("that is more than %d values, which is the most that a sweep can run; use a longer step", MostCases)
+	case count.Cmp(big.NewInt(MaxCases)) >= 0:
+		return nil, fmt.Errorf("that is more than %d values, which is the most that a sweep can run; use a longer step", MaxCases)
 	}
 	values := make([]string, count.Int64()+1)
 	at := new(big.Rat).Set(first)
@@ -93,7 +94,7 @@ func steps(first, last, step *big.Rat) ([]string, error) {
 
 func parseFinite(text string) (float64, bool) {
 	x, ok := lua.ParseNumber(text)
-	return x, ok && x-x == 0
+	return x, ok && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
 // formatExactly writes a number as a person would, unless that loses digits.

@@ -29,7 +29,7 @@ type Request struct {
 	Out  string
 }
 
-// ServeCase is the life of a case's process. It calls orphaned if the sweep that asked has died.
+// ServeCase is the main function of a case's process. It calls orphaned if the sweep that asked has died.
 func ServeCase(from io.Reader, to io.Writer, orphaned func(), run func(request Request, stdout io.Writer) Outcome) error {
 	var request Request
 	if file, ok := from.(*os.File); ok && term.IsTerminal(int(file.Fd())) || gob.NewDecoder(from).Decode(&request) != nil {
@@ -54,7 +54,7 @@ type runner struct {
 	fingerprint func(variable string) checksum
 }
 
-// runCases runs so many cases at a time, and tells ended of each, one at a time. Its error is
+// runCases runs so many cases at a time, and calls ended after each, never concurrently. Its error is
 // the sweep's own, such as a full disk; a case's is in its record.
 func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func(Case, record)) error {
 	ctx, stop := context.WithCancelCause(ctx)
@@ -66,7 +66,7 @@ func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func
 	}
 	close(queue)
 	var workers sync.WaitGroup
-	var turn sync.Mutex
+	var endedMutex sync.Mutex
 	for range min(jobs, len(cases)) {
 		workers.Go(func() {
 			for c := range queue {
@@ -74,15 +74,15 @@ func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func
 				if err == nil {
 					result.Setup = sum
 					result.Case = c.checksum()
-					err = r.store.commit(c, r.complete(c, result))
+					err = r.store.commit(c, r.annotate(c, result))
 				}
 				if err != nil {
 					stop(err)
 					return
 				}
-				turn.Lock()
+				endedMutex.Lock()
 				ended(c, result)
-				turn.Unlock()
+				endedMutex.Unlock()
 			}
 		})
 	}
@@ -90,8 +90,8 @@ func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func
 	return context.Cause(ctx)
 }
 
-// complete adds to a record what the case's process could not know.
-func (r runner) complete(c Case, result record) record {
+// annotate adds to a record what the case's process could not know.
+func (r runner) annotate(c Case, result record) record {
 	result.Version = r.setup.Version
 	result.Run, result.Round = r.run, r.round
 	for name := range result.Variables {
@@ -121,7 +121,7 @@ func runCase(ctx context.Context, request Request) (result record, _ error) {
 	process.Dir = request.WorkDir
 	process.Stderr = stderr
 	process.WaitDelay = time.Second // A command that the script left running may hold standard error open.
-	lifeline, noInput := process.StdinPipe()
+	requestPipe, noInput := process.StdinPipe()
 	answer, noOutput := process.StdoutPipe()
 	err = errors.Join(noInput, noOutput)
 	if err == nil {
@@ -130,7 +130,7 @@ func runCase(ctx context.Context, request Request) (result record, _ error) {
 	if err != nil {
 		return result, fmt.Errorf("cannot start a case: %w", err)
 	}
-	_ = gob.NewEncoder(lifeline).Encode(request) // It fails only if the process has died, which Wait tells.
+	_ = gob.NewEncoder(requestPipe).Encode(request) // It fails only if the process has died, which Wait tells.
 	unanswered := gob.NewDecoder(answer).Decode(&result.Outcome)
 	_, _ = io.Copy(io.Discard, answer)
 	died := process.Wait()
@@ -147,32 +147,3 @@ func runCase(ctx context.Context, request Request) (result record, _ error) {
 	result.Remark = stderr.first
 	return result, nil
 }
-
-// A logFile exists once it has been written to. It never fails, so a case does not depend on it.
-type logFile struct {
-	path        string
-	file        *os.File
-	size        int
-	first, last string // lines
-}
-
-func (l *logFile) Write(text []byte) (int, error) {
-	const longestLog = 16 << 20 // A runaway that prints must not fill the disk for the other cases.
-	lines := strings.TrimSpace(string(text))
-	l.last = fmt.Sprintf("%.500s", lines[strings.LastIndexByte(lines, '\n')+1:])
-	if l.size == 0 {
-		l.first, _, _ = strings.Cut(fmt.Sprintf("%.500s", lines), "\n")
-		l.close()
-		l.file, _ = os.Create(l.path)
-	}
-	if l.size <= longestLog {
-		_, _ = l.file.Write(text)
-		l.size += len(text)
-		if l.size > longestLog {
-			fmt.Fprintf(l.file, "\n(Output beyond %d MB is left out.)\n", longestLog>>20)
-		}
-	}
-	return len(text), nil
-}
-
-func (l *logFile) close() { _ = l.file.Close() }

@@ -12,8 +12,8 @@ import (
 // Folders for what a sweep may not delete, and for the files of a failed rerun.
 const earlierFolder, failedFolder = "earlier", "failed"
 
-// commit makes a case's outcome known, and moves its files from where it ran into its folder. A worse outcome than the
-// one that is there is put beside it. The record goes first and comes back last, so it never vouches for another run's files.
+// commit stores a case's outcome, and moves its files from where it ran into its folder. A worse outcome than the
+// one that is there is put beside it. The old record is removed first and the new one written last, so none ever lists another run's files.
 func (s store) commit(c Case, result record) (err error) {
 	result.Files, err = listFiles(s.running(c))
 	if err != nil {
@@ -51,8 +51,8 @@ func (s store) discardRetry(c Case) error {
 	return errors.Join(err, os.Remove(s.retry(c)))
 }
 
-// clearFolder deletes the files that a record lists, but keeps aside any that were edited, and leaves those that were added.
-// If the record has no list, all are kept aside, so that none passes for new, apart from copies of the new ones.
+// clearFolder deletes the files that a record lists, but archives any that were edited, and leaves those that were added.
+// If the record has no list, all are archived, so that none passes for new, apart from copies of the new ones.
 func clearFolder(folder string, old record, fresh map[string]checksum) (err error) {
 	names, disposable := old.Files, old.Files
 	isListed := old.Run != ""
@@ -69,7 +69,7 @@ func clearFolder(folder string, old record, fresh map[string]checksum) (err erro
 		case hasContent(path, disposable[name]):
 			err = errors.Join(err, os.Remove(path))
 		default:
-			_, problem := keepAside(folder, name, name)
+			_, problem := archive(folder, name, name)
 			err = errors.Join(err, problem)
 		}
 		for parent := name; parent != "."; {
@@ -80,7 +80,7 @@ func clearFolder(folder string, old record, fresh map[string]checksum) (err erro
 	return err
 }
 
-// moveFiles keeps aside whatever is in the way.
+// moveFiles archives whatever is in the way.
 func moveFiles(from, to string, files map[string]checksum) error {
 	for name := range files {
 		for part := name; part != "."; part = filepath.Dir(part) {
@@ -88,7 +88,7 @@ func moveFiles(from, to string, files map[string]checksum) error {
 			if err != nil || info.IsDir() && part != name {
 				continue
 			}
-			if _, err := keepAside(to, part, part); err != nil {
+			if _, err := archive(to, part, part); err != nil {
 				return err
 			}
 		}
@@ -99,8 +99,8 @@ func moveFiles(from, to string, files map[string]checksum) error {
 	return nil
 }
 
-// keepAside moves a file to folder/earlier/name, numbered if need be, unless a copy is there already. It returns where it is.
-func keepAside(folder, file, name string) (string, error) {
+// archive moves a file to folder/earlier/name, numbered if need be, unless a copy is there already. It returns where it is.
+func archive(folder, file, name string) (string, error) {
 	source := filepath.Join(folder, file)
 	sum := fileChecksum(source)
 	extension := filepath.Ext(name)

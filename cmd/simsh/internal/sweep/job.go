@@ -16,11 +16,11 @@ const (
 	// DefaultTasks is few enough for most clusters' limits on one user's jobs.
 	DefaultTasks = 100
 	// Each squeue is a load on the controller that all users share, so the pause between two keeps doubling.
-	firstPoll, longestPoll = 2 * time.Second, time.Minute
+	firstPollInterval, maxPollInterval = 2 * time.Second, time.Minute
 	// A controller that is restarted is back within this time.
-	longestOutage = 5 * time.Minute
+	maxOutage = 5 * time.Minute
 	// NFS can show a folder as it was 60 s ago (acdirmax).
-	longestDiskDelay = 70 * time.Second
+	maxDiskDelay = 70 * time.Second
 )
 
 func (s *Sweep) runOnSlurm(ctx context.Context, cases []Case) error {
@@ -43,12 +43,12 @@ func (s *Sweep) runOnSlurm(ctx context.Context, cases []Case) error {
 	err = errors.Join(os.MkdirAll(s.store.path(slurmFolder), 0o777), writeText(array.script(s.store), script),
 		save(s.store.job(), array), s.store.jobFolder(s.run).create(work, s.fingerprints()), ctx.Err())
 	if err != nil {
-		return errors.Join(err, s.forget(array))
+		return errors.Join(err, s.removeJobState(array))
 	}
 	if err := s.submit(ctx, array, work.Shards); err != nil {
 		return err
 	}
-	s.say("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, count(work.Shards, "task"))
+	s.logf("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, count(work.Shards, "task"))
 	return s.await(ctx, array, work)
 }
 
@@ -57,16 +57,16 @@ var lostAnswer = regexp.MustCompile(`timed out|Zero Bytes|receive failure|signal
 
 // submit succeeds if Slurm has the job, whatever sbatch said.
 func (s *Sweep) submit(ctx context.Context, array *job, tasks int) error {
-	const lastTry = 4 * firstPoll
+	const lastTry = 4 * firstPollInterval
 	failure := array.submit(s.store, tasks, s.Sbatch)
-	for pause := firstPoll; array.ID == ""; pause *= 2 {
+	for pause := firstPollInterval; array.ID == ""; pause *= 2 {
 		_, err := array.tasks(context.WithoutCancel(ctx), s.store)
 		mayBeQueued := failure == nil || lostAnswer.MatchString(failure.Error())
 		if array.ID != "" {
 			break
 		}
 		if !mayBeQueued {
-			return errors.Join(failure, s.forget(array))
+			return errors.Join(failure, s.removeJobState(array))
 		}
 		if pause > lastTry || !sleep(ctx, pause) {
 			return errors.Join(failure, err, errors.New("cannot tell whether Slurm took the job; the same command looks for it again"))
@@ -87,13 +87,13 @@ func (s *Sweep) awaitEarlierJob(ctx context.Context) error {
 	}
 	switch {
 	case allEnded(tasks):
-		return s.forget(array)
+		return s.removeJobState(array)
 	case array.Cancelled:
-		s.say("Slurm job %s was cancelled; waiting for it to end.", array.ID)
+		s.logf("Slurm job %s was cancelled; waiting for it to end.", array.ID)
 	case slices.Contains(s.checksums(), array.Setup):
-		s.say("Slurm job %s is still at work on this sweep; waiting for it.", array.ID)
+		s.logf("Slurm job %s is still at work on this sweep; waiting for it.", array.ID)
 	default:
-		s.say("Slurm job %s is still running an older script; cancelling it.", array.ID)
+		s.logf("Slurm job %s is still running an older script; cancelling it.", array.ID)
 		if err := array.cancel(); err != nil {
 			return err
 		}
@@ -104,7 +104,7 @@ func (s *Sweep) awaitEarlierJob(ctx context.Context) error {
 	return s.await(ctx, array, work)
 }
 
-func (s *Sweep) forget(array *job) error {
+func (s *Sweep) removeJobState(array *job) error {
 	return errors.Join(unlessMissing(os.Remove(s.store.job())), os.RemoveAll(string(s.store.jobFolder(array.Run))))
 }
 
@@ -112,12 +112,12 @@ func (s *Sweep) forget(array *job) error {
 func (s *Sweep) await(ctx context.Context, array *job, work manifest) error {
 	start := time.Now()
 	asked, answered := start, start
-	pause, wasDone := firstPoll, false
+	pause, wasDone := firstPollInterval, false
 	for sleep(ctx, diskPause(start)) {
-		fraction := work.fractionEnded(s.store.jobFolder(array.Run).marks())
+		fraction := work.fractionEnded(s.store.jobFolder(array.Run).markers())
 		s.Progress(fraction)
 		if fraction == 1 && !wasDone {
-			pause = firstPoll / 2
+			pause = firstPollInterval / 2
 			wasDone = true
 		}
 		if time.Since(asked) < pause {
@@ -125,21 +125,21 @@ func (s *Sweep) await(ctx context.Context, array *job, work manifest) error {
 		}
 		tasks, err := array.tasks(ctx, s.store)
 		asked = time.Now()
-		pause = min(2*pause, longestPoll)
+		pause = min(2*pause, maxPollInterval)
 		switch {
 		case err == nil && allEnded(tasks):
 			s.showReasons(array, tasks)
 			s.awaitRecords(ctx, array, work)
-			return s.forget(array)
+			return s.removeJobState(array)
 		case err == nil:
 			answered = asked
 			s.showReasons(array, tasks)
-		case time.Since(answered) > longestOutage:
+		case time.Since(answered) > maxOutage:
 			return fmt.Errorf("lost touch with Slurm job %s; the same command waits for it again: %w", array.ID, err)
 		}
 	}
 	if err := array.cancel(); err != nil {
-		s.say("Slurm job %s could not be cancelled: %v", array.ID, err)
+		s.logf("Slurm job %s could not be cancelled: %v", array.ID, err)
 	}
 	return errors.Join(ctx.Err(), save(s.store.job(), array))
 }
@@ -165,7 +165,7 @@ func (s *Sweep) showReasons(array *job, tasks []task) {
 		}
 		if !s.shown[message] {
 			s.shown[message] = true
-			s.say("%s.", message)
+			s.logf("%s.", message)
 		}
 	}
 }
@@ -177,11 +177,11 @@ func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
 	}
 	arrived := make([]bool, len(work.Cases))
 	told := false
-	for start := time.Now(); time.Since(start) < longestDiskDelay; {
-		marks := s.store.jobFolder(array.Run).marks()
+	for start := time.Now(); time.Since(start) < maxDiskDelay; {
+		markers := s.store.jobFolder(array.Run).markers()
 		late := 0
 		for i, c := range work.Cases {
-			neverEnded := marks[stoppedMark(i%work.Shards)] && !marks[c.name()]
+			neverEnded := markers[stoppedMarker(i%work.Shards)] && !markers[c.name()]
 			if !arrived[i] && !neverEnded {
 				_, arrived[i] = s.store.recordOfRun(c, array.Run)
 				if !arrived[i] {
@@ -191,7 +191,7 @@ func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
 		}
 		if late > 0 && !told {
 			told = true
-			s.say("The job has ended; waiting up to %.0f s for the shared disk to show %s.", longestDiskDelay.Seconds(), count(late, "more case"))
+			s.logf("The job has ended; waiting up to %.0f s for the shared disk to show %s.", maxDiskDelay.Seconds(), count(late, "more case"))
 		}
 		if late == 0 || !sleep(ctx, diskPause(start)) {
 			return
@@ -199,10 +199,10 @@ func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
 	}
 }
 
-func (m manifest) fractionEnded(marks map[string]bool) float64 {
+func (m manifest) fractionEnded(markers map[string]bool) float64 {
 	ended := 0
 	for _, c := range m.Cases {
-		if marks[c.name()] {
+		if markers[c.name()] {
 			ended++
 		}
 	}
@@ -211,7 +211,7 @@ func (m manifest) fractionEnded(marks map[string]bool) float64 {
 
 // diskPause grows with the wait, so that a short job is seen to end soon and a long one spares the file server.
 func diskPause(start time.Time) time.Duration {
-	return min(200*time.Millisecond+time.Since(start)/20, longestPoll/2)
+	return min(200*time.Millisecond+time.Since(start)/20, maxPollInterval/2)
 }
 
 // sleep reports whether it was left to finish.

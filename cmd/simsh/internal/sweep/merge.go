@@ -49,17 +49,17 @@ func (s *Sweep) merge(cases []Case) (*table.Table, error) {
 	}
 	merged.Columns[len(s.Axes)] = seeds
 	if len(remarks) > 0 {
-		s.say("%s gave warnings or logs. The first, in %s:\n  %s", count(len(remarks), "case"),
+		s.logf("%s gave warnings or logs. The first, in %s:\n  %s", count(len(remarks), "case"),
 			filepath.Join(s.Out, cases[remarks[0]].folder(), "stderr.txt"), records[remarks[0]].Remark)
 	}
 	if !hasResults && len(failures) < len(cases) {
-		s.say("warning: the table has no results; the script gives them with sim.result{ name = value }")
+		s.logf("warning: the table has no results; the script gives them with sim.result{ name = value }")
 	}
 	if kept > 0 {
-		s.say("For %s that failed, %s still has the files of an earlier run, and those of this one are under %s.",
+		s.logf("For %s that failed, %s still has the files of an earlier run, and those of this one are under %s.",
 			count(kept, "case"), filepath.Join(s.Out, casesFolder, "SEED"), filepath.Join("SEED", failedFolder))
 	}
-	s.say("Wrote %s.", filepath.Join(s.Out, tableFile))
+	s.logf("Wrote %s.", filepath.Join(s.Out, tableFile))
 	if len(failures) == 0 {
 		return merged, nil
 	}

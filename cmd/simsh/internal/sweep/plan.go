@@ -21,8 +21,8 @@ import (
 	"github.com/simsh/simsh/cmd/simsh/internal/limit"
 )
 
-// MostCases is about as many files as a folder can usefully hold.
-const MostCases = 1_000_000
+// MaxCases is about as many files as a folder can usefully hold.
+const MaxCases = 1_000_000
 
 const seedColumn = "seed"
 
@@ -63,15 +63,16 @@ func (p Plan) Check() error {
 	count := float64(p.Repeats)
 	for i, axis := range p.Axes {
 		if axis.Name == seedColumn {
-			return errors.New("a sweep gives each case its own seed, so it cannot --set seed; use --repeats N for more seeds, and --seed N for others")
+			return errors.New("a sweep gives each case its own seed, so it cannot --set seed; " +
+				"use --repeats N for more seeds, and --seed N for others")
 		}
 		if slices.ContainsFunc(p.Axes[:i], func(earlier Axis) bool { return earlier.Name == axis.Name }) {
 			return fmt.Errorf("--set %s is given twice; put its values in one list, as in --set %[1]s=1,2,3", axis.Name)
 		}
 		count *= float64(len(axis.Values))
 	}
-	if count > MostCases {
-		return fmt.Errorf("that is %.3g cases, and the most is %d; use fewer values", count, MostCases)
+	if count > MaxCases {
+		return fmt.Errorf("that is %.3g cases, and the most is %d; use fewer values", count, MaxCases)
 	}
 	return nil
 }

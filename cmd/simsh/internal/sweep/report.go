@@ -76,9 +76,9 @@ func (s *Sweep) writeReport(table, failures string, hasResults bool) error {
 	var err error
 	isNew := !hasContent(s.store.path(tableFile), written.Table)
 	if isNew {
-		err = s.retireTable()
+		err = s.rotateTable()
 	}
-	if err := errors.Join(err, s.retireFailures()); err != nil {
+	if err := errors.Join(err, s.rotateFailures()); err != nil {
 		return err
 	}
 	err = save(s.store.report(), written)
@@ -91,8 +91,8 @@ func (s *Sweep) writeReport(table, failures string, hasResults bool) error {
 	return err
 }
 
-// retireTable frees the table's name. A table is deleted only if it is a copy, or if every case in it failed with no result.
-func (s *Sweep) retireTable() error {
+// rotateTable moves results.csv out of the way. A table is deleted only if it is a copy, or if every case in it failed with no result.
+func (s *Sweep) rotateTable() error {
 	table, previous := s.store.path(tableFile), s.store.path(previousFile)
 	if !exists(table) {
 		return nil
@@ -104,17 +104,17 @@ func (s *Sweep) retireTable() error {
 	case hasFailures && !last.HasResults, hasContent(previous, sum):
 		return os.Remove(table)
 	case hasFailures && exists(previous): // It must not push out a whole table.
-		return s.keepAside(tableFile, tableFile)
+		return s.archive(tableFile, tableFile)
 	case exists(previous):
-		if err := s.keepAside(previousFile, tableFile); err != nil {
+		if err := s.archive(previousFile, tableFile); err != nil {
 			return err
 		}
 	}
-	s.say("Moved %s to %s.", filepath.Join(s.Out, tableFile), filepath.Join(s.Out, previousFile))
+	s.logf("Moved %s to %s.", filepath.Join(s.Out, tableFile), filepath.Join(s.Out, previousFile))
 	return os.Rename(table, previous)
 }
 
-func (s *Sweep) retireFailures() error {
+func (s *Sweep) rotateFailures() error {
 	path := s.store.path(failuresFile)
 	switch {
 	case !exists(path):
@@ -122,13 +122,13 @@ func (s *Sweep) retireFailures() error {
 	case hasContent(path, s.store.lastReport().Failures):
 		return os.Remove(path)
 	}
-	return s.keepAside(failuresFile, failuresFile)
+	return s.archive(failuresFile, failuresFile)
 }
 
-func (s *Sweep) keepAside(file, name string) error {
-	kept, err := keepAside(string(s.store), file, name)
+func (s *Sweep) archive(file, name string) error {
+	kept, err := archive(string(s.store), file, name)
 	if err == nil {
-		s.say("Moved %s to %s.", filepath.Join(s.Out, file), filepath.Join(s.Out, kept))
+		s.logf("Moved %s to %s.", filepath.Join(s.Out, file), filepath.Join(s.Out, kept))
 	}
 	return err
 }

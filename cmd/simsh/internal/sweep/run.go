@@ -17,7 +17,7 @@ import (
 	"github.com/simsh/simsh/engine/table"
 )
 
-// A Sweep is a plan and the means to carry it out.
+// A Sweep is a plan, with where and how to run it.
 type Sweep struct {
 	Plan
 	Out string
@@ -30,7 +30,7 @@ type Sweep struct {
 	Progress func(fraction float64)
 
 	store store
-	// run is a random name for this call of Run. round is one for all the calls that it takes to bring every case to an end.
+	// run is a random name for this call of Run. round is that of the first of the calls that an interrupted sweep takes to finish.
 	run, round string
 	reported   map[uint64]bool // failures, by seed
 	submitted  map[uint64]bool // to Slurm, by seed
@@ -55,7 +55,7 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 		return nil, err
 	}
 	defer lock.Close()
-	if taken(lock) {
+	if isLockedByAnother(lock) {
 		return nil, fmt.Errorf("another sweep is running in %s; wait for it, or give this one another --out", s.Out)
 	}
 	if load(s.store.round(), &s.round) != nil {
@@ -65,11 +65,11 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 	cases := s.cases()
 	err = s.awaitEarlierJob(ctx)
 	if err == nil && ctx.Err() == nil {
-		err = s.complete(ctx, cases)
+		err = s.runMissing(ctx, cases)
 	}
 	s.Progress(1)
 	if ctx.Err() != nil {
-		s.say("Finished cases are kept. The same command does the rest.")
+		s.logf("Finished cases are kept. The same command does the rest.")
 		return nil, ctx.Err()
 	}
 	if err != nil {
@@ -79,26 +79,26 @@ func (s *Sweep) Run(ctx context.Context) (*table.Table, error) {
 	return s.merge(cases)
 }
 
-func (s *Sweep) say(format string, arguments ...any) { fmt.Fprintf(s.Log, format+"\n", arguments...) }
+func (s *Sweep) logf(format string, arguments ...any) { fmt.Fprintf(s.Log, format+"\n", arguments...) }
 
-// complete runs each case that has no sound record of success.
-func (s *Sweep) complete(ctx context.Context, cases []Case) error {
+// runMissing runs each case that has no up-to-date record of success.
+func (s *Sweep) runMissing(ctx context.Context, cases []Case) error {
 	missing, err := s.findMissing(cases)
 	if err != nil || len(missing) == 0 {
 		return err
 	}
 	// Until the new table is whole, the old one must not pass for it.
-	if err := errors.Join(s.retireTable(), s.retireFailures(), save(s.store.round(), s.round)); err != nil {
+	if err := errors.Join(s.rotateTable(), s.rotateFailures(), save(s.store.round(), s.round)); err != nil {
 		return err
 	}
 	if s.Slurm {
 		return s.runOnSlurm(ctx, missing)
 	}
-	cores := runner{store: s.store, setup: s.Setup, run: s.run, round: s.round}
-	cores.fingerprint = func(name string) checksum { return s.fingerprint(s.run, name) }
+	local := runner{store: s.store, setup: s.Setup, run: s.run, round: s.round}
+	local.fingerprint = func(name string) checksum { return s.fingerprint(s.run, name) }
 	done := 0
 	s.Progress(0)
-	return cores.runCases(ctx, missing, s.Jobs, func(c Case, result record) {
+	return local.runCases(ctx, missing, s.Jobs, func(c Case, result record) {
 		if result.Failure != "" && ctx.Err() == nil {
 			s.reportFailure(c, result)
 		}
@@ -123,16 +123,16 @@ func (s *Sweep) findMissing(cases []Case) (missing []Case, _ error) {
 		}
 	}
 	for _, change := range slices.Sorted(maps.Keys(changes)) {
-		s.say("%s, so %s must run again.", change, count(changes[change], "case"))
+		s.logf("%s, so %s must run again.", change, count(changes[change], "case"))
 	}
-	s.say("%s: %d done before, %d to run.", count(len(cases), "case"), len(cases)-len(missing), len(missing))
+	s.logf("%s: %d done before, %d to run.", count(len(cases), "case"), len(cases)-len(missing), len(missing))
 	return missing, nil
 }
 
 // reportFailure shows a case once, and only the first few, since one mistake can fail them all.
 func (s *Sweep) reportFailure(c Case, result record) {
-	const mostShown = 5
-	if !s.reported[c.Seed] && len(s.reported) < mostShown {
+	const maxShown = 5
+	if !s.reported[c.Seed] && len(s.reported) < maxShown {
 		s.reported[c.Seed] = true
 		fmt.Fprint(s.Log, describeFailure(c, result))
 	}

@@ -26,7 +26,7 @@ func (s store) jobFolder(run string) jobFolder { return jobFolder(s.state("jobs"
 func (f jobFolder) path(name string) string { return filepath.Join(string(f), name) }
 func (f jobFolder) manifest() string        { return f.path("manifest") }
 func (f jobFolder) environment() string     { return f.path("environment") }
-func stoppedMark(shard int) string          { return "stopped-" + strconv.Itoa(shard) }
+func stoppedMarker(shard int) string        { return "stopped-" + strconv.Itoa(shard) }
 
 func (f jobFolder) create(work manifest, environment fingerprints) error {
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
@@ -39,8 +39,8 @@ func (f jobFolder) create(work manifest, environment fingerprints) error {
 	return errors.Join(save(f.environment(), environment), save(f.manifest(), work))
 }
 
-// marks lists the folder. One listing is kinder to a shared disk than a question for each case.
-func (f jobFolder) marks() map[string]bool {
+// markers lists the folder. One listing loads a shared disk less than a stat for each case.
+func (f jobFolder) markers() map[string]bool {
 	entries, _ := os.ReadDir(string(f))
 	names := map[string]bool{}
 	for _, entry := range entries {
@@ -49,7 +49,7 @@ func (f jobFolder) marks() map[string]bool {
 	return names
 }
 
-// RunShard is the life of a task of a job array.
+// RunShard is the main function of a task of a Slurm job array.
 func RunShard(ctx context.Context, folder, run string, shard, jobs int) error {
 	s := store(folder)
 	shared := s.jobFolder(run)
@@ -65,10 +65,10 @@ func RunShard(ctx context.Context, folder, run string, shard, jobs int) error {
 			cases = append(cases, work.Cases[i])
 		}
 	}
-	// A mark that cannot be written only makes the sweep wait longer.
-	mark := func(name string) { _ = os.WriteFile(shared.path(name), nil, 0o666) }
-	_ = os.Remove(shared.path(stoppedMark(shard)))
-	defer mark(stoppedMark(shard))
-	cores := runner{store: s, setup: work.Setup, run: run, round: work.Round, fingerprint: environment.of}
-	return cores.runCases(ctx, cases, jobs, func(c Case, _ record) { mark(c.name()) })
+	// A writeMarker that cannot be written only makes the sweep wait longer.
+	writeMarker := func(name string) { _ = os.WriteFile(shared.path(name), nil, 0o666) }
+	_ = os.Remove(shared.path(stoppedMarker(shard)))
+	defer writeMarker(stoppedMarker(shard))
+	local := runner{store: s, setup: work.Setup, run: run, round: work.Round, fingerprint: environment.of}
+	return local.runCases(ctx, cases, jobs, func(c Case, _ record) { writeMarker(c.name()) })
 }

@@ -143,7 +143,7 @@ var userDefaults = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_WAIT=)`)
 func slurm(ctx context.Context, program string, arguments ...string) (string, error) {
 	command := exec.CommandContext(ctx, program, arguments...)
 	command.Env = slices.DeleteFunc(os.Environ(), userDefaults.MatchString)
-	shieldFromCtrlC(command)
+	setOwnProcessGroup(command)
 	answer, err := command.Output()
 	if failure, ran := errors.AsType[*exec.ExitError](err); ran {
 		return "", fmt.Errorf("%s failed (%w): %s", program, err, strings.TrimSpace(string(failure.Stderr)))

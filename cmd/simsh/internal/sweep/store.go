@@ -116,7 +116,7 @@ func (s Setup) resolve(path string) string {
 
 // save uses gob, which keeps NaN and every byte of a string, and notices a file that was cut short.
 func save(path string, value any) error {
-	return writeWhole(path, func(file io.Writer) error { return gob.NewEncoder(file).Encode(value) })
+	return writeAtomically(path, func(file io.Writer) error { return gob.NewEncoder(file).Encode(value) })
 }
 
 func load(path string, value any) error {
@@ -128,13 +128,13 @@ func load(path string, value any) error {
 	return gob.NewDecoder(file).Decode(value)
 }
 
-func writeWhole(path string, write func(io.Writer) error) error {
+func writeAtomically(path string, write func(io.Writer) error) error {
 	_, err := lua.NewFiles(lua.Options{}).Write(path, write)
 	return err
 }
 
 func writeText(path, text string) error {
-	return writeWhole(path, func(file io.Writer) error {
+	return writeAtomically(path, func(file io.Writer) error {
 		_, err := io.WriteString(file, text)
 		return err
 	})

@@ -7,6 +7,6 @@ import (
 	"os/exec"
 )
 
-func taken(*os.File) bool { return false }
+func isLockedByAnother(*os.File) bool { return false }
 
-func shieldFromCtrlC(*exec.Cmd) {}
+func setOwnProcessGroup(*exec.Cmd) {}

@@ -18,7 +18,7 @@ type Console struct {
 	// Signals delivers each Ctrl-C. It may be nil.
 	Signals <-chan os.Signal
 	// Quit ends the process. It is called on a second Ctrl-C for a command
-	// that did not heed the first.
+	// that ignored the first.
 	Quit func()
 
 	started bool
@@ -52,23 +52,23 @@ func (c *Console) Interruptible(command func(context.Context) error) error {
 }
 
 func (c *Console) watch(cancel func(), finished <-chan struct{}) {
-	if !arrives(c.Signals, finished) {
+	if !receivedBefore(c.Signals, finished) {
 		return
 	}
 	c.noteInterrupt()
 	cancel()
-	if !arrives(time.After(interruptGrace), finished) {
+	if !receivedBefore(time.After(interruptGrace), finished) {
 		return
 	}
 	c.FreshLine()
 	fmt.Fprintln(c.Err, "still busy: press Ctrl-C again to leave simsh")
-	if arrives(c.Signals, finished) {
+	if receivedBefore(c.Signals, finished) {
 		c.noteInterrupt()
 		c.Quit()
 	}
 }
 
-func arrives[T any](event <-chan T, finished <-chan struct{}) bool {
+func receivedBefore[T any](event <-chan T, finished <-chan struct{}) bool {
 	select {
 	case <-event:
 		return true

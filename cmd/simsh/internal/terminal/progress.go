@@ -16,9 +16,9 @@ const (
 	barInterval = 100 * time.Millisecond
 	// Progress comes after every frame, and reading the clock that often
 	// would slow a small world by a quarter.
-	restInterval = 10 * time.Millisecond
-	barWidth     = 30
-	barSteps     = 1000
+	throttleInterval = 10 * time.Millisecond
+	barWidth         = 30
+	barSteps         = 1000
 )
 
 // progress is the state of the run that is being timed.
@@ -33,7 +33,7 @@ type progress struct {
 // and one lower than the last starts another. The bar appears only on a
 // terminal, once the run has lasted a while.
 func (s *Screen) Progress(fraction float64) {
-	if !s.Err.escapes || fraction < 1 && s.resting.Load() {
+	if !s.Err.escapes || fraction < 1 && s.throttled.Load() {
 		return
 	}
 	s.mutex.Lock()
@@ -45,8 +45,8 @@ func (s *Screen) Progress(fraction float64) {
 	if !(fraction >= 0 && fraction < 1) {
 		return
 	}
-	s.resting.Store(true)
-	time.AfterFunc(restInterval, func() { s.resting.Store(false) })
+	s.throttled.Store(true)
+	time.AfterFunc(throttleInterval, func() { s.throttled.Store(false) })
 	now := time.Now()
 	if run.started.IsZero() {
 		run.started, run.due = now, now.Add(barDelay)
@@ -85,13 +85,13 @@ func renderBar(fraction float64, elapsed time.Duration) string {
 	_ = bar.Set(int(fraction * barSteps)) // fails only beyond barSteps
 	text := strings.Trim(bar.String(), "\r ")
 	if fraction > 0 {
-		text += " about " + roughly(elapsed.Seconds()*(1-fraction)/fraction) + " left"
+		text += " about " + formatDuration(elapsed.Seconds()*(1-fraction)/fraction) + " left"
 	}
 	return text + " (Ctrl-C stops)"
 }
 
-// roughly gives a time in the largest unit of which it holds at least two.
-func roughly(seconds float64) string {
+// formatDuration gives a time in the largest unit of which it holds at least two.
+func formatDuration(seconds float64) string {
 	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
 	switch {
 	case seconds >= 2*day:

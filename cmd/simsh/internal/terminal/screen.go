@@ -28,7 +28,7 @@ type Screen struct {
 	midLine    bool // the cursor follows text that has no newline yet
 	handedOver bool // a child process may have left the cursor anywhere
 	progress   progress
-	resting    atomic.Bool // Progress was heard a moment ago
+	throttled  atomic.Bool // Progress was called less than throttleInterval ago
 }
 
 // Stream is one of a Screen's two writers.

@@ -82,7 +82,7 @@ func (b *Board) CopyFrom(other *Board) {
 func (b *Board) Bytes() int { return len(b.cells) * wordBits / 8 }
 
 // Step makes the next generation.
-func (b *Board) Step(rule Rule, crew parallel.Pool) {
+func (b *Board) Step(rule Rule, pool parallel.Pool) {
 	if b.next == nil {
 		b.next = make([]uint64, len(b.cells))
 	}
@@ -90,7 +90,7 @@ func (b *Board) Step(rule Rule, crew parallel.Pool) {
 		strip := b.strip(b.cells, i)
 		strip[0], strip[b.height+1] = strip[b.height], strip[1]
 	}
-	b.stepping.run(rule, crew, parallel.Blocks(b.strips(), b.stripsInBlock()), b)
+	b.stepping.run(rule, pool, parallel.Blocks(b.strips(), b.stripsInBlock()), b)
 	b.cells, b.next = b.next, b.cells
 }
 
@@ -100,18 +100,18 @@ func (b *Board) stripsInBlock() int { return parallel.Blocks(blockWords, b.heigh
 func (b *Board) Do(worker, block int) {
 	w := &b.stepping.windows[worker]
 	first, end := parallel.Span(block, b.strips(), b.stripsInBlock())
-	w.middle, w.last = b.beside(first - 1)
+	w.middle, w.last = b.neighborStrip(first - 1)
 	for i := first; i < end; i++ {
 		w.west = w.middle
 		w.westLast = w.last
-		w.middle, w.last = b.beside(i)
-		w.east, _ = b.beside(i + 1)
+		w.middle, w.last = b.neighborStrip(i)
+		w.east, _ = b.neighborStrip(i + 1)
 		b.stepping.rule.step(b.strip(b.next, i), w)
 	}
 }
 
-// beside is the strip at a place that may be just beyond an edge, and the bit of its rightmost cell.
-func (b *Board) beside(i int) (strip []uint64, last uint64) {
+// neighborStrip is the strip at a place that may be just beyond an edge, and the bit of its rightmost cell.
+func (b *Board) neighborStrip(i int) (strip []uint64, last uint64) {
 	count := b.strips()
 	switch {
 	case i >= 0 && i < count:

@@ -8,7 +8,8 @@ import (
 
 func TestConwaysKernelsAgreeWithTheGeneralOne(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	general := &totalistic{born: [9]uint64{3: all}, survives: [9]uint64{2: all, 3: all}, counted: [8]uint64{all, all, all, all, all, all, all, all}}
+	general := &totalistic{born: [9]uint64{3: all}, survives: [9]uint64{2: all, 3: all},
+		counted: [8]uint64{all, all, all, all, all, all, all, all}}
 	var special conway
 	for range 2000 {
 		rows := 3 + random.IntN(20)

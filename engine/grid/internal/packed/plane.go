@@ -149,14 +149,14 @@ func (p *Plane) CopyFrom(other *Plane) {
 // Bytes is the memory that a copy's tiles take.
 func (p *Plane) Bytes() int { return len(p.tiles) * int(unsafe.Sizeof(tile{})) }
 
-// Step makes the next generation, by a rule under which nothing comes of nothing.
-func (p *Plane) Step(rule Rule, crew parallel.Pool) {
+// Step makes the next generation, by a rule that leaves empty space empty.
+func (p *Plane) Step(rule Rule, pool parallel.Pool) {
 	p.retile()
 	for _, t := range p.tiles {
 		own := &t.strips[p.now]
-		own[0], own[tileRows+1] = p.beside(t, northSide)[tileRows], p.beside(t, southSide)[1]
+		own[0], own[tileRows+1] = p.neighborStrip(t, northSide)[tileRows], p.neighborStrip(t, southSide)[1]
 	}
-	p.stepping.run(rule, crew, parallel.Blocks(len(p.tiles), tilesInBlock), p)
+	p.stepping.run(rule, pool, parallel.Blocks(len(p.tiles), tilesInBlock), p)
 	p.now = 1 - p.now
 }
 
@@ -166,13 +166,13 @@ func (p *Plane) Do(worker, block int) {
 	w.westLast, w.last = lastBit, lastBit
 	first, end := parallel.Span(block, len(p.tiles), tilesInBlock)
 	for _, t := range p.tiles[first:end] {
-		w.west, w.middle, w.east = p.beside(t, westSide), p.beside(t, ownSide), p.beside(t, eastSide)
+		w.west, w.middle, w.east = p.neighborStrip(t, westSide), p.neighborStrip(t, ownSide), p.neighborStrip(t, eastSide)
 		p.stepping.rule.step(t.strips[1-p.now][:], w)
 	}
 }
 
-// beside is the present strip on one side of a tile.
-func (p *Plane) beside(t *tile, s side) []uint64 {
+// neighborStrip is the present strip on one side of a tile.
+func (p *Plane) neighborStrip(t *tile, s side) []uint64 {
 	t = t.around[s]
 	if t == nil {
 		t = &p.empty

@@ -36,12 +36,12 @@ type stepping struct {
 	windows []window // by worker
 }
 
-func (s *stepping) run(rule Rule, crew parallel.Pool, blocks int, task parallel.Task) {
+func (s *stepping) run(rule Rule, pool parallel.Pool, blocks int, task parallel.Task) {
 	s.rule = rule
-	if len(s.windows) < crew.Threads() {
-		s.windows = make([]window, crew.Threads())
+	if len(s.windows) < pool.Threads() {
+		s.windows = make([]window, pool.Threads())
 	}
-	crew.ParallelFor(blocks, task)
+	pool.ParallelFor(blocks, task)
 }
 
 // row is a row of the middle strip, and the same row moved so that each cell's neighbour lies over it.
@@ -59,8 +59,8 @@ func add(a, b, c uint64) (ones, twos uint64) { return a ^ b ^ c, a&b | (a^b)&c }
 // pick takes each bit from zero or one, as that bit of selector says.
 func pick(selector, zero, one uint64) uint64 { return zero ^ (zero^one)&selector }
 
-// spread fills a word with one bit of a set.
-func spread(set uint16, bit int) uint64 { return -uint64(set >> bit & 1) }
+// broadcastBit fills a word with one bit of a set.
+func broadcastBit(set uint16, bit int) uint64 { return -uint64(set >> bit & 1) }
 
 // Totalistic is the rule by which a cell is born, or survives, if the bit of that set for its number of live
 // neighbours is 1. counted says which neighbours count, row by row from the top left.
@@ -70,7 +70,7 @@ func Totalistic(birth, survival uint16, counted [8]bool) Rule {
 	}
 	var rule totalistic
 	for count := range rule.born {
-		rule.born[count], rule.survives[count] = spread(birth, count), spread(survival, count)
+		rule.born[count], rule.survives[count] = broadcastBit(birth, count), broadcastBit(survival, count)
 	}
 	for i, counts := range counted {
 		if counts {
@@ -99,10 +99,10 @@ func (r *totalistic) step(next []uint64, from *window) {
 		twos, carry = twos^carry, twos&carry
 		fours, eights := fours^carry, fours&carry
 
-		fate := func(count int) uint64 { return pick(middle, r.born[count], r.survives[count]) }
-		few := pick(twos, pick(ones, fate(0), fate(1)), pick(ones, fate(2), fate(3)))
-		many := pick(twos, pick(ones, fate(4), fate(5)), pick(ones, fate(6), fate(7)))
-		next[y] = pick(eights, pick(fours, few, many), fate(8)) & cells
+		nextState := func(count int) uint64 { return pick(middle, r.born[count], r.survives[count]) }
+		few := pick(twos, pick(ones, nextState(0), nextState(1)), pick(ones, nextState(2), nextState(3)))
+		many := pick(twos, pick(ones, nextState(4), nextState(5)), pick(ones, nextState(6), nextState(7)))
+		next[y] = pick(eights, pick(fours, few, many), nextState(8)) & cells
 
 		northWest, north, northEast = west, middle, east
 		west, middle, east = southWest, south, southEast
@@ -115,7 +115,7 @@ type Wolfram uint8
 func (r Wolfram) step(next []uint64, from *window) {
 	for y := 1; y < len(next)-1; y++ {
 		west, middle, east := from.row(y)
-		pair := func(bit int) uint64 { return pick(east, spread(uint16(r), bit), spread(uint16(r), bit+1)) }
+		pair := func(bit int) uint64 { return pick(east, broadcastBit(uint16(r), bit), broadcastBit(uint16(r), bit+1)) }
 		next[y] = pick(west, pick(middle, pair(0), pair(2)), pick(middle, pair(4), pair(6))) & from.cells()
 	}
 }

@@ -29,8 +29,8 @@ type Value struct {
 	Kind   Kind
 	// Decimal is the decimal sign that Number assumes: '.', ',' or 0 for either.
 	Decimal byte
-	// Doubtful says that the sign may instead set off thousands, as in 1,234.
-	Doubtful bool
+	// Ambiguous says that the sign may instead set off thousands, as in 1,234.
+	Ambiguous bool
 	// Grouped says that the other sign does set off thousands, as in 1,234.5.
 	Grouped bool
 	// Bracketed says that Number is negative because it stands in brackets, as in accounts.
@@ -38,10 +38,11 @@ type Value struct {
 }
 
 const (
-	longestNumber = 400 // bytes; 1e308 written in full is shorter
+	maxNumberBytes = 400 // bytes; 1e308 written in full is shorter
 
 	unitSymbol = `(?:[pnµμumcdhkMG]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|F|Ω|Ohm|L|l|rad|mol|eV|bar)|min|ft|in|lb|mph|rpm|dB|lx|ppm|Bq|` +
-		`deg|°[CF]?|%|(?i:(?:milli|centi|kilo)?(?:sec|second|metre|meter|gram|newton|volt|degree|radian|minute|hour)s?))(?:[²³]|⁻[¹²³]|\^-?\d)?`
+		`deg|°[CF]?|%|(?i:(?:milli|centi|kilo)?(?:sec|second|metre|meter|gram|newton|volt|degree|radian|minute|hour)s?))(?:[²³]|` +
+		`⁻[¹²³]|\^-?\d)?`
 	unitPattern = `(?:1/)?` + unitSymbol + `(?:[/·*](?:` + unitSymbol + `|h|s2))*`
 )
 
@@ -54,8 +55,9 @@ var (
 	commaGrouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$`)
 	pointGrouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
 
-	typography = strings.NewReplacer("−", "-", "–", "-", "‑", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "")
-	ungrouped  = strings.NewReplacer(" ", "", "'", "", "’", "")
+	typography = strings.NewReplacer("−", "-", "–", "-", "‑", "-",
+		"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "")
+	ungrouped = strings.NewReplacer(" ", "", "'", "", "’", "")
 )
 
 // Parse reads a cell. Space around it does not count.
@@ -64,7 +66,7 @@ func Parse(text string) Value {
 	if text == "" {
 		return Value{Kind: Gap}
 	}
-	if len(text) > longestNumber {
+	if len(text) > maxNumberBytes {
 		return Value{}
 	}
 	if value, ok := plain(text); ok {
@@ -136,7 +138,7 @@ func plain(text string) (value Value, ok bool) {
 		standard[at] = '.'
 		at++
 		fraction = digits()
-		value.Doubtful = at == len(text) && fraction == 3 && whole >= 1 && whole <= 3 && text[first] != '0'
+		value.Ambiguous = at == len(text) && fraction == 3 && whole >= 1 && whole <= 3 && text[first] != '0'
 	}
 	if whole+fraction == 0 || value.Decimal == ',' && (whole == 0 || fraction == 0) {
 		return value, false
@@ -169,7 +171,7 @@ func grouped(text string) (value Value, ok bool) {
 		value.Decimal = ','
 		value.Grouped = true
 	}
-	value.Doubtful = false
+	value.Ambiguous = false
 	return value, ok
 }
 
@@ -204,7 +206,7 @@ func IsUnit(text string) bool { return unit.MatchString(text) }
 // UnitOf is the unit of a cell such as "1.5 m", or "".
 func UnitOf(text string) string {
 	text = strings.TrimSpace(text)
-	if text == "" || len(text) > longestNumber || (text[0]|0x20)-'a' < 26 {
+	if text == "" || len(text) > maxNumberBytes || (text[0]|0x20)-'a' < 26 {
 		return ""
 	}
 	if match := quantity.FindStringSubmatch(text); match != nil && Parse(match[1]).Kind == Numeric {

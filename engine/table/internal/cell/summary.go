@@ -9,8 +9,8 @@ import (
 var (
 	extremes  = []string{"min", "max", "minimum", "maximum"}
 	summaries = slices.Concat(extremes, strings.Fields(`total totals subtotal subtotals totale totaal sum summe summa suma soma somma somme
-		gesamt insgesamt σ ∑ 合計 合计 итого сумма mean average avg mittel mittelwert durchschnitt moyenne promedio média gemiddelde
-		ø 平均 среднее median sd std stdev stddev standardabweichung`))
+		gesamt insgesamt σ ∑ 合計 合计 итого сумма mean average avg mittel mittelwert durchschnitt
+		moyenne promedio média gemiddelde ø 平均 среднее median sd std stdev stddev standardabweichung`))
 	summaryPhrases = []string{"grand total", "grand totals", "std dev", "std. dev", "standard deviation", "standard error", "mean value"}
 	settings       = strings.Fields(`rate samplerate gain interval increment samples points duration baud offset range resolution
 		version firmware serial checksum`)

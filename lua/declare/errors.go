@@ -14,24 +14,24 @@ import (
 // ErrMismatch is what a conversion returns to have its caller say "x must be …, not …".
 var ErrMismatch = errors.New("wrong kind of value")
 
-// refusal is a failed conversion. Its subject grows on the way out: "[2]", ".min[2]", "bounds.min[2]".
-type refusal struct{ subject, problem string }
+// argumentError is a failed conversion. Its subject grows on the way out: "[2]", ".min[2]", "bounds.min[2]".
+type argumentError struct{ subject, problem string }
 
-func (e *refusal) Error() string { return strings.TrimLeft(e.subject+e.problem, ".: ") }
+func (e *argumentError) Error() string { return strings.TrimLeft(e.subject+e.problem, ".: ") }
 
 func (r *Registry) refuse(subject, want string, value glua.LValue, err error) error {
-	if inner, ok := errors.AsType[*refusal](err); ok {
-		return &refusal{subject + inner.subject, inner.problem}
+	if inner, ok := errors.AsType[*argumentError](err); ok {
+		return &argumentError{subject + inner.subject, inner.problem}
 	}
 	if !errors.Is(err, ErrMismatch) {
-		return &refusal{subject, ": " + err.Error()}
+		return &argumentError{subject, ": " + err.Error()}
 	}
-	return &refusal{subject, fmt.Sprintf(" must be %s, not %s", want, r.Describe(value))}
+	return &argumentError{subject, fmt.Sprintf(" must be %s, not %s", want, r.Describe(value))}
 }
 
-// within names the function or field in which err arose, unless it came from a script and has a place already.
-func within(name string, err error) error {
-	if _, ok := errors.AsType[*refusal](err); ok {
+// prefixWithName names the function or field in which err arose, unless it came from a script and has a place already.
+func prefixWithName(name string, err error) error {
+	if _, ok := errors.AsType[*argumentError](err); ok {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return err
@@ -43,8 +43,8 @@ func (r *Registry) raise(L *glua.LState, err error) int {
 }
 
 const (
-	longestHint  = 50 // how many valid names a message lists
-	shortestStem = 3  // letters that two names must share for one to suggest the other
+	maxHintNames  = 50 // how many valid names a message lists
+	minStemLength = 3  // letters that two names must share for one to suggest the other
 )
 
 // Nearest is the valid name that an unknown one was probably meant to be: a slip of the hand away, or else the only one
@@ -54,7 +54,7 @@ func Nearest(name string, valid []string) (string, bool) {
 		return nearest, true
 	}
 	related := slices.DeleteFunc(slices.Clone(valid), func(other string) bool {
-		return min(len(name), len(other)) < shortestStem || !strings.HasPrefix(name, other) && !strings.HasPrefix(other, name)
+		return min(len(name), len(other)) < minStemLength || !strings.HasPrefix(name, other) && !strings.HasPrefix(other, name)
 	})
 	if len(related) != 1 {
 		return "", false
@@ -69,8 +69,8 @@ func Hint(name string, valid []string) string {
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	case len(valid) == 0:
 		return ""
-	case len(valid) > longestHint:
-		return "; choose from " + strings.Join(valid[:longestHint], ", ") + ", …"
+	case len(valid) > maxHintNames:
+		return "; choose from " + strings.Join(valid[:maxHintNames], ", ") + ", …"
 	}
 	return "; choose from " + strings.Join(valid, ", ")
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/simsh/simsh/engine/table/internal/cell"
 )
 
-// shape is what a row of data looks like in one file. It tells such rows from the preamble and the footer.
-type shape struct {
+// rowFormat is what a row of data looks like in one file. It tells such rows from the preamble and the footer.
+type rowFormat struct {
 	width   int    // of the usual row, up to its last filled cell
 	cells   int    // of the usual row, empty ones included
 	numeric []bool // by column
@@ -63,9 +63,9 @@ func startsWithLetter(text string) bool {
 	return unicode.IsLetter(first)
 }
 
-// survey learns the shape from the longest run, and from the rows of numbers that adjoin it.
-func survey(rows []row, separator byte) shape {
-	s := shape{spaces: separator == ' '}
+// inferFormat learns the shape from the longest run, and from the rows of numbers that adjoin it.
+func inferFormat(rows []row, separator byte) rowFormat {
+	s := rowFormat{spaces: separator == ' '}
 	start, end := longestRun(rows)
 	run, block := rows[start:end], rows
 	if len(run) > 0 {
@@ -103,12 +103,12 @@ func survey(rows []row, separator byte) shape {
 	}
 	if len(run) > 0 {
 		s.mixed = len(run[0].fields) > 1+strings.Count(run[0].raw, string(separator))
-		s.surveyKey(rows, run)
+		s.inferKey(rows, run)
 	}
 	return s
 }
 
-func (s *shape) surveyKey(rows, run []row) {
+func (s *rowFormat) inferKey(rows, run []row) {
 	isFilled := func(r row) bool { return r.text(s.key) != "" }
 	isFilledInFullRow := func(r row) bool { return isFilled(r) && len(r.fields) == s.cells && r.width() >= s.width }
 	for !slices.ContainsFunc(run, isFilled) && !slices.ContainsFunc(rows, isFilledInFullRow) {
@@ -130,10 +130,10 @@ func (s *shape) surveyKey(rows, run []row) {
 	}
 }
 
-func (s *shape) isNumeric(column int) bool { return column < len(s.numeric) && s.numeric[column] }
+func (s *rowFormat) isNumeric(column int) bool { return column < len(s.numeric) && s.numeric[column] }
 
 // count is how many of the columns of numbers have a cell of this kind in r.
-func (s *shape) count(r row, kind cell.Kind) (n int) {
+func (s *rowFormat) count(r row, kind cell.Kind) (n int) {
 	for i, own := range r.kinds {
 		if own == kind && s.isNumeric(i) {
 			n++
@@ -143,25 +143,27 @@ func (s *shape) count(r row, kind cell.Kind) (n int) {
 }
 
 // isClean is true of a row with numbers, and no words, in the columns of numbers.
-func (s *shape) isClean(r row) bool {
+func (s *rowFormat) isClean(r row) bool {
 	return s.count(r, cell.Numeric) > 0 && s.count(r, cell.Text) == 0
 }
 
-func (s *shape) isUsualLength(r row) bool { return len(r.fields) == s.cells || r.width() == s.width }
+func (s *rowFormat) isUsualLength(r row) bool {
+	return len(r.fields) == s.cells || r.width() == s.width
+}
 
 // isLike is true of a row that could stand in the run.
-func (s *shape) isLike(r row) bool { return s.isClean(r) && s.isUsualLength(r) }
+func (s *rowFormat) isLike(r row) bool { return s.isClean(r) && s.isUsualLength(r) }
 
 // couldName is true of a row of words over the numbers, but not of a title alone in its first cell.
-func (s *shape) couldName(r row) bool {
+func (s *rowFormat) couldName(r row) bool {
 	return r.numbers == 0 && s.count(r, cell.Text) > 0 && (r.width() > 1 || s.width == 1)
 }
 
 var (
 	// mistyped matches what starts like a number, as "1..5" and "~2" do, or has a letter for a digit, as "l.5" has.
 	mistyped = regexp.MustCompile(`^[^\pL(\[]*\d|^[-+(]?[OolI\d]+[.,]\d`)
-	// hedged matches a number with a word of doubt, as in "about 2".
-	hedged = regexp.MustCompile(`^\p{Ll}+\.? [-+]?[\d.,]+$`)
+	// approximate matches a number with a word of doubt, as in "about 2".
+	approximate = regexp.MustCompile(`^\p{Ll}+\.? [-+]?[\d.,]+$`)
 	// marker matches a line that opens or closes a section: "$DATA:", "<<END>>", "[Setup]", "*****" or "Results:".
 	marker = regexp.MustCompile(`^[$<>\[*@=]+[ /]*(\pL|$)|^\pL.*:$`)
 )
@@ -169,25 +171,25 @@ var (
 // isLabel is true if a cell of r holds words, and not an attempt at a number.
 func isLabel(r row, column int) bool {
 	text := r.text(column)
-	return r.is(column, cell.Text) && !mistyped.MatchString(text) && !hedged.MatchString(text)
+	return r.is(column, cell.Text) && !mistyped.MatchString(text) && !approximate.MatchString(text)
 }
 
-func (s *shape) isMarker(r row) bool {
+func (s *rowFormat) isMarker(r row) bool {
 	return r.numbers == 0 && (r.width() == 1 || s.spaces) && marker.MatchString(strings.Trim(r.raw, " \t,;|"))
 }
 
 // isSetting is true of a row that has a label where the data have a number or a date.
-func (s *shape) isSetting(r row) bool {
+func (s *rowFormat) isSetting(r row) bool {
 	return (s.isNumeric(s.key) || s.dated) && isLabel(r, s.key) && (!s.dated || !r.fields[s.key].quoted)
 }
 
 // isSentence is true of a line of several words that fills too few cells.
-func (s *shape) isSentence(r row) bool {
+func (s *rowFormat) isSentence(r row) bool {
 	return r.numbers == 0 && r.width() < s.width && len(r.fields) < s.cells && strings.Contains(r.text(0), " ") && isLabel(r, 0)
 }
 
 // isStray is true of a row that does not pass for data, even with a slip in it.
-func (s *shape) isStray(r row) bool {
+func (s *rowFormat) isStray(r row) bool {
 	if r.words == 0 && !r.afterGap || !slices.Contains(s.numeric, true) {
 		return false
 	}
@@ -197,19 +199,19 @@ func (s *shape) isStray(r row) bool {
 }
 
 // opensSection is true of a line of words that sets the rows under it apart from those above, as a passing remark does not.
-func (s *shape) opensSection(r row) bool {
+func (s *rowFormat) opensSection(r row) bool {
 	return r.numbers == 0 && r.words > 0 && (r.afterGap || s.isMarker(r) || cell.IsSummary(r.text(s.key)) && !r.fields[s.key].quoted)
 }
 
 // isNamesOf is true if r has a name for each cell of the row below it.
-func (s *shape) isNamesOf(r, below row) bool {
+func (s *rowFormat) isNamesOf(r, below row) bool {
 	fits := r.width() == below.width() || !s.spaces && r.width() > below.width()
 	return fits && r.numbers == 0 && r.words > 1 && (r.afterGap || s.count(r, cell.Text) > 1 || s.isSetting(r))
 }
 
 // continues is true if the key of next carries on from an earlier row's, as time does after a pause.
 // Across a marker it must do so without a leap.
-func (s *shape) continues(earlierKey string, next row, acrossMarker bool) bool {
+func (s *rowFormat) continues(earlierKey string, next row, acrossMarker bool) bool {
 	if s.dated {
 		return cell.StartsWithStamp(earlierKey) && cell.StartsWithStamp(next.text(s.key))
 	}

@@ -5,27 +5,29 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// Sweep takes a rule to the cells of one frame, one at a time. On an unbounded grid those are the cells that
+// Sweep is a cursor over the cells that a rule updates in one frame. On an unbounded grid those are the cells that
 // are not 0 or touch one that is not.
 type Sweep struct {
 	// X, Y and Value are those of the present cell.
 	X, Y  int
 	Value float64
 
-	from, to store // the same, in a random update
-	sheet    *sheet
-	random   *rand.PCG
-	sites    []point // of an unbounded grid; the first stands for all the empty space
-	done     int
+	from, to     store // the same, in a random update
+	denseNumbers *denseNumbers
+	random       *rand.PCG
+	sites        []point // of an unbounded grid; the first stands for all the empty space
+	done         int
 
 	neighbors []point
-	strides   []int // the neighbours' distances in a sheet
+	strides   []int // the neighbours' offsets in a denseNumbers
 	around    [8]float64
 }
 
-// begin readies the sweep for a frame. random is nil in a synchronous one.
+// begin resets the cursor for a frame. random is nil in a synchronous one.
 func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PCG) {
 	*s = Sweep{Y: 1, from: from, to: to, random: random, sites: s.sites[:0], neighbors: s.neighbors[:0], strides: s.strides[:0]}
 	counted := neighborhood.counted()
@@ -35,13 +37,13 @@ func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PC
 			s.strides = append(s.strides, p.y*from.shape().Width+p.x)
 		}
 	}
-	s.sheet, _ = from.(*sheet)
-	if s.sheet == nil {
-		s.findSites(from.(*scatter))
+	s.denseNumbers, _ = from.(*denseNumbers)
+	if s.denseNumbers == nil {
+		s.findSites(from.(*sparseNumbers))
 	}
 }
 
-func (s *Sweep) findSites(cells *scatter) {
+func (s *Sweep) findSites(cells *sparseNumbers) {
 	const clearance = 2 // No live cell touches a place this far to the left of them all.
 	empty := point{1, 1}
 	for p := range cells.values {
@@ -59,10 +61,10 @@ func (s *Sweep) findSites(cells *scatter) {
 
 // Len is the number of cells in the frame.
 func (s *Sweep) Len() int {
-	if s.sheet == nil {
+	if s.denseNumbers == nil {
 		return len(s.sites)
 	}
-	return len(s.sheet.values)
+	return len(s.denseNumbers.values)
 }
 
 // Next moves to the next cell, and reports whether there was one.
@@ -74,12 +76,12 @@ func (s *Sweep) Next() bool {
 	return more
 }
 
-// Seek moves to a cell, counted from 0. Unless the sweep can Fork, that must be the present one or the next.
+// Seek moves to a cell, counted from 0. Unless the cursor can Fork, that must be the present one or the next.
 func (s *Sweep) Seek(cell int) {
 	switch {
 	case cell == s.done-1:
 		return
-	case s.sheet == nil:
+	case s.denseNumbers == nil:
 		s.X, s.Y = s.sites[cell].x, s.sites[cell].y
 		s.done = cell + 1
 		s.Value = s.from.get(s.X, s.Y)
@@ -87,25 +89,27 @@ func (s *Sweep) Seek(cell int) {
 	case s.random != nil:
 		// The bias of this draw is below area / 2⁶⁴.
 		index, _ := bits.Mul64(s.random.Uint64(), uint64(s.Len()))
-		s.X, s.Y = int(index)%s.sheet.Width+1, int(index)/s.sheet.Width+1
-	case cell == s.done && s.X < s.sheet.Width:
+		s.X, s.Y = int(index)%s.denseNumbers.Width+1, int(index)/s.denseNumbers.Width+1
+	case cell == s.done && s.X < s.denseNumbers.Width:
 		s.X++
 	default:
-		s.X, s.Y = cell%s.sheet.Width+1, cell/s.sheet.Width+1
+		s.X, s.Y = cell%s.denseNumbers.Width+1, cell/s.denseNumbers.Width+1
 	}
-	s.Value = s.sheet.get(s.X, s.Y)
+	s.Value = s.denseNumbers.get(s.X, s.Y)
 	s.done = cell + 1
 }
 
-// Fork is a sweep for another thread to take other cells with, if they can be taken in any order.
-func (s *Sweep) Fork() (fork Sweep, possible bool) { return *s, s.sheet != nil && s.random == nil }
+// Fork copies the cursor for another thread, if the cells can be updated in any order.
+func (s *Sweep) Fork() (fork Sweep, possible bool) {
+	return *s, s.denseNumbers != nil && s.random == nil
+}
 
 // Put gives the present cell its next value, which must be finite.
 func (s *Sweep) Put(value float64) error {
 	if err := checkFinite(s.X, s.Y, value); err != nil {
 		return err
 	}
-	if s.sheet == nil && s.done == 1 && value != 0 {
+	if s.denseNumbers == nil && s.done == 1 && value != 0 {
 		return fmt.Errorf("the rule gives %.14g for an empty cell with no live neighbours, such as (%d, %d), "+
 			"so it would fill an unbounded grid; give the grid a size", value, s.X, s.Y)
 	}
@@ -114,7 +118,7 @@ func (s *Sweep) Put(value float64) error {
 }
 
 func checkFinite(x, y int, value float64) error {
-	if value-value != 0 {
+	if !numeric.Finite(value) {
 		return fmt.Errorf("cell (%d, %d) cannot hold %g, only a finite number; look for a division by zero, or growth without limit", x, y, value)
 	}
 	return nil
@@ -123,7 +127,7 @@ func checkFinite(x, y int, value float64) error {
 // Neighbors is the values of the present cell's neighbours, until the next call. Those beyond a dead edge are 0.
 func (s *Sweep) Neighbors() []float64 {
 	around := s.around[:len(s.neighbors)]
-	if c := s.sheet; c != nil && s.X > 1 && s.X < c.Width && s.Y > 1 && s.Y < c.Height {
+	if c := s.denseNumbers; c != nil && s.X > 1 && s.X < c.Width && s.Y > 1 && s.Y < c.Height {
 		index := c.index(s.X, s.Y)
 		for i, stride := range s.strides {
 			around[i] = c.values[index+stride]
@@ -156,7 +160,7 @@ func (s *Sweep) Count(value float64) (count int) {
 
 // At is the value dx to the right of the present cell and dy below it. On an unbounded grid it reaches one cell.
 func (s *Sweep) At(dx, dy int) (float64, error) {
-	if s.sheet == nil && max(dx, -dx, dy, -dy) > 1 {
+	if s.denseNumbers == nil && max(dx, -dx, dy, -dy) > 1 {
 		return 0, fmt.Errorf("on an unbounded grid a rule sees only the eight cells around its own, not (%d, %d); "+
 			"give the grid a size", dx, dy)
 	}

@@ -38,8 +38,8 @@ func (d *drawing) row(line []byte) error {
 			continue
 		}
 		if strings.IndexByte(liveMarks, mark) < 0 {
-			stranger, _ := utf8.DecodeRune(cells[i:])
-			return fmt.Errorf("unexpected %q in a row of cells, which are '.' for dead and 'O' or '*' for live", stranger)
+			unexpected, _ := utf8.DecodeRune(cells[i:])
+			return fmt.Errorf("unexpected %q in a row of cells, which are '.' for dead and 'O' or '*' for live", unexpected)
 		}
 		if err := d.emit(Run{d.left + i, y, 1, 1}); err != nil {
 			return err
