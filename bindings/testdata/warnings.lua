@@ -2,7 +2,7 @@ local expect = require("expect")
 
 --- degrees in a vec
 vec.polar(10, 45)
-expect.contains(expect.logged(), "slips.lua:4: angles are in radians, so 45 is 7.16 turns; if degrees are meant, write math.rad(45)")
+expect.contains(expect.logged(), "warnings.lua:4: angles are in radians, so 45 is 7.16 turns; if degrees are meant, write math.rad(45)")
 vec(1, 0):rotate(30)
 expect.equal(expect.logged(), "")
 
@@ -32,7 +32,7 @@ world:body{}
 world:force(downhill)
 world:step()
 expect.equal(sim.explain(downhill), true)
-expect.contains(expect.logged(), "slips.lua:30: angles are in radians, so 30 is")
+expect.contains(expect.logged(), "warnings.lua:30: angles are in radians, so 30 is")
 
 --- degrees in a compiled rule
 local world = sim.world{}
