@@ -34,7 +34,7 @@ func (m *Model) flow(system Flow) error {
 		}
 		if m.hasNoEvents() {
 			c.seek(span.End)
-			if err := system.Cross(); err != nil {
+			if err := system.FinishSpan(); err != nil {
 				return err
 			}
 			continue
@@ -56,7 +56,7 @@ func (m *Model) flow(system Flow) error {
 			}
 		default:
 			c.seek(reached)
-			err = system.Cross()
+			err = system.FinishSpan()
 			m.markUntracedDirty()
 		}
 		if err != nil {

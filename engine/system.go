@@ -32,8 +32,8 @@ type Flow interface {
 	Plan(frame Frame, now float64) (Span, error)
 	// Seek makes the state read as at an offset within the span. It leaves the plan alone.
 	Seek(offset float64) error
-	// Cross goes to the end of the span and does what happens there: an impact, or the end of a step.
-	Cross() error
+	// FinishSpan goes to the end of the span and does what happens there: an impact, or the end of a step.
+	FinishSpan() error
 	// Guard runs a callback at the offset last sought. If that changes the state or the law of motion,
 	// even through a variable that only the user's functions see, the next Plan starts again from there.
 	Guard(callback func() error) error

@@ -15,7 +15,7 @@ type (
 func (s storedRule) Stores(setting any) bool { return setting == &s.on }
 
 func (s storedRule) Exchange(r *checkpoint.Record) {
-	engine.ExchangeSetting(s.world.Model, r, &s.on, func(on **world.Selection) {
+	engine.ExchangeSetting(s.world.Core(), r, &s.on, func(on **world.Selection) {
 		*on = new(**on)
 		r.Shared.(*world.Archive).ExchangeSelection(r, *on)
 	})
@@ -27,7 +27,7 @@ func (s storedFlock) Stores(setting any) bool {
 
 func (s storedFlock) Exchange(r *checkpoint.Record) {
 	storedRule{s.rule}.Exchange(r)
-	engine.ExchangeSetting(s.rule.world.Model, r, &s.def, func(setting **FlockDef) {
+	engine.ExchangeSetting(s.rule.world.Core(), r, &s.def, func(setting **FlockDef) {
 		def := **setting
 		r.Shared.(*world.Archive).ExchangeSelection(r, &def.On)
 		r.Number("radius", &def.Radius)

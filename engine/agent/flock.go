@@ -44,12 +44,12 @@ type Flock struct {
 	*engine.Module
 	rule     *Rule
 	def      *FlockDef
-	crowd    world.Crowd
-	lookouts []lookout  // by thread
-	steered  []vec.Vec3 // the new velocities by seat, so that each thread writes to memory of its own
+	sums     world.NeighborSums
+	searches []paddedSearch // by thread
+	steered  []vec.Vec3     // the new velocities by sorted place, so that each thread writes to memory of its own
 }
 
-type lookout struct {
+type paddedSearch struct {
 	world.Search
 	_ [64]byte // keeps threads off one cache line
 }
@@ -78,7 +78,7 @@ func (f *Flock) SetDef(def FlockDef) error {
 		err = f.rule.SetOn(def.On)
 	}
 	if err == nil {
-		engine.Set(f.rule.world.Model, &f.def, &def)
+		engine.Set(f.rule.world.Core(), &f.def, &def)
 	}
 	return err
 }
@@ -88,42 +88,42 @@ const flockBlock = 128
 
 func (f *Flock) steer(batch *Batch) error {
 	w := f.rule.world
-	if len(f.lookouts) != w.Threads() {
-		f.lookouts = make([]lookout, w.Threads())
+	if len(f.searches) != w.Threads() {
+		f.searches = make([]paddedSearch, w.Threads())
 	}
-	f.crowd.Gather(w, batch.Bodies, f.def.Radius, f.def.Personal)
+	f.sums.Load(w, batch.Bodies, f.def.Radius, f.def.Personal)
 	f.steered = scratch.Resize(f.steered, len(batch.Bodies))
-	w.ParallelFor(parallel.Blocks(len(batch.Bodies), flockBlock), (*steering)(f))
+	w.Core().ParallelFor(parallel.Blocks(len(batch.Bodies), flockBlock), (*steering)(f))
 	for i, b := range batch.Bodies {
 		if !b.Fixed() {
-			batch.SetVel(i, f.steered[f.crowd.Seat(i)])
+			batch.SetVel(i, f.steered[f.sums.Place(i)])
 		}
 	}
-	return w.Interrupted()
+	return w.Core().Interrupted()
 }
 
 // steering is a Flock as a task.
 type steering Flock
 
 func (f *steering) Do(worker, block int) {
-	w, batch, look := f.rule.world, &f.rule.batch, &f.lookouts[worker]
-	if w.Interrupted() != nil { // a dense flock's frame can take seconds
+	w, batch, search := f.rule.world, &f.rule.batch, &f.searches[worker]
+	if w.Core().Interrupted() != nil { // a dense flock's frame can take seconds
 		return
 	}
 	first, end := parallel.Span(block, len(batch.Bodies), flockBlock)
-	f.crowd.Survey(&look.Search, first, end, func(seat int, vel vec.Vec3, around world.Surroundings) {
+	f.sums.Each(&search.Search, first, end, func(place int, vel vec.Vec3, around world.Sums) {
 		vel = vel.AddScaled(batch.DT, f.def.acceleration(vel, &around))
 		if f.def.Speed > 0 {
 			vel = vel.Unit().Scale(f.def.Speed)
 		}
-		f.steered[seat] = vel
+		f.steered[place] = vel
 	})
 }
 
 // acceleration is 0 with no neighbours, and otherwise
 //
 //	a = cohesion·mean(offset) + alignment·(mean(their vel) − vel) − separation·Σ(offsets shorter than personal)
-func (d *FlockDef) acceleration(vel vec.Vec3, s *world.Surroundings) vec.Vec3 {
+func (d *FlockDef) acceleration(vel vec.Vec3, s *world.Sums) vec.Vec3 {
 	if s.Count == 0 {
 		return vec.Vec3{}
 	}

@@ -31,17 +31,17 @@ type outline struct {
 // section is an outline that covers the cut at z = 0 through the points within radius of the corners' hull.
 // It is exact for a sphere and for a box square to the cut, and otherwise errs on the safe side.
 func section(corners []vec.Vec3, radius, tolerance float64) (o outline, cuts bool) {
-	var shadow []vec.Vec3 // of the part of the hull that is within radius of the plane
+	var projection []vec.Vec3 // of the part of the hull that is within radius of the plane
 	bottom, top := math.Inf(1), math.Inf(-1)
 	for i, a := range corners {
 		bottom, top = min(bottom, a.Z), max(top, a.Z)
 		if math.Abs(a.Z) <= radius {
-			shadow = append(shadow, vec.XY(a.X, a.Y))
+			projection = append(projection, vec.XY(a.X, a.Y))
 		}
 		for _, b := range corners[:i] {
 			for _, level := range [...]float64{-radius, radius} {
 				if (a.Z < level) != (b.Z < level) {
-					shadow = append(shadow, a.AddScaled((level-a.Z)/(b.Z-a.Z), b.Sub(a)).With(2, 0))
+					projection = append(projection, a.AddScaled((level-a.Z)/(b.Z-a.Z), b.Sub(a)).With(2, 0))
 				}
 			}
 		}
@@ -50,7 +50,8 @@ func section(corners []vec.Vec3, radius, tolerance float64) (o outline, cuts boo
 	if height >= radius-tolerance {
 		return o, false
 	}
-	o.corners, o.radius = hull(shadow, tolerance), math.Sqrt((radius-height)*(radius+height))
+	o.corners = hull(projection, tolerance)
+	o.radius = math.Sqrt((radius - height) * (radius + height))
 	o.low, o.high = o.corners[0], o.corners[0]
 	for _, corner := range o.corners {
 		o.low, o.high = o.low.Min(corner.Sub(vec.XY(o.radius, o.radius))), o.high.Max(corner.Add(vec.XY(o.radius, o.radius)))
@@ -61,7 +62,8 @@ func section(corners []vec.Vec3, radius, tolerance float64) (o outline, cuts boo
 // hull is the convex hull, anticlockwise (Andrew's monotone chain), less any corner that makes no real turn.
 func hull(points []vec.Vec3, tolerance float64) []vec.Vec3 {
 	slices.SortFunc(points, func(a, b vec.Vec3) int { return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y)) })
-	if points = slices.Compact(points); len(points) == 1 {
+	points = slices.Compact(points)
+	if len(points) == 1 {
 		return points
 	}
 	var corners []vec.Vec3
@@ -111,7 +113,8 @@ func (o *outline) depth(p vec.Vec3) (depth float64, out vec.Vec3) {
 			least, out = away.Len(), away.Unit()
 			if along := b.Sub(a); p.Sub(a).Dot(along) > 0 && p.Sub(b).Dot(along) < 0 {
 				// Beside a side, its normal is exact where a tiny offset's direction is not.
-				if out = left(along).Unit().Neg(); len(o.corners) == 2 && turn(a, b, p) > 0 {
+				out = left(along).Unit().Neg()
+				if len(o.corners) == 2 && turn(a, b, p) > 0 {
 					out = out.Neg()
 				}
 			} else if least == 0 {

@@ -23,23 +23,23 @@ type NoPath string
 
 func (n NoPath) Error() string { return string(n) }
 
-// trip is a PathDef with its ends located.
-type trip struct {
-	world    *world.World
-	def      PathDef
-	from, to vec.Vec3
-	sheet    sheet
+// request is a PathDef with its ends located.
+type request struct {
+	world     *world.World
+	def       PathDef
+	from, to  vec.Vec3
+	pathPlane pathPlane
 }
 
 // Path is the waypoints, both ends included, of the shortest path round the world's fixed colliders as they are now.
 // It stays in front of planes and inside the bounds, even if they wrap. A curve becomes straight legs just outside it,
 // which are at most 0.33% longer. A start that is free but within the clearance first steps out of it.
 func Path(ctx context.Context, w *world.World, def PathDef) ([]vec.Vec3, error) {
-	t, err := newTrip(w, def)
+	t, err := newRequest(w, def)
 	if err != nil {
 		return nil, err
 	}
-	c := t.chart(def.Clearance)
+	c := t.obstacleMap(def.Clearance)
 	start, err := t.freeEnd(c, "start", t.from, true)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,8 @@ func Path(ctx context.Context, w *world.World, def PathDef) ([]vec.Vec3, error) 
 		return nil, ctx.Err()
 	}
 	if !found {
-		return nil, NoPath(fmt.Sprintf("the goal %v cannot be reached from %v: the obstacles leave no gap wide enough for a clearance of %g", t.to, t.from, def.Clearance))
+		return nil, NoPath(fmt.Sprintf("the goal %v cannot be reached from %v: the obstacles leave no gap wide enough for a clearance of %g",
+			t.to, t.from, def.Clearance))
 	}
 	waypoints := []vec.Vec3{t.from}
 	for _, p := range append([]vec.Vec3{start}, bends...) {
@@ -73,8 +74,8 @@ func Length(waypoints []vec.Vec3) (length float64) {
 	return length
 }
 
-func newTrip(w *world.World, def PathDef) (t *trip, err error) {
-	t = &trip{world: w, def: def}
+func newRequest(w *world.World, def PathDef) (t *request, err error) {
+	t = &request{world: w, def: def}
 	if !(def.Clearance >= 0) || math.IsInf(def.Clearance, 0) {
 		return nil, fmt.Errorf("clearance must be a finite number that is 0 or more, not %g", def.Clearance)
 	}
@@ -86,29 +87,31 @@ func newTrip(w *world.World, def PathDef) (t *trip, err error) {
 	}
 	along, normal := t.to.Sub(t.from).Unit(), def.Normal.Unit()
 	if w.Dims() == 2 || normal == (vec.Vec3{}) {
-		if normal = vec.XYZ(0, 0, 1); math.Abs(along.Z) > slightAngle {
+		normal = vec.XYZ(0, 0, 1)
+		if math.Abs(along.Z) > slightAngle {
 			normal = vec.XY(0, 1)
 		}
 	}
 	// Taken twice, the cross product leaves the part square to the path with no cancellation.
-	if normal = along.Cross(normal).Cross(along); along == (vec.Vec3{}) {
+	normal = along.Cross(normal).Cross(along)
+	if along == (vec.Vec3{}) {
 		normal = vec.XYZ(0, 0, 1)
 	}
 	if !(normal.Len() > slightAngle) {
 		return nil, fmt.Errorf("normal %v lies along the line from %v to %v, so it chooses no plane; give one across that line", def.Normal, t.from, t.to)
 	}
-	t.sheet = newSheet(t.from, normal.Unit())
+	t.pathPlane = newPathPlane(t.from, normal.Unit())
 	return t, nil
 }
 
-// freeEnd is an end of the path on the chart, moved clear of the obstacles if it has to be and may be.
-func (t *trip) freeEnd(c *chart, name string, end vec.Vec3, mayMove bool) (vec.Vec3, error) {
+// freeEnd is an end of the path on the map, moved clear of the obstacles if it has to be and may be.
+func (t *request) freeEnd(c *obstacleMap, name string, end vec.Vec3, mayMove bool) (vec.Vec3, error) {
 	p := c.local(end).With(2, 0)
 	near := c.deepest(p)
 	if near.depth <= c.tolerance/2 {
 		return p, nil
 	}
-	bare := t.chart(0)
+	bare := t.obstacleMap(0)
 	if in := bare.deepest(p); in.depth > negligible*c.tolerance {
 		return p, NoPath(fmt.Sprintf("the %s %v is %s %s", name, end, in.where, in.what))
 	}

@@ -160,7 +160,7 @@ func TestNoWalkOnALatticeBeatsThePath(t *testing.T) {
 		}
 	}
 	if compared < 100 {
-		t.Errorf("only %d paths had to bend", compared)
+		t.Errorf("only %d paths had to arc", compared)
 	}
 }
 

@@ -97,7 +97,7 @@ func (r *Rule) On() world.Selection { return *r.on }
 func (r *Rule) SetOn(on world.Selection) error {
 	err := checkSelection(r.world, on)
 	if err == nil {
-		engine.Set(r.world.Model, &r.on, &on)
+		engine.Set(r.world.Core(), &r.on, &on)
 	}
 	return err
 }
@@ -114,7 +114,8 @@ func checkSelection(w *world.World, on world.Selection) error {
 
 func (r *Rule) gather() {
 	batch := &r.batch
-	batch.Bodies, batch.DT = batch.Bodies[:0], r.world.Frame().Length
+	batch.Bodies = batch.Bodies[:0]
+	batch.DT = r.world.Frame().Length
 	for _, b := range r.world.Bodies() {
 		if r.on.Has(b) {
 			batch.Bodies = append(batch.Bodies, b)

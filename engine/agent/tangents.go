@@ -64,7 +64,7 @@ func (t *tangent) ID() int64 { return t.id }
 // tangents is the graph. A tangent leads to the next one round its own bend, and to the first
 // round the bend where it arrives.
 type tangents struct {
-	*chart
+	*obstacleMap
 	ctx         context.Context
 	bends       []*bend
 	nodes       []*tangent // by id
@@ -72,11 +72,11 @@ type tangents struct {
 }
 
 // search is the waypoints between two free points.
-func (c *chart) search(ctx context.Context, from, to vec.Vec3) (waypoints []vec.Vec3, found bool) {
+func (c *obstacleMap) search(ctx context.Context, from, to vec.Vec3) (waypoints []vec.Vec3, found bool) {
 	if c.clear(from, to) {
 		return nil, true
 	}
-	g := &tangents{chart: c, ctx: ctx, bends: []*bend{{centre: to}}}
+	g := &tangents{obstacleMap: c, ctx: ctx, bends: []*bend{{centre: to}}}
 	g.start, g.goal = g.add(tangent{from: &bend{centre: from}}), g.add(tangent{from: g.bends[0]})
 	for _, o := range c.outlines {
 		for i, corner := range o.corners {
@@ -190,10 +190,11 @@ func (g *tangents) Weight(from, to int64) (float64, bool) {
 }
 
 // legs appends the waypoints that follow an arc from outside, closely enough to keep clear, if that can be done.
-func (c *chart) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
+func (c *obstacleMap) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 	pieces := math.Ceil(a.turn / widestTurn)
 	for i := range int(pieces) {
-		if waypoints, clear = c.corner(arc{a.bend, a.first + float64(i)*a.turn/pieces, a.turn / pieces}, waypoints); !clear {
+		waypoints, clear = c.corner(arc{a.bend, a.first + float64(i)*a.turn/pieces, a.turn / pieces}, waypoints)
+		if !clear {
 			return nil, false
 		}
 	}
@@ -201,7 +202,7 @@ func (c *chart) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 }
 
 // corner appends the point where the tangents at the ends of a short arc meet. In a narrow gap it halves the arc first.
-func (c *chart) corner(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
+func (c *obstacleMap) corner(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 	point := func(share, stretch float64) vec.Vec3 {
 		return a.at(vec.Polar(stretch, a.sense()*(a.first+share*a.turn)))
 	}
@@ -215,7 +216,8 @@ func (c *chart) corner(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 	if a.turn < slightestTurn || !c.clear(middle, middle) {
 		return nil, false
 	}
-	if waypoints, clear = c.corner(arc{a.bend, a.first, a.turn / 2}, waypoints); !clear {
+	waypoints, clear = c.corner(arc{a.bend, a.first, a.turn / 2}, waypoints)
+	if !clear {
 		return nil, false
 	}
 	return c.corner(arc{a.bend, a.first + a.turn/2, a.turn / 2}, waypoints)

@@ -204,7 +204,7 @@ func (f *flow) interpolate() (err error) {
 	return err
 }
 
-func (f *flow) Cross() error {
+func (f *flow) FinishSpan() error {
 	copy(f.values, f.endState)
 	f.phase = atStepEnd
 	if f.to == f.model.Frame().Length {

@@ -36,7 +36,7 @@ func (m *implicit) step(s *Stepper) error {
 	if err := m.converge(s); err != nil {
 		return err
 	}
-	m.sumTallies(s)
+	m.sumQuadratures(s)
 	// A stiff rate magnifies the round-off in Z, so Z itself is used where b is a multiple of a row of A.
 	for i, row := range m.A {
 		if slices.EqualFunc(row, m.B, func(a, b float64) bool { return a == m.C[i]*b }) && m.C[i] != 0 {

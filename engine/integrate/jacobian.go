@@ -14,7 +14,7 @@ const (
 	nearZero = 1e-4
 )
 
-// jacobian is ∂f/∂y by finite differences, over the entries that are not tallies.
+// jacobian is ∂f/∂y by finite differences, over the entries that are not quadratures.
 type jacobian struct {
 	size, band int       // cells further than band from the diagonal are 0
 	cells      []float64 // by rows

@@ -24,9 +24,9 @@ type Problem struct {
 	// Verlet and leapfrog then solve their kicks to round-off, or that force would slowly add energy.
 	Gyroscopic bool
 
-	// Tallies counts the entries at the end of y, such as work done, that no rate depends on.
+	// Quadratures counts the entries at the end of y, such as work done, that no rate depends on.
 	// They take no part in error control or in Newton's iteration.
-	Tallies int
+	Quadratures int
 
 	// Floor, if not nil, is for a rate that is a small difference of large terms, as under a constraint. For a step
 	// of h from y it raises each of sizes, which are 0, to the change that those terms alone would make in the variable.
@@ -37,7 +37,7 @@ type Problem struct {
 	RTol, ATol float64
 
 	// ScaledATol multiplies ATol by a variable's typical size where that is below 1. Scale then writes those sizes,
-	// for a step from y and for every variable that is not a tally.
+	// for a step from y and for every variable that is not a quadrature.
 	ScaledATol bool
 	Scale      func(y, sizes []float64)
 }
@@ -69,7 +69,7 @@ type Method struct {
 	newScheme func() scheme
 }
 
-// Fits says why the method cannot take a problem with this many variables besides its tallies, or is nil.
+// Fits says why the method cannot take a problem with this many variables besides its quadratures, or is nil.
 func (m *Method) Fits(variables int) error {
 	const mostImplicit = 1000 // where one step of radau5 needs 80 MB, and up to 2·10¹⁰ operations
 	if m.Implicit && variables > mostImplicit {

@@ -115,8 +115,8 @@ func (n *newton) correct(multiple float64) {
 	}
 }
 
-// sumTallies fills in Z for the tallies, from the slopes.
-func (n *newton) sumTallies(s *Stepper) {
+// sumQuadratures fills in Z for the quadratures, from the slopes.
+func (n *newton) sumQuadratures(s *Stepper) {
 	for i, z := range n.z {
 		for entry := s.controlled(); entry < len(z); entry++ {
 			z[entry] = n.increment(s, i, entry)

@@ -23,9 +23,9 @@ func pendulum() solved {
 	}}, func(t float64) []float64 { return []float64{2 * math.Asin(math.Tanh(t+0.3)), 2 / math.Cosh(t+0.3)} }}
 }
 
-// skydiver falls against quadratic drag, v′ = 1 − v², and tallies the work of the drag.
+// skydiver falls against quadratic drag, v′ = 1 − v², and quadratures the work of the drag.
 func skydiver() solved {
-	return solved{Problem{Pairs: 1, Tallies: 1, Rate: func(_ float64, y, dydt []float64) error {
+	return solved{Problem{Pairs: 1, Quadratures: 1, Rate: func(_ float64, y, dydt []float64) error {
 		dydt[0], dydt[1], dydt[2] = y[1], 1-y[1]*y[1], y[1]*y[1]*y[1]
 		return nil
 	}}, func(t float64) []float64 {
@@ -266,13 +266,13 @@ func TestSymmetricMethodsKeepTheSpeedInAMagneticField(t *testing.T) {
 	}
 }
 
-func TestPromisesAndTalliesChangeNoResult(t *testing.T) {
+func TestPromisesAndQuadraturesChangeNoResult(t *testing.T) {
 	for _, method := range Methods() {
 		p := pendulum().Problem
 		p.RTol, p.ATol = 1e-8, 1e-8
 		want := solve(t, method, p, []float64{1, 0}, 0.1, 2)
 		rate := p.Rate
-		p.VelocityFree, p.Tallies, p.Rate = false, 1, func(t float64, y, dydt []float64) error {
+		p.VelocityFree, p.Quadratures, p.Rate = false, 1, func(t float64, y, dydt []float64) error {
 			dydt[2] = 1e9 * math.Sin(1000*y[0])
 			return rate(t, y, dydt)
 		}

@@ -72,11 +72,11 @@ func (r *radau5) attempt(s *Stepper) (float64, error) {
 		r.discardJacobian()
 		return math.Inf(1), err
 	}
-	if s.problem.Tallies > 0 {
+	if s.problem.Quadratures > 0 {
 		if _, err := r.evaluate(s); err != nil {
 			return 0, err
 		}
-		r.sumTallies(s)
+		r.sumQuadratures(s)
 	}
 	addScaled(s.end, s.start, 1, r.z[2])
 	r.collocate(s)

@@ -48,9 +48,9 @@ func (s *Stepper) Step(p *Problem, t float64, y []float64, h float64) (float64, 
 	return s.step(p, t, h, false)
 }
 
-// Room is a place for the y of the next Step, which spares a large problem one copy of its state.
+// StartBuffer is a place for the y of the next Step, which spares a large problem one copy of its state.
 // Writing to it spoils the last step's Curve, but not its End.
-func (s *Stepper) Room(size int) []float64 {
+func (s *Stepper) StartBuffer(size int) []float64 {
 	s.start = scratch.Resize(s.start, size)
 	return s.start
 }
@@ -79,8 +79,8 @@ func (s *Stepper) step(p *Problem, t, h float64, continues bool) (float64, error
 	return s.h, err
 }
 
-// controlled counts the entries that are not tallies.
-func (s *Stepper) controlled() int { return len(s.start) - s.problem.Tallies }
+// controlled counts the entries that are not quadratures.
+func (s *Stepper) controlled() int { return len(s.start) - s.problem.Quadratures }
 
 // End is the state after the last step, valid until the next.
 func (s *Stepper) End() []float64 { return s.end }

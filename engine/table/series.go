@@ -75,22 +75,13 @@ func Present(values []float64) []float64 {
 	return slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 }
 
-// Sum adds the values, carrying the round-off of each addition along (Neumaier's form of Kahan's method).
+// Sum adds the values, carrying the round-off of each addition along.
 func Sum(values []float64) float64 {
-	var sum, lost float64
+	var total numeric.Sum
 	for _, x := range values {
-		next := sum + x
-		if math.Abs(sum) >= math.Abs(x) {
-			lost += (sum - next) + x
-		} else {
-			lost += (x - next) + sum
-		}
-		sum = next
+		total.Add(x)
 	}
-	if math.IsInf(sum, 0) { // lost is NaN
-		return sum
-	}
-	return sum + lost
+	return total.Value()
 }
 
 // Mean is the mean of one or more values. It never lies outside them, so that equal values have no spread.

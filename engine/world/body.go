@@ -2,11 +2,11 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -14,8 +14,7 @@ import (
 // MostBodies is the most that a world holds.
 const MostBodies = 10_000_000
 
-// Matter is what a body is, as far as motion goes. With no Radius and no Size it is a point,
-// which meets planes, bounds and fixed colliders.
+// Matter is what a body is, as far as motion goes. With no shape it is a point, which meets planes, bounds and fixed colliders.
 type Matter struct {
 	Group        string
 	Mass, Charge float64
@@ -42,19 +41,30 @@ type Traits struct {
 	Look
 }
 
-// kinds is the traits of the last few kinds of body added, the newest first.
-type kinds [8]*Traits
+// builtTraits is valid Traits, with the shape that they describe. Like bodies share one, so it is never changed.
+type builtTraits struct {
+	Traits
+	shape shape.Shape
+}
 
-// share is a copy of some traits that like bodies have too. That saves memory, and keeps them in the cache.
-func (k *kinds) share(traits *Traits) *Traits {
-	for _, known := range k {
-		if known != nil && *known == *traits {
+func (t *builtTraits) isPoint() bool { return t.shape.Kind() == shape.Point }
+
+// canTurn reports whether a torque would turn the body.
+func (t *builtTraits) canTurn() bool { return !t.Fixed && !t.Sensor && !t.isPoint() }
+
+// traitsCache is the traits of the last few kinds of body added, the newest first.
+// Sharing them saves memory, and keeps them in the processor's cache.
+type traitsCache [8]*builtTraits
+
+func (c *traitsCache) share(traits *builtTraits) *builtTraits {
+	for _, known := range c {
+		if known != nil && known.Traits == traits.Traits {
 			return known
 		}
 	}
-	copy(k[1:], k[:])
-	k[0] = new(*traits)
-	return k[0]
+	copy(c[1:], c[:])
+	c[0] = new(*traits)
+	return c[0]
 }
 
 // BodyDef describes a body to be added. Start from DefaultBody.
@@ -70,44 +80,44 @@ func DefaultBody() BodyDef {
 	return BodyDef{Traits: Traits{Matter: Matter{Mass: 1, Restitution: 1, Friction: Unset}}}
 }
 
-// Body is a point, a sphere, a box or a capsule in a world. Reset rewinds all of it.
+// Body is a point or a rigid shape in a world. Reset rewinds all of it.
 type Body struct {
 	engine.Handle
 	id    int
 	start state
 	// What a loop over contacts reads comes last, so that it takes few cache lines.
 	state
-	world *World
-	links *links // nil until it has any
-	rotor *rotor // likewise
+	world   *World
+	extra   *bodyExtra    // nil until it needs one
+	angular *angularState // likewise
 
-	slot, row, lane, node int32 // its index in the layout, the step, the present stage and the solver
-	visit                 uint64
+	// Its index in the layout, in the main system (or −1), in the system last loaded, and in its island's problem:
+	slot, mainIndex, index, node int32
+	visit                        uint64
 }
 
-// state is a body as it was when the step began or when it was last touched; see World.motionOf.
-// Traits are never changed in place, so that like bodies can share them.
+// state is a body as it was when the step began or when it was last frozen; see pose.go.
 type state struct {
 	pos, vel vec.Vec3
-	traits   *Traits
+	traits   *builtTraits
 }
 
-// links is what few bodies have.
-type links struct {
-	bonds     []*Force
-	ties      []*tie
-	readers   []*Body // whose forces looked at this body during the step
-	inside    []*Body // the sensors that hold it, or what it holds as a sensor
-	lastSpeed float64 // of its last impact
-	dent      dent
-	trail     trail
+// bodyExtra is what few bodies have.
+type bodyExtra struct {
+	links           []*Force
+	constraints     []*constraintState // active ones
+	readers         []*Body            // whose forces looked at this body during the step
+	sensed          []*Body            // the sensors that hold it, or what it holds as a sensor
+	lastImpactSpeed float64
+	dent            dent
+	trail           trail
 }
 
-func (b *Body) link() *links {
-	if b.links == nil {
-		b.links = &links{}
+func (b *Body) ensureExtra() *bodyExtra {
+	if b.extra == nil {
+		b.extra = &bodyExtra{}
 	}
-	return b.links
+	return b.extra
 }
 
 // AddBody adds a body. It is safe in any callback.
@@ -116,47 +126,45 @@ func (w *World) AddBody(def BodyDef) (*Body, error) {
 	if w.lastID >= MostBodies && len(w.bodies.Live()) >= MostBodies {
 		return nil, fmt.Errorf("a world holds at most %d bodies; look for a loop that adds them without end", MostBodies)
 	}
-	if err := cmp.Or(w.writable(), def.check(w), checkMotion(def.Pos, def.Vel, def.Fixed), w.checkAttitude(&def.Matter, def.Rotation, def.Spin)); err != nil {
+	traits, invalid := def.build(w)
+	err := cmp.Or(w.checkWritable(), invalid, checkMotion(def.Pos, def.Vel, def.Fixed), traits.checkAttitude(w, def.Rotation, def.Spin))
+	if err != nil {
 		return nil, err
 	}
 	w.lastID++
-	b := &Body{world: w, id: w.lastID, state: state{w.bounds.wrap(w.flatten("pos", def.Pos)), w.flatten("vel", def.Vel), w.kinds.share(&def.Traits)}}
+	b := &Body{world: w, id: w.lastID}
+	b.pos = w.bounds.Wrap(w.misuse.flatten(w, "pos", def.Pos))
+	b.vel = w.misuse.flatten(w, "vel", def.Vel)
+	b.traits = w.traits.share(&traits)
 	if def.Rotation != vec.NoRotation() || def.Spin != (vec.Vec3{}) {
-		b.setSpinning(def.Rotation, def.Spin)
+		b.setRotationAndSpin(def.Rotation, def.Spin)
 	}
 	if def.Data != nil {
 		b.SetData(def.Data)
 	}
-	w.admit(b)
+	b.enter()
 	if w.started && !b.Transient() {
 		w.unmarked = append(w.unmarked, b)
 	}
 	return b, nil
 }
 
-func (t *Traits) check(w *World) error {
-	size := t.Size
-	if w.flat && size != (vec.Vec3{}) {
-		size.Z = 1
-	}
+func (t *Traits) build(w *World) (built builtTraits, err error) {
+	built.Traits = *t
+	built.shape, err = t.Build(w.flat)
 	switch {
 	case !(t.Mass > 0) || math.IsInf(t.Mass, 0):
-		return fmt.Errorf("mass must be a finite number above 0, not %g; for a body that nothing moves, use fixed = true", t.Mass)
-	case !(t.Radius >= 0) || math.IsInf(t.Radius, 0):
-		return fmt.Errorf("radius must be a finite number above 0, not %g", t.Radius)
-	case size != vec.Vec3{} && (!size.Finite() || min(size.X, size.Y, size.Z) <= 0):
-		return fmt.Errorf("size must have three sides above 0, not %v; two will do in a world with dims = 2", t.Size)
-	case size != vec.Vec3{} && t.Radius != 0:
-		return fmt.Errorf("a body is a sphere, with a radius, or a box, with a size, but this one has radius %g and size %v", t.Radius, t.Size)
-	case !(t.Length >= 0) || math.IsInf(t.Length, 0) || t.Length > 0 && t.Radius == 0:
-		return fmt.Errorf("a capsule needs a radius above 0 and a finite length, not %g and %g", t.Radius, t.Length)
+		err = fmt.Errorf("mass must be a finite number above 0, not %g; for a body that nothing moves, use fixed = true", t.Mass)
+	case err != nil:
 	case !(t.Trail >= 0):
-		return fmt.Errorf("trail must be 0 or more seconds, not %g", t.Trail)
-	case t.Sensor && t.point():
-		return fmt.Errorf("a sensor needs a radius or a size, since nothing can enter a point")
+		err = fmt.Errorf("trail must be 0 or more seconds, not %g", t.Trail)
+	case t.Sensor && built.isPoint():
+		err = errors.New("a sensor needs a radius or a size, since nothing can enter a point")
+	default:
+		err = cmp.Or(checkRestitution(t.Restitution), checkFinite("charge", t.Charge), checkNonNegative("friction", t.Friction),
+			built.checkInertia(), t.Deform.check())
 	}
-	return cmp.Or(checkRestitution(t.Restitution), checkFinite("charge", t.Charge), checkNonNegative("friction", t.Friction),
-		checkInertia(&t.Matter), t.Deform.check())
+	return built, err
 }
 
 func checkMotion(pos, vel vec.Vec3, fixed bool) error {
@@ -171,33 +179,18 @@ func checkMotion(pos, vel vec.Vec3, fixed bool) error {
 	return nil
 }
 
-func (m *Matter) point() bool { return m.Radius == 0 && m.Size == vec.Vec3{} }
-
-func (m *Matter) round() bool { return m.Length == 0 && m.Size == vec.Vec3{} }
-
-// shape is the body's outline in its own coordinates.
-func (b *Body) shape() geometry.RoundedBox {
-	half := b.world.inPlane(b.traits.Size).Scale(0.5)
-	half.Y += b.traits.Length / 2
-	return geometry.RoundedBox{Half: half, Radius: b.traits.Radius}
+// reach bounds how far the body extends from its centre, however it is turned.
+func (b *Body) reach() float64 {
+	box := b.traits.shape.Bounds()
+	return box.Radius + norm1(box.Half)
 }
-
-// farthest bounds how far the body extends from its centre, however it is turned.
-func (b *Body) farthest() float64 { return b.traits.Radius + sumAbs(b.shape().Half) }
 
 // thickness is half of the body's least width. That of nil is 0.
 func (b *Body) thickness() float64 {
 	if b == nil {
 		return 0
 	}
-	switch size := b.traits.Size; {
-	case size.X == 0:
-		return b.traits.Radius
-	case b.world.flat:
-		return min(size.X, size.Y) / 2
-	default:
-		return min(size.X, size.Y, size.Z) / 2
-	}
+	return b.traits.shape.Thickness()
 }
 
 // moves reports whether b is a body that is not fixed. It may be nil.
@@ -243,17 +236,23 @@ func (b *Body) Motion() (pos, vel vec.Vec3) { return b.world.motionOf(b) }
 func (b *Body) Fixed() bool { return b.traits.Fixed }
 
 // Shape is its outline, in its own coordinates.
-func (b *Body) Shape() shape.Shape {
-	built, _ := b.traits.Build(b.world.flat)
-	return built
+func (b *Body) Shape() shape.Shape { return b.traits.shape }
+
+// Support is how far the body now extends from its centre along a unit vector.
+func (b *Body) Support(direction vec.Vec3) float64 {
+	if b.angular != nil && !b.traits.shape.IsRound() {
+		direction = new(b.world.poseOf(b)).Axes.Unapply(direction)
+	}
+	return b.traits.shape.Support(direction)
 }
 
 // Traits is all of the body but its motion.
-func (b *Body) Traits() Traits { return *b.traits }
+func (b *Body) Traits() Traits { return b.traits.Traits }
 
 func (b *Body) mark() {
-	if b.start = b.state; b.rotor != nil {
-		b.rotor.start = b.rotor.attitude
+	b.start = b.state
+	if b.angular != nil {
+		b.angular.start = b.angular.attitude
 	}
 	if b.Data() != nil {
 		b.Data().Mark()
@@ -261,8 +260,10 @@ func (b *Body) mark() {
 }
 
 func (b *Body) rewind() {
-	if b.state, b.links = b.start, nil; b.rotor != nil {
-		b.setAttitude(b.rotor.start)
+	b.state = b.start
+	b.extra = nil
+	if b.angular != nil {
+		b.setAttitude(b.angular.start)
 	}
 	if b.Data() != nil {
 		b.Data().Rewind()

@@ -8,18 +8,18 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
-	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // Archive numbers a world's parts while it is saved or restored. It is the checkpoint's Shared.
 type Archive struct {
 	world    *World
 	bodies   checkpoint.Index[Body]
-	departed map[int]*Body // removed for good, but still referred to
+	removed  map[int]*Body // removed for good, but still referred to
 	numbers  map[*Body]int // of those
 	forces   checkpoint.Index[Force]
 	planes   checkpoint.Index[Plane] // the walls first
-	contacts checkpoint.Index[tie]
+	contacts checkpoint.Index[constraintState]
 }
 
 // Bodies lists the bodies in the checkpoint, with those that a reset would bring back.
@@ -31,7 +31,7 @@ func (flow) Kind() string { return "a world" }
 // Stores implements engine.Storable.
 func (f flow) Stores(setting any) bool {
 	switch setting.(type) {
-	case **Law, *PlaneDef, **EmitterDef:
+	case **forceSetting, *PlaneDef, **EmitterDef:
 		return true
 	}
 	return setting == &f.gravity || setting == &f.bounds || setting == &f.ignored
@@ -41,9 +41,9 @@ func (f flow) Stores(setting any) bool {
 func (f flow) Outline(o *engine.Outline) {
 	o.List("dimensions", fmt.Sprint("dims = ", f.Dims()))
 	engine.OutlineRoster(o, "bodies", &f.bodies, (*Body).outline)
-	engine.OutlineRoster(o, "forces", &f.forces, func(force *Force) string { return lawName(force.law()) })
+	engine.OutlineRoster(o, "forces", &f.forces, func(force *Force) string { return forceName(force.def) })
 	engine.OutlineRoster(o, "planes", &f.planes, func(*Plane) string { return "plane" })
-	engine.OutlineRoster(o, "emitters", &f.emitters, func(*Emitter) string { return "emitter" })
+	engine.OutlineRoster(o, "emitters", &f.emitters.roster, func(*Emitter) string { return "emitter" })
 	engine.OutlineRoster(o, "listeners", &f.listeners, func(l *Listener) string {
 		return [...]string{Collision: "collision", Enter: "enter", Leave: "leave"}[l.event]
 	})
@@ -52,32 +52,33 @@ func (f flow) Outline(o *engine.Outline) {
 // Exchange implements engine.Storable.
 func (f flow) Exchange(r *checkpoint.Record) {
 	w := f.World
-	a := &Archive{world: w, departed: map[int]*Body{}, numbers: map[*Body]int{}}
-	if r.Shared = a; !r.Restoring() {
-		w.arrange()
+	a := &Archive{world: w, removed: map[int]*Body{}, numbers: map[*Body]int{}}
+	r.Shared = a
+	if !r.Restoring() {
+		w.layout.update()
 	}
 	a.exchangeSpace(r)
 	a.exchangePlanes(r)
 	bodies := a.exchangeBodies(r)
 	forces := a.exchangeForces(r)
 	a.exchangeEmitters(r)
-	engine.ExchangeRoster(w.Model, r, "listeners", "a callback for collisions or sensors", &w.listeners, nil)
+	engine.ExchangeRoster(w.model, r, "listeners", "a callback for collisions or sensors", &w.listeners, nil)
 
-	// Arranging disturbs the ties and the rotors, so they are restored after it.
+	// Updating the layout disturbs the constraints and the angular states, so they are restored after it.
 	r.Later(func() {
-		w.contacts, w.groups = nil, nil
-		w.moved()
-		w.rearrange()
-		w.arrange()
+		w.contacts.all, w.groups = nil, nil
+		w.noteMoved()
+		w.layout.invalidate()
+		w.layout.update()
 	})
-	a.exchangeTies(r, forces)
+	a.exchangeConstraints(r, forces)
 	for i, b := range a.bodies.Items {
-		b.exchangeRotor(bodies[i])
-		a.exchangeLinks(bodies[i], b)
+		b.exchangeAngular(bodies[i])
+		a.exchangeExtra(bodies[i], b)
 	}
 	checkpoint.Staged(r, &w.layout.spheresTurn, func(turn *bool) { r.Bool("spheres_turn", turn) })
-	checkpoint.Staged(r, &w.step.refit, func(refit *bool) { r.Bool("refit", refit) })
-	checkpoint.Staged(r, &w.step.pace, func(p *pace) {
+	checkpoint.Staged(r, &w.solver.needsFit, func(refit *bool) { r.Bool("refit", refit) })
+	checkpoint.Staged(r, &w.step.substeps, func(p *substeps) {
 		r.Count("halvings", &p.halvings)
 		r.Count("calm_steps", &p.calm)
 		r.Require(p.halvings <= mostHalvings && (p.halvings > 0 || p.calm == 0), "halvings")
@@ -85,46 +86,45 @@ func (f flow) Exchange(r *checkpoint.Record) {
 	checkpoint.Staged(r, &w.lastID, func(id *int) { r.Count("last_id", id) })
 	checkpoint.Staged(r, &w.removals, func(count *int) { r.Count("removals", count) })
 	checkpoint.Staged(r, &w.placed, func(placed *[]*Body) { a.referToLiving(r, "placed", placed) })
-	var unsettled error
+	var startFault error
 	if !r.Restoring() {
-		unsettled = w.settleOpening()
+		startFault = w.account.finishStart(w)
 	}
-	checkpoint.Staged(r, &w.account, func(account *account) {
-		account.opening, account.fault = nil, cmp.Or(account.fault, unsettled)
+	checkpoint.Staged(r, &w.account, func(account *energyAccount) {
+		account.pending = nil
+		account.fault = cmp.Or(account.fault, startFault)
 		account.exchange(r.Child("ledger"))
 	})
-	w.ExchangeStepper(r, w.main.stepper, func(stepper *integrate.Stepper) {
-		w.main.stepper, w.step.lead = stepper, leadOf(stepper.Method())
-	})
+	w.model.ExchangeStepper(r, w.main.stepper, w.step.useStepper)
 }
 
 func (a *Archive) exchangeSpace(r *checkpoint.Record) {
 	w := a.world
-	engine.ExchangeSetting(w.Model, r, &w.gravity, vecField(r, "gravity"))
-	engine.ExchangeSetting(w.Model, r, &w.ignored, func(ignored **[][2]string) {
+	engine.ExchangeSetting(w.model, r, &w.gravity, vecField(r, "gravity"))
+	engine.ExchangeSetting(w.model, r, &w.ignored, func(ignored **[][2]string) {
 		*ignored = new(**ignored)
 		checkpoint.List(r, "ignored", *ignored, func(r *checkpoint.Record, groups *[2]string) {
 			r.Text("group", &groups[0])
 			r.Text("other", &groups[1])
 		})
 	})
-	engine.ExchangeSetting(w.Model, r, &w.bounds, func(enclosure **enclosure) {
-		r, bounds := r.Child("bounds"), (*enclosure).Bounds
+	engine.ExchangeSetting(w.model, r, &w.bounds, func(setting **boundary) {
+		r, bounds := r.Child("bounds"), (*setting).def
 		r.Vec("min", &bounds.Min)
 		r.Vec("max", &bounds.Max)
 		checkpoint.Choice(r, "mode", &bounds.Mode, "bounce", "wrap", "clamp")
 		r.Number("restitution", &bounds.Restitution)
 		exchangeFriction(r, &bounds.Friction)
 		if r.Restoring() {
-			*enclosure = w.enclose(bounds)
+			*setting = newBoundary(w, bounds)
 		}
-		a.planes.Items = slices.Clone((*enclosure).walls)
+		a.planes.Items = slices.Clone((*setting).walls)
 	})
 }
 
 func (a *Archive) exchangePlanes(r *checkpoint.Record) {
 	w := a.world
-	planes, records := engine.ExchangeRoster(w.Model, r, "planes", "", &w.planes, func() *Plane { return &Plane{world: w} })
+	planes, records := engine.ExchangeRoster(w.model, r, "planes", "", &w.planes, func() *Plane { return &Plane{world: w} })
 	for i, r := range records {
 		planes[i].exchange(r)
 	}
@@ -132,7 +132,7 @@ func (a *Archive) exchangePlanes(r *checkpoint.Record) {
 }
 
 func (p *Plane) exchange(r *checkpoint.Record) {
-	engine.ExchangeSetting(p.world.Model, r, &p.def, func(def *PlaneDef) {
+	engine.ExchangeSetting(p.world.model, r, &p.def, func(def *PlaneDef) {
 		r.Text("name", &def.Name)
 		r.Vec("point", &def.Point)
 		r.Vec("normal", &def.Normal)
@@ -144,18 +144,19 @@ func (p *Plane) exchange(r *checkpoint.Record) {
 func (a *Archive) exchangeEmitters(r *checkpoint.Record) {
 	w := a.world
 	blank := func() *Emitter { return &Emitter{world: w} }
-	emitters, records := engine.ExchangeRoster(w.Model, r, "emitters", "", &w.emitters, blank)
+	emitters, records := engine.ExchangeRoster(w.model, r, "emitters", "", &w.emitters.roster, blank)
 	for i, e := range emitters {
 		a.exchangeEmitter(records[i], e)
 	}
 	index := checkpoint.Index[Emitter]{Items: emitters}
-	checkpoint.Staged(r, &w.emitting, func(emitting *[]*Emitter) {
+	checkpoint.Staged(r, &w.emitters.active, func(emitting *[]*Emitter) {
 		checkpoint.List(r, "emitting", emitting, func(r *checkpoint.Record, e **Emitter) {
-			if index.Refer(r, "emitter", e); r.Has("emitter") {
+			index.Refer(r, "emitter", e)
+			if r.Has("emitter") {
 				return
 			}
 			if r.Restoring() { // it was removed for good, and its bodies live on
-				*e = departed(w, blank())
+				*e = asRemoved(w, blank())
 			}
 			a.exchangeEmitter(r, *e)
 		})
@@ -164,21 +165,23 @@ func (a *Archive) exchangeEmitters(r *checkpoint.Record) {
 
 func (a *Archive) exchangeEmitterDef(r *checkpoint.Record, e *Emitter) {
 	w := a.world
-	engine.ExchangeSetting(w.Model, r, &e.def, func(setting **EmitterDef) {
+	engine.ExchangeSetting(w.model, r, &e.def, func(setting **EmitterDef) {
 		def := &EmitterDef{}
 		if *setting != nil {
 			*def = **setting
 		}
 		if !r.Restoring() && e.Alive() && def.Body.NewData != nil &&
-			(e.CreatedByCallback() || !sameFunction(def.Body.NewData, engine.Original(w.Model, &e.def).Body.NewData)) {
+			(e.CreatedByCallback() || !sameFunction(def.Body.NewData, engine.Original(w.model, &e.def).Body.NewData)) {
 			r.Fail(errors.New("a callback has given an emitter a body with data, which a checkpoint cannot hold; " +
 				"make the emitter in the script, with rate = 0, and let the callback set its rate"))
 		}
 		hasData := def.Body.NewData != nil
-		if r.Bool("has_data", &hasData); !hasData {
+		r.Bool("has_data", &hasData)
+		if !hasData {
 			def.Body.NewData = nil
 		} else if def.Body.NewData == nil && e.def != nil {
-			r.Fail(errors.New("the checkpoint is of another model: its emitter's bodies have data, and this model's do not; give the emitter that body first"))
+			r.Fail(errors.New("the checkpoint is of another model: its emitter's bodies have data, and this model's do not; " +
+				"give the emitter that body first"))
 		}
 		r.Vec("pos", &def.Pos)
 		r.Vec("vel", &def.Vel)
@@ -188,7 +191,8 @@ func (a *Archive) exchangeEmitterDef(r *checkpoint.Record, e *Emitter) {
 		r.Count("max", &def.Max)
 		def.Body.exchange(r.Child("body"))
 		r.Require(def.check(w) == nil, "emitters")
-		if *setting = def; e.def == nil {
+		*setting = def
+		if e.def == nil {
 			e.def = def
 		}
 	})
@@ -208,24 +212,26 @@ func (a *Archive) exchangeEmitter(r *checkpoint.Record, e *Emitter) {
 	r.Later(func() { e.since, e.due, e.made, e.removals, e.pool = since, due, made, removals, pool })
 }
 
-// departed makes a part one that has been removed for good.
-func departed[T engine.Part](w *World, part T) T {
-	new(engine.Roster[T]).Add(w.Model, part)
+// asRemoved makes a part one that has been removed for good.
+func asRemoved[T engine.Part](w *World, part T) T {
+	new(engine.Roster[T]).Add(w.model, part)
 	part.Core().Remove()
 	return part
 }
 
-func (a *account) exchange(r *checkpoint.Record) {
+func (a *energyAccount) exchange(r *checkpoint.Record) {
 	r.Number("start", &a.start)
-	for name, total := range map[string]*accumulator{"forces": &a.forces, "impacts": &a.impacts, "friction": &a.friction, "script": &a.script} {
-		r.Number(name, &total.sum)
-		r.Number(name+"_round_off", &total.lost)
+	totals := map[string]*numeric.Sum{"forces": &a.forces, "impacts": &a.impacts, "friction": &a.friction, "script": &a.script}
+	for name, total := range totals {
+		r.Number(name, &total.Rounded)
+		r.Number(name+"_round_off", &total.Lost)
 	}
 	var fault string
 	if a.fault != nil {
 		fault = a.fault.Error()
 	}
-	if r.Text("fault", &fault); fault == "" {
+	r.Text("fault", &fault)
+	if fault == "" {
 		a.fault = nil
 	} else {
 		a.fault = errors.New(fault)

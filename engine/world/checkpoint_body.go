@@ -15,34 +15,26 @@ func (b *Body) outline() string {
 	if b.world.started && b.start.traits != nil {
 		t = b.start.traits
 	}
-	shape := "a box"
 	switch {
 	case b.Transient():
 		return "a body"
-	case t.point():
-		shape = "a point"
-	case t.round():
-		shape = "a sphere"
-	case t.Length > 0:
-		shape = "a capsule"
+	case t.Name == "":
+		return fmt.Sprint("a ", t.shape.Kind())
 	}
-	if t.Name == "" {
-		return shape
-	}
-	return fmt.Sprintf("%s named %q", shape, t.Name)
+	return fmt.Sprintf("a %v named %q", t.shape.Kind(), t.Name)
 }
 
 func (a *Archive) exchangeBodies(r *checkpoint.Record) (records []*checkpoint.Record) {
 	w := a.world
-	a.bodies.Items, records = engine.ExchangeRoster(w.Model, r, "bodies", "", &w.bodies, w.blankBody)
-	var traits checkpoint.Index[Traits]
+	a.bodies.Items, records = engine.ExchangeRoster(w.model, r, "bodies", "", &w.bodies, a.blankBody)
+	var traits checkpoint.Index[builtTraits]
 	for _, b := range a.bodies.Items {
 		if traits.Place(b.traits) == 0 {
 			traits.Items = append(traits.Items, b.traits)
 		}
 	}
 	if r.Restoring() {
-		traits = checkpoint.Index[Traits]{}
+		traits = checkpoint.Index[builtTraits]{}
 	}
 	checkpoint.List(r, "traits", &traits.Items, a.exchangeTraits)
 	for i, b := range a.bodies.Items {
@@ -51,12 +43,16 @@ func (a *Archive) exchangeBodies(r *checkpoint.Record) (records []*checkpoint.Re
 		state.exchangeMotion(r)
 		traits.Refer(r, "traits", &state.traits)
 		r.Require(state.traits != nil, "traits")
-		r.Later(func() { b.id, b.state, b.links, b.row = id, state, nil, -1 })
+		r.Later(func() {
+			b.id, b.state = id, state
+			b.extra = nil
+			b.mainIndex = -1
+		})
 	}
 	return records
 }
 
-func (w *World) blankBody() *Body { return &Body{world: w, row: -1} }
+func (a *Archive) blankBody() *Body { return &Body{world: a.world, mainIndex: -1} }
 
 func (s *state) exchangeMotion(r *checkpoint.Record) {
 	r.Vec("pos", &s.pos)
@@ -64,12 +60,16 @@ func (s *state) exchangeMotion(r *checkpoint.Record) {
 	r.Require(s.pos.Finite() && s.vel.Finite(), "bodies")
 }
 
-func (a *Archive) exchangeTraits(r *checkpoint.Record, traits **Traits) {
-	if r.Restoring() {
-		*traits = new(Traits)
+func (a *Archive) exchangeTraits(r *checkpoint.Record, traits **builtTraits) {
+	if !r.Restoring() {
+		(*traits).exchange(r)
+		return
 	}
-	(*traits).exchange(r)
-	r.Require((*traits).check(a.world) == nil, "traits")
+	var def Traits
+	def.exchange(r)
+	built, err := def.build(a.world)
+	r.Require(err == nil, "traits")
+	*traits = &built
 }
 
 func (t *Traits) exchange(r *checkpoint.Record) {
@@ -78,9 +78,7 @@ func (t *Traits) exchange(r *checkpoint.Record) {
 	r.Text("color", &t.Color)
 	r.Number("mass", &t.Mass)
 	r.Number("charge", &t.Charge)
-	r.Number("radius", &t.Radius)
-	r.Number("length", &t.Length)
-	r.Vec("size", &t.Size)
+	t.Exchange(r)
 	r.Vec("inertia", &t.Inertia)
 	r.Number("restitution", &t.Restitution)
 	exchangeFriction(r, &t.Friction)
@@ -96,7 +94,8 @@ func (t *Traits) exchange(r *checkpoint.Record) {
 
 func exchangeFriction(r *checkpoint.Record, friction *float64) {
 	given := *friction != Unset
-	if r.Bool("has_friction", &given); given {
+	r.Bool("has_friction", &given)
+	if given {
 		r.Number("friction", friction)
 	} else {
 		*friction = Unset
@@ -112,21 +111,23 @@ func vecField(r *checkpoint.Record, name string) func(*vec.Vec3) {
 
 // Refer exchanges a reference to a body of the world, or nil, as some of a record's fields.
 func (a *Archive) Refer(r *checkpoint.Record, body **Body) {
-	if a.bodies.Refer(r, "body", body); r.Has("body") || r.Starting() {
+	a.bodies.Refer(r, "body", body)
+	if r.Has("body") || r.Starting() {
 		return
 	}
 	if *body != nil && a.numbers[*body] == 0 {
 		a.numbers[*body] = len(a.numbers) + 1
 	}
 	number := a.numbers[*body]
-	if r.Count("departed", &number); number == 0 {
+	r.Count("departed", &number)
+	if number == 0 {
 		return
 	}
 	if r.Restoring() {
-		if a.departed[number] == nil {
-			a.departed[number] = departed(a.world, a.world.blankBody())
+		if a.removed[number] == nil {
+			a.removed[number] = asRemoved(a.world, a.blankBody())
 		}
-		*body = a.departed[number]
+		*body = a.removed[number]
 	}
 	r.Count("id", &(*body).id)
 	(*body).exchangeMotion(r)
@@ -143,37 +144,37 @@ func (a *Archive) referToLiving(r *checkpoint.Record, name string, bodies *[]*Bo
 	checkpoint.List(r, name, bodies, a.referToSome)
 }
 
-func (b *Body) exchangeRotor(r *checkpoint.Record) {
-	saved := b.rotor
-	checkpoint.Optional(r, "rotor", &saved, func(r *checkpoint.Record, rotor *rotor) {
-		r.Number("rotation_w", &rotor.rotation.W)
-		r.Vec("rotation_v", &rotor.rotation.V)
-		r.Vec("angular_momentum", &rotor.momentum)
-		r.Vec("spin", &rotor.spin)
-		r.Bool("turns", &rotor.turns)
+func (b *Body) exchangeAngular(r *checkpoint.Record) {
+	saved := b.angular
+	checkpoint.Optional(r, "rotor", &saved, func(r *checkpoint.Record, angular *angularState) {
+		r.Number("rotation_w", &angular.rotation.W)
+		r.Vec("rotation_v", &angular.rotation.V)
+		r.Vec("angular_momentum", &angular.momentum)
+		r.Vec("spin", &angular.spin)
+		r.Bool("turns", &angular.turns)
 	})
 	r.Later(func() {
 		switch {
 		case saved != nil:
 			b.setAttitude(saved.attitude)
-			b.rotor.spin, b.rotor.turns = saved.spin, saved.turns
-		case b.rotor == nil || b.rotor.start == upright():
-			b.rotor = nil
+			b.angular.spin, b.angular.turns = saved.spin, saved.turns
+		case b.angular == nil || b.angular.start == upright():
+			b.angular = nil
 		default: // a reset has need of it
 			b.setAttitude(upright())
 		}
 	})
 }
 
-func (a *Archive) exchangeLinks(r *checkpoint.Record, b *Body) {
-	var saved *links
-	if b.links != nil && b.Alive() {
-		saved = new(*b.links)
+func (a *Archive) exchangeExtra(r *checkpoint.Record, b *Body) {
+	var saved *bodyExtra
+	if b.extra != nil && b.Alive() {
+		saved = new(*b.extra)
 	}
-	checkpoint.Optional(r, "links", &saved, func(r *checkpoint.Record, l *links) {
-		checkpoint.List(r, "ties", &l.ties, a.referToTie)
-		a.referToLiving(r, "inside", &l.inside)
-		r.Number("last_impact_speed", &l.lastSpeed)
+	checkpoint.Optional(r, "links", &saved, func(r *checkpoint.Record, l *bodyExtra) {
+		checkpoint.List(r, "ties", &l.constraints, a.referToConstraint)
+		a.referToLiving(r, "inside", &l.sensed)
+		r.Number("last_impact_speed", &l.lastImpactSpeed)
 		r.Vec("dent", &l.dent.depth)
 		r.Number("dent_time", &l.dent.time)
 		r.Count("trail_skip", &l.trail.skip)
@@ -183,6 +184,9 @@ func (a *Archive) exchangeLinks(r *checkpoint.Record, b *Body) {
 			r.Number("t", &point.time)
 			r.Bool("corner", &point.corner)
 		})
-		r.Later(func() { l.bonds, b.links = b.link().bonds, l })
+		r.Later(func() {
+			l.links = b.ensureExtra().links
+			b.extra = l
+		})
 	})
 }

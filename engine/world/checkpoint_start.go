@@ -19,16 +19,16 @@ func (f flow) DescribeStart(start *checkpoint.Start) {
 	}
 	counts := map[string]int{}
 	for _, force := range engine.ScriptParts(&w.forces) {
-		name := lawName(force.law())
+		name := forceName(force.def)
 		counts[name]++
 		start.Add(fmt.Sprint(name, " ", counts[name]), func(r *checkpoint.Record) {
-			engine.ExchangeSetting(w.Model, r, &force.setting, func(law **Law) { a.exchangeLaw(r, **law) })
+			engine.ExchangeSetting(w.model, r, &force.forceSetting, func(setting **forceSetting) { a.exchangeDef(r, (*setting).def) })
 		})
 	}
 	for i, plane := range engine.ScriptParts(&w.planes) {
 		start.Add(fmt.Sprint("plane ", i+1), plane.exchange)
 	}
-	for i, emitter := range engine.ScriptParts(&w.emitters) {
+	for i, emitter := range engine.ScriptParts(&w.emitters.roster) {
 		start.Add(fmt.Sprint("emitter ", i+1), func(r *checkpoint.Record) { a.exchangeEmitterDef(r, emitter) })
 	}
 }
@@ -44,11 +44,11 @@ func (a *Archive) StartLabel(i int) string {
 func (b *Body) describeStart(r *checkpoint.Record) {
 	b.start.exchangeMotion(r)
 	b.start.traits.exchange(r)
-	if b.rotor == nil {
+	if b.angular == nil {
 		return
 	}
-	r.Vec("angular_momentum", &b.rotor.start.momentum)
-	if rotation := b.rotor.start.rotation; rotation != upright().rotation {
+	r.Vec("angular_momentum", &b.angular.start.momentum)
+	if rotation := b.angular.start.rotation; rotation != upright().rotation {
 		orientation := r.Append("orientation")
 		orientation.Number("w", &rotation.W)
 		orientation.Vec("v", &rotation.V)

@@ -37,21 +37,21 @@ func (b *Body) Scale() vec.Vec3 { return vec.XYZ(1, 1, 1).Sub(b.dentNow()) }
 
 func (b *Body) dentNow() vec.Vec3 {
 	d := b.traits.Deform
-	if b.links == nil || d == (Deform{}) {
+	if b.extra == nil || d == (Deform{}) {
 		return vec.Vec3{}
 	}
-	return b.links.dent.depth.Scale(portable.Pow(1-d.Recovery, max(b.world.Time()-b.links.dent.time, 0)/d.Interval))
+	return b.extra.dent.depth.Scale(portable.Pow(1-d.Recovery, max(b.world.Time()-b.extra.dent.time, 0)/d.Interval))
 }
 
-// bruise leaves the marks of an impact: a dent, shared among the axes by the squares of the normal's components,
+// recordImpactForDrawing makes a dent, shared among the axes by the squares of the normal's components,
 // and a corner in the trail. b may be nil.
-func (b *Body) bruise(normal vec.Vec3, speed float64) {
+func (b *Body) recordImpactForDrawing(normal vec.Vec3, speed float64) {
 	if b == nil {
 		return
 	}
 	if d := b.traits.Deform; d != (Deform{}) {
 		depth := vec.XYZ(normal.X*normal.X, normal.Y*normal.Y, normal.Z*normal.Z).Scale(min(d.Softness*speed, 1-d.Least))
-		b.link().dent = dent{depth.Max(b.dentNow()), b.world.Time()}
+		b.ensureExtra().dent = dent{depth.Max(b.dentNow()), b.world.Time()}
 	}
 	b.extendTrail(true)
 }

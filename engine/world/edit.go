@@ -4,63 +4,78 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// This file has every way in which a user changes a world. Each edit enters the ledger, and one made
-// inside a step cuts it there: for the bodies concerned where that can be told, else for all.
+// Every change that a user makes goes through editAll or editBody. It enters the ledger, and one made
+// inside a step cuts the step there: for the bodies concerned where that can be told, else for all.
 
 var errEvaluating = errors.New("a force function must not change the world, because the integrator calls it at trial states; " +
 	`return the force, and make changes in world:on("update", …)`)
 
-// writable refuses an edit during an evaluation, and fails the evaluation in case the refusal is ignored.
-func (w *World) writable() error {
-	if err := w.freeze.refuse(); err != nil {
-		return err
-	}
-	if w.stage == nil && w.Watching() {
-		return errors.New("a function that is recorded or watched must not change the world; change it in the callback of an event, such as at() or when()")
-	}
-	if w.stage == nil {
-		return w.BeforeChange()
-	}
-	w.stage.fault = errEvaluating
-	return errEvaluating
+// readOnly is a time during which the world refuses edits.
+type readOnly struct{ reason, fault error }
+
+// Frozen runs look with every edit of the world refused for the given reason, which is also
+// the result if look ignores a refusal.
+func (w *World) Frozen(reason error, look func() error) error {
+	outer := w.readOnly
+	defer func() { w.readOnly = outer }()
+	w.readOnly = readOnly{reason: reason}
+	err := look()
+	return cmp.Or(err, w.readOnly.fault)
 }
 
-// changeLaw makes a change that concerns every body. energy, if not nil, is the potential energy that it may alter.
-func (w *World) changeLaw(energy func() (float64, error), change func()) error {
-	if err := w.writable(); err != nil {
+// checkWritable comes before every edit. It fails an evaluation in progress too, in case the refusal is ignored.
+func (w *World) checkWritable() error {
+	w.readOnly.fault = w.readOnly.reason
+	switch {
+	case w.readOnly.reason != nil:
+		return w.readOnly.reason
+	case w.evaluating != nil:
+		w.evaluating.fault = errEvaluating
+		return errEvaluating
+	case w.model.Watching():
+		return errors.New("a function that is recorded or watched must not change the world; " +
+			"change it in the callback of an event, such as at() or when()")
+	}
+	return w.model.BeforeChange()
+}
+
+// editAll makes a change that concerns every body. energy, if not nil, is the potential energy that it may alter.
+func (w *World) editAll(energy func() (float64, error), change func()) error {
+	if err := w.checkWritable(); err != nil {
 		return err
 	}
-	w.abandonStep()
-	w.byScript(energy, change)
-	w.rearrange()
+	w.step.abandon()
+	w.bookEdit(energy, change)
+	w.layout.invalidate()
 	return nil
 }
 
-// changeBody makes a change to one body's state, which either moves its outline or only sets it going.
-func (w *World) changeBody(b *Body, moved bool, energy func() (float64, error), change func()) error {
-	if err := cmp.Or(w.writable(), w.checkOwn(b)); err != nil {
+// editBody makes a change to one body's state, which either moves its outline or only sets it going.
+func (w *World) editBody(b *Body, moved bool, energy func() (float64, error), change func()) error {
+	if err := cmp.Or(w.checkWritable(), w.checkOwn(b)); err != nil {
 		return err
 	}
-	if !b.moves() || b.hasTie((*tie).isRigid) {
-		w.abandonStep()
+	if !b.moves() || b.hasConstraint((*constraintState).isPermanent) {
+		w.step.abandon()
 	}
-	w.PartChanged(b.Core())
-	w.touch(b)
-	for i := b.tieCount() - 1; i >= 0; i-- {
-		if t := b.links.ties[i]; !t.isRigid() && (moved || !t.rough) {
-			w.release(t) // if it still holds, it will be found again
+	w.model.PartChanged(b.Core())
+	w.paths.freeze(b)
+	for i := len(b.constraints()) - 1; i >= 0; i-- {
+		if c := b.constraints()[i]; !c.isPermanent() && (moved || !c.hasManifold) {
+			w.contacts.release(c) // if it still holds, it will be found again
 		}
 	}
 	if !b.moves() {
-		w.releaseAll(func(t *tie) bool { return t.a == b || t.b == b })
+		w.contacts.releaseAll(func(c *constraintState) bool { return c.a == b || c.b == b })
 	}
-	w.byScript(energy, change)
-	for i := range b.tieCount() {
-		if t := b.links.ties[i]; t.rough {
-			w.refresh(t)
+	w.bookEdit(energy, change)
+	for _, c := range b.constraints() {
+		if c.hasManifold {
+			w.workers.main.refreshManifold(c)
 		}
 	}
 	w.noteEdit()
@@ -69,33 +84,41 @@ func (w *World) changeBody(b *Body, moved bool, energy func() (float64, error), 
 
 func (w *World) noteEdit() {
 	w.revision++
-	w.step.smooth, w.step.refit, w.step.disturbed = false, true, true
+	w.solver.needsFit = true
+	w.step.edited = true
+	w.step.interrupt()
 }
 
-// isLoose reports whether changeBody would have nothing to refuse, and nothing to do but the change.
-func (b *Body) isLoose() bool {
+// isFreelyEditable reports whether editBody would have nothing to refuse, and nothing to do but the change.
+func (b *Body) isFreelyEditable() bool {
 	w := b.world
-	return w.stage == nil && w.step.curve == nil && w.freeze.reason == nil && !w.Watching() && w.started &&
-		b.Alive() && !b.traits.Fixed && b.links == nil && b.rotor == nil
+	return w.evaluating == nil && w.step.phase != traced && w.readOnly.reason == nil && !w.model.Watching() && w.started &&
+		b.Alive() && !b.traits.Fixed && b.extra == nil && b.angular == nil
 }
 
-// admit enters a new body in the world, and in the step if one is in progress.
-func (w *World) admit(b *Body) {
-	if !b.moves() || b.traits.Sensor || rubs(b.traits.Friction) && !w.layout.spheresTurn || !w.layout.pairsPossible() && w.couldCollide(b) {
-		w.abandonStep()
+// enter puts a new body in its world, and in the step if one is in progress.
+func (b *Body) enter() {
+	w := b.world
+	if !w.layout.admits(b) {
+		w.step.abandon()
 	}
-	w.byScript(b.energy, func() {
-		w.bodies.Add(w.Model, b)
+	w.bookEdit(b.energy, func() {
+		w.bodies.Add(w.model, b)
 		w.groups.enter(b)
-		w.join(b)
-		w.place(b)
+		if w.step.active() {
+			w.layout.add(b)
+			w.paths.add(b)
+			w.detector.bounds = append(w.detector.bounds, broadphase.Swept{})
+		}
+		b.notePlaced()
 	})
-	w.rearrange()
+	w.layout.invalidate()
 }
 
-// place has the next step check that a body is somewhere that it can be.
-func (w *World) place(b *Body) {
-	w.nearby.placed(b)
+// notePlaced has the next step check that the body is somewhere that it can be.
+func (b *Body) notePlaced() {
+	w := b.world
+	w.nearby.noteChanged(b)
 	if last := len(w.placed) - 1; last < 0 || w.placed[last] != b {
 		w.placed = append(w.placed, b)
 	}
@@ -109,43 +132,44 @@ func (b *Body) Remove() {
 	}
 	// A refusal has already failed the evaluation that asked.
 	w := b.world
-	_ = w.changeBody(b, true, b.energy, func() {
-		w.leave(b)
+	_ = w.editBody(b, true, b.energy, func() {
+		w.paths.remove(b)
 		w.removals++
 		b.Handle.Remove()
 	})
-	w.rearrange()
+	w.layout.invalidate()
 }
 
 // SetPos moves the body.
 func (b *Body) SetPos(pos vec.Vec3) error {
 	w := b.world
-	if err := checkMotion(pos, vec.Vec3{}, false); err != nil || w.stage == nil && pos == b.Pos() {
+	if err := checkMotion(pos, vec.Vec3{}, false); err != nil || w.evaluating == nil && pos == b.Pos() {
 		return err
 	}
-	return w.changeBody(b, true, b.energy, func() {
-		w.doubleMove.note(b, pos)
-		b.pos = w.bounds.wrap(w.flatten("pos", pos))
-		w.place(b)
+	return w.editBody(b, true, b.energy, func() {
+		w.misuse.noteMove(b, pos)
+		b.pos = w.bounds.Wrap(w.misuse.flatten(w, "pos", pos))
+		b.notePlaced()
 	})
 }
 
 // SetVel sets the velocity.
 func (b *Body) SetVel(vel vec.Vec3) error {
 	w := b.world
-	if b.isLoose() && vel.Finite() { // Rules steer thousands of bodies a frame.
-		vel = w.flatten("vel", vel)
+	if b.isFreelyEditable() && vel.Finite() { // Rules steer thousands of bodies a frame.
+		vel = w.misuse.flatten(w, "vel", vel)
 		if vel != b.vel {
-			w.account.script.add(b.traits.Mass*vel.Len2()/2 - b.traits.Mass*b.vel.Len2()/2)
+			w.account.script.Add(b.traits.Mass*vel.Len2()/2 - b.traits.Mass*b.vel.Len2()/2)
 			b.vel = vel
 			w.noteEdit()
 		}
 		return nil
 	}
-	if err := checkMotion(vec.Vec3{}, vel, b.traits.Fixed); err != nil || w.stage == nil && vel == b.Vel() {
+	if err := checkMotion(vec.Vec3{}, vel, b.traits.Fixed); err != nil || w.evaluating == nil && vel == b.Vel() {
 		return err
 	}
-	return w.changeBody(b, false, func() (float64, error) { return b.kineticEnergy(), nil }, func() { b.vel = w.flatten("vel", vel) })
+	kinetic := func() (float64, error) { return b.kineticEnergy(), nil }
+	return w.editBody(b, false, kinetic, func() { b.vel = w.misuse.flatten(w, "vel", vel) })
 }
 
 // Impulse changes the momentum. It does nothing to a fixed body.
@@ -156,36 +180,38 @@ func (b *Body) Impulse(impulse vec.Vec3) error {
 // SetTraits changes the body. One that becomes fixed stops.
 func (b *Body) SetTraits(traits Traits) error {
 	w, before := b.world, b.traits
-	if err := cmp.Or(w.writable(), w.checkOwn(b), traits.check(w)); err != nil || traits == *before {
+	next, invalid := traits.build(w)
+	if err := cmp.Or(w.checkWritable(), w.checkOwn(b), invalid); err != nil || traits == before.Traits {
 		return err
 	}
-	if traits.Matter == before.Matter {
-		w.PartChanged(b.Core())
-		b.traits, w.layout.current = &traits, w.layout.current && traits.Trail == before.Trail
+	if next.Matter == before.Matter {
+		w.model.PartChanged(b.Core())
+		b.traits = &next
+		w.layout.current = w.layout.current && next.Trail == before.Trail
 		return nil
 	}
 	// These decide what the step has to look for, or what the body is linked to.
-	if traits.Fixed != before.Fixed || traits.Sensor != before.Sensor || traits.Ghost != before.Ghost ||
-		traits.Group != before.Group || traits.point() != before.point() || traits.round() != before.round() ||
-		traits.Friction != before.Friction {
-		w.abandonStep()
+	if next.Fixed != before.Fixed || next.Sensor != before.Sensor || next.Ghost != before.Ghost || next.Group != before.Group ||
+		next.isPoint() != before.isPoint() || next.shape.IsRound() != before.shape.IsRound() || next.Friction != before.Friction {
+		w.step.abandon()
 	}
-	defer w.rearrange()
-	return w.changeBody(b, true, b.energy, func() {
+	defer w.layout.invalidate()
+	return w.editBody(b, true, b.energy, func() {
 		spin := b.Spin()
-		if b.traits = &traits; traits.Fixed {
+		b.traits = &next
+		if next.Fixed {
 			b.vel = vec.Vec3{}
 		}
-		if !traits.canTurn() {
+		if !next.canTurn() {
 			spin = vec.Vec3{}
 		}
-		if b.rotor != nil {
-			b.setSpinning(b.rotor.rotation, spin)
+		if b.angular != nil {
+			b.setRotationAndSpin(b.angular.rotation, spin)
 		}
-		if traits.Fixed != before.Fixed {
-			w.place(b)
+		if next.Fixed != before.Fixed {
+			b.notePlaced()
 		}
-		w.nearby.placed(b)
+		w.nearby.noteChanged(b)
 		w.groups.enter(b)
 	})
 }

@@ -52,14 +52,21 @@ type particle struct {
 	born float64
 }
 
+// emitterSet is a world's emitters.
+type emitterSet struct {
+	world  *World
+	roster engine.Roster[*Emitter]
+	active []*Emitter // with those removed whose bodies live on
+}
+
 // AddEmitter adds an emitter.
 func (w *World) AddEmitter(def EmitterDef) (*Emitter, error) {
-	if err := cmp.Or(w.writable(), def.check(w)); err != nil {
+	if err := cmp.Or(w.checkWritable(), def.check(w)); err != nil {
 		return nil, err
 	}
 	e := &Emitter{world: w, def: &def, since: w.Time()}
-	w.emitters.Add(w.Model, e)
-	w.emitting = append(w.emitting, e)
+	w.emitters.roster.Add(w.model, e)
+	w.emitters.active = append(w.emitters.active, e)
 	return e, nil
 }
 
@@ -72,7 +79,8 @@ func (d *EmitterDef) check(w *World) error {
 	case !(d.Spread >= 0 && d.Spread <= math.Pi):
 		return fmt.Errorf("spread is an angle in radians from 0 to π, not %g; for degrees use math.rad", d.Spread)
 	}
-	return cmp.Or(checkNonNegative("rate", d.Rate), d.Body.check(w), checkMotion(d.Pos, d.Vel, d.Body.Fixed))
+	_, invalid := d.Body.build(w)
+	return cmp.Or(checkNonNegative("rate", d.Rate), invalid, checkMotion(d.Pos, d.Vel, d.Body.Fixed))
 }
 
 // Def describes the emitter.
@@ -81,13 +89,14 @@ func (e *Emitter) Def() EmitterDef { return *e.def }
 // SetDef changes the emitter from now on. A new Lifetime also holds for the bodies already made.
 func (e *Emitter) SetDef(def EmitterDef) error {
 	w := e.world
-	if err := cmp.Or(w.writable(), def.check(w)); err != nil {
+	if err := cmp.Or(w.checkWritable(), def.check(w)); err != nil {
 		return err
 	}
 	if def.Rate != e.def.Rate {
-		e.since, e.due = w.Time(), e.due+e.def.Rate*(w.Time()-e.since)
+		e.due += e.def.Rate * (w.Time() - e.since)
+		e.since = w.Time()
 	}
-	engine.Set(w.Model, &e.def, &def)
+	engine.Set(w.model, &e.def, &def)
 	return nil
 }
 
@@ -105,24 +114,25 @@ func (e *Emitter) nextDeath() float64 {
 	return e.pool[0].born + e.def.Lifetime
 }
 
-// nextEmission is the emitter that is next to make or remove a body, and the offset at which it will.
-func (w *World) nextEmission() (next *Emitter, at float64) {
+// next is the emitter that is next to make or remove a body, and the offset at which it will.
+func (s *emitterSet) next() (next *Emitter, at float64) {
+	w := s.world
 	at = math.Inf(1)
-	for _, e := range w.emitting {
+	for _, e := range s.active {
 		if offset := max(min(e.nextBirth(), e.nextDeath())-w.step.frame.Start, w.step.now); offset < at {
 			next, at = e, offset
 		}
 	}
 	// What round-off alone puts to one side of the frame's end is done there, or a steady count would flicker.
-	if frame := w.step.frame; math.Abs(at-frame.Length) <= w.TimeTolerance() {
+	if frame := w.step.frame; math.Abs(at-frame.Length) <= w.model.TimeTolerance() {
 		at = frame.Length
 	}
 	return next, at
 }
 
-// emit makes and removes all the bodies that are due at the present offset, since the frame may end there.
-func (w *World) emit(now float64) error {
-	for e, at := w.nextEmission(); at <= now; e, at = w.nextEmission() {
+// emitUntil makes and removes all the bodies that are due at the present offset, since the frame may end there.
+func (s *emitterSet) emitUntil(now float64) error {
+	for e, at := s.next(); at <= now; e, at = s.next() {
 		if err := e.act(); err != nil {
 			return err
 		}
@@ -130,7 +140,7 @@ func (w *World) emit(now float64) error {
 	return nil
 }
 
-// act does what nextEmission announced.
+// act does what is due: it makes a body, or removes the oldest.
 func (e *Emitter) act() error {
 	const mostPerFrame = 1e6
 	w, birth := e.world, e.nextBirth()
@@ -139,12 +149,15 @@ func (e *Emitter) act() error {
 			"lower the rate and let each body stand for many, or use a smaller dt", e.def.Rate, e.def.Rate*w.DT(), mostPerFrame)
 	}
 	if birth < e.nextDeath() && len(e.pool) >= e.def.Max && e.removals != w.removals {
-		e.pool, e.removals = slices.DeleteFunc(e.pool, func(p particle) bool { return !p.Alive() }), w.removals
+		e.pool = slices.DeleteFunc(e.pool, func(p particle) bool { return !p.Alive() })
+		e.removals = w.removals
 	}
 	if birth >= e.nextDeath() || len(e.pool) >= e.def.Max {
 		before := w.removals
 		e.pool[0].Remove()
-		e.pool[0], e.pool, e.removals = particle{}, e.pool[1:], e.removals+w.removals-before
+		e.pool[0] = particle{}
+		e.pool = e.pool[1:]
+		e.removals += w.removals - before
 		return nil
 	}
 	def := BodyDef{Traits: e.def.Body.Traits, Pos: e.def.Pos, Vel: e.launch()}
@@ -153,7 +166,8 @@ func (e *Emitter) act() error {
 	}
 	b, err := w.AddBody(def)
 	if err == nil {
-		e.made, e.pool = e.made+1, append(e.pool, particle{b, birth})
+		e.made++
+		e.pool = append(e.pool, particle{b, birth})
 		b.extendTrail(true)
 	}
 	return err
@@ -169,7 +183,8 @@ func (e *Emitter) launch() vec.Vec3 {
 	if e.world.flat {
 		return vel.Rotate(spread*(2*random.Float64()-1), across)
 	}
-	if across = vel.Cross(across); across == (vec.Vec3{}) {
+	across = vel.Cross(across)
+	if across == (vec.Vec3{}) {
 		across = vec.XY(1, 0)
 	}
 	// Equal areas of the cap have equal ranges of sin²(θ/2).
@@ -177,15 +192,16 @@ func (e *Emitter) launch() vec.Vec3 {
 	return vel.Rotate(tilt, across).Rotate(2*math.Pi*random.Float64(), vel)
 }
 
-func (w *World) rewindEmitters() {
-	w.emitters.Rewind()
-	w.emitting = append(w.emitting[:0], w.emitters.Live()...)
-	for _, e := range w.emitting {
-		e.since, e.due, e.made, e.pool = 0, 0, 0, nil
+func (s *emitterSet) rewind() {
+	s.roster.Rewind()
+	s.active = append(s.active[:0], s.roster.Live()...)
+	for _, e := range s.active {
+		e.since, e.due, e.made = 0, 0, 0
+		e.pool = nil
 	}
 }
 
-// retireEmitters forgets the removed emitters whose last bodies have gone.
-func (w *World) retireEmitters() {
-	w.emitting = slices.DeleteFunc(w.emitting, func(e *Emitter) bool { return !e.Alive() && math.IsInf(e.nextDeath(), 1) })
+// retire forgets the removed emitters whose last bodies have gone.
+func (s *emitterSet) retire() {
+	s.active = slices.DeleteFunc(s.active, func(e *Emitter) bool { return !e.Alive() && math.IsInf(e.nextDeath(), 1) })
 }

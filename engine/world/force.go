@@ -1,54 +1,101 @@
 package world
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/simsh/simsh/engine"
 )
 
-// Law is a kind of force with its settings, such as Drag or Spring. Each is a struct in a file of its own.
-type Law interface {
-	check(w *World) error
-	nature() nature
-	// apply adds the forces on the stage's bodies.
-	apply(s *stage) error
-	// potential is the law's potential energy: all of it, or if only is not nil the terms that involve that body.
-	potential(w *World, only *Body) (float64, error)
+// ForceDef describes a force. It is a Law or a Constraint.
+type ForceDef interface {
+	// Validate says why it cannot act in a world, or is nil.
+	Validate(w *World) error
+	Flags() Flags
 }
 
-// ForceDef describes a force.
-type ForceDef = Law
+// Law is a force that is a function of the state, such as Drag or Spring.
+// A checkpoint cannot hold a law of your own; for that, use Custom.
+type Law interface {
+	ForceDef
+	// Apply adds the forces on the stage's bodies. It is called at trial states, so it must not change the world.
+	Apply(s *Stage) error
+	// PotentialEnergy is all of the law's, or if only is not nil the terms that involve that body.
+	PotentialEnergy(w *World, only *Body) (float64, error)
+}
 
-// nature is what the stepping may not assume of a law.
-type nature uint8
+// PairLaw is a Law between every two of the bodies that it includes. An impact of one of them cuts the step for all.
+type PairLaw interface {
+	Law
+	Includes(b *Body) bool
+}
 
+// Flags say what the stepping may not assume of a force. One that is left out gives wrong results.
+type Flags uint8
+
+// The flags.
 const (
-	usesVelocity nature = 1 << iota
-	doesWork            // that no potential accounts for
-	scripted            // it calls the user's code, which may depend on anything
-	twists              // it can apply a torque
-	magnetic            // it turns velocities without doing work
+	UsesVelocity  Flags = 1 << iota // it reads a velocity or a spin
+	DoesWork                        // that its potential energy does not account for
+	Scripted                        // it depends on variables that a callback may change
+	AppliesTorque                   // so spheres must be able to turn
+	Gyroscopic                      // it turns velocities without doing work, as a magnetic force does
 )
 
-// Force is a law at work in a world.
+// Force is a ForceDef at work in a world.
 type Force struct {
 	engine.Handle
-	world   *World
-	setting *Law // a pointer, so that it can be compared
-	rigid   tie  // of a rod or a joint
+	*forceSetting
+	world *World
+	state constraintState // of a rod or a joint
 }
 
-// AddForce makes a law act.
-func (w *World) AddForce(law Law) (*Force, error) {
-	f := &Force{world: w, setting: &law}
-	if err := law.check(w); err != nil {
+// forceSetting is a definition with what the stepping needs to know of it, which is asked once.
+type forceSetting struct {
+	def        ForceDef
+	flags      Flags
+	law        Law // one of these two is nil
+	constraint Constraint
+	constraintProperties
+	pairLaw PairLaw // or nil
+	ends    Ends    // zero unless it links two things
+}
+
+func newForceSetting(def ForceDef) *forceSetting {
+	s := &forceSetting{def: def, flags: def.Flags()}
+	s.law, _ = def.(Law)
+	s.pairLaw, _ = def.(PairLaw)
+	s.constraint, _ = def.(Constraint)
+	if s.constraint != nil {
+		s.constraintProperties = s.constraint.properties()
+	}
+	if link, isLink := def.(interface{ linkEnds() Ends }); isLink {
+		s.ends = link.linkEnds()
+	}
+	return s
+}
+
+func (s *forceSetting) validate(w *World) error {
+	if s.law == nil && s.constraint == nil {
+		return fmt.Errorf("%T is neither a Law nor a Constraint; give it the methods Apply and PotentialEnergy", s.def)
+	}
+	return s.def.Validate(w)
+}
+
+func (s *forceSetting) isLink() bool { return s.ends.A != nil }
+
+// AddForce makes a law or a constraint act.
+func (w *World) AddForce(def ForceDef) (*Force, error) {
+	f := &Force{world: w, forceSetting: newForceSetting(def)}
+	if err := f.validate(w); err != nil {
 		return nil, err
 	}
-	add := func() {
-		w.forces.Add(w.Model, f)
+	err := w.editAll(f.energy, func() {
+		w.forces.Add(w.model, f)
 		w.layout.indexForce(f)
-	}
-	if err := w.changeLaw(f.energy, add); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	return f, nil
@@ -63,115 +110,52 @@ func (w *World) Forces() []*Force {
 func (f *Force) World() *World { return f.world }
 
 // Def describes the force.
-func (f *Force) Def() ForceDef { return f.law() }
-
-func (f *Force) law() Law { return *f.setting }
+func (f *Force) Def() ForceDef { return f.def }
 
 // SetDef changes the force.
-func (f *Force) SetDef(law Law) error {
-	w := f.world
-	if err := law.check(w); err != nil {
+func (f *Force) SetDef(def ForceDef) error {
+	w, next := f.world, newForceSetting(def)
+	if err := cmp.Or(next.validate(w), w.checkWritable()); err != nil {
 		return err
 	}
-	if err := f.reel(law); err != nil {
-		return err
-	}
-	return w.changeLaw(f.energy, func() {
-		w.releaseAll(func(t *tie) bool { return t.bond == f })
-		if old, was := f.law().(Joint); was && !old.anchoredAs(law) {
-			f.rigid.angle = 0
+	if next.constraint != nil {
+		if err := next.constraint.replace(f); err != nil {
+			return err
 		}
-		joined := f.pairing()
-		engine.Set(w.Model, &f.setting, &law)
-		w.layout.forcesCurrent = w.layout.forcesCurrent && f.pairing() == joined
+	}
+	return w.editAll(f.energy, func() {
+		w.contacts.releaseAll(func(c *constraintState) bool { return c.link == f })
+		if next.ends.A != f.ends.A || next.ends.B != f.ends.B {
+			w.layout.forcesCurrent = false
+		}
+		engine.Set(w.model, &f.forceSetting, next)
 	})
 }
 
-// Alive reports whether the force acts. A spring, rod or rope goes with either of its bodies.
+// Alive reports whether the force acts. A spring, rod, rope or joint goes with either of its bodies.
 func (f *Force) Alive() bool {
-	ends := f.pairing()
-	return f.Handle.Alive() && (ends.a == nil || ends.a.Alive()) && (ends.b == nil || ends.b.Alive())
+	a, b := f.ends.A, f.ends.B
+	return f.Handle.Alive() && (a == nil || a.Alive()) && (b == nil || b.Alive())
 }
 
 // Remove stops the force.
-func (f *Force) Remove() { _ = f.world.changeLaw(f.energy, f.Handle.Remove) }
+func (f *Force) Remove() { _ = f.world.editAll(f.energy, f.Handle.Remove) }
 
-func (f *Force) energy() (float64, error) {
-	if !f.Alive() {
+// pairing is what the force links, or nothing.
+func (f *Force) pairing() pairing {
+	if !f.isLink() {
+		return pairing{}
+	}
+	return pairing{a: f.ends.A, b: f.ends.B, link: f}
+}
+
+func (f *Force) energy() (float64, error) { return f.potentialEnergy(nil) }
+
+func (f *Force) potentialEnergy(only *Body) (float64, error) {
+	if f.law == nil || !f.Alive() {
 		return 0, nil
 	}
-	return f.law().potential(f.world, nil)
+	return f.law.PotentialEnergy(f.world, only)
 }
 
-func (f *Force) rewind() { f.rigid = tie{} }
-
-// Selection says which bodies a force acts on. The zero value is all of them.
-type Selection struct {
-	group  string
-	bodies []*Body
-	listed map[*Body]bool
-}
-
-// Group selects the bodies of a group, including those that join it later.
-func Group(name string) Selection { return Selection{group: name} }
-
-// Only selects the given bodies.
-func Only(bodies ...*Body) Selection {
-	s := Selection{listed: make(map[*Body]bool, len(bodies))}
-	for _, b := range bodies {
-		if !s.listed[b] {
-			s.listed[b], s.bodies = true, append(s.bodies, b)
-		}
-	}
-	return s
-}
-
-// Group is the name given to the function Group, or "".
-func (s Selection) Group() string { return s.group }
-
-// Bodies is the list given to Only, and whether there was one.
-func (s Selection) Bodies() ([]*Body, bool) { return slices.Clone(s.bodies), s.listed != nil }
-
-// Has reports whether the body is in the world and selected.
-func (s Selection) Has(b *Body) bool {
-	if s.listed != nil {
-		return s.listed[b] && b.Alive()
-	}
-	return (s.group == "" || s.group == b.traits.Group) && b.Alive()
-}
-
-func (s Selection) check(w *World) error {
-	for _, b := range s.bodies {
-		if b.world != w {
-			return w.checkOwn(b)
-		}
-	}
-	return nil
-}
-
-// among is a short list that holds every selected one of the given bodies, and perhaps others.
-func (s Selection) among(bodies []*Body) []*Body {
-	if s.listed != nil && len(s.bodies) < len(bodies) {
-		return s.bodies
-	}
-	return bodies
-}
-
-// sum adds up a quantity over the selected bodies that move, or just takes it from only if that is not nil.
-func (s Selection) sum(w *World, only *Body, quantity func(*Body) (float64, error)) (float64, error) {
-	bodies := []*Body{only}
-	if only == nil {
-		bodies = s.among(w.bodies.Live())
-	}
-	var total accumulator
-	for _, b := range bodies {
-		if b.moves() && s.Has(b) {
-			term, err := quantity(b)
-			if err != nil {
-				return 0, err
-			}
-			total.add(term)
-		}
-	}
-	return total.value(), nil
-}
+func (f *Force) rewind() { f.state = constraintState{} }

@@ -5,212 +5,239 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/internal/geometry"
+	"github.com/simsh/simsh/engine/internal/impact"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-const (
-	// restShare: a rebound slower than this share of the speed that the pair gains in a frame ends the bouncing.
-	// A ball then comes to rest within a few thousandths of a frame of the true time.
-	restShare = 1e-3
-	// clatterShare is the same for a body with corners that is turning, whose last impacts are too many to follow.
-	clatterShare = 0.25
-	// crowdContacts is the number of contacts beyond which a pile is a crowd. A crowd takes slow inelastic
-	// impacts together at the end of the step, since one at a time they would never end.
-	crowdContacts = 32
-	// mostImpacts is the most that one body may have in a step, and mostAtInstant the most with no time between.
-	mostImpacts, mostAtInstant = 20_000_000, 200_000
-)
+// impactResolver handles the detector's events as they come due.
+type impactResolver struct {
+	world    *World
+	trial    constraintState // the contact of the last pairing measured
+	island   island          // of the last impact
+	solver   impact.Solver
+	changes  [3]constraint.Motion // of an impact between two free bodies, by node
+	deferred []collision          // resolved at the end of the step, and yet to be reported
+	urgent   []bool               // by contact, in resolveAhead
 
-// meeting is a pairing at the present moment.
-type meeting struct {
-	gap      geometry.Gap
-	closing  float64 // speed
-	still    float64 // the speed that counts as none
-	pressing float64 // the acceleration of closing
-	pull     float64 // the larger of the two accelerations and gravity
+	events    int     // in this step
+	instant   float64 // the offset of the last one
+	atInstant int     // events at that offset
+}
+
+// collision is an impact as the user is told of it.
+type collision struct {
+	pairing
+	normal, point    vec.Vec3 // the point is given only for a manifold
+	closing, impulse float64
+}
+
+// approach is a pairing that touches, at the present moment.
+type approach struct {
+	gap          geometry.Gap
+	closing      float64 // speed
+	restSpeed    float64 // the speed that counts as none
+	pressing     float64 // the acceleration of closing
+	acceleration float64 // the largest of that, the bodies' own and gravity
 	// plunging is set if the centres would close by much of their size in a step. A lasting contact follows only
 	// the corners that are near, so the pair must not be left to one.
 	plunging bool
 }
 
-// restShare is the one that applies to a pairing in the given poses.
-func (p pairing) restShare(a, b *pose) float64 {
-	const slight = 1e-9 // of the speed
-	if p.a.swirl(a)+p.b.swirl(b) > slight*(sumAbs(a.Linear)+sumAbs(b.Linear)) {
-		return clatterShare
-	}
-	return restShare
-}
+func (r *impactResolver) resetCounts() { r.events, r.atInstant = 0, 0 }
 
-// meet looks at a pairing that touches. For a rough one it fills w.trialTie with the points that do, and describes
-// the one that is closing fastest.
-func (w *World) meet(p pairing) (m meeting) {
-	var acceleration [2]vec.Vec3
-	for i, b := range p.bodies() {
-		if b.moves() {
-			acceleration[i] = w.accelerationOf(b)
-		}
+// handle does what has come due.
+func (r *impactResolver) handle(e happening) error {
+	w := r.world
+	if w.step.now != r.instant {
+		r.instant = w.step.now
+		r.atInstant = 0
 	}
-	a, b := w.posesOf(p)
-	relative, trial := a.Linear.Sub(b.Linear), &w.trialTie
-	*trial = tie{pairing: p, rough: p.isRough(), points: trial.points[:0], loads: trial.loads[:0], aims: trial.aims}
-	var bend float64
-	if p.isPlain() {
-		m.gap = w.gap(p, a.pos, b.pos)
-		m.closing, bend = -m.gap.Normal.Dot(relative), m.gap.Bend(relative)
-	}
-	if p.bond != nil && !p.isPlain() {
-		taut := &w.axesOf(trial, a, b, smooth)[0]
-		m.gap, m.closing, bend = geometry.Gap{Width: taut.gap, Normal: taut.Linear}, -taut.Along(&a.Motion, &b.Motion), taut.bend
-	}
-	if trial.rough {
-		const together = 1e-7 // of the size: corners this near to touching land together
-		w.findPoints(trial, a, b, together*p.size()+w.slop(p, a.pos, relative)+max(m.gap.Width, 0))
-		for i, axis := range w.axesOf(trial, a, b, pressing) {
-			if closing := -axis.Along(&a.Motion, &b.Motion); !p.isPlain() && axis.role == pressing && (i == 0 || closing > m.closing) {
-				m.closing, m.gap = closing, geometry.Gap{Width: axis.gap, Normal: axis.Linear}
-			}
-		}
-	}
-	pressing := -m.gap.Normal.Dot(acceleration[0].Sub(acceleration[1])) - bend
-	m.still = roundOff*(sumAbs(a.Linear)+sumAbs(b.Linear)+p.speedBound(a, b)) + p.restShare(a, b)*max(pressing, 0)*w.step.length
-	m.plunging = trial.rough && !p.isPlain() && -m.gap.Normal.Dot(relative)*w.DT() > p.size()/2
-	m.pressing, m.pull = max(pressing, 0), max(pressing, acceleration[0].Len(), acceleration[1].Len(), w.gravity.Len())
-	return m
-}
-
-// happen does an event that has come due.
-func (w *World) happen(e event) error {
-	s := &w.step
-	if s.search.happened++; s.now != s.search.instant {
-		s.search.instant, s.search.atInstant = s.now, 0
-	}
-	if s.search.atInstant++; s.search.atInstant > mostAtInstant+100*len(w.layout.bodies) && e.what != horizon {
+	r.events++
+	r.atInstant++
+	switch {
+	case e.kind == horizonEvent:
+		return w.detector.findFor(e.a)
+	case r.atInstant > mostAtInstant+100*len(w.layout.bodies):
 		return fmt.Errorf("%v keep colliding at t = %.10g with no time between: a body is wedged with no room to bounce; "+
 			"leave a gap, or give it a restitution below 1", e.pairing, w.Time())
-	}
-	switch e.what {
-	case horizon:
-		s.island = append(s.island[:0], e.a)
-		return w.predictFor(s.island)
-	case crossing:
-		return w.cross(e.pairing)
+	case e.kind == sensorEvent:
+		event, err := w.detector.crossSensor(e.pairing)
+		if err != nil {
+			return err
+		}
+		m := r.measure(e.pairing)
+		return r.notify(event, &collision{pairing: e.pairing, normal: m.gap.Normal, point: e.mover().Pos(), closing: m.closing})
 	}
 	for _, b := range e.bodies() {
 		if !b.moves() {
 			continue
 		}
-		if s.flights[b.slot].impacts++; s.flights[b.slot].impacts > mostImpacts {
+		plan := &w.paths.plans[b.slot]
+		plan.impacts++
+		if plan.impacts > mostImpacts {
 			what := fmt.Sprintf("%v, at %.3g m/s, had more than %d impacts", b, b.Vel().Len(), mostImpacts)
-			return w.explain(&engine.BlowUp{What: what, Advice: "use a smaller dt"}, s.frame.Start+s.start)
+			return w.explain(&engine.BlowUp{What: what, Advice: "use a smaller dt"}, w.step.frame.Start+w.step.start)
 		}
 	}
-	return w.collide(e.pairing)
-}
-
-// collide resolves an impact between two things.
-func (w *World) collide(p pairing) error {
-	if p.tie() != nil {
+	if e.constraint() != nil {
 		return nil
 	}
-	m := w.meet(p)
-	w.touch(p.a)
-	w.touch(p.b)
-	if p.plane != nil && p.isPlain() && math.Abs(m.gap.Width) <= w.slop(p, p.a.pos, p.a.vel) {
+	return r.resolve(e.pairing)
+}
+
+// measure looks at a pairing that touches. For one that needs a manifold it fills r.trial with the points that do,
+// and describes the one that is closing fastest.
+func (r *impactResolver) measure(p pairing) (m approach) {
+	w, wk := r.world, &r.world.workers.main
+	var acceleration [2]vec.Vec3
+	for i, b := range p.bodies() {
+		if b.moves() {
+			acceleration[i] = w.paths.accelerationOf(b)
+		}
+	}
+	a, b := wk.posesOf(p)
+	relative, isAnalytic := a.Linear.Sub(b.Linear), p.isAnalytic()
+	r.trial.clear(p)
+	var bias float64
+	if isAnalytic {
+		m.gap = p.gap(a.Pos, b.Pos)
+		m.closing, bias = -m.gap.Normal.Dot(relative), m.gap.Bend(relative)
+	} else if p.link != nil {
+		taut := &wk.rowsOf(&r.trial, a, b, constraint.Unilateral)[0]
+		m.gap = geometry.Gap{Width: taut.Gap, Normal: taut.Linear}
+		m.closing, bias = -taut.Along(&a.Motion, &b.Motion), taut.Bias
+	}
+	if r.trial.hasManifold {
+		wk.findManifold(&r.trial, a, b, simultaneousGap*p.size()+p.slop(a.Pos, relative)+max(m.gap.Width, 0))
+		for i, row := range wk.rowsOf(&r.trial, a, b, constraint.Normal) {
+			if closing := -row.Along(&a.Motion, &b.Motion); !isAnalytic && row.Kind == constraint.Normal && (i == 0 || closing > m.closing) {
+				m.closing = closing
+				m.gap = geometry.Gap{Width: row.Gap, Normal: row.Linear}
+			}
+		}
+	}
+	pressing := -m.gap.Normal.Dot(acceleration[0].Sub(acceleration[1])) - bias
+	m.pressing = max(pressing, 0)
+	m.acceleration = max(pressing, acceleration[0].Len(), acceleration[1].Len(), w.gravity.Len())
+	m.restSpeed = roundOff*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b)) + p.restShare(a, b)*m.pressing*w.step.length
+	m.plunging = r.trial.hasManifold && !isAnalytic && -m.gap.Normal.Dot(relative)*w.model.DT() > p.size()/2
+	return m
+}
+
+// restShare is the one that applies to a pairing in the given poses.
+func (p pairing) restShare(a, b *constraint.Pose) float64 {
+	if p.a.outlineSpeed(a)+p.b.outlineSpeed(b) > leastTumbling*(norm1(a.Linear)+norm1(b.Linear)) {
+		return tumblingRestShare
+	}
+	return restShare
+}
+
+// resolve makes two things bounce, or come to rest on each other.
+func (r *impactResolver) resolve(p pairing) error {
+	w, m := r.world, r.measure(p)
+	w.paths.freeze(p.a)
+	w.paths.freeze(p.b)
+	if p.plane != nil && p.isAnalytic() && math.Abs(m.gap.Width) <= p.slop(p.a.pos, p.a.vel) {
 		p.a.pos = p.a.pos.AddScaled(-m.gap.Width, m.gap.Normal)
 	}
-	if m.closing <= m.still && !(m.plunging && m.closing > 0) {
+	if m.closing <= m.restSpeed && (!m.plunging || m.closing <= 0) {
 		// A coarse method's path can run into a surface from which its velocity has already turned away.
-		if !m.plunging && (m.closing >= -m.still || !p.isPlain() && p.bond == nil) || w.step.search.atInstant > mostAtInstant/2 {
-			w.rest(p)
+		if !m.plunging && (m.closing >= -m.restSpeed || !p.isAnalytic() && p.link == nil) || r.atInstant > mostAtInstant/2 {
+			w.contacts.rest(p)
 		}
 		return nil
 	}
 
-	restitution, crowded := p.restitution(), !w.cluster.gather(w, p, anyTie, crowdContacts)
-	slow := max(m.still, w.slowInCrowd(p, m, crowded))
-	quiet := crowded && m.closing <= slow || p.isRough() && p.a.tieCount()+p.b.tieCount() > 0 && m.closing <= clatterShare*m.pull*w.DT()
-	contact, with := &w.trialTie, (*tie).isRigid
-	if !crowded {
-		with = (*tie).isFirm
+	inPile := !r.island.find(p, anyConstraint, pileContacts)
+	stickSpeed := max(m.restSpeed, r.stickSpeed(p, &m, inPile))
+	isSettling := inPile && m.closing <= stickSpeed ||
+		p.needsManifold() && p.constraintCount() > 0 && m.closing <= tumblingRestShare*m.acceleration*w.model.DT()
+
+	// The impact is at the contact, and the constraints chosen by involved take part in it.
+	contact, involved, restitution := &r.trial, (*constraintState).absorbsImpacts, p.restitution()
+	if inPile {
+		involved = (*constraintState).isPermanent
 	}
-	if (restitution*m.closing <= slow || w.stoppedShrinking(p, m)) && (!m.plunging || math.IsInf(slow, 1)) {
-		contact, restitution = w.rest(p), 0
-		if contact.struck = crowded; !crowded {
-			with = anyTie // the pair's other contacts close with it, as in any wholly inelastic impact
+	if (restitution*m.closing <= stickSpeed || r.hopsStoppedShrinking(p, &m)) && (!m.plunging || math.IsInf(stickSpeed, 1)) {
+		contact = w.contacts.rest(p)
+		contact.struck = inPile
+		restitution = 0
+		if !inPile {
+			involved = anyConstraint // the pair's other contacts close with it, as in any wholly inelastic impact
 		}
 	}
-	var result blow
-	if contact.rough || !p.isPlain() || p.a.hasTie(with) || p.b.hasTie(with) || contact.held && !crowded {
-		if !contact.held && !contact.rough {
-			w.aim(contact)
+	result := collision{pairing: p, normal: m.gap.Normal, closing: m.closing}
+	var changes []constraint.Motion
+	if contact.hasManifold || !p.isAnalytic() || p.a.hasConstraint(involved) || p.b.hasConstraint(involved) || contact.active && !inPile {
+		if !contact.active && !contact.hasManifold {
+			w.workers.main.startStep(contact)
 		}
-		result = w.strike(contact, with, restitution, 0)
+		changes = r.applyImpulses(contact, involved, restitution, 0, &result)
 	} else {
-		result = w.bounce(p, &m, restitution)
+		changes = r.applyOneImpulse(restitution, &result)
 	}
-	w.jolt(p, slow)
-	if p.bond != nil || quiet { // a settling heap is not worth telling of
+	r.releaseDisturbed(p, changes, stickSpeed)
+	if p.link != nil || isSettling {
 		return nil
 	}
-	return w.announce(p, &m, result)
+	return r.report(&result)
 }
 
-// announce tells of an impact.
-func (w *World) announce(p pairing, m *meeting, result blow) error {
-	if p.plane != nil && p.plane.wall && w.bounds.Mode == Clamp {
+// absorbsImpacts reports whether it takes up an impact on its body at once: it is permanent, or a manifold that never bounces.
+func (c *constraintState) absorbsImpacts() bool {
+	return c.isPermanent() || c.hasManifold && c.restitution() == 0
+}
+
+// report counts an impact, marks its bodies for drawing, and tells the listeners.
+func (r *impactResolver) report(c *collision) error {
+	if c.plane != nil && c.plane.wall && r.world.bounds.def.Mode == Clamp {
 		return nil
 	}
-	w.CountCollision()
-	p.a.bruise(m.gap.Normal, m.closing)
-	p.b.bruise(m.gap.Normal, m.closing)
-	return w.report(Collision, p, m, result)
+	r.world.model.CountCollision()
+	c.a.recordImpactForDrawing(c.normal, c.closing)
+	c.b.recordImpactForDrawing(c.normal, c.closing)
+	return r.notify(Collision, c)
 }
 
-// slowInCrowd is the rebound below which an inelastic pair stays together. It grows as the bodies' impacts
-// multiply, because a cluster of inelastic bodies has infinitely many in a finite time.
-func (w *World) slowInCrowd(p pairing, m meeting, crowded bool) float64 {
-	const (
-		busy, frantic = 4, 14 // impacts of a body in one step, between which the threshold doubles with each
-		collapsed     = 10_000
-		packed        = 50
-		spent         = 1e-3 // share of the fastest impact that is not worth following
-	)
-	if p.restitution() == 1 && !p.isRough() {
+// stickSpeed is the rebound below which an inelastic pair stays together. It counts the impact, and grows with the count.
+func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64 {
+	if p.restitution() == 1 && !p.needsManifold() {
 		return 0
 	}
 	count, fastest := 0, 0.0
 	for _, b := range p.bodies() {
-		if b.moves() {
-			flight := &w.step.flights[b.slot]
-			if p.a.moves() && p.b.moves() || !p.isPlain() {
-				flight.crowding, flight.fastest = flight.crowding+1, max(flight.fastest, m.closing)
-			}
-			count, fastest = max(count, int(flight.crowding)), max(fastest, flight.fastest)
+		if !b.moves() {
+			continue
 		}
+		plan := &r.world.paths.plans[b.slot]
+		if p.a.moves() && p.b.moves() || !p.isAnalytic() {
+			plan.inelasticImpacts++
+			plan.fastestImpact = max(plan.fastestImpact, m.closing)
+		}
+		count, fastest = max(count, int(plan.inelasticImpacts)), max(fastest, plan.fastestImpact)
 	}
-	scale := max(m.pull*w.step.length, spent*fastest)
+	scale := max(m.acceleration*r.world.step.length, negligibleImpact*fastest)
 	switch {
-	case count > collapsed || (crowded || p.isRough()) && count > packed:
+	case count > collapseImpacts || (inPile || p.needsManifold()) && count > pileCollapseImpacts:
 		return math.Inf(1)
-	case crowded:
+	case inPile:
 		return scale
-	case count >= busy:
-		return math.Ldexp(scale, min(count-frantic, 0))
+	case count >= rampStartImpacts:
+		return math.Ldexp(scale, min(count-rampEndImpacts, 0))
 	}
 	return 0
 }
 
-// stoppedShrinking reports whether a first-order method's error has begun to feed an inelastic body's hops
+// hopsStoppedShrinking reports whether a first-order method's error has begun to feed an inelastic body's hops
 // as fast as they lose energy, so that they would never end.
-func (w *World) stoppedShrinking(p pairing, m meeting) bool {
-	const hopFrames = 8 // the longest rise that is put down to the method
-	b := p.mover()
-	if w.main.stepper.Method().Order > 1 || p.restitution() == 1 {
+func (r *impactResolver) hopsStoppedShrinking(p pairing, m *approach) bool {
+	if r.world.main.stepper.Method().Order > 1 || p.restitution() == 1 {
 		return false
 	}
-	last := b.link().lastSpeed
-	b.links.lastSpeed = m.closing
-	return last > 0 && m.closing >= last && p.restitution()*m.closing < hopFrames*m.pressing*w.step.length
+	extra := p.mover().ensureExtra()
+	last := extra.lastImpactSpeed
+	extra.lastImpactSpeed = m.closing
+	return last > 0 && m.closing >= last && p.restitution()*m.closing < hopFrames*m.pressing*r.world.step.length
 }

@@ -1,105 +1,110 @@
 package world
 
-import "slices"
+import (
+	"math"
+	"slices"
 
-// An island is the bodies whose motions depend on each other, which an impact makes the integrator take again together.
-
-const (
-	// An island of up to smallIsland bodies is integrated again after every impact, and a larger one
-	// mostRedone times in a step. After that only the bodies hit change course, so that a crowd's cost
-	// follows the number of impacts and not that times its size.
-	smallIsland, mostRedone = 32, 8
-	// mostReaders is how many readers of a body are listed. One with more is linked to everything.
-	mostReaders = 16
+	"github.com/simsh/simsh/engine/internal/constraint"
 )
 
-// noteReading links a body that a force function has looked at to the one whose force is being worked out.
-func (w *World) noteReading(b *Body) {
-	if s := w.stage; s.reader != nil && s.reader != b && s != &w.look && b.moves() {
-		w.noteReader(b, s.reader)
-	}
+// island is bodies that constraints join, which must be solved together. Each body's node is its number in the solver.
+type island struct {
+	bodies      []*Body
+	constraints []*constraintState
 }
 
-func (w *World) noteReader(b, reader *Body) {
-	links := b.link()
-	if len(links.readers) == 0 {
-		w.step.read = append(w.step.read, b)
+func (b *Body) nodeOrGround() int32 {
+	if !b.moves() {
+		return constraint.Ground
 	}
-	if len(links.readers) <= mostReaders && !slices.Contains(links.readers, reader) {
-		links.readers = append(links.readers, reader)
-	}
+	return b.node
 }
 
-// addIsland adds to step.island every body whose motion depends on the seed's, unless they are a crowd.
-func (w *World) addIsland(seed *Body) {
-	s := &w.step
-	if seed.visit == w.visit {
+// find makes it the island of a pairing's bodies, along the chosen constraints. It gives up, returning false,
+// when it has met more than the given number of contacts.
+func (i *island) find(p pairing, chosen func(*constraintState) bool, mostContacts int) bool {
+	p.a.world.visit++
+	i.bodies, i.constraints = i.bodies[:0], i.constraints[:0]
+	return i.grow(p, chosen, mostContacts)
+}
+
+// grow appends another island to the lists.
+func (i *island) grow(p pairing, chosen func(*constraintState) bool, mostContacts int) bool {
+	first, visit := len(i.bodies), p.a.world.visit
+	add := func(b *Body) {
+		if b.moves() && b.visit != visit {
+			i.bodies = append(i.bodies, b)
+			b.visit = visit
+			b.node = int32(len(i.bodies) - first)
+		}
+	}
+	add(p.a)
+	add(p.b)
+	for next := first; next < len(i.bodies); next++ {
+		b := i.bodies[next]
+		prefetchConstraints(i.bodies, next)
+		for _, c := range b.constraints() {
+			if c.visit == visit || !chosen(c) {
+				continue
+			}
+			c.visit = visit
+			i.constraints = append(i.constraints, c)
+			add(c.other(b))
+			if !c.isPermanent() {
+				mostContacts--
+			}
+		}
+		if mostContacts < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (i *island) hasPerStepRows() bool {
+	return slices.ContainsFunc(i.constraints, (*constraintState).hasPerStepRows)
+}
+
+// isPile reports whether it is many contacts and nothing else. A pile is solved for a bounded time, and keeps small overlaps.
+func (i *island) isPile() bool {
+	return len(i.constraints) > pileContacts && !slices.ContainsFunc(i.constraints, (*constraintState).isPermanent)
+}
+
+// islands is all the islands among some bodies, one after another.
+type islands struct {
+	island
+	ends [][2]int // of each one's bodies and constraints
+}
+
+func (s *islands) find(w *World, bodies []*Body, chosen func(*constraintState) bool) {
+	w.visit++
+	s.bodies, s.constraints, s.ends = s.bodies[:0], s.constraints[:0], s.ends[:0]
+	if len(w.contacts.all)+len(w.layout.permanent) == 0 {
 		return
 	}
-	first, contacts, everything := len(s.island), 0, false
-	most := smallIsland
-	if s.flights[seed.slot].redone < mostRedone {
-		most = len(w.layout.movable)
+	for _, b := range bodies {
+		if len(b.constraints()) == 0 || b.visit == w.visit {
+			continue
+		}
+		bodiesBefore, constraintsBefore := len(s.bodies), len(s.constraints)
+		s.grow(pairing{a: b}, chosen, math.MaxInt)
+		if len(s.constraints) == constraintsBefore {
+			s.bodies = s.bodies[:bodiesBefore]
+		} else {
+			s.ends = append(s.ends, [2]int{len(s.bodies), len(s.constraints)})
+		}
 	}
-	w.addToIsland(seed)
-	var spread uint64 // the pair laws whose bodies are all in already
-	for next := first; next < len(s.island); next++ {
-		b := s.island[next]
-		for index, f := range w.layout.fields {
-			if law, ok := f.law().(pairLaw); ok && spread>>index&1 == 0 && law.includes(b) {
-				spread |= 1 << index
-				w.addAllToIsland(law.includes, first+most)
-			}
-		}
-		if b.links != nil {
-			contacts += w.addLinksToIsland(b)
-			if len(b.links.readers) > mostReaders && !everything {
-				everything = true
-				w.addAllToIsland(func(*Body) bool { return true }, first+most)
-			}
-		}
-		if len(s.island)-first > most || contacts > 2*crowdContacts {
-			for _, met := range s.island[first:] {
-				met.visit = 0
-			}
-			s.island = s.island[:first]
-			return
+	for _, c := range s.constraints {
+		for i := 0; i < len(c.loads) && !c.hasManifold; i++ {
+			c.loads[i].trial = c.loads[i].force
 		}
 	}
 }
 
-// addLinksToIsland adds a body's neighbours, and counts its contacts.
-func (w *World) addLinksToIsland(b *Body) (contacts int) {
-	for _, f := range b.links.bonds {
-		if _, slack := f.law().(Rope); !slack { // a taut rope is a tie
-			w.addToIsland(f.pairing().other(b))
-		}
+func (s *islands) at(index int) island {
+	var start [2]int
+	if index > 0 {
+		start = s.ends[index-1]
 	}
-	for _, t := range b.links.ties {
-		w.addToIsland(t.other(b))
-		if !t.isRigid() {
-			contacts++
-		}
-	}
-	for _, reader := range b.links.readers {
-		w.addToIsland(reader)
-	}
-	return contacts
-}
-
-func (w *World) addAllToIsland(wanted func(*Body) bool, limit int) {
-	for _, b := range w.layout.movable {
-		if len(w.step.island) > limit {
-			return
-		}
-		if wanted(b) {
-			w.addToIsland(b)
-		}
-	}
-}
-
-func (w *World) addToIsland(b *Body) {
-	if b.moves() && b.visit != w.visit && (b.Alive() || w.step.flights[b.slot].touched) {
-		b.visit, w.step.island = w.visit, append(w.step.island, b)
-	}
+	return island{s.bodies[start[0]:s.ends[index][0]], s.constraints[start[1]:s.ends[index][1]]}
 }

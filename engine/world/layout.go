@@ -4,40 +4,39 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// hugeScene is a number of new bodies that is worth a collection, at a twentieth of the time that a script took to add them.
-const hugeScene = 600_000
-
 // layout is the world's parts sorted for stepping. It is worked out again before the first step after a change.
 type layout struct {
+	world         *World
 	current       bool
-	forcesCurrent bool // fields and each body's bonds are complete, though they may hold forces since removed
+	forcesCurrent bool // fields and each body's links are complete, though they may hold forces since removed
 
 	// The first two may be the roster's own list, so they are never changed in place.
-	bodies  []*Body // by slot; within a step it keeps those removed and gains those added
-	movable []*Body
-	trailed []*Body
-	indexed []int32  // the slots of those in the search's grid
-	fields  []*Force // every force that is not a bond
-	rigid   []*tie   // rods and joints
-	planes  []*Plane // the bounds' walls first
+	bodies    []*Body // by slot; within a step it keeps those removed and gains those added
+	movable   []*Body
+	trailed   []*Body
+	indexed   []int32            // the slots of those in the broad phase's grid
+	fields    []*Force           // every force that is not a link
+	permanent []*constraintState // of rods and joints
+	planes    []*Plane           // the bounds' walls first
 
-	bonds, ropes, turners, movingSolids, fixedSolids, movingSensors int
+	links, ropes, turning, movingSolids, fixedSolids, movingSensors int
 
-	spheresTurn bool   // something could spin a sphere
-	nature      nature // of all the forces together
+	spheresTurn bool  // something could spin a sphere
+	flags       Flags // of all the forces together
 }
 
-func (w *World) rearrange() {
-	w.revision++
-	w.layout.current, w.step.smooth, w.step.refit, w.step.disturbed = false, false, true, true
+func (l *layout) invalidate() {
+	l.current = false
+	l.world.noteEdit()
 }
 
-func (w *World) arrange() {
-	l := &w.layout
-	if l.current || w.step.active {
+func (l *layout) update() {
+	w := l.world
+	if l.current || w.step.active() {
 		return
 	}
 	bodies := slices.Clip(w.bodies.Live())
@@ -45,132 +44,147 @@ func (w *World) arrange() {
 		debug.FreeOSMemory() // The garbage of building it is in small pieces, which the step's long arrays cannot reuse.
 	}
 	*l = layout{
-		current: true,
-		bodies:  bodies, movable: bodies, trailed: l.trailed[:0],
-		indexed: l.indexed[:0], fields: l.fields[:0], rigid: l.rigid[:0],
+		world: w, current: true,
+		bodies: bodies, movable: bodies, trailed: l.trailed[:0],
+		indexed: l.indexed[:0], fields: l.fields[:0], permanent: l.permanent[:0],
 		planes: append(append(l.planes[:0], w.bounds.walls...), w.planes.Live()...),
 	}
-	l.spheresTurn = slices.ContainsFunc(l.planes, func(p *Plane) bool { return rubs(p.def.Friction) }) ||
-		slices.ContainsFunc(w.bodies.Live(), func(b *Body) bool { return rubs(b.traits.Friction) }) ||
-		slices.ContainsFunc(w.forces.Live(), func(f *Force) bool { return f.law().nature()&twists != 0 })
-	if still := func(b *Body) bool { return !b.moves() }; slices.ContainsFunc(bodies, still) {
-		l.movable = slices.DeleteFunc(slices.Clone(bodies), still)
+	l.spheresTurn = slices.ContainsFunc(l.planes, func(p *Plane) bool { return hasFriction(p.def.Friction) }) ||
+		slices.ContainsFunc(bodies, func(b *Body) bool { return hasFriction(b.traits.Friction) }) ||
+		slices.ContainsFunc(w.forces.Live(), func(f *Force) bool { return f.flags&AppliesTorque != 0 })
+	if slices.ContainsFunc(bodies, (*Body).Fixed) {
+		l.movable = slices.DeleteFunc(slices.Clone(bodies), (*Body).Fixed)
 	}
 	for slot, b := range bodies {
-		l.seat(b, slot)
-		if b.links != nil {
-			b.links.ties = slices.DeleteFunc(b.links.ties, (*tie).isRigid)
+		l.count(b, slot)
+		if b.extra != nil {
+			b.extra.constraints = slices.DeleteFunc(b.extra.constraints, (*constraintState).isPermanent)
 		}
 	}
-	for _, b := range l.bodies {
-		if w.indexed(b) {
+	for _, b := range bodies {
+		if l.isIndexed(b) {
 			l.indexed = append(l.indexed, b.slot)
 		}
 	}
-	w.indexForces()
+	l.indexForces()
 	for _, f := range w.forces.Live() {
 		if f.Alive() {
-			l.addForce(f)
-		} else if w.Running() {
-			f.Handle.Remove() // a bond goes with its body, and a reset brings both back
+			l.countForce(f)
+		} else if w.model.Running() {
+			f.Handle.Remove() // a link goes with its body, and a reset brings both back
 		}
 	}
-	for _, t := range l.rigid {
-		w.aim(t)
+	for _, c := range l.permanent {
+		w.workers.main.startStep(c)
 	}
-	w.releaseAll(func(t *tie) bool { return !w.possible(t.pairing) || t.rough != t.isRough() })
+	w.contacts.releaseAll(func(c *constraintState) bool { return !c.isPossible() || c.hasManifold != c.needsManifold() })
 }
 
-func rubs(friction float64) bool { return friction > 0 && friction != Unset }
+func hasFriction(friction float64) bool { return friction > 0 && friction != Unset }
 
+// add is for a body that is added within a step.
 func (l *layout) add(b *Body) {
-	l.seat(b, len(l.bodies))
+	l.count(b, len(l.bodies))
 	l.bodies = append(l.bodies, b)
 	if b.moves() {
 		l.movable = append(l.movable, b)
 	}
 }
 
-func (l *layout) seat(b *Body, slot int) {
-	b.slot, b.row = int32(slot), -1
-	turns := b.traits.canTurn() && (l.spheresTurn || !b.traits.round() || b.rotor != nil && b.rotor.momentum != vec.Vec3{})
+func (l *layout) count(b *Body, slot int) {
+	t := b.traits
+	b.slot, b.mainIndex = int32(slot), -1
+	turns := t.canTurn() && (l.spheresTurn || !t.shape.IsRound() || b.angular != nil && b.angular.momentum != vec.Vec3{})
 	if turns {
-		if l.turners++; b.rotor == nil {
-			b.setAttitude(upright())
-		}
+		l.turning++
 	}
-	if b.rotor != nil {
-		b.rotor.turns, b.rotor.row = turns, -1
+	if turns && b.angular == nil {
+		b.setAttitude(upright())
 	}
-	if b.traits.Trail != 0 {
+	if b.angular != nil {
+		b.angular.turns = turns
+		b.angular.mainIndex = -1
+	}
+	if t.Trail != 0 {
 		l.trailed = append(l.trailed, b)
 	}
-	switch t := b.traits; {
-	case t.point() || t.Ghost:
+	switch {
+	case t.isPoint() || t.Ghost:
 	case t.Fixed:
 		l.fixedSolids++
 	case t.Sensor:
 		l.movingSensors++
-		fallthrough
+		l.movingSolids++
 	default:
 		l.movingSolids++
 	}
 }
 
-// indexForces lists the fields, and each body's bonds.
-func (w *World) indexForces() {
-	w.layout.fields, w.layout.forcesCurrent = w.layout.fields[:0], true
-	for _, b := range w.bodies.Live() {
-		if b.links != nil {
-			b.links.bonds = b.links.bonds[:0]
+// indexForces lists the fields, and each body's links.
+func (l *layout) indexForces() {
+	l.fields = l.fields[:0]
+	l.forcesCurrent = true
+	for _, b := range l.world.bodies.Live() {
+		if b.extra != nil {
+			b.extra.links = b.extra.links[:0]
 		}
 	}
-	for _, f := range w.forces.Live() {
+	for _, f := range l.world.forces.Live() {
 		if f.Alive() {
-			w.layout.indexForce(f)
+			l.indexForce(f)
 		}
 	}
 }
 
 func (l *layout) indexForce(f *Force) {
-	ends := f.pairing()
-	if ends.bond == nil {
+	if !f.isLink() {
 		l.fields = append(l.fields, f)
 	}
-	for _, b := range ends.bodies() {
+	for _, b := range f.pairing().bodies() {
 		if b != nil {
-			b.link().bonds = append(b.link().bonds, f)
+			extra := b.ensureExtra()
+			extra.links = append(extra.links, f)
 		}
 	}
 }
 
-func (l *layout) addForce(f *Force) {
-	l.nature |= f.law().nature()
-	bond, isBond := f.law().(bond)
-	if !isBond {
-		return
+func (l *layout) countForce(f *Force) {
+	l.flags |= f.flags
+	if f.isLink() {
+		l.links++
 	}
-	l.bonds++
-	switch bond.(type) {
-	case Rope:
+	if f.unilateral {
 		l.ropes++
-	case Rod, Joint:
-		f.rigid.pairing = f.pairing()
-		f.rigid.hold()
-		l.rigid = append(l.rigid, &f.rigid)
+	} else if f.constraint != nil {
+		f.state.pairing = f.pairing()
+		f.state.activate()
+		l.permanent = append(l.permanent, &f.state)
 	}
 }
 
-// searchable reports whether any impact is possible.
-func (l *layout) searchable() bool {
-	return len(l.planes) > 0 || l.ropes > 0 || l.pairsPossible()
-}
+// impactsPossible reports whether the detector has anything to look for.
+func (l *layout) impactsPossible() bool { return len(l.planes) > 0 || l.ropes > 0 || l.pairsPossible() }
 
 func (l *layout) pairsPossible() bool {
 	return l.fixedSolids > 0 || l.movingSolids > 1 || l.movingSensors > 0
 }
 
-// couldCollide reports whether adding b would make impacts possible in a world that had none.
-func (w *World) couldCollide(b *Body) bool {
-	return !b.traits.point() && !b.traits.Ghost && w.layout.movingSolids > 0
+// isIndexed reports whether a body is in the broad phase's grid. Points are not, unless a sensor may come to them.
+func (l *layout) isIndexed(b *Body) bool {
+	return b.Alive() && !b.traits.Ghost && (!b.traits.isPoint() || l.movingSensors > 0)
+}
+
+// admits reports whether a body can join the step in progress without changing what that has to look for.
+func (l *layout) admits(b *Body) bool {
+	t := b.traits
+	makesFirstPair := !l.pairsPossible() && !t.isPoint() && !t.Ghost && l.movingSolids > 0
+	return !t.Fixed && !t.Sensor && (l.spheresTurn || !hasFriction(t.Friction)) && !makesFirstPair
+}
+
+// planesNear is the planes, without the walls if a box is clear of them.
+func (l *layout) planesNear(box *broadphase.Box) []*Plane {
+	if bounds := l.world.bounds; bounds.inside.Holds(box) {
+		return l.planes[len(bounds.walls):]
+	}
+	return l.planes
 }

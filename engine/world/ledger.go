@@ -1,6 +1,10 @@
 package world
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // Ledger is the change of energy since the start of the run, by cause. The causes add up to Total.
 type Ledger struct {
@@ -12,47 +16,54 @@ type Ledger struct {
 	Total      float64
 }
 
-type account struct {
+// energyAccount is the running totals of the Ledger.
+type energyAccount struct {
 	start                             float64
-	forces, impacts, friction, script accumulator
+	forces, impacts, friction, script numeric.Sum
 	fault                             error // of a potential; it matters only to someone who asks for the ledger
-	opening                           *opening
+	pending                           *pendingStart
 }
 
-// opening is a starting energy whose last term is yet to be summed. A tree's potential costs most of a step, and few runs ask for it.
-type opening struct {
-	rest accumulator
+// pendingStart is a starting energy whose last term is yet to be summed.
+// A tree's potential costs most of a step, and few runs ask for it.
+type pendingStart struct {
+	rest numeric.Sum
 	tree sources
 }
 
-// Only a last term is put off, so that the start is summed in the order of Energy and has the same bits.
-func (w *World) openAccount() {
-	w.account = account{}
+// open begins a run. Only a last term is put off, so that the start is summed in the order of Energy and has the same bits.
+func (a *energyAccount) open(w *World) {
+	*a = energyAccount{}
 	forces := w.forces.Live()
 	if last := len(forces) - 1; last >= 0 && forces[last].Alive() {
-		if g, ok := forces[last].law().(Gravitation); ok && g.Tree {
-			o := &opening{}
-			o.rest, w.account.fault = w.energyWith(forces[:last])
-			g.general().gather(w, &o.tree)
-			w.account.opening = o
+		if g, ok := forces[last].law.(Gravitation); ok && g.Tree {
+			a.pending = &pendingStart{}
+			a.pending.rest, a.fault = w.energyWith(forces[:last])
+			g.general().gather(w, &a.pending.tree)
 			return
 		}
 	}
-	w.account.start = w.measured(w.Energy)
+	a.start = a.measure(w.Energy)
 }
 
-// settleOpening makes the account's start known.
-func (w *World) settleOpening() error {
-	o := w.account.opening
-	if o == nil {
+// finishStart sums the term that was put off.
+func (a *energyAccount) finishStart(w *World) error {
+	if a.pending == nil {
 		return nil
 	}
-	potential, err := o.tree.potential(w)
+	potential, err := a.pending.tree.potential(w)
 	if err == nil {
-		o.rest.add(potential)
-		w.account.start, w.account.opening = o.rest.value(), nil
+		a.pending.rest.Add(potential)
+		a.start = a.pending.rest.Value()
+		a.pending = nil
 	}
 	return err
+}
+
+func (a *energyAccount) measure(energy func() (float64, error)) float64 {
+	value, err := energy()
+	a.fault = cmp.Or(a.fault, err)
+	return value
 }
 
 // Ledger accounts for the energy.
@@ -60,35 +71,30 @@ func (w *World) Ledger() (Ledger, error) {
 	if !w.started {
 		return Ledger{}, nil
 	}
+	a := &w.account
 	energy, err := w.Energy()
-	err = cmp.Or(err, w.settleOpening())
-	forces := w.account.forces
-	if w.step.curve != nil {
+	err = cmp.Or(err, a.finishStart(w))
+	forces := a.forces
+	if w.step.phase == traced {
 		for _, b := range w.layout.movable {
 			if b.Alive() {
-				forces.add(w.pathOf(b, new(path)).workAt(w.step.now))
+				forces.Add(w.paths.workSoFar(b))
 			}
 		}
 	}
-	l := Ledger{Forces: forces.value(), Impacts: w.account.impacts.value(), Friction: w.account.friction.value(),
-		Script: w.account.script.value(), Total: energy - w.account.start}
+	l := Ledger{Forces: forces.Value(), Impacts: a.impacts.Value(), Friction: a.friction.Value(), Script: a.script.Value()}
+	l.Total = energy - a.start
 	l.Integrator = l.Total - l.Forces - l.Impacts - l.Friction - l.Script
-	return l, cmp.Or(err, w.account.fault)
+	return l, cmp.Or(err, a.fault)
 }
 
-func (w *World) measured(energy func() (float64, error)) float64 {
-	value, err := energy()
-	w.account.fault = cmp.Or(w.account.fault, err)
-	return value
-}
-
-// byScript makes a change, and books what it does to some energy, which may be nil.
-func (w *World) byScript(energy func() (float64, error), change func()) {
+// bookEdit makes a change, and books what it does to some energy, which may be nil.
+func (w *World) bookEdit(energy func() (float64, error), change func()) {
 	if !w.started || energy == nil {
 		change()
 		return
 	}
-	before := w.measured(energy)
+	before := w.account.measure(energy)
 	change()
-	w.account.script.add(w.measured(energy) - before)
+	w.account.script.Add(w.account.measure(energy) - before)
 }

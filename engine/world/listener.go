@@ -1,6 +1,7 @@
 package world
 
 import (
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine"
@@ -31,41 +32,44 @@ type Hit struct {
 // Listener is told of one kind of event.
 type Listener struct {
 	engine.Handle
-	event Event
-	hear  func(Hit) error
+	event    Event
+	callback func(Hit) error
 }
 
 // Listen calls a function at each event of one kind, in order of time. It may change the world in any way.
-// If it removes one of the bodies, later listeners still hear of the event.
-func (w *World) Listen(event Event, hear func(Hit) error) *Listener {
-	l := &Listener{event: event, hear: hear}
-	w.listeners.Add(w.Model, l)
+// If it removes one of the bodies, later listeners are still told of the event.
+func (w *World) Listen(event Event, callback func(Hit) error) *Listener {
+	l := &Listener{event: event, callback: callback}
+	w.listeners.Add(w.model, l)
 	return l
 }
 
-func (w *World) report(event Event, p pairing, m *meeting, result blow) error {
+// notify tells the listeners of an event.
+func (r *impactResolver) notify(event Event, c *collision) error {
+	w := r.world
 	listeners := w.listeners.Live()
 	if !slices.ContainsFunc(listeners, func(l *Listener) bool { return l.event == event }) {
 		return nil
 	}
-	hit := Hit{Time: w.Time(), A: p.a, B: p.b, Point: result.point, Normal: m.gap.Normal, Speed: max(m.closing, -m.closing), Impulse: result.impulse}
-	if p.isPlain() {
-		hit.Point = w.touchPoint(p, m.gap.Normal)
+	hit := Hit{
+		Time: w.Time(), A: c.a, B: c.b, Surface: c.surfaceName(),
+		Point: c.point, Normal: c.normal, Speed: math.Abs(c.closing), Impulse: c.impulse,
 	}
-	if p.plane != nil {
-		hit.Surface = p.plane.String()
-	} else if p.b.traits.Sensor {
-		hit.A, hit.B, hit.Normal = p.b, p.a, hit.Normal.Neg()
+	if c.isAnalytic() {
+		hit.Point = c.analyticPoint(c.normal)
+	}
+	if c.b != nil && c.b.traits.Sensor {
+		hit.A, hit.B, hit.Normal = c.b, c.a, hit.Normal.Neg()
 	}
 	suspects := w.layout.movable
-	if w.step.search.happened > thoroughProbes && len(suspects) > smallIsland {
-		suspects = []*Body{p.a, p.b}
+	if r.events > thoroughProbes && len(suspects) > smallSet {
+		suspects = []*Body{c.a, c.b}
 	}
-	return w.guard(suspects, func() error {
-		return w.Event(func() error {
+	return w.step.runGuarded(suspects, func() error {
+		return w.model.Event(func() error {
 			for _, l := range listeners {
 				if l.event == event && l.Alive() {
-					if err := l.hear(hit); err != nil {
+					if err := l.callback(hit); err != nil {
 						return err
 					}
 				}
@@ -75,12 +79,20 @@ func (w *World) report(event Event, p pairing, m *meeting, result blow) error {
 	})
 }
 
-// touchPoint is where a meets the other thing: the middle of the patch, if they meet face to face.
-func (w *World) touchPoint(p pairing, normal vec.Vec3) vec.Vec3 {
-	pos, shape := p.a.Pos(), p.a.shape()
+// surfaceName is that of the plane, or "".
+func (p pairing) surfaceName() string {
+	if p.plane == nil {
+		return ""
+	}
+	return p.plane.String()
+}
+
+// analyticPoint is where a meets the other thing: the middle of the patch, if they meet face to face.
+func (p pairing) analyticPoint(normal vec.Vec3) vec.Vec3 {
+	pos, shape := p.a.Pos(), p.a.traits.shape.Bounds()
 	var offset vec.Vec3
 	if p.b != nil {
-		offset = w.Offset(pos, p.b.Pos())
+		offset = p.a.world.Offset(pos, p.b.Pos())
 	}
 	point := pos.AddScaled(-shape.Radius, normal)
 	for axis := range 3 {
@@ -91,7 +103,7 @@ func (w *World) touchPoint(p pairing, normal vec.Vec3) vec.Vec3 {
 		case n < 0:
 			along = half
 		case p.b != nil:
-			reach := p.b.shape().Half.At(axis)
+			reach := p.b.traits.shape.Bounds().Half.At(axis)
 			along = (max(offset.At(axis)-reach, -half) + min(offset.At(axis)+reach, half)) / 2
 		}
 		point = point.With(axis, point.At(axis)+along)

@@ -34,33 +34,35 @@ func (n *Narrator) SetNarration(narration Narration) { engine.Set(n.model, &n.se
 
 // Narrate puts each impact of the chosen bodies into a sentence.
 func (w *World) Narrate(narration Narration, say func(sentence string) error) *Narrator {
-	n := &Narrator{model: w.Model, setting: &narration}
+	n := &Narrator{model: w.model, setting: &narration}
 	var told []Hit // the other walls of a corner, whose own impacts are still to come
 	n.Listener = w.Listen(Collision, func(hit Hit) error {
 		narration := n.setting
 		const sameInstant = 1e-9 // of a frame
 		told = slices.DeleteFunc(told, func(other Hit) bool { return math.Abs(other.Time-hit.Time) > sameInstant*w.DT() })
-		if index := slices.IndexFunc(told, func(other Hit) bool { return other.A == hit.A && other.Surface == hit.Surface }); index >= 0 {
+		index := slices.IndexFunc(told, func(other Hit) bool { return other.A == hit.A && other.Surface == hit.Surface })
+		if index >= 0 {
 			told = slices.Delete(told, index, index+1)
 			return nil
 		}
 		if !narration.On.Has(hit.A) && (hit.B == nil || !narration.On.Has(hit.B)) {
 			return nil
 		}
-		corner := w.corner(hit)
+		corner := otherWallsHit(hit)
 		told = append(told, corner...)
 		return say(narration.sentence(append([]Hit{hit}, corner...)))
 	})
 	return n
 }
 
-// corner is the other walls that a body is running into at the instant of a hit on one.
-func (w *World) corner(hit Hit) (others []Hit) {
+// otherWallsHit is the other walls that a body is running into at the instant of a hit on one.
+func otherWallsHit(hit Hit) (others []Hit) {
+	w := hit.A.world
 	pos, vel := w.motionOf(hit.A)
 	for _, wall := range w.bounds.walls {
 		p := pairing{a: hit.A, plane: wall}
 		closing := -wall.def.Normal.Dot(vel)
-		if hit.B == nil && p.tie() == nil && closing > roundOff*sumAbs(vel) && w.gap(p, pos, vec.Vec3{}).Width <= w.slop(p, pos, vel) {
+		if hit.B == nil && p.constraint() == nil && closing > roundOff*norm1(vel) && p.gap(pos, vec.Vec3{}).Width <= p.slop(pos, vel) {
 			others = append(others, Hit{Time: hit.Time, A: hit.A, Surface: wall.String(), Normal: wall.def.Normal, Speed: closing})
 		}
 	}
@@ -72,7 +74,8 @@ func (n Narration) sentence(hits []Hit) string {
 	var things, axes []string
 	var velocity vec.Vec3
 	for _, hit := range hits {
-		things, velocity = append(things, "the "+hit.Surface), velocity.AddScaled(hit.Speed, hit.Normal)
+		things = append(things, "the "+hit.Surface)
+		velocity = velocity.AddScaled(hit.Speed, hit.Normal)
 	}
 	// An axis is named if it takes a tenth of an impact, which is what shows in a dent.
 	const notable = 0.1
@@ -109,7 +112,8 @@ func (n Narration) sentence(hits []Hit) string {
 	case len(dented) == 1:
 		result = ", and dents it"
 	}
-	return fmt.Sprintf("t = %.4g s: %v hits %s %s, at %.3g m/s%s along %s.", first.Time, subject, object, manner, velocity.Len(), result, inWords(axes))
+	return fmt.Sprintf("t = %.4g s: %v hits %s %s, at %.3g m/s%s along %s.",
+		first.Time, subject, object, manner, velocity.Len(), result, inWords(axes))
 }
 
 // inWords is "a", "a and b" or "a, b and c".

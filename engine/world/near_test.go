@@ -121,7 +121,8 @@ func TestNearIsRightInForcesEventsAndTimers(t *testing.T) {
 			c.Listen(Collision, func(Hit) error { lookAndEdit(); return nil })
 			_, err = c.Every(0.07, func() error { lookAndEdit(); return nil })
 			c.ok(err)
-			if c.ok(c.Step(t.Context(), 4)); c.seen == 0 {
+			c.ok(c.Step(t.Context(), 4))
+			if c.seen == 0 {
 				t.Errorf("%s: nothing was ever near", method.Name)
 			}
 		}
@@ -135,11 +136,13 @@ func TestNearKeepsItsIndexThroughEdits(t *testing.T) {
 	}
 	c.check(Place{}, 1)
 	for range 300 {
-		if c.edit(); !c.nearby.current {
+		c.edit()
+		if !c.nearby.current {
 			t.Fatal("one edit made the next query look at every body")
 		}
-		if c.check(Place{Body: c.any()}, 1); len(c.nearby.search.ids) > 30 {
-			t.Fatalf("a query looked at %d bodies, where about 4 are in its square", len(c.nearby.search.ids))
+		c.check(Place{Body: c.any()}, 1)
+		if c.nearby.search.searcher.Examined() > 30 {
+			t.Fatalf("a query looked at %d bodies, where about 4 are in its square", c.nearby.search.searcher.Examined())
 		}
 	}
 }
@@ -161,7 +164,7 @@ func BenchmarkNearWhileMovingEveryBody(b *testing.B) {
 	}
 }
 
-func TestCrowdAgreesWithNear(t *testing.T) {
+func TestNeighborSumsAgreesWithNear(t *testing.T) {
 	for _, mode := range []Mode{Bounce, Wrap} {
 		for _, high := range []vec.Vec3{vec.XY(10, 3), vec.XYZ(10, 7, 2), vec.XY(300, 1)} {
 			c := newCrowd(t, mode, high)
@@ -169,22 +172,25 @@ func TestCrowdAgreesWithNear(t *testing.T) {
 				c.add(c.point(), c.point())
 			}
 			for _, radius := range []float64{0.1, 0.45, 0.99, 1.4, 4, math.Inf(1)} {
-				var crowd Crowd
+				var sums NeighborSums
 				visited := map[int]bool{}
-				crowd.Gather(c.World, c.Bodies(), radius, 0.3)
-				seated := map[int]*Body{}
+				sums.Load(c.World, c.Bodies(), radius, 0.3)
+				sorted := map[int]*Body{}
 				for i, b := range c.Bodies() {
-					seated[crowd.Seat(i)] = b
+					sorted[sums.Place(i)] = b
 				}
-				crowd.Survey(new(Search), 0, 301, func(seat int, vel vec.Vec3, got Surroundings) {
-					var want Surroundings
-					found, _ := c.Near(Place{Body: seated[seat]}, radius, nil)
+				sums.Each(new(Search), 0, 301, func(place int, vel vec.Vec3, got Sums) {
+					var want Sums
+					found, _ := c.Near(Place{Body: sorted[place]}, radius, nil)
 					for _, n := range found {
 						want.Count, want.Offsets, want.Velocities = want.Count+1, want.Offsets.Add(n.Offset), want.Velocities.Add(n.Body.Vel())
-						want.Crowding = want.Crowding.AddScaled(float64(oneIf(n.Offset.Len() < 0.3)), n.Offset)
+						if n.Offset.Len() < 0.3 {
+							want.Crowding = want.Crowding.Add(n.Offset)
+						}
 					}
 					gap := got.Offsets.Sub(want.Offsets).Len() + got.Velocities.Sub(want.Velocities).Len() + got.Crowding.Sub(want.Crowding).Len()
-					if visited[seat] = true; got.Count != want.Count || gap > 1e-9 || vel != seated[seat].Vel() {
+					visited[place] = true
+					if got.Count != want.Count || gap > 1e-9 || vel != sorted[place].Vel() {
 						t.Fatalf("in %v, within %g: got %v, want %v", high, radius, got, want)
 					}
 				})

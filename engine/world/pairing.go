@@ -5,23 +5,20 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-const (
-	// touchShare is the share of their size within which two things touch.
-	touchShare = 1e-9
-	// roundOff is the relative error that a few dozen operations leave.
-	roundOff = 1e-14
-)
+// Unset is the friction of a surface that leaves the choice to the other.
+const Unset = math.MaxFloat64
 
-// pairing is a body and what may hold it: another body, a plane, or a rod or rope to a body or a point.
+// pairing is a body and what may hold it: another body, a plane, or a constraint to a body or a point.
 // Each has a gap that must not close, so impacts and contacts treat them alike.
 type pairing struct {
 	a, b  *Body // b may be nil
 	plane *Plane
-	bond  *Force
+	link  *Force
 }
 
 // between pairs two bodies, the older first.
@@ -41,38 +38,6 @@ func (p pairing) other(b *Body) *Body {
 	return p.a
 }
 
-func (p pairing) String() string {
-	switch {
-	case p.plane != nil:
-		return fmt.Sprintf("%v and the %v", p.a, p.plane)
-	case p.b == nil:
-		return fmt.Sprintf("%v and the point %v", p.a, p.ends().Point)
-	}
-	return fmt.Sprintf("%v and %v", p.a, p.b)
-}
-
-func (p pairing) ends() Ends { return p.bond.law().(bond).ends() }
-
-// shape is the surface on which the offset from b to a lies when the gap is closed. It is not for planes.
-func (p pairing) shape() geometry.RoundedBox {
-	if p.bond != nil {
-		return geometry.RoundedBox{Radius: p.bond.law().(bond).span()}
-	}
-	return p.a.shape().Sum(p.b.shape())
-}
-
-// size is the length against which the gap is small or not.
-func (p pairing) size() float64 {
-	if p.bond != nil {
-		return p.bond.law().(bond).span()
-	}
-	a, b := p.a.thickness(), p.b.thickness()
-	if a == 0 || b == 0 {
-		return a + b
-	}
-	return 2 * min(a, b)
-}
-
 // mover is a body of the pair that moves, if either does.
 func (p pairing) mover() *Body {
 	if p.a.moves() {
@@ -81,77 +46,26 @@ func (p pairing) mover() *Body {
 	return p.b
 }
 
-func (p pairing) restitution() float64 {
-	least := p.a.traits.Restitution
-	if p.b != nil {
-		least = min(least, p.b.traits.Restitution)
-	}
-	if p.plane != nil {
-		least = min(least, p.plane.def.Restitution)
-	} else if p.bond != nil {
-		least = min(least, p.bond.law().(Rope).Restitution)
-	}
-	return least
-}
-
-// gap is the gap with the bodies at the given places. Its normal is the way that a must go to open it.
-func (w *World) gap(p pairing, posA, posB vec.Vec3) geometry.Gap {
+func (p pairing) String() string {
 	switch {
 	case p.plane != nil:
-		return geometry.Gap{Width: p.plane.height(posA) - p.a.Support(p.plane.def.Normal), Normal: p.plane.def.Normal}
-	case p.bond == nil:
-		return p.shape().Gap(w.Offset(posB, posA))
+		return fmt.Sprintf("%v and the %v", p.a, p.plane)
 	case p.b == nil:
-		posB = p.ends().Point
+		return fmt.Sprintf("%v and the point %v", p.a, p.link.ends.Point)
 	}
-	outside := p.shape().Gap(w.Offset(posB, posA))
-	return geometry.Gap{Width: -outside.Width, Normal: outside.Normal.Neg(), Curl: outside.Curl.Neg()}
+	return fmt.Sprintf("%v and %v", p.a, p.b)
 }
 
-// slop is the gap that counts as none, for a pairing near pos that moves at about vel.
-func (w *World) slop(p pairing, pos, vel vec.Vec3) float64 { return w.slopOf(p, p.size(), pos, vel) }
-
-func (w *World) slopOf(p pairing, size float64, pos, vel vec.Vec3) float64 {
-	scale := sumAbs(pos) + sumAbs(vel)*w.DT()
-	if p.plane != nil {
-		scale += sumAbs(p.plane.def.Point)
+// size is the length against which the gap is small or not.
+func (p pairing) size() float64 {
+	if p.link != nil {
+		return p.link.constraint.span()
 	}
-	return touchShare*size + roundOff*scale
-}
-
-func sumAbs(v vec.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
-
-// meets reports whether two bodies collide, or one senses the other.
-func (w *World) meets(a, b *Body) bool {
-	s, t := a.traits, b.traits
-	switch {
-	case a == b || s.Ghost || t.Ghost || s.Fixed && t.Fixed || s.Sensor && t.Sensor || !a.Alive() || !b.Alive():
-		return false
-	case s.point() && (t.point() || !t.Fixed && !t.Sensor), t.point() && !s.Fixed && !s.Sensor:
-		return false
-	case len(*w.ignored) > 0 && slices.Contains(*w.ignored, [2]string{s.Group, t.Group}):
-		return false
+	a, b := p.a.thickness(), p.b.thickness()
+	if a == 0 || b == 0 {
+		return a + b
 	}
-	// A joint, or a rod between the centres, would fight its bodies' contact for ever.
-	mover := between(a, b).mover()
-	return mover.links == nil || !slices.ContainsFunc(mover.links.ties, func(t *tie) bool {
-		if !t.isRigid() || t.a != a && t.b != a || t.a != b && t.b != b {
-			return false
-		}
-		rod, isRod := t.bond.law().(Rod)
-		return !isRod || !rod.offCentre()
-	})
-}
-
-// possible reports whether the things paired still exist and can hold each other.
-func (w *World) possible(p pairing) bool {
-	switch {
-	case p.plane != nil:
-		return p.a.Alive() && p.a.moves() && p.plane.stops(p.a) && slices.Contains(w.layout.planes, p.plane)
-	case p.bond != nil:
-		return p.bond.Alive() && (p.a.moves() || p.b.moves())
-	}
-	return w.meets(p.a, p.b)
+	return 2 * min(a, b)
 }
 
 // leastMass is that of the lighter body that moves.
@@ -161,3 +75,129 @@ func (p pairing) leastMass() float64 {
 	}
 	return p.b.traits.Mass
 }
+
+// restitution is the least of those of the things paired.
+func (p pairing) restitution() float64 {
+	least := p.a.traits.Restitution
+	if p.b != nil {
+		least = min(least, p.b.traits.Restitution)
+	}
+	if p.plane != nil {
+		least = min(least, p.plane.def.Restitution)
+	} else if p.link != nil {
+		least = min(least, p.link.restitution)
+	}
+	return least
+}
+
+// friction is the lower of the values that the two surfaces set, or 0 if neither does.
+func (p pairing) friction() float64 {
+	least := p.a.traits.Friction
+	switch {
+	case p.link != nil:
+		return 0
+	case p.b != nil && p.b.traits.Friction < least:
+		least = p.b.traits.Friction
+	case p.plane != nil && p.plane.def.Friction < least:
+		least = p.plane.def.Friction
+	}
+	if least == Unset {
+		return 0
+	}
+	return least
+}
+
+// isAnalytic reports whether the gap depends on the places of the centres alone, so that an impact is a polynomial's root.
+func (p pairing) isAnalytic() bool {
+	if p.link != nil {
+		return !p.link.ends.offCentre()
+	}
+	return p.a.isAxisAligned() && p.b.isAxisAligned()
+}
+
+// needsManifold reports whether a contact would have friction, or a body with corners that may turn. It then has several points,
+// and per-step rows. That is what lets friction stick exactly, and a pile of thousands come to rest.
+func (p pairing) needsManifold() bool { return p.link == nil && (!p.isAnalytic() || p.friction() > 0) }
+
+// surface is where the offset from b to a lies when an analytic gap is closed. It is not for planes.
+func (p pairing) surface() geometry.RoundedBox {
+	if p.link != nil {
+		return geometry.RoundedBox{Radius: p.size()}
+	}
+	return p.a.traits.shape.Bounds().Sum(p.b.traits.shape.Bounds())
+}
+
+// gap is an analytic gap with the bodies at the given places. Its normal is the way that a must go to open it.
+func (p pairing) gap(posA, posB vec.Vec3) geometry.Gap {
+	w := p.a.world
+	switch {
+	case p.plane != nil:
+		return geometry.Gap{Width: p.plane.height(posA) - p.a.Support(p.plane.def.Normal), Normal: p.plane.def.Normal}
+	case p.link == nil:
+		return p.surface().Gap(w.Offset(posB, posA))
+	case p.b == nil:
+		posB = p.link.ends.Point
+	}
+	outside := p.surface().Gap(w.Offset(posB, posA))
+	return geometry.Gap{Width: -outside.Width, Normal: outside.Normal.Neg(), Curl: outside.Curl.Neg()}
+}
+
+// slop is the gap that counts as none, for a pairing near pos that moves at about vel.
+func (p pairing) slop(pos, vel vec.Vec3) float64 { return p.slopAtSize(p.size(), pos, vel) }
+
+func (p pairing) slopAtSize(size float64, pos, vel vec.Vec3) float64 {
+	scale := norm1(pos) + norm1(vel)*p.a.world.model.DT()
+	if p.plane != nil {
+		scale += norm1(p.plane.def.Point)
+	}
+	return touchTolerance*size + roundOff*scale
+}
+
+func norm1(v vec.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+
+// speedBound is the fastest that the gap can be closing.
+func (p pairing) speedBound(a, b *constraint.Pose) float64 {
+	return a.Linear.Sub(b.Linear).Len() + p.a.outlineSpeed(a) + p.b.outlineSpeed(b)
+}
+
+// isPossible reports whether the things paired still exist and can hold each other.
+func (p pairing) isPossible() bool {
+	switch {
+	case p.plane != nil:
+		return p.a.Alive() && p.a.moves() && p.plane.stops(p.a) && slices.Contains(p.a.world.layout.planes, p.plane)
+	case p.link != nil:
+		return p.link.Alive() && (p.a.moves() || p.b.moves())
+	}
+	return canMeet(p.a, p.b)
+}
+
+// canMeet reports whether two bodies collide, or one senses the other.
+func canMeet(a, b *Body) bool {
+	s, t, ignored := a.traits, b.traits, *a.world.ignored
+	switch {
+	case a == b || s.Ghost || t.Ghost || s.Fixed && t.Fixed || s.Sensor && t.Sensor || !a.Alive() || !b.Alive():
+		return false
+	case s.isPoint() && (t.isPoint() || !t.Fixed && !t.Sensor), t.isPoint() && !s.Fixed && !s.Sensor:
+		return false
+	case len(ignored) > 0 && slices.Contains(ignored, [2]string{s.Group, t.Group}):
+		return false
+	}
+	return !between(a, b).mover().hasConstraint(func(c *constraintState) bool {
+		return c.isPermanent() && c.link.disablesContact && (c.a == a && c.b == b || c.a == b && c.b == a)
+	})
+}
+
+// constraint is the pairing's active constraint, or nil. Only bodies that move list theirs.
+func (p pairing) constraint() *constraintState {
+	if b := p.mover(); b.moves() {
+		for _, c := range b.constraints() {
+			if c.b == p.b && c.pairing == p {
+				return c
+			}
+		}
+	}
+	return nil
+}
+
+// constraintCount is how many the two bodies have between them.
+func (p pairing) constraintCount() int { return len(p.a.constraints()) + len(p.b.constraints()) }

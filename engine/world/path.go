@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
@@ -33,50 +35,55 @@ func (p *path) workAt(offset float64) (work float64) {
 	return work
 }
 
-// terms is the curve of a stage's step, by degree and lane.
-type terms struct {
+// curveTerms is the curve of a system's step, by degree and body.
+type curveTerms struct {
 	degree         int
 	pos, vel       [integrate.MaxDegree + 1][]vec.Vec3
 	work           [integrate.MaxDegree + 1][]float64
 	endPos, endVel []vec.Vec3
 }
 
-func (t *terms) view(s *stage, curve *integrate.Curve) {
+func (t *curveTerms) view(s *system, curve *integrate.Curve) {
 	t.degree = curve.Degree
 	for k := range curve.Degree + 1 {
-		t.pos[k], t.vel[k], t.work[k] = s.parts(curve.Terms[k])
+		t.pos[k], t.vel[k], t.work[k] = s.linearParts(curve.Terms[k])
 	}
-	t.endPos, t.endVel, _ = s.parts(s.stepper.End())
+	t.endPos, t.endVel, _ = s.linearParts(s.stepper.End())
 }
 
 // position fills in one body's position, which must be zero, and returns the degree of its velocity.
-func (t *terms) position(lane int32, length float64, pos *geometry.Path) (degree int) {
-	for degree = t.degree; degree > 0 && t.vel[degree][lane] == (vec.Vec3{}); {
+func (t *curveTerms) position(i int32, length float64, pos *geometry.Path) (degree int) {
+	degree = t.degree
+	for degree > 0 && t.vel[degree][i] == (vec.Vec3{}) {
 		degree--
 	}
 	// The path sets off along the velocity whatever the method, or a body could be found
 	// running into a surface that it is leaving. With no acceleration the rest is round-off.
-	drift := t.vel[0][lane].Scale(length)
-	if pos.Degree, pos.Terms[0], pos.Terms[1] = 1, t.pos[0][lane], drift; degree == 0 {
+	drift := t.vel[0][i].Scale(length)
+	pos.Degree = 1
+	pos.Terms[0], pos.Terms[1] = t.pos[0][i], drift
+	if degree == 0 {
 		return 0
 	}
 	for k := 2; k <= t.degree; k++ {
-		pos.Terms[k] = t.pos[k][lane]
+		pos.Terms[k] = t.pos[k][i]
 	}
-	pos.Degree, pos.Terms[2] = max(t.degree, 2), pos.Terms[2].Add(t.pos[1][lane].Sub(drift))
+	pos.Degree = max(t.degree, 2)
+	pos.Terms[2] = pos.Terms[2].Add(t.pos[1][i].Sub(drift))
 	return degree
 }
 
 // extract takes one body's path from the terms of a step.
-func (p *path) extract(t *terms, lane int32, start, length float64) {
+func (p *path) extract(t *curveTerms, i int32, start, length float64) {
 	*p = path{}
-	p.start, p.length, p.endPos, p.endVel = start, length, t.endPos[lane], t.endVel[lane]
-	p.vel.Degree = t.position(lane, length, &p.pos)
+	p.start, p.length = start, length
+	p.endPos, p.endVel = t.endPos[i], t.endVel[i]
+	p.vel.Degree = t.position(i, length, &p.pos)
 	for k := range p.vel.Degree + 1 {
-		p.vel.Terms[k] = t.vel[k][lane]
+		p.vel.Terms[k] = t.vel[k][i]
 	}
 	for k := 0; k <= t.degree && len(t.work[0]) > 0; k++ {
-		p.work[k] = t.work[k][lane]
+		p.work[k] = t.work[k][i]
 	}
 }
 
@@ -92,97 +99,62 @@ func (p *path) redirect(offset, end float64, pos, vel vec.Vec3) {
 	p.endPos, p.endVel = p.pos.At(1), p.vel.At(1)
 }
 
-// coast is the motion at an offset of a body that only gravity has moved since the step began.
-//
-//	x = x₀ + t (v₀ + t g/2),  v = v₀ + t g
-func (s *step) coast(b *Body, offset float64) (pos, vel vec.Vec3) {
-	t := offset - s.start
-	return b.pos.AddScaled(t, b.vel.AddScaled(t/2, s.gravity)), b.vel.AddScaled(t, s.gravity)
+// rotationPath is a body's rotation from an offset in the frame to the end of the step.
+type rotationPath struct {
+	start, length float64
+	from          attitude
+	conserving    *Body // whose energy is to be kept, or nil
+	phi, impulse  geometry.Path
 }
 
-func (s *step) coastRoute(b *Body, route *geometry.Path) {
-	if route.Degree, route.Terms[0], route.Terms[1] = 1, b.pos, b.vel.Scale(s.length); s.gravity != (vec.Vec3{}) {
-		route.Degree, route.Terms[2] = 2, s.gravity.Scale(s.length*s.length/2)
+func (p *rotationPath) at(offset float64) attitude {
+	theta := (offset - p.start) / p.length
+	if theta == 0 || p.phi.Degree == 0 {
+		return p.from
 	}
+	return p.from.advanced(p.phi.At(theta), p.impulse.At(theta), p.conserving)
 }
 
-// pathOf is the path last planned for a body, which may be put in room. One that has none stands still.
-func (w *World) pathOf(b *Body, room *path) *path {
-	s := &w.step
-	switch piece := s.flights[b.slot].piece; {
-	case piece > 0:
-		return &s.pieces[piece-1]
-	case s.coasting && b.moves():
-		*room = path{}
-		room.start, room.length = s.start, s.length
-		s.coastRoute(b, &room.pos)
-		room.vel.Degree, room.vel.Terms[0], room.vel.Terms[1] = room.pos.Degree-1, b.vel, s.gravity.Scale(s.length)
-		room.endPos, room.endVel = s.coast(b, s.start+s.length)
-	case b.row >= 0:
-		room.extract(&s.terms, b.row, s.start, s.length)
-	default:
-		*room = path{start: s.start, length: s.length, endPos: b.pos, endVel: b.vel}
-		room.pos.Terms[0], room.vel.Terms[0] = b.pos, b.vel
-	}
-	return room
-}
+// mostSpin bounds the angle turned in a unit of time.
+func (p *rotationPath) mostSpin() float64 { return p.phi.MostSpeed() / p.length }
 
-// routeOf fills in a route, which must be zero, with the part of a body's path from the present moment to an offset.
-func (w *World) routeOf(b *Body, until float64, route *geometry.Path) {
-	s := &w.step
-	start, length := s.start, s.length
-	switch piece := s.flights[b.slot].piece; {
-	case piece > 0:
-		p := &s.pieces[piece-1]
-		*route, start, length = p.pos, p.start, p.length
-	case s.coasting && b.moves():
-		s.coastRoute(b, route)
-	case b.row >= 0:
-		s.terms.position(b.row, length, route)
-	default:
-		route.Terms[0] = b.pos
-	}
-	if s.now != start || until-s.now != length {
-		route.Clip((s.now-start)/length, (until-s.now)/length)
+func (p *rotationPath) extract(s *system, curve *integrate.Curve, index int32, start, length float64) {
+	*p = rotationPath{start: start, length: length, from: s.rotations[index].start, conserving: s.conserving(index)}
+	p.phi.Degree, p.impulse.Degree = curve.Degree, curve.Degree
+	for k := 1; k <= curve.Degree; k++ {
+		phi, _, impulse := s.angularParts(curve.Terms[k])
+		p.phi.Terms[k], p.impulse.Terms[k] = phi[index], impulse[index]
 	}
 }
 
-// motionAt is a body's position and velocity at an offset in the step. Between steps, and for a body touched
-// at this instant, they are in the body itself.
-func (w *World) motionAt(b *Body, offset float64) (pos, vel vec.Vec3) {
-	if !w.underWay(b, offset) {
-		return b.pos, b.vel
-	}
-	pos, vel = w.onPath(b, offset)
-	return w.bounds.wrap(pos), vel
+// redirect makes the path go on from a body's present attitude at its present spin.
+func (p *rotationPath) redirect(b *Body, offset, end float64) {
+	*p = rotationPath{start: offset, length: end - offset, from: b.angular.attitude, conserving: b}
+	p.phi.Degree = 1
+	p.phi.Terms[1] = b.angular.spin.Scale(p.length)
 }
 
-// onPath is the motion of a body in flight, before any wrapping.
-func (w *World) onPath(b *Body, offset float64) (pos, vel vec.Vec3) {
-	if s := &w.step; s.coasting && s.flights[b.slot].piece == 0 {
-		return s.coast(b, offset)
+// advanced is the attitude after a turn and an angular impulse. If conserving is not nil and there was no impulse,
+// that body's energy is kept too, by the least further turn. The turn is about ω × L, along which the energy
+// E = ½ L·I⁻¹L changes as dE/dφ = ω × L, and it is of the size of the method's own error, so the order stays.
+func (a attitude) advanced(phi, impulse vec.Vec3, conserving *Body) attitude {
+	next := attitude{a.rotation.Then(vec.Turn(phi)), a.momentum.Add(impulse)}
+	if conserving == nil || impulse != (vec.Vec3{}) {
+		return next
 	}
-	return w.pathOf(b, new(path)).at(offset)
-}
-
-func (w *World) accelerationOf(b *Body) vec.Vec3 {
-	if s := &w.step; s.coasting && s.flights[b.slot].redone == 0 {
-		return s.gravity
+	spin := func(a attitude) vec.Vec3 { return conserving.spinFrom(new(a.rotation.Matrix()), a.momentum) }
+	energy := spin(a).Dot(a.momentum) / 2
+	for range 8 {
+		omega := spin(next)
+		excess, slope := omega.Dot(a.momentum)/2-energy, omega.Cross(a.momentum)
+		if math.Abs(excess) <= roundOff*energy {
+			return next
+		}
+		if slope != (vec.Vec3{}) {
+			next.rotation = next.rotation.Then(vec.Turn(slope.Scale(-excess / slope.Len2()).Limit(min(phi.Len2(), 0.5))))
+		}
 	}
-	return w.pathOf(b, new(path)).acceleration(w.step.now)
-}
-
-// motionOf is a body's position and velocity as the code now running should see them. b may be nil.
-func (w *World) motionOf(b *Body) (pos, vel vec.Vec3) {
-	s := w.stage
-	switch {
-	case b == nil:
-		return pos, vel
-	case s == nil:
-		return w.motionAt(b, w.step.now)
-	}
-	if w.noteReading(b); s.has(b) {
-		return s.pos[b.lane], s.vel[b.lane]
-	}
-	return w.motionAt(b, s.t-w.step.frame.Start)
+	// The step is far too long for the wobble. A turn about L alone follows the mean motion, and keeps the energy.
+	axis := a.momentum.Unit()
+	return attitude{a.rotation.Then(vec.Turn(axis.Scale(phi.Dot(axis)))), a.momentum}
 }

@@ -31,7 +31,11 @@ type Plane struct {
 // AddPlane adds a plane.
 func (w *World) AddPlane(def PlaneDef) (*Plane, error) {
 	p := &Plane{world: w}
-	if err := p.change(def, func(def PlaneDef) { p.def = def; w.planes.Add(w.Model, p) }); err != nil {
+	err := p.change(def, func(def PlaneDef) {
+		p.def = def
+		w.planes.Add(w.model, p)
+	})
+	if err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -45,7 +49,7 @@ func (p *Plane) Def() PlaneDef { return p.def }
 
 // SetDef changes the plane.
 func (p *Plane) SetDef(def PlaneDef) error {
-	return p.change(def, func(def PlaneDef) { engine.Set(p.world.Model, &p.def, def) })
+	return p.change(def, func(def PlaneDef) { engine.Set(p.world.model, &p.def, def) })
 }
 
 func (p *Plane) change(def PlaneDef, set func(PlaneDef)) error {
@@ -60,15 +64,15 @@ func (p *Plane) change(def PlaneDef, set func(PlaneDef)) error {
 	if normal != p.def.Normal {
 		def.Normal = normal.Unit()
 	}
-	return w.changeLaw(nil, func() {
+	return w.editAll(nil, func() {
 		set(def)
-		w.releaseAll(func(t *tie) bool { return t.plane == p })
+		w.contacts.releaseAll(func(c *constraintState) bool { return c.plane == p })
 		w.placed = append(w.placed[:0], w.bodies.Live()...)
 	})
 }
 
 // Remove takes the plane out of its world.
-func (p *Plane) Remove() { _ = p.world.changeLaw(nil, p.Handle.Remove) }
+func (p *Plane) Remove() { _ = p.world.editAll(nil, p.Handle.Remove) }
 
 // String is the plane's name. One without is the "floor" if it faces straight up, and else a "plane".
 func (p *Plane) String() string {
@@ -87,54 +91,49 @@ func (p *Plane) height(point vec.Vec3) float64 { return p.def.Normal.Dot(point.S
 // stops reports whether the plane is in a body's way. The bounds hold even ghosts and sensors.
 func (p *Plane) stops(b *Body) bool { return p.wall || !b.traits.Ghost && !b.traits.Sensor }
 
-// planesFor is the planes, without the walls if a box is clear of them.
-func (w *World) planesFor(box *broadphase.Box) []*Plane {
-	if w.bounds.inside.Holds(box) {
-		return w.layout.planes[len(w.bounds.walls):]
-	}
-	return w.layout.planes
-}
-
-// planesAround is planesFor what is within a distance of a point.
-func (w *World) planesAround(point vec.Vec3, distance float64) []*Plane {
-	reach := vec.XYZ(distance, distance, distance)
-	return w.planesFor(&broadphase.Box{Low: point.Sub(reach), High: point.Add(reach)})
+// reaches reports whether any of a box is on the plane or behind it.
+func (p *Plane) reaches(box *broadphase.Box) bool {
+	centre, half := box.Low.Add(box.High).Scale(0.5), box.High.Sub(box.Low).Scale(0.5)
+	return p.height(centre) <= half.Dot(p.def.Normal.Abs())*(1+touchTolerance)+roundOff*(norm1(centre)+norm1(p.def.Point))
 }
 
 // checkPlaces refuses to go on with a body that the user has put behind a plane or outside the bounds,
 // except that clamping bounds take it in.
 func (w *World) checkPlaces() error {
 	for _, b := range w.placed {
-		for _, p := range w.planesAround(b.pos, b.farthest()) {
+		for _, p := range w.layout.planesNear(new(broadphase.Cube(b.pos, b.reach()))) {
 			if !b.Alive() || !b.moves() || !p.stops(b) {
 				continue
 			}
-			if err := w.checkPlace(b, p); err != nil {
+			if err := p.checkPlace(b); err != nil {
 				return err
 			}
 		}
 	}
-	if w.placed = w.placed[:0]; w.Frames() == 0 {
+	w.placed = w.placed[:0]
+	if w.Frames() == 0 {
 		w.placed = nil // it has held every body
 	}
 	return nil
 }
 
-func (w *World) checkPlace(b *Body, p *Plane) error {
+func (p *Plane) checkPlace(b *Body) error {
+	w := p.world
 	height, reach := p.height(b.pos), b.Support(p.def.Normal)
-	slop := w.slop(pairing{a: b, plane: p}, b.pos, b.vel)
+	slop := pairing{a: b, plane: p}.slop(b.pos, b.vel)
 	width := w.bounds.Max.Sub(w.bounds.Min).Dot(p.def.Normal.Abs())
 	switch {
 	case p.wall && 2*reach > width+slop:
-		return fmt.Errorf("%v is %g wide and does not fit in the bounds, which are %g wide at the %v; make it smaller or them larger", b, 2*reach, width, p)
-	case p.wall && w.bounds.Mode == Clamp && height < reach:
-		w.byScript(b.energy, func() { b.pos = b.pos.AddScaled(reach-height, p.def.Normal) })
+		return fmt.Errorf("%v is %g wide and does not fit in the bounds, which are %g wide at the %v; make it smaller or them larger",
+			b, 2*reach, width, p)
+	case p.wall && w.bounds.def.Mode == Clamp && height < reach:
+		w.bookEdit(b.energy, func() { b.pos = b.pos.AddScaled(reach-height, p.def.Normal) })
 	case height >= -slop:
 	case p.wall:
 		return fmt.Errorf("%v is outside the bounds: it is at %v, %g beyond the %v; move it inside, or widen the bounds", b, b.pos, -height, p)
 	default:
-		return fmt.Errorf("%v is behind the %v: it is at %v, %g on the wrong side; move it, turn the plane's normal round, or give the body collide = false",
-			b, p, b.pos, -height)
+		return fmt.Errorf("%v is behind the %v: it is at %v, %g on the wrong side; "+
+			"move it, turn the plane's normal round, or give the body collide = false", b, p, b.pos, -height)
 	}
 	return nil
 }

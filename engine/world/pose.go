@@ -2,87 +2,60 @@ package world
 
 import (
 	"github.com/simsh/simsh/engine/internal/constraint"
-	"github.com/simsh/simsh/engine/internal/scratch"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// pose is where a body is and how it moves.
-type pose struct {
-	pos vec.Vec3
-	constraint.Motion
-	axes vec.Mat3
+// A body's state is in one of three places: in the system being evaluated, on its path through the step, or in the body itself.
+// These functions give it as the code now running should see it. The body may be nil, for the world itself.
+
+func (w *World) motionOf(b *Body) (pos, vel vec.Vec3) {
+	s := w.evaluating
+	switch {
+	case b == nil:
+		return pos, vel
+	case s == nil:
+		return w.paths.motionAt(b, w.step.now)
+	}
+	s.noteRead(b)
+	if s.has(b) {
+		return s.pos[b.index], s.vel[b.index]
+	}
+	return w.paths.motionAt(b, s.time-w.step.frame.Start)
 }
 
-// poseOf is a body's pose as the code now running should see it. That of nil is the world's own.
-func (w *World) poseOf(b *Body) (p pose) {
+func (w *World) attitudeOf(b *Body) attitude {
+	s := w.evaluating
+	if s == nil {
+		return w.paths.attitudeAt(b, w.step.now)
+	}
+	s.noteRead(b)
+	if b.turns() && s.has(b) {
+		return s.rotations[b.angular.index].now
+	}
+	return w.paths.attitudeAt(b, s.time-w.step.frame.Start)
+}
+
+func (w *World) poseOf(b *Body) (p constraint.Pose) {
 	w.readPose(b, &p)
 	return p
 }
 
-func (w *World) readPose(b *Body, p *pose) {
-	s := w.stage
-	if b != nil && b.rotor != nil && s == nil && !w.underWay(b, w.step.now) {
-		p.pos, p.Linear, p.Angular, p.axes = b.pos, b.vel, b.rotor.spin, b.rotor.axes
+func (w *World) readPose(b *Body, p *constraint.Pose) {
+	s := w.evaluating
+	if b != nil && b.angular != nil && s == nil && !w.paths.mustEvaluate(b, w.step.now) {
+		p.Pos, p.Linear, p.Angular, p.Axes = b.pos, b.vel, b.angular.spin, b.angular.axes
 		return
 	}
-	switch p.pos, p.Linear = w.motionOf(b); {
-	case b == nil || b.rotor == nil:
-		p.axes, p.Angular = vec.Identity(), vec.Vec3{}
+	p.Pos, p.Linear = w.motionOf(b)
+	switch {
+	case b == nil || b.angular == nil:
+		p.Axes, p.Angular = vec.Identity(), vec.Vec3{}
 	case b.turns() && s != nil && s.has(b):
-		t := &s.turns[b.rotor.lane]
-		p.axes, p.Angular = t.axes, t.spin
+		r := &s.rotations[b.angular.index]
+		p.Axes, p.Angular = r.axes, r.spin
 	default:
 		a := w.attitudeOf(b)
-		p.axes = a.rotation.Matrix()
-		p.Angular = b.spinFrom(&p.axes, a.momentum)
+		p.Axes = a.rotation.Matrix()
+		p.Angular = b.spinFrom(&p.Axes, a.momentum)
 	}
-}
-
-// posesOf is the poses of a pairing's bodies, with b's taken to the image nearest to a. They last until the next call.
-func (d *desk) posesOf(p pairing) (a, b *pose) {
-	w, a, b := d.world, &d.poses[0], &d.poses[1]
-	if table := w.poseTable; len(table) > 0 {
-		if p.b == nil {
-			return &table[p.a.slot], &table[len(table)-1]
-		}
-		return &table[p.a.slot], &table[p.b.slot]
-	}
-	w.readPose(p.a, a)
-	w.readPose(p.b, b)
-	if w.bounds.wraps && p.b != nil {
-		b.pos = a.pos.Add(w.Offset(a.pos, b.pos))
-	}
-	return a, b
-}
-
-// shareWithPoses is share, for a loop over many of the contacts that moves no body. Each pose is read once beforehand.
-func (w *World) shareWithPoses(contacts, count, size int, do func(d *desk, first, end int)) {
-	if bodies := len(w.layout.bodies); contacts > max(bodies, tiesInBlock) && !w.bounds.wraps {
-		w.poseTable = scratch.Resize(w.poseTable, bodies+1)
-		w.readPose(nil, &w.poseTable[bodies])
-		w.share(bodies, bodiesInBlock, (*desk).tabulatePoses)
-	}
-	w.share(count, size, do)
-	w.poseTable = w.poseTable[:0]
-}
-
-func (d *desk) tabulatePoses(first, end int) {
-	w := d.world
-	for slot := first; slot < end; slot++ {
-		w.readPose(bodyAt(w.layout.bodies, slot, end), &w.poseTable[slot])
-	}
-}
-
-// velocityAt is the velocity of the body's point at the end of a lever.
-func (p *pose) velocityAt(lever vec.Vec3) vec.Vec3 { return p.Linear.Add(p.Angular.Cross(lever)) }
-
-// inward is the centripetal acceleration at the end of a lever.
-func (p *pose) inward(lever vec.Vec3) vec.Vec3 { return p.Angular.Cross(p.Angular.Cross(lever)) }
-
-// Support is how far the body extends from its centre along a unit vector.
-func (b *Body) Support(direction vec.Vec3) float64 {
-	if b.plain() {
-		return b.shape().Reach(direction)
-	}
-	return b.shape().Reach(new(b.world.poseOf(b)).axes.Unapply(direction))
 }

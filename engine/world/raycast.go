@@ -5,17 +5,11 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine/internal/broadphase"
-	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-const (
-	// rayRoundOff is how far behind a surface, as a share of the coordinates, a ray may start and still be on it.
-	// A ray sent on from an earlier hit is off by a few roundings.
-	rayRoundOff = 0x1p-44
-	// mostSeams is how often a ray may cross the edge of wrapped bounds.
-	mostSeams = 1000
-)
+// mostLaps is how often a ray may cross the edge of wrapped bounds.
+const mostLaps = 1000
 
 // RayHit is where a ray first meets a surface.
 type RayHit struct {
@@ -26,79 +20,52 @@ type RayHit struct {
 	Distance float64  // along the ray
 }
 
-// ray has a direction of length 1.
-type ray struct{ origin, direction vec.Vec3 }
-
-func (r ray) at(distance float64) vec.Vec3 { return r.origin.AddScaled(distance, r.direction) }
-
 // Raycast is the first surface that a ray enters within limit, or nil. It passes through points, sensors, ghosts
 // and a body that it starts inside, and through a plane from behind. In wrapped bounds it goes on across
 // the edges: if limit is +Inf, until it has been once round.
 func (w *World) Raycast(from Place, direction vec.Vec3, limit float64) (*RayHit, error) {
 	origin, err := w.Locate(from)
-	r := ray{w.bounds.wrap(origin), w.inPlane(direction).Unit()}
+	r := broadphase.Ray{Origin: w.bounds.Wrap(origin), Direction: w.inPlane(direction).Unit()}
 	switch {
 	case err != nil:
 		return nil, err
-	case !r.direction.Finite() || r.direction == vec.Vec3{}:
+	case !r.Direction.Finite() || r.Direction == vec.Vec3{}:
 		return nil, fmt.Errorf("a ray needs a finite direction along which bodies can move, not %v", direction)
 	case !(limit >= 0):
 		return nil, fmt.Errorf("a ray's length must be 0 or more, not %g", limit)
 	case math.IsInf(limit, 1):
-		limit = w.bounds.lap(r.direction)
+		limit = w.bounds.Lap(r.Direction)
 	}
 	travelled := 0.0
-	for range mostSeams {
-		length, beyond := w.bounds.seam(r)
+	for range mostLaps {
+		length, reentry := w.bounds.Exit(r)
 		hit := RayHit{Distance: min(length, limit-travelled)}
-		w.castAtPlanes(r, &hit)
-		w.castAtBodies(r, from.Body, &hit)
+		w.nearby.castAtPlanes(r, &hit)
+		w.nearby.castAtBodies(r, from.Body, &hit)
 		if hit.Normal != (vec.Vec3{}) {
-			hit.Point, hit.Distance = w.bounds.wrap(r.at(hit.Distance)), travelled+hit.Distance
+			hit.Point, hit.Distance = w.bounds.Wrap(r.At(hit.Distance)), travelled+hit.Distance
 			return &hit, nil
 		}
-		if travelled, r.origin = travelled+length, beyond; travelled >= limit {
+		travelled += length
+		r.Origin = reentry
+		if travelled >= limit {
 			return nil, nil
 		}
 	}
-	return nil, fmt.Errorf("a ray %g long crossed the wrapped bounds %d times and met nothing; give a shorter length, or none to go once round", limit, mostSeams)
-}
-
-// lap is how far a ray goes before it has been once round the bounds, or +Inf.
-func (e *enclosure) lap(direction vec.Vec3) float64 {
-	lap := math.Inf(1)
-	for axis := range 3 {
-		if period := e.period.At(axis); period > 0 {
-			lap = min(lap, period/math.Abs(direction.At(axis)))
-		}
-	}
-	return lap
-}
-
-// seam is how far a ray goes before it leaves wrapped bounds, or +Inf, and where it comes back in.
-func (e *enclosure) seam(r ray) (length float64, beyond vec.Vec3) {
-	length = math.Inf(1)
-	for axis := range 3 {
-		pace, exit, entry := r.direction.At(axis), e.Max.At(axis), e.Min.At(axis)
-		if pace < 0 {
-			exit, entry = entry, exit
-		}
-		if distance := max((exit-r.origin.At(axis))/pace, 0); e.period.At(axis) > 0 && pace != 0 && distance < length {
-			length, beyond = distance, r.at(distance).With(axis, entry)
-		}
-	}
-	return length, beyond
+	return nil, fmt.Errorf("a ray %g long crossed the wrapped bounds %d times and met nothing; give a shorter length, or none to go once round",
+		limit, mostLaps)
 }
 
 // castAtPlanes replaces hit by any nearer one.
-func (w *World) castAtPlanes(r ray, hit *RayHit) {
+func (n *nearby) castAtPlanes(r broadphase.Ray, hit *RayHit) {
+	w := n.world
 	for _, planes := range [...][]*Plane{w.bounds.walls, w.planes.Live()} {
 		for _, p := range planes {
-			height, closing := p.height(r.origin), -p.def.Normal.Dot(r.direction)
-			if closing <= 0 || height < -rayRoundOff*(r.origin.Len()+p.def.Point.Len()) {
+			height, closing := p.height(r.Origin), -p.def.Normal.Dot(r.Direction)
+			if closing <= 0 || height < -broadphase.RayRoundOff*(r.Origin.Len()+p.def.Point.Len()) {
 				continue
 			}
-			if distance := max(height, 0) / closing; distance <= hit.Distance && (!p.wall || w.bounds.holds(r.at(distance), distance)) {
+			if distance := max(height, 0) / closing; distance <= hit.Distance && (!p.wall || w.bounds.holds(r.At(distance), distance)) {
 				*hit = RayHit{Surface: p.String(), Normal: p.def.Normal, Distance: distance}
 			}
 		}
@@ -106,65 +73,65 @@ func (w *World) castAtPlanes(r ray, hit *RayHit) {
 }
 
 // holds reports whether the point at some distance along a ray is between the walls. A ray from outside may miss them.
-func (e *enclosure) holds(point vec.Vec3, distance float64) bool {
-	slop := vec.XYZ(1, 1, 1).Scale(rayRoundOff * (point.Len() + distance))
-	return e.inside.Overlaps(&broadphase.Box{Low: point.Sub(slop), High: point.Add(slop)})
+func (b *boundary) holds(point vec.Vec3, distance float64) bool {
+	return b.inside.Overlaps(new(broadphase.Cube(point, broadphase.RayRoundOff*(point.Len()+distance))))
 }
 
+// rayRadius is that of a sphere round a body, or 0 if rays pass through it.
+func (n *nearby) rayRadius(id int32) float64 {
+	b := n.bodies[id]
+	if !b.Alive() || b.traits.Ghost || b.traits.Sensor {
+		return 0
+	}
+	return b.traits.shape.BoundingRadius()
+}
+
+func (n *nearby) hasRayGrid() bool { return n.rays > raysBeforeIndex }
+
 // castAtBodies replaces hit by any nearer one.
-func (w *World) castAtBodies(r ray, source *Body, hit *RayHit) {
-	n := w.census()
+func (n *nearby) castAtBodies(r broadphase.Ray, source *Body, hit *RayHit) {
+	n.update()
 	visit := func(id int32) {
-		if b := n.bodies[id]; b != source && b.stopsRays() {
-			w.castAtBody(r, b, n.pos[id], hit)
+		if radius := n.rayRadius(id); n.bodies[id] != source && radius > 0 {
+			n.castAtBody(r, id, radius, hit)
 		}
 	}
-	if n.rays.rays == raysBeforeIndex {
-		n.rays.build(n.bodies, n.pos)
+	if n.rays == raysBeforeIndex {
+		n.rayGrid.Fill(n.pos, n.rayRadius)
 	}
-	n.rays.rays++
-	if n.rays.built() {
-		n.rays.trace(r, &hit.Distance, w.bounds, visit)
+	n.rays++
+	if n.hasRayGrid() {
+		n.rayGrid.Trace(r, &hit.Distance, &n.bounds.Domain, visit)
 	} else {
 		for id := range n.bodies {
 			visit(int32(id))
 		}
 	}
 	if hit.Body != nil {
-		w.noteSeen(hit.Body)
+		n.noteRead(hit.Body)
 	}
 }
 
-// castAtBody replaces hit if the body, which is at pos, is nearer. Of two at one distance the younger is hit.
-func (w *World) castAtBody(r ray, b *Body, pos vec.Vec3, hit *RayHit) {
-	shape, search := b.shape(), &w.nearby.search
-	reach := shape.Radius + shape.Half.Len()
-	extent, bounds := vec.XYZ(reach, reach, reach), broadphase.Box{Low: w.bounds.Min, High: w.bounds.Max}
-	search.shifts = w.bounds.images(broadphase.Box{Low: pos.Sub(extent), High: pos.Add(extent)}, bounds, search.shifts[:0])
-	for _, shift := range search.shifts {
-		local := ray{r.origin.Sub(pos.Add(shift)), r.direction}
+// castAtBody replaces hit if the body is nearer. Of two at one distance the younger is hit.
+func (n *nearby) castAtBody(r broadphase.Ray, id int32, radius float64, hit *RayHit) {
+	b, pos := n.bodies[id], n.pos[id]
+	n.shifts = n.bounds.Images(broadphase.Cube(pos, radius), broadphase.Box{Low: n.bounds.Min, High: n.bounds.Max}, n.shifts[:0])
+	for _, shift := range n.shifts {
+		origin := r.Origin.Sub(pos.Add(shift))
 		// Most bodies are ruled out by a sphere that holds them with room to spare.
-		nearest, wide := -local.origin.Dot(r.direction), 1.5*reach
-		if nearest < -wide || nearest > hit.Distance+wide || local.at(nearest).Len2() > wide*wide {
+		nearest, wide := -origin.Dot(r.Direction), 1.5*radius
+		if nearest < -wide || nearest > hit.Distance+wide || origin.AddScaled(nearest, r.Direction).Len2() > wide*wide {
 			continue
 		}
-		distance, normal, met := b.meetRay(local, nearest+wide, rayRoundOff*(r.origin.Len()+reach))
+		axes := n.world.poseOf(b).Axes
+		origin = axes.Unapply(origin)
+		// A ray sent on from an earlier hit starts inside by round-off.
+		if b.traits.shape.Distance(origin) < -broadphase.RayRoundOff*(r.Origin.Len()+radius) {
+			continue
+		}
+		distance, normal, met := b.traits.shape.RayCast(origin, axes.Unapply(r.Direction), nearest+wide)
 		if met && (distance < hit.Distance || distance == hit.Distance && (hit.Body == nil || hit.Body.id <= b.id)) {
-			*hit = RayHit{Body: b, Normal: normal, Distance: distance}
+			*hit = RayHit{Body: b, Normal: axes.Apply(normal), Distance: distance}
 		}
 	}
-}
-
-// meetRay is where a ray, with its origin measured from the body's centre, enters the body within length.
-// One that starts deeper than slop does not.
-func (b *Body) meetRay(r ray, length, slop float64) (distance float64, normal vec.Vec3, met bool) {
-	shape, axes := b.shape(), b.world.poseOf(b).axes
-	r = ray{axes.Unapply(r.origin), axes.Unapply(r.direction)}
-	if shape.Gap(r.origin).Width < -slop {
-		return 0, normal, false
-	}
-	path := geometry.Path{Degree: 1}
-	path.Terms[0], path.Terms[1] = r.origin, r.direction.Scale(length)
-	theta, met := shape.Enters(&path)
-	return theta * length, axes.Apply(shape.Gap(path.At(theta)).Normal), met
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -14,7 +15,8 @@ func TestRaycastAgreesWithMarching(t *testing.T) {
 		c := newCrowd(t, mode, vec.XYZ(10, 8, 6))
 		for i := range 20 {
 			def := DefaultBody()
-			if def.Pos, def.Fixed, def.Radius = c.point(), true, 0.1+c.random.Float64(); i%2 == 0 {
+			def.Pos, def.Fixed, def.Radius = c.point(), true, 0.1+c.random.Float64()
+			if i%2 == 0 {
 				def.Radius, def.Size = 0, c.point().Scale(0.3)
 			}
 			_, err := c.AddBody(def)
@@ -28,26 +30,26 @@ func TestRaycastAgreesWithMarching(t *testing.T) {
 				}
 			}
 			for _, b := range c.Bodies() {
-				if g := b.shape().Gap(c.Offset(b.Pos(), p)); g.Width < gap {
+				if g := b.Shape().Bounds().Gap(c.Offset(b.Pos(), p)); g.Width < gap {
 					gap, body, normal = g.Width, b, g.Normal
 				}
 			}
 			return gap, body, normal
 		}
 		for range 300 {
-			r := ray{c.point(), c.point().Sub(vec.XYZ(5, 4, 3)).Unit()}
-			gap, body, normal := nearest(r.origin)
+			r := broadphase.Ray{Origin: c.point(), Direction: c.point().Sub(vec.XYZ(5, 4, 3)).Unit()}
+			gap, body, normal := nearest(r.Origin)
 			if gap < 0 {
 				continue
 			}
 			distance := 0.0
-			for ; gap > touch && distance <= limit; gap, body, normal = nearest(r.at(distance)) {
+			for ; gap > touch && distance <= limit; gap, body, normal = nearest(r.At(distance)) {
 				distance += gap
 			}
-			hit, err := c.Raycast(Place{Point: r.origin}, r.direction.Scale(3), limit)
+			hit, err := c.Raycast(Place{Point: r.Origin}, r.Direction.Scale(3), limit)
 			c.ok(err)
 			if (hit == nil) != (distance > limit) || hit != nil && (hit.Body != body || math.Abs(hit.Distance-distance) > 1e-6 ||
-				hit.Normal.Sub(normal).Len() > 1e-5 || c.Offset(hit.Point, r.at(distance)).Len() > 1e-6) {
+				hit.Normal.Sub(normal).Len() > 1e-5 || c.Offset(hit.Point, r.At(distance)).Len() > 1e-6) {
 				t.Fatalf("%+v: got %+v, want %v at %g, facing %v", r, hit, body, distance, normal)
 			}
 		}
@@ -77,7 +79,7 @@ func TestIndexedRaysHitWhatAFullSearchDoes(t *testing.T) {
 					b.Remove()
 				}
 				if c == full {
-					c.nearby.forget()
+					c.nearby.invalidate()
 				}
 				hit, err := c.Raycast(Place{Point: c.point()}, c.point().Sub(c.point()), math.Inf(1))
 				c.ok(err)
@@ -90,8 +92,8 @@ func TestIndexedRaysHitWhatAFullSearchDoes(t *testing.T) {
 				t.Fatalf("mode %v, ray %d: got %+v, want %+v", mode, i, found[0], found[1])
 			}
 		}
-		if !indexed.nearby.rays.built() || hits < 200 {
-			t.Errorf("mode %v: %d hits, and index built: %v", mode, hits, indexed.nearby.rays.built())
+		if !indexed.nearby.hasRayGrid() || hits < 200 {
+			t.Errorf("mode %v: %d hits, and index built: %v", mode, hits, indexed.nearby.hasRayGrid())
 		}
 	}
 }

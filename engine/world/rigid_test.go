@@ -104,7 +104,8 @@ func (s scene) pile(side int, restitution float64) {
 		x, y, z := i%side, i/side/side, i/side%side
 		s.add(func(b *world.BodyDef) {
 			b.Pos = vec.XYZ(1.5*float64(x)+0.75-half+s.between(-0.2, 0.2), 1.5*float64(y)+1, 1.5*float64(z)+0.75-half+s.between(-0.2, 0.2))
-			if b.Restitution, b.Friction = restitution, 0.5; (x+y+z)%2 == 0 {
+			b.Restitution, b.Friction = restitution, 0.5
+			if (x+y+z)%2 == 0 {
 				b.Size = vec.XYZ(1, 1, 1)
 			} else {
 				b.Radius = 0.5

@@ -42,7 +42,7 @@ func (s scene) add(change func(*world.BodyDef)) *world.Body {
 	return b
 }
 
-func (s scene) force(law world.Law) {
+func (s scene) force(law world.ForceDef) {
 	s.Helper()
 	_, err := s.AddForce(law)
 	s.must(err)

@@ -1,133 +1,180 @@
 package world
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
+	"math"
 
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// posed is what a row of the solver stands for.
-type posed struct {
-	*tie
-	index           int32 // of the axis
-	role            role
-	gap, bend, rate float64
+// islandSolver holds bodies to their constraints, an island at a time: their accelerations at each stage, and their
+// velocities and positions at the end of a step.
+type islandSolver struct {
+	world   *World
+	problem constraint.Solver
+	info    []rowInfo           // by row of the problem
+	motions []constraint.Motion // scratch, by node
+	saved   []savedBody
+	edited  island // in fitAfterEdits
+	pile    pileSolver
+
+	needsFit bool // an edit may have left a rod at the wrong length
 }
 
-func (p *posed) load() *load { return &p.loads[p.index] }
+// rowInfo is what a row of the problem stands for.
+type rowInfo struct {
+	*constraintState
+	index           int32 // among that constraint's rows
+	kind            constraint.Kind
+	gap, bias, rate float64
+}
 
-// pose readies the solver for a cluster in its present state, with a row for each axis of the wanted roles.
-// The rows have their bounds, and w.posed says what each is.
-func (w *World) pose(c *cluster, wanted role) []constraint.Row {
-	s := &w.solver
-	s.Reset()
-	for _, b := range c.bodies {
+func (r *rowInfo) load() *load { return &r.loads[r.index] }
+
+// build makes the problem of an island in its present state, with the rows of the wanted kinds. They have their bounds but no targets.
+func (s *islandSolver) build(island *island, wanted constraint.Kind) []constraint.Row {
+	w := s.world
+	s.problem.Reset()
+	for _, b := range island.bodies {
 		var inverseInertia vec.Mat3
 		if b.turns() {
-			inverseInertia = new(w.poseOf(b)).axes.Stretch(b.compliance())
+			inverseInertia = new(w.poseOf(b)).Axes.Stretch(b.inverseInertia())
 		}
-		s.AddBody(b.inverseMass(), inverseInertia)
+		s.problem.AddBody(b.inverseMass(), inverseInertia)
 	}
-	w.posed = w.posed[:0]
-	for _, t := range c.ties {
-		a, b := w.posesOf(t.pairing)
-		axes := w.axesOf(t, a, b, wanted)
-		for i := range axes {
-			axis := &axes[i]
-			if axis.role&wanted == 0 {
+	s.info = s.info[:0]
+	for _, c := range island.constraints {
+		a, b := w.workers.main.posesOf(c.pairing)
+		defs := w.workers.main.rowsOf(c, a, b, wanted)
+		for i := range defs {
+			def := &defs[i]
+			if def.Kind&wanted == 0 {
 				continue
 			}
-			row := s.AddRow(t.a.nodeOrGround(), t.b.nodeOrGround(), &axis.Jacobian)
-			if axis.role&(smooth|pressing|stop) != 0 {
+			row := s.problem.AddRow(c.a.nodeOrGround(), c.b.nodeOrGround(), &def.Jacobian)
+			if def.Kind&(constraint.Unilateral|constraint.Normal|constraint.Limit) != 0 {
 				row.Least = 0
 			}
-			if axis.role == pressing && wanted&rubbing != 0 {
-				row.Friction = t.friction()
+			if def.Kind == constraint.Normal && wanted&constraint.Friction != 0 {
+				row.Friction = c.friction()
 			}
-			w.posed = slices.Grow(w.posed, 1)[:len(w.posed)+1]
-			p := &w.posed[len(w.posed)-1]
-			p.tie, p.index, p.role, p.gap, p.bend, p.rate = t, int32(i), axis.role, axis.gap, axis.bend, axis.Along(&a.Motion, &b.Motion)
+			s.info = append(s.info, rowInfo{c, int32(i), def.Kind, def.Gap, def.Bias, def.Along(&a.Motion, &b.Motion)})
 		}
 	}
-	return s.Rows
+	return s.problem.Rows
 }
 
-// enough is the tolerance of a solve for many contacts.
-const enough = 1e-7
-
-// passBudget is the passes that rough contacts may have in a solve. They share a budget, within limits.
-func (w *World) passBudget() int {
-	const budget, fewest, most = 20_000, 10, 1000
-	return min(max(budget/(len(w.contacts)+1), fewest), most)
+// passes is what a solve with manifolds may have.
+func (s *islandSolver) passes() int {
+	return min(max(passBudget/(len(s.world.contacts.all)+1), fewestPasses), mostPasses)
 }
 
-// solve solves the posed cluster: to round-off, or if it is a crowd for a bounded time.
-func (w *World) solve() { w.solveTo(0) }
-
-// solveTo is solve, which may stop at a looser tolerance if there are rough contacts.
-func (w *World) solveTo(loose float64) {
-	const (
-		exact             = 1e-14
-		smoothCrowdPasses = 60
-		onePair           = 3 * 8 // rows
-	)
-	var roles role
-	rigid := 0
-	for i := range w.posed {
-		if roles |= w.posed[i].role; w.posed[i].role == locked {
-			rigid++
+// effort is how far to solve the problem: to round-off, or if it is large for a bounded time.
+// With manifolds it may stop at the tolerance loosest.
+func (s *islandSolver) effort(loosest float64) (tolerance float64, passes int) {
+	var kinds constraint.Kind
+	bilateral := 0
+	for i := range s.info {
+		kinds |= s.info[i].kind
+		if s.info[i].kind == constraint.Bilateral {
+			bilateral++
 		}
 	}
-	passes := w.passBudget() + 4*rigid
-	switch rows := len(w.posed); {
-	case roles&pressing != 0 && rows <= onePair:
-		w.solver.Solve(max(100*exact, loose), passes)
-	case roles&pressing != 0:
-		w.solver.Solve(max(enough, loose), passes)
-	case rows-rigid > crowdContacts:
-		w.solver.Solve(enough, smoothCrowdPasses+4*rigid)
+	switch rows := len(s.info); {
+	case kinds&constraint.Normal != 0 && rows <= onePairRows:
+		return max(100*exactTolerance, loosest), s.passes() + 4*bilateral
+	case kinds&constraint.Normal != 0:
+		return max(pileTolerance, loosest), s.passes() + 4*bilateral
+	case rows-bilateral > pileContacts:
+		return pileTolerance, perStagePilePasses + 4*bilateral
 	default:
-		w.solver.Solve(exact, 200+10*rows)
+		return exactTolerance, 200 + 10*rows
 	}
 }
 
-// constrain adds the staged ties' share to the accelerations, so that no gap accelerates shut:
+// solve returns the change of each body, by node.
+func (s *islandSolver) solve(loosest float64) []constraint.Motion {
+	s.problem.Solve(s.effort(loosest))
+	return s.problem.Change
+}
+
+// solveAccelerations adds the per-stage rows' share to a system's accelerations, so that no gap accelerates shut:
 //
-//	gap″ = J·a + bend ≥ 0
-func (s *stage) constrain() {
-	w := s.world
-	for index := range s.held.ends {
-		c := s.held.at(index)
-		rows, free := w.pose(&c, locked|smooth), s.accelerations(&c)
+//	gap″ = J·a + bias ≥ 0
+func (s *islandSolver) solveAccelerations(system *system) {
+	for index := range system.islands.ends {
+		island := system.islands.at(index)
+		rows, free := s.build(&island, constraint.PerStage), s.accelerations(system, &island)
 		for i := range rows {
 			row := &rows[i]
-			row.Target, row.Lambda = -row.Along(&free[row.A], &free[row.B])-w.posed[i].bend, w.posed[i].load().trial
+			row.Target = -row.Along(&free[row.A], &free[row.B]) - s.info[i].bias
+			row.Lambda = s.info[i].load().trial
 		}
-		w.solve()
+		changes := s.solve(0)
 		for i := range rows {
-			load := w.posed[i].load()
-			if load.trial = rows[i].Lambda; load.trial-load.trial != 0 {
-				load.trial = 0 // an adaptive method's failed try must not spoil its next
+			force := rows[i].Lambda
+			if math.IsNaN(force) || math.IsInf(force, 0) {
+				force = 0 // an adaptive method's failed try must not spoil its next
 			}
+			s.info[i].load().trial = force
 		}
-		for _, b := range c.bodies {
-			change := w.solver.Change[b.node]
-			if s.force[b.lane] = s.force[b.lane].Add(change.Linear); b.turns() {
-				s.twist(b, b.momentumFrom(&s.turns[b.rotor.lane].axes, change.Angular))
+		for _, b := range island.bodies {
+			change := changes[b.node]
+			system.force[b.index] = system.force[b.index].Add(change.Linear)
+			if b.turns() {
+				system.AddTorque(b, b.momentumFrom(&system.rotations[b.angular.index].axes, change.Angular))
 			}
 		}
 	}
 }
 
-// accelerations is those of a cluster's bodies at the last evaluation, by node. It lasts until w.byNode is next used.
-func (s *stage) accelerations(c *cluster) []constraint.Motion {
-	free := append(s.world.byNode[:0], constraint.Motion{})
-	for _, b := range c.bodies {
-		if free = append(free, constraint.Motion{Linear: s.force[b.lane]}); b.turns() {
-			free[b.node].Angular = s.turns[b.rotor.lane].acceleration(s.torque[b.rotor.lane])
+// accelerations is those of an island's bodies at a system's last evaluation, by node.
+func (s *islandSolver) accelerations(system *system, island *island) []constraint.Motion {
+	s.motions = append(s.motions[:0], constraint.Motion{})
+	for _, b := range island.bodies {
+		acceleration := constraint.Motion{Linear: system.force[b.index]}
+		if b.turns() {
+			acceleration.Angular = system.rotations[b.angular.index].acceleration(system.torque[b.angular.index])
+		}
+		s.motions = append(s.motions, acceleration)
+	}
+	return s.motions
+}
+
+// project ends a step of length h. The integrator holds constraints only to its own order, so the positions and the
+// velocities are put back on them by the least change, weighted by mass.
+func (s *islandSolver) project(h float64) (err error) {
+	w := s.world
+	all := &w.main.islands
+	all.find(w, w.layout.movable, anyConstraint)
+	for index := range all.ends {
+		island := all.at(index)
+		switch {
+		case s.pile.accept(w, &island, h):
+			s.pile.solve(w)
+		case island.hasPerStepRows():
+			if sunk := s.solveVelocities(&island, h); sunk || !island.isPile() {
+				s.solvePositions(&island, h, true)
+			} else {
+				confine(island.bodies)
+			}
+		default:
+			if broken := s.solvePositions(&island, h, false); broken != nil && err == nil {
+				err = w.explain(&engine.BlowUp{
+					What:   fmt.Sprintf("the %s could not be held", broken.describe()),
+					Advice: "use a smaller dt; a chain pulled straight between two fixed points needs some slack",
+				}, w.step.frame.Start+w.step.start)
+			}
+			s.solveVelocities(&island, h)
 		}
 	}
-	s.world.byNode = free
-	return free
+	for i := 0; i < len(all.constraints) && len(w.layout.permanent) > 0; i++ {
+		if c := all.constraints[i]; c.isPermanent() {
+			err = cmp.Or(err, c.link.constraint.finishStep(c))
+		}
+	}
+	return err
 }

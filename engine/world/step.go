@@ -2,61 +2,55 @@ package world
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/scratch"
-	"github.com/simsh/simsh/engine/vec"
 )
 
-// flow is the world as the engine drives it, kept apart so that its methods are not the user's.
-type flow struct{ *World }
+// A step is a state machine, which the engine drives through Plan, Seek, FinishSpan and Halt:
+//
+//	idle ──begin──▶ integrated ──trace──▶ traced ──┐ FinishSpan: the next impact, sensor or emission
+//	 ▲                   │                  │  ▲───┘ Plan: new paths for the bodies that it changed
+//	 └─────── commit ◀───┴──────────────────┘
+//
+// A commit at the step's end is followed by the solver's projection. One before it, as after an edit, just starts a new step there.
+
+// phase is how much of a step has been worked out.
+type phase uint8
+
+const (
+	idle       phase = iota // the state is in the bodies
+	integrated              // the state at the end is known too
+	traced                  // so is each body's path, which is needed only for impacts and events
+)
 
 // step is the integrator's step in progress. Times are offsets in the frame.
 type step struct {
-	active        bool
+	world         *World
+	phase         phase
 	frame         engine.Frame
 	start, length float64
 	end, now      float64
-	fall          float64  // the speed that gravity gives in a frame
-	gravity, pull vec.Vec3 // in the plane, and the size of each component
-	pace          pace
-	lead          float64 // the method's; see leadOf
+	fall          float64 // the speed that gravity gives in a frame
+	lead          float64 // how far the method moves a body in a step of 1 under an acceleration of 1
+	substeps      substeps
+	warnedOfSplit bool
 
-	smooth    bool // nothing but the integrator has changed the state since its last step
-	refit     bool // an edit may have left a rod at the wrong length
-	coasting  bool // see coasts
-	searching bool // for impacts
-	disturbed bool // by the last guarded callback
-
-	// These exist only once something needs to know where bodies are inside the step.
-	curve            *integrate.Curve
-	terms, sideTerms terms    // of that curve, and of the last bodies to be integrated again
-	flights          []flight // by slot
-	pieces           []path   // of the bodies whose step was cut
-	turnPieces       []turnPath
-
-	touched  []*Body
-	read     []*Body  // those with readers
-	depleted []*Force // pair laws that have lost a body since the last plan
-	island   []*Body
-	saved    []savedBody
-	landings []landing
-	search   search
-	probes   probes
+	continuable bool // nothing but the integrator has changed the state since its last step, so it may reuse what it knows
+	edited      bool // by the last guarded callback
+	guard       forceGuard
 }
 
-// flight is what a step knows of one body.
-type flight struct {
-	piece     int32  // its index in pieces, plus 1
-	turnPiece int32  // and in turnPieces
-	version   uint32 // predictions made for an earlier one are void
-	touched   bool   // its state is in the body, and its path has yet to be made again
-	redone    int32  // times that it was integrated again
+func (s *step) active() bool { return s.phase != idle }
 
-	impacts  int32
-	crowding int32   // impacts of the kinds that can multiply without end
-	fastest  float64 // of those
+// interrupt notes that something besides the integrator has changed the state or the forces.
+func (s *step) interrupt() { s.continuable = false }
+
+// preserve returns a function that undoes any interrupt since, for changes that are taken back.
+func (s *step) preserve() (restore func()) {
+	continuable := s.continuable
+	return func() { s.continuable = continuable }
 }
 
 // Accepts implements engine.Flow.
@@ -73,185 +67,234 @@ func (f flow) Accepts(method *integrate.Method) error {
 // Plan implements engine.Flow.
 func (f flow) Plan(frame engine.Frame, now float64) (engine.Span, error) {
 	s := &f.step
-	if !s.active {
-		if err := f.begin(frame, now); err != nil {
-			s.active, s.curve, s.smooth = false, nil, false
+	if s.phase == idle {
+		if err := s.begin(frame, now); err != nil {
+			s.phase = idle
+			s.interrupt()
 			return engine.Span{}, err
 		}
 	}
-	if err := f.replan(); err != nil {
+	if err := f.paths.replan(); err != nil {
 		return engine.Span{}, err
 	}
-	end, _ := f.nextStop()
+	end, _ := s.nextStop()
 	return engine.Span{End: end, Step: s.length, StepEnd: s.end}, nil
-}
-
-// nextStop is the offset of the next thing to happen, with the emitter if it is an emitter's doing.
-func (w *World) nextStop() (at float64, emitter *Emitter) {
-	at = w.step.end
-	if next := w.nextEvent(); next != nil {
-		at = next.at
-	}
-	if emitter, when := w.nextEmission(); when <= at {
-		return when, emitter
-	}
-	return at, nil
-}
-
-func (w *World) begin(frame engine.Frame, now float64) error {
-	s := &w.step
-	w.ForgetForecasts()
-	w.arrange()
-	s.frame, s.start, s.now, s.fall = frame, now, now, w.gravity.Len()*w.DT()
-	s.gravity, s.pull = w.inPlane(w.gravity), w.inPlane(w.gravity).Abs()
-	if err := cmp.Or(w.checkPlaces(), w.fitRigidTies()); err != nil {
-		return err
-	}
-	w.retireEmitters()
-	for _, b := range w.layout.trailed {
-		b.extendTrail(false)
-	}
-	method := w.Integrator()
-	if w.main.stepper == nil || w.main.stepper.Method() != method {
-		w.main.stepper, s.smooth, s.lead = integrate.NewStepper(method), false, leadOf(method)
-	}
-	// Between frames the user's code may have changed what a scripted force reads, and an adaptive method
-	// must depend on nothing that a checkpoint would not hold.
-	s.smooth = s.smooth && (now > 0 || w.layout.nature&scripted == 0 && !method.Adaptive)
-
-	s.search.runaway.Store(false)
-	hint := w.main.stepper.Hint
-	if err := w.settle(); err != nil || frame.Start+now > 0 || !w.anyTieLags() {
-		return err
-	}
-	if err := w.prime(); err != nil {
-		return err
-	}
-	w.main.stepper.Hint = hint
-	return w.settle()
-}
-
-// settle takes the step. Bodies found resting on something are tied to it, and then the step is taken again.
-func (w *World) settle() error {
-	s := &w.step
-	for hint := w.main.stepper.Hint; ; w.main.stepper.Hint = hint {
-		if err := w.integrate(); err != nil || !s.searching {
-			return err
-		}
-		if err := w.trace(); err != nil {
-			return err
-		}
-		if err := w.predictAll(); err != nil || len(s.touched) == 0 && !s.overflows() {
-			return err
-		}
-	}
-}
-
-// integrate takes the step for all bodies, as if none would hit anything.
-func (w *World) integrate() (err error) {
-	s := &w.step
-	s.active, s.curve, s.touched = true, nil, s.touched[:0]
-	s.searching, s.search.queue, s.search.courses = w.layout.searchable(), s.search.queue[:0], s.search.courses[:0]
-	for _, b := range s.read {
-		if b.links != nil {
-			b.links.readers = b.links.readers[:0]
-		}
-	}
-	s.read = s.read[:0]
-	s.depleted = s.depleted[:0]
-	bodies, coasted := w.layout.movable, s.coasting
-	if s.coasting = w.coasts(); s.coasting {
-		bodies = nil
-	}
-	s.smooth = s.smooth && s.coasting == coasted
-	w.main.load(bodies, s.start)
-	for row, b := range w.main.bodies {
-		if b.row = int32(row); b.turns() {
-			b.rotor.row = b.rotor.lane
-		}
-	}
-	rest := s.frame.Length - s.start
-	s.length, err = w.advanceStably(rest)
-	if s.end = s.start + s.length; err != nil {
-		return err
-	} else if s.length == rest {
-		s.end = s.frame.Length
-	}
-	s.smooth = w.main.free()
-	return nil
-}
-
-// coasts reports whether the integrator can be spared the bodies of a search. That is so if only gravity acts on them,
-// and the method would give the parabola of coast but for round-off.
-func (w *World) coasts() bool {
-	l, method := &w.layout, w.main.stepper.Method()
-	return w.step.searching && !w.step.search.runaway.Load() && len(l.fields)+l.bonds+l.turners+len(w.contacts) == 0 && method.Split && method.Order > 1
-}
-
-// overflows reports whether a coasting body is so far gone that the integrator, which checks its results, must take over.
-func (s *step) overflows() bool { return s.coasting && s.search.runaway.Load() }
-
-// trace works out the paths through the step, if that has not been done.
-func (w *World) trace() (err error) {
-	s := &w.step
-	if s.curve == nil {
-		s.flights, s.pieces, s.turnPieces = scratch.Resize(s.flights, len(w.layout.bodies)), s.pieces[:0], s.turnPieces[:0]
-		clear(s.flights)
-		if s.curve, err = w.main.curve(); err == nil {
-			s.terms.view(&w.main, s.curve)
-		}
-	}
-	return err
-}
-
-// moved drops what was kept of the last state.
-func (w *World) moved() {
-	w.revision++
-	w.nearby.forget()
 }
 
 // Seek implements engine.Flow.
 func (f flow) Seek(offset float64) error {
-	if !f.step.active {
+	if f.step.phase == idle {
 		return nil
 	}
-	err := f.trace()
-	if err == nil {
-		f.step.now = offset
-		f.moved()
+	if err := f.step.trace(); err != nil {
+		return err
 	}
-	return err
+	f.step.now = offset
+	f.noteMoved()
+	return nil
 }
 
-// Cross implements engine.Flow.
-func (f flow) Cross() error {
+// FinishSpan implements engine.Flow.
+func (f flow) FinishSpan() error {
 	s := &f.step
-	f.moved()
-	if at, emitter := f.nextStop(); emitter != nil {
+	f.noteMoved()
+	at, isEmission := s.nextStop()
+	switch {
+	case isEmission:
 		if err := f.Seek(at); err != nil {
 			return err
 		}
-		return f.emit(at)
-	}
-	if f.nextEvent() == nil {
+		return f.emitters.emitUntil(at)
+	case f.detector.peek() != nil:
+		s.now = at
+		return f.impacts.handle(f.detector.pop())
+	default:
 		s.now = s.end
 		return f.Halt()
 	}
-	next := f.takeEvent()
-	s.now = next.at
-	return f.happen(next)
 }
 
 // Halt implements engine.Flow.
 func (f flow) Halt() error {
 	s := &f.step
-	if !s.active {
+	if s.phase == idle {
 		return nil
 	}
-	whole := s.now >= s.end
-	f.commit()
-	if !whole {
+	s.commit()
+	if s.now < s.end {
 		return nil
 	}
-	return f.project(s.end - s.start)
+	f.impacts.resolveAhead()
+	err := f.solver.project(s.end - s.start)
+	f.contacts.renew(f.main.islands.constraints)
+	return cmp.Or(err, f.impacts.reportDeferred())
+}
+
+// nextStop is the offset of the next thing to happen.
+func (s *step) nextStop() (at float64, isEmission bool) {
+	at = s.end
+	if next := s.world.detector.peek(); next != nil {
+		at = next.Time
+	}
+	if emitter, when := s.world.emitters.next(); emitter != nil && when <= at {
+		return when, true
+	}
+	return at, false
+}
+
+// begin goes from idle to integrated or, if impacts are possible, to traced.
+func (s *step) begin(frame engine.Frame, now float64) error {
+	w := s.world
+	w.model.ForgetForecasts()
+	w.layout.update()
+	s.frame = frame
+	s.start, s.now = now, now
+	s.fall = w.gravity.Len() * w.model.DT()
+	if err := cmp.Or(w.checkPlaces(), w.solver.fitAfterEdits()); err != nil {
+		return err
+	}
+	w.emitters.retire()
+	for _, b := range w.layout.trailed {
+		b.extendTrail(false)
+	}
+	method := w.model.Integrator()
+	if w.main.stepper == nil || w.main.stepper.Method() != method {
+		s.useStepper(integrate.NewStepper(method))
+	}
+	// Between frames the user's code may have changed what a scripted force reads, and an adaptive method
+	// must depend on nothing that a checkpoint would not hold.
+	if now <= 0 && (w.layout.flags&Scripted != 0 || method.Adaptive) {
+		s.interrupt()
+	}
+
+	w.detector.overflow.Store(false)
+	hint := w.main.stepper.Hint
+	if err := s.integrateAndDetect(); err != nil || frame.Start+now > 0 || !w.solver.anyPerStepRows() {
+		return err
+	}
+	// A run's first step has no forces from the last, so they are estimated, and the step is taken again.
+	if err := w.solver.warmStart(); err != nil {
+		return err
+	}
+	w.main.stepper.Hint = hint
+	return s.integrateAndDetect()
+}
+
+func (s *step) useStepper(stepper *integrate.Stepper) {
+	s.world.main.stepper = stepper
+	s.lead = leadOf(stepper.Method())
+	s.interrupt()
+}
+
+// leadOf is ½ for all but the first-order methods.
+func leadOf(method *integrate.Method) float64 {
+	stepper := integrate.NewStepper(method)
+	falling := integrate.Problem{Pairs: 1, RTol: 1, ATol: 1, Rate: func(_ float64, y, dydt []float64) error {
+		dydt[0], dydt[1] = y[1], 1
+		return nil
+	}}
+	if taken, err := stepper.Step(&falling, 0, []float64{0, 0}, 1); err == nil && taken == 1 && math.Abs(stepper.End()[0]-0.5) <= 0.5 {
+		return stepper.End()[0]
+	}
+	return 0.5
+}
+
+// integrateAndDetect takes the step and finds its impacts. Bodies found resting on something get a contact, and the step is taken again.
+func (s *step) integrateAndDetect() error {
+	w := s.world
+	hint := w.main.stepper.Hint
+	for {
+		if err := s.integrate(); err != nil || !w.detector.enabled {
+			return err
+		}
+		if err := s.trace(); err != nil {
+			return err
+		}
+		if err := w.detector.findAll(); err != nil || len(w.paths.frozen) == 0 && !w.detector.ballisticOverflow() {
+			return err
+		}
+		w.main.stepper.Hint = hint
+	}
+}
+
+// integrate takes the step for all bodies, as if none would hit anything.
+func (s *step) integrate() (err error) {
+	w := s.world
+	s.phase = integrated
+	w.detector.reset()
+	ballistic := s.isBallistic()
+	if ballistic != w.paths.ballistic {
+		s.interrupt()
+	}
+	w.paths.reset(ballistic)
+	bodies := w.layout.movable
+	if ballistic {
+		bodies = nil
+	}
+	w.main.load(bodies, s.start)
+	for i, b := range bodies {
+		b.mainIndex = int32(i)
+		if b.turns() {
+			b.angular.mainIndex = b.angular.index
+		}
+	}
+	rest := s.frame.Length - s.start
+	s.length, err = s.advanceStably(rest)
+	s.end = s.start + s.length
+	if err != nil {
+		return err
+	}
+	if s.length == rest {
+		s.end = s.frame.Length
+	}
+	s.continuable = w.main.unconstrained()
+	return nil
+}
+
+// isBallistic reports whether the paths can be written down without the integrator. That is so if only gravity acts,
+// and the method would give a parabola but for round-off.
+func (s *step) isBallistic() bool {
+	w := s.world
+	method := w.main.stepper.Method()
+	onlyGravity := len(w.layout.fields)+w.layout.links+w.layout.turning+len(w.contacts.all) == 0
+	return w.detector.enabled && !w.detector.overflow.Load() && onlyGravity && method.Split && method.Order > 1
+}
+
+// trace goes from integrated to traced.
+func (s *step) trace() error {
+	if s.phase == traced {
+		return nil
+	}
+	err := s.world.paths.trace()
+	if err == nil {
+		s.phase = traced
+	}
+	return err
+}
+
+// commit goes to idle: it writes the state at the present offset into the bodies.
+func (s *step) commit() {
+	w := s.world
+	w.model.ForgetForecasts()
+	if !s.isWhole() || len(w.paths.own) > 0 {
+		s.interrupt()
+	}
+	w.paths.commit()
+	s.phase = idle
+	w.noteMoved()
+}
+
+// abandon ends the step at the present moment for every body.
+func (s *step) abandon() {
+	if s.active() {
+		s.commit()
+		s.interrupt()
+	}
+}
+
+// isWhole reports whether the present moment is the end of the step as it was first planned.
+func (s *step) isWhole() bool { return s.reachesEnd(s.start, s.length) }
+
+func (s *step) reachesEnd(start, length float64) bool {
+	return s.now >= s.end && s.end-start >= length*(1-0x1p-40)
 }

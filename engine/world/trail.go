@@ -23,10 +23,10 @@ type trailPoint struct {
 // Trail is where the body has been for the last Look.Trail seconds, ending where it is.
 // Across the seam of wrapped bounds it jumps.
 func (b *Body) Trail() (points []vec.Vec3) {
-	if b.links == nil || b.traits.Trail == 0 {
+	if b.extra == nil || b.traits.Trail == 0 {
 		return nil
 	}
-	for _, point := range b.links.trail.points {
+	for _, point := range b.extra.trail.points {
 		if point.time >= b.world.Time()-b.traits.Trail {
 			points = append(points, point.pos)
 		}
@@ -38,18 +38,24 @@ func (b *Body) extendTrail(corner bool) {
 	if b.traits.Trail == 0 || !b.moves() {
 		return
 	}
-	t, now := &b.link().trail, b.world.Time()
-	if t.skipped++; t.skipped <= t.skip && !corner {
+	t, now := &b.ensureExtra().trail, b.world.Time()
+	t.skipped++
+	if t.skipped <= t.skip && !corner {
 		return
 	}
 	for len(t.points) > 0 && t.points[0].time < now-b.traits.Trail {
 		t.points = t.points[1:]
 	}
-	t.points, t.skipped = append(t.points, trailPoint{b.Pos(), now, corner}), 0
+	t.points = append(t.points, trailPoint{b.Pos(), now, corner})
+	t.skipped = 0
 	if len(t.points) < longestTrail {
 		return
 	}
 	odd := true
-	t.points = slices.DeleteFunc(t.points, func(point trailPoint) bool { odd = !odd; return odd && !point.corner })
-	t.points, t.skip = t.points[max(len(t.points)-3*longestTrail/4, 0):], min(2*t.skip+1, 1<<30)
+	t.points = slices.DeleteFunc(t.points, func(point trailPoint) bool {
+		odd = !odd
+		return odd && !point.corner
+	})
+	t.points = t.points[max(len(t.points)-3*longestTrail/4, 0):]
+	t.skip = min(2*t.skip+1, 1<<30)
 }

@@ -1,10 +1,12 @@
 // Package world is bodies under forces, with impacts at their true time.
 //
+// Make a [World] with [New], add bodies, planes and forces, and call Run. A force is a [Law], such as [Drag] or one of your
+// own, or a [Constraint], such as [Rod].
+//
 // A body that touches nothing gets exactly the chosen integrator. Each step integrates all bodies, which gives
 // each a polynomial path; impacts are found on those paths and taken in order of time, and each one cuts the step
-// only for the bodies that forces or contacts link to it. Rods and resting contacts are solved at every stage of
-// the integrator, and what drift remains is projected out at the end of the step. Loops over many bodies or contacts
-// are shared among threads, each with a desk of its own.
+// only for the bodies that forces or contacts link to it. Constraints and resting contacts are solved at every stage of
+// the integrator or once a step, and what drift remains is projected out at its end. step.go is the place to start reading.
 package world
 
 import (
@@ -14,7 +16,6 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/vec"
 )
 
@@ -23,70 +24,64 @@ const DefaultDT = 0.01
 
 // World is a model of bodies. At first it has no gravity and no bounds, and uses the Verlet integrator.
 type World struct {
-	*engine.Model
+	engine.Simulation
+	model *engine.Model
 
-	gravity vec.Vec3
-	flat    bool
-	bounds  *enclosure
-	ignored *[][2]string // pairs of groups; a pointer so that it can be a setting
+	// The scene, as the user has made it:
+	gravity   vec.Vec3
+	flat      bool
+	bounds    *boundary
+	ignored   *[][2]string // pairs of groups; a pointer so that it can be a setting
+	bodies    engine.Roster[*Body]
+	forces    engine.Roster[*Force]
+	planes    engine.Roster[*Plane]
+	listeners engine.Roster[*Listener]
+	emitters  emitterSet
 
-	bodies     engine.Roster[*Body]
-	forces     engine.Roster[*Force]
-	planes     engine.Roster[*Plane]
-	listeners  engine.Roster[*Listener]
-	emitters   engine.Roster[*Emitter]
-	emitting   []*Emitter // with those removed whose bodies live on
-	removals   int        // of bodies
-	lastID     int
-	kinds      kinds
-	unmarked   []*Body // added from outside during a run, and so with no starting state yet
-	placed     []*Body // put somewhere by the user since the last step
-	started    bool    // a run is open
-	toldOfPace bool
-	toldOfZ    bool
-	doubleMove doubleMove
-	groups     groupIndex
-	revision   uint64 // changes whenever the state may have
+	started  bool   // the starting state is noted
+	revision uint64 // changes whenever the state may have
+	lastID   int
+	removals int     // of bodies
+	unmarked []*Body // added from outside during a run, and so with no starting state yet
+	placed   []*Body // put somewhere by the user since the last step
+	readOnly readOnly
+	traits   traitsCache
+	groups   groupIndex
+	nearby   nearby
+	misuse   misuseWarnings
 
+	// The parts of the stepping:
 	layout   layout
 	step     step
-	contacts []*tie
-	account  account
+	paths    trajectories
+	detector detector
+	impacts  impactResolver
+	contacts contactSet
+	solver   islandSolver
+	account  energyAccount
+	query    forceQuery
+	workers  workers
+	scratch  struct {
+		sources sources
+		atoms   atoms
+	}
 
-	stage               *stage // the evaluation in progress, during which the world must not change
-	main, side, look    stage  // for the step, for the rest of a step that was cut, and for only looking
-	atoms               atoms
-	sources             sources
-	survey              survey
-	solver              constraint.Solver
-	heap                heap
-	poseTable           []pose // by slot, and then the world's own; empty outside shareWithPoses
-	marks               []bool // by tie, for the loop in progress
-	released, spareTies []*tie
-	pushes              []push
-	cluster             cluster
-	posed               []posed // by row of the solver
-	byNode              []constraint.Motion
-	impulses            []float64
-	visit               uint64 // marks the bodies met by the present search
-
-	desk
-	desks   []*desk
-	chore   chore
-	turning turning
-
-	nearby nearby
-	freeze freeze
+	main       system  // all bodies, for the step
+	evaluating *system // the one whose forces are being worked out, during which the world must not change
+	visit      uint64  // marks the bodies and constraints met by the present graph search
 }
 
 // New is an empty world.
 func New() *World {
-	w := &World{bounds: &enclosure{}, ignored: new([][2]string)}
-	w.Model = engine.New(flow{w}, DefaultDT, integrate.Verlet())
-	w.world, w.desks = w, []*desk{&w.desk}
-	w.main.attach(w)
-	w.side.attach(w)
-	w.look.attach(w)
+	w := &World{bounds: &boundary{}, ignored: new([][2]string)}
+	w.model = engine.New(flow{w}, DefaultDT, integrate.Verlet())
+	w.Simulation = w.model
+	w.emitters.world, w.nearby.world, w.layout.world, w.step.world, w.paths.world = w, w, w, w, w
+	w.detector.world, w.impacts.world, w.contacts.world, w.solver.world, w.query.world = w, w, w, w, w
+	w.workers.init(w)
+	w.main.init(w)
+	w.paths.side.init(w)
+	w.query.system.init(w)
 	return w
 }
 
@@ -102,10 +97,10 @@ func (w *World) SetGravity(gravity vec.Vec3) error {
 		return err
 	}
 	if gravity == w.gravity {
-		engine.Set(w.Model, &w.gravity, gravity)
+		engine.Set(w.model, &w.gravity, gravity)
 		return nil
 	}
-	return w.changeLaw(w.gravityEnergy, func() { engine.Set(w.Model, &w.gravity, gravity) })
+	return w.editAll(w.gravityEnergy, func() { engine.Set(w.model, &w.gravity, gravity) })
 }
 
 // Dims is 2 if motion is kept to the x-y plane, and otherwise 3.
@@ -139,15 +134,6 @@ func checkFlatGravity(flat bool, gravity vec.Vec3) error {
 	return nil
 }
 
-// flatten is inPlane for a position or a velocity that the user gives. It warns once if that loses anything.
-func (w *World) flatten(name string, v vec.Vec3) vec.Vec3 {
-	if w.flat && v.Z != 0 && !w.toldOfZ {
-		w.toldOfZ = true
-		w.Log.Warn(fmt.Sprintf("%s = %v has a z, which a world with dims = 2 drops: it lies in the x-y plane, with y up", name, v))
-	}
-	return w.inPlane(v)
-}
-
 // inPlane drops z in a flat world.
 func (w *World) inPlane(v vec.Vec3) vec.Vec3 {
 	if w.flat {
@@ -156,21 +142,39 @@ func (w *World) inPlane(v vec.Vec3) vec.Vec3 {
 	return v
 }
 
+// aboutZ drops x and y in a flat world.
+func (w *World) aboutZ(v vec.Vec3) vec.Vec3 {
+	if w.flat {
+		return vec.Vec3{Z: v.Z}
+	}
+	return v
+}
+
 // Ignore lets the bodies of two groups, which may be the same, pass through each other.
 func (w *World) Ignore(group, other string) error {
 	ignored := append(slices.Clone(*w.ignored), [2]string{group, other}, [2]string{other, group})
-	return w.changeLaw(nil, func() { engine.Set(w.Model, &w.ignored, &ignored) })
+	return w.editAll(nil, func() { engine.Set(w.model, &w.ignored, &ignored) })
 }
 
 // Bodies lists the bodies in the order in which they were added. The caller must not change the list,
 // and later changes to the world leave it as it is.
 func (w *World) Bodies() []*Body { return slices.Clip(w.bodies.Live()) }
 
+// noteMoved drops what was kept of the last state.
+func (w *World) noteMoved() {
+	w.revision++
+	w.nearby.invalidate()
+}
+
+// flow is the world as the engine drives it, kept apart so that its methods are not the user's.
+type flow struct{ *World }
+
 // Mark implements engine.Rewinder.
 func (f flow) Mark() {
-	f.started, f.unmarked = true, append(f.unmarked[:0], f.bodies.Live()...)
+	f.started = true
+	f.unmarked = append(f.unmarked[:0], f.bodies.Live()...)
 	f.MarkAdded()
-	f.openAccount()
+	f.account.open(f.World)
 }
 
 // MarkAdded implements engine.Extensible.
@@ -188,18 +192,23 @@ func (f flow) Rewind() {
 	f.forces.Rewind()
 	f.planes.Rewind()
 	f.listeners.Rewind()
-	f.rewindEmitters()
-	f.started, f.lastID, f.contacts, f.placed = false, 0, nil, f.placed[:0]
-	for _, b := range f.bodies.Live() {
+	f.emitters.rewind()
+	f.started = false
+	f.lastID = 0
+	f.placed = append(f.placed[:0], f.bodies.Live()...)
+	for _, b := range f.placed {
 		b.rewind()
-		f.lastID, f.placed = b.id, append(f.placed, b)
+		f.lastID = b.id
 	}
 	for _, force := range f.forces.Live() {
 		force.rewind()
 	}
-	f.main.stepper, f.account, f.step.pace = nil, account{}, pace{}
-	f.layout.forcesCurrent = false
+	f.contacts.all = nil
 	f.groups = nil
-	f.moved()
-	f.rearrange()
+	f.account = energyAccount{}
+	f.main.stepper = nil
+	f.step.substeps = substeps{}
+	f.layout.forcesCurrent = false
+	f.noteMoved()
+	f.layout.invalidate()
 }

@@ -7,10 +7,10 @@ import "github.com/simsh/simsh/engine/vec"
 // Lanes is how many members are summed for at once.
 const Lanes = 4
 
-// Member is one of a flock. Seat is its index, by which it skips itself.
+// Member is one of a flock. Index is its place in the list, by which it skips itself.
 type Member struct {
 	Pos, Vel vec.Vec3
-	Seat     float64
+	Index    float64
 }
 
 type (
@@ -26,8 +26,8 @@ func (v *vectors) set(lane int, value vec.Vec3) {
 
 // Group is one member in each lane, and the sums over their neighbours so far.
 type Group struct {
-	pos                 vectors
-	seat, sight, closer numbers // the last two are squares of distances
+	pos                  vectors
+	index, sight, closer numbers // the last two are squares of distances
 
 	count                         numbers
 	offsets, velocities, crowding vectors
@@ -49,8 +49,8 @@ func (g *Group) Begin(sight, personal float64) {
 }
 
 // Place puts a member in a lane.
-func (g *Group) Place(lane int, seat float64, pos vec.Vec3) {
-	g.seat[lane] = seat
+func (g *Group) Place(lane int, index float64, pos vec.Vec3) {
+	g.index[lane] = index
 	g.pos.set(lane, pos)
 }
 
@@ -72,7 +72,7 @@ func (g *Group) seeScalar(others []Member) {
 		for i := range others {
 			d := others[i].Pos.Sub(centre)
 			square := float64(d.X*d.X) + float64(d.Y*d.Y) + float64(d.Z*d.Z) // The conversions forbid fusing.
-			if square < g.sight[lane] && others[i].Seat != g.seat[lane] {
+			if square < g.sight[lane] && others[i].Index != g.index[lane] {
 				sums.Count++
 				sums.Offsets = sums.Offsets.Add(d)
 				sums.Velocities = sums.Velocities.Add(others[i].Vel)

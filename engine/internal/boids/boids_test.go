@@ -17,7 +17,7 @@ func TestVectorsGiveThePlainBits(t *testing.T) {
 	var g Group
 	g.Begin(0.5, 0.3)
 	for lane := range Lanes {
-		g.Place(lane, members[lane].Seat, members[lane].Pos)
+		g.Place(lane, members[lane].Index, members[lane].Pos)
 	}
 	plain := g
 	plain.seeScalar(members)

@@ -2,6 +2,7 @@ package broadphase
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -43,4 +44,20 @@ func (b *Box) cover(other *Box) {
 	if !b.Holds(other) {
 		*b = Box{b.Low.Min(other.Low), b.High.Max(other.High)}
 	}
+}
+
+// Cube is the box that extends a distance from a centre along each axis.
+func Cube(centre vec.Vec3, distance float64) Box {
+	reach := vec.XYZ(distance, distance, distance)
+	return Box{centre.Sub(reach), centre.Add(reach)}
+}
+
+// Shifted is the box moved by an offset.
+func (b *Box) Shifted(by vec.Vec3) Box { return Box{b.Low.Add(by), b.High.Add(by)} }
+
+// Spacing is the side of the cube, square or segment that each of count things has to itself in a box of these sides.
+func Spacing(sides vec.Vec3, count int) float64 {
+	sorted, n := []float64{sides.X, sides.Y, sides.Z}, float64(count)
+	slices.Sort(sorted)
+	return max(sorted[2]/n, math.Sqrt(sorted[2]*sorted[1]/n), math.Cbrt(sorted[2]*sorted[1]*sorted[0]/n))
 }

@@ -170,8 +170,8 @@ func (g *Grid) updateInPlace(it *item, box *Box) bool {
 	return true
 }
 
-// Expect prefetches the item that a Put of an id will read first.
-func (g *Grid) Expect(id int32) {
+// Prefetch prefetches the item that a Put of an id will read first.
+func (g *Grid) Prefetch(id int32) {
 	if int(id) < len(g.places) && g.places[id] != 0 {
 		prefetch.Value(&g.items[g.places[id]-1])
 	}

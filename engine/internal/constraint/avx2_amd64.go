@@ -5,13 +5,13 @@
 package constraint
 
 //go:noescape
-func primeAVX2(first *float64, count int, change *float64, sums *float64)
+func warmStartAVX2(first *float64, count int, change *float64, sums *float64)
 
 //go:noescape
 func sweepAVX2(first *float64, count int, change *float64, sums *float64)
 
 //go:noescape
-func pressAVX2(first *float64, count int, change *float64, sums *float64)
+func sweepNormalsAVX2(first *float64, count int, change *float64, sums *float64)
 
 //go:noescape
 func measureAVX2(first *float64, count int, change *float64, sums *float64)

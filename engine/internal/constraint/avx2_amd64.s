@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func primeAVX2(first *float64, count int, change *float64, sums *float64)
+// func warmStartAVX2(first *float64, count int, change *float64, sums *float64)
 // Requires: AVX
-TEXT ·primeAVX2(SB), NOSPLIT, $0-32
+TEXT ·warmStartAVX2(SB), NOSPLIT, $0-32
 	MOVQ first+0(FP), AX
 	MOVQ count+8(FP), CX
 	MOVQ sums+24(FP), DX
@@ -887,9 +887,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func pressAVX2(first *float64, count int, change *float64, sums *float64)
+// func sweepNormalsAVX2(first *float64, count int, change *float64, sums *float64)
 // Requires: AVX
-TEXT ·pressAVX2(SB), NOSPLIT, $0-32
+TEXT ·sweepNormalsAVX2(SB), NOSPLIT, $0-32
 	MOVQ first+0(FP), AX
 	MOVQ count+8(FP), CX
 	MOVQ sums+24(FP), DX

@@ -22,14 +22,14 @@ func (t *triples) set(lane int, v vec.Vec3) { t[0][lane], t[1][lane], t[2][lane]
 type bundle struct {
 	axes [3]triples // the normal and the tangents
 	a, b side
-	// The rest is along those axes. give is the diagonal of J M⁻¹ Jᵀ, mass its inverse, step the last change in λ,
-	// and heading the search direction.
-	give, target          triples
-	mass, slipMass        numbers
-	coupling              [2]numbers // the rate along each tangent that a unit normal λ gives
-	friction              numbers
-	lambda, step, heading triples
-	nodeA, nodeB          [lanes]int32
+	// The rest is along those axes. diagonal is the diagonal of J M⁻¹ Jᵀ, mass its inverse, step the last change in λ,
+	// and search the search direction.
+	diagonal, target     triples
+	mass, slipMass       numbers
+	coupling             [2]numbers // the rate along each tangent that a unit normal λ gives
+	friction             numbers
+	lambda, step, search triples
+	nodeA, nodeB         [lanes]int32
 }
 
 type side struct {
@@ -39,28 +39,28 @@ type side struct {
 }
 
 // sums is what a kernel is given, and what it adds up, in each lane.
-type sums struct{ keep, one, energy, largest numbers }
+type sums struct{ beta, one, energy, largest numbers }
 
 // kernel is an operation that is applied to each point of some bundles.
 type kernel uint8
 
 const (
-	prime   kernel = iota // works out the masses, and applies the impulse in step
-	sweep                 // satisfies the point
-	press                 // satisfies it without friction
-	measure               // leaves in step the change of its rates
+	warmStart    kernel = iota // works out the masses, and applies the impulse in step
+	sweep                      // satisfies the point
+	sweepNormals               // satisfies it without friction
+	measure                    // leaves in step the change of its rates
 )
 
 func (k kernel) runPlain(bundles []bundle, change []Motion, s *sums) {
 	for i := range bundles {
 		for lane := range lanes {
 			switch p := &bundles[i]; k {
-			case prime:
-				p.prime(lane, change, s)
+			case warmStart:
+				p.warmStart(lane, change, s)
 			case sweep:
 				p.sweep(lane, change, s)
-			case press:
-				_, step := p.pressure(lane, p.relative(lane, change), s)
+			case sweepNormals:
+				_, step := p.solveNormal(lane, p.relative(lane, change), s)
 				p.push(lane, change, p.axes[0].at(lane).Scale(step))
 			case measure:
 				v := p.relative(lane, change)
@@ -78,38 +78,38 @@ func greater(a, b float64) float64 {
 	return b
 }
 
-func (p *bundle) prime(lane int, change []Motion, s *sums) {
+func (p *bundle) warmStart(lane int, change []Motion, s *sums) {
 	var spinA, spinB vec.Vec3 // under a unit normal λ
 	for i := range p.axes {
 		axis := p.axes[i].at(lane)
 		turnA, turnB := p.a.lever.at(lane).Cross(axis), p.b.lever.at(lane).Cross(axis)
 		ownA, ownB := p.a.spin(lane, turnA), p.b.spin(lane, turnB)
-		p.give[i][lane] = p.a.inverseMass[lane] + p.b.inverseMass[lane] + turnA.Dot(ownA) + turnB.Dot(ownB)
+		p.diagonal[i][lane] = p.a.inverseMass[lane] + p.b.inverseMass[lane] + turnA.Dot(ownA) + turnB.Dot(ownB)
 		if i == 0 {
 			spinA, spinB = ownA, ownB
 		} else {
 			p.coupling[i-1][lane] = turnA.Dot(spinA) + turnB.Dot(spinB)
 		}
 	}
-	give := p.give.at(lane)
+	diagonal := p.diagonal.at(lane)
 	p.mass[lane] = 0
 	p.slipMass[lane] = 0
-	if give.X > 0 {
+	if diagonal.X > 0 {
 		// One step size for both tangents, or sliding friction would not point against the slip.
-		p.mass[lane], p.slipMass[lane] = 1/give.X, 1/greater(give.Y, give.Z)
+		p.mass[lane], p.slipMass[lane] = 1/diagonal.X, 1/greater(diagonal.Y, diagonal.Z)
 	}
-	s.largest[lane] = greater(greater(p.target[0][lane], p.lambda[0][lane]*give.X), s.largest[lane])
+	s.largest[lane] = greater(greater(p.target[0][lane], p.lambda[0][lane]*diagonal.X), s.largest[lane])
 	p.push(lane, change, p.impulse(lane, p.step.at(lane)))
 	p.step.set(lane, vec.Vec3{})
-	p.heading.set(lane, vec.Vec3{})
+	p.search.set(lane, vec.Vec3{})
 }
 
 func (p *bundle) sweep(lane int, change []Motion, s *sums) {
 	v := p.relative(lane, change)
-	normal, step := p.pressure(lane, v, s)
+	normal, step := p.solveNormal(lane, v, s)
 	var from, to [2]float64
 	for i := range to {
-		from[i] = p.carry(lane, i+1, s)
+		from[i] = p.extrapolate(lane, i+1, s)
 		to[i] = from[i] + (p.target[i+1][lane]-v.Dot(p.axes[i+1].at(lane))-step*p.coupling[i][lane])*p.slipMass[lane]
 	}
 	share := 1.0
@@ -121,25 +121,25 @@ func (p *bundle) sweep(lane int, change []Motion, s *sums) {
 	p.push(lane, change, p.impulse(lane, p.step.at(lane)))
 }
 
-// pressure finds the normal λ for a relative velocity, and the step to it.
-func (p *bundle) pressure(lane int, v vec.Vec3, s *sums) (normal, step float64) {
-	from := p.carry(lane, 0, s)
+// solveNormal finds the normal λ for a relative velocity, and the step to it.
+func (p *bundle) solveNormal(lane int, v vec.Vec3, s *sums) (normal, step float64) {
+	from := p.extrapolate(lane, 0, s)
 	normal = greater(from+(p.target[0][lane]-v.Dot(p.axes[0].at(lane)))*p.mass[lane], 0)
 	s.largest[lane] = greater(p.set(lane, 0, from, normal, s), s.largest[lane])
 	return normal, p.step[0][lane]
 }
 
-// carry extrapolates an axis's λ along its search direction, as extrapolateMotions has done for the bodies.
-func (p *bundle) carry(lane, axis int, s *sums) float64 {
-	ahead := s.keep[lane] * p.heading[axis][lane]
-	p.heading[axis][lane] = ahead + p.step[axis][lane]
+// extrapolate extrapolates an axis's λ along its search direction, as extrapolateMotions has done for the bodies.
+func (p *bundle) extrapolate(lane, axis int, s *sums) float64 {
+	ahead := s.beta[lane] * p.search[axis][lane]
+	p.search[axis][lane] = ahead + p.step[axis][lane]
 	return ahead + p.lambda[axis][lane]
 }
 
 // set changes an axis's λ, and returns by how much that moves the axis.
 func (p *bundle) set(lane, axis int, from, to float64, s *sums) float64 {
 	step := to - from
-	moved := step * p.give[axis][lane]
+	moved := step * p.diagonal[axis][lane]
 	p.lambda[axis][lane], p.step[axis][lane] = to, step
 	s.energy[lane] += step * moved
 	return math.Abs(moved)

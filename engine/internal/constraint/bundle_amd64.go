@@ -13,13 +13,13 @@ func (k kernel) run(bundles []bundle, change []Motion, s *sums) {
 	}
 	s.one = numbers{1, 1, 1, 1}
 	switch first, motions := &bundles[0].axes[0][0][0], &change[0].Linear.X; k {
-	case prime:
-		primeAVX2(first, len(bundles), motions, &s.keep[0])
+	case warmStart:
+		warmStartAVX2(first, len(bundles), motions, &s.beta[0])
 	case sweep:
-		sweepAVX2(first, len(bundles), motions, &s.keep[0])
-	case press:
-		pressAVX2(first, len(bundles), motions, &s.keep[0])
+		sweepAVX2(first, len(bundles), motions, &s.beta[0])
+	case sweepNormals:
+		sweepNormalsAVX2(first, len(bundles), motions, &s.beta[0])
 	case measure:
-		measureAVX2(first, len(bundles), motions, &s.keep[0])
+		measureAVX2(first, len(bundles), motions, &s.beta[0])
 	}
 }

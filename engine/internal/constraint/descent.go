@@ -8,8 +8,8 @@ import (
 
 // descent is the scratch space of conjugate gradients.
 type descent struct {
-	free  []freeRow
-	probe []Motion
+	free         []freeRow
+	searchMotion []Motion
 }
 
 // freeRow is a row that is clear of its bounds.
@@ -23,7 +23,7 @@ type freeRow struct {
 // meets its bound. It returns the passes that it used.
 func (s *Solver) descend(tolerance float64, passes int) (used int) {
 	s.findFree()
-	s.probe = scratch.Resize(s.probe, len(s.Change))
+	s.searchMotion = scratch.Resize(s.searchMotion, len(s.Change))
 	for previous := math.Inf(1); used < passes; used++ {
 		energy, worst := 0.0, 0.0
 		for _, row := range s.free {
@@ -33,7 +33,7 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 		if !(worst > tolerance) {
 			break
 		}
-		curvature, size := s.aim(energy / previous)
+		curvature, size := s.nextDirection(energy / previous)
 		// With no curvature the direction is one in which redundant rows cancel each other and move nothing.
 		// That leads somewhere only if it ends at a bound.
 		const flat = 1e-15
@@ -51,9 +51,9 @@ func (s *Solver) descend(tolerance float64, passes int) (used int) {
 			row.residual -= length * row.product
 		}
 		for body := range s.Change {
-			change, probe := &s.Change[body], &s.probe[body]
-			change.Linear = change.Linear.AddScaled(length, probe.Linear)
-			change.Angular = change.Angular.AddScaled(length, probe.Angular)
+			change, searchMotion := &s.Change[body], &s.searchMotion[body]
+			change.Linear = change.Linear.AddScaled(length, searchMotion.Linear)
+			change.Angular = change.Angular.AddScaled(length, searchMotion.Angular)
 		}
 		previous = energy
 		if length == room {
@@ -86,17 +86,17 @@ func (s *Solver) findFree() {
 	}
 }
 
-// aim updates the search direction p, and returns pᵀJM⁻¹Jᵀp and its diagonal part.
-func (s *Solver) aim(keep float64) (curvature, size float64) {
-	clear(s.probe)
+// nextDirection updates the search direction p, and returns pᵀJM⁻¹Jᵀp and its diagonal part.
+func (s *Solver) nextDirection(beta float64) (curvature, size float64) {
+	clear(s.searchMotion)
 	for i := range s.free {
 		row := &s.free[i]
-		row.direction = row.residual*row.mass + keep*row.direction
-		s.push(s.probe, row.Row, row.direction)
+		row.direction = row.residual*row.mass + beta*row.direction
+		s.push(s.searchMotion, row.Row, row.direction)
 	}
 	for i := range s.free {
 		row := &s.free[i]
-		row.product = row.Along(&s.probe[row.A], &s.probe[row.B])
+		row.product = row.Along(&s.searchMotion[row.A], &s.searchMotion[row.B])
 		curvature += row.direction * row.product
 		size += row.direction * row.direction / row.mass
 	}

@@ -24,7 +24,7 @@ type PileSolver struct {
 	// The pass in progress:
 	kernel       kernel
 	parity       int
-	keep         float64
+	beta         float64
 	extrapolates bool
 }
 
@@ -34,7 +34,7 @@ type pileBody struct {
 }
 
 // pastMotion is a body's change before the last sweep, and its search direction, for extrapolation between sweeps.
-type pastMotion struct{ before, heading Motion }
+type pastMotion struct{ before, search Motion }
 
 // Block is some consecutive contacts of a PileSolver. One thread at a time may use it.
 type Block struct {
@@ -180,16 +180,16 @@ func (b *Block) slot(point int) (*bundle, int) {
 // Measure readies the block's answers, after Solve.
 func (b *Block) Measure() { measure.run(b.bundles, b.pile.Change, &b.sums) }
 
-// Answer is a point's multipliers, and the change that they make in its rates.
-func (b *Block) Answer(point int) (lambda, change vec.Vec3) {
+// Result is a point's multipliers, and the change that they make in its rates.
+func (b *Block) Result(point int) (lambda, change vec.Vec3) {
 	p, lane := b.slot(point)
 	return p.lambda.at(lane), p.step.at(lane)
 }
 
-// Retarget gives a point of a solved pile a new target along its normal, for Press.
+// Retarget gives a point of a solved pile a new target along its normal, for SolvePositions.
 func (b *Block) Retarget(point int, target float64) {
 	p, lane := b.slot(point)
-	p.target[0][lane], p.lambda[0][lane], p.step[0][lane], p.heading[0][lane] = target, 0, 0, 0
+	p.target[0][lane], p.lambda[0][lane], p.step[0][lane], p.search[0][lane] = target, 0, 0, 0
 }
 
 // Pool shares work among threads.
@@ -200,14 +200,14 @@ type Pool interface {
 // Solve is Solver.Solve, by sweeps alone.
 func (h *PileSolver) Solve(pool Pool, tolerance float64, passes int) {
 	h.resetChange()
-	_, largest := h.pass(pool, prime)
+	_, largest := h.pass(pool, warmStart)
 	h.relax(pool, sweep, tolerance*largest, passes)
 }
 
-// Press solves afresh and without friction, once every point has been retargeted. The tolerance is absolute.
-func (h *PileSolver) Press(pool Pool, tolerance float64, passes int) {
+// SolvePositions solves afresh and without friction, once every point has been retargeted. The tolerance is absolute.
+func (h *PileSolver) SolvePositions(pool Pool, tolerance float64, passes int) {
 	h.resetChange()
-	h.relax(pool, press, tolerance, passes)
+	h.relax(pool, sweepNormals, tolerance, passes)
 }
 
 func (h *PileSolver) resetChange() {
@@ -218,17 +218,17 @@ func (h *PileSolver) resetChange() {
 
 // relax runs Gauss-Seidel sweeps, accelerated by nonsmooth conjugate gradients as in Solver.
 func (h *PileSolver) relax(pool Pool, k kernel, tolerance float64, passes int) {
-	h.keep = 0
+	h.beta = 0
 	h.extrapolates = true
 	for pass, previous := 0, 0.0; pass < passes; pass++ {
 		energy, largest := h.pass(pool, k)
 		if largest <= tolerance {
 			return
 		}
-		h.keep = energy / previous
+		h.beta = energy / previous
 		previous = energy
-		if !(h.keep < 1) {
-			h.keep = 0
+		if !(h.beta < 1) {
+			h.beta = 0
 		}
 	}
 }
@@ -257,23 +257,23 @@ func (h *pilePass) Do(_, half int) {
 		if index+2 < len(h.blocks) {
 			end = h.blocks[index+2].low
 		}
-		extrapolateMotions(h.Change[b.low:end], h.past[b.low:end], h.keep)
+		extrapolateMotions(h.Change[b.low:end], h.past[b.low:end], h.beta)
 	}
-	s := sums{keep: numbers{h.keep, h.keep, h.keep, h.keep}}
+	s := sums{beta: numbers{h.beta, h.beta, h.beta, h.beta}}
 	h.kernel.run(b.bundles, h.Change, &s)
 	b.sums = s
 }
 
-func extrapolateMotions(changes []Motion, pasts []pastMotion, keep float64) {
+func extrapolateMotions(changes []Motion, pasts []pastMotion, beta float64) {
 	for i := range changes {
 		change, past := &changes[i], &pasts[i]
 		linear, angular := change.Linear, change.Angular
-		if keep != 0 {
-			linear = linear.AddScaled(keep, past.heading.Linear)
-			angular = angular.AddScaled(keep, past.heading.Angular)
+		if beta != 0 {
+			linear = linear.AddScaled(beta, past.search.Linear)
+			angular = angular.AddScaled(beta, past.search.Angular)
 		}
-		past.heading.Linear = linear.Sub(past.before.Linear)
-		past.heading.Angular = angular.Sub(past.before.Angular)
+		past.search.Linear = linear.Sub(past.before.Linear)
+		past.search.Angular = angular.Sub(past.before.Angular)
 		change.Linear = linear
 		change.Angular = angular
 		past.before.Linear = linear

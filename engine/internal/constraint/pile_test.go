@@ -83,7 +83,7 @@ func TestAHeapSweepsAsASolverDoes(t *testing.T) {
 				b.Measure()
 				for point := range b.End - b.First {
 					row := s.Rows[3*len(rows)]
-					if lambda, change := b.Answer(point); math.Abs(lambda.X-row.Lambda)+math.Abs(change.X-row.Target+s.residual(&row)) > 1e-9 {
+					if lambda, change := b.Result(point); math.Abs(lambda.X-row.Lambda)+math.Abs(change.X-row.Target+s.residual(&row)) > 1e-9 {
 						t.Fatalf("seed %d: a point has λ = %g, want %g, or the wrong rate", seed, lambda.X, row.Lambda)
 					}
 					b.Retarget(point, -row.Target)
@@ -93,7 +93,7 @@ func TestAHeapSweepsAsASolverDoes(t *testing.T) {
 			}
 		}
 		s.Rows = rows
-		h.Press(crew{parallel.NewTeam(2)}, 0, 10)
+		h.SolvePositions(crew{parallel.NewTeam(2)}, 0, 10)
 		s.Solve(0, 10)
 		checkChanges(t, h.Change, s.Change, 1e-9)
 	}
@@ -104,8 +104,8 @@ func TestPlainKernelsMatchTheFastOnes(t *testing.T) {
 		h, _ := randomHeap(seed)
 		h.resetChange()
 		fast, plain, change := h.blocks[0].bundles, slices.Clone(h.blocks[0].bundles), slices.Clone(h.Change)
-		for _, k := range []kernel{prime, sweep, sweep, press, sweep, measure} {
-			got := sums{keep: numbers{0.3, 0.3, 0.3, 0.3}}
+		for _, k := range []kernel{warmStart, sweep, sweep, sweepNormals, sweep, measure} {
+			got := sums{beta: numbers{0.3, 0.3, 0.3, 0.3}}
 			want := got
 			k.run(fast, h.Change, &got)
 			k.runPlain(plain, change, &want)

@@ -42,9 +42,9 @@ type Row struct {
 	// Friction, if above 0, makes the next two rows this one's tangents.
 	Friction float64
 
-	spinA, spinB  vec.Vec3 // the bodies' response to a unit λ
-	give, mass    float64  // (JM⁻¹Jᵀ)ᵢᵢ and its inverse; both 0 if the row moves nothing
-	step, heading float64  // of λ in the last sweep, and in the last pass of Relax
+	spinA, spinB   vec.Vec3 // the bodies' response to a unit λ
+	diagonal, mass float64  // (JM⁻¹Jᵀ)ᵢᵢ and its inverse; both 0 if the row moves nothing
+	step, search   float64  // the change of λ in the last sweep, and its search direction in relax
 }
 
 // Solver holds one problem, and reuses its memory for the next.
@@ -57,8 +57,8 @@ type Solver struct {
 	inverseInertia []vec.Mat3
 	descent
 	before []Motion
-	// For relax: the size of the last sweep's steps, and the share of their headings that the rows have yet to add.
-	energy, keep float64
+	// For relax: the size of the last sweep's steps, and the share of their search directions that the rows have yet to add.
+	energy, beta float64
 }
 
 // Reset leaves no rows, and no body but Ground.
@@ -77,7 +77,8 @@ func (s *Solver) AddBody(inverseMass float64, inverseInertia vec.Mat3) int32 {
 func (s *Solver) AddRow(a, b int32, jacobian *Jacobian) *Row {
 	s.Rows = slices.Grow(s.Rows, 1)[:len(s.Rows)+1]
 	row := &s.Rows[len(s.Rows)-1]
-	row.A, row.B, row.Jacobian, row.Least, row.Most = a, b, *jacobian, math.Inf(-1), math.Inf(1)
+	row.A, row.B, row.Jacobian = a, b, *jacobian
+	row.Least, row.Most = math.Inf(-1), math.Inf(1)
 	row.Target, row.Lambda, row.Applied, row.Friction = 0, 0, 0, 0
 	return row
 }
@@ -97,33 +98,35 @@ func (s *Solver) Solve(tolerance float64, passes int) {
 		if passes <= FewPasses {
 			sweeps = passes
 		}
-		if passes -= sweeps; s.relax(tolerance, sweeps) || passes == 0 {
+		passes -= sweeps
+		if s.relax(tolerance, sweeps) || passes == 0 {
 			return
 		}
 		passes -= s.descend(tolerance, passes-1)
 	}
 }
 
-// relax sweeps, and reports whether it has converged. It carries on along the way that the sweeps are going, and starts
+// relax sweeps, and reports whether it has converged. It extrapolates along a search direction, and starts
 // afresh when they stop gaining: the nonsmooth nonlinear conjugate gradients of Silcowitz-Hansen, Niebe and Erleben.
 func (s *Solver) relax(tolerance float64, passes int) bool {
-	s.probe, s.before = scratch.Resize(s.probe, len(s.Change)), scratch.Resize(s.before, len(s.Change))
-	clear(s.probe)
-	s.keep = 0
+	s.searchMotion, s.before = scratch.Resize(s.searchMotion, len(s.Change)), scratch.Resize(s.before, len(s.Change))
+	clear(s.searchMotion)
+	s.beta = 0
 	for previous := 0.0; ; passes-- {
 		copy(s.before, s.Change)
 		if converged := s.sweep() <= tolerance; converged || passes <= 1 {
 			return converged
 		}
-		keep := s.energy / previous
-		if previous = s.energy; !(keep < 1) {
-			keep = 0
+		beta := s.energy / previous
+		previous = s.energy
+		if !(beta < 1) {
+			beta = 0
 		}
-		s.keep = keep
+		s.beta = beta
 		for body := range s.Change {
-			change, heading, before := &s.Change[body], &s.probe[body], &s.before[body]
-			change.Linear, change.Angular = change.Linear.AddScaled(keep, heading.Linear), change.Angular.AddScaled(keep, heading.Angular)
-			heading.Linear, heading.Angular = change.Linear.Sub(before.Linear), change.Angular.Sub(before.Angular)
+			change, search, before := &s.Change[body], &s.searchMotion[body], &s.before[body]
+			change.Linear, change.Angular = change.Linear.AddScaled(beta, search.Linear), change.Angular.AddScaled(beta, search.Angular)
+			search.Linear, search.Angular = change.Linear.Sub(before.Linear), change.Angular.Sub(before.Angular)
 		}
 	}
 }
@@ -135,15 +138,18 @@ func (s *Solver) prepare() (largest float64) {
 	for i := range s.Rows {
 		row := &s.Rows[i]
 		row.spinA, row.spinB = s.inverseInertia[row.A].Apply(row.TurnA), s.inverseInertia[row.B].Apply(row.TurnB)
-		give := row.Linear.Len2()*(s.inverseMass[row.A]+s.inverseMass[row.B]) + row.spinA.Dot(row.TurnA) + row.spinB.Dot(row.TurnB)
-		row.give, row.mass, row.step, row.heading = give, 0, 0, 0
-		if row.Lambda = clamp(row.Lambda, row.Least, row.Most); give == 0 {
+		diagonal := row.Linear.Len2()*(s.inverseMass[row.A]+s.inverseMass[row.B]) + row.spinA.Dot(row.TurnA) + row.spinB.Dot(row.TurnB)
+		row.diagonal = diagonal
+		row.mass, row.step, row.search = 0, 0, 0
+		row.Lambda = clamp(row.Lambda, row.Least, row.Most)
+		if diagonal == 0 {
 			continue
 		}
-		if row.mass = 1 / give; row.Lambda != row.Applied {
+		row.mass = 1 / diagonal
+		if row.Lambda != row.Applied {
 			s.push(s.Change, row, row.Lambda-row.Applied)
 		}
-		if size := math.Abs(row.Target) + math.Abs(row.Applied)*give; size > largest && (row.Target > 0 || row.Lambda > row.Least) {
+		if size := math.Abs(row.Target) + math.Abs(row.Applied)*diagonal; size > largest && (row.Target > 0 || row.Lambda > row.Least) {
 			largest = size
 		}
 	}
@@ -174,14 +180,14 @@ func (s *Solver) residual(row *Row) float64 {
 func (s *Solver) sweep() (largest float64) {
 	s.energy = 0
 	for i := 0; i < len(s.Rows); i++ {
-		row := s.carried(i)
+		row := s.extrapolated(i)
 		if size := s.set(row, clamp(row.Lambda+s.residual(row)*row.mass, row.Least, row.Most)); size > largest {
 			largest = size
 		}
 		if row.Friction == 0 {
 			continue
 		}
-		first, second := s.carried(i+1), s.carried(i+2)
+		first, second := s.extrapolated(i+1), s.extrapolated(i+2)
 		i += 2
 		var x, y float64
 		if bound := row.Friction * row.Lambda; bound > 0 {
@@ -200,19 +206,22 @@ func (s *Solver) sweep() (largest float64) {
 	return largest
 }
 
-// carried is a row, with its share of the carrying on that relax has already given to the bodies.
-func (s *Solver) carried(i int) *Row {
+// extrapolated is a row, with its share of the extrapolation that relax has already given to the bodies.
+func (s *Solver) extrapolated(i int) *Row {
 	row := &s.Rows[i]
-	row.Lambda, row.heading = row.Lambda+s.keep*row.heading, s.keep*row.heading+row.step
+	row.Lambda += s.beta * row.search
+	row.search = s.beta*row.search + row.step
 	return row
 }
 
 // set changes a row's λ, and returns by how much that moved the row.
 func (s *Solver) set(row *Row, lambda float64) float64 {
-	if row.step = lambda - row.Lambda; row.step == 0 {
+	row.step = lambda - row.Lambda
+	if row.step == 0 {
 		return 0
 	}
 	s.push(s.Change, row, row.step)
-	row.Lambda, s.energy = lambda, s.energy+row.step*row.step*row.give
-	return math.Abs(row.step) * row.give
+	row.Lambda = lambda
+	s.energy += row.step * row.step * row.diagonal
+	return math.Abs(row.step) * row.diagonal
 }

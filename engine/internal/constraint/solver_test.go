@@ -22,7 +22,8 @@ func TestRandomProblemsMeetTheirConditions(t *testing.T) {
 		for range 4 * bodies {
 			row := Row{A: 1 + random.Int32N(bodies), Jacobian: Jacobian{vector().Unit(), vector(), vector()}, Most: math.Inf(1)}
 			row.B = random.Int32N(row.A)
-			if row.Target = row.Along(&wanted[row.A], &wanted[row.B]); random.IntN(2) == 0 {
+			row.Target = row.Along(&wanted[row.A], &wanted[row.B])
+			if random.IntN(2) == 0 {
 				row.Least = math.Inf(-1)
 			}
 			s.Rows = append(s.Rows, row)

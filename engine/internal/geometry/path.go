@@ -1,4 +1,4 @@
-// Package geometry finds the first moment at which a moving point meets a shape. Paths are polynomials, so the
+// Package geometry finds the first moment at which a moving point meets a rounded box. Paths are polynomials, so the
 // answer is a root: exact at any speed, with no sampling for a thin wall to slip through.
 package geometry
 
@@ -30,12 +30,12 @@ func (p *Path) Slope(theta float64) (slope vec.Vec3) {
 	return slope
 }
 
-// Pace bounds the length of Slope.
-func (p *Path) Pace() (pace float64) {
+// MostSpeed bounds the length of Slope.
+func (p *Path) MostSpeed() (speed float64) {
 	for k := 1; k <= p.Degree; k++ {
-		pace += float64(k) * p.Terms[k].Len()
+		speed += float64(k) * p.Terms[k].Len()
 	}
-	return pace
+	return speed
 }
 
 // Clip makes the path its own part that starts at θ = from and covers the given share of θ.

@@ -38,10 +38,12 @@ func separatingAxes(a, b *Solid, margin float64) (face, edge candidate) {
 			face.gap, face.axisA, face.axisB, side = gap, i, -1, inA[i]
 		}
 	}
-	if face.normal = b.Axes.Column(face.axisB); face.axisA >= 0 {
+	face.normal = b.Axes.Column(face.axisB)
+	if face.axisA >= 0 {
 		face.normal = a.Axes.Column(face.axisA)
 	}
-	if face.normal = face.normal.Scale(math.Copysign(1, side)); dims == 2 || face.gap > margin {
+	face.normal = face.normal.Scale(math.Copysign(1, side))
+	if dims == 2 || face.gap > margin {
 		return face, edge
 	}
 	for i, others := range [3][2]int{{1, 2}, {2, 0}, {0, 1}} {
@@ -66,6 +68,11 @@ func separatingAxes(a, b *Solid, margin float64) (face, edge candidate) {
 }
 
 func components(v vec.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+
+func boxSeparation(a, b *Solid) float64 {
+	face, edge := separatingAxes(a, b, math.Inf(1))
+	return max(face.gap, edge.gap)
+}
 
 func betweenBoxes(a, b *Solid, margin float64, points []Point) []Point {
 	face, edge := separatingAxes(a, b, margin)
@@ -149,7 +156,8 @@ func (p *polygon) clip(axis int, sign, limit float64) {
 	p.count = 0
 	add := func(corner vec.Vec3) {
 		if p.count < len(p.corners) {
-			p.corners[p.count], p.count = corner, p.count+1
+			p.corners[p.count] = corner
+			p.count++
 		}
 	}
 	for i, last := 0, whole.count-1; i < whole.count; i, last = i+1, i {
@@ -174,5 +182,5 @@ func crossEdges(a, b *Solid, edge candidate) Point {
 	u, v, offset := a.Axes.Column(edge.axisA), b.Axes.Column(edge.axisB), onB.Sub(onA)
 	cos, reach := u.Dot(v), a.Half.At(edge.axisA)
 	onA = onA.AddScaled(max(-reach, min(reach, (offset.Dot(u)-cos*offset.Dot(v))/(1-cos*cos))), u)
-	return Point{onA, onA.AddScaled(-edge.gap, edge.normal), edge.normal, edge.gap, Nothing}
+	return Point{onA, onA.AddScaled(-edge.gap, edge.normal), edge.normal, edge.gap, Fixed}
 }

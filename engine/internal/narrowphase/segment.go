@@ -54,6 +54,11 @@ func (s segment) over(b *Solid, normal vec.Vec3) (low, high float64) {
 	return low, high
 }
 
+func segmentSeparation(a, b *Solid) float64 {
+	s := localSegment(a, b)
+	return b.Gap(s.at(s.nearest(b))).Width - a.Radius
+}
+
 // segmentOnSolid finds the contacts of a point or segment a with any solid b: the nearest point,
 // and, so that a capsule lies steadily, both ends of the part that is over b.
 func segmentOnSolid(a, b *Solid, margin float64, points []Point) []Point {
@@ -61,12 +66,13 @@ func segmentOnSolid(a, b *Solid, margin float64, points []Point) []Point {
 	add := func(t float64) (normal vec.Vec3, gap float64) {
 		on := s.at(t)
 		g := b.Gap(on)
-		if gap = g.Width - a.Radius; gap <= margin {
-			point := Point{b.toWorld(on), b.toWorld(on.AddScaled(-g.Width-b.Radius, g.Normal)), b.Axes.Apply(g.Normal), gap, Nothing}
+		gap = g.Width - a.Radius
+		if gap <= margin {
+			point := Point{b.toWorld(on), b.toWorld(on.AddScaled(-g.Width-b.Radius, g.Normal)), b.Axes.Apply(g.Normal), gap, Fixed}
 			if corner := g.Curl.X != 0 && g.Curl.Y != 0 && (g.Curl.Z != 0 || b.isBox() && b.Half.Z == 0); corner && s.half == (vec.Vec3{}) {
-				point.Lead = Line
+				point.Frame = Line
 			} else if b.isBox() && g.Curl == (vec.Vec3{}) {
-				point.Lead = SolidB
+				point.Frame = SolidB
 			}
 			points = append(points, point)
 		}

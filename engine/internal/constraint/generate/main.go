@@ -23,20 +23,20 @@ type side struct {
 type kernel struct {
 	axes                       [3]triple
 	a, b                       side
-	give, target               triple
+	diagonal, target           triple
 	mass, slipMass             Op
 	coupling                   [2]Op
 	friction                   Op
-	lambda, step, heading      triple
+	lambda, step, search       triple
 	change                     Register
-	keep, energy, largest, one Op
+	beta, energy, largest, one Op
 }
 
 func main() {
 	ConstraintExpr("!purego")
-	define("primeAVX2", (*kernel).prime)
+	define("warmStartAVX2", (*kernel).warmStart)
 	define("sweepAVX2", (*kernel).sweep)
-	define("pressAVX2", (*kernel).press)
+	define("sweepNormalsAVX2", (*kernel).sweepNormals)
 	define("measureAVX2", (*kernel).measure)
 	Generate()
 }
@@ -46,7 +46,7 @@ func define(name string, body func(*kernel)) {
 	Pragma("noescape")
 	at, count, sums := Mem{Base: Load(Param("first"), GP64())}, Load(Param("count"), GP64()), Mem{Base: Load(Param("sums"), GP64())}
 	k := &kernel{change: Load(Param("change"), GP64())}
-	k.keep, k.one, k.energy, k.largest = sums, sums.Offset(vectorBytes), sums.Offset(2*vectorBytes), sums.Offset(3*vectorBytes)
+	k.beta, k.one, k.energy, k.largest = sums, sums.Offset(vectorBytes), sums.Offset(2*vectorBytes), sums.Offset(3*vectorBytes)
 	next := func() Op {
 		at = at.Offset(vectorBytes)
 		return at.Offset(-vectorBytes)
@@ -56,8 +56,8 @@ func define(name string, body func(*kernel)) {
 	for _, s := range []*side{&k.a, &k.b} {
 		s.lever, s.inverseMass, s.compliance = three(), next(), [6]Op{next(), next(), next(), next(), next(), next()}
 	}
-	k.give, k.target, k.mass, k.slipMass, k.coupling, k.friction = three(), three(), next(), next(), [2]Op{next(), next()}, next()
-	k.lambda, k.step, k.heading = three(), three(), three()
+	k.diagonal, k.target, k.mass, k.slipMass, k.coupling, k.friction = three(), three(), next(), next(), [2]Op{next(), next()}, next()
+	k.lambda, k.step, k.search = three(), three(), three()
 	k.a.nodes = next().(Mem)
 	k.b.nodes = k.a.nodes.Offset(vectorBytes / 2)
 
@@ -70,38 +70,38 @@ func define(name string, body func(*kernel)) {
 	RET()
 }
 
-func (k *kernel) prime() {
+func (k *kernel) warmStart() {
 	linear := add(k.a.inverseMass, k.b.inverseMass)
 	var spins [2]triple
 	for i, axis := range k.axes {
-		give, coupling := linear, Op(nil)
+		diagonal, coupling := linear, Op(nil)
 		for j, s := range []*side{&k.a, &k.b} {
 			turn := cross(s.lever, axis)
 			if i == 0 {
-				spins[j] = k.spill(s.spin(turn), [...]triple{k.heading, k.give}[j])
-				give = add(give, dot(turn, spins[j]))
+				spins[j] = k.spill(s.spin(turn), [...]triple{k.search, k.diagonal}[j])
+				diagonal = add(diagonal, dot(turn, spins[j]))
 				continue
 			}
-			give = add(give, dot(turn, s.spin(turn)))
+			diagonal = add(diagonal, dot(turn, s.spin(turn)))
 			if j == 0 {
 				coupling = dot(turn, spins[j])
 			} else {
 				store(add(coupling, dot(turn, spins[j])), k.coupling[i-1])
 			}
 		}
-		store(give, [...]Op{k.mass, k.slipMass, k.give[2]}[i])
+		store(diagonal, [...]Op{k.mass, k.slipMass, k.diagonal[2]}[i])
 	}
-	store(k.mass, k.give[0])
-	store(k.slipMass, k.give[1])
-	used := compare(k.give[0], zero())
-	store(apply(VANDPD, used, div(k.one, k.give[0])), k.mass)
-	store(apply(VANDPD, used, div(k.one, most(k.give[1], k.give[2]))), k.slipMass)
-	store(most(most(k.target[0], mul(k.lambda[0], k.give[0])), k.largest), k.largest)
+	store(k.mass, k.diagonal[0])
+	store(k.slipMass, k.diagonal[1])
+	used := compare(k.diagonal[0], zero())
+	store(apply(VANDPD, used, div(k.one, k.diagonal[0])), k.mass)
+	store(apply(VANDPD, used, div(k.one, most(k.diagonal[1], k.diagonal[2]))), k.slipMass)
+	store(most(most(k.target[0], mul(k.lambda[0], k.diagonal[0])), k.largest), k.largest)
 	k.push(k.impulse(k.step))
 	nothing := zero()
 	for i := range 3 {
 		store(nothing, k.step[i])
-		store(nothing, k.heading[i])
+		store(nothing, k.search[i])
 	}
 }
 
@@ -113,10 +113,10 @@ func (k *kernel) spill(v, room triple) triple {
 	return room
 }
 
-// carry gives an axis's λ its extrapolation along the search direction.
-func (k *kernel) carry(i int) Op {
-	ahead := mul(k.keep, k.heading[i])
-	store(add(ahead, k.step[i]), k.heading[i])
+// extrapolate gives an axis's λ its extrapolation along the search direction.
+func (k *kernel) extrapolate(i int) Op {
+	ahead := mul(k.beta, k.search[i])
+	store(add(ahead, k.step[i]), k.search[i])
 	return add(ahead, k.lambda[i])
 }
 
@@ -125,30 +125,30 @@ func (k *kernel) set(i int, from, to Op) (step, moved Op) {
 	step = sub(to, from)
 	store(to, k.lambda[i])
 	store(step, k.step[i])
-	moved = mul(step, k.give[i])
+	moved = mul(step, k.diagonal[i])
 	store(add(mul(step, moved), k.energy), k.energy)
 	return step, most(moved, sub(zero(), moved))
 }
 
-func (k *kernel) pressure(v triple) (normal, step Op) {
-	from := k.carry(0)
+func (k *kernel) solveNormal(v triple) (normal, step Op) {
+	from := k.extrapolate(0)
 	normal = most(add(from, mul(sub(k.target[0], dot(v, k.axes[0])), k.mass)), zero())
 	step, moved := k.set(0, from, normal)
 	store(most(moved, k.largest), k.largest)
 	return normal, step
 }
 
-func (k *kernel) press() {
-	_, step := k.pressure(k.relative())
+func (k *kernel) sweepNormals() {
+	_, step := k.solveNormal(k.relative())
 	k.push(scale(step, k.axes[0]))
 }
 
 func (k *kernel) sweep() {
 	v := k.relative()
-	normal, step := k.pressure(v)
+	normal, step := k.solveNormal(v)
 	var from, to [2]Op
 	for i := range 2 {
-		from[i] = k.carry(i + 1)
+		from[i] = k.extrapolate(i + 1)
 		to[i] = add(from[i], mul(sub(sub(k.target[i+1], dot(v, k.axes[i+1])), mul(step, k.coupling[i])), k.slipMass))
 	}
 	bound, square := mul(normal, k.friction), add(mul(to[0], to[0]), mul(to[1], to[1]))

@@ -1,0 +1,123 @@
+// Package narrowphase finds where and when two turned solids touch, or nearly do. A solid is a core, which is a point,
+// a segment or a box, grown by a radius.
+package narrowphase
+
+import (
+	"github.com/simsh/simsh/engine/internal/geometry"
+	"github.com/simsh/simsh/engine/shape"
+	"github.com/simsh/simsh/engine/vec"
+)
+
+// Solid is a shape in its place.
+type Solid struct {
+	Shape               *shape.Shape
+	geometry.RoundedBox // its bounds
+	Pos                 vec.Vec3
+	Axes                vec.Mat3
+}
+
+// Place puts a shape somewhere.
+func (s *Solid) Place(outline *shape.Shape, pos vec.Vec3, axes *vec.Mat3) {
+	s.Shape, s.RoundedBox = outline, outline.Bounds()
+	s.Pos, s.Axes = pos, *axes
+}
+
+// NormalFrame says what a contact's normal turns with as the solids move.
+type NormalFrame uint8
+
+// The frames.
+const (
+	Fixed NormalFrame = iota
+	SolidA
+	SolidB
+	Line // from OnB to OnA
+)
+
+// Point is one point of contact between solids A and B.
+type Point struct {
+	OnA, OnB vec.Vec3 // on their cores
+	Normal   vec.Vec3 // from B to A
+	Gap      float64
+	Frame    NormalFrame
+}
+
+func (s *Solid) isBox() bool { return s.Half.X > 0 }
+
+func (s *Solid) toWorld(local vec.Vec3) vec.Vec3 { return s.Pos.Add(s.Axes.Apply(local)) }
+
+// Support is how far the solid extends from its centre along a unit vector.
+func (s *Solid) Support(direction vec.Vec3) float64 {
+	return s.Shape.Support(s.Axes.Unapply(direction))
+}
+
+// pairFuncs are Manifold and Separation for one pair of kinds.
+type pairFuncs struct {
+	manifold   func(a, b *Solid, margin float64, points []Point) []Point
+	separation func(a, b *Solid) float64
+}
+
+var (
+	segmentPair = &pairFuncs{segmentOnSolid, segmentSeparation}
+	boxPair     = &pairFuncs{betweenBoxes, boxSeparation}
+
+	// pairs is by the kinds of A and B. Where it has nil, the entry for B and A serves.
+	pairs = [shape.KindCount][shape.KindCount]*pairFuncs{
+		shape.Point:   {shape.Point: segmentPair, shape.Sphere: segmentPair, shape.Capsule: segmentPair, shape.Box: segmentPair},
+		shape.Sphere:  {shape.Point: segmentPair, shape.Sphere: segmentPair, shape.Capsule: segmentPair, shape.Box: segmentPair},
+		shape.Capsule: {shape.Capsule: segmentPair, shape.Box: segmentPair},
+		shape.Box:     {shape.Box: boxPair},
+	}
+
+	// onPlane is OnPlane for each kind.
+	onPlane = [shape.KindCount]func(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point{
+		shape.Point: cornersOnPlane, shape.Sphere: cornersOnPlane, shape.Capsule: cornersOnPlane, shape.Box: cornersOnPlane,
+	}
+)
+
+// Manifold appends the points at which the gap between two solids is at most margin.
+func Manifold(a, b *Solid, margin float64, points []Point) []Point {
+	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil {
+		return funcs.manifold(a, b, margin, points)
+	}
+	first := len(points)
+	points = pairs[b.Shape.Kind()][a.Shape.Kind()].manifold(b, a, margin, points)
+	swap(points[first:])
+	return points
+}
+
+func swap(points []Point) {
+	for i := range points {
+		p := &points[i]
+		p.OnA, p.OnB, p.Normal = p.OnB, p.OnA, p.Normal.Neg()
+		if p.Frame == SolidB {
+			p.Frame = SolidA
+		}
+	}
+}
+
+// Separation is negative if the solids overlap, zero if they touch, and otherwise at most their distance.
+func Separation(a, b *Solid) float64 {
+	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil {
+		return funcs.separation(a, b)
+	}
+	return pairs[b.Shape.Kind()][a.Shape.Kind()].separation(b, a)
+}
+
+// OnPlane is Manifold with a plane as B.
+func OnPlane(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point {
+	return onPlane[a.Shape.Kind()](a, origin, normal, margin, points)
+}
+
+func cornersOnPlane(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point {
+	for corner := range 8 {
+		signs := vec.XYZ(float64(corner&1*2-1), float64(corner&2-1), float64(corner&4/2-1))
+		if signs.X > 0 && a.Half.X == 0 || signs.Y > 0 && a.Half.Y == 0 || signs.Z > 0 && a.Half.Z == 0 {
+			continue
+		}
+		on := a.toWorld(vec.XYZ(signs.X*a.Half.X, signs.Y*a.Half.Y, signs.Z*a.Half.Z))
+		if height := normal.Dot(on.Sub(origin)); height-a.Radius <= margin {
+			points = append(points, Point{on, on.AddScaled(-height, normal), normal, height - a.Radius, Fixed})
+		}
+	}
+	return points
+}

@@ -1,0 +1,202 @@
+package world
+
+import (
+	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/geometry"
+	"github.com/simsh/simsh/engine/internal/scratch"
+	"github.com/simsh/simsh/engine/vec"
+)
+
+// trajectories knows where each body is through a step. A body follows the main system's curve, or in a ballistic step
+// a parabola, until something changes it. Then it is frozen, and gets a path of its own before time moves on.
+type trajectories struct {
+	world         *World
+	ballistic     bool
+	gravity, pull vec.Vec3 // in the plane, and the size of each component
+	curve         *integrate.Curve
+	terms         curveTerms
+	plans         []bodyPlan // by slot
+	own           []path
+	ownRotations  []rotationPath
+
+	frozen   []*Body
+	depleted []*Force // pair laws that have lost a body since the last plan
+	read     []*Body  // those with readers
+	set      []*Body  // the reintegration set
+	side     system   // which integrates that set again
+}
+
+// bodyPlan is what a step knows of one body.
+type bodyPlan struct {
+	own, ownRotation int32  // its indices in those lists, plus 1
+	version          uint32 // events found for an earlier one are void
+	frozen           bool   // its state is in the body, and its path has yet to be made again
+	reintegrations   int32
+
+	impacts          int32
+	inelasticImpacts int32   // of the kinds that can multiply without end
+	fastestImpact    float64 // of those
+}
+
+// reset comes before the main system's step.
+func (t *trajectories) reset(ballistic bool) {
+	t.ballistic = ballistic
+	t.gravity = t.world.inPlane(t.world.gravity)
+	t.pull = t.gravity.Abs()
+	for _, b := range t.read {
+		if b.extra != nil {
+			b.extra.readers = b.extra.readers[:0]
+		}
+	}
+	t.frozen, t.depleted, t.read = t.frozen[:0], t.depleted[:0], t.read[:0]
+}
+
+// trace works out the paths from the main system's step.
+func (t *trajectories) trace() (err error) {
+	main := &t.world.main
+	t.plans = scratch.Resize(t.plans, len(t.world.layout.bodies))
+	clear(t.plans)
+	t.own, t.ownRotations = t.own[:0], t.ownRotations[:0]
+	t.curve, err = main.curve()
+	if err == nil {
+		t.terms.view(main, t.curve)
+	}
+	return err
+}
+
+// onPath reports whether a body's present state is on its path, and not in the body.
+func (t *trajectories) onPath(b *Body) bool {
+	return t.world.step.phase == traced && b.moves() && b.Alive() && !t.plans[b.slot].frozen
+}
+
+// mustEvaluate reports whether a body's state at an offset must be read from its path. At the step's start it need not.
+func (t *trajectories) mustEvaluate(b *Body, offset float64) bool {
+	return t.onPath(b) && (offset != t.world.step.start || t.plans[b.slot].own != 0)
+}
+
+// motionAt is a body's position and velocity at an offset in the step.
+func (t *trajectories) motionAt(b *Body, offset float64) (pos, vel vec.Vec3) {
+	if !t.mustEvaluate(b, offset) {
+		return b.pos, b.vel
+	}
+	pos, vel = t.unwrappedAt(b, offset)
+	return t.world.bounds.Wrap(pos), vel
+}
+
+func (t *trajectories) unwrappedAt(b *Body, offset float64) (pos, vel vec.Vec3) {
+	if t.ballistic && t.plans[b.slot].own == 0 {
+		return t.parabolaAt(b, offset)
+	}
+	return t.pathOf(b, new(path)).at(offset)
+}
+
+// parabolaAt is the motion of a body that only gravity has moved since the step began.
+//
+//	x = x₀ + τ (v₀ + τ g/2),  v = v₀ + τ g
+func (t *trajectories) parabolaAt(b *Body, offset float64) (pos, vel vec.Vec3) {
+	tau := offset - t.world.step.start
+	return b.pos.AddScaled(tau, b.vel.AddScaled(tau/2, t.gravity)), b.vel.AddScaled(tau, t.gravity)
+}
+
+func (t *trajectories) parabola(b *Body, pos *geometry.Path) {
+	length := t.world.step.length
+	pos.Degree = 1
+	pos.Terms[0], pos.Terms[1] = b.pos, b.vel.Scale(length)
+	if t.gravity != (vec.Vec3{}) {
+		pos.Degree = 2
+		pos.Terms[2] = t.gravity.Scale(length * length / 2)
+	}
+}
+
+func (t *trajectories) attitudeAt(b *Body, offset float64) attitude {
+	switch {
+	case b.angular == nil:
+		return upright()
+	case !b.turns() || !t.mustEvaluate(b, offset):
+		return b.angular.attitude
+	}
+	var p rotationPath
+	t.rotationOf(b, &p)
+	return p.at(offset)
+}
+
+func (t *trajectories) accelerationOf(b *Body) vec.Vec3 {
+	if t.ballistic && t.plans[b.slot].reintegrations == 0 {
+		return t.gravity
+	}
+	return t.pathOf(b, new(path)).acceleration(t.world.step.now)
+}
+
+// workSoFar is the work done on a body since its path began.
+func (t *trajectories) workSoFar(b *Body) float64 {
+	return t.pathOf(b, new(path)).workAt(t.world.step.now)
+}
+
+// pathOf is the path last planned for a body, which may be put in room. One that has none stands still.
+func (t *trajectories) pathOf(b *Body, room *path) *path {
+	s := &t.world.step
+	switch own := t.plans[b.slot].own; {
+	case own > 0:
+		return &t.own[own-1]
+	case t.ballistic && b.moves():
+		*room = path{}
+		room.start, room.length = s.start, s.length
+		t.parabola(b, &room.pos)
+		room.vel.Degree = room.pos.Degree - 1
+		room.vel.Terms[0], room.vel.Terms[1] = b.vel, t.gravity.Scale(s.length)
+		room.endPos, room.endVel = t.parabolaAt(b, s.start+s.length)
+	case b.mainIndex >= 0:
+		room.extract(&t.terms, b.mainIndex, s.start, s.length)
+	default:
+		*room = path{start: s.start, length: s.length, endPos: b.pos, endVel: b.vel}
+		room.pos.Terms[0], room.vel.Terms[0] = b.pos, b.vel
+	}
+	return room
+}
+
+// rotationOf fills p with the rotation last planned for a body. One that has none stays as it is.
+func (t *trajectories) rotationOf(b *Body, p *rotationPath) {
+	s := &t.world.step
+	switch own := t.plans[b.slot].ownRotation; {
+	case own > 0:
+		*p = t.ownRotations[own-1]
+	case b.turns() && b.angular.mainIndex >= 0:
+		p.extract(&t.world.main, t.curve, b.angular.mainIndex, s.start, s.length)
+	default:
+		*p = rotationPath{start: s.start, length: s.length, from: upright()}
+		if b.angular != nil {
+			p.from = b.angular.attitude
+		}
+	}
+}
+
+// positionUntil fills pos, which must be zero, with a body's position from the present moment to an offset.
+func (t *trajectories) positionUntil(b *Body, until float64, pos *geometry.Path) {
+	s := &t.world.step
+	start, length := s.start, s.length
+	switch own := t.plans[b.slot].own; {
+	case own > 0:
+		p := &t.own[own-1]
+		*pos, start, length = p.pos, p.start, p.length
+	case t.ballistic && b.moves():
+		t.parabola(b, pos)
+	case b.mainIndex >= 0:
+		t.terms.position(b.mainIndex, length, pos)
+	default:
+		pos.Terms[0] = b.pos
+	}
+	if s.now != start || until-s.now != length {
+		pos.Clip((s.now-start)/length, (until-s.now)/length)
+	}
+}
+
+// chordUntil describes the same more briefly: its start, its chord, and its bulge from that.
+func (t *trajectories) chordUntil(b *Body, until float64) (start, chord, bulge vec.Vec3) {
+	if s := &t.world.step; t.ballistic && s.now == s.start && b.moves() && t.plans[b.slot].own == 0 {
+		tau := until - s.now
+		return b.pos, b.vel.AddScaled(tau/2, t.gravity).Scale(tau), t.pull.Scale(tau * tau / 8)
+	}
+	var pos geometry.Path
+	t.positionUntil(b, until, &pos)
+	return pos.Terms[0], pos.At(1).Sub(pos.Terms[0]), pos.Bulge()
+}

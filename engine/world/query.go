@@ -1,0 +1,139 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/internal/scratch"
+	"github.com/simsh/simsh/engine/vec"
+)
+
+// forceQuery works out the forces in the present state when they are asked for, without disturbing the step.
+type forceQuery struct {
+	world  *World
+	system system
+	bodies []*Body
+	rate   []float64
+
+	builtIn  []vec.Vec3 // by slot: the forces that are not scripted
+	revision uint64     // of the world, when those were worked out
+}
+
+var errNested = errors.New("a force function cannot ask for a force, which would depend on itself")
+
+func (q *forceQuery) load(bodies []*Body, offset float64) {
+	q.system.load(bodies, offset)
+	q.rate = scratch.Resize(q.rate, len(q.system.y))
+}
+
+// loadPresent loads the living ones of some bodies.
+func (q *forceQuery) loadPresent(bodies []*Body) {
+	s := &q.world.step
+	q.bodies = q.bodies[:0]
+	for _, b := range bodies {
+		if b.Alive() {
+			q.bodies = append(q.bodies, b)
+		}
+	}
+	if !s.active() {
+		s.frame.Start, s.now = q.world.Time(), 0
+	}
+	q.load(q.bodies, s.now)
+}
+
+// evaluate applies the chosen laws to what is loaded.
+func (q *forceQuery) evaluate(t float64, chosen func(*Force) bool) error {
+	return q.world.model.WithoutSideEffects(func() error { return q.system.applyLaws(t, q.system.y, q.rate, chosen) })
+}
+
+// evaluateAccelerations works out those of all bodies in the present state, and with them the constraints' trial loads.
+func (q *forceQuery) evaluateAccelerations() error {
+	w := q.world
+	q.loadPresent(w.layout.movable)
+	return w.model.WithoutSideEffects(func() error { return q.system.rate(w.Time(), q.system.y, q.rate) })
+}
+
+// withLoads calls read while every constraint's trial loads are those of the present state.
+func (q *forceQuery) withLoads(read func()) error {
+	w := q.world
+	if w.evaluating != nil {
+		return errNested
+	}
+	w.layout.update()
+	return q.withContactsToCome(func() error {
+		err := q.evaluateAccelerations()
+		if err == nil {
+			read()
+		}
+		return err
+	})
+}
+
+// Force is the sum of the applied forces in the present state: weight and every law, but not rods, ropes or contacts.
+func (b *Body) Force() (vec.Vec3, error) {
+	w, q := b.world, &b.world.query
+	if w.evaluating != nil {
+		return vec.Vec3{}, errNested
+	}
+	w.layout.update()
+	evaluate := func(bodies []*Body, wanted Flags) error {
+		q.loadPresent(bodies)
+		return q.evaluate(w.Time(), func(f *Force) bool { return f.flags&Scripted == wanted })
+	}
+	if q.revision != w.revision {
+		if err := evaluate(w.layout.bodies, 0); err != nil {
+			return vec.Vec3{}, err
+		}
+		q.revision = w.revision
+		q.builtIn = scratch.Resize(q.builtIn, len(w.layout.bodies))
+		for i, body := range q.system.bodies {
+			q.builtIn[body.slot] = q.system.force[i]
+		}
+	}
+	// A scripted force may read anything, so it is never kept.
+	if err := cmp.Or(w.checkOwn(b), evaluate([]*Body{b}, Scripted)); err != nil {
+		return vec.Vec3{}, err
+	}
+	return w.inPlane(q.builtIn[b.slot].Add(q.system.force[0]).AddScaled(b.traits.Mass, w.gravity)), nil
+}
+
+// Tension is the pull of a spring, rod or rope in the present state, negative if it pushes. Other forces, and removed ones, have none.
+func (f *Force) Tension() (tension float64, err error) {
+	if !f.Alive() {
+		return 0, nil
+	}
+	if spring, ok := f.law.(Spring); ok {
+		return spring.tension(), nil
+	}
+	err = f.world.query.withLoads(func() {
+		if c := f.pairing().constraint(); c != nil {
+			tension = c.loads[0].trial
+		}
+	})
+	return tension, err
+}
+
+// Reaction is the force with which a joint holds its first body in the present state, and the torque about
+// the joint's point. They include what its motor and limits gave over the last step.
+func (f *Force) Reaction() (force, torque vec.Vec3, err error) {
+	wk := &f.world.workers.main
+	err = f.world.query.withLoads(func() {
+		c := f.pairing().constraint()
+		if c == nil || !f.Alive() {
+			return
+		}
+		a, b := wk.posesOf(c.pairing)
+		for i, row := range wk.rowsOf(c, a, b, constraint.AllKinds) {
+			size := c.loads[i].trial
+			if row.Kind&constraint.PerStep != 0 {
+				size = c.loads[i].mean
+			}
+			force = force.AddScaled(size, row.Linear)
+			if row.Linear == (vec.Vec3{}) {
+				torque = torque.AddScaled(size, row.TurnA)
+			}
+		}
+	})
+	return force, torque, err
+}

@@ -1,0 +1,227 @@
+package world
+
+import (
+	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/internal/scratch"
+	"github.com/simsh/simsh/engine/vec"
+)
+
+// pileSolver does what solveVelocities and solvePositions would for a large pile of manifolds, on all threads.
+type pileSolver struct {
+	kernel constraint.PileSolver
+	island
+	h, drift   float64
+	forceShare float64
+	entries    []pileEntry // by constraint
+	blocks     []pileBlock
+}
+
+type pileEntry struct {
+	a, b        int32 // nodes
+	madeAt      float64
+	hasManifold bool
+}
+
+// pileBlock is what is known of one of the kernel's blocks.
+type pileBlock struct {
+	before            []pointState
+	impacts, friction float64 // work
+	deferred          []collision
+	forceShare        float64
+	sunk              bool
+	deepest           float64 // overlap to be undone
+}
+
+type pointState struct {
+	gap   float64
+	rates vec.Vec3
+}
+
+// accept reports whether an island is one for this solver, and if so takes it.
+func (p *pileSolver) accept(w *World, island *island, h float64) bool {
+	if len(island.constraints) <= pileContacts || w.solver.passes() > constraint.FewPasses || !(h > 0) {
+		return false
+	}
+	p.kernel.Reset(len(island.bodies))
+	p.island, p.h = *island, h
+	p.entries = scratch.Resize(p.entries, len(p.constraints))
+	w.workers.parallelFor(len(p.constraints), 4*constraintsInBlock, listPileContacts)
+	earliest := h
+	for _, e := range p.entries {
+		if !e.hasManifold {
+			return false
+		}
+		p.kernel.AddContact(e.a, e.b)
+		if e.madeAt < earliest {
+			earliest = e.madeAt
+		}
+	}
+	p.drift = w.step.lead * (h - earliest)
+	return true
+}
+
+func listPileContacts(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for i := first; i < end; i++ {
+		c := p.constraints[i]
+		p.entries[i] = pileEntry{c.a.nodeOrGround(), c.b.nodeOrGround(), c.madeAt, c.hasManifold}
+	}
+}
+
+func (p *pileSolver) solve(w *World) {
+	threads := &w.workers
+	p.blocks = scratch.Resize(p.blocks, len(p.kernel.Blocks()))
+	threads.parallelFor(len(p.bodies), bodiesInBlock, setPileMasses)
+	threads.parallelForWithPoses(len(p.constraints), len(p.blocks), 1, setPileVelocityTargets)
+	p.kernel.Solve(w.model, pileTolerance, w.solver.passes())
+	threads.parallelFor(len(p.blocks), 1, storePileImpulses)
+	threads.parallelFor(len(p.bodies), bodiesInBlock, applyPileVelocities)
+	sunk, share := false, 1.0
+	for i := range p.blocks {
+		block := &p.blocks[i]
+		w.account.impacts.Add(block.impacts)
+		w.account.friction.Add(block.friction)
+		w.impacts.deferred = append(w.impacts.deferred, block.deferred...)
+		sunk = sunk || block.sunk
+		share = min(share, block.forceShare)
+	}
+	p.forceShare = worthwhile(share)
+	threads.parallelFor(len(p.constraints), constraintsInBlock, setPileForceShare)
+	if sunk {
+		p.solvePositions(w)
+	}
+	threads.parallelFor(len(p.bodies), bodiesInBlock, confinePile)
+}
+
+// solvePositions undoes the deeper overlaps, along the directions that the velocities were solved in.
+func (p *pileSolver) solvePositions(w *World) {
+	w.workers.parallelFor(len(p.blocks), 1, setPenetrationTargets)
+	deepest := 0.0
+	for i := range p.blocks {
+		deepest = max(deepest, p.blocks[i].deepest)
+	}
+	p.kernel.SolvePositions(w.model, roundTolerance*deepest, w.solver.passes())
+	for _, b := range p.bodies { // rising out of a surface is the last part of an impact
+		w.account.impacts.Add(-b.traits.Mass * w.gravity.Dot(p.kernel.Change[b.node].Linear))
+	}
+	w.workers.parallelFor(len(p.bodies), bodiesInBlock, applyPileDisplacements)
+}
+
+func setPileMasses(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for i := first; i < end; i++ {
+		b := bodyAt(p.bodies, i, end)
+		var inverseInertia vec.Mat3
+		if b.turns() {
+			inverseInertia = b.angular.axes.Stretch(b.inverseInertia())
+		}
+		p.kernel.SetBody(b.node, b.inverseMass(), &inverseInertia)
+	}
+}
+
+func setPileVelocityTargets(wk *worker, first, end int) {
+	p, dt := &wk.world.solver.pile, wk.world.model.DT()
+	var point constraint.Point
+	for index := first; index < end; index++ {
+		block, before := &p.kernel.Blocks()[index], p.blocks[index].before[:0]
+		block.Clear()
+		for n := block.First; n < block.End; n++ {
+			c := constraintAt(p.constraints, n, block.End)
+			a, b := wk.posesOf(c.pairing)
+			contact := c.contact(a, b)
+			point.A, point.B, point.Friction = p.entries[n].a, p.entries[n].b, c.friction()
+			for i := range c.points {
+				gap := contact.Basis(&c.points[i], &point)
+				rates := point.Rates(&a.Motion, &b.Motion)
+				before = append(before, pointState{gap, rates})
+				point.Target = rates.Neg()
+				point.Target.X -= closingSpeed(gap, rates.X, p.drift, dt)
+				point.Lambda = c.forceAt(i).Scale(p.h)
+				point.Applied = point.Lambda.Scale(c.forceShare)
+				block.Add(&point)
+			}
+		}
+		p.blocks[index].before = before
+	}
+}
+
+func storePileImpulses(wk *worker, first, end int) {
+	p, dt := &wk.world.solver.pile, wk.world.model.DT()
+	for index := first; index < end; index++ {
+		block := &p.kernel.Blocks()[index]
+		block.Measure()
+		result := pileBlock{before: p.blocks[index].before, deferred: p.blocks[index].deferred[:0], forceShare: 1}
+		next := 0
+		for n := block.First; n < block.End; n++ {
+			c := constraintAt(p.constraints, n, block.End)
+			stride, size := c.rowsPerPoint(), c.size()
+			c.struck = false
+			for i := range c.points {
+				before, loads := &result.before[next], c.loads[i*stride:]
+				impulse, change := block.Result(next)
+				next++
+				rates, closing := before.rates.Add(change), -loads[0].rate
+				result.sunk = result.sunk || before.gap+p.drift*change.X < -2*pileOverlap*size
+				lasting := c.lastingShare(&loads[0], constraint.Normal, impulse.X, p.h)
+				result.impacts += loads[0].store(impulse.X, rates.X, p.h, dt, lasting)
+				if stride > 1 {
+					result.friction += loads[1].store(impulse.Y, rates.Y, p.h, dt, lasting) + loads[2].store(impulse.Z, rates.Z, p.h, dt, lasting)
+				}
+				if c.noteFirstImpulse(impulse.X, closing) {
+					contact := c.contact(wk.posesOf(c.pairing))
+					at, normal, _ := contact.Locate(&c.points[i])
+					result.deferred = append(result.deferred, c.deferredImpact(normal, at, closing, impulse.X))
+				}
+			}
+			result.forceShare = c.limitForceShare(result.forceShare, size, dt)
+		}
+		p.blocks[index] = result
+	}
+}
+
+func applyPileVelocities(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for i := first; i < end; i++ {
+		b := bodyAt(p.bodies, i, end)
+		b.accelerateAndDrift(p.kernel.Change[b.node], p.drift)
+	}
+}
+
+func setPileForceShare(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for _, c := range p.constraints[first:end] {
+		c.forceShare = p.forceShare
+	}
+}
+
+func setPenetrationTargets(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for index := first; index < end; index++ {
+		block := &p.kernel.Blocks()[index]
+		next, deepest := 0, 0.0
+		for n := block.First; n < block.End; n++ {
+			c := constraintAt(p.constraints, n, block.End)
+			if c.overlap > 0 {
+				wk.reduceOverlap(c)
+			}
+			contact, allowed := c.contact(wk.posesOf(c.pairing)), c.overlap+pileOverlap*c.size()
+			for i := range c.points {
+				_, _, gap := contact.Locate(&c.points[i])
+				block.Retarget(next, -gap-allowed)
+				next++
+				deepest = max(deepest, -gap-allowed)
+			}
+		}
+		p.blocks[index].deepest = deepest
+	}
+}
+
+func applyPileDisplacements(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	for i := first; i < end; i++ {
+		b := bodyAt(p.bodies, i, end)
+		b.displace(p.kernel.Change[b.node])
+	}
+}
+
+func confinePile(wk *worker, first, end int) { confine(wk.world.solver.pile.bodies[first:end]) }

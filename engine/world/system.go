@@ -1,0 +1,230 @@
+package world
+
+import (
+	"cmp"
+	"unsafe"
+
+	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/scratch"
+	"github.com/simsh/simsh/engine/vec"
+)
+
+// system is some bodies as an equation for the integrator. Its state is: the positions, and the turning bodies' φ;
+// the velocities, and their φ̇; their angular impulses; and, if any force does work, the work done on each body.
+type system struct {
+	Stage
+	masses  []float64
+	springs []*Force           // the laws that link two bodies
+	islands islands            // of the constraints that have per-stage rows
+	perStep []*constraintState // those that have per-step rows
+	pushes  []perStepForce     // of those
+	stepper *integrate.Stepper
+	problem integrate.Problem
+	y       []float64
+}
+
+func (s *system) init(w *World) {
+	s.world = w
+	s.isQuery = s == &w.query.system
+	s.problem = integrate.Problem{Rate: s.rate, Floor: s.floor, Scale: s.scale}
+}
+
+// vectors views 3n numbers as n vectors.
+func vectors(numbers []float64) []vec.Vec3 {
+	if len(numbers) == 0 {
+		return nil // its pointer may be to the last number of all, where no vector fits
+	}
+	return unsafe.Slice((*vec.Vec3)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)/3)
+}
+
+// linearParts splits a state, or its rate.
+func (s *system) linearParts(y []float64) (pos, vel []vec.Vec3, work []float64) {
+	n, pairs := 3*len(s.bodies), s.problem.Pairs
+	return vectors(y[:n]), vectors(y[pairs : pairs+n]), y[2*pairs+3*len(s.rotations):]
+}
+
+func (s *system) angularParts(y []float64) (phi, phiRate, impulse []vec.Vec3) {
+	n, pairs := 3*len(s.bodies), s.problem.Pairs
+	return vectors(y[n:pairs]), vectors(y[pairs+n : 2*pairs]), vectors(y[2*pairs : 2*pairs+3*len(s.rotations)])
+}
+
+// load makes s.y the state of the bodies at an offset in the frame.
+func (s *system) load(bodies []*Body, offset float64) {
+	w := s.world
+	s.bodies = bodies
+	s.removals = w.removals
+	s.masses = scratch.Resize(s.masses, len(bodies))
+	s.rotations = s.rotations[:0]
+	for i, b := range bodies {
+		b.index = int32(i)
+		s.masses[i] = b.traits.Mass
+		if !b.Alive() {
+			s.removals = -1
+		}
+		if b.turns() {
+			b.angular.index = int32(len(s.rotations))
+			s.rotations = append(s.rotations, rotationState{body: b, start: w.paths.attitudeAt(b, offset)})
+		}
+	}
+	s.sizeProblem()
+	pos, vel, _ := s.linearParts(s.y)
+	s.springs = s.springs[:0]
+	for i, b := range bodies {
+		pos[i], vel[i] = w.paths.motionAt(b, offset)
+		if b.extra != nil && w.layout.links > 0 {
+			s.listSprings(b)
+		}
+	}
+	s.forEachRotation(loadRotations, s.y, nil)
+	s.listConstraints()
+	s.problem.Gyroscopic = w.layout.flags&Gyroscopic != 0
+	s.problem.VelocityFree = w.layout.flags&(UsesVelocity|DoesWork) == 0 && s.unconstrained()
+}
+
+func (s *system) sizeProblem() {
+	p, settings := &s.problem, s.world.model.Settings()
+	p.RTol, p.ATol, p.ScaledATol = settings.RTol, settings.ATol, settings.ScaledATol
+	p.Pairs = 3 * (len(s.bodies) + len(s.rotations))
+	p.Quadratures = 3 * len(s.rotations)
+	if s.world.layout.flags&DoesWork != 0 {
+		p.Quadratures += len(s.bodies)
+	}
+	if size := 2*p.Pairs + p.Quadratures; s.stepper != nil {
+		s.y = s.stepper.StartBuffer(size)
+	} else {
+		s.y = scratch.Resize(s.y, size)
+	}
+	clear(s.y[2*p.Pairs:])
+}
+
+// unconstrained reports whether the bodies move by their forces alone.
+func (s *system) unconstrained() bool {
+	return len(s.islands.constraints)+len(s.perStep)+len(s.rotations) == 0
+}
+
+// listSprings lists each law between two bodies by the first of its ends that is here.
+func (s *system) listSprings(b *Body) {
+	for _, f := range b.extra.links {
+		if f.law != nil && f.Alive() && (f.ends.A == b || !s.has(f.ends.A)) {
+			s.springs = append(s.springs, f)
+		}
+	}
+}
+
+func (s *system) listConstraints() {
+	w := s.world
+	s.perStep = s.perStep[:0]
+	bodies := s.bodies
+	if s == &w.main && len(w.layout.permanent) == 0 && s.listManifolds() {
+		bodies = nil
+	}
+	for _, b := range bodies {
+		for _, c := range b.constraints() {
+			if c.hasPerStepRows() && (c.a == b || !c.a.moves()) {
+				s.perStep = append(s.perStep, c)
+			}
+		}
+	}
+	s.islands.find(w, bodies, (*constraintState).hasPerStageRows)
+}
+
+// listManifolds lists the contacts if all have manifolds, as in a pile, which spares the search for islands.
+func (s *system) listManifolds() bool {
+	for _, c := range s.world.contacts.all {
+		if c.active && !c.hasManifold {
+			s.perStep = s.perStep[:0]
+			return false
+		}
+		if c.active {
+			s.perStep = append(s.perStep, c)
+		}
+	}
+	return true
+}
+
+// rate is the equation of motion.
+func (s *system) rate(t float64, y, dydt []float64) error {
+	w := s.world
+	w.model.CountEvaluation()
+	if err := cmp.Or(w.model.Interrupted(), s.applyLaws(t, y, dydt, anyForce)); err != nil {
+		return err
+	}
+	w.evaluating = s
+	s.doesWork = false
+	s.applyPerStepForces()
+	copy(dydt, y[s.problem.Pairs:2*s.problem.Pairs])
+	force, gravity := s.force[:len(s.masses)], w.gravity
+	for i, mass := range s.masses {
+		force[i] = w.inPlane(force[i].Div(mass).Add(gravity))
+	}
+	w.solver.solveAccelerations(s)
+	s.forEachRotation(accelerateRotations, y, dydt)
+	w.evaluating = nil
+	return nil
+}
+
+func anyForce(*Force) bool { return true }
+
+// applyLaws sums the chosen laws' forces in the state y. They end in s.force and s.torque, which are parts of dydt.
+func (s *system) applyLaws(t float64, y, dydt []float64, chosen func(*Force) bool) (err error) {
+	w := s.world
+	w.nearby.invalidate()
+	clear(dydt[s.problem.Pairs:])
+	s.pos, s.vel, _ = s.linearParts(y)
+	_, s.force, s.power = s.linearParts(dydt)
+	_, _, s.torque = s.angularParts(dydt)
+	s.forEachRotation(evaluateRotations, y, dydt)
+	s.time = t
+	s.fault = nil
+	w.evaluating = s
+	now := w.model.BeginStage(t)
+	for _, forces := range [...][]*Force{w.layout.fields, s.springs} {
+		for i, f := range forces {
+			if err == nil && chosen(f) {
+				s.lawIndex = i
+				s.doesWork = f.flags&DoesWork != 0
+				err = f.law.Apply(&s.Stage)
+				s.focus = nil
+			}
+		}
+	}
+	w.model.EndStage(now)
+	w.evaluating = nil
+	return cmp.Or(err, s.fault)
+}
+
+// advance takes one step of at most h from the loaded state, and returns the length taken.
+func (s *system) advance(t, h float64, continues bool) (taken float64, err error) {
+	if continues {
+		taken, err = s.stepper.Continue(t, h)
+	} else {
+		taken, err = s.stepper.Step(&s.problem, t, s.y, h)
+	}
+	if err == nil {
+		err = s.checkFinite(s.stepper.End())
+	}
+	if err != nil {
+		return 0, s.world.explain(err, t)
+	}
+	for _, c := range s.islands.constraints {
+		for i := range c.loads {
+			c.loads[i].force = c.loads[i].trial
+		}
+	}
+	return taken, nil
+}
+
+// curve is the path of the step just taken. Working it out leaves no trace on the run.
+func (s *system) curve() (curve *integrate.Curve, err error) {
+	err = s.world.model.WithoutSideEffects(func() error {
+		curve, err = s.stepper.Curve()
+		return err
+	})
+	if err == nil {
+		err = s.checkFinite(curve.Terms[curve.Degree])
+	}
+	if err != nil {
+		return nil, s.world.explain(err, s.world.model.Time())
+	}
+	return curve, nil
+}
