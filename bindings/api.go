@@ -1,17 +1,19 @@
 package bindings
 
-// declarations is the whole scripting interface. The order is that of the reference page.
+// declarations is the whole scripting interface. The reference page lists each class where it is first mentioned.
 var declarations = []func(*Workbench){
 	declareWorld,
 	declareBody,
 	declarePlane,
 	declareCustomForce,
 	declareForceLaws,
-	declareBonds,
+	declareLinks,
 	declareJoint,
 	declareLedger,
 	declareNarration,
-	declareAgents,
+	declareQueries,
+	declareRule,
+	declareFlock,
 	declareGraph,
 	declareGrids,
 	declareEquations,
@@ -29,6 +31,7 @@ var declarations = []func(*Workbench){
 	declareAnalysis,
 	declareFigure,
 	declarePictures,
+	declareLedgerPlot,
 	declareParams,
 	declareResults,
 	declareSweep,
@@ -36,7 +39,7 @@ var declarations = []func(*Workbench){
 	declareLog,
 	declareUnits,
 	declareConstants,
-	declareSlips,
+	declareDegreeWarnings,
 	declareExplain,
 	declareHelp,
 }

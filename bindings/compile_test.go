@@ -170,7 +170,7 @@ func TestCompiledRulesMatchTheInterpreter(t *testing.T) {
 		options.Options = lua.Options{Stdout: &output, Stderr: &output, Seed: 1}
 		w := New(options)
 		defer w.host.Close()
-		w.slips.largeAngles = true // Compiled code warns of degrees only where the angle is fixed.
+		w.mistakes.largeAngles = true // Compiled code warns of degrees only where the angle is fixed.
 		fmt.Fprint(&output, w.host.Run(t.Context(), "test.lua", []byte(source), nil))
 		return output.String(), w.host.State().GetGlobal("compiled").String() == "true"
 	}
@@ -186,7 +186,8 @@ func TestCompiledRulesMatchTheInterpreter(t *testing.T) {
 			whole++
 		}
 	}
-	if t.Logf("%d ran compiled", whole); whole < *generatedRules*7/10 {
+	t.Logf("%d ran compiled", whole)
+	if whole < *generatedRules*7/10 {
 		t.Errorf("only %d of %d rules ran compiled, so the comparison shows little", whole, *generatedRules)
 	}
 }

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -15,8 +16,9 @@ import (
 
 func declareAnalysis(w *Workbench) {
 	data := w.namespace("data")
-	declare.Func3(data, "root", "The x between `a` and `b` at which `fn(x)` is zero, to full precision. `fn` must have opposite signs at `a` and `b`. "+
-		"A change of sign at a pole, or at a jump larger than round-off, is an error.",
+	declare.Func3(data, "root",
+		"The x between `a` and `b` at which `fn(x)` is zero, to full precision. `fn` must have opposite signs at `a` and `b`. "+
+			"A change of sign at a pole, or at a jump larger than round-off, is an error.",
 		declare.Callback("fun(x: number): number").Arg("fn"), declare.Number.Arg("a"), declare.Number.Arg("b"),
 		func(fn *glua.LFunction, a, b float64) (any, error) {
 			var failure error
@@ -24,12 +26,13 @@ func declareAnalysis(w *Workbench) {
 				y, failure = callFor(w, declare.AnyNumber, "the result of the function given to data.root", fn, glua.LNumber(x))
 				return y, failure
 			}, a, b)
-			return root, ownError(err, failure)
+			return root, cmp.Or(failure, prefixed(err))
 		}).Returns("number").Example(`print(data.root(function(x) return math.cos(x) - x end, 0, 1))`)
 
-	declare.Func3(data, "minimize", "Where `fn` is least near the guess, and its value there. The guess is a number, a list or a table of names, and "+
-		"`fn` takes, and the answer has, the same form. It is good to some eight digits, "+
-		"keeps away from NaN, and is an error if it does not converge.",
+	declare.Func3(data, "minimize",
+		"Where `fn` is least near the guess, and its value there. The guess is a number, a list or a table of names, and "+
+			"`fn` takes, and the answer has, the same form. It is good to some eight digits, "+
+			"keeps away from NaN, and is an error if it does not converge.",
 		declare.Callback("fun(x: any): number").Arg("fn"), guessType.Arg("guess"), declare.Caller, w.minimize,
 	).Returns("any", "number").Example(`
 		local best, least = data.minimize(function(p) return (p.x - 1) ^ 2 + (p.y + 2) ^ 2 + 3 end, { x = 0, y = 0 })
@@ -38,7 +41,7 @@ func declareAnalysis(w *Workbench) {
 	declare.Func3(data, "linefit", "The slope and the intercept of the least-squares line. A pair with a missing value is skipped.",
 		arrayType.Arg("x"), arrayType.Arg("y"), declare.Caller, func(x, y []float64, L *glua.LState) (any, error) {
 			slope, intercept, err := w.series(L, "data.linefit", x, y).Line()
-			return declare.Results{slope, intercept}, ownError(err, nil)
+			return declare.Results{slope, intercept}, prefixed(err)
 		}).Returns("number", "number").Example(`print(data.linefit({ 1, 2, 3 }, { 2.1, 3.9, 6.0 }))`)
 
 	declare.Func3(data, "spectrum", "A table of `frequency` (Hz, from 0) and `power`: one-sided, with the mean removed and no window. "+
@@ -52,7 +55,7 @@ func declareAnalysis(w *Workbench) {
 					"if the clock was too coarse, make even times with data.linspace(t[1], t:last(), #t)")
 			}
 			columns := []table.Column{{Name: "frequency", Numbers: spectrum.Frequency}, {Name: "power", Numbers: spectrum.Power}}
-			return &table.Table{Columns: columns}, ownError(err, nil)
+			return &table.Table{Columns: columns}, prefixed(err)
 		}).Returns("Table").Example(`
 		local t = data.linspace(0, 1, 9)
 		print(data.spectrum(t, (4 * math.pi * t):map(math.sin)))`)
@@ -64,19 +67,22 @@ func declareAnalysis(w *Workbench) {
 	declare.Func4(data, "peaks", "The local maxima of `y`, as a table of `x` and `y` (the top of a parabola through three samples), "+
 		"`index` (of the highest sample) and `prominence`. The ends never count. `x` rises or falls, and may repeat. "+
 		"With one array, x is the index. For minima, pass `-y`.",
-		arrayType.Arg("x"), declare.OneOf(declare.Loose(arrayType), optionsInstead).Described("an array or a list of numbers").Arg("y").Optional(), peakOptions.Arg("options"), declare.Caller,
+		arrayType.Arg("x"),
+		declare.OneOf(declare.Loose(arrayType), optionsInstead).Described("an array or a list of numbers").Arg("y").Optional(),
+		peakOptions.Arg("options"), declare.Caller,
 		func(x []float64, second any, given *declare.Given, L *glua.LState) (_ any, err error) {
 			y, paired := second.([]float64)
 			if !paired {
-				x, y = counting(len(x)), x
+				x, y = oneTo(len(x)), x
 			}
 			if options, ok := second.(*glua.LTable); ok {
-				if given, err = peakOptions.Convert(w.registry, "", options); err != nil {
+				given, err = peakOptions.Convert(w.registry, "", options)
+				if err != nil {
 					return nil, err
 				}
 			}
 			peaks, err := w.series(L, "data.peaks", x, y).Peaks(prominence.Of(given))
-			return peakTable(peaks), ownError(err, nil)
+			return peakTable(peaks), prefixed(err)
 		}).Returns("Table").Example(`
 		local t = data.linspace(0, 20, 201)
 		print(data.peaks(t, t:map(math.cos)))`)
@@ -87,19 +93,15 @@ func declareAnalysis(w *Workbench) {
 	).Returns("Array").Example(`print(data.unwrap({ 340, 355, 10, 25 }, 360))`)
 }
 
-// ownError puts the function's name before an error, unless that is the failure of a script's callback.
-func ownError(err, callback error) error {
-	if err == nil || callback != nil {
-		return callback
+// warnOfMissing warns if a function will skip some points, other than for blanks in a loaded file.
+func (w *Workbench) warnOfMissing(L *glua.LState, name string, columns ...[]float64) {
+	if missing := table.Unexplained(columns...); missing > 0 {
+		w.warnAt(L, "%s skipped %d of %d points that have a missing value (NaN)", name, missing, len(columns[0]))
 	}
-	return declare.Errorf("%v", err)
 }
 
-// series pairs x with y, and warns if some pairs will be skipped, other than for blanks in a loaded file.
 func (w *Workbench) series(L *glua.LState, name string, x, y []float64) analysis.Series {
-	if missing := table.Unexplained(x, y); missing > 0 {
-		w.warnAt(L, "%s skipped %d of %d points that have a missing value (NaN)", name, missing, len(x))
-	}
+	w.warnOfMissing(L, name, x, y)
 	return analysis.Series{X: x, Y: y}
 }
 
@@ -124,15 +126,16 @@ var guessType = declare.OneOf(
 	declare.Map(arrayType, func(values []float64) (guess, error) { return guess{values: values}, nil }),
 	declare.Map(declare.NamedOf(declare.Number), func(entries []declare.Named[float64]) (g guess, _ error) {
 		for _, entry := range entries {
-			g.names, g.values = append(g.names, entry.Name), append(g.values, entry.Value)
+			g.names = append(g.names, entry.Name)
+			g.values = append(g.values, entry.Value)
 		}
 		return g, nil
 	}),
 ).Where("a finite number, a list of them, or a table such as { k = 1, c = 0.1 }", func(g guess) bool {
-	return len(g.values) > 0 && !slices.ContainsFunc(g.values, func(x float64) bool { return x-x != 0 })
+	return len(g.values) > 0 && !slices.ContainsFunc(g.values, func(x float64) bool { return !finite(x) })
 })
 
-// form is other values in the form of the guess.
+// form gives values the form of the guess: a number, a list or a table of names.
 func (g guess) form(values []float64) any {
 	switch {
 	case g.single:
@@ -154,14 +157,15 @@ func (w *Workbench) minimize(fn *glua.LFunction, start guess, L *glua.LState) (a
 		return y, failure
 	}, start.values)
 	if err != nil {
-		return nil, ownError(err, failure)
+		return nil, cmp.Or(failure, prefixed(err))
 	}
 	if len(best.Flat) > 0 {
 		which := fmt.Sprint("variable ", best.Flat[0]+1)
 		if start.names != nil {
 			which = start.names[best.Flat[0]]
 		}
-		w.warnAt(L, "data.minimize: the function is flat in %s near %.6g, so other values are as good; it may have no minimum", which, best.X[best.Flat[0]])
+		w.warnAt(L, "data.minimize: the function is flat in %s near %.6g, so other values are as good; it may have no minimum",
+			which, best.X[best.Flat[0]])
 	}
 	return declare.Results{start.form(best.X), best.Value}, nil
 }

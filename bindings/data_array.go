@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// longestArray keeps a slip such as linspace(0, 1, 1e12) from taking all the memory.
-	longestArray = 100_000_000
+	// maxArrayLength keeps a typo such as linspace(0, 1, 1e12) from taking all the memory.
+	maxArrayLength = 100_000_000
 	// arrayEnds is how many values are printed at each end of a long array.
 	arrayEnds = 5
 )
@@ -29,7 +29,7 @@ var (
 
 func declareArray(w *Workbench) {
 	data, number := w.namespace("data"), declare.Number
-	count := declare.IntegerBetween(2, longestArray).Arg("n")
+	count := declare.IntegerBetween(2, maxArrayLength).Arg("n")
 	declare.Func1(data, "array", "An array of the numbers in a list.", arrayType.Arg("values"),
 		func(values []float64) (any, error) { return values, nil },
 	).Returns("Array").Example(`print(data.array{ 1, 2, 3 } ^ 2)`)
@@ -37,14 +37,17 @@ func declareArray(w *Workbench) {
 		func(a, b float64, n int) (any, error) { return table.Linspace(a, b, n), nil },
 	).Returns("Array").Example(`print(data.linspace(0, 1, 5))`)
 	end := declare.Positive.Described("a positive end value, such as 1e-3")
-	declare.Func3(data, "logspace", "`n` numbers from `a` to `b`, each a fixed multiple of the one before. `a` and `b` are the end values, not their logarithms.",
+	declare.Func3(data, "logspace",
+		"`n` numbers from `a` to `b`, each a fixed multiple of the one before. `a` and `b` are the end values, not their logarithms.",
 		end.Arg("a"), end.Arg("b"), count,
 		func(a, b float64, n int) (any, error) { return table.Logspace(a, b, n), nil },
 	).Returns("Array").Example(`print(data.logspace(0.001, 1, 4))`)
 
-	class := declare.NewClass[[]float64](w.registry, "Array", "A row of numbers that never changes. It has `#a`, `a[i]` and `ipairs(a)`; an index out of range is an error. "+
-		"Arithmetic works value by value, with a number or with another array of the same length. "+
-		"A missing value is NaN, which statistics skip, with a warning unless it was a blank in a loaded file. Wherever an array is taken, a list is too.").
+	class := declare.NewClass[[]float64](w.registry, "Array",
+		"A row of numbers that never changes. It has `#a`, `a[i]` and `ipairs(a)`; an index out of range is an error. "+
+			"Arithmetic works value by value, with a number or with another array of the same length. "+
+			"A missing value is NaN, which statistics skip, with a warning unless it was a blank in a loaded file. "+
+			"Wherever an array is taken, a list is too.").
 		Print(formatArray).
 		NotANumber("apply a function to each value with a:map(fn), as in a:map(math.sin), or take one value, such as a[1] or a:last()").
 		Length(func(a []float64) int { return len(a) }).
@@ -76,13 +79,14 @@ func declareArray(w *Workbench) {
 		}
 		return a[len(a)-1], nil
 	}).Pure().Returns("number")
-	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).Returns("Array")
+	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).
+		Returns("Array")
 	declare.Method1(class, "map", "The result of `fn` for each value.", declare.Callback("fun(x: number): number").Arg("fn"),
 		func(a []float64, fn *glua.LFunction) (_ any, err error) {
 			results := make([]float64, len(a))
 			for i := 0; i < len(a) && err == nil; i++ {
 				results[i], err = callFor(w, declare.AnyNumber, "the result of the function given to Array:map", fn, glua.LNumber(a[i]))
-				results[i] = stillBlank(results[i], a[i])
+				results[i] = keepBlank(results[i], a[i])
 			}
 			return results, err
 		}).Returns("Array").Example(`print(data.linspace(0, math.pi, 3):map(math.cos))`)
@@ -110,7 +114,7 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 	operand := declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(arrayType))
 	for _, symbol := range []string{"+", "-", "*", "/", "^", "%"} {
 		compute := lua.Arithmetic(symbol)
-		apply := func(x, y float64) float64 { return stillBlank(stillBlank(compute(x, y), x), y) }
+		apply := func(x, y float64) float64 { return keepBlank(keepBlank(compute(x, y), x), y) }
 		class.Operator(symbol, func(a, b glua.LValue) (any, error) {
 			left, err := operand.Convert(w.registry, "the left side of "+symbol, a)
 			if err != nil {
@@ -145,8 +149,8 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 	class.Operator("==", func(a, b glua.LValue) (any, error) { return slices.Equal(values(a), values(b)), nil })
 }
 
-// stillBlank keeps a gap in a file known as one through a calculation, which may return any NaN for it.
-func stillBlank(result, operand float64) float64 {
+// keepBlank passes on the NaN that marks a blank cell of a file, since arithmetic may turn it into another NaN.
+func keepBlank(result, operand float64) float64 {
 	if math.IsNaN(result) && table.IsBlank(operand) {
 		return operand
 	}

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,12 +9,11 @@ import (
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine/fit"
 	"github.com/simsh/simsh/engine/table"
-	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// fitted is a fit's result, and what the script called its parts.
-type fitted struct {
+// fitResult is a fit's result, and what the script called its parts.
+type fitResult struct {
 	*fit.Result
 	start guess
 	xName string
@@ -23,16 +21,18 @@ type fitted struct {
 
 func declareFits(w *Workbench) {
 	y := declare.Option("y", arrayType, "The measurements. A point with a missing value is skipped.").Required()
-	start := declare.Option("guess", guessType, "The parameters to find, with the values to start from, such as `{ k = 1, c = 0.1 }`.").Required()
-	sigma := declare.Option("sigma", declare.OneOf(declare.Loose(declare.Positive), declare.Loose(arrayType)).Described("a positive number, or an array or a list of them"),
+	start := declare.Option("guess", guessType, "The parameters to find, with the values to start from, such as `{ k = 1, c = 0.1 }`.").
+		Required()
+	sigma := declare.Option("sigma",
+		declare.OneOf(declare.Loose(declare.Positive), declare.Loose(arrayType)).Described("a positive number, or an array or a list of them"),
 		"The standard uncertainty of `y`, for all points or for each. It weights the points and sets the size of the errors.").
 		DefaultText("the scatter about the model")
 	// solve poses the problem that the options describe, and reports on its solution.
-	solve := func(L *glua.LState, name, xName string, x, y []float64, given *declare.Given, method func(fit.Problem) (*fit.Result, error)) (any, error) {
-		problem := w.fitProblem(x, y, sigma.Of(given), start.Of(given))
-		if missing := table.Unexplained(problem.X, problem.Y, problem.Sigma); missing > 0 {
-			w.warnAt(L, "%s skipped %d of %d points that have a missing value (NaN)", name, missing, len(x))
-		}
+	solve := func(L *glua.LState, name, xName string, x, y []float64, given *declare.Given,
+		method func(fit.Problem) (*fit.Result, error),
+	) (any, error) {
+		problem := fitProblem(x, y, sigma.Of(given), start.Of(given))
+		w.warnOfMissing(L, name, problem.X, problem.Y, problem.Sigma)
 		result, err := method(problem)
 		if own, ok := err.(*fit.Failure); ok { //nolint:errorlint // one inside a script's error belongs to a fit that the script called
 			return nil, declare.Errorf("%v", own)
@@ -40,15 +40,17 @@ func declareFits(w *Workbench) {
 			return nil, err
 		}
 		for _, warning := range result.Warnings {
-			w.warn("%s", placed(w.host.Where(L), name+": "+warning))
+			w.warnIn(w.host.Where(L), "%s: %s", name, warning)
 		}
-		return &fitted{result, start.Of(given), xName}, nil
+		return &fitResult{result, start.Of(given), xName}, nil
 	}
-	const verdicts = " It is an error if the search does not converge, and a parameter that the data cannot fix brings a warning and the error `math.huge`."
+	const outcomeDoc = " It is an error if the search does not converge, " +
+		"and a parameter that the data cannot fix brings a warning and the error `math.huge`."
 
 	x := declare.Option("x", arrayType, "Where each measurement was made.").Required()
-	formula := declare.Option("model", declare.Callback("fun(x: number, p: any): number"), "What `y` should be at one `x`, for parameters `p` in the form of the guess.").Required()
-	declare.Func2(w.namespace("data"), "fit", "Fits a formula to measurements by least squares."+verdicts,
+	formula := declare.Option("model", declare.Callback("fun(x: number, p: any): number"),
+		"What `y` should be at one `x`, for parameters `p` in the form of the guess.").Required()
+	declare.Func2(w.namespace("data"), "fit", "Fits a formula to measurements by least squares."+outcomeDoc,
 		declare.Options(x, y, formula, start, sigma).Arg("options"), declare.Caller, func(given *declare.Given, L *glua.LState) (any, error) {
 			return solve(L, "data.fit", "x", x.Of(given), y.Of(given), given, func(problem fit.Problem) (*fit.Result, error) {
 				return fit.Curve(w.host.Context(), problem, w.formula(formula.Of(given), start.Of(given)))
@@ -60,25 +62,28 @@ func declareFits(w *Workbench) {
 		})`)
 
 	times := declare.Option("t", arrayType, "The time of each measurement, counted from the model's start.").Unit("s").Required()
-	setup := declare.Option("setup", declare.Callback("fun(p: any)"), "Gives the model the parameters `p`. It runs after each reset, so it can set starting values too.").Required()
-	readings := declare.Option("y", measuredType, "The measurements: numbers, or vecs such as a tracked path. A point with a missing value is skipped.").Required()
+	setup := declare.Option("setup", declare.Callback("fun(p: any)"),
+		"Gives the model the parameters `p`. It runs after each reset, so it can set starting values too.").Required()
+	readings := declare.Option("y", measuredType,
+		"The measurements: numbers, or vecs such as a tracked path. A point with a missing value is skipped.").Required()
 	measure := declare.Option("measure", declare.Callback("fun(m: any): number|Vec"), "Reads from the model what `y` measures.").Required()
-	declare.Method2(declare.ClassOf[model](w.registry), "fit", "Fits the simulation itself to measurements, reading it at their times without changing its steps."+
-		verdicts+" Trial values that blow up or are refused are passed over. It leaves the model reset, and set up with the best values.",
-		declare.Options(times, readings, start, setup, measure, sigma).Arg("options"), declare.Caller, func(m model, given *declare.Given, L *glua.LState) (any, error) {
+	declare.Method2(w.modelClass(), "fit", "Fits the simulation itself to measurements, reading it at their times without changing its steps."+
+		outcomeDoc+" Trial values that blow up or are refused are passed over. It leaves the model reset, and set up with the best values.",
+		declare.Options(times, readings, start, setup, measure, sigma).Arg("options"), declare.Caller,
+		func(m model, given *declare.Given, L *glua.LState) (any, error) {
 			self, read, y := w.registry.Value(m), measure.Of(given), readings.Of(given)
 			experiment := fit.Experiment{
 				Model: m.Core(), Progress: w.options.Progress,
 				Setup: func(params []float64) error {
-					_, err := callWithin(w, m, declare.OrNil(declare.Any), "setup", setup.Of(given), w.registry.Value(start.Of(given).form(params)))
+					_, err := callInModel(w, m, declare.OrNil(declare.Any), "setup", setup.Of(given), w.registry.Value(start.Of(given).form(params)))
 					return err
 				},
 				Measure: func(part int) (float64, error) {
-					return callWithin(w, m, y.partType(part), "the result of measure", read, self)
+					return callInModel(w, m, y.partType(part), "the result of measure", read, self)
 				},
 			}
 			return solve(L, "fit", "t", times.Of(given), y.numbers, given, func(problem fit.Problem) (*fit.Result, error) {
-				return fit.Simulation(w.host.Context(), y.widen(problem), experiment)
+				return fit.Simulation(w.host.Context(), y.perComponent(problem), experiment)
 			})
 		}).Returns("Fit").Example(`
 		local world = sim.world{ integrator = "rk4" }
@@ -92,11 +97,8 @@ func declareFits(w *Workbench) {
 	declareFitResult(w)
 }
 
-func (w *Workbench) fitProblem(x, y []float64, sigma any, start guess) fit.Problem {
-	problem := fit.Problem{X: x, Y: y, Names: start.names, Guess: start.values, Fatal: func(err error) bool {
-		_, exits := errors.AsType[*lua.Exit](err)
-		return exits || errors.Is(err, lua.ErrInterrupted)
-	}}
+func fitProblem(x, y []float64, sigma any, start guess) fit.Problem {
+	problem := fit.Problem{X: x, Y: y, Names: start.names, Guess: start.values, Fatal: endsScript}
 	if same, ok := sigma.(float64); ok {
 		sigma = slices.Repeat([]float64{same}, len(y))
 	}
@@ -121,31 +123,37 @@ func (w *Workbench) formula(fn *glua.LFunction, start guess) fit.Model {
 }
 
 func declareFitResult(w *Workbench) {
-	class := declare.NewClass[*fitted](w.registry, "Fit", "The result of `data.fit` or of a model's `fit`. It prints each parameter with its error.").
-		Print((*fitted).String).ReadOnly("fit again")
-	inForm := func(name, doc string, values func(*fitted) []float64) {
-		declare.Getter(class, name, declare.Any, doc, func(f *fitted) glua.LValue { return w.registry.Value(f.start.form(values(f))) })
+	class := declare.NewClass[*fitResult](w.registry, "Fit",
+		"The result of `data.fit` or of a model's `fit`. It prints each parameter with its error.").
+		Print((*fitResult).String).ReadOnly("fit again")
+	inForm := func(name, doc string, values func(*fitResult) []float64) {
+		declare.Getter(class, name, declare.Any, doc, func(f *fitResult) glua.LValue { return w.registry.Value(f.start.form(values(f))) })
 	}
-	inForm("params", "The best values, in the form of the guess.", func(f *fitted) []float64 { return f.Params })
-	inForm("errors", "Their standard errors; `math.huge` for one that the data do not fix.", func(f *fitted) []float64 { return f.Errors })
+	inForm("params", "The best values, in the form of the guess.", func(f *fitResult) []float64 { return f.Params })
+	inForm("errors", "Their standard errors; `math.huge` for one that the data do not fix.", func(f *fitResult) []float64 { return f.Errors })
 	array := declare.Instance[[]float64]("Array")
-	declare.Getter(class, "residuals", array, "Each measurement less the model; missing where the point was skipped. A vec gives one for each component that was fitted.", func(f *fitted) []float64 { return f.Residuals })
-	declare.Getter(class, "fitted", array, "The model at each point.", func(f *fitted) []float64 { return f.Fitted })
-	declare.Getter(class, "rms", declare.AnyNumber, "The root mean square of the residuals.", func(f *fitted) float64 { return f.RMS })
-	declare.Getter(class, "chi2", declare.AnyNumber, "The sum of (residual / sigma)², or without `sigma` of the squared residuals.", func(f *fitted) float64 { return f.ChiSquared })
-	declare.Getter(class, "dof", declare.Integer, "The degrees of freedom: points less parameters.", func(f *fitted) int { return f.Freedom })
-	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.", func(f *fitted) []string { return slices.Concat(f.Warnings, f.Notes) })
-	declare.Query0(class, "table", "A row for each `parameter`, with its `value` and `error`.", (*fitted).Table).Returns("Table")
-	declare.Query0(class, "correlation", "The correlation of each pair of parameters, as a table with a column for each.", func(f *fitted) *table.Table {
-		t := &table.Table{}
-		for j, name := range f.Names {
-			t.Columns = append(t.Columns, table.Column{Name: name, Numbers: f.Correlation[j]})
-		}
-		return t
-	}).Returns("Table")
+	declare.Getter(class, "residuals", array, "Each measurement less the model; missing where the point was skipped. "+
+		"A vec gives one for each component that was fitted.", func(f *fitResult) []float64 { return f.Residuals })
+	declare.Getter(class, "fitted", array, "The model at each point.", func(f *fitResult) []float64 { return f.Fitted })
+	declare.Getter(class, "rms", declare.AnyNumber, "The root mean square of the residuals.", func(f *fitResult) float64 { return f.RMS })
+	declare.Getter(class, "chi2", declare.AnyNumber, "The sum of (residual / sigma)², or without `sigma` of the squared residuals.",
+		func(f *fitResult) float64 { return f.ChiSquared })
+	declare.Getter(class, "dof", declare.Integer, "The degrees of freedom: points less parameters.",
+		func(f *fitResult) int { return f.Freedom })
+	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.",
+		func(f *fitResult) []string { return slices.Concat(f.Warnings, f.Notes) })
+	declare.Query0(class, "table", "A row for each `parameter`, with its `value` and `error`.", (*fitResult).Table).Returns("Table")
+	declare.Query0(class, "correlation", "The correlation of each pair of parameters, as a table with a column for each.",
+		func(f *fitResult) *table.Table {
+			t := &table.Table{}
+			for j, name := range f.Names {
+				t.Columns = append(t.Columns, table.Column{Name: name, Numbers: f.Correlation[j]})
+			}
+			return t
+		}).Returns("Table")
 	declare.Method1(class, "plot", "The data and the model above, and the residuals below.",
 		studyFigureOptions(w, errorLabel).Arg("options"),
-		func(f *fitted, given *declare.Given) (any, error) {
+		func(f *fitResult, given *declare.Given) (any, error) {
 			return picture.Fit(f.Result, f.xName, readStudyOptions(given))
 		}).Returns("Figure")
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// network is a graph whose nodes are Lua strings and numbers.
-type network struct {
+// luaGraph is a graph whose nodes are Lua strings and numbers.
+type luaGraph struct {
 	graph.Graph[glua.LValue]
 	oneWay bool // the default for its edges
 }
@@ -23,13 +23,13 @@ var nodeType = declare.OneOf(
 ).Described("a node's name: a string or a number")
 
 func declareGraph(w *Workbench) {
-	class := declare.NewClass[*network](w.registry, "Graph", "Nodes joined by edges with costs, such as a road map. Made by `sim.graph`.").
-		Print(func(g *network) string { return "Graph: " + counted(len(g.Nodes()), "node", "nodes") })
+	class := declare.NewClass[*luaGraph](w.registry, "Graph", "Nodes joined by edges with costs, such as a road map. Made by `sim.graph`.").
+		Print(func(g *luaGraph) string { return "Graph: " + counted(len(g.Nodes()), "node", "nodes") })
 	declare.Stored(class, "one_way", declare.Boolean, "New edges lead only from their first node to their second.",
-		func(g *network) *bool { return &g.oneWay }).Default(false)
+		func(g *luaGraph) *bool { return &g.oneWay }).Default(false)
 	declare.Func1(w.namespace("sim"), "graph", "A new graph, with no nodes.", declare.Options(class).Arg("options"),
 		func(given *declare.Given) (any, error) {
-			g := &network{}
+			g := &luaGraph{}
 			return g, given.Apply(g)
 		}).Returns("Graph").Example(`
 		local roads = sim.graph()
@@ -41,17 +41,19 @@ func declareGraph(w *Workbench) {
 
 	a, b := nodeType.Arg("a"), nodeType.Arg("b")
 	oneWay := declare.Option("one_way", declare.Boolean, "It leads only from `a` to `b`.").DefaultText("the graph's")
-	declare.Method4(class, "edge", "Joins two nodes, named by strings or numbers, or changes the cost of their edge. A cost of `math.huge` closes it.",
-		a, b, zeroToInfinity.Arg("cost").Default(1), declare.Options(oneWay).Arg("options"),
-		func(g *network, a, b glua.LValue, cost float64, given *declare.Given) (any, error) {
+	declare.Method4(class, "edge",
+		"Joins two nodes, named by strings or numbers, or changes the cost of their edge. A cost of `math.huge` closes it.",
+		a, b, nonNegativeOrInf.Arg("cost").Default(1), declare.Options(oneWay).Arg("options"),
+		func(g *luaGraph, a, b glua.LValue, cost float64, given *declare.Given) (any, error) {
 			err := g.SetEdge(a, b, cost)
-			if single, said := oneWay.Lookup(given); err == nil && !single && (said || !g.oneWay) {
+			if single, chosen := oneWay.Lookup(given); err == nil && !single && (chosen || !g.oneWay) {
 				err = g.SetEdge(b, a, cost)
 			}
 			return nil, err
 		})
-	declare.Method2(class, "path", "The cheapest route, as a list of nodes from `a` to `b`, and its cost; or nil and the reason if there is none.", a, b,
-		func(g *network, a, b glua.LValue) (any, error) {
+	declare.Method2(class, "path",
+		"The cheapest route, as a list of nodes from `a` to `b`, and its cost; or nil and the reason if there is none.", a, b,
+		func(g *luaGraph, a, b glua.LValue) (any, error) {
 			if err := g.checkNodes(a, b); err != nil {
 				return nil, err
 			}
@@ -62,14 +64,14 @@ func declareGraph(w *Workbench) {
 			return declare.Results{declare.List(route), cost}, nil
 		}).Returns("(string|number)[]?", "number|string")
 	declare.Method2(class, "cost", "The cost of the edge from `a` to `b`, or nil if there is none.", a, b,
-		func(g *network, a, b glua.LValue) (any, error) {
+		func(g *luaGraph, a, b glua.LValue) (any, error) {
 			if cost, joined := g.Cost(a, b); joined {
 				return cost, nil
 			}
 			return glua.LNil, g.checkNodes(a, b)
 		}).Pure().Returns("number?")
 	declare.Query0(class, "nodes", "A list of the nodes, in the order in which they were first named.",
-		func(g *network) []any { return declare.List(g.Nodes()) }).Returns("(string|number)[]")
+		func(g *luaGraph) []any { return declare.List(g.Nodes()) }).Returns("(string|number)[]")
 }
 
 func nodeName(node glua.LValue) string {
@@ -79,7 +81,7 @@ func nodeName(node glua.LValue) string {
 	return strconv.Quote(node.String())
 }
 
-func (g *network) checkNodes(nodes ...glua.LValue) error {
+func (g *luaGraph) checkNodes(nodes ...glua.LValue) error {
 	for _, node := range nodes {
 		if g.Has(node) {
 			continue
@@ -87,7 +89,8 @@ func (g *network) checkNodes(nodes ...glua.LValue) error {
 		var names []string
 		for _, known := range g.Nodes() {
 			if known.String() == node.String() {
-				return declare.Errorf("there is no node %s, but there is %s; a string and a number are different names", nodeName(node), nodeName(known))
+				return declare.Errorf("there is no node %s, but there is %s; a string and a number are different names",
+					nodeName(node), nodeName(known))
 			}
 			if known.Type() == glua.LTString && node.Type() == glua.LTString {
 				names = append(names, known.String())

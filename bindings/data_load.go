@@ -13,12 +13,15 @@ func declareLoad(w *Workbench) {
 	character := func(t declare.Type[string]) declare.Type[byte] {
 		return declare.Map(t, func(text string) (byte, error) { return text[0], nil })
 	}
-	separator := declare.Option("separator", character(declare.String.Where(`one character, such as ",", ";", "\t" or " "`, func(text string) bool {
-		return len(text) == 1 && strings.Contains(",;\t |:&~^", text)
-	})), "What stands between cells. A space means any run of spaces and tabs.").DefaultText(found)
-	decimal := declare.Option("decimal", character(declare.Choice(".", ",")), "The decimal sign. The other may then set off thousands.").DefaultText(found)
+	separator := declare.Option("separator",
+		character(declare.String.Where(`one character, such as ",", ";", "\t" or " "`, func(text string) bool {
+			return len(text) == 1 && strings.Contains(",;\t |:&~^", text)
+		})), "What stands between cells. A space means any run of spaces and tabs.").DefaultText(found)
+	decimal := declare.Option("decimal", character(declare.Choice(".", ",")), "The decimal sign. The other may then set off thousands.").
+		DefaultText(found)
 	encoding := declare.Option("encoding", declare.Choice(charset.Names()...), "How the file stores its text.").DefaultText(found)
-	header := declare.Option("header", declare.OneOf(declare.Loose(declare.Count), declare.Loose(declare.Boolean)).Described("a line's number, true or false"),
+	header := declare.Option("header",
+		declare.OneOf(declare.Loose(declare.Count), declare.Loose(declare.Boolean)).Described("a line's number, true or false"),
 		"The number of the line that names the columns; `true` for the first that is read, and `false` for none.").DefaultText(found)
 	skip := declare.Option("skip", declare.Natural, "How many lines to ignore at the top.")
 	lastLine := declare.Option("last_line", declare.Count, "The number of the last line to read.")
@@ -54,7 +57,7 @@ func declareLoad(w *Workbench) {
 func (w *Workbench) load(path, encoding string, options labfile.Options) (any, error) {
 	file, err := w.host.Files().Open(path)
 	if err != nil {
-		return nil, declare.Errorf("%v", err)
+		return nil, prefixed(err)
 	}
 	defer file.Close()
 	decode := func(content []byte) (string, string) { return charset.Decode(content, encoding) }

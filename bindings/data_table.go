@@ -12,9 +12,9 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// declareTable declares the class of *table.Table. Other files add methods through declare.ClassOf.
 var columnKeyType = declare.OneOf(declare.Loose(declare.String), declare.Loose(declare.Integer)).Described("a column's name or number")
 
+// declareTable declares the class of *table.Table. Other files add methods through declare.ClassOf.
 func declareTable(w *Workbench) {
 	column := declare.OneOf(
 		declare.Map(arrayType, func(numbers []float64) (table.Column, error) { return table.Column{Numbers: numbers}, nil }),
@@ -27,7 +27,8 @@ func declareTable(w *Workbench) {
 		print(data.table{ t = t, y = 20 - 4.9 * t ^ 2 })`)
 
 	class := declare.NewClass[*table.Table](w.registry, "Table", "Named columns of one length. `t.name` is a column as it now stands: "+
-		"an array, or a list of strings. A column also answers to its label without the unit, where that is unique. `#t` is the number of rows, and `pairs(t)` gives the columns in order.").
+		"an array, or a list of strings. A column also answers to its label without the unit, where that is unique. "+
+		"`#t` is the number of rows, and `pairs(t)` gives the columns in order.").
 		Print((*table.Table).String).
 		Length((*table.Table).Rows).
 		Keys((*table.Table).Names, tableColumn, nil).
@@ -56,8 +57,10 @@ func newTable(columns []declare.Named[table.Column]) (any, error) {
 	for _, named := range columns {
 		column := named.Value
 		column.Name = named.Name
-		if t.Columns = append(t.Columns, column); column.Len() != t.Rows() {
-			return nil, declare.Errorf("the columns differ in length: %s has %d values and %s has %d", t.Columns[0].Name, t.Rows(), column.Name, column.Len())
+		t.Columns = append(t.Columns, column)
+		if column.Len() != t.Rows() {
+			return nil, declare.Errorf("the columns differ in length: %s has %d values and %s has %d",
+				t.Columns[0].Name, t.Rows(), column.Name, column.Len())
 		}
 	}
 	return t, nil

@@ -67,13 +67,14 @@ func declareVec(w *Workbench) {
 	declare.Query1(class, "dot", "The scalar product.", other, vec.Vec3.Dot).Returns("number")
 	declare.Query1(class, "cross", "The vector product.", other, vec.Vec3.Cross).Returns("Vec").
 		Example(`print(vec(1, 0):cross(vec(0, 1)))`)
-	declare.Query0(class, "angle", "The direction in the x-y plane, in radians anticlockwise from the x axis, from −π to π.", vec.Vec3.Angle).Returns("number")
+	declare.Query0(class, "angle", "The direction in the x-y plane, in radians anticlockwise from the x axis, from −π to π.",
+		vec.Vec3.Angle).Returns("number")
 	declare.Method2(class, "rotate", "The vector turned by an angle in radians about an axis, by the right-hand rule.",
 		w.angle(number).Arg("angle"), directionType.Arg("axis").Default(vec.XYZ(0, 0, 1)),
 		func(v vec.Vec3, angle float64, axis vec.Vec3) (any, error) { return v.Rotate(angle, axis), nil },
 	).Returns("Vec").Example(`print(vec(1, 0):rotate(math.pi / 4))`)
 	declare.Query1(class, "limit", "The vector, shortened to the length `max` if it is longer.",
-		number.Where("a number that is 0 or more", func(x float64) bool { return x >= 0 }).Arg("max"), vec.Vec3.Limit).Returns("Vec")
+		nonNegativeOrInf.Arg("max"), vec.Vec3.Limit).Returns("Vec")
 	declare.Query0(class, "unpack", "The three components.",
 		func(v vec.Vec3) declare.Results { return declare.Results{v.X, v.Y, v.Z} }).Returns("number", "number", "number")
 	declareVecOperators(w, class)

@@ -1,36 +1,53 @@
 package bindings
 
-import "github.com/simsh/simsh/lua/declare"
+import (
+	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua/declare"
+)
 
 // definition binds a class whose objects are made from a struct D, and changed by handing them another.
-// Each of its parts is declared once, and is both an option of the constructor and a field.
+// Each property is declared once, and is both an option of the constructor and a field.
 type definition[T, D any] struct {
 	class   *declare.Class[T]
-	base    D // the defaults
+	name    string // the class's, for addedBy
+	base    D      // the defaults
 	get     func(T) D
 	set     func(T, D) error
 	entries []declare.Entry
 	readers []func(*D, *declare.Given)
-	drafts  *declare.Class[draft[D]] // if not nil, it has the parts as fields too
+	nested  *declare.Class[nestedDef[D]] // if not nil, it has the properties as fields too
 }
 
-// draft is a definition that another object keeps, such as an emitter's body. Changing a field changes that object.
-type draft[D any] struct {
+// nestedDef is a definition that another object keeps, such as an emitter's body. Changing a field changes that object.
+type nestedDef[D any] struct {
 	get func() D
 	set func(D) error
 }
 
-// part declares the part of a definition that place points to.
-func part[T, D, V any](d *definition[T, D], name string, t declare.Type[V], doc string, place func(*D) *V) *declare.Setting[V] {
-	if d.drafts != nil {
-		partField(d.drafts, name, t, doc, place, func(d draft[D]) D { return d.get() }, func(d draft[D], def D) error { return d.set(def) })
+// defineHandle begins the class of something that is added to a model and can be removed.
+func defineHandle[T handle, D any](w *Workbench, name, doc string, base D, get func(T) D, set func(T, D) error) *definition[T, D] {
+	class := inheritHandle(w, declare.NewClass[T](w.registry, name, doc)).Alive(T.Alive)
+	return &definition[T, D]{class: class, name: name, base: base, get: get, set: set}
+}
+
+// addedBy declares the world's method that takes the properties as options, and calls add with them.
+func addedBy[T, D any](w *Workbench, d *definition[T, D], method, doc string, add func(*world.World, D) (T, error)) *declare.Func {
+	return declare.Method1(w.worldClass(), method, doc, d.options().Arg("options"),
+		func(m *world.World, given *declare.Given) (any, error) { return add(m, d.read(given)) }).Returns(d.name)
+}
+
+// property declares the field of the struct that place points to.
+func property[T, D, V any](d *definition[T, D], name string, t declare.Type[V], doc string, place func(*D) *V) *declare.Setting[V] {
+	if d.nested != nil {
+		propertyField(d.nested, name, t, doc, place,
+			func(n nestedDef[D]) D { return n.get() }, func(n nestedDef[D], def D) error { return n.set(def) })
 	}
-	setting := partField(d.class, name, t, doc, place, d.get, d.set)
+	setting := propertyField(d.class, name, t, doc, place, d.get, d.set)
 	include(d, setting, func(def *D, value V) { *place(def) = value })
 	return setting
 }
 
-func partField[T, D, V any](class *declare.Class[T], name string, t declare.Type[V], doc string, place func(*D) *V,
+func propertyField[T, D, V any](class *declare.Class[T], name string, t declare.Type[V], doc string, place func(*D) *V,
 	get func(T) D, set func(T, D) error,
 ) *declare.Setting[V] {
 	return declare.Field(class, name, t, doc,
@@ -45,7 +62,7 @@ func partField[T, D, V any](class *declare.Class[T], name string, t declare.Type
 		})
 }
 
-// include makes a field an option of the constructor, which put lays into the definition.
+// include makes a field an option of the constructor, which put stores in the struct.
 func include[T, D, V any](d *definition[T, D], setting *declare.Setting[V], put func(*D, V)) {
 	d.entries = append(d.entries, setting)
 	d.readers = append(d.readers, func(def *D, given *declare.Given) {
@@ -55,12 +72,12 @@ func include[T, D, V any](d *definition[T, D], setting *declare.Setting[V], put 
 	})
 }
 
-// defaulted is part, with help showing its default.
+// defaulted is property, with help showing its default.
 func defaulted[T, D, V any](d *definition[T, D], name string, t declare.Type[V], doc string, place func(*D) *V) *declare.Setting[V] {
-	return part(d, name, t, doc, place).Default(*place(&d.base))
+	return property(d, name, t, doc, place).Default(*place(&d.base))
 }
 
-// options is the constructor's options: first any given here, then the parts.
+// options is the constructor's options: first any given here, then the properties.
 func (d *definition[T, D]) options(first ...declare.Entry) declare.Type[*declare.Given] {
 	return declare.Options(append(first, d.entries...)...)
 }
@@ -73,16 +90,3 @@ func (d *definition[T, D]) read(given *declare.Given) D {
 	}
 	return def
 }
-
-// unlessZero makes a field read as nil while it is not set.
-func unlessZero[V comparable](t declare.Type[V]) declare.Type[V] {
-	return t.Back(func(value V) any {
-		if value == *new(V) {
-			return nil
-		}
-		return value
-	})
-}
-
-// inverted is a boolean whose Go field means the opposite.
-var inverted = declare.Map(declare.Boolean, func(on bool) (bool, error) { return !on, nil }).Back(func(off bool) any { return !off })

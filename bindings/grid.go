@@ -54,7 +54,7 @@ func declareGrid(w *Workbench, shape shapeOptions) {
 			if err := w.buildGrid(m, shape.read(given), law, rule.Of(given)); err != nil {
 				return nil, prefixed(err)
 			}
-			return w.adopt(m, given)
+			return w.registerModel(m, given)
 		}).Returns("Grid").Example(`
 		local life = sim.grid{}
 		life:place("b2o$2o$bo!")
@@ -67,18 +67,23 @@ func declareGrid(w *Workbench, shape shapeOptions) {
 func (w *Workbench) buildGrid(m *gridModel, shape grid.Shape, law grid.Law, rule any) (err error) {
 	notation, _ := rule.(grid.Notation)
 	if shape.Width == 0 && shape.Height == 0 && notation.Shape.Bounded() {
-		shape.Width, shape.Height, m.chosen.Size = notation.Shape.Width, notation.Shape.Height, true
+		shape.Width, shape.Height = notation.Shape.Width, notation.Shape.Height
+		m.chosen.Size = true
 	}
 	if !m.chosen.Edges && notation.Shape.Bounded() {
-		shape.Edges, m.chosen.Edges = notation.Shape.Edges, true
+		shape.Edges = notation.Shape.Edges
+		m.chosen.Edges = true
 	}
 	if !shape.Bounded() && shape.Height != 0 {
 		return errors.New("a height needs a width; give both, or neither for an unbounded plane")
 	}
 	if shape.Height == 0 && (shape.Bounded() || notation.Neighborhood == grid.Row || law.Neighborhood == grid.Row) {
-		shape.Height, law.Neighborhood, m.chosen.Neighborhood = 1, grid.Row, true
+		shape.Height = 1
+		law.Neighborhood = grid.Row
+		m.chosen.Neighborhood = true
 	}
-	if law, err = w.lawWith(m, law, rule); err == nil {
+	law, err = w.lawWith(m, law, rule)
+	if err == nil {
 		m.Grid, err = grid.New(shape, law)
 	}
 	return err

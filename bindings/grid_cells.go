@@ -22,19 +22,12 @@ func (m *cellModel) cells() *cellModel { return m }
 
 // shapeOptions are those that give a lattice its shape.
 type shapeOptions struct {
-	width, height *declare.Setting[*int]
+	width, height *declare.Setting[int]
 	edges         *declare.Setting[grid.Edges]
 }
 
-func (o shapeOptions) read(given *declare.Given) (shape grid.Shape) {
-	if width := o.width.Of(given); width != nil {
-		shape.Width = *width
-	}
-	if height := o.height.Of(given); height != nil {
-		shape.Height = *height
-	}
-	shape.Edges = o.edges.Of(given)
-	return shape
+func (o shapeOptions) read(given *declare.Given) grid.Shape {
+	return grid.Shape{Width: o.width.Of(given), Height: o.height.Of(given), Edges: o.edges.Of(given)}
 }
 
 func inheritLattice[T lattice](w *Workbench, class *declare.Class[T]) {
@@ -42,24 +35,11 @@ func inheritLattice[T lattice](w *Workbench, class *declare.Class[T]) {
 	inheritModel(w, class)
 }
 
-// prefixed puts the function's name before an error from the engine. One from a script keeps its own position.
-func prefixed(err error) error {
-	if err == nil || fromScript(err) != nil {
-		return err
-	}
-	return declare.Errorf("%v", err)
-}
-
 func declareGrids(w *Workbench) {
 	class := declare.NewClass[lattice](w.registry, "Cells", "What grids and fields have: cells that hold numbers. "+
 		"They count from 1, with x to the right and y down.")
-	length := func(name, doc string, of func(grid.Shape) int) *declare.Setting[*int] {
-		return declare.Getter(class, name, declare.OrNil(declare.Count), doc, func(m lattice) *int {
-			if cells := of(m.cells().Shape()); cells > 0 {
-				return &cells
-			}
-			return nil
-		})
+	length := func(name, doc string, of func(grid.Shape) int) *declare.Setting[int] {
+		return declare.Getter(class, name, nilAs(declare.Count, 0), doc, func(m lattice) int { return of(m.cells().Shape()) })
 	}
 	shape := shapeOptions{
 		width:  length("width", "The number of columns. A grid with no size is unbounded.", func(s grid.Shape) int { return s.Width }),

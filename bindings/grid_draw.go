@@ -9,9 +9,10 @@ import (
 
 var (
 	drawPalette = newPictureOption("palette", paletteType, "For a grid or a field: colours in place of its own `palette`.")
-	drawStates  = newPictureOption("states", declare.ListOf(textType), "For a grid: the legend's names for the palette's colours, from the lowest value up.")
-	drawLimits  = newPictureOption("limits", limitsType, "For a grid or a field: the values at the ends of a colour map.")
-	drawRegion  = newPictureOption("region", regionType, "For a grid or a field: the cells to show, as `{ left, top, right, bottom }`.")
+	drawStates  = newPictureOption("states", declare.ListOf(textType),
+		"For a grid: the legend's names for the palette's colours, from the lowest value up.")
+	drawLimits = newPictureOption("limits", limitsType, "For a grid or a field: the values at the ends of a colour map.")
+	drawRegion = newPictureOption("region", regionType, "For a grid or a field: the cells to show, as `{ left, top, right, bottom }`.")
 
 	regionType = declare.Map(
 		declare.ListOf(declare.IntegerBetween(-grid.MaxCoordinate, grid.MaxCoordinate)).

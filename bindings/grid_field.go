@@ -15,29 +15,29 @@ type fieldModel struct {
 	field *grid.Field
 }
 
-// fieldPlace is a vec, or the x that a y follows.
-type fieldPlace struct {
+// pointArgument is the first argument of a method that takes a point: a vec, or the x of x, y.
+type pointArgument struct {
 	vec.Vec3
-	whole bool
+	isVec bool
 }
 
-var fieldPlaceType = declare.NewType("Vec|number[]|number", "a finite vec, or a number x before y",
-	func(r *declare.Registry, value glua.LValue) (fieldPlace, error) {
-		if x, ok := value.(glua.LNumber); ok && x-x == 0 {
-			return fieldPlace{Vec3: vec.XY(float64(x), 0)}, nil
+var pointArgumentType = declare.NewType("Vec|number[]|number", "a finite vec, or a number x before y",
+	func(r *declare.Registry, value glua.LValue) (pointArgument, error) {
+		if x, ok := value.(glua.LNumber); ok && finite(float64(x)) {
+			return pointArgument{Vec3: vec.XY(float64(x), 0)}, nil
 		}
 		if point, err := vecType.Convert(r, "", value); err == nil {
-			return fieldPlace{point, true}, nil
+			return pointArgument{point, true}, nil
 		}
-		return fieldPlace{}, declare.ErrMismatch
+		return pointArgument{}, declare.ErrMismatch
 	})
 
-// complete makes a point of a place and the argument after it.
-func (p fieldPlace) complete(y *float64) (float64, float64, error) {
+// complete gives the point, from this argument and the next.
+func (p pointArgument) complete(y *float64) (float64, float64, error) {
 	switch {
-	case p.whole == (y != nil):
+	case p.isVec == (y != nil):
 		return 0, 0, declare.Errorf("give the point either as x, y or as one vec")
-	case p.whole:
+	case p.isVec:
 		return p.X, p.Y, nil
 	}
 	return p.X, *y, nil
@@ -63,33 +63,34 @@ func declareField(w *Workbench, shape shapeOptions) {
 			if err != nil {
 				return nil, prefixed(err)
 			}
-			return w.adopt(&fieldModel{cellModel{Grid: field.Grid}, field}, given)
+			return w.registerModel(&fieldModel{cellModel{Grid: field.Grid}, field}, given)
 		}).Returns("Field").Example(`
 		local scent = sim.field{ width = 40, height = 40, diffusion = 0.5, evaporation = 0.01 }
 		scent:add(20, 20, 100)
 		scent:step(30)
 		print(scent:sum(), scent:sample(22.5, 20), scent:gradient(vec(22.5, 20)))`)
 
-	place, number := fieldPlaceType.Arg("x"), declare.OrNil(declare.Number)
+	place, number := pointArgumentType.Arg("x"), declare.OrNil(declare.Number)
 	declare.Method3(class, "add", "`add(x, y, amount)` or `add(point, amount)` shares an amount among the four cells nearest the point.",
 		place, declare.Number.Arg("y"), number.Arg("amount").Optional(),
-		func(m *fieldModel, p fieldPlace, second float64, third *float64) (any, error) {
+		func(m *fieldModel, p pointArgument, second float64, third *float64) (any, error) {
 			switch {
-			case p.whole == (third != nil):
+			case p.isVec == (third != nil):
 				return nil, declare.Errorf("give x, y and the amount, or a vec and the amount")
-			case p.whole:
+			case p.isVec:
 				return nil, prefixed(m.field.Add(p.X, p.Y, second))
 			}
 			return nil, prefixed(m.field.Add(p.X, second, *third))
 		})
 	declare.Method2(class, "sample", "The amount at a point, interpolated between the four nearest cells.", place, number.Arg("y").Optional(),
-		func(m *fieldModel, p fieldPlace, second *float64) (any, error) {
+		func(m *fieldModel, p pointArgument, second *float64) (any, error) {
 			x, y, err := p.complete(second)
 			return m.field.Sample(x, y), err
 		}).Pure().Returns("number")
-	declare.Method2(class, "gradient", "The slope at a point, per cell, from the samples one cell to each side. It points to where there is more.",
+	declare.Method2(class, "gradient",
+		"The slope at a point, per cell, from the samples one cell to each side. It points to where there is more.",
 		place, number.Arg("y").Optional(),
-		func(m *fieldModel, p fieldPlace, second *float64) (any, error) {
+		func(m *fieldModel, p pointArgument, second *float64) (any, error) {
 			x, y, err := p.complete(second)
 			return vec.XY(m.field.Gradient(x, y)), err
 		}).Pure().Returns("Vec")

@@ -18,7 +18,8 @@ type palette struct {
 	given glua.LValue
 }
 
-const paletteDoc = "The cells' colours: a list of those for 0, 1, 2, …, a table by value such as `{ [-1] = \"navy\", [1] = \"gold\" }`, " +
+const paletteDoc = "The cells' colours: a list of those for 0, 1, 2, …, " +
+	"a table by value such as `{ [-1] = \"navy\", [1] = \"gold\" }`, " +
 	"a colour map such as `\"viridis\"`, or `\"rgb\"`, which reads each value as 0xRRGGBB."
 
 func paletteNames() []string {
@@ -47,11 +48,11 @@ func readSwatches(r *declare.Registry, value glua.LValue) (palette, error) {
 		if !ok {
 			return palette{}, declare.ErrMismatch
 		}
-		ink, err := inkType.Convert(r, fmt.Sprintf("palette[%v]", key), entry)
+		parsed, err := colorType.Convert(r, fmt.Sprintf("palette[%v]", key), entry)
 		if err != nil {
 			return palette{}, err
 		}
-		swatches = append(swatches, plots.Swatch{Value: float64(number), Color: ink})
+		swatches = append(swatches, plots.Swatch{Value: float64(number), Color: parsed})
 	}
 	if swatches == nil {
 		return palette{}, declare.ErrMismatch

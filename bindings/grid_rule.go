@@ -12,7 +12,7 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// cellCaller calls a script's function for cell after cell under one Protect, and says at which a failure came.
+// cellCaller calls a script's function for cell after cell under one Protect, and adds the cell to any error.
 type cellCaller struct {
 	w     *Workbench
 	fn    *glua.LFunction
@@ -20,17 +20,12 @@ type cellCaller struct {
 	x, y  int
 }
 
-func fromScript(err error) (failure *lua.Error) {
-	errors.As(err, &failure)
-	return failure
-}
-
 func (c *cellCaller) protect(m model, run func(L *glua.LState) error) (err error) {
-	raised := c.w.within(m, func(L *glua.LState) { err = run(L) })
+	raised := c.w.runInModel(m, func(L *glua.LState) { err = run(L) })
 	if raised == nil {
 		return err
 	}
-	if failure := fromScript(raised); failure != nil && !errors.Is(raised, lua.ErrInterrupted) {
+	if failure := scriptError(raised); failure != nil && !errors.Is(raised, lua.ErrInterrupted) {
 		failure.Append(fmt.Sprintf(", at cell (%d, %d)", c.x, c.y))
 	}
 	return raised
@@ -39,13 +34,14 @@ func (c *cellCaller) protect(m model, run func(L *glua.LState) error) (err error
 func (c *cellCaller) call(L *glua.LState, x, y int, first, second glua.LValue) (float64, error) {
 	c.x, c.y = x, y
 	result := callOnce(L, c.fn, first, second)
-	if number, ok := result.(glua.LNumber); ok && number-number == 0 {
+	if number, ok := result.(glua.LNumber); ok && finite(float64(number)) {
 		return float64(number), nil
 	}
 	what, advice := c.w.registry.Describe(result), "it must return a number"
 	switch result.Type() {
 	case glua.LTNil:
-		what, advice = "nothing", "every path through it must return a number, also where the cell stays as it is"
+		what = "nothing"
+		advice = "every path through it must return a number, also where the cell stays as it is"
 	case glua.LTBool:
 		advice += `, so follow a condition with "and 1 or 0"`
 	case glua.LTNumber:
@@ -106,8 +102,8 @@ func (r *cellRule) Apply(sweep *grid.Sweep) error {
 	})
 }
 
-// present is the sweep, for a method or field of the neighbours.
-func (r *cellRule) present(L *glua.LState) *grid.Sweep {
+// currentSweep checks a use of the second argument, and returns the pass over the cells that is in progress.
+func (r *cellRule) currentSweep(L *glua.LState) *grid.Sweep {
 	if r.sweep == nil {
 		r.w.host.Raise(L, errors.New("a rule's second argument is good only while the rule runs; afterwards use get(x, y)"))
 	}
@@ -118,7 +114,7 @@ func (r *cellRule) present(L *glua.LState) *grid.Sweep {
 }
 
 func (r *cellRule) index(L *glua.LState) int {
-	sweep, key := r.present(L), L.Get(2)
+	sweep, key := r.currentSweep(L), L.Get(2)
 	for _, number := range natives.CellFields {
 		if key == glua.LString(number.Name) {
 			value := glua.LNumber(number.Of(sweep))
@@ -128,12 +124,13 @@ func (r *cellRule) index(L *glua.LState) int {
 			return 1
 		}
 	}
-	r.w.host.Raise(L, fmt.Errorf("a rule's second argument has no field '%s'%s", key, declare.Hint(key.String(), []string{"sum", "count", "at", "x", "y"})))
+	r.w.host.Raise(L,
+		fmt.Errorf("a rule's second argument has no field '%s'%s", key, declare.Hint(key.String(), []string{"sum", "count", "at", "x", "y"})))
 	return 0
 }
 
 func (r *cellRule) count(L *glua.LState) int {
-	sweep := r.present(L)
+	sweep := r.currentSweep(L)
 	value, ok := L.Get(2).(glua.LNumber)
 	if !ok {
 		r.w.host.Raise(L, fmt.Errorf("n:count needs the value to count, as in n:count(1), not %s", r.w.registry.Describe(L.Get(2))))
@@ -143,7 +140,7 @@ func (r *cellRule) count(L *glua.LState) int {
 }
 
 func (r *cellRule) at(L *glua.LState) int {
-	sweep := r.present(L)
+	sweep := r.currentSweep(L)
 	value, err := sweep.At(r.offset(L, 2, "n:at's dx"), r.offset(L, 3, "n:at's dy"))
 	if err != nil {
 		r.w.host.Raise(L, err)

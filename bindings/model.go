@@ -9,7 +9,6 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -18,13 +17,14 @@ type model interface{ Core() *engine.Model }
 
 // inheritModel gives a kind of model the shared members.
 func inheritModel[T model](w *Workbench, class *declare.Class[T]) {
-	declare.Inherit(class, declare.ClassOf[model](w.registry), func(m T) model { return m })
+	declare.Inherit(class, w.modelClass(), func(m T) model { return m })
 }
 
-// adopt readies a new model for scripts, applies its options, and returns it as a constructor does.
-func (w *Workbench) adopt(m model, given *declare.Given) (any, error) {
+// registerModel gives a new model its log, data, seed and threads, applies its options, and returns it as a constructor does.
+func (w *Workbench) registerModel(m model, given *declare.Given) (any, error) {
 	core := m.Core()
-	core.Log, core.Data = w.log, &luadata.Data{}
+	core.Log = w.log
+	core.Data = &luadata.Data{}
 	w.models.Add(core)
 	core.SetSeed(w.host.NextSeed())
 	if threads := w.options.Threads; threads != 0 {
@@ -36,52 +36,12 @@ func (w *Workbench) adopt(m model, given *declare.Given) (any, error) {
 	return m, given.Apply(m)
 }
 
-// within runs Lua code on a model's behalf, with math.random drawing from the model's stream.
-func (w *Workbench) within(m model, run func(L *glua.LState)) error {
-	defer w.host.UseRandom(w.host.UseRandom(m.Core().Random()))
-	return w.host.Protect(run)
-}
-
-// callback is fn(m).
-func (w *Workbench) callback(m model, fn *glua.LFunction) func() error {
-	self := w.registry.Value(m)
-	call := func(L *glua.LState) {
-		L.Push(fn)
-		L.Push(self)
-		L.Call(1, 0)
-	}
-	return func() error { return w.within(m, call) }
-}
-
-// callWithin is callFor with math.random drawing from the model's stream.
-func callWithin[T any](w *Workbench, m model, t declare.Type[T], subject string, fn *glua.LFunction, arguments ...glua.LValue) (T, error) {
-	defer w.host.UseRandom(w.host.UseRandom(m.Core().Random()))
-	return callFor(w, t, subject, fn, arguments...)
-}
-
-// integratorType is the name of a built-in integrator or of one that the script has added.
-func (w *Workbench) integratorType() declare.Type[*integrate.Method] {
-	methods := func() []*integrate.Method { return append(integrate.Methods(), w.integrators...) }
-	names := declare.ChoiceFrom(`the name of an integrator, such as "rk4"`, func() (names []string) {
-		for _, method := range methods() {
-			names = append(append(names, method.Name), method.Aliases...)
-		}
-		return names
-	})
-	return declare.Map(names, func(name string) (*integrate.Method, error) { return integrate.Find(methods(), name), nil }).
-		Back(func(method *integrate.Method) any {
-			if method == nil {
-				return nil
-			}
-			return method.Name
-		})
-}
-
 func declareModel(w *Workbench) {
 	class := declare.NewClass[model](w.registry, "Model", "What every kind of model has: a clock, a lifecycle, events and recordings.").
 		Identity(func(m model) *any { return &m.Core().Wrapper })
 
-	declare.Getter(class, "t", declare.Number, "The time: in an event, the event's.", func(m model) float64 { return m.Core().Time() }).Unit("s")
+	declare.Getter(class, "t", declare.Number, "The time: in an event, the event's.", func(m model) float64 { return m.Core().Time() }).
+		Unit("s")
 	declare.Getter(class, "frame", declare.Integer, "The number of frames since the start.", func(m model) int { return m.Core().Frames() })
 	modelField(class, "dt", declare.Positive, "The length of a frame, and so the step of an integrator that is not adaptive.",
 		(*engine.Model).DT, (*engine.Model).SetDT).Unit("s").DefaultText("0.01, or 1 for a map or a grid")
@@ -102,11 +62,10 @@ func declareModel(w *Workbench) {
 			return nil
 		})
 
-	realtime := declare.Option("realtime", declare.OneOf(declare.Positive, declare.Map(declare.Boolean, func(on bool) (float64, error) {
-		return map[bool]float64{true: 1}[on], nil
-	})).Described("a positive speed, such as 1"), "Keeps to the wall clock at this speed: 1 is real time, 0.1 slow motion. It never changes a result.")
+	realtime := declare.Option("realtime", declare.OneOf(declare.Positive, trueAs(1.0)).Described("a positive speed, such as 1"),
+		"Keeps to the wall clock at this speed: 1 is real time, 0.1 slow motion. It never changes a result.")
 	declare.Method2(class, "run", "Advances by a duration, shortening the last frame to end exactly on time. Call it again to go on.",
-		declare.AnyNumber.Where("a number that is 0 or more", func(x float64) bool { return x >= 0 }).Arg("duration"),
+		nonNegativeOrInf.Arg("duration"),
 		declare.Options(realtime).Arg("options"),
 		func(m model, duration float64, given *declare.Given) (any, error) {
 			return nil, advance(w, m, duration, realtime.Of(given), func(ctx context.Context, pace engine.Pace) error {
@@ -122,7 +81,8 @@ func declareModel(w *Workbench) {
 			return m.Core().StepPaced(ctx, frames, pace)
 		})
 	})
-	declare.Action0(class, "stop", "Ends the `run` or `step` in progress: at the event's time when called from an event, else after this frame.",
+	declare.Action0(class, "stop",
+		"Ends the `run` or `step` in progress: at the event's time when called from an event, else after this frame.",
 		func(m model) { m.Core().Stop() })
 	declare.Method0(class, "reset", "Goes back to time 0 and the state before the first frame, and empties the recordings. "+
 		"What callbacks made, removed or set is undone; what the script added, removed or set from outside them stays.",
@@ -136,7 +96,8 @@ func declareModel(w *Workbench) {
 func modelField[V any](class *declare.Class[model], name string, t declare.Type[V], doc string,
 	get func(*engine.Model) V, set func(*engine.Model, V) error,
 ) *declare.Setting[V] {
-	return declare.Field(class, name, t, doc, func(m model) V { return get(m.Core()) }, func(m model, value V) error { return set(m.Core(), value) })
+	return declare.Field(class, name, t, doc, func(m model) V { return get(m.Core()) },
+		func(m model, value V) error { return set(m.Core(), value) })
 }
 
 // advance makes a run, held to the wall clock unless the speed is 0. Ctrl-C ends it between frames if it can,
@@ -150,8 +111,8 @@ func advance(w *Workbench, m model, duration, speed float64, run func(context.Co
 	} else if speed == 0 && !math.IsInf(duration, 0) {
 		pace.Progress = w.options.Progress
 	}
-	return w.host.WithInterruptGrace(func(prompt context.Context) error {
-		pace.BetweenFrames = prompt
+	return w.host.WithInterruptGrace(func(betweenFrames context.Context) error {
+		pace.BetweenFrames = betweenFrames
 		return run(w.host.Context(), pace)
 	})
 }
@@ -169,7 +130,9 @@ func (w *Workbench) modelStats(m model) glua.LValue {
 	for phase, spent := range stats.Phases {
 		seconds = append(seconds, declare.Named[any]{Name: engine.Phase(phase).String(), Value: spent.Seconds()})
 	}
-	seconds = append(seconds, declare.Record{{Name: "physics", Value: stats.Physics().Seconds()}, {Name: "total", Value: stats.Total.Seconds()}}...)
+	seconds = append(seconds, declare.Record{
+		{Name: "physics", Value: stats.Physics().Seconds()}, {Name: "total", Value: stats.Total.Seconds()},
+	}...)
 	record := declare.Record{
 		{Name: "frames", Value: stats.Frames}, {Name: "evaluations", Value: stats.Evaluations},
 		{Name: "collisions", Value: stats.Collisions}, {Name: "seconds", Value: seconds},

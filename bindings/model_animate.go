@@ -16,14 +16,17 @@ import (
 func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 	duration := declare.Option("duration", declare.AnyNumber.Where("a duration above 0", func(x float64) bool { return x > 0 }),
 		"How long to run, as for `run`.").Unit("s").Required()
-	fps := declare.Option("fps", declare.Between(0.01, 1000), "Pictures for each second of the animation; a GIF has at most 50. It never changes the steps.").Default(25)
+	fps := declare.Option("fps", declare.Between(0.01, 1000),
+		"Pictures for each second of the animation; a GIF has at most 50. It never changes the steps.").Default(25)
 	speed := declare.Option("speed", declare.Positive, "The model's time for each second of the animation: 0.1 is slow motion.").
 		DefaultText("1, or one frame a picture for a map or a grid; but what lasts 8 s if that would give one picture or over 5000")
-	declare.Method2(declare.ClassOf[model](w.registry), "animate",
+	declare.Method2(w.modelClass(), "animate",
 		`Runs the model and writes a ".gif", numbered ".png" files, or an ".html" replay that opens in any browser with no network. `+
-			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ", picture.AnimationWidth, picture.AnimationHeight)+
+			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ",
+				picture.AnimationWidth, picture.AnimationHeight)+
 			"It returns the number of pictures.",
-		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, overwriteOption}, drawOptions...)...).Arg("options"),
+		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, overwriteOption}, drawOptions...)...).
+			Arg("options"),
 		func(m model, path string, given *declare.Given) (any, error) {
 			rate := fps.Of(given)
 			write := writePNGs
@@ -57,7 +60,6 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 		local world = sim.world{ gravity = vec(0, -9.8), bounds = { min = vec(0, 0), max = vec(4, 3) } }
 		world:body{ pos = vec(1, 2), vel = vec(3, 0), radius = 0.2, trail = 0.5 }
 		world:animate("ball.gif", { duration = 1, fps = 10 })`)
-	declareView(w, drawOptions)
 }
 
 // runAnimated runs a model for an animation. If the live page follows the model, it shows the run at the animation's speed.

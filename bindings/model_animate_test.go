@@ -30,7 +30,8 @@ func TestInterruptedAnimationWritesNothing(t *testing.T) {
 			if fraction < last {
 				t.Errorf("progress went back from %g to %g", last, fraction)
 			}
-			if last = fraction; fraction > when {
+			last = fraction
+			if fraction > when {
 				interrupt()
 			}
 		}

@@ -16,7 +16,7 @@ import (
 func declareCheckpoints(w *Workbench) {
 	restored := map[lua.RandomState]bool{}
 	restore := func(m model, name string) (any, error) { return nil, w.restoreCheckpoint(m, name, restored) }
-	class := declare.ClassOf[model](w.registry)
+	class := w.modelClass()
 	declare.Method2(class, "save", "Writes a checkpoint of the whole state, with `data` and the recordings, and returns its path. "+
 		"Call it between runs. Lua variables are not saved.", declare.String.Arg("path"), saveOptions, w.saveCheckpoint).Returns("string")
 	declare.Method1(class, "restore", "Takes the state from a checkpoint. In a model built by the same script, the run goes on bit for bit. "+
@@ -46,7 +46,7 @@ func (w *Workbench) saveCheckpoint(m model, name string, given *declare.Given) (
 func (w *Workbench) restoreCheckpoint(m model, name string, restored map[lua.RandomState]bool) error {
 	file, path, err := w.host.Files().OpenSaved(name)
 	if err != nil {
-		return declare.Errorf("%v", err)
+		return prefixed(err)
 	}
 	defer file.Close()
 	extras := w.checkpointExtras(m)
@@ -71,14 +71,6 @@ func (w *Workbench) warnOfRepeatedDraws(before lua.RandomState, restored map[lua
 		w.warnOnce("restore has taken math.random back to the same numbers as before; for trials that differ, call math.randomseed after restore")
 	}
 	restored[now] = true
-}
-
-// warnOnce keeps a loop of restores from repeating a warning.
-func (w *Workbench) warnOnce(text string) {
-	if !w.warned[text] {
-		w.warned[text] = true
-		w.warn("%s", text)
-	}
 }
 
 func (w *Workbench) exchangeRandom(r *checkpoint.Record) {
@@ -113,7 +105,8 @@ func (w *Workbench) exchangeParams(r *checkpoint.Record) {
 			now = fmt.Sprintf("%v,%v,%v", v.X, v.Y, v.Z)
 		}
 		saved := now
-		if r.Text(p.name, &saved); r.Has(p.name) && saved != now {
+		r.Text(p.name, &saved)
+		if r.Has(p.name) && saved != now {
 			r.Later(func() {
 				w.warn("the checkpoint was saved with %s = %s, and now it is %s: the model's state and settings are the saved ones, "+
 					"but its functions see the new value; give --set %[1]s=%[2]s to go on with the same run", p.name, saved, now)

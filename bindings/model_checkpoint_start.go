@@ -15,7 +15,7 @@ import (
 var partNumber = regexp.MustCompile(`\d+( \(.*\))?`)
 
 func (w *Workbench) warnOfChangedStart(name string, changes []checkpoint.Change) {
-	const usualLines, mostLines = 8, 24
+	const usualLines, maxLines = 8, 24
 	changes = slices.DeleteFunc(changes, w.isOtherDefaultSeed)
 	if len(changes) == 0 {
 		return
@@ -24,15 +24,15 @@ func (w *Workbench) warnOfChangedStart(name string, changes []checkpoint.Change)
 	var first, repeated []checkpoint.Change
 	seen := map[string]bool{}
 	for _, change := range changes {
-		if sort := partNumber.ReplaceAllString(change.Setting, ""); seen[sort] {
+		if kind := partNumber.ReplaceAllString(change.Setting, ""); seen[kind] {
 			repeated = append(repeated, change)
 		} else {
-			seen[sort] = true
+			seen[kind] = true
 			first = append(first, change)
 		}
 	}
 	named := slices.Concat(first, repeated[:min(len(repeated), max(0, usualLines-len(first)))])
-	lines := xslices.Map(named[:min(len(named), mostLines)], func(c checkpoint.Change) string {
+	lines := xslices.Map(named[:min(len(named), maxLines)], func(c checkpoint.Change) string {
 		if c.Was == "" {
 			return c.Setting + " has changed"
 		}

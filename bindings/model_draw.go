@@ -49,8 +49,10 @@ func newPictureOption[V any](name string, t declare.Type[V], doc string) picture
 
 func (o pictureOption[V]) entry() (string, declare.Entry) { return o.name, o.Setting }
 
-var drawClock = declare.Option("clock", declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Callback("fun(t: number): string"))).
-	Described("true, false or a function of the time that returns text"), "Shows the time under the title. A function words it.").DefaultText("true")
+var drawClock = declare.Option("clock",
+	declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Callback("fun(t: number): string"))).
+		Described("true, false or a function of the time that returns text"),
+	"Shows the time under the title. A function words it.").DefaultText("true")
 
 func declarePictures(w *Workbench) {
 	entries := []declare.Entry{drawClock}
@@ -62,7 +64,7 @@ func declarePictures(w *Workbench) {
 		}
 	}
 	entries = append(entries, declare.ClassOf[*plots.Figure](w.registry))
-	declare.Method1(declare.ClassOf[model](w.registry), "draw", "A figure of the present state. Drawing never changes a run.",
+	declare.Method1(w.modelClass(), "draw", "A figure of the present state. Drawing never changes a run.",
 		declare.Options(entries...).Arg("options"),
 		func(m model, given *declare.Given) (any, error) {
 			renderer, err := newRenderer(w, m, given)
@@ -77,9 +79,8 @@ func declarePictures(w *Workbench) {
 		world:run(3)
 		world:draw{ title = "A bouncing ball" }:save("ball.png")`)
 	declareAnimate(w, entries)
-	declareLedgerPlot(w)
-	declareEquationTrail[odeModel](w)
-	declareEquationTrail[mapModel](w)
+	declareView(w, entries)
+	declarePointer(w)
 }
 
 // newRenderer reads the options of draw, animate or view, which may be nil.
@@ -98,7 +99,7 @@ func newRenderer(w *Workbench, m model, given *declare.Given) (*picture.Renderer
 	options := picture.Options{Style: func(f *plots.Figure) error { return given.Apply(f) }}
 	if fn, ok := drawClock.Of(given).(*glua.LFunction); ok {
 		options.Clock = func(t float64) (string, error) {
-			return callWithin(w, m, textType, "the clock's result", fn, glua.LNumber(t))
+			return callInModel(w, m, textType, "the clock's result", fn, glua.LNumber(t))
 		}
 	} else if drawClock.Of(given) == false {
 		options.Clock = func(float64) (string, error) { return "", nil }

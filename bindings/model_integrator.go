@@ -14,21 +14,23 @@ import (
 func declareIntegrators(w *Workbench) {
 	numbers := declare.ListOf(declare.Number)
 	name := declare.Option("name", declare.String.Where("a name that is not empty", func(s string) bool { return s != "" }),
-		"What `integrator` and the studies will call it. Using a name again replaces the method, for the models that choose it from then on.").Required()
+		"What `integrator` and the studies will call it. Using a name again replaces the method, for the models that choose it from then on.").
+		Required()
 	step := declare.Option("step", declare.Callback("fun(f: (fun(t: number, y: Array): Array), t: number, y: Array, dt: number): Array"),
 		"Returns the state at `t + dt`. `y` is the state at `t` as an array, and `f(t, y)` gives its rate.")
 	a := declare.Option("a", declare.ListOf(numbers), "The matrix of a Butcher tableau, by rows, which may leave out their last zeros. "+
 		"An entry on or above the diagonal makes the method implicit.")
 	b := declare.Option("b", numbers, "The weights of the tableau, which sum to 1.")
 	c := declare.Option("c", numbers, "The times of the stages, as fractions of the step.").DefaultText("the sums of the rows of `a`")
-	declare.Func1(w.namespace("sim"), "integrator", "Adds an integrator of your own, from a step function or a Butcher tableau, and returns its name.",
+	declare.Func1(w.namespace("sim"), "integrator",
+		"Adds an integrator of your own, from a step function or a Butcher tableau, and returns its name.",
 		declare.Options(name, step, a, b, c).Arg("options"),
 		func(given *declare.Given) (_ any, err error) {
 			var method *integrate.Method
-			switch tabled := a.In(given) || b.In(given) || c.In(given); {
+			switch hasTableau := a.In(given) || b.In(given) || c.In(given); {
 			case integrate.Find(integrate.Methods(), name.Of(given)) != nil:
 				err = fmt.Errorf("%q is built in; give yours another name, such as %q", name.Of(given), "my_"+name.Of(given))
-			case step.In(given) && !tabled:
+			case step.In(given) && !hasTableau:
 				method = integrate.FromStep(name.Of(given), w.stepFunction(name.Of(given), step.Of(given)))
 			case !step.In(given) && a.In(given) && b.In(given):
 				method, err = integrate.FromTableau(name.Of(given), integrate.Tableau{A: a.Of(given), B: b.Of(given), C: c.Of(given)})
@@ -36,7 +38,7 @@ func declareIntegrators(w *Workbench) {
 				err = errors.New("give either step = function(f, t, y, dt), or a tableau with a and b")
 			}
 			if err != nil {
-				return nil, declare.Errorf("%v", err)
+				return nil, prefixed(err)
 			}
 			w.integrators = append(slices.DeleteFunc(w.integrators, func(old *integrate.Method) bool { return old.Name == method.Name }), method)
 			return method.Name, nil
@@ -89,7 +91,8 @@ func (w *Workbench) stepFunction(name string, fn *glua.LFunction) integrate.Step
 			return 1
 		})
 		value, err := w.host.Call(fn, f, glua.LNumber(t), w.registry.Value(slices.Clone(y)), glua.LNumber(h))
-		if stepping = false; err != nil {
+		stepping = false
+		if err != nil {
 			return err
 		}
 		result, err := w.stateArray(subject, len(y), value)
@@ -118,4 +121,22 @@ func (w *Workbench) stateArray(subject string, length int, value glua.LValue) ([
 		err = fmt.Errorf("%s must have a value for each of the state's %d, and has %d", subject, length, len(y))
 	}
 	return y, err
+}
+
+// integratorType is the name of a built-in integrator or of one that the script has added.
+func (w *Workbench) integratorType() declare.Type[*integrate.Method] {
+	methods := func() []*integrate.Method { return append(integrate.Methods(), w.integrators...) }
+	names := declare.ChoiceFrom(`the name of an integrator, such as "rk4"`, func() (names []string) {
+		for _, method := range methods() {
+			names = append(append(names, method.Name), method.Aliases...)
+		}
+		return names
+	})
+	return declare.Map(names, func(name string) (*integrate.Method, error) { return integrate.Find(methods(), name), nil }).
+		Back(func(method *integrate.Method) any {
+			if method == nil {
+				return nil
+			}
+			return method.Name
+		})
 }

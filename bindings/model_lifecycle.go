@@ -44,16 +44,18 @@ var phaseDocs = [engine.PhaseCount]string{
 func declareLifecycle(w *Workbench) {
 	handles := declare.NewClass[handle](w.registry, "Handle", "A part of a model that can be removed.").
 		Identity(func(h handle) *any { return h.Core().Wrapper() })
-	declare.Action0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. Safe anywhere.", handle.Remove).EvenRemoved()
+	declare.Action0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. Safe anywhere.",
+		handle.Remove).EvenRemoved()
 	declare.Getter(handles, "alive", declare.Boolean, "Whether it is still in its model.", handle.Alive).EvenRemoved()
 
 	modules := inheritHandle(w, declare.NewClass[*engine.Module](w.registry, "Module", "Hooks added by `use` or `on`.")).
 		ReadOnly("remove this module and add another").
 		Print(func(module *engine.Module) string { return "Module: " + module.String() })
 	name := declare.Getter(modules, "name", declare.String, "What other modules call it.", (*engine.Module).Name)
-	requires := declare.Getter(modules, "requires", declare.ListOf(declare.String), "The modules that run before it in each phase.", (*engine.Module).Requires)
+	requires := declare.Getter(modules, "requires", declare.ListOf(declare.String), "The modules that run before it in each phase.",
+		(*engine.Module).Requires)
 
-	models, hook := declare.ClassOf[model](w.registry), declare.Callback("fun(m: any)")
+	models, hook := w.modelClass(), declare.Callback("fun(m: any)")
 	declare.Method2(models, "on", "Calls `fn(m)` in a phase of the lifecycle; see `use` for the phases.",
 		declare.Choice(phaseNames()...).Arg("phase"), hook.Arg("fn"),
 		func(m model, phase string, fn *glua.LFunction) (any, error) { return w.onPhase(m, phase, fn), nil },

@@ -21,22 +21,26 @@ var readingType = declare.OneOf(
 ).Described("a number or a vec")
 
 func declareStudies(w *Workbench) {
-	measure := declare.Option("measure", declare.Callback("fun(m: any): number|Vec").Described("a function, such as function() return ball.y end"),
+	measure := declare.Option("measure",
+		declare.Callback("fun(m: any): number|Vec").Described("a function, such as function() return ball.y end"),
 		"Reads from the model the number or vec to be judged.").Required()
 	duration := declare.Option("duration", declare.Positive, "The length of each run.").Unit("s").Required()
-	exact := declare.Option("exact", declare.Callback("fun(t: number): number|Vec").Described("a function of the time, such as function(t) return -4.9 * t ^ 2 end"),
+	exact := declare.Option("exact",
+		declare.Callback("fun(t: number): number|Vec").Described("a function of the time, such as function(t) return -4.9 * t ^ 2 end"),
 		"What `measure` should give at a time.").DefaultText("a tight reference run")
 	integrators := declare.Option("integrators", declare.ListOf(w.integratorType()).
 		Where(`a list of one or more integrators, such as { "euler", "rk4" }`, func(list []*integrate.Method) bool { return len(list) > 0 }),
-		"The methods to try.").DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint for the middle two where they do not apply")
-	dts := declare.Option("dts", arrayType.Where("a list of two or more steps, such as { 0.1, 0.05, 0.025 }", func(dts []float64) bool { return len(dts) > 1 }),
+		"The methods to try.").
+		DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint for the middle two where they do not apply")
+	dts := declare.Option("dts",
+		arrayType.Where("a list of two or more steps, such as { 0.1, 0.05, 0.025 }", func(dts []float64) bool { return len(dts) > 1 }),
 		"The steps to try. They need not divide the duration.").Unit("s").DefaultText("six halvings, from about 8 times the model's dt")
 
 	spec := func(m model, given *declare.Given) study.Spec {
 		s := study.Spec{Duration: duration.Of(given), Progress: w.options.Progress}
 		read, arguments := measure.Of(given), []glua.LValue{w.registry.Value(m)}
 		s.Measure = func() (study.Reading, error) {
-			return callWithin(w, m, readingType, "the result of measure", read, arguments...)
+			return callInModel(w, m, readingType, "the result of measure", read, arguments...)
 		}
 		if fn, ok := exact.Lookup(given); ok {
 			s.Exact = func(t float64) (study.Reading, error) {
@@ -46,7 +50,7 @@ func declareStudies(w *Workbench) {
 		return s
 	}
 	const reruns = " It reruns the model from the start, and leaves it reset with its settings as they were."
-	class := declare.ClassOf[model](w.registry)
+	class := w.modelClass()
 
 	declare.Method1(class, "compare", "Finds the error of several integrators at the model's `dt`."+reruns,
 		declare.Options(measure, duration, exact, integrators).Arg("options"), func(m model, given *declare.Given) (any, error) {
@@ -74,17 +78,17 @@ func declareStudies(w *Workbench) {
 	declareTrust(w)
 }
 
-// result is what a study gives.
-type result interface {
+type studyResult interface {
 	String() string
 	Table() *table.Table
 }
 
-// resultClass declares what the results of all studies have.
-func resultClass[T result](w *Workbench, name, doc, tableDoc string, report func(T) study.Report) *declare.Class[T] {
+// studyResultClass declares what the results of all studies have.
+func studyResultClass[T studyResult](w *Workbench, name, doc, tableDoc string, report func(T) study.Report) *declare.Class[T] {
 	class := declare.NewClass[T](w.registry, name, doc+" It prints as a table.").Print(T.String).ReadOnly("run the study again")
 	declare.Query0(class, "table", tableDoc, T.Table).Returns("Table")
-	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.", func(r T) []string { return report(r).Notes })
+	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.",
+		func(r T) []string { return report(r).Notes })
 	return class
 }
 
@@ -112,7 +116,7 @@ func unlessNaN(x float64) *float64 {
 }
 
 func declareComparison(w *Workbench) {
-	class := resultClass(w, "Comparison", "The result of `compare`.",
+	class := studyResultClass(w, "Comparison", "The result of `compare`.",
 		"A row for each `integrator`: its largest `error`, `final_error`, `evaluations` and a `remark`.",
 		func(c *study.Comparison) study.Report { return c.Report })
 	declare.Getter(class, "errors", declare.Table, "The largest error of each integrator, by name; `math.huge` if it blew up.",
@@ -127,10 +131,11 @@ func declareComparison(w *Workbench) {
 }
 
 func declareConvergence(w *Workbench) {
-	class := resultClass(w, "Convergence", "The result of `convergence`.",
+	class := studyResultClass(w, "Convergence", "The result of `convergence`.",
 		"A row for each run: `integrator`, `dt`, `rtol` if one is adaptive, the largest `error`, `evaluations` and a `remark`.",
 		func(c *study.Convergence) study.Report { return c.Report })
-	declare.Getter(class, "orders", declare.Table, "The fitted order of each integrator, by name; nil if it is exact or no order can be fitted.",
+	declare.Getter(class, "orders", declare.Table,
+		"The fitted order of each integrator, by name; nil if it is exact or no order can be fitted.",
 		func(c *study.Convergence) *glua.LTable {
 			return byIntegrator(w, c.Series, func(s study.Series) (*integrate.Method, any) {
 				if math.IsNaN(s.Order) {
@@ -144,7 +149,8 @@ func declareConvergence(w *Workbench) {
 			return byIntegrator(w, c.Series, func(s study.Series) (*integrate.Method, any) { return s.Method, s.Verdict })
 		})
 	options := studyFigureOptions(w)
-	declare.Method2(class, "plot", "The error against the step, or with `\"cost\"` against the number of evaluations, on log axes. The options may also come first.",
+	declare.Method2(class, "plot",
+		"The error against the step, or with `\"cost\"` against the number of evaluations, on log axes. The options may also come first.",
 		declare.OneOf(declare.Loose(declare.Choice("step", "cost")), declare.Loose(options)).Arg("against").Optional(), options.Arg("options"),
 		func(c *study.Convergence, against any, given *declare.Given) (any, error) {
 			if first, ok := against.(*declare.Given); ok {
@@ -155,12 +161,15 @@ func declareConvergence(w *Workbench) {
 }
 
 func declareTrust(w *Workbench) {
-	class := resultClass(w, "Trust", "The result of `trust`.",
+	class := studyResultClass(w, "Trust", "The result of `trust`.",
 		"A row for each run: its settings, its last `value` (or `x`, `y` and `z`), and its `difference` from the first.",
 		func(t *study.Trust) study.Report { return t.Report })
-	declare.Getter(class, "digits", declare.Integer, "How many significant digits of the measure can be trusted at the end.", func(t *study.Trust) int { return t.Digits })
-	declare.Getter(class, "error", declare.AnyNumber, "About how far off the measure is at the end; `math.huge` if nothing bounds it.", func(t *study.Trust) float64 { return t.Error })
-	declare.Getter(class, "horizon", declare.OrNil(declare.Number), "When the runs part by 1% of the measure's range, or nil if they never do.",
+	declare.Getter(class, "digits", declare.Integer, "How many significant digits of the measure can be trusted at the end.",
+		func(t *study.Trust) int { return t.Digits })
+	declare.Getter(class, "error", declare.AnyNumber, "About how far off the measure is at the end; `math.huge` if nothing bounds it.",
+		func(t *study.Trust) float64 { return t.Error })
+	declare.Getter(class, "horizon", declare.OrNil(declare.Number),
+		"When the runs part by 1% of the measure's range, or nil if they never do.",
 		func(t *study.Trust) *float64 { return unlessNaN(t.Horizon) }).Unit("s")
 	declare.Getter(class, "verdict", declare.String, "The result in words.", func(t *study.Trust) string { return t.Verdict })
 	declare.Method1(class, "plot", "The run and the tightest one above, and below how far each run has strayed from that.",

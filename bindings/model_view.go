@@ -37,7 +37,7 @@ func (w *Workbench) Idle(ctx context.Context, requests <-chan func()) (request f
 }
 
 func declareView(w *Workbench, drawOptions []declare.Entry) {
-	class := declare.ClassOf[model](w.registry)
+	class := w.modelClass()
 	declare.Method1(class, "view", "Shows the model on a live page in the browser, and paces its runs from now on. "+
 		"The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C.",
 		declare.Options(drawOptions...).Arg("options"),
@@ -59,5 +59,4 @@ func declareView(w *Workbench, drawOptions []declare.Entry) {
 			w.live.Pause()
 		}
 	})
-	declarePointer(w)
 }

@@ -39,7 +39,8 @@ func (page *fakePage) Show(frame *web.Frame) {
 
 func newViewedBench(t testing.TB, commands ...web.Command) (*bench, *fakePage) {
 	b, page := newBench(t), &fakePage{open: true, commands: make(chan web.Command, 16)}
-	b.live.Page, b.live.FollowAll = page, true
+	b.live.Page = page
+	b.live.FollowAll = true
 	for _, command := range commands {
 		page.commands <- command
 	}
@@ -122,7 +123,8 @@ func TestAnErrorPausesPlay(t *testing.T) {
 
 func TestOnlyTheViewedModelIsFollowed(t *testing.T) {
 	b, page := newViewedBench(t)
-	b.live.FollowAll, page.open = false, false
+	b.live.FollowAll = false
+	page.open = false
 	b.mustRun(`sim.world{}:view{ title = "Seen" } sim.grid{}:step(100000)`)
 	if len(page.frames) != 1 || page.frames[0].Title != "Seen" || page.frames[0].World == nil {
 		t.Errorf("got %+v", page.frames)
@@ -227,7 +229,8 @@ func TestAReplayOfAHundredBodiesIsSmall(t *testing.T) {
 		end
 		assert(world:animate("lesson.html", { duration = 10, velocities = true }) == 251)`)
 	page, err := os.ReadFile(filepath.Join(b.out, "lesson.html"))
-	if t.Logf("%d bytes", len(page)); err != nil || len(page) > 1e6 {
+	t.Logf("%d bytes", len(page))
+	if err != nil || len(page) > 1e6 {
 		t.Errorf("got %d bytes, %v", len(page), err)
 	}
 }

@@ -19,6 +19,7 @@ type (
 func (m odeModel) shared() *equationModel { return m.equationModel }
 func (m mapModel) shared() *equationModel { return m.equationModel }
 
+// equationKind is an ODE or a map. Each needs a Go type of its own, to have a Lua class of its own.
 type equationKind interface {
 	model
 	shared() *equationModel
@@ -34,7 +35,8 @@ func declareEquations(w *Workbench) {
 	velocities := declare.Option("velocities", declare.Table.Described(`a table such as { x = "v" }`),
 		"Says which variable is the rate of which, as `{ x = \"v\" }`, or `{ [1] = 2 }` for a list. "+
 			"`semi_implicit_euler`, `verlet`, `leapfrog` and `yoshida4` need it.")
-	declare.Func1(w.namespace("sim"), "ode", "A model that follows differential equations.", declare.Options(start, rate, velocities, odes).Arg("options"),
+	declare.Func1(w.namespace("sim"), "ode", "A model that follows differential equations.",
+		declare.Options(start, rate, velocities, odes).Arg("options"),
 		func(given *declare.Given) (any, error) {
 			m := &equationModel{w: w, title: "rate"}
 			ode, err := equation.NewODE(m.rate, start.Of(given)...)
@@ -44,10 +46,10 @@ func declareEquations(w *Workbench) {
 			m.attach(ode.Model, ode.State, start.Of(given))
 			if table, ok := velocities.Lookup(given); ok {
 				if err := m.pair(ode, table); err != nil {
-					return nil, declare.Errorf("%v", err)
+					return nil, prefixed(err)
 				}
 			}
-			return w.adopt(odeModel{m}, given)
+			return w.registerModel(odeModel{m}, given)
 		}).Returns("ODE").Example(`
 		local spring = sim.ode{
 		  state = { x = 1, v = 0 },
@@ -67,7 +69,7 @@ func declareEquations(w *Workbench) {
 				return nil, err
 			}
 			m.attach(iterated.Model, iterated.State, start.Of(given))
-			return w.adopt(mapModel{m}, given)
+			return w.registerModel(mapModel{m}, given)
 		}).Returns("Map").Example(`
 		local logistic = sim.map{
 		  state = { x = 0.1 },
@@ -75,10 +77,14 @@ func declareEquations(w *Workbench) {
 		}
 		logistic:step(100)
 		print(logistic.state.x)`)
+	declareEquationTrail[odeModel](w)
+	declareEquationTrail[mapModel](w)
 }
 
 // equationClass declares a kind of equation, and returns it with the field that holds its function.
-func equationClass[T equationKind](w *Workbench, name, doc, function, signature, functionDoc string) (*declare.Class[T], *declare.Setting[*glua.LFunction]) {
+func equationClass[T equationKind](
+	w *Workbench, name, doc, function, signature, functionDoc string,
+) (*declare.Class[T], *declare.Setting[*glua.LFunction]) {
 	class := declare.NewClass[T](w.registry, name, doc).Print(func(m T) string {
 		return fmt.Sprintf("%s (%s) %s", name, modelSummary(m), m.shared().formatState())
 	})
@@ -104,7 +110,7 @@ func (m *equationModel) pair(ode *equation.ODE, velocities *glua.LTable) error {
 		for i, key := range [...]glua.LValue{position, velocity} {
 			place, found := m.find(key)
 			if !found {
-				return fmt.Errorf("velocities names %s", m.stranger(key))
+				return fmt.Errorf("velocities names %s", m.describeUnknownKey(key))
 			}
 			places[i] = place
 		}

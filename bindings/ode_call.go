@@ -19,20 +19,20 @@ type equationModel struct {
 	w         *Workbench
 	state     *equation.State
 	names     []string    // nil for a list
-	lastPlace glua.LValue // the length of a list, boxed once
+	lastIndex glua.LValue // the length of a list, boxed once
 	view      glua.LValue
 	trail     *equation.Trail
 
 	fn             *lower.Equation
 	title, subject string       // "rate" or "next", and its result
-	strict         *glua.LTable // the metatable of the function's argument
+	argumentMeta   *glua.LTable // the metatable of the function's argument
 }
 
 func (m *equationModel) attach(model *engine.Model, state *equation.State, variables []equation.Variable) {
 	m.Model = model
 	m.state = state
 	m.trail = equation.NewTrail(state)
-	m.lastPlace = glua.LNumber(len(variables))
+	m.lastIndex = glua.LNumber(len(variables))
 	m.subject = "what " + m.title + " returns"
 	m.view = m.w.registry.Value(listState{m})
 	if variables[0].Name != "" {
@@ -41,18 +41,18 @@ func (m *equationModel) attach(model *engine.Model, state *equation.State, varia
 	}
 	// The argument is a plain table, which the interpreter reads fastest. Only a key that it lacks comes here.
 	host := m.w.host
-	m.strict = host.State().CreateTable(0, 2)
-	m.strict.RawSetString("__index", host.Function(func(L *glua.LState) int {
+	m.argumentMeta = host.State().CreateTable(0, 2)
+	m.argumentMeta.RawSetString("__index", host.Function(func(L *glua.LState) int {
 		i, found := m.find(L.Get(2))
 		if !found {
-			host.Raise(L, fmt.Errorf("%s reads %s", m.title, m.stranger(L.Get(2))))
+			host.Raise(L, fmt.Errorf("%s reads %s", m.title, m.describeUnknownKey(L.Get(2))))
 		}
 		L.Push(m.entry(L.CheckTable(1), i))
 		return 1
 	}))
 	if m.title == "rate" {
-		m.strict.RawSetString("__newindex", host.Function(func(L *glua.LState) int {
-			host.Raise(L, errStageWritten("its second argument"))
+		m.argumentMeta.RawSetString("__newindex", host.Function(func(L *glua.LState) int {
+			host.Raise(L, errRateWroteState("its second argument"))
 			return 0
 		}))
 	}
@@ -68,7 +68,7 @@ func (m *equationModel) entry(table *glua.LTable, i int) glua.LValue {
 // table is a new table of the values, shaped like the state.
 func (m *equationModel) table(values []float64) *glua.LTable {
 	table := m.w.host.State().CreateTable(len(values)-len(m.names), len(m.names))
-	table.Metatable = m.strict
+	table.Metatable = m.argumentMeta
 	for i, value := range values {
 		if m.names == nil {
 			table.RawSetInt(i+1, glua.LNumber(value))
@@ -93,12 +93,14 @@ func (m *equationModel) call(when float64, state *glua.LTable, result []float64)
 	host.UseRandom(stream)
 	switch {
 	case err != nil:
-		if failure := fromScript(err); failure != nil && !fn.IsG && fn.Proto.NumParameters == 1 && strings.Contains(failure.Message, "attempt to index") {
+		failure := scriptError(err)
+		takesOne := !fn.IsG && fn.Proto.NumParameters == 1
+		if failure != nil && takesOne && strings.Contains(failure.Message, "attempt to index") {
 			failure.Hint = fmt.Sprintf("the state is the second argument: write %s = function(t, s)", m.title)
 		}
 		return err
 	case value == glua.LNil:
-		err = fmt.Errorf("%s returned nothing; end it with return %s", m.title, m.outline())
+		err = fmt.Errorf("%s returned nothing; end it with return %s", m.title, m.stateSyntax())
 	default:
 		err = m.read(m.subject, value, result)
 	}
@@ -130,13 +132,13 @@ func (m *equationModel) interpretRate(t float64, y, dydt []float64) error {
 	}
 	for i, value := range y {
 		if number, ok := m.entry(stage, i).(glua.LNumber); !ok || math.Float64bits(float64(number)) != math.Float64bits(value) {
-			return m.w.host.Blame(m.fn.Function(), errStageWritten(m.state.Name(i)))
+			return m.w.host.Blame(m.fn.Function(), errRateWroteState(m.state.Name(i)))
 		}
 	}
 	return nil
 }
 
-func errStageWritten(what string) error {
+func errRateWroteState(what string) error {
 	return fmt.Errorf("rate changed %s, but it cannot change the state, only return the rates in a new table; "+
 		"use a local variable for working, and change the state in an event, such as at() or when()", what)
 }

@@ -50,5 +50,5 @@ func (m *equationModel) trailColumn(option pictureOption[any], given *declare.Gi
 	if key == glua.LString("t") {
 		return new(0), nil
 	}
-	return nil, declare.Errorf("%s names %s", option.name, m.stranger(key))
+	return nil, declare.Errorf("%s names %s", option.name, m.describeUnknownKey(key))
 }

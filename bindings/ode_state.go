@@ -44,7 +44,8 @@ func declareStates(w *Workbench) {
 			return s.model.set(i, value)
 		})
 
-	list := stateClass(w, "ListState", "The variables of an equation whose state is a list. It is taken wherever an array is; `data.array` makes a copy to keep.",
+	list := stateClass(w, "ListState",
+		"The variables of an equation whose state is a list. It is taken wherever an array is; `data.array` makes a copy to keep.",
 		func(s listState) *equationModel { return s.model })
 	declare.Inherit(list, declare.ClassOf[[]float64](w.registry), func(s listState) []float64 { return slices.Clone(s.model.state.Values()) })
 }
@@ -78,26 +79,27 @@ func (m *equationModel) assign(value glua.LValue) error {
 func (m *equationModel) read(subject string, value glua.LValue, values []float64) error {
 	table, ok := value.(*glua.LTable)
 	if !ok {
-		if table = m.unwrap(value); table == nil {
-			return fmt.Errorf("%s must be a table like %s, not %s", subject, m.outline(), m.w.registry.Describe(value))
+		table = m.unwrap(value)
+		if table == nil {
+			return fmt.Errorf("%s must be a table like %s, not %s", subject, m.stateSyntax(), m.w.registry.Describe(value))
 		}
 	}
-	if m.readWhole(table, values) {
+	if m.readExact(table, values) {
 		return nil
 	}
 	for key := range declare.Pairs(table) {
 		if _, found := m.find(key); !found {
-			return fmt.Errorf("%s has %s", subject, m.stranger(key))
+			return fmt.Errorf("%s has %s", subject, m.describeUnknownKey(key))
 		}
 		if _, byPlace := key.(glua.LNumber); byPlace && m.names != nil {
-			return fmt.Errorf("%s has an entry with no name, but the state has names; write it as %s", subject, m.outline())
+			return fmt.Errorf("%s has an entry with no name, but the state has names; write it as %s", subject, m.stateSyntax())
 		}
 	}
 	for i := range values {
 		switch entry := m.entry(table, i); entry.(type) {
 		case glua.LNumber:
 		case *glua.LNilType:
-			return fmt.Errorf("%s is missing %s (it is left out, or nil); give every variable, as in %s", subject, m.label(i), m.outline())
+			return fmt.Errorf("%s is missing %s (it is left out, or nil); give every variable, as in %s", subject, m.label(i), m.stateSyntax())
 		default:
 			return fmt.Errorf("%s must have a number for %s, not %s", subject, m.label(i), m.w.registry.Describe(entry))
 		}
@@ -105,16 +107,17 @@ func (m *equationModel) read(subject string, value glua.LValue, values []float64
 	return nil
 }
 
-// readWhole is the quick way through a table, and reports whether it has a number for each variable and nothing else.
-func (m *equationModel) readWhole(table *glua.LTable, values []float64) bool {
+// readExact is the fast path. It reports whether the table has a number for each variable and nothing else.
+func (m *equationModel) readExact(table *glua.LTable, values []float64) bool {
 	if m.names == nil {
 		for i := range values {
 			number, ok := table.RawGetInt(i + 1).(glua.LNumber)
-			if values[i] = float64(number); !ok {
+			if !ok {
 				return false
 			}
+			values[i] = float64(number)
 		}
-		extra, _ := table.Next(m.lastPlace)
+		extra, _ := table.Next(m.lastIndex)
 		return extra == glua.LNil
 	}
 	count := 0
@@ -128,7 +131,8 @@ func (m *equationModel) readWhole(table *glua.LTable, values []float64) bool {
 		if !named || !ok || !found {
 			return false
 		}
-		values[i], count = float64(number), count+1
+		values[i] = float64(number)
+		count++
 	}
 	return count == len(values)
 }
@@ -150,7 +154,7 @@ func (m *equationModel) unwrap(value glua.LValue) *glua.LTable {
 	return nil
 }
 
-// find is the place of the variable with this name, or with this index from 1.
+// find is the index of the variable with this name, or with this index from 1.
 func (m *equationModel) find(key glua.LValue) (int, bool) {
 	switch key := key.(type) {
 	case glua.LString:
@@ -161,8 +165,8 @@ func (m *equationModel) find(key glua.LValue) (int, bool) {
 	return 0, false
 }
 
-// stranger describes a key that is no variable's, to end a sentence.
-func (m *equationModel) stranger(key glua.LValue) string {
+// describeUnknownKey describes a key that names no variable, as the end of an error message.
+func (m *equationModel) describeUnknownKey(key glua.LValue) string {
 	name, named := key.(glua.LString)
 	switch described := m.w.registry.Describe(key); {
 	case m.names == nil:
@@ -170,7 +174,7 @@ func (m *equationModel) stranger(key glua.LValue) string {
 	case named:
 		return fmt.Sprintf("%q, which is not a variable of the state%s", name, declare.Hint(string(name), m.names))
 	default:
-		return fmt.Sprintf("an entry [%s], but the state is %s", described, m.outline())
+		return fmt.Sprintf("an entry [%s], but the state is %s", described, m.stateSyntax())
 	}
 }
 
@@ -181,15 +185,15 @@ func (m *equationModel) label(i int) string {
 	return fmt.Sprintf("%q", m.names[i])
 }
 
-// outline is the shape of the state, for a message.
-func (m *equationModel) outline() string {
-	const mostShown = 6
+// stateSyntax is the shape of the state, for a message.
+func (m *equationModel) stateSyntax() string {
+	const maxShown = 6
 	if m.names == nil {
 		return fmt.Sprintf("{ … } with %d numbers", len(m.state.Values()))
 	}
 	text := "{"
 	for i, name := range m.names {
-		if i == mostShown {
+		if i == maxShown {
 			return text + " … }"
 		}
 		text += " " + name + " = …,"

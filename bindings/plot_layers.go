@@ -13,7 +13,8 @@ import (
 )
 
 // seriesType is an array, or one number that stands for all its values.
-var seriesType = declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber)).Described("an array, a list of numbers or one number")
+var seriesType = declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber)).
+	Described("an array, a list of numbers or one number")
 
 // broadcast turns values of seriesType into arrays, repeating each number to the length of the first array.
 func broadcast(series ...any) [][]float64 {
@@ -33,8 +34,8 @@ func broadcast(series ...any) [][]float64 {
 	return arrays
 }
 
-// counting returns 1, 2, … n.
-func counting(n int) []float64 {
+// oneTo returns 1, 2, … n.
+func oneTo(n int) []float64 {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = float64(i + 1)
@@ -56,12 +57,13 @@ func declareLayers(w *Workbench, class *declare.Class[*plots.Figure]) {
 
 func declareSeries(w *Workbench, kind plotKinds) {
 	lineStyle := styleEntries(styleWidth, styleDash, styleMarker, styleSize, styleReference)
-	second := declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber), optionsInstead).Described("an array or a list of numbers")
+	second := declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber), optionsInstead).
+		Described("an array or a list of numbers")
 	points := func(k plotKind, draw func(*plots.Figure, []float64, []float64, plots.Style) error) {
 		plotKind2(k, seriesType.Arg("x"), second.Arg("y").Optional(), func(f *plots.Figure, x, y any, given *declare.Given) error {
 			if _, isOptions := y.(*glua.LTable); isOptions || y == nil {
 				values := broadcast(x)[0]
-				return draw(f, counting(len(values)), values, styleOf(given))
+				return draw(f, oneTo(len(values)), values, styleOf(given))
 			}
 			series := broadcast(x, y)
 			if len(series[0]) == 0 {
@@ -113,7 +115,8 @@ func declareBars(kind plotKinds) {
 			return f.Hist(values, binning, styleOf(given))
 		})
 
-	places := declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.ListOf(textType))).Described("a list of names, or an array or a list of numbers")
+	places := declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.ListOf(textType))).
+		Described("a list of names, or an array or a list of numbers")
 	plotKind2(kind("bars", "Draws bars over names or numbers. Several sets stand side by side.",
 		`bars({ "euler", "verlet", "rk4" }, { 1, 2, 4 })`, styleEntries()...), places.Arg("x"), arrayType.Arg("heights"),
 		func(f *plots.Figure, x any, heights []float64, given *declare.Given) error {

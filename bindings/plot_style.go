@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"strings"
@@ -11,38 +12,19 @@ import (
 	"github.com/simsh/simsh/plots"
 )
 
-// choiceType is one of some names, or another value that stands for one.
-func choiceType[T ~string](choices []T, aliases map[glua.LValue]T) declare.Type[T] {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = string(choice)
-	}
-	named := declare.Map(declare.Choice(names...), func(name string) (T, error) { return T(name), nil })
-	if aliases == nil {
-		return named
-	}
-	alias := declare.NewType("boolean", "", func(_ *declare.Registry, value glua.LValue) (T, error) {
-		if choice, ok := aliases[value]; ok {
-			return choice, nil
-		}
-		return "", declare.ErrMismatch
-	})
-	return declare.OneOf(named, alias).Described(`true, false or one of "` + strings.Join(names, `", "`) + `"`)
-}
-
 var (
-	inkType = declare.OneOf(
+	colorType = declare.OneOf(
 		declare.Map(declare.String.Suggesting(plots.ColorNames), func(name string) (color.Color, error) {
-			ink, err := plots.ParseColor(name)
+			parsed, err := plots.ParseColor(name)
 			if err != nil && !strings.HasPrefix(name, "#") {
 				if near := declare.Hint(name, plots.ColorNames()); strings.Contains(near, "did you mean") {
 					return nil, declare.Errorf("unknown colour %q%s", name, near)
 				}
 			}
 			if err != nil {
-				return nil, declare.Errorf("%v", err)
+				return nil, prefixed(err)
 			}
-			return ink, nil
+			return parsed, nil
 		}),
 		declare.Map(declare.ListOf(declare.Fraction).Where("", func(parts []float64) bool { return len(parts) == 3 }),
 			func(parts []float64) (color.Color, error) {
@@ -62,9 +44,10 @@ var (
 		glua.LString("d"): plots.Diamond, glua.LString("+"): plots.Plus, glua.LString("x"): plots.Cross, glua.LString("*"): plots.Star,
 	})
 
-	styleLabel  = declare.Option("label", textType, "Its name in the legend.")
-	styleColor  = declare.Option("color", inkType, "Its colour.")
-	styleAlpha  = declare.Option("alpha", declare.Fraction.Where("a number above 0, up to 1", func(x float64) bool { return x > 0 }), "Its opacity.")
+	styleLabel = declare.Option("label", textType, "Its name in the legend.")
+	styleColor = declare.Option("color", colorType, "Its colour.")
+	styleAlpha = declare.Option("alpha", declare.Fraction.Where("a number above 0, up to 1", func(x float64) bool { return x > 0 }),
+		"Its opacity.")
 	styleSlot   = declare.Option("slot", declare.Count, "Its place in the palette, to keep one look in several figures.")
 	styleWidth  = declare.Option("width", declare.Positive, "The line's width.").Unit("pixels")
 	styleDash   = declare.Option("dash", dashType, "The line's pattern.")
@@ -115,3 +98,14 @@ func startFigure(given *declare.Given) (*plots.Figure, error) {
 	}
 	return f, err
 }
+
+// colorTextType is a colour as text: its name as the script gave it, or else #rrggbb.
+var colorTextType = declare.NewType("string|number[]", "a colour: a name, \"#rrggbb\" or { r, g, b } from 0 to 1",
+	func(r *declare.Registry, value glua.LValue) (string, error) {
+		parsed, err := colorType.Convert(r, "color", value)
+		if name, named := value.(glua.LString); named || err != nil {
+			return string(name), err
+		}
+		rgb := color.NRGBAModel.Convert(parsed).(color.NRGBA)
+		return fmt.Sprintf("#%02x%02x%02x", rgb.R, rgb.G, rgb.B), nil
+	})

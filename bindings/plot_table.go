@@ -11,7 +11,8 @@ import (
 )
 
 func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
-	columns := declare.OneOf(declare.ListOf(columnKeyType), declare.Map(columnKeyType, func(key any) ([]any, error) { return []any{key}, nil })).
+	columns := declare.OneOf(declare.ListOf(columnKeyType),
+		declare.Map(columnKeyType, func(key any) ([]any, error) { return []any{key}, nil })).
 		Described("a column's name or number, or a list of them")
 	x := declare.Option("x", columnKeyType, "The column along the x axis.").DefaultText("the first")
 	y := declare.Option("y", columns, "The columns to draw.").DefaultText("all the others that hold numbers")
@@ -30,7 +31,7 @@ func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
 				return nil, err
 			}
 			if err := plotColumns(f, across, up, kind.Of(given), styleOf(given)); err != nil {
-				return nil, declare.Errorf("%v", err)
+				return nil, prefixed(err)
 			}
 			return f, nil
 		}).Returns("Figure").Example(`
@@ -42,11 +43,12 @@ func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
 
 // plottedColumns finds the columns that keys name. A table of one column is drawn against its row numbers.
 func plottedColumns(t *table.Table, xKey any, yKeys []any) (x table.Column, ys []table.Column, err error) {
-	if x, err = findColumn(t, cmp.Or[any](xKey, 1)); err != nil {
+	x, err = findColumn(t, cmp.Or[any](xKey, 1))
+	if err != nil {
 		return x, nil, err
 	}
 	if len(t.Columns) == 1 && xKey == nil {
-		x = table.Column{Name: "row", Numbers: counting(t.Rows())}
+		x = table.Column{Name: "row", Numbers: oneTo(t.Rows())}
 		yKeys = append(yKeys, 1)[:1]
 	}
 	for _, key := range yKeys {

@@ -2,7 +2,6 @@ package bindings
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -11,25 +10,25 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// mostNamedChecks is how many failed checks the closing message names.
-const mostNamedChecks = 10
+// maxNamedChecks is how many failed checks the closing message names.
+const maxNamedChecks = 10
 
 type tolerance struct {
 	amount  float64
 	percent bool
 }
 
-type tally struct {
+type checkResults struct {
 	count  int
 	failed []string
 }
 
-func (t tally) verdict() error {
+func (t checkResults) err() error {
 	if len(t.failed) == 0 {
 		return nil
 	}
-	names := strings.Join(t.failed[:min(len(t.failed), mostNamedChecks)], "; ")
-	if len(t.failed) > mostNamedChecks {
+	names := strings.Join(t.failed[:min(len(t.failed), maxNamedChecks)], "; ")
+	if len(t.failed) > maxNamedChecks {
 		names += "; …"
 	}
 	return fmt.Errorf("%d of %d checks failed: %s", len(t.failed), t.count, names)
@@ -51,7 +50,7 @@ func declareChecks(w *Workbench) {
 func parsePercent(text string) (tolerance, error) {
 	digits, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
 	amount, ok := lua.ParseNumber(strings.TrimSpace(digits))
-	if !isPercent || !ok || amount < 0 || amount-amount != 0 {
+	if !isPercent || !ok || amount < 0 || !finite(amount) {
 		return tolerance{}, declare.ErrMismatch
 	}
 	return tolerance{amount: amount, percent: true}, nil
@@ -69,29 +68,32 @@ func (w *Workbench) check(name string, got, want any, margin tolerance) (any, er
 	off, unit := gotVec.Sub(wantVec).Len(), ""
 	if margin.percent {
 		if wantVec.Len() == 0 {
-			return nil, declare.Errorf("%q wants 0, and %g%% of 0 leaves no room at all; give an absolute tolerance, such as 1e-9", name, margin.amount)
+			return nil, declare.Errorf("%q wants 0, and %g%% of 0 leaves no room at all; give an absolute tolerance, such as 1e-9",
+				name, margin.amount)
 		}
-		off, unit = 100*(off/wantVec.Len()), "%"
+		off = 100 * (off / wantVec.Len())
+		unit = "%"
 	}
 	passed := off <= margin.amount
 	verdict := "pass"
-	if w.checks.count++; !passed {
+	w.checks.count++
+	if !passed {
 		verdict = "FAIL"
 		w.checks.failed = append(w.checks.failed, name)
 	}
 	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", off), 64) // so that 1050 is not written 1.05e+03
 	distance := fmt.Sprintf("off by %.6g%s", rounded, unit)
-	if math.IsNaN(off) || math.IsInf(off, 0) {
+	if !finite(off) {
 		distance = "not finite"
 	}
 	_, err := fmt.Fprintf(w.options.Stdout, "%s  %s: got %s, want %s (%s, tolerance %.6g%s)\n",
-		verdict, name, w.checked(got), w.checked(want), distance, margin.amount, unit)
+		verdict, name, w.formatChecked(got), w.formatChecked(want), distance, margin.amount, unit)
 	return passed, err
 }
 
-// checked shows a number to ten digits: the distance beside it tells the rest.
-func (w *Workbench) checked(value any) string {
-	if x, ok := value.(float64); ok && x-x == 0 {
+// formatChecked shows a number to ten digits: the distance beside it tells the rest.
+func (w *Workbench) formatChecked(value any) string {
+	if x, ok := value.(float64); ok && finite(x) {
 		return fmt.Sprintf("%.10g", x)
 	}
 	return w.registry.Format(nil, w.registry.Value(value))

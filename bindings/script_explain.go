@@ -8,7 +8,8 @@ import (
 
 func declareExplain(w *Workbench) {
 	declare.Func1(w.namespace("sim"), "explain", "Whether a force, rate, map, rule, or function that `record` or `when` reads ran compiled, "+
-		"which is tens of times faster. If not, it also gives the line and the reason. The results are the same either way.", declare.Callback("function").Arg("fn"),
+		"which is tens of times faster. If not, it also gives the line and the reason. "+
+		"The results are the same either way.", declare.Callback("function").Arg("fn"),
 		func(fn *glua.LFunction) (any, error) {
 			if compiled, why := w.compiler.Explain(fn); !compiled {
 				return declare.Results{false, why}, nil

@@ -15,20 +15,23 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-var levelNames = map[slog.Level]string{slog.LevelDebug: "debug", slog.LevelInfo: "info", slog.LevelWarn: "warning", slog.LevelError: "error"}
+var levelNames = map[slog.Level]string{
+	slog.LevelDebug: "debug", slog.LevelInfo: "info", slog.LevelWarn: "warning", slog.LevelError: "error",
+}
 
 func declareLog(w *Workbench) {
 	log := w.namespace("sim.log").
 		Doc("Messages on standard error, apart from the results. `--log-level` sets the least level that is shown; it is `info` unless given.").
 		Example(`sim.log.info("starting at", vec(0, 20))`)
 	level := func(name string, level slog.Level, doc string) {
-		declare.Func2(log, name, doc, declare.Rest(declare.Any, "values"), declare.Caller, func(values []glua.LValue, L *glua.LState) (any, error) {
-			if w.log.Enabled(w.host.Context(), level) {
-				words := xslices.Map(values, func(value glua.LValue) string { return lua.ToString(L, value) })
-				w.log.Log(w.host.Context(), level, strings.Join(words, " "))
-			}
-			return nil, nil
-		})
+		declare.Func2(log, name, doc, declare.Rest(declare.Any, "values"), declare.Caller,
+			func(values []glua.LValue, L *glua.LState) (any, error) {
+				if w.log.Enabled(w.host.Context(), level) {
+					words := xslices.Map(values, func(value glua.LValue) string { return lua.ToString(L, value) })
+					w.log.Log(w.host.Context(), level, strings.Join(words, " "))
+				}
+				return nil, nil
+			})
 	}
 	level("debug", slog.LevelDebug, "Logs a detail.")
 	level("info", slog.LevelInfo, "Logs progress.")
@@ -53,12 +56,14 @@ func (w *Workbench) warnAt(L *glua.LState, format string, arguments ...any) {
 	place := w.host.Where(L)
 	if !w.warned[place+format] {
 		w.warned[place+format] = true
-		w.warn("%s", placed(place, fmt.Sprintf(format, arguments...)))
+		w.warnIn(place, format, arguments...)
 	}
 }
 
-// placed puts a script's "file:line", which may be empty, before a message.
-func placed(place, message string) string { return strings.TrimPrefix(place+": "+message, ": ") }
+// warnIn logs a warning after a script's "file:line", which may be empty.
+func (w *Workbench) warnIn(place, format string, arguments ...any) {
+	w.log.Warn(strings.TrimPrefix(place+": "+fmt.Sprintf(format, arguments...), ": "))
+}
 
 // plainHandler writes "warning: message" for people, with no time stamp. Nothing here logs attributes.
 type plainHandler struct {
@@ -73,4 +78,12 @@ func (h plainHandler) WithGroup(string) slog.Handler                    { return
 func (h plainHandler) Handle(_ context.Context, record slog.Record) error {
 	_, err := fmt.Fprintf(h.out, "%s: %s\n", levelNames[record.Level], record.Message)
 	return err
+}
+
+// warnOnce logs a warning unless it has been logged before.
+func (w *Workbench) warnOnce(text string) {
+	if !w.warned[text] {
+		w.warned[text] = true
+		w.warn("%s", text)
+	}
 }

@@ -17,23 +17,26 @@ import (
 
 // param is a declared sim.param. Its values are float64, string, bool or vec.Vec3.
 type param struct {
-	name, doc       string
-	fallback, value any
-	least, most     float64 // both 0 unless it has a range
+	name, doc        string
+	byDefault, value any
+	min, max         float64 // both 0 unless it has a range
 }
 
 func declareParams(w *Workbench) {
 	least := declare.Option("min", declare.Number, "The least value allowed, for a number.")
 	most := declare.Option("max", declare.Number, "The greatest value allowed, for a number.")
 	doc := declare.Option("doc", declare.String, "What the parameter means.")
-	name := declare.String.Where(`a name without spaces or "="`, func(name string) bool { return name != "" && !strings.ContainsAny(name, "= \t\n") })
-	value := declare.OneOf(declare.Loose(declare.Number), declare.Loose(declare.String), declare.Loose(declare.Boolean), declare.Loose(vecType)).
+	name := declare.String.Where(`a name without spaces or "="`,
+		func(name string) bool { return name != "" && !strings.ContainsAny(name, "= \t\n") })
+	value := declare.OneOf(declare.Loose(declare.Number), declare.Loose(declare.String), declare.Loose(declare.Boolean),
+		declare.Loose(vecType)).
 		Described("a finite number, a string, a boolean or a vec")
 
 	declare.Func3(w.namespace("sim"), "param", "A value that `--set name=value` can change. The default fixes its type: "+
-		"a number, a string, `true` or `false`, or a vec, which is set as `--set v=1,2`. A name can be declared again only with the same default.",
+		"a number, a string, `true` or `false`, or a vec, which is set as `--set v=1,2`. "+
+		"A name can be declared again only with the same default.",
 		name.Arg("name"), value.Arg("default"), declare.Options(least, most, doc).Arg("options"),
-		func(name string, fallback any, given *declare.Given) (any, error) {
+		func(name string, byDefault any, given *declare.Given) (any, error) {
 			check := func(subject string, value any) error {
 				x, isNumber := value.(float64)
 				switch {
@@ -46,12 +49,12 @@ func declareParams(w *Workbench) {
 				}
 				return nil
 			}
-			if err := check("the default of "+name, fallback); err != nil {
+			if err := check("the default of "+name, byDefault); err != nil {
 				return nil, err
 			}
-			p := param{name: name, doc: doc.Of(given), fallback: fallback, value: fallback}
+			p := param{name: name, doc: doc.Of(given), byDefault: byDefault, value: byDefault}
 			if least.In(given) && most.In(given) {
-				p.least, p.most = least.Of(given), most.Of(given)
+				p.min, p.max = least.Of(given), most.Of(given)
 			}
 			value, err := w.declareParam(p)
 			if err != nil {
@@ -66,15 +69,17 @@ func declareParams(w *Workbench) {
 // declareParam gives the parameter's value. Repeating a declaration is harmless, and happens at the prompt and in loops.
 func (w *Workbench) declareParam(p param) (_ any, err error) {
 	if earlier := w.findParam(p.name); earlier != nil {
-		if earlier.fallback != p.fallback {
-			return nil, declare.Errorf("%s is declared twice, with the defaults %s and %s; give one another name", p.name, w.describe(earlier.fallback), w.describe(p.fallback))
+		if earlier.byDefault != p.byDefault {
+			return nil, declare.Errorf("%s is declared twice, with the defaults %s and %s; give one another name",
+				p.name, w.describe(earlier.byDefault), w.describe(p.byDefault))
 		}
 		return earlier.value, nil
 	}
 	for _, setting := range w.options.Set { // the last one counts
 		if setting.Name == p.name {
-			if p.value, err = parseLike(p.fallback, setting.Value); err != nil {
-				return nil, declare.Errorf("--set %s must be %v, like its default %s, not %q", p.name, err, w.describe(p.fallback), setting.Value)
+			p.value, err = parseLike(p.byDefault, setting.Value)
+			if err != nil {
+				return nil, declare.Errorf("--set %s must be %v, like its default %s, not %q", p.name, err, w.describe(p.byDefault), setting.Value)
 			}
 		}
 	}
@@ -102,15 +107,15 @@ func (w *Workbench) findParam(name string) *param {
 
 func (w *Workbench) describe(value any) string { return w.registry.Describe(w.registry.Value(value)) }
 
-// parseLike reads text as a value of the model's type. Its error says what the text should have been.
-func parseLike(model any, text string) (any, error) {
-	finite := func(text string) (float64, bool) {
+// parseLike reads text as a value of the example's type. Its error says what the text should have been.
+func parseLike(example any, text string) (any, error) {
+	parseFinite := func(text string) (float64, bool) {
 		x, ok := lua.ParseNumber(strings.TrimSpace(text))
-		return x, ok && x-x == 0
+		return x, ok && finite(x)
 	}
-	switch model.(type) {
+	switch example.(type) {
 	case float64:
-		if x, ok := finite(text); ok {
+		if x, ok := parseFinite(text); ok {
 			return x, nil
 		}
 		return nil, errors.New("a number")
@@ -123,7 +128,7 @@ func parseLike(model any, text string) (any, error) {
 		var v vec.Vec3
 		parts := strings.Split(strings.Trim(strings.TrimPrefix(text, "vec"), "(){} "), ",")
 		for axis, part := range parts {
-			x, ok := finite(part)
+			x, ok := parseFinite(part)
 			if !ok || len(parts) < 2 || len(parts) > 3 {
 				return nil, errors.New("a vec, written 1,2 or 1,2,3")
 			}
@@ -148,7 +153,7 @@ func (w *Workbench) unusedSettings() error {
 			message += declare.Hint(setting.Name, names) + "\nIt declares:"
 		}
 		for _, p := range w.params {
-			message += strings.TrimRight(fmt.Sprintf("\n  %s = %s  %s", p.name, w.describe(p.fallback), p.doc), " ")
+			message += strings.TrimRight(fmt.Sprintf("\n  %s = %s  %s", p.name, w.describe(p.byDefault), p.doc), " ")
 		}
 		problems = append(problems, errors.New(message))
 	}
@@ -157,8 +162,8 @@ func (w *Workbench) unusedSettings() error {
 
 func (w *Workbench) sliders() (sliders []web.Slider) {
 	for _, p := range w.params {
-		if value, isNumber := p.value.(float64); isNumber && p.least < p.most {
-			sliders = append(sliders, web.Slider{Name: p.name, Doc: p.doc, Min: p.least, Max: p.most, Default: p.fallback.(float64), Value: value})
+		if value, isNumber := p.value.(float64); isNumber && p.min < p.max {
+			sliders = append(sliders, web.Slider{Name: p.name, Doc: p.doc, Min: p.min, Max: p.max, Default: p.byDefault.(float64), Value: value})
 		}
 	}
 	return sliders

@@ -17,9 +17,10 @@ type Result struct {
 }
 
 func declareResults(w *Workbench) {
-	declare.Func2(w.namespace("sim"), "result", "Gives results, which become this run's row in the table of `simsh sweep`. Outside a sweep it prints them. "+
-		"A later call adds more. In the table, booleans become 1 and 0, and a result that a run does not give is blank.",
-		declare.NamedOf(cellType).Described("a table of named results, such as { period = 2.1 }").Arg("results"), declare.Caller,
+	declare.Func2(w.namespace("sim"), "result",
+		"Gives results, which become this run's row in the table of `simsh sweep`. Outside a sweep it prints them. "+
+			"A later call adds more. In the table, booleans become 1 and 0, and a result that a run does not give is blank.",
+		resultsType.Arg("results"), declare.Caller,
 		func(results []declare.Named[any], L *glua.LState) (any, error) {
 			var shown []string
 			for _, result := range results {
@@ -73,6 +74,6 @@ func (w *Workbench) Param(name string) any {
 
 // OnlyChecksFailed reports whether an error from [Workbench.Finish] tells of failed checks and nothing else.
 func (w *Workbench) OnlyChecksFailed(err error) bool {
-	verdict := w.checks.verdict()
-	return err != nil && verdict != nil && err.Error() == verdict.Error()
+	failed := w.checks.err()
+	return err != nil && failed != nil && err.Error() == failed.Error()
 }

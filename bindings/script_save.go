@@ -34,7 +34,7 @@ func (w *Workbench) save(to destination, write func(io.Writer) error) (path stri
 
 // writePicture writes an output file, and shows it on the page if there is one.
 func (w *Workbench) writePicture(to destination, write func(io.Writer) error) error {
-	w.slips.figureOutput = true
+	w.mistakes.figureOutput = true
 	var content bytes.Buffer
 	_, err := w.save(to, func(file io.Writer) error {
 		if w.live.IsOpen() {

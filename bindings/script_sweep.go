@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,15 +9,17 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
-	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// mostCases is more than a script could run in a sitting; it keeps a slip from taking all the memory.
-const mostCases = 10_000_000
+// maxCases keeps a typo from taking all the memory.
+const maxCases = 10_000_000
 
 // cellType is a float64, a string or a bool.
-var cellType = declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(declare.String), declare.Loose(declare.Boolean)).Described("a number, a string or a boolean")
+var cellType = declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(declare.String), declare.Loose(declare.Boolean)).
+	Described("a number, a string or a boolean")
+
+var resultsType = declare.NamedOf(cellType).Described("a table of named results, such as { period = 2.1 }")
 
 // sweep is a sim.sweep in progress.
 type sweep struct {
@@ -40,8 +41,10 @@ func declareSweep(w *Workbench) {
 		"Is given one combination, and `p.seed`. It returns the results, such as `{ period = 2.1 }`; one that is left out is missing.").Required()
 	reseed := w.host.State().GetField(w.host.State().GetGlobal("math"), "randomseed")
 
-	declare.Func2(w.namespace("sim"), "sweep", "Calls `run` for every combination of some parameters, and gives a table of them and of the results, in the order written. "+
-		"Each call starts as after `math.randomseed(p.seed)`, with a seed of its own, and so do the models that it makes. Booleans become 1 and 0.",
+	declare.Func2(w.namespace("sim"), "sweep",
+		"Calls `run` for every combination of some parameters, and gives a table of them and of the results, in the order written. "+
+			"Each call starts as after `math.randomseed(p.seed)`, with a seed of its own, and so do the models that it makes. "+
+			"Booleans become 1 and 0.",
 		declare.Options(over, repeats, run).Arg("options"), declare.Caller,
 		func(given *declare.Given, L *glua.LState) (any, error) {
 			if len(over.Of(given)) == 0 && !repeats.In(given) {
@@ -74,8 +77,8 @@ func (w *Workbench) runSweep(s *sweep, run *glua.LFunction, reseed glua.LValue) 
 			return declare.Errorf("repeats gives each run a seed, so over cannot have one too; leave out one of them")
 		}
 	}
-	if cases > mostCases {
-		return declare.Errorf("that is %.3g runs, and the most is %d; use fewer values", cases, mostCases)
+	if cases > maxCases {
+		return declare.Errorf("that is %.3g runs, and the most is %d; use fewer values", cases, maxCases)
 	}
 	// Drawn first, so that what one case draws does not change the seed of the next.
 	seeds := make([]uint64, int(cases))
@@ -92,7 +95,7 @@ func (w *Workbench) runSweep(s *sweep, run *glua.LFunction, reseed glua.LValue) 
 	for _, seed := range seeds {
 		parameters, shown := s.parameters(float64(seed))
 		if err := w.runCase(s, parameters, shown, run, reseed); err != nil {
-			return w.nameCase(err, parameters[:shown])
+			return w.addCaseToError(err, parameters[:shown])
 		}
 		w.endProgress()
 		s.rows++
@@ -100,7 +103,7 @@ func (w *Workbench) runSweep(s *sweep, run *glua.LFunction, reseed glua.LValue) 
 	return nil
 }
 
-// parameters are those of the next case, of which the first so many are columns.
+// parameters are those of the next case. The first shown of them go into the table.
 func (s *sweep) parameters(seed float64) (parameters declare.Record, shown int) {
 	rest := s.rows / s.repeats
 	for _, axis := range slices.Backward(s.axes) {
@@ -123,7 +126,6 @@ func (w *Workbench) runCase(s *sweep, parameters declare.Record, shown int, run 
 	if _, err := w.host.Call(reseed, w.registry.Value(parameters[slices.IndexFunc(parameters, isSeed)].Value)); err != nil {
 		return err
 	}
-	resultsType := declare.NamedOf(cellType).Described("a table of named results, such as { period = 2.1 }")
 	results, err := callFor(w, resultsType, "the result of run", run, w.registry.Value(parameters))
 	if err != nil {
 		return err
@@ -144,9 +146,9 @@ func (w *Workbench) runCase(s *sweep, parameters declare.Record, shown int, run 
 	return nil
 }
 
-// nameCase adds to a script's error the case in which it arose.
-func (w *Workbench) nameCase(err error, parameters declare.Record) error {
-	if _, exits := errors.AsType[*lua.Exit](err); exits || errors.Is(err, lua.ErrInterrupted) {
+// addCaseToError adds to a script's error the case in which it arose.
+func (w *Workbench) addCaseToError(err error, parameters declare.Record) error {
+	if endsScript(err) {
 		return err
 	}
 	names := xslices.Map(parameters, func(p declare.Named[any]) string { return p.Name + " = " + w.describe(p.Value) })

@@ -109,6 +109,7 @@ func declareConstants(w *Workbench) {
 	constant("sigma", stefanBoltzmann, "Stefan–Boltzmann constant, in W/(m² K⁴).")
 	constant("epsilon_0", permittivity, "Permittivity of the vacuum, in F/m.")
 	constant("mu_0", 1.25663706127e-6, "Permeability of the vacuum, in N/A².")
+	// Derived, so that it agrees with epsilon_0 to the last bit. world.CoulombK is the same value to 11 digits.
 	constant("k_e", 1/(4*math.Pi*permittivity), "Coulomb constant, in N m²/C².")
 	constant("m_e", 9.1093837139e-31, "Electron mass, in kg.")
 	constant("m_p", 1.67262192595e-27, "Proton mass, in kg.")

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,8 +11,8 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// slips watches for beginners' mistakes that are no errors, and so would give a wrong answer or none in silence.
-type slips struct {
+// beginnerWarnings tracks common mistakes that are not errors, and so would silently give a wrong answer or none.
+type beginnerWarnings struct {
 	largeAngles  bool // the script has used an angle beyond a turn that cannot be in degrees, or has been warned
 	figureMade   bool
 	figureOutput bool
@@ -27,8 +26,8 @@ type shortRun struct {
 	duration float64
 }
 
-// declareSlips makes the standard trigonometric functions look out for degrees.
-func declareSlips(w *Workbench) {
+// declareDegreeWarnings makes the standard trigonometric functions look out for degrees.
+func declareDegreeWarnings(w *Workbench) {
 	L := w.host.State()
 	for _, name := range []string{"sin", "cos", "tan"} {
 		fn := L.GetField(L.GetGlobal("math"), name).(*glua.LFunction)
@@ -56,7 +55,7 @@ func (w *Workbench) checkAngle(x float64) {
 	}
 }
 
-// watchCompiled looks at the fixed angles of a compiled rule, whose calls the functions themselves do not see.
+// watchCompiled checks the constant angles of a compiled rule, which does not call the functions wrapped above.
 func (w *Workbench) watchCompiled(place, title string, argument int, x float64) {
 	isSine := argument == 0 && (title == "math.sin" || title == "math.cos" || title == "math.tan")
 	isTurn := argument == 1 && (title == "vec.polar" || title == "Vec:rotate")
@@ -65,28 +64,29 @@ func (w *Workbench) watchCompiled(place, title string, argument int, x float64) 
 	}
 }
 
-// commonAngle is the test for a sine, since any time can be a phase, as in cos(20).
+// commonAngle is the strict test, for sin, cos and tan, where another round number may well be a phase, as in cos(20).
 func commonAngle(degrees float64) bool {
 	return slices.Contains([]float64{30, 45, 60, 90, 180, 270, 360}, degrees)
 }
 
+// roundAngle is the loose test, for a direction or a rotation.
 func roundAngle(degrees float64) bool { return degrees <= 360 && math.Mod(degrees, 5) == 0 }
 
 // inDegrees reports whether x is the script's first angle beyond a turn, and looks like degrees.
 func (w *Workbench) inDegrees(x float64, likely func(degrees float64) bool) bool {
-	if size := math.Abs(x); w.slips.largeAngles || !(size > 2*math.Pi) || math.IsInf(size, 0) {
+	if size := math.Abs(x); w.mistakes.largeAngles || !(size > 2*math.Pi) || math.IsInf(size, 0) {
 		return false
 	}
-	w.slips.largeAngles = true
+	w.mistakes.largeAngles = true
 	return likely(math.Abs(x))
 }
 
 func (w *Workbench) warnOfDegrees(place string, x float64) {
-	w.warn("%s", placed(place, fmt.Sprintf("angles are in radians, so %g is %.3g turns; if degrees are meant, write math.rad(%g)", x, math.Abs(x)/(2*math.Pi), x)))
+	w.warnIn(place, "angles are in radians, so %g is %.3g turns; if degrees are meant, write math.rad(%g)", x, math.Abs(x)/(2*math.Pi), x)
 }
 
-func (w *Workbench) warnOfUnseenFigures() {
-	if w.slips.figureMade && !w.slips.figureOutput && !w.options.InSweep && !w.live.IsOpen() {
+func (w *Workbench) warnOfUnusedFigures() {
+	if w.mistakes.figureMade && !w.mistakes.figureOutput && !w.options.InSweep && !w.live.IsOpen() {
 		w.warn(`a figure was made but never used; end it with :save("name.png") or :show()`)
 	}
 }
@@ -95,7 +95,7 @@ func (w *Workbench) warnOfUnseenFigures() {
 func (w *Workbench) noteRun(m model, duration float64) {
 	core := m.Core()
 	if core.Frames() > 1 {
-		w.slips.shortRuns = slices.DeleteFunc(w.slips.shortRuns, func(run shortRun) bool { return run.model == core })
+		w.mistakes.shortRuns = slices.DeleteFunc(w.mistakes.shortRuns, func(run shortRun) bool { return run.model == core })
 		return
 	}
 	if core.Frames() == 0 || duration >= core.DT() || !core.DTIsDefault() || core.Integrator() == nil || core.Integrator().Adaptive {
@@ -105,15 +105,15 @@ func (w *Workbench) noteRun(m model, duration float64) {
 		return
 	}
 	place := w.host.Where(w.host.State())
-	if !slices.ContainsFunc(w.slips.shortRuns, func(run shortRun) bool { return run.place == place }) {
-		w.slips.shortRuns = append(w.slips.shortRuns, shortRun{core, place, duration})
+	if !slices.ContainsFunc(w.mistakes.shortRuns, func(run shortRun) bool { return run.place == place }) {
+		w.mistakes.shortRuns = append(w.mistakes.shortRuns, shortRun{core, place, duration})
 	}
 }
 
 func (w *Workbench) warnOfShortRuns() {
-	for _, run := range w.slips.shortRuns {
-		w.warn("%s", placed(run.place, fmt.Sprintf("this run of %g is shorter than the default dt, so it was a single step, "+
-			"which passes over whatever happens within it; give a dt such as %.3g", run.duration, run.duration/1000)))
+	for _, run := range w.mistakes.shortRuns {
+		w.warnIn(run.place, "this run of %g is shorter than the default dt, so it was a single step, "+
+			"which passes over whatever happens within it; give a dt such as %.3g", run.duration, run.duration/1000)
 	}
-	w.slips.shortRuns = nil
+	w.mistakes.shortRuns = nil
 }

@@ -1,4 +1,7 @@
-// Package bindings joins the engine and the plots to Lua. Each file declares one part of the scripting interface.
+// Package bindings declares the Lua interface of the engine and the plots.
+//
+// A file's prefix is its subject: world_, grid_ and ode_ are the kinds of model, model_ is what they share, data_ and plot_
+// are the namespaces of those names, and script_ is what belongs to a script as a whole. api.go lists them all.
 package bindings
 
 import (
@@ -15,6 +18,7 @@ import (
 	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
@@ -56,10 +60,10 @@ type Workbench struct {
 	warned   map[string]bool
 	params   []param
 	results  []Result
-	checks   tally
+	checks   checkResults
 	groups   groups
 	models   engine.Scope
-	slips    slips
+	mistakes beginnerWarnings
 	live     *live.Loop
 	closers  []func() error
 	finished bool
@@ -83,13 +87,13 @@ func New(options Options) *Workbench {
 		registry: declare.New(host),
 		log:      slog.New(plainHandler{options.Stderr, options.LogLevel}),
 		warned:   map[string]bool{},
-		groups:   groups{joined: map[string]bool{}, wanted: map[string]string{}},
+		groups:   groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
 	w.live = newLiveLoop(w)
 	w.namespace("sim").Doc("Models, and a script's parameters, checks and log.")
 	w.namespace("data").Doc("Arrays and tables of numbers.")
-	for _, contribute := range declarations {
-		contribute(w)
+	for _, declareSubject := range declarations {
+		declareSubject(w)
 	}
 	w.registry.Install()
 	w.compiler = natives.NewCompiler(host, w.registry, lower.Options{Off: options.NoCompile, Watch: w.watchCompiled})
@@ -100,6 +104,11 @@ func New(options Options) *Workbench {
 func (w *Workbench) Host() *lua.Host { return w.host }
 
 func (w *Workbench) namespace(path string) *declare.Namespace { return w.registry.Namespace(path) }
+func (w *Workbench) modelClass() *declare.Class[model]        { return declare.ClassOf[model](w.registry) }
+
+func (w *Workbench) worldClass() *declare.Class[*world.World] {
+	return declare.ClassOf[*world.World](w.registry)
+}
 
 // atFinish has Finish call closer, inside a command of the host, after those registered before it.
 func (w *Workbench) atFinish(closer func() error) { w.closers = append(w.closers, closer) }
@@ -110,7 +119,8 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 	if w.finished {
 		return nil
 	}
-	w.finished, w.failed = true, failed
+	w.finished = true
+	w.failed = failed
 	defer w.host.Close()
 	var problems []error
 	for i := 0; i < len(w.closers); i++ { // a closing phase may make another model
@@ -126,10 +136,10 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 	if !failed {
 		w.warnOfEmptyGroups()
 		w.warnOfShortRuns()
-		w.warnOfUnseenFigures()
+		w.warnOfUnusedFigures()
 		problems = append(problems, w.unusedSettings())
 	}
-	return errors.Join(append(problems, w.checks.verdict())...)
+	return errors.Join(append(problems, w.checks.err())...)
 }
 
 // Display prints the values of an entry at the prompt.
@@ -158,25 +168,4 @@ func (w *Workbench) Display(ctx context.Context, values []glua.LValue) error {
 		}
 		flush()
 	})
-}
-
-// callFor calls a script's function and converts its result, which subject names in an error that points at the function.
-func callFor[T any](w *Workbench, t declare.Type[T], subject string, fn *glua.LFunction, arguments ...glua.LValue) (none T, _ error) {
-	value, err := w.host.Call(fn, arguments...)
-	if err != nil {
-		return none, err
-	}
-	converted, err := t.Convert(w.registry, subject, value)
-	if err != nil {
-		return none, w.host.Blame(fn, missingReturn(value, err))
-	}
-	return converted, nil
-}
-
-// missingReturn adds the likely cause to the refusal of a function's result, if that is nil.
-func missingReturn(result glua.LValue, refusal error) error {
-	if result == glua.LNil {
-		return fmt.Errorf("%w; is a return missing?", refusal)
-	}
-	return refusal
 }

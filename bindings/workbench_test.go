@@ -63,7 +63,8 @@ func TestDisplay(t *testing.T) {
 	} {
 		b := newBench(t)
 		values, err := b.host.Eval(t.Context(), entry)
-		if err = errors.Join(err, b.Display(t.Context(), values)); err != nil || b.stdout.String() != want {
+		err = errors.Join(err, b.Display(t.Context(), values))
+		if err != nil || b.stdout.String() != want {
 			t.Errorf("%s showed %q, %v; want %q", entry, b.stdout.String(), err, want)
 		}
 	}
@@ -127,7 +128,7 @@ func TestThreadsReachEveryKindOfModel(t *testing.T) {
 	}
 }
 
-func TestSlipsOutsideTheMessage(t *testing.T) {
+func TestBeginnerWarnings(t *testing.T) {
 	for source, warns := range map[string]bool{`plot.line{ 1, 2 }`: true, `plot.line{ 1, 2 }:save("a.svg")`: false, `sim.world{}`: false} {
 		b := newBench(t)
 		b.mustRun(source)
@@ -136,7 +137,7 @@ func TestSlipsOutsideTheMessage(t *testing.T) {
 		}
 	}
 	err := newBench(t).run(`sim.ode{ state = { x = 1 }, rate = function(s) return { x = -s.x } end }:step()`)
-	if failure := fromScript(err); failure == nil || !strings.Contains(failure.Hint, "function(t, s)") {
+	if failure := scriptError(err); failure == nil || !strings.Contains(failure.Hint, "function(t, s)") {
 		t.Errorf("a rate of one argument gave %v", err)
 	}
 }

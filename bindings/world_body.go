@@ -2,7 +2,6 @@ package bindings
 
 import (
 	"fmt"
-	"image/color"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -12,24 +11,13 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-var (
-	bodyType = declare.Instance[*world.Body]("Body")
+var bodyType = declare.Instance[*world.Body]("Body")
 
-	// colorType is a colour as text: its name as the script gave it, or else #rrggbb.
-	colorType = declare.NewType("string|number[]", "a colour: a name, \"#rrggbb\" or { r, g, b } from 0 to 1",
-		func(r *declare.Registry, value glua.LValue) (string, error) {
-			ink, err := inkType.Convert(r, "color", value)
-			if name, named := value.(glua.LString); named || err != nil {
-				return string(name), err
-			}
-			rgb := color.NRGBAModel.Convert(ink).(color.NRGBA)
-			return fmt.Sprintf("#%02x%02x%02x", rgb.R, rgb.G, rgb.B), nil
-		})
-)
+type bodyDefinition = definition[*world.Body, world.Traits]
 
 // bodyOptions is what describes a body, to `body` and to an emitter.
 type bodyOptions struct {
-	traits   *definition[*world.Body, world.Traits]
+	traits   *bodyDefinition
 	pos, vel *declare.Setting[vec.Vec3]
 	radius   *declare.Setting[float64]
 	data     *declare.Setting[*glua.LTable]
@@ -41,11 +29,12 @@ func declareBody(w *Workbench) {
 		Alive((*world.Body).Alive).
 		Print(func(b *world.Body) string { return fmt.Sprintf("Body: %v, at %v, with vel %v", b, b.Pos(), b.Vel()) })
 	options := bodyOptions{
-		pos: declare.Field(class, "pos", vecType, "The position of its centre.", (*world.Body).Pos, (*world.Body).SetPos).Unit("m").Default(vec.Vec3{}),
+		pos: declare.Field(class, "pos", vecType, "The position of its centre.", (*world.Body).Pos, (*world.Body).SetPos).Unit("m").
+			Default(vec.Vec3{}),
 		vel: declare.Field(class, "vel", vecType, "Its velocity.", (*world.Body).Vel, (*world.Body).SetVel).Unit("m/s").Default(vec.Vec3{}),
 	}
 	options.traits, options.radius = declareTraits(w, class)
-	declareLook(w, options.traits)
+	declareAppearance(w, options.traits)
 	options.data = declare.Field(class, "data", declare.Table, "The script's own state for this body, which `reset` rewinds.",
 		func(b *world.Body) *glua.LTable {
 			return luadata.OfBody(b).Access(b.World().Core()).Table(w.host.State())
@@ -56,16 +45,19 @@ func declareBody(w *Workbench) {
 			return nil
 		})
 	declareMotion(class)
-	rotation, spin := declareTurning(w, options.traits)
+	declareCapsule(w, options.traits)
+	rotation, spin := declareRotation(w, options.traits)
+	declareContacts(w, class)
 
-	declare.Method1(declare.ClassOf[*world.World](w.registry), "body", "Adds a body: a point, with `radius` a sphere, with `size` a box, or a `capsule`.",
+	declare.Method1(w.worldClass(), "body", "Adds a body: a point, with `radius` a sphere, with `size` a box, or a `capsule`.",
 		options.traits.options(options.pos, options.vel, rotation, spin, options.data).Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) {
 			def := world.BodyDef{Traits: options.traits.read(given), Pos: options.pos.Of(given), Vel: options.vel.Of(given)}
 			if def.Length > 0 && options.radius.In(given) {
 				return nil, declare.Errorf("a body has one shape, but this one has a radius and a capsule; put the radius inside the capsule")
 			}
-			def.Rotation, def.Spin = rotation.Of(given), spin.Of(given)
+			def.Rotation = rotation.Of(given)
+			def.Spin = spin.Of(given)
 			if data, ok := options.data.Lookup(given); ok {
 				def.Data = &luadata.Data{Root: data}
 			}
@@ -77,25 +69,28 @@ func declareBody(w *Workbench) {
 	declareEmitter(w, options)
 }
 
-func declareTraits(w *Workbench, class *declare.Class[*world.Body]) (_ *definition[*world.Body, world.Traits], radius *declare.Setting[float64]) {
+func declareTraits(w *Workbench, class *declare.Class[*world.Body]) (_ *bodyDefinition, radius *declare.Setting[float64]) {
 	type traits = world.Traits
-	d := &definition[*world.Body, traits]{class: class, base: world.DefaultBody().Traits, get: (*world.Body).Traits, set: (*world.Body).SetTraits}
-	d.drafts = declare.NewClass[draft[traits]](w.registry, "Template", "What an emitter makes. A change applies to the bodies to come.").
-		Print(func(draft[traits]) string { return "Template: an emitter's body" })
-	part(d, "name", unlessZero(declare.String), "What messages and pictures call it.", func(t *traits) *string { return &t.Name }).EvenRemoved()
-	part(d, "group", unlessZero(w.joinedGroup()), "A name that it shares with others, for `bodies`, `ignore` and a force's `on`.",
+	d := &bodyDefinition{class: class, base: world.DefaultBody().Traits, get: (*world.Body).Traits, set: (*world.Body).SetTraits}
+	d.nested = declare.NewClass[nestedDef[traits]](w.registry, "Template", "What an emitter makes. A change applies to the bodies to come.").
+		Print(func(nestedDef[traits]) string { return "Template: an emitter's body" })
+	property(d, "name", unlessZero(declare.String), "What messages and pictures call it.",
+		func(t *traits) *string { return &t.Name }).EvenRemoved()
+	property(d, "group", unlessZero(w.assignedGroup()), "A name that it shares with others, for `bodies`, `ignore` and a force's `on`.",
 		func(t *traits) *string { return &t.Group })
 	defaulted(d, "mass", declare.Positive, "Its mass.", func(t *traits) *float64 { return &t.Mass }).Unit("kg")
 	defaulted(d, "charge", declare.Number, "Its electric charge.", func(t *traits) *float64 { return &t.Charge }).Unit("C")
-	radius = part(d, "radius", unlessZero(declare.Positive), "Makes it a sphere.", func(t *traits) *float64 { return &t.Radius }).Unit("m")
-	part(d, "size", unlessZero(directionType.Described("the box's sides, such as vec(1, 2, 1)")), "Makes it a box with these sides.",
+	radius = property(d, "radius", unlessZero(declare.Positive), "Makes it a sphere.", func(t *traits) *float64 { return &t.Radius }).Unit("m")
+	property(d, "size", unlessZero(directionType.Described("the box's sides, such as vec(1, 2, 1)")), "Makes it a box with these sides.",
 		func(t *traits) *vec.Vec3 { return &t.Size }).Unit("m")
 	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(t *traits) *float64 { return &t.Restitution })
-	frictionPart(d, func(t *traits) *float64 { return &t.Friction })
+	frictionProperty(d, func(t *traits) *float64 { return &t.Friction })
 	defaulted(d, "fixed", declare.Boolean, "Nothing moves it.", func(t *traits) *bool { return &t.Fixed })
-	defaulted(d, "collide", inverted, "If false it passes through planes and other bodies. The bounds still hold it.", func(t *traits) *bool { return &t.Ghost })
-	defaulted(d, "sensor", declare.Boolean, "It stops nothing, and gives `\"enter\"` and `\"leave\"` events.", func(t *traits) *bool { return &t.Sensor })
-	part(d, "color", unlessZero(colorType), "Its colour in pictures.", func(t *traits) *string { return &t.Color })
+	defaulted(d, "collide", inverted, "If false it passes through planes and other bodies. The bounds still hold it.",
+		func(t *traits) *bool { return &t.Ghost })
+	defaulted(d, "sensor", declare.Boolean, "It stops nothing, and gives `\"enter\"` and `\"leave\"` events.",
+		func(t *traits) *bool { return &t.Sensor })
+	property(d, "color", unlessZero(colorTextType), "Its colour in pictures.", func(t *traits) *string { return &t.Color })
 	return d, radius
 }
 
@@ -119,7 +114,8 @@ func declareMotion(class *declare.Class[*world.Body]) {
 			return b.SetVel(b.Vel().Unit().Scale(speed))
 		}).Unit("m/s")
 	declare.Getter(class, "id", declare.Integer, "Its number in the world, from 1.", (*world.Body).ID).EvenRemoved()
-	declare.Computed(class, "force", vecType, "The sum of the applied forces in the present state: its weight and every force, but not rods, ropes or contacts.",
+	declare.Computed(class, "force", vecType,
+		"The sum of the applied forces in the present state: its weight and every force, but not rods, ropes or contacts.",
 		(*world.Body).Force).Unit("N")
 	declare.Method2(class, "impulse", "Changes its momentum at once. Given at a point of the world, it changes its spin too.",
 		vecType.Arg("j"), declare.OrNil(vecType).Arg("point").Optional(),

@@ -11,12 +11,14 @@ import (
 var (
 	drawView = newPictureOption("view", declare.Choice("2d", "3d", "xy", "xz", "yz"),
 		`How a world is seen: in perspective, or flat along two axes; "2d" is "xy". By default it is flat if the world is.`)
-	drawCamera = newPictureOption("camera", vecType.Where("a direction, such as vec(1, 1, 3)", func(v vec.Vec3) bool { return v != vec.Vec3{} }),
+	drawCamera = newPictureOption("camera",
+		vecType.Where("a direction, such as vec(1, 1, 3)", func(v vec.Vec3) bool { return v != vec.Vec3{} }),
 		"The side from which a world is seen in 3D, such as `vec(1, 1, 3)`. The camera finds its own distance.")
 	drawZoom       = newPictureOption("zoom", declare.Between(0.01, 1e6), "Magnifies a world's 3D view about its middle.")
 	drawZLim       = newPictureOption("zlim", limitsType, "The ends of the z axis in a world's 3D view.")
 	drawVelocities = newPictureOption("velocities", declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Positive)).
-			Described("true, false or a number of seconds"), "Gives each body a velocity arrow. With a number, it is the distance covered in that time.")
+			Described("true, false or a number of seconds"),
+		"Gives each body a velocity arrow. With a number, it is the distance covered in that time.")
 	drawHeadings = newPictureOption("headings", declare.Boolean, "Gives each moving body an arrowhead, as a body under thrust has.")
 	drawLabels   = newPictureOption("labels", declare.Boolean, "Writes the bodies' names. By default they are written if there are up to 12.")
 

@@ -10,14 +10,14 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// template is an emitter's body: on its way in, the Template; as a field, the emitter that has it.
+// template is an emitter's field `body`. Assigning it passes the Template, and reading it passes the emitter.
 type template struct {
 	world.Template
 	emitter *world.Emitter
 }
 
-func (t template) draft() any {
-	return draft[world.Traits]{
+func (t template) traits() any {
+	return nestedDef[world.Traits]{
 		get: func() world.Traits { return t.emitter.Def().Body.Traits },
 		set: func(traits world.Traits) error {
 			changed := t.emitter.Def()
@@ -29,18 +29,17 @@ func (t template) draft() any {
 
 func declareEmitter(w *Workbench, body bodyOptions) {
 	type def = world.EmitterDef
-	d := &definition[*world.Emitter, def]{
-		class: inheritHandle(w, declare.NewClass[*world.Emitter](w.registry, "Emitter", "A source of bodies.")).Alive((*world.Emitter).Alive),
-		base:  world.DefaultEmitter(), get: (*world.Emitter).Def, set: (*world.Emitter).SetDef,
-	}
+	d := defineHandle(w, "Emitter", "A source of bodies.", world.DefaultEmitter(), (*world.Emitter).Def, (*world.Emitter).SetDef)
 	defaulted(d, "pos", vecType, "Where the bodies start.", func(e *def) *vec.Vec3 { return &e.Pos }).Unit("m")
 	defaulted(d, "vel", vecType, "Their velocity, before it is turned by `spread`.", func(e *def) *vec.Vec3 { return &e.Vel }).Unit("m/s")
 	defaulted(d, "spread", declare.Between(0, math.Pi).Described("an angle in radians from 0 to π"),
-		"Each velocity is turned at random by up to this angle: within a cone, or a fan if `dims` is 2.", func(e *def) *float64 { return &e.Spread }).Unit("rad")
+		"Each velocity is turned at random by up to this angle: within a cone, or a fan if `dims` is 2.",
+		func(e *def) *float64 { return &e.Spread }).Unit("rad")
 	defaulted(d, "rate", declare.NonNegative, "Bodies a second, at evenly spaced times.", func(e *def) *float64 { return &e.Rate }).Unit("1/s")
-	part(d, "lifetime", declare.AnyNumber.Where("a positive number", func(x float64) bool { return x > 0 }), "How long each lasts.",
+	property(d, "lifetime", positiveOrInf, "How long each lasts.",
 		func(e *def) *float64 { return &e.Lifetime }).Unit("s").DefaultText("until the pool is full")
-	defaulted(d, "max", declare.Count, "The size of the pool. When it is full, the oldest body makes way for the new one.", func(e *def) *int { return &e.Max })
+	defaulted(d, "max", declare.Count, "The size of the pool. When it is full, the oldest body makes way for the new one.",
+		func(e *def) *int { return &e.Max })
 
 	particles := declare.Map(body.traits.options(body.data), func(given *declare.Given) (template, error) {
 		made := template{Template: world.Template{Traits: body.traits.read(given)}}
@@ -48,7 +47,7 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 			made.NewData = func() engine.Rewinder { return &luadata.Data{Root: luadata.Copy(w.host.State(), data)} }
 		}
 		return made, nil
-	}).Back(template.draft)
+	}).Back(template.traits)
 	include(d, declare.Field(d.class, "body", particles,
 		"What the bodies are: the options of `body`, except `pos` and `vel`. Each gets its own copy of `data`. It reads as a `Template`.",
 		func(e *world.Emitter) template { return template{emitter: e} },
@@ -58,9 +57,7 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 			return e.SetDef(changed)
 		}).DefaultText("points"), func(e *def, given template) { e.Body = given.Template })
 
-	declare.Method1(declare.ClassOf[*world.World](w.registry), "emitter", "Adds a source of bodies, which keeps to a fixed pool.", d.options().Arg("options"),
-		func(m *world.World, given *declare.Given) (any, error) { return m.AddEmitter(d.read(given)) },
-	).Returns("Emitter").Example(`
+	addedBy(w, d, "emitter", "Adds a source of bodies, which keeps to a fixed pool.", (*world.World).AddEmitter).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:emitter{ rate = 100, lifetime = 1, vel = vec(0, 5), spread = 0.2, body = { color = "skyblue" } }
 		world:run(3)

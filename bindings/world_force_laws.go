@@ -8,12 +8,7 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// addsLaw declares the world's method that adds a law whose options are its parts.
-func addsLaw[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, class, doc string) *declare.Func {
-	return declare.Method1(declare.ClassOf[*world.World](w.registry), method, doc, d.options().Arg("options"),
-		func(m *world.World, given *declare.Given) (any, error) { return addForce(m, d.read(given)) }).Returns(class)
-}
-
+// declareForceLaws lists the built-in laws. A new one needs a line here, and a function like declareDrag.
 func declareForceLaws(w *Workbench) {
 	declareDrag(w)
 	declareLorentz(w)
@@ -26,12 +21,13 @@ func declareForceLaws(w *Workbench) {
 
 func declareDrag(w *Workbench) {
 	type law = world.Drag
-	d := lawOf(w, "Drag", "Resistance to motion through a fluid.", law{})
+	d := defineLaw(w, "Drag", "Resistance to motion through a fluid.", law{})
 	defaulted(d, "linear", declare.NonNegative, "The force for each m/s.", func(l *law) *float64 { return &l.Linear }).Unit("kg/s")
-	defaulted(d, "quadratic", declare.NonNegative, "The force for each (m/s)²: ½·density·Cd·area.", func(l *law) *float64 { return &l.Quadratic }).Unit("kg/m")
+	defaulted(d, "quadratic", declare.NonNegative, "The force for each (m/s)²: ½·density·Cd·area.",
+		func(l *law) *float64 { return &l.Quadratic }).Unit("kg/m")
 	defaulted(d, "wind", vecType, "The fluid's velocity.", func(l *law) *vec.Vec3 { return &l.Wind }).Unit("m/s")
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "drag", "Drag", "Adds drag: F = −(linear + quadratic·|u|)·u, where u is the velocity relative to the wind.").Example(`
+	addedBy(w, d, "drag", "Adds drag: F = −(linear + quadratic·|u|)·u, where u is the velocity relative to the wind.", addForce).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local diver = world:body{ mass = 80 }
 		world:drag{ quadratic = 0.25 }
@@ -41,11 +37,11 @@ func declareDrag(w *Workbench) {
 
 func declareLorentz(w *Workbench) {
 	type law = world.Lorentz
-	d := lawOf(w, "Lorentz", "Uniform electric and magnetic fields.", law{})
+	d := defineLaw(w, "Lorentz", "Uniform electric and magnetic fields.", law{})
 	defaulted(d, "E", vecType, "The electric field.", func(l *law) *vec.Vec3 { return &l.E }).Unit("V/m")
 	defaulted(d, "B", vecType, "The magnetic field.", func(l *law) *vec.Vec3 { return &l.B }).Unit("T")
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "lorentz", "Lorentz", "Adds the force F = charge·(E + vel × B). For a field that varies, use `force`.").Example(`
+	addedBy(w, d, "lorentz", "Adds the force F = charge·(E + vel × B). For a field that varies, use `force`.", addForce).Example(`
 		local world = sim.world{ integrator = "rk4" }
 		local ion = world:body{ charge = 1, vel = vec(1, 0) }
 		world:lorentz{ B = vec(0, 0, 1) }
@@ -61,7 +57,7 @@ func declareThrust(w *Workbench) {
 		declare.Map(vecType, func(p vec.Vec3) (world.Target, error) { return world.Target{Point: p}, nil }),
 		declare.Map(declare.Callback("fun(t: number): Vec"), func(fn *glua.LFunction) (world.Target, error) {
 			return world.Target{Source: fn, Moving: func(m *world.World, t float64) (vec.Vec3, error) {
-				return callWithin(w, m, point, "what thrust's toward function returns", fn, glua.LNumber(t))
+				return callInModel(w, m, point, "what thrust's toward function returns", fn, glua.LNumber(t))
 			}}, nil
 		}),
 		w.pointerTarget(),
@@ -74,11 +70,13 @@ func declareThrust(w *Workbench) {
 		}
 		return t.Point
 	})
-	d := lawOf(w, "Thrust", "A push of constant size towards a target.", law{})
-	part(d, "force", declare.Number, "The size of the push; a negative one flees.", func(l *law) *float64 { return &l.Force }).Unit("N").Required()
-	part(d, "toward", target, "What to face and push towards.", func(l *law) *world.Target { return &l.Toward }).Required()
+	d := defineLaw(w, "Thrust", "A push of constant size towards a target.", law{})
+	property(d, "force", declare.Number, "The size of the push; a negative one flees.", func(l *law) *float64 { return &l.Force }).Unit("N").
+		Required()
+	property(d, "toward", target, "What to face and push towards.", func(l *law) *world.Target { return &l.Toward }).Required()
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "thrust", "Thrust", "Pushes bodies towards a target. Each is drawn as an arrowhead that faces it; its `rotation` does not change.").Example(`
+	addedBy(w, d, "thrust", "Pushes bodies towards a target. Each is drawn as an arrowhead that faces it; its `rotation` does not change.",
+		addForce).Example(`
 		local world = sim.world{}
 		local rocket = world:body{ mass = 2 }
 		world:thrust{ force = 4, toward = function(t) return vec.polar(10, t) end }
@@ -92,14 +90,16 @@ func declareGravitation(w *Workbench) {
 	type law = world.Gravitation
 	method := declare.Map(declare.Choice("direct", "tree"), func(name string) (bool, error) { return name == "tree", nil }).
 		Back(func(tree bool) any { return map[bool]string{false: "direct", true: "tree"}[tree] })
-	d := lawOf(w, "Gravitation", "Newton's attraction between every pair of bodies.", law{G: world.NewtonG, Theta: 0.5})
+	d := defineLaw(w, "Gravitation", "Newton's attraction between every pair of bodies.", law{G: world.NewtonG, Theta: 0.5})
 	defaulted(d, "G", declare.Number, "The gravitational constant.", func(l *law) *float64 { return &l.G }).Unit("N·m²/kg²")
 	defaulted(d, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
-	defaulted(d, "method", method, "`direct` is exact and takes n² time. `tree` (Barnes-Hut) takes n log n, and is approximate in the energy too.",
+	defaulted(d, "method", method,
+		"`direct` is exact and takes n² time. `tree` (Barnes-Hut) takes n log n, and is approximate in the energy too.",
 		func(l *law) *bool { return &l.Tree })
-	defaulted(d, "theta", declare.Fraction, "For the tree: a cell narrower than this share of its distance acts as one mass.", func(l *law) *float64 { return &l.Theta })
+	defaulted(d, "theta", declare.Fraction, "For the tree: a cell narrower than this share of its distance acts as one mass.",
+		func(l *law) *float64 { return &l.Theta })
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "gravitation", "Gravitation", "Makes every pair of bodies attract.").Example(`
+	addedBy(w, d, "gravitation", "Makes every pair of bodies attract.", addForce).Example(`
 		local world = sim.world{}
 		world:body{ fixed = true }
 		local planet = world:body{ pos = vec(1, 0), vel = vec(0, 1) }
@@ -110,56 +110,22 @@ func declareGravitation(w *Workbench) {
 
 func declareCoulomb(w *Workbench) {
 	type law = world.Coulomb
-	d := lawOf(w, "Coulomb", "The electric force between every pair of charged bodies.", law{K: world.CoulombK})
+	d := defineLaw(w, "Coulomb", "The electric force between every pair of charged bodies.", law{K: world.CoulombK})
 	defaulted(d, "k", declare.Number, "Coulomb's constant.", func(l *law) *float64 { return &l.K }).Unit("N·m²/C²")
 	defaulted(d, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "coulomb", "Coulomb", "Makes like charges repel and unlike ones attract.")
+	addedBy(w, d, "coulomb", "Makes like charges repel and unlike ones attract.", addForce)
 }
 
 const cutoffDoc = "There is no force beyond this distance, which makes many bodies much faster. The potential is shifted to be zero there."
 
 func declareLennardJones(w *Workbench) {
 	type law = world.LennardJones
-	d := lawOf(w, "LennardJones", "The force between neutral atoms.", law{Epsilon: 1, Sigma: 1})
+	d := defineLaw(w, "LennardJones", "The force between neutral atoms.", law{Epsilon: 1, Sigma: 1})
 	defaulted(d, "epsilon", declare.NonNegative, "The depth of the well.", func(l *law) *float64 { return &l.Epsilon }).Unit("J")
-	defaulted(d, "sigma", declare.Positive, "The distance at which the potential is zero.", func(l *law) *float64 { return &l.Sigma }).Unit("m")
-	part(d, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
+	defaulted(d, "sigma", declare.Positive, "The distance at which the potential is zero.", func(l *law) *float64 { return &l.Sigma }).
+		Unit("m")
+	property(d, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addsLaw(w, d, "lennard_jones", "LennardJones", "Adds the pair potential 4·epsilon·((sigma/r)¹² − (sigma/r)⁶).")
-}
-
-func declarePairForce(w *Workbench) {
-	type law = world.PairForce
-	const signature = "fun(r: number, a: Body, b: Body): number"
-	d := lawOf(w, "PairForce", "A force of the script's own between pairs, added by `pair_force`.", law{})
-	part(d, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
-	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	bodies := declare.ClassOf[*world.Body](w.registry)
-	size := declare.AnyNumber.Described("a number, positive to repel")
-	ofPair := func(m *world.World, subject string, fn *glua.LFunction) pairFunction {
-		return func(r float64, a, b *world.Body) (float64, error) {
-			return callWithin(w, m, size, subject, fn, glua.LNumber(r), bodies.Wrap(a), bodies.Wrap(b))
-		}
-	}
-	read := hasPotential(d, signature, "The pair's potential energy, for `energy`.", func(l law) any { return l.Source },
-		func(m *world.World, l *law, fn *glua.LFunction) {
-			if l.Source, l.Potential = nil, nil; fn != nil {
-				l.Source, l.Potential = fn, ofPair(m, "what the potential returns", fn)
-			}
-		})
-	declare.Method2(declare.ClassOf[*world.World](w.registry), "pair_force",
-		"Adds a force along the line between each pair of bodies: `fn(r, a, b)` gives its size at distance r, positive if it repels.",
-		declare.Callback(signature).Arg("fn"), d.options().Arg("options"),
-		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
-			law := read(m, given)
-			law.Force = pairForce(w, m, fn, ofPair(m, "what the pair force returns", fn))
-			return addForce(m, law)
-		}).Returns("PairForce").Example(`
-		local world = sim.world{}
-		local a = world:body{}
-		world:body{ pos = vec(0.5, 0) }
-		world:pair_force(function(r) return 10 * (1 - r) end, { cutoff = 1, potential = function(r) return 5 * (1 - r) ^ 2 end })
-		world:run(1)
-		print(a.vel, world:energy())`)
+	addedBy(w, d, "lennard_jones", "Adds the pair potential 4·epsilon·((sigma/r)¹² − (sigma/r)⁶).", addForce)
 }

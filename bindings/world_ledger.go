@@ -1,9 +1,12 @@
 package bindings
 
 import (
+	"fmt"
+
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
 )
 
 // ledgerLines are the ledger's entries, in order.
@@ -14,7 +17,8 @@ var ledgerLines = []struct {
 	{"forces", "The work of drag, damping, thrust, motors and forces with no potential.", func(l world.Ledger) float64 { return l.Forces }},
 	{"impacts", "The change in impacts.", func(l world.Ledger) float64 { return l.Impacts }},
 	{"friction", "The work of friction.", func(l world.Ledger) float64 { return l.Friction }},
-	{"script", "The change made by setting values, and by adding and removing bodies and forces.", func(l world.Ledger) float64 { return l.Script }},
+	{"script", "The change made by setting values, and by adding and removing bodies and forces.",
+		func(l world.Ledger) float64 { return l.Script }},
 	{"integrator", "The rest, which is numerical error.", func(l world.Ledger) float64 { return l.Integrator }},
 	{"total", "The whole change.", func(l world.Ledger) float64 { return l.Total }},
 }
@@ -22,7 +26,8 @@ var ledgerLines = []struct {
 func ledgerTable(l world.Ledger) *table.Table {
 	causes, changes := table.Column{Name: "cause"}, table.Column{Name: "energy (J)"}
 	for _, line := range ledgerLines {
-		causes.Text, changes.Numbers = append(causes.Text, line.name), append(changes.Numbers, line.of(l))
+		causes.Text = append(causes.Text, line.name)
+		changes.Numbers = append(changes.Numbers, line.of(l))
 	}
 	return &table.Table{Columns: []table.Column{causes, changes}}
 }
@@ -34,7 +39,7 @@ func declareLedger(w *Workbench) {
 		declare.Getter(class, line.name, declare.Number, line.doc, line.of).Unit("J")
 	}
 	declare.Query0(class, "table", "The ledger as a table.", ledgerTable).Returns("Table")
-	declare.Method0(declare.ClassOf[*world.World](w.registry), "ledger", "Where the energy has gone since the start of the run.",
+	declare.Method0(w.worldClass(), "ledger", "Where the energy has gone since the start of the run.",
 		func(m *world.World) (any, error) { return m.Ledger() }).Returns("Ledger").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8), integrator = "euler" }
 		world:plane{ restitution = 0.8 }
@@ -42,4 +47,26 @@ func declareLedger(w *Workbench) {
 		world:drag{ linear = 0.1 }
 		world:run(2)
 		print(world:ledger())`)
+}
+
+func declareLedgerPlot(w *Workbench) {
+	declare.Method1(declare.ClassOf[world.Ledger](w.registry), "plot", "A figure with a bar for each cause.",
+		declare.Options(declare.ClassOf[*plots.Figure](w.registry)).Arg("options"),
+		func(l world.Ledger, given *declare.Given) (any, error) {
+			f := plots.New(plots.Options{
+				Title: "Where the energy went", YLabel: "change of energy (J)",
+				Subtitle: fmt.Sprintf("%.6g J in all, of which %.2g J is numerical error", l.Total, l.Integrator),
+			})
+			columns := ledgerTable(l).Columns
+			if err := f.NamedBars(columns[0].Text, columns[1].Numbers, plots.Style{}); err != nil {
+				return nil, err
+			}
+			return f, given.Apply(f)
+		}).Returns("Figure").Example(`
+		local world = sim.world{ gravity = vec(0, -9.8) }
+		world:plane{ restitution = 0.8 }
+		world:body{ pos = vec(0, 2) }
+		world:drag{ linear = 0.1 }
+		world:run(2)
+		world:ledger():plot():save("ledger.png")`)
 }

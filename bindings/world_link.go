@@ -8,20 +8,22 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-func declareBonds(w *Workbench) {
-	springs := lawOf(w, "Spring", "A spring, with a damper beside it.", world.Spring{})
-	part(springs, "k", declare.NonNegative, "Its stiffness.", func(s *world.Spring) *float64 { return &s.K }).Unit("N/m").Required()
-	defaulted(springs, "damping", declare.NonNegative, "The damper's force for each m/s of stretching.", func(s *world.Spring) *float64 { return &s.Damping }).Unit("kg/s")
-	defaulted(springs, "slack", declare.Boolean, "Makes it an elastic cord, such as a bungee, which pulls but never pushes.", func(s *world.Spring) *bool { return &s.Slack })
-	addsBond(w, springs, "spring", "Spring", "Joins a body by a spring to another, or to a fixed point.",
+func declareLinks(w *Workbench) {
+	springs := defineLaw(w, "Spring", "A spring, with a damper beside it.", world.Spring{})
+	property(springs, "k", declare.NonNegative, "Its stiffness.", func(s *world.Spring) *float64 { return &s.K }).Unit("N/m").Required()
+	defaulted(springs, "damping", declare.NonNegative, "The damper's force for each m/s of stretching.",
+		func(s *world.Spring) *float64 { return &s.Damping }).Unit("kg/s")
+	defaulted(springs, "slack", declare.Boolean, "Makes it an elastic cord, such as a bungee, which pulls but never pushes.",
+		func(s *world.Spring) *bool { return &s.Slack })
+	declareLink(w, springs, "spring", "Joins a body by a spring to another, or to a fixed point.",
 		func(s *world.Spring) (*world.Ends, *float64) { return &s.Ends, &s.Length }).Example(`
 		local world = sim.world{}
 		local bob = world:body{ pos = vec(1.2, 0) }
 		local spring = world:spring{ bob, vec(0, 0), k = 10, length = 1 }
 		print(spring.force)`)
 
-	rods := lawOf(w, "Rod", "A massless rod, free to swivel at both ends.", world.Rod{})
-	addsBond(w, rods, "rod", "Rod", "Holds a body at an exact distance from another, or from a fixed point. "+
+	rods := defineLaw(w, "Rod", "A massless rod, free to swivel at both ends.", world.Rod{})
+	declareLink(w, rods, "rod", "Holds a body at an exact distance from another, or from a fixed point. "+
 		"If `length` is not their distance, the next frame first moves them to it.",
 		func(r *world.Rod) (*world.Ends, *float64) { return &r.Ends, &r.Length }).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
@@ -30,62 +32,68 @@ func declareBonds(w *Workbench) {
 		world:when(function() return bob.x end, function() print("tension at the bottom", rod.force) end)
 		world:run(1)`)
 
-	ropes := lawOf(w, "Rope", "A massless rope that does not stretch.", world.Rope{Restitution: 1})
-	defaulted(ropes, "restitution", declare.Fraction, "Going taut is an impact, with the lower of this and its bodies' restitution. A real rope is near 0.",
+	ropes := defineLaw(w, "Rope", "A massless rope that does not stretch.", world.Rope{Restitution: 1})
+	defaulted(ropes, "restitution", declare.Fraction,
+		"Going taut is an impact, with the lower of this and its bodies' restitution. A real rope is near 0.",
 		func(r *world.Rope) *float64 { return &r.Restitution })
-	addsBond(w, ropes, "rope", "Rope", "Keeps a body within a distance of another, or of a fixed point. A cord that stretches is a `spring` with `slack = true`.",
+	declareLink(w, ropes, "rope",
+		"Keeps a body within a distance of another, or of a fixed point. A cord that stretches is a `spring` with `slack = true`.",
 		func(r *world.Rope) (*world.Ends, *float64) { return &r.Ends, &r.Length })
 }
 
-// addsBond declares the ends, length and tension that springs, rods and ropes share, and the method that adds one.
-func addsBond[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, class, doc string, shared func(*L) (*world.Ends, *float64)) *declare.Func {
+// declareLink declares the ends, length and tension that springs, rods and ropes share, and the method that adds one.
+func declareLink[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, doc string,
+	shared func(*L) (*world.Ends, *float64),
+) *declare.Func {
 	endType := declare.OneOf(declare.Loose(bodyType), declare.Loose(vecType)).Described("a body or a fixed point")
 	endsOf := func(f force[L]) world.Ends {
 		ends, _ := shared(new(d.get(f)))
 		return *ends
 	}
-	setEnds := func(f force[L], a, b any) (err error) {
+	setEnds := func(f force[L], a, b any) error {
 		law := d.get(f)
 		ends, _ := shared(&law)
-		if err = join(ends, a, b); err != nil {
+		if err := attachEnds(ends, a, b); err != nil {
 			return err
 		}
 		return d.set(f, law)
 	}
 	a := declare.Field(d.class, "a", endType, "One end.",
 		func(f force[L]) any { return endsOf(f).A },
-		func(f force[L], a any) error { return setEnds(f, a, farEnd(endsOf(f))) }).Positional().Required()
+		func(f force[L], a any) error { return setEnds(f, a, endB(endsOf(f))) }).Positional().Required()
 	b := declare.Field(d.class, "b", endType, "The other end.",
-		func(f force[L]) any { return farEnd(endsOf(f)) },
+		func(f force[L]) any { return endB(endsOf(f)) },
 		func(f force[L], b any) error { return setEnds(f, endsOf(f).A, b) }).Positional().Required()
 	for i, name := range []string{"at_a", "at_b"} {
-		part(d, name, vecType, "Where it is attached to that body, in the body's own coordinates.", func(law *L) *vec.Vec3 {
+		property(d, name, vecType, "Where it is attached to that body, in the body's own coordinates.", func(law *L) *vec.Vec3 {
 			ends, _ := shared(law)
 			return [...]*vec.Vec3{&ends.AtA, &ends.AtB}[i]
 		}).Unit("m").DefaultText("the centre")
 	}
-	length := part(d, "length", declare.NonNegative, "Its length when nothing pulls.",
+	length := property(d, "length", declare.NonNegative, "Its length when nothing pulls.",
 		func(law *L) *float64 { _, length := shared(law); return length }).Unit("m").DefaultText("the present distance")
-	declare.Computed(d.class, "force", declare.Number, "Its tension in the present state; negative if it pushes, and 0 once it is removed.", force[L].Tension).Unit("N").EvenRemoved()
+	declare.Computed(d.class, "force", declare.Number, "Its tension in the present state; negative if it pushes, and 0 once it is removed.",
+		force[L].Tension).Unit("N").EvenRemoved()
 
-	return declare.Method1(declare.ClassOf[*world.World](w.registry), method, doc, d.options(a, b).Arg("options"),
-		func(m *world.World, given *declare.Given) (_ any, err error) {
+	return declare.Method1(w.worldClass(), method, doc, d.options(a, b).Arg("options"),
+		func(m *world.World, given *declare.Given) (any, error) {
 			law := d.read(given)
 			ends, span := shared(&law)
-			if err = join(ends, a.Of(given), b.Of(given)); err != nil {
+			if err := attachEnds(ends, a.Of(given), b.Of(given)); err != nil {
 				return nil, err
 			}
 			if !length.In(given) {
 				*span = ends.Distance()
 			}
 			return addForce(m, law)
-		}).Returns(class)
+		}).Returns(d.name)
 }
 
-// join sets the ends to two bodies, or to a body and a point in either order.
-func join(ends *world.Ends, a, b any) error {
+// attachEnds sets the ends to two bodies, or to a body and a point in either order.
+func attachEnds(ends *world.Ends, a, b any) error {
 	if _, point := a.(vec.Vec3); point {
-		a, b, ends.AtA, ends.AtB = b, a, ends.AtB, ends.AtA
+		a, b = b, a
+		ends.AtA, ends.AtB = ends.AtB, ends.AtA
 	}
 	ends.A, _ = a.(*world.Body)
 	ends.B, _ = b.(*world.Body)
@@ -96,7 +104,7 @@ func join(ends *world.Ends, a, b any) error {
 	return nil
 }
 
-func farEnd(ends world.Ends) any {
+func endB(ends world.Ends) any {
 	if ends.B != nil {
 		return ends.B
 	}

@@ -16,13 +16,16 @@ import (
 	"github.com/simsh/simsh/lua/lower"
 )
 
-func declareRule(w *Workbench, worlds *declare.Class[*world.World]) {
-	class := inheritHandle(w, declare.NewClass[*agent.Rule](w.registry, "Rule", "A rule of the script's own, added by `rule`.")).Alive((*agent.Rule).Alive)
+func declareRule(w *Workbench) {
+	class := inheritHandle(w, declare.NewClass[*agent.Rule](w.registry, "Rule", "A rule of the script's own, added by `rule`.")).
+		Alive((*agent.Rule).Alive)
 	on := declare.Field(class, "on", w.selection(), "The bodies that it is for.", (*agent.Rule).On, (*agent.Rule).SetOn).DefaultText("all")
 	bodies := declare.ClassOf[*world.Body](w.registry)
 	fields := declare.Options(bodies)
-	declare.Method2(worlds, "rule", "Calls `fn(b, dt)` once a frame for each body, in `update`. All the calls see the same old state, so they must not "+
-		"change the world: each returns the body's new fields, or nothing, and these are then applied. Returned `data` is merged into the body's.",
+	declare.Method2(w.worldClass(), "rule",
+		"Calls `fn(b, dt)` once a frame for each body, in `update`. All the calls see the same old state, so they must not "+
+			"change the world: each returns the body's new fields, or nothing, and these are then applied. "+
+			"Returned `data` is merged into the body's.",
 		declare.Callback("fun(b: Body, dt: number): table?").Arg("fn"), declare.Options(on).Arg("options"),
 		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
 			if lower.Idle(fn) {
@@ -30,7 +33,7 @@ func declareRule(w *Workbench, worlds *declare.Class[*world.World]) {
 			}
 			r := &bodyRule{Workbench: w, world: m, fn: fn, bodies: bodies, fields: fields}
 			r.compiled = w.compiler.BodyRule(m.Core(), fn, func(batch *agent.Batch, i int, result glua.LValue) error {
-				return r.take(batch, i, result, luadata.TableIfAny(batch.Bodies[i]))
+				return r.storeResult(batch, i, result, luadata.TableIfAny(batch.Bodies[i]))
 			})
 			return agent.AddRule(m, on.Of(given), r.decide, func() { r.data.Apply(w.host.State()) })
 		}).Returns("Rule").Example(`
@@ -62,36 +65,38 @@ func (r *bodyRule) decide(batch *agent.Batch) error {
 }
 
 func (r *bodyRule) interpret(batch *agent.Batch, first int) error {
-	var refusal error
+	var badResult error
 	r.data.Begin(r.world)
-	err := r.within(r.world, func(L *glua.LState) {
+	err := r.runInModel(r.world, func(L *glua.LState) {
 		dt := glua.LValue(glua.LNumber(batch.DT))
-		for i := first; i < len(batch.Bodies) && refusal == nil; i++ {
+		for i := first; i < len(batch.Bodies) && badResult == nil; i++ {
 			b := batch.Bodies[i]
 			r.data.RestoreOne(b)
 			result := callOnce(L, r.fn, r.bodies.Wrap(b), dt)
-			refusal = r.take(batch, i, result, r.data.Defer(b))
+			badResult = r.storeResult(batch, i, result, r.data.Defer(b))
 		}
 	})
-	if stray := r.data.Restore(r.world); refusal == nil && stray != nil {
-		refusal = fmt.Errorf("the rule changed the data of %v while deciding for another body, but every body decides from the same old state; "+
+	if stray := r.data.Restore(r.world); badResult == nil && stray != nil {
+		badResult = fmt.Errorf("the rule changed the data of %v while deciding for another body, but "+
+			"every body decides from the same old state; "+
 			`let each return its own changes, or make this one in world:on("update", …)`, stray)
 	}
-	if err == nil && refusal != nil {
-		err = r.host.Blame(r.fn, refusal)
+	if err == nil && badResult != nil {
+		err = r.host.Blame(r.fn, badResult)
 	}
 	return err
 }
 
-// take notes what the function returned for one body. It copies all that it keeps, since a script may reuse the table.
-func (r *bodyRule) take(batch *agent.Batch, index int, result glua.LValue, own *glua.LTable) error {
+// storeResult notes what the function returned for one body. It copies all that it keeps, since a script may reuse the table.
+func (r *bodyRule) storeResult(batch *agent.Batch, index int, result glua.LValue, own *glua.LTable) error {
 	b := batch.Bodies[index]
 	table, isTable := result.(*glua.LTable)
-	if glua.LVIsFalse(result) || isTable && r.takeMotion(batch, index, table) {
+	if glua.LVIsFalse(result) || isTable && r.storeMotion(batch, index, table) {
 		return nil
 	}
 	if !isTable {
-		return fmt.Errorf("the rule returned %s for %v; return a table of its new fields, such as { vel = v }, or nothing", r.registry.Describe(result), b)
+		return fmt.Errorf("the rule returned %s for %v; return a table of its new fields, such as { vel = v }, or nothing",
+			r.registry.Describe(result), b)
 	}
 	if _, err := r.fields.Convert(r.registry, "", result); err != nil {
 		return fmt.Errorf("what the rule returns for %v is refused: %w", b, err)
@@ -104,7 +109,7 @@ func (r *bodyRule) take(batch *agent.Batch, index int, result glua.LValue, own *
 			r.data.Merge(b, data)
 		}
 	}
-	// Whole values go before their parts, as in { speed = 2, vel = heading }; first go those that decide whether it may move or turn.
+	// The fields that decide whether a body can move or turn are set first, and vel before speed or vx, which change it.
 	slices.SortStableFunc(fields, func(a, b [2]glua.LValue) int { return fieldRank(b[0]) - fieldRank(a[0]) })
 	if len(fields) > 0 {
 		batch.Edit(index, func(b *world.Body) error { return r.assign(b, fields) })
@@ -112,12 +117,13 @@ func (r *bodyRule) take(batch *agent.Batch, index int, result glua.LValue, own *
 	return nil
 }
 
+// fieldRank is higher for a field that is set earlier.
 func fieldRank(name glua.LValue) int {
 	return slices.Index([]string{"pos", "vel", "capsule", "size", "radius", "sensor", "fixed"}, name.String())
 }
 
-// takeMotion is the short way for the usual result, which has only a sound pos and vel.
-func (r *bodyRule) takeMotion(batch *agent.Batch, index int, table *glua.LTable) bool {
+// storeMotion is the fast path for the usual result, which has only a finite pos and vel.
+func (r *bodyRule) storeMotion(batch *agent.Batch, index int, table *glua.LTable) bool {
 	if batch.Bodies[index].Fixed() {
 		return false
 	}

@@ -10,81 +10,68 @@ import (
 
 const restitutionDoc = "The share of the closing speed that a bounce gives back. A contact uses the lower of its two surfaces' values."
 
-// frictionPart declares a surface's friction, which is nil until it is set.
-func frictionPart[T, D any](d *definition[T, D], place func(*D) *float64) {
-	friction := declare.Map(declare.OrNil(declare.NonNegative), func(given *float64) (float64, error) {
-		if given == nil {
-			return world.Unset, nil
-		}
-		return *given, nil
-	}).Back(func(friction float64) any {
-		if friction == world.Unset {
-			return nil
-		}
-		return friction
-	})
-	part(d, "friction", friction, "Coulomb's coefficient, static and sliding alike. A contact uses the lower of the values that its surfaces set.", place).
+// frictionProperty declares a surface's friction, which is nil until it is set.
+func frictionProperty[T, D any](d *definition[T, D], place func(*D) *float64) {
+	property(d, "friction", nilAs(declare.NonNegative, world.Unset),
+		"Coulomb's coefficient, static and sliding alike. A contact uses the lower of the values that its surfaces set.", place).
 		DefaultText("the other surface's, or 0")
 }
 
-// boundsOf is a world's bounds as a script sees them. Changing one of its fields changes the world.
-type boundsOf struct {
+// boundsRef is a world's bounds as a script sees them. Changing one of its fields changes the world.
+type boundsRef struct {
 	world *world.World
-	def   world.Bounds // when it is on its way into a world
+	def   world.Bounds // the value being assigned, while world is nil
 }
 
 func declareBounds(w *Workbench, worlds *declare.Class[*world.World]) {
-	d := &definition[boundsOf, world.Bounds]{
-		class: declare.NewClass[boundsOf](w.registry, "Bounds", "The box that holds a world's bodies. An axis whose `min` equals its `max` is unbounded."),
-		base:  world.Bounds{Restitution: 1, Friction: world.Unset},
-		get:   func(b boundsOf) world.Bounds { return b.world.Bounds() },
-		set:   func(b boundsOf, bounds world.Bounds) error { return b.world.SetBounds(bounds) },
+	d := &definition[boundsRef, world.Bounds]{
+		class: declare.NewClass[boundsRef](w.registry, "Bounds",
+			"The box that holds a world's bodies. An axis whose `min` equals its `max` is unbounded."),
+		base: world.Bounds{Restitution: 1, Friction: world.Unset},
+		get:  func(b boundsRef) world.Bounds { return b.world.Bounds() },
+		set:  func(b boundsRef, bounds world.Bounds) error { return b.world.SetBounds(bounds) },
 	}
-	d.class.Print(func(b boundsOf) string { return fmt.Sprintf("Bounds: from %v to %v", d.get(b).Min, d.get(b).Max) })
-	part(d, "min", vecType, "The lowest corner.", func(b *world.Bounds) *vec.Vec3 { return &b.Min }).Unit("m").Required()
-	part(d, "max", vecType, "The highest corner.", func(b *world.Bounds) *vec.Vec3 { return &b.Max }).Unit("m").Required()
+	d.class.Print(func(b boundsRef) string { return fmt.Sprintf("Bounds: from %v to %v", d.get(b).Min, d.get(b).Max) })
+	property(d, "min", vecType, "The lowest corner.", func(b *world.Bounds) *vec.Vec3 { return &b.Min }).Unit("m").Required()
+	property(d, "max", vecType, "The highest corner.", func(b *world.Bounds) *vec.Vec3 { return &b.Max }).Unit("m").Required()
 	defaulted(d, "mode", declare.Enum[world.Mode]("bounce", "wrap", "clamp"),
 		"`wrap` brings a body back in at the far side; `clamp` stops its motion into a wall, with no event.",
 		func(b *world.Bounds) *world.Mode { return &b.Mode })
 	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(b *world.Bounds) *float64 { return &b.Restitution })
-	frictionPart(d, func(b *world.Bounds) *float64 { return &b.Friction })
+	frictionProperty(d, func(b *world.Bounds) *float64 { return &b.Friction })
 
 	boundsType := declare.OneOf(
-		declare.Map(d.options(), func(given *declare.Given) (boundsOf, error) { return boundsOf{def: d.read(given)}, nil }),
-		declare.Map(declare.TypeOf(d.class), func(b boundsOf) (boundsOf, error) { return boundsOf{def: d.get(b)}, nil }),
+		declare.Map(d.options(), func(given *declare.Given) (boundsRef, error) { return boundsRef{def: d.read(given)}, nil }),
+		declare.Map(declare.TypeOf(d.class), func(b boundsRef) (boundsRef, error) { return boundsRef{def: d.get(b)}, nil }),
 	).Described("a table such as { min = vec(0, 0), max = vec(10, 10) }")
 	declare.Field(worlds, "bounds", declare.OrNil(boundsType), "A box that holds the bodies: see `Bounds`.",
-		func(m *world.World) *boundsOf {
+		func(m *world.World) *boundsRef {
 			if bounds := m.Bounds(); bounds.Min == bounds.Max {
 				return nil
 			}
-			return &boundsOf{world: m}
+			return &boundsRef{world: m}
 		},
-		func(m *world.World, bounds *boundsOf) error {
+		func(m *world.World, bounds *boundsRef) error {
 			if bounds == nil {
-				bounds = &boundsOf{}
+				bounds = &boundsRef{}
 			}
 			return m.SetBounds(bounds.def)
 		}).DefaultText("none")
 }
 
 func declarePlane(w *Workbench) {
-	d := &definition[*world.Plane, world.PlaneDef]{
-		class: inheritHandle(w, declare.NewClass[*world.Plane](w.registry, "Plane", "An endless flat surface.")).Alive((*world.Plane).Alive),
-		base:  world.DefaultPlane(), get: (*world.Plane).Def, set: (*world.Plane).SetDef,
-	}
+	d := defineHandle(w, "Plane", "An endless flat surface.", world.DefaultPlane(), (*world.Plane).Def, (*world.Plane).SetDef)
 	d.class.Print(func(p *world.Plane) string {
 		return fmt.Sprintf("Plane: %v, through %v, facing %v", p, p.Def().Point, p.Def().Normal)
 	})
 	defaulted(d, "point", vecType, "Any point on it.", func(p *world.PlaneDef) *vec.Vec3 { return &p.Point }).Unit("m")
-	defaulted(d, "normal", directionType, "Points to the side on which the bodies stay.", func(p *world.PlaneDef) *vec.Vec3 { return &p.Normal })
+	defaulted(d, "normal", directionType, "Points to the side on which the bodies stay.",
+		func(p *world.PlaneDef) *vec.Vec3 { return &p.Normal })
 	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(p *world.PlaneDef) *float64 { return &p.Restitution })
-	frictionPart(d, func(p *world.PlaneDef) *float64 { return &p.Friction })
-	part(d, "name", unlessZero(declare.String), "What `hit.surface` calls it.", func(p *world.PlaneDef) *string { return &p.Name }).
+	frictionProperty(d, func(p *world.PlaneDef) *float64 { return &p.Friction })
+	property(d, "name", unlessZero(declare.String), "What `hit.surface` calls it.", func(p *world.PlaneDef) *string { return &p.Name }).
 		DefaultText("`floor` if it faces up, else `plane`")
-	declare.Method1(declare.ClassOf[*world.World](w.registry), "plane", "Adds a plane: by default the floor y = 0.", d.options().Arg("options"),
-		func(m *world.World, given *declare.Given) (any, error) { return m.AddPlane(d.read(given)) },
-	).Returns("Plane").Example(`
+	addedBy(w, d, "plane", "Adds a plane: by default the floor y = 0.", (*world.World).AddPlane).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:plane{ normal = vec(0, 1):rotate(math.rad(-30)), name = "slope" }
 		local puck = world:body{}

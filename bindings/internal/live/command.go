@@ -37,7 +37,8 @@ func (l *Loop) Execute(ctx context.Context, command web.Command) error {
 func (l *Loop) execute(command web.Command) error {
 	verb := command.Verb
 	if verb == web.Point || verb == web.Leave {
-		l.Pointer.Active, l.Pointer.Down = verb == web.Point, command.Down
+		l.Pointer.Active = verb == web.Point
+		l.Pointer.Down = command.Down
 		if verb == web.Point {
 			l.Pointer.Pos = vecOf(command.At)
 		}

@@ -38,7 +38,8 @@ func (l *Loop) gesture(command web.Command) {
 	case b == nil:
 		l.drag.body = nil
 	case command.Verb == web.Drag:
-		l.drag.body, l.drag.target = b, clampToWorld(b, vecOf(command.At))
+		l.drag.body = b
+		l.drag.target = clampToWorld(b, vecOf(command.At))
 		if !l.moving() || b.Traits().Fixed {
 			_ = b.SetPos(l.drag.target)
 		}

@@ -102,7 +102,8 @@ func (l *Loop) focus(m Model, renderer *picture.Renderer) (err error) {
 		l.drag = drag{selected: noBody}
 		l.timeScale = 0
 	}
-	l.model, l.renderer = m, renderer
+	l.model = m
+	l.renderer = renderer
 	l.warned = false
 	l.changed = true
 	return nil

@@ -100,10 +100,7 @@ func (d *Changes) undo(b *world.Body, changes []change) []change {
 	if table != saved.table && (saved.table != nil || len(changes) > first) {
 		OfBody(b).Root = saved.table // the rule assigned a whole table, which may be another body's
 	} else if len(changes) > first {
-		lua.ClearTable(table)
-		for _, entry := range saved.entries {
-			table.RawSet(entry[0], entry[1])
-		}
+		saved.restore(table)
 	}
 	return changes
 }

@@ -35,12 +35,12 @@ type location struct {
 }
 
 func (p *location) String() string {
-	const mostKeys = 8
+	const maxKeys = 8
 	keys := ""
 	for depth := 0; p.parent != nil; p, depth = p.parent, depth+1 {
 		switch name, named := p.key.(glua.LString); {
-		case depth > mostKeys:
-		case depth == mostKeys:
+		case depth > maxKeys:
+		case depth == maxKeys:
 			keys = "…" + keys
 		case named:
 			keys = "." + string(name) + keys
@@ -60,11 +60,13 @@ func (p *location) String() string {
 func Exchange(L *glua.LState, registry *declare.Registry, m *engine.Model, r *checkpoint.Record) {
 	a := &archive{state: L, registry: registry, model: m}
 	var owners []*world.Body
-	if a.bodies, _ = r.Shared.(*world.Archive); a.bodies != nil {
+	a.bodies, _ = r.Shared.(*world.Archive)
+	if a.bodies != nil {
 		owners = a.bodies.Bodies()
 	}
 	records := r.Children("bodies", len(owners))
-	if r.Require(len(records) == len(owners), "bodies"); r.Err() != nil {
+	r.Require(len(records) == len(owners), "bodies")
+	if r.Err() != nil {
 		return
 	}
 	owners = append([]*world.Body{nil}, owners...)
@@ -105,7 +107,8 @@ func (a *archive) save(r *checkpoint.Record, owners []*world.Body, records []*ch
 
 func (a *archive) saveTable(r *checkpoint.Record, table *glua.LTable, place location) {
 	if a.tables.Place(table) == 0 {
-		a.tables.Items, a.places = append(a.tables.Items, table), append(a.places, new(place))
+		a.tables.Items = append(a.tables.Items, table)
+		a.places = append(a.places, new(place))
 	}
 	if table.Metatable != glua.LNil && table.Metatable != nil {
 		r.Fail(unsavable(place, "a table with a metatable"))
@@ -223,8 +226,10 @@ func (a *archive) reuseTables(owners []*world.Body, records []*checkpoint.Record
 	taken := map[*glua.LTable]bool{nil: true}
 	reuse := func(r *checkpoint.Record, table *glua.LTable) {
 		var place int
-		if r.Count("table", &place); place > 0 && place <= len(a.tables.Items) && a.tables.Items[place-1] == nil && !taken[table] {
-			a.tables.Items[place-1], taken[table] = table, true
+		r.Count("table", &place)
+		if place > 0 && place <= len(a.tables.Items) && a.tables.Items[place-1] == nil && !taken[table] {
+			a.tables.Items[place-1] = table
+			taken[table] = true
 		}
 	}
 	for i, owner := range owners {
@@ -254,7 +259,8 @@ func (a *archive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
 	for _, entry := range entries {
 		key, value := a.restoreValue(entry.Child("key")), a.restoreValue(entry.Child("value"))
 		x, _ := key.(glua.LNumber)
-		if r.Require(key != glua.LNil && !math.IsNaN(float64(x)), "key"); r.Err() != nil {
+		r.Require(key != glua.LNil && !math.IsNaN(float64(x)), "key")
+		if r.Err() != nil {
 			return
 		}
 		fresh.RawSet(key, glua.LTrue) // gives a key that is nil its place
@@ -265,7 +271,8 @@ func (a *archive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
 
 func (a *archive) restoreValue(r *checkpoint.Record) glua.LValue {
 	var kind string
-	switch r.Text("type", &kind); kind {
+	r.Text("type", &kind)
+	switch kind {
 	case "nil":
 		return glua.LNil
 	case "boolean":
@@ -278,7 +285,8 @@ func (a *archive) restoreValue(r *checkpoint.Record) glua.LValue {
 		return a.registry.Value(storedValue(r.Vec))
 	case "table":
 		var table *glua.LTable
-		if a.tables.Refer(r, "table", &table); table != nil {
+		a.tables.Refer(r, "table", &table)
+		if table != nil {
 			return table
 		}
 	case "body":

@@ -25,8 +25,8 @@ func DescribeStart(m *engine.Model, start *checkpoint.Start) {
 
 // describeStart adds the values nearest the root, where a script keeps its settings.
 func (d *Data) describeStart(start *checkpoint.Start, label string) {
-	const mostEntries = 1000
-	left := mostEntries
+	const maxEntries = 1000
+	left := maxEntries
 	labels := map[*glua.LTable]string{d.startRoot: label}
 	for _, saved := range d.start {
 		entries := saved.entries[:min(left, len(saved.entries))]

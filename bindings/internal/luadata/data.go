@@ -27,6 +27,14 @@ type savedTable struct {
 	entries [][2]glua.LValue
 }
 
+// restore gives a table the saved entries, and no others.
+func (s savedTable) restore(table *glua.LTable) {
+	lua.ClearTable(table)
+	for _, entry := range s.entries {
+		table.RawSet(entry[0], entry[1])
+	}
+}
+
 // OfModel is a model's data, which the workbench gave it when it was made.
 func OfModel(m *engine.Model) *Data { return m.Data.(*Data) }
 
@@ -80,7 +88,8 @@ func (d *Data) unchanged() bool {
 // Mark implements engine.Rewinder.
 func (d *Data) Mark() {
 	if !d.markedEarly {
-		d.startRoot, d.start = d.Root, saveTables(d.Root)
+		d.startRoot = d.Root
+		d.start = saveTables(d.Root)
 	}
 }
 
@@ -93,10 +102,7 @@ func (d *Data) Rewind() {
 		lua.ClearTable(d.Root)
 	}
 	for _, saved := range d.start {
-		lua.ClearTable(saved.table)
-		for _, entry := range saved.entries {
-			saved.table.RawSet(entry[0], entry[1])
-		}
+		saved.restore(saved.table)
 	}
 }
 

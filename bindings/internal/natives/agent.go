@@ -34,7 +34,8 @@ func (r *BodyRule) Run(batch *agent.Batch) int {
 func (r *BodyRule) arguments(b *lower.Builder) []lower.Value {
 	body, dt := b.NewRef(), b.NewNumber()
 	b.Do(func(m *lower.Machine) bool {
-		*m.Ref(body), *m.Number(dt) = r.batch.Bodies[m.Item], r.batch.DT
+		*m.Ref(body) = r.batch.Bodies[m.Item]
+		*m.Number(dt) = r.batch.DT
 		return true
 	})
 	return []lower.Value{r.compiler.bodyValue(body), dt.Value()}

@@ -62,7 +62,8 @@ var motionParts = []string{"pos", "x", "y", "z", "vel", "vx", "vy", "vz"}
 func motionPart(name string, pos, vel lower.Vec) []lower.Value {
 	i, whole := slices.Index(motionParts, name), pos
 	if i >= 4 {
-		i, whole = i-4, vel
+		i -= 4
+		whole = vel
 	}
 	switch {
 	case i < 0:
@@ -108,7 +109,8 @@ func (c *Compiler) nextNeighbor(b *lower.Builder, arguments []lower.Value) []low
 func (c *Compiler) nearNative() lower.Native {
 	iterator := &lower.Special{Call: c.nextNeighbor}
 	return func(b *lower.Builder, arguments []lower.Value) []lower.Value {
-		if b.Expect(arguments, 3, 3); !arguments[0].Is("World") {
+		b.Expect(arguments, 3, 3)
+		if !arguments[0].Is("World") {
 			b.Fail("it calls near on %v", arguments[0])
 		}
 		owner, place, radius, r := arguments[0].Ref(), placeNative(b, arguments[1]), b.Number(arguments[2]), b.NewRef()

@@ -39,7 +39,8 @@ func (f *Force) arguments(b *lower.Builder) []lower.Value {
 	b.Do(func(m *lower.Machine) bool {
 		batch := f.batch
 		own := batch.Bodies[m.Item]
-		*m.Ref(body), *m.Number(t) = own, batch.Time
+		*m.Ref(body) = own
+		*m.Number(t) = batch.Time
 		setVec(m, pos, batch.Pos[m.Item])
 		setVec(m, vel, batch.Vel[m.Item])
 		if !m.Shared {
@@ -65,7 +66,8 @@ func (f *Force) motion(b *lower.Builder, title string, arguments []lower.Value) 
 func (f *Force) result(b *lower.Builder, result lower.Value) {
 	force := b.Vec(result)
 	b.Do(func(m *lower.Machine) bool {
-		if f.batch.Forces[m.Item] = vecIn(m, force); !m.Shared {
+		f.batch.Forces[m.Item] = vecIn(m, force)
+		if !m.Shared {
 			f.batch.Focus(nil)
 		}
 		return true
@@ -80,7 +82,8 @@ func (c *Compiler) PairForce(model *engine.Model, fn *glua.LFunction) func([]wor
 			r, older, younger := b.NewNumber(), b.NewRef(), b.NewRef()
 			b.Do(func(m *lower.Machine) bool {
 				pair := &batch[m.Item]
-				*m.Number(r), *m.Ref(older), *m.Ref(younger) = pair.Distance, pair.A, pair.B
+				*m.Number(r) = pair.Distance
+				*m.Ref(older), *m.Ref(younger) = pair.A, pair.B
 				if !m.Shared {
 					pair.Focus()
 				}

@@ -87,7 +87,8 @@ func (r *CellRule) neighbors() *lower.Special {
 	}
 	method := func(name string, count int, emit func(*lower.Builder, []lower.Value) lower.Value) {
 		callable := &lower.Special{Call: func(b *lower.Builder, arguments []lower.Value) []lower.Value {
-			if b.Expect(arguments, 2+count, 2+count); arguments[1] != neighbors.Value() {
+			b.Expect(arguments, 2+count, 2+count)
+			if arguments[1] != neighbors.Value() {
 				b.Fail("it calls %s with a dot", name)
 			}
 			return one(emit(b, arguments[2:]))

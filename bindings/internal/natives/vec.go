@@ -17,7 +17,8 @@ func setVec(m *lower.Machine, r lower.Vec, v vec.Vec3) {
 
 // receiver checks the arguments of a method of vecs, which are counted without it.
 func receiver(b *lower.Builder, arguments []lower.Value, fewest, most int) lower.Vec {
-	if b.Expect(arguments, 1+fewest, 1+most); !arguments[0].IsVec() {
+	b.Expect(arguments, 1+fewest, 1+most)
+	if !arguments[0].IsVec() {
 		b.Fail("it calls a method of vecs on %v", arguments[0])
 	}
 	return b.Vec(arguments[0])

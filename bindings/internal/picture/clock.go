@@ -32,7 +32,8 @@ func clockText(t, tick float64, seconds bool) string {
 		unit.name = " s"
 		for _, name := range []string{" ms", " µs", " ns", " ps", " fs"} {
 			if scale > 0 && scale < 0.1*unit.size {
-				unit.name, unit.size = name, unit.size/1000
+				unit.name = name
+				unit.size /= 1000
 			}
 		}
 	}

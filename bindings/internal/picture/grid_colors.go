@@ -66,17 +66,17 @@ func (r valueRange) scale(p plots.Palette) plots.Palette {
 // swatches are the default colours of a grid whose rule has so many states, or 0 if that is not known.
 // They are nil if the values need a colour map.
 func (r valueRange) swatches(states int) []plots.Swatch {
-	const mostKinds = 8 // Past this many, values are more likely amounts than kinds.
+	const maxKinds = 8 // Past this many, values are more likely amounts than kinds.
 	swatches := []plots.Swatch{{Value: 0, Color: color.White}, {Value: 1, Color: color.NRGBA{R: 0x14, G: 0x28, B: 0x50, A: 0xff}}}
 	switch {
-	case r.fractional || r.low < 0 || r.high > max(mostKinds, float64(states-1)):
+	case r.fractional || r.low < 0 || r.high > max(maxKinds, float64(states-1)):
 		return nil
 	case r.high < float64(states):
 		// The dying states of a Generations rule fade out.
 		for state := 2; state < states; state++ {
-			ink := plots.SlotColor(2)
-			ink.A = uint8(0xff * (1 - 0.85*float64(state-2)/float64(states-2)))
-			swatches = append(swatches, plots.Swatch{Value: float64(state), Color: ink})
+			shade := plots.SlotColor(2)
+			shade.A = uint8(0xff * (1 - 0.85*float64(state-2)/float64(states-2)))
+			swatches = append(swatches, plots.Swatch{Value: float64(state), Color: shade})
 		}
 	case r.high > 1:
 		swatches = swatches[:1]

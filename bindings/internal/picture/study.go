@@ -48,7 +48,8 @@ func (s *panel) gap(gap study.Gap, truth *measurePanel, style plots.Style) {
 			break
 		}
 		if size > 0 && i > 0 || !s.YLog {
-			times, sizes = append(times, gap.Times[i]), append(sizes, size)
+			times = append(times, gap.Times[i])
+			sizes = append(sizes, size)
 		}
 	}
 	if len(times) > 0 {

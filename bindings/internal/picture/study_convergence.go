@@ -60,7 +60,8 @@ func (s *panel) orders(c *study.Convergence, x func(study.Trial) float64, wanted
 		if !wanted(series) {
 			continue
 		}
-		shown := slices.DeleteFunc(slices.Clone(series.Trials), func(t study.Trial) bool { return t.Failure != nil || t.Unstable() || t.Error == 0 })
+		shown := slices.DeleteFunc(slices.Clone(series.Trials),
+			func(t study.Trial) bool { return t.Failure != nil || t.Unstable() || t.Error == 0 })
 		s.check(s.Line(xslices.Map(shown, x), xslices.Map(shown, func(t study.Trial) float64 { return t.Error }),
 			plots.Style{Slot: i + 1, Marker: plots.AutoMarker, Label: seriesLabel(series)}))
 		lines = append(lines, samplePoints(shown, x)...)
@@ -125,7 +126,8 @@ func (s *panel) slopeGuide(trials []study.Trial, order float64, x func(study.Tri
 	direction := math.Copysign(1, x(trials[0])-x(trials[1]))
 	align, format := plots.AlignLeft, "slope %g"
 	if direction < 0 {
-		align, format = plots.AlignRight, "slope −%g"
+		align = plots.AlignRight
+		format = "slope −%g"
 	}
 	for _, trial := range slices.Backward(trials[1:]) {
 		tip, base := math.Log(x(trial)), math.Log(trial.Error)-below*span.Y

@@ -14,7 +14,8 @@ import (
 
 func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 	m, def := world.New(), world.DefaultBody()
-	def.Pos, def.Vel, def.Trail = vec.XY(0.55, 0.5), vec.XY(1, 0), math.Inf(1)
+	def.Pos, def.Vel = vec.XY(0.55, 0.5), vec.XY(1, 0)
+	def.Trail = math.Inf(1)
 	err := m.SetBounds(world.Bounds{Max: vec.XY(1, 1), Mode: world.Wrap})
 	b, errBody := m.AddBody(def)
 	_, errSpring := m.AddForce(world.Spring{Ends: world.Ends{A: b, Point: vec.XY(0.1, 0.5)}})
