@@ -20,15 +20,16 @@ func (backdrop) swatch(*coord.Area, appearance)     {}
 
 // AddLegendKey explains a colour of the backdrop with a dot in the legend.
 func (f *Figure) AddLegendKey(name string, c color.Color) {
-	f.items = append(f.items, item{dotKey{}, roleBackdrop, Style{Label: name, Color: c}})
+	f.items = append(f.items, item{legendKey(dotSwatch), roleBackdrop, Style{Label: name, Color: c}})
 }
 
-// dotKey is a layer that shows only in the legend.
-type dotKey struct{}
+// legendKey is a layer that shows only in the legend. The function draws its swatch.
+type legendKey func(*coord.Area, appearance)
 
-func (dotKey) extend(*coord.Extent)         {}
-func (dotKey) draw(*coord.Area, appearance) {}
+func (legendKey) extend(*coord.Extent)                 {}
+func (legendKey) draw(*coord.Area, appearance)         {}
+func (k legendKey) swatch(a *coord.Area, l appearance) { k(a, l) }
 
-func (dotKey) swatch(a *coord.Area, l appearance) {
+func dotSwatch(a *coord.Area, l appearance) {
 	a.Mark([]geom.Point{a.Frame.Center()}, Circle, markerSize+2, l.rgba)
 }

@@ -69,7 +69,7 @@ func (f *Figure) Cells(rows [][]float64, options CellOptions) error {
 	for _, swatch := range palette.Swatches {
 		if swatch.Name != "" {
 			axes.Legend = cmp.Or(axes.Legend, LegendAbove)
-			axes.items = append(axes.items, item{cellKey{}, roleBackdrop, Style{Label: swatch.Name, Color: swatch.Color}})
+			axes.items = append(axes.items, item{legendKey(squareSwatch), roleBackdrop, Style{Label: swatch.Name, Color: swatch.Color}})
 		}
 	}
 	return nil
@@ -98,7 +98,8 @@ func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
 		for i, value := range row {
 			rgba, known := colorOf[value]
 			if palette.RGB && value >= 0 && value <= 0xffffff && value == math.Trunc(value) {
-				rgba, known = theme.RGB(uint32(value)), true
+				rgba = theme.RGB(uint32(value))
+				known = true
 			}
 			if options.Sparse && value != 0 {
 				c.live = append(c.live, image.Pt(i, j))
@@ -116,12 +117,10 @@ func (c *cells) extend(e *coord.Extent) {
 	e.X.Integer = true
 	e.Y.Integer = true
 	e.LayerNotes = c.remarks
-	for _, i := range [...]int{0, len(c.x) - 1} {
-		e.X.IncludeSticky(c.x[i])
-	}
-	for _, i := range [...]int{0, len(c.y) - 1} {
-		e.Y.IncludeSticky(c.y[i])
-	}
+	e.X.IncludeSticky(c.x[0])
+	e.X.IncludeSticky(c.x[len(c.x)-1])
+	e.Y.IncludeSticky(c.y[0])
+	e.Y.IncludeSticky(c.y[len(c.y)-1])
 }
 
 func lightness(c color.Color) uint8 { return color.GrayModel.Convert(c).(color.Gray).Y }
@@ -179,13 +178,7 @@ func (c *cells) pooled(block int) (colors [][]color.NRGBA) {
 
 func (c *cells) swatch(*coord.Area, appearance) {}
 
-// cellKey is a colour that appears only in the legend.
-type cellKey struct{}
-
-func (cellKey) extend(*coord.Extent)         {}
-func (cellKey) draw(*coord.Area, appearance) {}
-
-func (cellKey) swatch(a *coord.Area, l appearance) {
+func squareSwatch(a *coord.Area, l appearance) {
 	side := min(a.Frame.Width(), a.Frame.Height())
 	square := a.Frame.Align(geom.Pt(side, side), geom.Pt(0.5, 0.5))
 	a.Fill(square.Outline(), theme.Frame)

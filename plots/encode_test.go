@@ -135,7 +135,8 @@ func awkwardFigure(random *rand.Rand) *Figure {
 	limits := func() Limits { return Limits{Min: value(), Max: value()} }
 	f := New(Options{XLog: chance(), YLog: chance(), Equal: chance(), Title: "a title", YLabel: "y"})
 	for _, lim := range []*Limits{&f.XLim, &f.YLim} {
-		if *lim = limits(); !chance() || f.Validate() != nil {
+		*lim = limits()
+		if !chance() || f.Validate() != nil {
 			*lim = Limits{}
 		}
 	}

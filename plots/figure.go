@@ -77,15 +77,11 @@ type Figure struct {
 	Options
 	items      []item
 	categories []string
-	notes      []string
 	grid       *grid
 }
 
 // New returns an empty figure.
 func New(options Options) *Figure { return &Figure{Options: options} }
-
-// Note adds a remark to those that are drawn small under the figure and returned by Encode.
-func (f *Figure) Note(text string) { f.notes = append(f.notes, text) }
 
 // add appends a layer if its style is valid and its series, which the error calls names, are equally long.
 func (f *Figure) add(it item, names string, series ...[]float64) error {

@@ -30,19 +30,10 @@ func (f *Figure) Band(x, low, high []float64, style Style) error {
 // HBand shades the whole width between two heights. An end that is infinite, or
 // zero on a log axis, reaches the edge of the axes.
 func (f *Figure) HBand(low, high float64, style Style) error {
-	return f.addStripe(&stripe{low: low, high: high}, style)
-}
-
-// VBand is HBand between two values of x.
-func (f *Figure) VBand(low, high float64, style Style) error {
-	return f.addStripe(&stripe{low: low, high: high, vertical: true}, style)
-}
-
-func (f *Figure) addStripe(s *stripe, style Style) error {
-	if math.IsNaN(s.low) || math.IsNaN(s.high) {
+	if math.IsNaN(low) || math.IsNaN(high) {
 		return errors.New("a band's ends must be numbers; got NaN")
 	}
-	return f.add(item{s, roleBackdrop, style}, "")
+	return f.add(item{&stripe{low: low, high: high}, roleBackdrop, style}, "")
 }
 
 // Text writes beside a point, as Style.Align says, and keeps inside the axes.
@@ -88,19 +79,18 @@ func (shading) swatch(a *coord.Area, l appearance) {
 type stripe struct {
 	shading
 	low, high float64
-	vertical  bool
 }
 
 func (s *stripe) extend(e *coord.Extent) {
-	e.Range(s.vertical).Include(s.low)
-	e.Range(s.vertical).Include(s.high)
+	e.Y.Include(s.low)
+	e.Y.Include(s.high)
 }
 
 func (s *stripe) draw(a *coord.Area, l appearance) {
 	if _, placingLegend := a.Surface.(*occupancy); placingLegend {
 		return // A legend over a stripe hides nothing.
 	}
-	a.FillSeries(geom.RectBetween(a.Span(s.vertical, s.low, s.high)).Outline(), l.withAlpha(shadingAlpha))
+	a.FillSeries(geom.RectBetween(a.Span(false, s.low, s.high)).Outline(), l.withAlpha(shadingAlpha))
 }
 
 type band struct {

@@ -53,10 +53,10 @@ func newPage(f *Figure) (*page, error) {
 	// A larger figure is the same one magnified. A smaller one shrinks its text less than its axes.
 	zoom := max(min(across, down), min(1, math.Sqrt(max(across, down)), 2.5*min(across, down)))
 	p := &page{root: root, size: pixels.Scale(1 / zoom), zoom: zoom, notes: notes, layouts: map[*subplot]*axesLayout{}}
-	for _, v := range root.subplots() {
-		v.area.Unit = 1
-		v.area.Tolerance = 0.25 / max(zoom, 1)
-		p.layouts[v] = &axesLayout{subplot: v, Typesetter: &p.Typesetter}
+	for _, sub := range root.subplots() {
+		sub.area.Unit = 1
+		sub.area.Tolerance = 0.25 / max(zoom, 1)
+		p.layouts[sub] = &axesLayout{subplot: sub, Typesetter: &p.Typesetter}
 	}
 	p.layOut()
 	return p, nil
@@ -126,15 +126,15 @@ func (p *page) layOut() {
 }
 
 // heading returns a node's title and subtitle, stacked downwards from a point, and their height.
-func (p *page) heading(b *node, at geom.Point, width float64) (labels []surface.Label, height float64) {
-	if b == nil || b.title == "" && b.subtitle == "" {
+func (p *page) heading(n *node, at geom.Point, width float64) (labels []surface.Label, height float64) {
+	if n == nil || n.title == "" && n.subtitle == "" {
 		return nil, 0
 	}
-	title := surface.Label{Text: b.title, Size: panelTitleSize, Bold: true, Color: theme.Text}
-	if b == p.root {
+	title := surface.Label{Text: n.title, Size: panelTitleSize, Bold: true, Color: theme.Text}
+	if n == p.root {
 		title.Size = titleSize
 	}
-	for _, l := range []surface.Label{title, {Text: b.subtitle, Size: subtitleSize, Color: theme.Muted}} {
+	for _, l := range []surface.Label{title, {Text: n.subtitle, Size: subtitleSize, Color: theme.Muted}} {
 		if l.Text != "" {
 			l = surface.Wrap(p, l, width, 3)
 			l.At = geom.Pt(at.X, at.Y+height)
@@ -150,19 +150,19 @@ func (p *page) heading(b *node, at geom.Point, width float64) (labels []surface.
 func (p *page) arrange(owner *node, nodes []*node, g *grid, outer geom.Rect) {
 	columns, rows := make([]geom.Rect, g.columns), make([]geom.Rect, len(g.heights))
 	depths := make([]float64, g.columns)
-	for i, b := range nodes {
-		if b.subplot != nil {
-			depths[i%g.columns] = max(depths[i%g.columns], p.layouts[b.subplot].tickDepths().Left)
+	for i, n := range nodes {
+		if n.subplot != nil {
+			depths[i%g.columns] = max(depths[i%g.columns], p.layouts[n.subplot].tickDepths().Left)
 		}
 	}
-	for i, b := range nodes {
-		if b.subplot == nil {
+	for i, n := range nodes {
+		if n.subplot == nil {
 			continue
 		}
-		panel := p.layouts[b.subplot]
+		panel := p.layouts[n.subplot]
 		panel.labelDepth = depths[i%g.columns]
 		margins := panel.margins()
-		_, height := p.heading(b, geom.Point{}, panel.available.Width()+margins.Right)
+		_, height := p.heading(n, geom.Point{}, panel.available.Width()+margins.Right)
 		column, row := &columns[i%g.columns], &rows[i/g.columns]
 		column.Left, column.Right = max(column.Left, margins.Left), max(column.Right, margins.Right)
 		row.Top, row.Bottom = max(row.Top, margins.Top+height), max(row.Bottom, margins.Bottom)
@@ -181,7 +181,7 @@ func (p *page) arrange(owner *node, nodes []*node, g *grid, outer geom.Rect) {
 		weight += g.heights[i]
 	}
 	cell := geom.Rect{Bottom: outer.Top + height - rowGap}
-	for i, b := range nodes {
+	for i, n := range nodes {
 		column, row := columns[i%g.columns], rows[i/g.columns]
 		if i%g.columns == 0 {
 			cell.Top = cell.Bottom + rowGap
@@ -190,20 +190,20 @@ func (p *page) arrange(owner *node, nodes []*node, g *grid, outer geom.Rect) {
 		}
 		cell.Left = cell.Right + columnGap
 		cell.Right = cell.Left + column.Left + max(minFrame, spare.X/float64(g.columns)) + column.Right
-		if b.subplot == nil {
-			p.arrange(b, b.children, b.grid, cell)
+		if n.subplot == nil {
+			p.arrange(n, n.children, n.grid, cell)
 			continue
 		}
-		panel := p.layouts[b.subplot]
+		panel := p.layouts[n.subplot]
 		panel.fit(geom.LTRB(cell.Left+column.Left, cell.Top+row.Top, cell.Right-column.Right, cell.Bottom-row.Bottom))
-		p.captions = append(p.captions, p.headingOver(b, panel)...)
+		p.captions = append(p.captions, p.headingOver(n, panel)...)
 	}
 }
 
 // headingOver sets a heading just above its frame, and flush with it if there is room.
-func (p *page) headingOver(b *node, panel *axesLayout) []surface.Label {
+func (p *page) headingOver(n *node, panel *axesLayout) []surface.Label {
 	margins, frame := panel.margins(), panel.area.Frame
-	labels, height := p.heading(b, geom.Point{}, panel.available.Width()+margins.Right)
+	labels, height := p.heading(n, geom.Point{}, panel.available.Width()+margins.Right)
 	left := frame.Left
 	for _, l := range labels {
 		left = min(left, panel.available.Right+margins.Right-p.Measure(l).X)
@@ -216,8 +216,8 @@ func (p *page) headingOver(b *node, panel *axesLayout) []surface.Label {
 
 // draw paints the page on a surface that sets its text with t.
 func (p *page) draw(s surface.Surface, t *surface.Typesetter) {
-	for _, v := range p.root.subplots() {
-		p.layouts[v].draw(s)
+	for _, sub := range p.root.subplots() {
+		p.layouts[sub].draw(s)
 	}
 	for _, l := range p.captions {
 		s.Write(l)

@@ -24,16 +24,16 @@ func prepare(f *Figure) (root *node, notes []string, err error) {
 		rgba  [3]uint8
 	}
 	explained := map[key]bool{}
-	for _, v := range root.subplots() {
-		repeats := v.Legend == ""
-		for _, i := range v.keys {
-			l := v.styles[i]
+	for _, sub := range root.subplots() {
+		repeats := sub.Legend == ""
+		for _, i := range sub.keys {
+			l := sub.styles[i]
 			k := key{l.Label, [3]uint8{l.rgba.R, l.rgba.G, l.rgba.B}}
 			repeats = repeats && explained[k]
 			explained[k] = true
 		}
 		if repeats {
-			v.keys = nil
+			sub.keys = nil
 		}
 	}
 	return root, notes, nil
@@ -43,71 +43,67 @@ func newNode(f *Figure, notes *[]string) (*node, error) {
 	if err := f.Validate(); err != nil {
 		return nil, err
 	}
-	b := &node{title: f.Title, subtitle: f.Subtitle, grid: f.grid}
-	own := f.notes
+	n := &node{title: f.Title, subtitle: f.Subtitle, grid: f.grid}
 	if f.grid == nil {
-		b.subplot = newSubplot(f)
-		own = slices.Concat(own, b.subplot.Notes)
-	}
-	for _, note := range own {
-		if !slices.Contains(*notes, note) {
-			*notes = append(*notes, note)
+		n.subplot = newSubplot(f)
+		for _, note := range n.subplot.Notes {
+			if !slices.Contains(*notes, note) {
+				*notes = append(*notes, note)
+			}
 		}
-	}
-	if f.grid == nil {
-		return b, nil
+		return n, nil
 	}
 	for _, panel := range f.grid.panels {
 		child, err := newNode(panel, notes)
 		if err != nil {
 			return nil, err
 		}
-		b.children = append(b.children, child)
+		n.children = append(n.children, child)
 	}
 	if f.grid.shareX {
-		b.shareX()
+		n.shareX()
 	}
-	return b, nil
+	return n, nil
 }
 
 // shareX joins each panel's x axis to that of the one above, if they are of one kind.
-func (b *node) shareX() {
-	for column := range b.grid.columns {
+func (n *node) shareX() {
+	for column := range n.grid.columns {
 		var joined []*subplot
-		for i := column; i < len(b.children); i += b.grid.columns {
-			v := b.children[i].subplot
-			if v == nil || len(joined) > 0 && (v.XLog != joined[0].XLog || !slices.Equal(v.Names, joined[0].Names)) {
+		for i := column; i < len(n.children); i += n.grid.columns {
+			sub := n.children[i].subplot
+			if sub == nil || len(joined) > 0 && (sub.XLog != joined[0].XLog || !slices.Equal(sub.Names, joined[0].Names)) {
 				joined = nil
 			}
-			if v == nil {
+			if sub == nil {
 				continue
 			}
 			if len(joined) > 0 {
 				above := joined[len(joined)-1]
 				above.hidesX = true
-				v.XLabel = cmp.Or(v.XLabel, above.XLabel)
-				v.X.Include(above.X.Low)
-				v.X.Include(above.X.High)
-				v.X.Sticky = append(v.X.Sticky, above.X.Sticky...)
-				if v.XLim == (Limits{}) {
-					v.X.Limits = above.X.Limits
+				sub.XLabel = cmp.Or(sub.XLabel, above.XLabel)
+				sub.X.Include(above.X.Low)
+				sub.X.Include(above.X.High)
+				sub.X.Sticky = append(sub.X.Sticky, above.X.Sticky...)
+				if sub.XLim == (Limits{}) {
+					sub.X.Limits = above.X.Limits
 				}
 			}
-			joined = append(joined, v)
+			joined = append(joined, sub)
 			for _, other := range joined {
-				other.X = v.X
+				other.X = sub.X
 				other.sharesX = len(joined) > 1
 			}
 		}
 	}
 }
 
-func (b *node) subplots() []*subplot {
-	if b.subplot != nil {
-		return []*subplot{b.subplot}
+func (n *node) subplots() []*subplot {
+	if n.subplot != nil {
+		return []*subplot{n.subplot}
 	}
 	var all []*subplot
-	for _, child := range b.children {
+	for _, child := range n.children {
 		all = append(all, child.subplots()...)
 	}
 	return all

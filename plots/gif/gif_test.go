@@ -30,7 +30,8 @@ func playGIF(t *testing.T, rate float64, pictures ...image.Image) (shown []*imag
 	if err := movie.Close(); err != nil {
 		t.Fatal(err)
 	}
-	if file, err = gif.DecodeAll(&out); err != nil {
+	file, err = gif.DecodeAll(&out)
+	if err != nil {
 		t.Fatal(err)
 	}
 	screen := image.NewRGBA(image.Rect(0, 0, file.Config.Width, file.Config.Height))

@@ -12,7 +12,7 @@ import (
 
 // This file has the colours and sizes that a Layout chooses.
 
-func (s *Body) background() bool { return s.Fixed && !s.Hollow }
+func (b *Body) background() bool { return b.Fixed && !b.Hollow }
 
 func (s *Layout) groupOf(body *Body) int {
 	return slices.IndexFunc(s.groups, func(g group) bool { return g.name == body.Group })

@@ -146,7 +146,8 @@ func TestTheBackOfATowerHidesNoneOfItsFront(t *testing.T) {
 			} else if side > 0 {
 				block.Color = pureRed
 			}
-			if tower.Bodies = append(tower.Bodies, block); block.Center.Z >= 0 {
+			tower.Bodies = append(tower.Bodies, block)
+			if block.Center.Z >= 0 {
 				open.Bodies = append(open.Bodies, block)
 			}
 		}

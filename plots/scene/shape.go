@@ -61,64 +61,64 @@ func ParseShape(name string) (Shape, error) {
 }
 
 // Dimensions are the half sides of a shape with sharp edges, or else its radius, half of its straight part, and 0.
-func (s *Body) Dimensions() Vector {
-	if s.sharp() {
-		return s.Size.scale(0.5)
+func (b *Body) Dimensions() Vector {
+	if b.sharp() {
+		return b.Size.scale(0.5)
 	}
-	return Vector{X: s.Radius, Y: s.Size.Y / 2}
+	return Vector{X: b.Radius, Y: b.Size.Y / 2}
 }
 
 // sharp reports whether the body has sharp edges, as a box has.
-func (s *Body) sharp() bool { return s.Shape != Dot && !shapes[s.Shape].rounded }
+func (b *Body) sharp() bool { return b.Shape != Dot && !shapes[b.Shape].rounded }
 
 // contains reports whether a point is inside a body with sharp edges, or within the radius of another's centre.
-func (s *Body) contains(v Vector) bool {
-	v = v.sub(s.Center)
-	if !s.sharp() {
-		return v.length() < s.Radius
+func (b *Body) contains(v Vector) bool {
+	v = v.sub(b.Center)
+	if !b.sharp() {
+		return v.length() < b.Radius
 	}
 	within := func(axis int) bool {
-		return math.Abs(v.dot(s.alongAxis(axis, 1).unit())) < s.alongAxis(axis, s.Size.at(axis)/2).length()
+		return math.Abs(v.dot(b.alongAxis(axis, 1).unit())) < b.alongAxis(axis, b.Size.at(axis)/2).length()
 	}
 	return within(0) && within(1) && within(2)
 }
 
 // alongAxis is a length along one of the body's own axes, as a vector of the scene, turned and dented.
-func (s *Body) alongAxis(axis int, length float64) Vector {
-	v := s.Axes[axis]
+func (b *Body) alongAxis(axis int, length float64) Vector {
+	v := b.Axes[axis]
 	if v == (Vector{}) {
 		v = unitAlong(axis)
 	}
-	return Vector{v.X * (1 - s.Dent.X), v.Y * (1 - s.Dent.Y), v.Z * (1 - s.Dent.Z)}.scale(length)
+	return Vector{v.X * (1 - b.Dent.X), v.Y * (1 - b.Dent.Y), v.Z * (1 - b.Dent.Z)}.scale(length)
 }
 
 // halfExtents is how far the body extends from its centre along each of the scene's axes.
-func (s *Body) halfExtents() Vector {
-	return Vector{s.support(Vector{X: 1}), s.support(Vector{Y: 1}), s.support(Vector{Z: 1})}
+func (b *Body) halfExtents() Vector {
+	return Vector{b.support(Vector{X: 1}), b.support(Vector{Y: 1}), b.support(Vector{Z: 1})}
 }
 
 // support is how far the body extends from its centre in a direction.
-func (s *Body) support(direction Vector) (reach float64) {
-	if shapes[s.Shape].rounded {
-		reach = s.Radius
+func (b *Body) support(direction Vector) (reach float64) {
+	if shapes[b.Shape].rounded {
+		reach = b.Radius
 	}
 	for axis := range 3 {
-		if s.straight(axis) {
-			reach += math.Abs(s.alongAxis(axis, s.Size.at(axis)/2).dot(direction))
+		if b.straight(axis) {
+			reach += math.Abs(b.alongAxis(axis, b.Size.at(axis)/2).dot(direction))
 		}
 	}
 	return reach
 }
 
 // straight reports whether the body has edges along one of its own axes.
-func (s *Body) straight(axis int) bool { return shapes[s.Shape].straight[axis] }
+func (b *Body) straight(axis int) bool { return shapes[b.Shape].straight[axis] }
 
 // corners are a box's eight, the two ends of a capsule's straight part, or else the centre.
-func (s *Body) corners() []Vector {
-	corners := []Vector{s.Center}
+func (b *Body) corners() []Vector {
+	corners := []Vector{b.Center}
 	for axis := range 3 {
-		if s.straight(axis) {
-			half := s.alongAxis(axis, s.Size.at(axis)/2)
+		if b.straight(axis) {
+			half := b.alongAxis(axis, b.Size.at(axis)/2)
 			for i, corner := range corners {
 				corners = append(corners, corner.add(half))
 				corners[i] = corner.sub(half)
@@ -129,18 +129,18 @@ func (s *Body) corners() []Vector {
 }
 
 // thickness is the body's least width. A flat box has none along z.
-func (s *Body) thickness() float64 {
-	if s.sharp() {
-		return min(s.Size.X, s.Size.Y, cmp.Or(s.Size.Z, s.Size.X))
+func (b *Body) thickness() float64 {
+	if b.sharp() {
+		return min(b.Size.X, b.Size.Y, cmp.Or(b.Size.Z, b.Size.X))
 	}
-	return 2 * s.Radius
+	return 2 * b.Radius
 }
 
 // tilted reports whether the body has an edge that is neither along an axis of the scene nor square to it.
-func (s *Body) tilted(axis int) bool {
+func (b *Body) tilted(axis int) bool {
 	const slight = 1e-3 // less than a pixel
-	for own, direction := range s.Axes {
-		if along := math.Abs(direction.at(axis)); s.straight(own) && along > slight && along < 1-slight {
+	for own, direction := range b.Axes {
+		if along := math.Abs(direction.at(axis)); b.straight(own) && along > slight && along < 1-slight {
 			return true
 		}
 	}

@@ -50,9 +50,9 @@ func (r *renderer) addTrail(body *Body) {
 }
 
 // trimInside cuts off the end of a line that lies within the body, and would show through it.
-func (s *Body) trimInside(line []Vector) []Vector {
+func (b *Body) trimInside(line []Vector) []Vector {
 	kept := len(line)
-	for kept > 0 && s.contains(line[kept-1]) {
+	for kept > 0 && b.contains(line[kept-1]) {
 		kept--
 	}
 	if kept == 0 || kept == len(line) {
@@ -61,7 +61,7 @@ func (s *Body) trimInside(line []Vector) []Vector {
 	const halvings = 10
 	out, in := line[kept-1], line[kept]
 	for range halvings {
-		if middle := out.lerp(in, 0.5); s.contains(middle) {
+		if middle := out.lerp(in, 0.5); b.contains(middle) {
 			in = middle
 		} else {
 			out = middle

@@ -38,7 +38,8 @@ func (c *Cells) pack(p *packer) object {
 			rgb := uint32(min(max(value, 0), 0xffffff))
 			data = append(data, uint8(rgb>>16), uint8(rgb>>8), uint8(rgb))
 		}
-		packed["bits"], packed["data"] = 24, block(p, data)
+		packed["bits"] = 24
+		packed["data"] = block(p, data)
 		return packed
 	case len(palette.Swatches) > 0:
 		swatches := palette.Swatches[:min(len(palette.Swatches), clearShade)]
@@ -46,10 +47,13 @@ func (c *Cells) pack(p *packer) object {
 		for _, swatch := range swatches {
 			described = append(described, object{"value": swatch.Value, "name": swatch.Name, "color": channels(swatch.Color)})
 		}
-		packed["swatches"], data = described, c.bySwatch(swatches)
+		packed["swatches"] = described
+		data = c.bySwatch(swatches)
 	default:
 		limits := c.limits()
-		packed["colormap"], packed["limits"], data = palette.Colormap, [2]float64{limits.Min, limits.Max}, c.byScale(limits)
+		packed["colormap"] = palette.Colormap
+		packed["limits"] = [2]float64{limits.Min, limits.Max}
+		data = c.byScale(limits)
 	}
 	packed["bits"] = 8
 	if slices.Max(data) <= 1 {
@@ -57,7 +61,8 @@ func (c *Cells) pack(p *packer) object {
 		for i, shade := range data {
 			bits[i/8] |= shade << (i % 8)
 		}
-		packed["bits"], data = 1, bits
+		packed["bits"] = 1
+		data = bits
 	}
 	packed["data"] = block(p, data)
 	return packed
