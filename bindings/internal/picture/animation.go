@@ -23,8 +23,10 @@ const (
 	maxDefaultPictures = 5000
 	// FittedSeconds is how long an animation lasts when real time would give too many pictures, or only one.
 	FittedSeconds = 8
-	// AnimationWidth and AnimationHeight are smaller than a figure's default, which keeps the file small.
-	AnimationWidth, AnimationHeight = 640, 480
+	// AnimationWidth is less than a figure's default, which keeps the file small.
+	AnimationWidth = 640
+	// AnimationHeight goes with it.
+	AnimationHeight = 480
 	// runShare is the part of an animation's progress that stands for running the model. The rest is drawing.
 	runShare = 0.4
 )
