@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -20,22 +21,38 @@ const (
 )
 
 // New is the root of an empty checkpoint, to be filled and written.
-func New() *Record { return &Record{file: &file{}, fields: &object{}} }
+func New() *Record { return &Record{file: &file{}} }
 
 // Write writes the checkpoint of which r is the root, unless it has failed.
 func (r *Record) Write(out io.Writer) error {
 	if r.Err() != nil {
 		return r.Err()
 	}
-	body := append(appendForm(nil, r.fields), '\n')
-	if int64(len(body)) > maxBytes {
-		return fmt.Errorf("the checkpoint would take %d bytes, and the most is 4 GiB; record less often", len(body))
+	// The header describes the body, which is written twice rather than held in memory.
+	hash := sha256.New()
+	var length byteCounter
+	_ = r.writeBody(io.MultiWriter(hash, &length)) // Neither can fail.
+	if length > maxBytes {
+		return fmt.Errorf("the checkpoint would take %d bytes, and the most is 4 GiB; record less often", length)
 	}
-	_, err := fmt.Fprintf(out, "%s%d length %d sha256 %x\n", signature, version, len(body), sha256.Sum256(body))
-	if err == nil {
-		_, err = out.Write(body)
+	if _, err := fmt.Fprintf(out, "%s%d length %d sha256 %x\n", signature, version, length, hash.Sum(nil)); err != nil {
+		return err
 	}
-	return err
+	return r.writeBody(out)
+}
+
+func (r *Record) writeBody(out io.Writer) error {
+	buffer := bufio.NewWriter(out)
+	r.writeJSON(buffer)
+	_ = buffer.WriteByte('\n') // Flush reports a failure.
+	return buffer.Flush()
+}
+
+type byteCounter int64
+
+func (c *byteCounter) Write(p []byte) (int, error) {
+	*c += byteCounter(len(p))
+	return len(p), nil
 }
 
 // Read reads a whole checkpoint, and returns its root if it is intact.
@@ -54,11 +71,11 @@ func Read(in io.Reader) (*Record, error) {
 	case !bytes.Equal(sum, actual[:]):
 		return nil, damaged("its checksum does not match")
 	}
-	fields := parseObject(body)
-	if fields == nil {
+	text := string(bytes.TrimSpace(body))
+	if !isObject(text) || !json.Valid(body) {
 		return nil, damaged("its state is not a JSON object")
 	}
-	return &Record{&file{restoring: true}, fields}, nil
+	return &Record{file: &file{restoring: true}, text: text}, nil
 }
 
 func readHeader(reader *bufio.Reader) (length int64, sum []byte, err error) {

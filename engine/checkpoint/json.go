@@ -1,190 +1,127 @@
 package checkpoint
 
 import (
-	"bytes"
 	"encoding/json"
+	"io"
+	"iter"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// A form is a JSON value: nil, a bool, a json.Number, a string, a []any of forms, or an object.
-// A checkpoint can have millions of objects of two or three members. encoding/json would make a map of each,
-// at several times the memory and time, so here it only checks the syntax and handles escapes.
-type object struct {
-	members []member
-	text    objectText // what has yet to be parsed into members
-}
+// A checkpoint can have millions of objects of two or three members. encoding/json would make a map of each, at several
+// times the memory and time. So values stay JSON text, and that package only checks the syntax and handles escapes.
 
-// objectText is the form of an object that is not being worked on. It costs the garbage collector nothing to scan.
-type objectText string
-
+// A member is a field of an object or, with no name, an item of a list.
 type member struct {
-	name string
-	form any
+	name   string
+	text   string  // its value
+	nested *Record // in place of text, while it is being saved
 }
 
-// get gives nil for a member that is not there.
-func (o *object) get(name string) any {
-	if o.text != "" {
-		o.members = (&parser{string(o.text)}).members()
-		o.text = ""
-	}
-	for _, m := range o.members {
-		if m.name == name {
-			return m.form
-		}
-	}
-	return nil
+// stickyWriter is a writer that cannot fail, or keeps its error for later.
+type stickyWriter interface {
+	io.Writer
+	io.StringWriter
 }
 
-func (o *object) set(name string, form any) {
-	for i := range o.members {
-		if o.members[i].name == name {
-			o.members[i].form = form
-			return
+// writeJSON sorts the members, so that the same state gives the same file.
+func (r *Record) writeJSON(out stickyWriter) {
+	write := func(text string) { _, _ = out.WriteString(text) }
+	closing := "}"
+	if r.finished == nil {
+		write("{")
+		slices.SortFunc(r.members, func(a, b member) int { return strings.Compare(a.name, b.name) })
+	} else {
+		write("[")
+		_, _ = out.Write(r.finished.Bytes())
+		closing = "]"
+	}
+	for i, m := range r.members {
+		if i > 0 {
+			write(",")
+		}
+		if r.finished == nil {
+			write(quote(m.name))
+			write(":")
+		}
+		write(m.text)
+		if m.nested != nil {
+			m.nested.writeJSON(out)
 		}
 	}
-	if o.members == nil {
-		o.members = make([]member, 0, 2)
-	}
-	o.members = append(o.members, member{name, form})
+	write(closing)
 }
 
-// appendForm sorts the members, so that the same state gives the same file.
-func appendForm(text []byte, form any) []byte {
-	switch form := form.(type) {
-	case bool:
-		return strconv.AppendBool(text, form)
-	case json.Number:
-		return append(text, form...)
-	case objectText:
-		return append(text, form...)
-	case string:
-		return appendString(text, form)
-	case []any:
-		text = append(text, '[')
-		for i, item := range form {
-			if i > 0 {
-				text = append(text, ',')
-			}
-			text = appendForm(text, item)
-		}
-		return append(text, ']')
-	case *object:
-		slices.SortFunc(form.members, func(a, b member) int { return strings.Compare(a.name, b.name) })
-		text = append(text, '{')
-		for i, m := range form.members {
-			if i > 0 {
-				text = append(text, ',')
-			}
-			text = append(appendString(text, m.name), ':')
-			text = appendForm(text, m.form)
-		}
-		return append(text, '}')
-	}
-	return append(text, "null"...)
-}
-
-func appendString(text []byte, s string) []byte {
+func quote(s string) string {
 	if strings.ContainsFunc(s, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
 		quoted, _ := json.Marshal(s) // A string cannot be refused.
-		return append(text, quoted...)
+		return string(quoted)
 	}
-	return append(append(append(text, '"'), s...), '"')
+	return `"` + s + `"`
 }
 
-// parseObject gives nil unless the text is a JSON object.
-func parseObject(text []byte) *object {
-	text = bytes.TrimSpace(text)
-	if !json.Valid(text) || text[0] != '{' {
-		return nil
+func isObject(text string) bool { return strings.HasPrefix(text, "{") }
+func isList(text string) bool   { return strings.HasPrefix(text, "[") }
+
+// The functions below take only text that is known to be valid JSON.
+
+func unquote(text string) (_ string, isString bool) {
+	if !strings.HasPrefix(text, `"`) {
+		return "", false
 	}
-	return &object{members: (&parser{string(text)}).members()}
-}
-
-// parser reads text that is known to be valid, so it can treat commas and colons as spaces.
-type parser struct{ rest string }
-
-func (p *parser) peek() byte {
-	for c := p.rest[0]; c <= ' ' || c == ',' || c == ':'; c = p.rest[0] {
-		p.rest = p.rest[1:]
-	}
-	return p.rest[0]
-}
-
-func (p *parser) take(length int) string {
-	taken := p.rest[:length]
-	p.rest = p.rest[length:]
-	return taken
-}
-
-func (p *parser) form() any {
-	switch p.peek() {
-	case '"':
-		return p.text()
-	case '[':
-		var items []any
-		for p.take(1); p.peek() != ']'; {
-			items = append(items, p.form())
-		}
-		p.take(1)
-		return items
-	case '{':
-		return objectText(p.take(objectLength(p.rest)))
-	}
-	switch word := p.take(strings.IndexAny(p.rest, ",]} \t\r\n")); word {
-	case "null":
-		return nil
-	case "true", "false":
-		return word == "true"
-	default:
-		return json.Number(word)
-	}
-}
-
-func (p *parser) members() []member {
-	members := make([]member, 0, 2)
-	for p.take(1); p.peek() != '}'; {
-		name := p.text()
-		members = append(members, member{name, p.form()})
-	}
-	return members
-}
-
-func (p *parser) text() string {
-	quoted := p.take(stringLength(p.rest))
-	if !strings.Contains(quoted, `\`) {
-		return quoted[1 : len(quoted)-1]
+	if !strings.Contains(text, `\`) {
+		return text[1 : len(text)-1], true
 	}
 	var s string
-	_ = json.Unmarshal([]byte(quoted), &s) // It is valid.
-	return s
+	_ = json.Unmarshal([]byte(text), &s)
+	return s, true
 }
 
-// stringLength measures the string that the text begins with, with its quotes.
-func stringLength(text string) int {
-	i := 1
-	for ; text[i] != '"'; i++ {
-		if text[i] == '\\' {
-			i++
+// membersOf ranges over an object or a list. Empty text has no members.
+func membersOf(text string) iter.Seq[member] {
+	return func(yield func(member) bool) {
+		for rest := text[min(len(text), 1):]; ; {
+			var m member
+			m.text, rest = cutValue(rest)
+			if isObject(text) {
+				m.name, _ = unquote(m.text)
+				m.text, rest = cutValue(rest)
+			}
+			if m.text == "" || !yield(m) {
+				return
+			}
 		}
 	}
-	return i + 1
 }
 
-// objectLength measures the object that the text begins with.
-func objectLength(text string) int {
-	i := 1
-	for depth := 1; depth > 0; i++ {
+// cutValue takes the next value, if there is one before a closing bracket. It treats commas and colons as spaces.
+func cutValue(text string) (value, rest string) {
+	for text != "" && (text[0] <= ' ' || text[0] == ',' || text[0] == ':') {
+		text = text[1:]
+	}
+	length := valueLength(text)
+	return text[:length], text[length:]
+}
+
+func valueLength(text string) int {
+	if text == "" || text[0] != '"' && text[0] != '{' && text[0] != '[' {
+		return max(strings.IndexAny(text, ",]} \t\r\n"), 0)
+	}
+	for i, depth := 0, 0; ; i++ {
 		switch text[i] {
-		case '{':
+		case '{', '[':
 			depth++
-		case '}':
+		case '}', ']':
 			depth--
 		case '"':
-			i += stringLength(text[i:]) - 1
+			for i++; text[i] != '"'; i++ {
+				if text[i] == '\\' {
+					i++
+				}
+			}
+		}
+		if depth == 0 {
+			return i + 1
 		}
 	}
-	return i
 }

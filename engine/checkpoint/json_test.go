@@ -4,29 +4,33 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"strings"
 	"testing"
 	"unicode/utf8"
 )
 
-// plain gives a form as encoding/json would decode it.
-func plain(form any) any {
-	switch form := form.(type) {
-	case objectText:
-		return plain(parseObject([]byte(form)))
-	case *object:
-		members := map[string]any{}
-		for _, m := range form.members {
-			members[m.name] = plain(m.form)
+// decode gives a value as encoding/json would.
+func decode(text string) any {
+	members, items := map[string]any{}, []any{}
+	switch s, isString := unquote(text); {
+	case isString:
+		return s
+	case isObject(text):
+		for m := range membersOf(text) {
+			members[m.name] = decode(m.text)
 		}
 		return members
-	case []any:
-		items := []any{}
-		for _, item := range form {
-			items = append(items, plain(item))
+	case isList(text):
+		for m := range membersOf(text) {
+			items = append(items, decode(m.text))
 		}
 		return items
+	case text == "null":
+		return nil
+	case text == "true", text == "false":
+		return text == "true"
 	}
-	return form
+	return json.Number(text)
 }
 
 func FuzzJSONAgreesWithTheStandardLibrary(f *testing.F) {
@@ -37,18 +41,24 @@ func FuzzJSONAgreesWithTheStandardLibrary(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		parsed := parseObject(text)
 		var want map[string]any
 		decoder := json.NewDecoder(bytes.NewReader(text))
 		decoder.UseNumber()
 		if !json.Valid(text) || !utf8.Valid(text) || decoder.Decode(&want) != nil || want == nil {
 			return
 		}
-		if got := plain(parsed); !reflect.DeepEqual(got, want) {
+		object := string(bytes.TrimSpace(text))
+		if got := decode(object); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s was read as %v", text, got)
 		}
-		written := appendForm(nil, parsed)
-		if len(parsed.members) == len(want) && !reflect.DeepEqual(plain(parseObject(written)), want) { // No name is repeated.
+		r := New()
+		for m := range membersOf(object) {
+			r.set(m)
+		}
+		var out strings.Builder
+		r.writeJSON(&out)
+		written := out.String()
+		if !json.Valid([]byte(written)) || !reflect.DeepEqual(decode(written), want) {
 			t.Errorf("%s was written as %s", text, written)
 		}
 	})

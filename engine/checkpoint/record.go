@@ -1,9 +1,9 @@
 package checkpoint
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -23,7 +23,10 @@ import (
 // A restore must change nothing until all is known to be well, so it fills copies and leaves the rest to Later.
 type Record struct {
 	*file
-	fields *object
+	text    string // the JSON object that is being restored
+	members []member
+	// A list that is being saved has the JSON of its finished items here, each with its comma, and the others in members.
+	finished *bytes.Buffer
 }
 
 type file struct {
@@ -34,7 +37,7 @@ type file struct {
 	starting  bool
 	err       error
 	changes   []func()
-	scratch   []byte
+	spare     []*Record // that have been turned into text, to be used again
 }
 
 // Restoring reports whether the checkpoint is being read.
@@ -82,36 +85,64 @@ func Staged[T any](r *Record, variable *T, exchange func(*T)) {
 }
 
 // Has reports whether a field is there.
-func (r *Record) Has(name string) bool { return r.fields.get(name) != nil }
+func (r *Record) Has(name string) bool {
+	m := r.find(name)
+	return m.nested != nil || m.text != "" && m.text != "null"
+}
 
-// exchangeField exchanges a value through its JSON form, which is a J.
-func exchangeField[T, J any](r *Record, name string, value *T, zero bool, encode func(T) J, decode func(J) (T, bool)) {
+// find gives the zero member for a field that is not there.
+func (r *Record) find(name string) member {
+	const maxScannedBytes = 128 // A shorter object is quicker to read again for each field than to index.
+	if len(r.text) > maxScannedBytes {
+		r.members = slices.Collect(membersOf(r.text))
+		r.text = ""
+	}
+	for m := range membersOf(r.text) {
+		if m.name == name {
+			return m
+		}
+	}
+	for _, m := range r.members {
+		if m.name == name {
+			return m
+		}
+	}
+	return member{}
+}
+
+func (r *Record) set(field member) {
+	r.members = append(slices.DeleteFunc(r.members, func(m member) bool { return m.name == field.name }), field)
+}
+
+// exchangeField exchanges a value through its JSON text.
+func exchangeField[T any](r *Record, name string, value *T, zero bool, encode func(T) string, decode func(string) (T, bool)) {
 	if !r.restoring {
 		if !zero {
-			r.fields.set(name, encode(*value))
+			r.set(member{name: name, text: encode(*value)})
 		}
 		return
 	}
 	*value = *new(T)
-	form, valid := r.fields.get(name).(J)
-	if valid {
-		*value, valid = decode(form)
+	if text := r.find(name).text; text != "" && text != "null" {
+		var valid bool
+		*value, valid = decode(text)
+		r.Require(valid, name)
 	}
-	r.Require(valid || !r.Has(name), name)
 }
 
 // Bool exchanges a boolean.
 func (r *Record) Bool(name string, value *bool) {
-	exchangeField(r, name, value, !*value, func(b bool) bool { return b }, func(b bool) (bool, bool) { return b, true })
+	exchangeField(r, name, value, !*value, strconv.FormatBool, func(text string) (bool, bool) {
+		return text == "true", text == "true" || text == "false"
+	})
 }
 
 // Count exchanges an integer that is not negative.
 func (r *Record) Count(name string, value *int) {
-	exchangeField(r, name, value, *value == 0,
-		func(n int) json.Number { return json.Number(strconv.Itoa(n)) }, func(form json.Number) (int, bool) {
-			n, err := strconv.Atoi(string(form))
-			return max(n, 0), err == nil && n >= 0
-		})
+	exchangeField(r, name, value, *value == 0, strconv.Itoa, func(text string) (int, bool) {
+		n, err := strconv.Atoi(text)
+		return max(n, 0), err == nil && n >= 0
+	})
 }
 
 // Seed exchanges a number of 64 bits as text, which no reader of JSON will round.
@@ -137,36 +168,46 @@ func (r *Record) Number(name string, value *float64) {
 }
 
 // JSON has no NaN or infinity, so those are text that gives their bits.
-func encodeNumber(x float64) any {
+func encodeNumber(x float64) string {
 	if !numeric.Finite(x) {
-		return fmt.Sprintf("%016x", math.Float64bits(x))
+		return fmt.Sprintf(`"%016x"`, math.Float64bits(x))
 	}
-	return json.Number(strconv.FormatFloat(x, 'g', -1, 64))
+	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
-func decodeNumber(form any) (float64, bool) {
-	if text, isText := form.(string); isText {
-		bits, err := strconv.ParseUint(text, 16, 64)
+func decodeNumber(text string) (float64, bool) {
+	if digits, isString := unquote(text); isString {
+		bits, err := strconv.ParseUint(digits, 16, 64)
 		return math.Float64frombits(bits), err == nil
 	}
-	digits, _ := form.(json.Number)
-	x, err := digits.Float64()
+	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil
 }
 
 // Vec exchanges a vector.
 func (r *Record) Vec(name string, value *vec.Vec3) {
 	zero := math.Float64bits(value.X)|math.Float64bits(value.Y)|math.Float64bits(value.Z) == 0
-	encode := func(v vec.Vec3) []any { return []any{encodeNumber(v.X), encodeNumber(v.Y), encodeNumber(v.Z)} }
-	exchangeField(r, name, value, zero, encode, func(form []any) (v vec.Vec3, valid bool) {
-		valid = len(form) == 3
-		for axis := 0; valid && axis < 3; axis++ {
-			var x float64
-			x, valid = decodeNumber(form[axis])
-			v = v.With(axis, x)
+	exchangeField(r, name, value, zero, encodeVec, decodeVec)
+}
+
+func encodeVec(v vec.Vec3) string {
+	return "[" + encodeNumber(v.X) + "," + encodeNumber(v.Y) + "," + encodeNumber(v.Z) + "]"
+}
+
+func decodeVec(text string) (v vec.Vec3, valid bool) {
+	if !isList(text) {
+		return v, false
+	}
+	axis := 0
+	for item := range membersOf(text) {
+		x, isNumber := decodeNumber(item.text)
+		if !isNumber || axis == 3 {
+			return v, false
 		}
-		return v, valid
-	})
+		v = v.With(axis, x)
+		axis++
+	}
+	return v, axis == 3
 }
 
 // Text exchanges a string, which need not be UTF-8.
@@ -177,15 +218,19 @@ func (r *Record) Text(name string, value *string) {
 		*value = string(raw)
 		return
 	}
-	decode := func(s string) (string, bool) { return strings.Clone(s), true } // Else it would keep the whole file in memory.
-	exchangeField(r, name, value, *value == "", func(s string) string { return s }, decode)
+	exchangeField(r, name, value, *value == "", quote, func(text string) (string, bool) {
+		s, isString := unquote(text)
+		return strings.Clone(s), isString // Else it would keep the whole file in memory.
+	})
 }
 
 // Bytes exchanges raw bytes.
 func (r *Record) Bytes(name string, value *[]byte) {
-	exchangeField(r, name, value, len(*value) == 0, base64.StdEncoding.EncodeToString, func(form string) ([]byte, bool) {
-		raw, err := base64.StdEncoding.DecodeString(form)
-		return raw, err == nil
+	encode := func(raw []byte) string { return `"` + base64.StdEncoding.EncodeToString(raw) + `"` }
+	exchangeField(r, name, value, len(*value) == 0, encode, func(text string) ([]byte, bool) {
+		digits, isString := unquote(text)
+		raw, err := base64.StdEncoding.DecodeString(digits)
+		return raw, isString && err == nil
 	})
 }
 
@@ -216,48 +261,85 @@ func Choice[T ~int | ~uint8](r *Record, name string, value *T, names ...string) 
 // Child is the record in a field.
 func (r *Record) Child(name string) *Record {
 	if r.restoring {
-		return r.child(name, r.fields.get(name))
+		return r.child(name, r.find(name).text)
 	}
-	child := &Record{r.file, &object{}}
-	r.fields.set(name, child.fields)
+	child := r.newRecord()
+	r.set(member{name: name, nested: child})
 	return child
 }
 
-func (r *Record) child(name string, form any) *Record {
-	text, valid := form.(objectText)
-	r.Require(valid || form == nil, name)
-	return &Record{r.file, &object{text: text}}
+func (r *Record) child(name, text string) *Record {
+	if !isObject(text) {
+		r.Require(text == "" || text == "null", name)
+		text = ""
+	}
+	return &Record{file: r.file, text: text}
 }
 
-// Append adds a record to the list in a field. It is for saving.
+// Append adds a record to the list in a field, for saving. The earlier ones become text, and must not be used again.
 func (r *Record) Append(name string) *Record {
-	list, _ := r.fields.get(name).([]any)
-	item := &Record{r.file, &object{}}
-	r.fields.set(name, append(list, item.fields))
+	list := r.list(name)
+	for _, item := range list.members {
+		item.nested.writeJSON(list.finished)
+		list.finished.WriteByte(',')
+		item.nested.recycle()
+	}
+	list.members = list.members[:0]
+	return list.addItem()
+}
+
+// AppendFilled is Append with a function that fills the record.
+func (r *Record) AppendFilled(name string, fill func(*Record)) { fill(r.Append(name)) }
+
+func (r *Record) list(name string) *Record {
+	list := r.find(name).nested
+	if list == nil {
+		list = r.Child(name)
+		list.finished = new(bytes.Buffer)
+	}
+	return list
+}
+
+func (r *Record) addItem() *Record {
+	item := r.newRecord()
+	r.members = append(r.members, member{nested: item})
 	return item
 }
 
-// AppendFilled is Append for a record that fill completes at once, which then takes far less memory.
-func (r *Record) AppendFilled(name string, fill func(*Record)) {
-	item := &Record{r.file, &object{}}
-	fill(item)
-	list, _ := r.fields.get(name).([]any)
-	r.scratch = appendForm(r.scratch[:0], item.fields)
-	r.fields.set(name, append(list, objectText(r.scratch)))
+func (f *file) newRecord() *Record {
+	if len(f.spare) == 0 {
+		return &Record{file: f}
+	}
+	r := f.spare[len(f.spare)-1]
+	f.spare = f.spare[:len(f.spare)-1]
+	return r
+}
+
+func (r *Record) recycle() {
+	for _, m := range r.members {
+		if m.nested != nil {
+			m.nested.recycle()
+		}
+	}
+	*r = Record{file: r.file, members: r.members[:0]}
+	r.spare = append(r.spare, r)
 }
 
 // Children is the list of records in a field: count new ones in saving, and in restoring as many as there are.
 func (r *Record) Children(name string, count int) (items []*Record) {
 	if !r.restoring {
 		for range count {
-			items = append(items, r.Append(name))
+			items = append(items, r.list(name).addItem())
 		}
 		return items
 	}
-	list, valid := r.fields.get(name).([]any)
-	r.Require(valid || !r.Has(name), name)
-	for _, form := range list {
-		items = append(items, r.child(name, form))
+	list := r.find(name).text
+	if !isList(list) {
+		r.Require(!r.Has(name), name)
+		return nil
+	}
+	for item := range membersOf(list) {
+		items = append(items, r.child(name, item.text))
 	}
 	return items
 }

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"compress/flate"
 	"encoding/json"
 	"fmt"
@@ -11,35 +12,39 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/engine/vec"
 )
 
 // Start describes how a run began, part by part. It is never restored, only compared, to find what a script has changed.
 type Start struct {
 	*file
-	labels []string
-	parts  map[string]objectText // by label
+	labels  []string
+	parts   map[string]string // by label
+	scratch bytes.Buffer
 }
 
 // A Change is a starting setting that differs from the saved one. Was and Now are empty if the values cannot be put briefly.
 type Change struct{ Setting, Was, Now string }
 
 // NewStart is an empty description.
-func NewStart() *Start { return &Start{file: &file{starting: true}, parts: map[string]objectText{}} }
+func NewStart() *Start { return &Start{file: &file{starting: true}, parts: map[string]string{}} }
 
 // Starting reports whether the record is part of a Start, and so wants the values with which the run began.
 func (f *file) Starting() bool { return f.starting }
 
 // Add describes a part. Its label and the names of its fields are stored, and shown to the user; either may be empty.
 func (s *Start) Add(label string, describe func(*Record)) {
-	r := &Record{s.file, &object{}}
+	r := s.newRecord()
 	describe(r)
-	s.scratch = appendForm(s.scratch[:0], r.fields)
+	s.scratch.Reset()
+	r.writeJSON(&s.scratch)
+	r.recycle()
 	s.labels = append(s.labels, label)
-	s.parts[label] = objectText(s.scratch)
+	s.parts[label] = s.scratch.String()
 }
 
 // Inherited is the saved parts of a Start that differ from the script's, by label. A restored run still began with them.
-type Inherited map[string]objectText
+type Inherited map[string]string
 
 // Save puts the description in a field, as compressed lines of a quoted label and an object.
 func (s *Start) Save(r *Record, name string, inherited Inherited) {
@@ -51,8 +56,7 @@ func (s *Start) Save(r *Record, name string, inherited Inherited) {
 			part = s.parts[label]
 		}
 		if part != "" {
-			s.scratch = append(append(strconv.AppendQuote(s.scratch[:0], label), part...), '\n')
-			_, _ = packer.Write(s.scratch)
+			fmt.Fprintf(packer, "%q%s\n", label, part)
 		}
 	}
 	r.Fail(packer.Close())
@@ -71,52 +75,53 @@ func (s *Start) Compare(r *Record, name string) (changes []Change, inherited Inh
 		if was == now {
 			continue
 		}
-		inherited[label] = objectText(strings.Clone(string(was)))
+		inherited[label] = strings.Clone(was)
 		if was == "" {
 			changes = append(changes, Change{Setting: label})
 			continue
 		}
-		fields := parseObject([]byte(was))
-		r.Require(fields != nil, name)
+		r.Require(isObject(was) && json.Valid([]byte(was)), name)
 		if r.Err() != nil {
 			return nil, nil
 		}
-		changes = appendChanges(changes, label, "", fields, parseObject([]byte(now)))
+		changes = appendChanges(changes, label, "", was, now)
 	}
 	return changes, inherited
 }
 
-func readStart(r *Record, name string) map[string]objectText {
+func readStart(r *Record, name string) map[string]string {
 	var packed []byte
 	r.Bytes(name, &packed)
 	var text strings.Builder
 	_, err := io.Copy(&text, io.LimitReader(flate.NewReader(bytes.NewReader(packed)), maxBytes))
 	r.Require(err == nil, name)
-	parts := map[string]objectText{}
+	parts := map[string]string{}
 	for line := range strings.Lines(text.String()) {
 		quoted, err := strconv.QuotedPrefix(line)
 		r.Require(err == nil, name)
 		label, _ := strconv.Unquote(quoted)
-		parts[label] = objectText(strings.TrimSpace(line[len(quoted):]))
+		parts[label] = strings.TrimSpace(line[len(quoted):])
 	}
 	return parts
 }
 
 // appendChanges compares two objects of a part. The names of their fields follow the prefix.
-func appendChanges(changes []Change, label, prefix string, saved, own *object) []Change {
+func appendChanges(changes []Change, label, prefix, savedObject, ownObject string) []Change {
+	saved, own := Record{text: savedObject}, Record{text: ownObject}
 	var names []string
-	for _, m := range slices.Concat(saved.members, own.members) {
-		names = append(names, m.name)
+	for _, object := range []string{savedObject, ownObject} {
+		for m := range membersOf(object) {
+			names = append(names, m.name)
+		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		was, now := saved.get(name), own.get(name)
-		if bytes.Equal(appendForm(nil, was), appendForm(nil, now)) {
+		was, now := saved.find(name).text, own.find(name).text
+		if was == now {
 			continue
 		}
-		wasObject, nested := was.(objectText)
-		if nowObject, alsoNested := now.(objectText); nested && alsoNested {
-			changes = appendChanges(changes, label, prefix+name+".", parseObject([]byte(wasObject)), parseObject([]byte(nowObject)))
+		if isObject(was) && isObject(now) {
+			changes = appendChanges(changes, label, prefix+name+".", was, now)
 			continue
 		}
 		change := Change{Setting: prefix + name + label, Was: describeValue(was, now), Now: describeValue(now, was)}
@@ -134,34 +139,25 @@ func appendChanges(changes []Change, label, prefix string, saved, own *object) [
 }
 
 // describeValue writes a value for a message, or gives "". A field that is left out is the zero of the other's type.
-func describeValue(form, other any) string {
-	if form == nil {
-		switch other.(type) {
-		case bool:
-			return "false"
-		case json.Number:
-			return "0"
-		case []any:
-			return "vec(0, 0, 0)"
-		}
+func describeValue(text, other string) string {
+	x, isNumber := decodeNumber(cmp.Or(text, other))
+	v, isVec := decodeVec(cmp.Or(text, other))
+	s, isString := unquote(cmp.Or(text, other))
+	if text == "" {
+		x = 0
+		v = vec.Vec3{}
 	}
-	if x, isNumber := decodeNumber(form); isNumber && (!numeric.Finite(x) || isJSONNumber(form)) {
+	switch {
+	case text == "true":
+		return "true"
+	case other == "true" && text == "":
+		return "false"
+	case isVec:
+		return fmt.Sprintf("vec(%v, %v, %v)", v.X+0, v.Y+0, v.Z+0)
+	case isNumber && (!isString || !numeric.Finite(x)):
 		return fmt.Sprint(x + 0)
-	}
-	switch form := form.(type) {
-	case bool:
-		return strconv.FormatBool(form)
-	case string:
-		return fmt.Sprintf("%.60q", form)
-	case []any:
-		if len(form) == 3 && isJSONNumber(form[0]) {
-			return fmt.Sprintf("vec(%s, %s, %s)", describeValue(form[0], nil), describeValue(form[1], nil), describeValue(form[2], nil))
-		}
+	case isString && text != "":
+		return fmt.Sprintf("%.60q", s)
 	}
 	return ""
-}
-
-func isJSONNumber(form any) bool {
-	_, is := form.(json.Number)
-	return is
 }
