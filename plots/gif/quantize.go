@@ -1,8 +1,6 @@
 package gif
 
-import (
-	"math"
-)
+import "math"
 
 // quantizer chooses a palette for each picture of an animation. Colours that agree in the top six bits of each
 // channel share a bin, which keeps for good the first colour put in it, so that a colour looks the same in every picture.

@@ -27,7 +27,7 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 	if math.IsNaN(radius) || !r.area.Frame.Expand(2*max(radius, dot)+20).Contains(center) {
 		return
 	}
-	heading := r.vectorToScreen(at, body.Heading.unit().scale(r.projection.bounds.size().maxAbs()))
+	heading := r.vectorToScreen(at, body.Heading.Unit().scale(r.projection.bounds.size().maxAbs()))
 	if length := heading.Len(); length > 0 && !r.inTerminal() {
 		heading = heading.Scale(1 / length)
 		if radius <= dot {
@@ -52,9 +52,9 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 func (r *renderer) drawArrowhead(center, nose geom.Point, rgba color.NRGBA) {
 	tail, wing := center.Sub(nose.Scale(0.7)), geom.Pt(-nose.Y, nose.X).Scale(0.6)
 	tip, notch := center.Add(nose), center.Sub(nose.Scale(0.3))
-	r.fill([]geom.Point{tip, tail.Add(wing), notch, tail.Sub(wing)}, rgba)
+	r.area.FillClipped([]geom.Point{tip, tail.Add(wing), notch, tail.Sub(wing)}, rgba)
 	if nose.Len() > 6 {
-		r.fill([]geom.Point{tip, tail.Add(wing), notch}, lighten(rgba, -0.25))
+		r.area.FillClipped([]geom.Point{tip, tail.Add(wing), notch}, lighten(rgba, -0.25))
 	}
 }
 
@@ -100,7 +100,7 @@ func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 }
 
 func (r *renderer) drawHollow(outline []geom.Point, rgba color.NRGBA) {
-	r.fill(outline, theme.Fade(rgba, hollowAlpha))
+	r.area.FillClipped(outline, theme.Fade(rgba, hollowAlpha))
 	edge := r.pen(rgba, 1.2)
 	edge.Dash = plots.Dashed
 	r.strokeLine(outline, edge)
@@ -117,7 +117,7 @@ func (r *renderer) visibleFaces(box *Body, at Vector) (faces []face) {
 		axis, sign := side/2, float64(side%2*2-1)
 		half := func(axis int) Vector { return box.alongAxis(axis%3, box.Size.at(axis%3)/2) }
 		middle, u, v := at.add(half(axis).scale(sign)), half(axis+1), half(axis+2)
-		if plane := (Plane{middle, box.alongAxis(axis, sign).unit()}); r.faces(plane) {
+		if plane := (Plane{middle, box.alongAxis(axis, sign).Unit()}); r.faces(plane) {
 			first := middle.add(u).add(v)
 			faces = append(faces, face{plane, []Vector{first, middle.sub(u).add(v), middle.sub(u).sub(v), middle.add(u).sub(v), first}})
 		}
@@ -140,7 +140,7 @@ func (r *renderer) drawBox(body *Body, at Vector, rgba color.NRGBA) {
 		if r.perspective {
 			light = brightness(Vector{face.Normal.dot(r.right), face.Normal.dot(r.up), face.Normal.dot(r.back)})
 		}
-		r.fill(outline, lighten(rgba, light))
+		r.area.FillClipped(outline, lighten(rgba, light))
 		r.strokeLine(outline, r.pen(lighten(rgba, -0.4), 1))
 	}
 }
@@ -174,6 +174,6 @@ func (r *renderer) drawShadows(floor Plane) {
 		for _, spot := range geom.ConvexHull(spots) {
 			outline = append(outline, floor.project(Vector{}.with(level[0], spot.X).with(level[1], spot.Y)))
 		}
-		r.fill(r.allToScreen(r.clip.clipPolygon(outline)), theme.Fade(theme.Text, 0.16))
+		r.area.FillClipped(r.allToScreen(r.clip.clipPolygon(outline)), theme.Fade(theme.Text, 0.16))
 	}
 }

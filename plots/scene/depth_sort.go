@@ -145,7 +145,7 @@ func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
 	}
 	offset, widest, parting := q.at.sub(block.Center), math.Inf(-1), Plane{}
 	try := func(normal Vector) {
-		normal = normal.unit()
+		normal = normal.Unit()
 		if normal.dot(offset) < 0 {
 			normal = normal.scale(-1)
 		}
@@ -156,7 +156,7 @@ func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
 	}
 	outside := offset // from the box's nearest point
 	for i := range 3 {
-		axis, half := block.alongAxis(i, 1).unit(), block.Size.at(i)/2
+		axis, half := block.alongAxis(i, 1).Unit(), block.Size.at(i)/2
 		outside = outside.sub(axis.scale(geom.Clamp(offset.dot(axis), -half, half)))
 		try(axis)
 		try(q.body.alongAxis(i, 1))

@@ -1,8 +1,6 @@
 package scene
 
-import (
-	"github.com/simsh/simsh/plots"
-)
+import "github.com/simsh/simsh/plots"
 
 // View is how a scene is looked at. The zero value is flat for a flat scene, and otherwise View3D.
 type View string

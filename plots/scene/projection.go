@@ -77,7 +77,7 @@ func (p *layer) Fit(a *coord.Area, e *coord.Extent, xLabel, yLabel string, grid 
 
 func (l *projection) lookFrom(from Vector) {
 	sky, east := unitAlong(l.upAxis), unitAlong(0)
-	l.back = from.unit()
+	l.back = from.Unit()
 	if from == (Vector{}) {
 		elevation := defaultElevation
 		if size := l.bounds.size(); size.at(l.upAxis) < 0.4*size.maxAbs() {
@@ -86,7 +86,7 @@ func (l *projection) lookFrom(from Vector) {
 		level := east.scale(math.Sin(defaultAzimuth)).add(east.cross(sky).scale(math.Cos(defaultAzimuth)))
 		l.back = level.scale(math.Cos(elevation)).add(sky.scale(math.Sin(elevation)))
 	}
-	l.right = cmp.Or(sky.cross(l.back).unit(), east)
+	l.right = cmp.Or(sky.cross(l.back).Unit(), east)
 	l.up = l.back.cross(l.right)
 }
 

@@ -146,8 +146,6 @@ func (r *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
 	return lines
 }
 
-func (r *renderer) fill(polygon []geom.Point, rgba color.NRGBA) { r.area.FillClipped(polygon, rgba) }
-
 // drawOverlay draws what lies over the bodies: primitives, velocities and names.
 func (r *renderer) drawOverlay() {
 	r.eachPrimitive(true, r.drawPrimitive)

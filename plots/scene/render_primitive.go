@@ -39,7 +39,7 @@ func (r *renderer) drawPrimitive(p *Primitive) {
 			coord.DrawArrows(r.area, [][2]geom.Point{{r.toScreen(tail), r.toScreen(tip)}}, pen)
 		}
 	case Polygon:
-		r.fill(r.allToScreen(r.clip.clipPolygon(p.Points)), style.Color)
+		r.area.FillClipped(r.allToScreen(r.clip.clipPolygon(p.Points)), style.Color)
 	case Marker:
 		r.area.Mark(r.visible(p.Points), style.Marker, style.Size*r.area.Unit, style.Color)
 	case Text:

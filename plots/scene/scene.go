@@ -2,9 +2,7 @@
 // Package web draws the same scenes in a browser.
 package scene
 
-import (
-	"image/color"
-)
+import "image/color"
 
 // Scene is one moment of some bodies in space, as plain data. A Layout draws it.
 type Scene struct {

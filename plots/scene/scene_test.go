@@ -251,7 +251,7 @@ func randomScene(random *rand.Rand) (Scene, Options) {
 		scene.AddAnchor(vector())
 		kind := []Kind{Line, Arrow, Polygon, Marker, Text}[i]
 		scene.Add(kind, Style{Color: pureRed, Width: 2, Size: 9, Overlay: random.IntN(2) == 0}, vector(), vector(), vector())
-		scene.Planes = append(scene.Planes[:0], Plane{vector(), vector().unit()})
+		scene.Planes = append(scene.Planes[:0], Plane{vector(), vector().Unit()})
 	}
 	return scene, Options{View: Views()[min(random.IntN(6), 3)], Arrows: true,
 		Camera: Camera{From: vector(), Zoom: float64(random.IntN(3) * 20)}}

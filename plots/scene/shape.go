@@ -78,7 +78,7 @@ func (b *Body) contains(v Vector) bool {
 		return v.length() < b.Radius
 	}
 	within := func(axis int) bool {
-		return math.Abs(v.dot(b.alongAxis(axis, 1).unit())) < b.alongAxis(axis, b.Size.at(axis)/2).length()
+		return math.Abs(v.dot(b.alongAxis(axis, 1).Unit())) < b.alongAxis(axis, b.Size.at(axis)/2).length()
 	}
 	return within(0) && within(1) && within(2)
 }

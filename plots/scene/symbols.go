@@ -30,10 +30,10 @@ func (s *Scene) AddRope(from, to Vector, length float64) {
 	const taut = 0.9999 // of the length, which allows for round-off
 	style := Style{Color: ropeColor, Width: 1.7, Shrinks: true}
 	points := []Vector{from, to}
-	if slack := to.sub(from).length() < taut*length; slack && s.Down == (Vector{}) {
+	if slack := to.Distance(from) < taut*length; slack && s.Down == (Vector{}) {
 		style.Dash = plots.Dashed
 	} else if slack {
-		points = sag(from, to, length, s.Down.unit())
+		points = sag(from, to, length, s.Down.Unit())
 	}
 	s.Add(Line, style, points...)
 }
@@ -49,7 +49,7 @@ func sag(from, to Vector, length float64, down Vector) []Vector {
 		for i := range points {
 			share := float64(i) / segments
 			points[i] = from.lerp(to, share).add(down.scale(4 * depth * share * (1 - share)))
-			total += points[i].sub(points[max(i-1, 0)]).length()
+			total += points[i].Distance(points[max(i-1, 0)])
 		}
 		if total < length {
 			low = depth

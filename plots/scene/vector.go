@@ -21,8 +21,11 @@ func (v Vector) cross(w Vector) Vector {
 	return Vector{v.Y*w.Z - v.Z*w.Y, v.Z*w.X - v.X*w.Z, v.X*w.Y - v.Y*w.X}
 }
 
-// unit leaves the zero vector as it is.
-func (v Vector) unit() Vector {
+// Distance is the length of v − w.
+func (v Vector) Distance(w Vector) float64 { return v.sub(w).length() }
+
+// Unit has length 1, but leaves the zero vector as it is.
+func (v Vector) Unit() Vector {
 	if length := v.length(); length > 0 {
 		return Vector{v.X / length, v.Y / length, v.Z / length}
 	}

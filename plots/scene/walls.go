@@ -35,7 +35,7 @@ func (r *renderer) drawSection(plane Plane, seam bool) {
 	if normal.length() < 1e-6 {
 		return
 	}
-	depth, normal := plane.distance(center)/normal.length(), normal.unit()
+	depth, normal := plane.distance(center)/normal.length(), normal.Unit()
 	reach := math.Abs(a.X.High-a.X.Low) + math.Abs(a.Y.High-a.Y.Low)
 	foot, along, under := center.sub(normal.scale(depth)), normal.cross(r.back).scale(reach), normal.scale(reach+math.Abs(depth))
 	outline := r.allToScreen([]Vector{foot.sub(along), foot.add(along), foot.add(along).sub(under), foot.sub(along).sub(under)})
@@ -46,7 +46,7 @@ func (r *renderer) drawSection(plane Plane, seam bool) {
 	if seam {
 		edge.Dash = plots.Dashed
 	} else {
-		r.fill(outline, theme.Fade(theme.Frame, 0.22))
+		r.area.FillClipped(outline, theme.Fade(theme.Frame, 0.22))
 	}
 	r.strokeLine(outline[:2], edge)
 }
@@ -57,7 +57,7 @@ func (r *renderer) outlineOf(plane Plane) []Vector {
 	if u.length() < 0.5 {
 		u = plane.Normal.cross(unitAlong(1))
 	}
-	u = u.unit().scale(2 * r.diagonal)
+	u = u.Unit().scale(2 * r.diagonal)
 	v, middle := plane.Normal.cross(u), plane.project(r.center)
 	outline := r.clip.clipPolygon([]Vector{middle.add(u), middle.add(v), middle.sub(u), middle.sub(v)})
 	return append(outline, outline[:min(len(outline), 1)]...)
@@ -116,9 +116,9 @@ func (r *renderer) drawFarSides() {
 			continue
 		}
 		if side == floor {
-			r.fill(r.allToScreen(outline), theme.RGB(floorColor))
+			r.area.FillClipped(r.allToScreen(outline), theme.RGB(floorColor))
 		} else if r.bounded(n / 2) {
-			r.fill(r.allToScreen(outline), theme.RGB(wallColor))
+			r.area.FillClipped(r.allToScreen(outline), theme.RGB(wallColor))
 		}
 		for _, axis := range [2]int{(n/2 + 1) % 3, (n/2 + 2) % 3} {
 			other := 3 - axis - n/2
@@ -154,7 +154,7 @@ func (r *renderer) drawFarSides() {
 func (r *renderer) drawPlane(plane Plane, alpha float64) {
 	outline := r.outlineOf(plane)
 	if !r.inTerminal() {
-		r.fill(r.allToScreen(outline), theme.Fade(theme.Frame, alpha))
+		r.area.FillClipped(r.allToScreen(outline), theme.Fade(theme.Frame, alpha))
 	}
 	r.strokeLine(r.allToScreen(outline), r.pen(theme.Frame, 1.2))
 }

@@ -33,13 +33,13 @@ type Controls struct {
 	// Scripted says that a script's own run is in progress, and Rerun that there is a script to run again.
 	Scripted bool `json:"scripted"`
 	Rerun    bool `json:"rerun"`
-	// Speed is the viewer's choice, and Hurried says that a long run is going faster still.
-	Speed   float64 `json:"speed"`
-	Hurried bool    `json:"hurried"`
-	// Pointed says that the script follows the pointer, so the picture must not move under it.
-	Pointed  bool      `json:"pointed"`
-	Sliders  []Slider  `json:"sliders"`
-	Selected *Selected `json:"selected,omitempty"`
+	// Speed is the viewer's choice, and FastForward says that a long run is going faster still.
+	Speed       float64 `json:"speed"`
+	FastForward bool    `json:"fastForward"`
+	// FollowsPointer says that the script follows the pointer, so the picture must not move under it.
+	FollowsPointer bool      `json:"followsPointer"`
+	Sliders        []Slider  `json:"sliders"`
+	Selected       *Selected `json:"selected,omitempty"`
 }
 
 // Slider is a script's parameter that has a range.

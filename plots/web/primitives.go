@@ -1,8 +1,6 @@
 package web
 
 import (
-	"math"
-
 	"github.com/simsh/simsh/plots/internal/surface"
 	"github.com/simsh/simsh/plots/scene"
 )
@@ -38,7 +36,7 @@ func (w *World) packPrimitives(p *packer, origin triple) object {
 		var previous scene.Vector
 		for n, v := range primitive.Points {
 			inner := primitive.Kind == scene.Line && n > 0 && n < len(primitive.Points)-1
-			if inner && distance(v, previous) < spacing {
+			if inner && v.Distance(previous) < spacing {
 				continue
 			}
 			points = appendFrom(points, origin, v)
@@ -64,10 +62,8 @@ func (w *World) pointSpacing() float64 {
 	if count <= maxExactPoints {
 		return 0
 	}
-	return distance(w.Viewport.Min, w.Viewport.Max) / 150
+	return w.Viewport.Min.Distance(w.Viewport.Max) / 150
 }
-
-func distance(a, b scene.Vector) float64 { return math.Hypot(math.Hypot(a.X-b.X, a.Y-b.Y), a.Z-b.Z) }
 
 // packStyle spells out markers, dashes and decorations, so that the page needs no definitions of its own.
 func packStyle(kind scene.Kind, style scene.Style, manyDetails bool) object {

@@ -62,14 +62,6 @@ func appendShares(values []int16, v scene.Vector) []int16 {
 	return values
 }
 
-func unit(v scene.Vector) scene.Vector {
-	length := math.Sqrt(v.X*v.X + v.Y*v.Y + v.Z*v.Z)
-	if length == 0 {
-		return v
-	}
-	return scene.Vector{X: v.X / length, Y: v.Y / length, Z: v.Z / length}
-}
-
 // column is one property of every body, or empty if no body has it.
 func column[T int16 | float32](p *packer, bodies []scene.Body, add func([]T, *scene.Body) []T) object {
 	var values []T
@@ -114,7 +106,7 @@ func (w *World) pack(p *packer) (object, error) {
 		"trails": block(p, trails), "trailPieces": block(p, pieces), "trailSpans": block(p, w.TrailSpans),
 		"planes": planes, "walls": block(p, flatten(sc.Min, sc.Max)), "wraps": sc.Wraps,
 		"bounds": [2]triple{tripleOf(viewport.Min), tripleOf(viewport.Max)}, "view": viewport.View, "upAxis": viewport.UpAxis,
-		"from": tripleOf(unit(viewport.Camera.From)), "zoom": viewport.Camera.Zoom,
+		"from": tripleOf(viewport.Camera.From.Unit()), "zoom": viewport.Camera.Zoom,
 		"axisNames": viewport.AxisNames, "labelled": viewport.Labelled, "legend": legend,
 		"arrowTime": viewport.ArrowTime, "velocityStyle": packStyle(scene.Arrow, viewport.VelocityStyle, false),
 		"dotRadius": viewport.DotRadius, "trailWidth": viewport.TrailWidth,
@@ -127,7 +119,7 @@ func flatten(a, b scene.Vector) []float64 { return []float64{a.X, a.Y, a.Z, b.X,
 func (w *World) packBodies(p *packer, origin triple) (object, error) {
 	bodies := w.Scene.Bodies
 	ids := make([]uint32, len(bodies))
-	looks := make([]uint8, 0, 4*len(bodies))
+	appearance := make([]uint8, 0, 4*len(bodies))
 	centers := make([]float32, 0, 3*len(bodies))
 	names := map[int]string{}
 	lightest, heaviest := math.Inf(1), 0.0
@@ -139,7 +131,7 @@ func (w *World) packBodies(p *packer, origin triple) (object, error) {
 		flags := bitIf(body.Hollow, hollowBit) | bitIf(body.Fades, fadesBit) | bitIf(body.Fixed, fixedBit)
 		ids[i] = uint32(body.ID)
 		centers = appendFrom(centers, origin, body.Center)
-		looks = append(looks, body.Color.R, body.Color.G, body.Color.B, uint8(body.Shape)<<flagBits|flags)
+		appearance = append(appearance, body.Color.R, body.Color.G, body.Color.B, uint8(body.Shape)<<flagBits|flags)
 		if body.Name != "" && len(names) < maxNames {
 			names[i] = body.Name
 		}
@@ -158,15 +150,15 @@ func (w *World) packBodies(p *packer, origin triple) (object, error) {
 		shapeNames = append(shapeNames, shape.String())
 	}
 	return object{
-		"ids": block(p, ids), "centers": block(p, centers), "looks": block(p, looks), "weights": block(p, weights), "names": names,
+		"ids": block(p, ids), "centers": block(p, centers), "appearance": block(p, appearance), "weights": block(p, weights), "names": names,
 		"shapeNames": shapeNames,
 		"sizes":      column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Dimensions()) }),
 		"velocities": column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Velocity) }),
-		"turns": column(p, bodies, func(values []int16, b *scene.Body) []int16 {
+		"axes": column(p, bodies, func(values []int16, b *scene.Body) []int16 {
 			return appendShares(appendShares(values, b.Axes[0]), b.Axes[1])
 		}),
 		"dents":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Dent) }),
-		"headings": column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, unit(b.Heading)) }),
+		"headings": column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Heading.Unit()) }),
 	}, nil
 }
 

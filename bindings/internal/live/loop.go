@@ -236,8 +236,8 @@ func (l *Loop) sendFrame() {
 	began := time.Now()
 	frame := l.render()
 	frame.Controls = &web.Controls{
-		Playing: l.moving(), Scripted: l.scripted(), Speed: l.speed, Hurried: l.fastForward() > 1,
-		Pointed: l.Pointer.read, Sliders: l.Sliders(), Selected: describeBody(l.body(l.drag.selected)),
+		Playing: l.moving(), Scripted: l.scripted(), Speed: l.speed, FastForward: l.fastForward() > 1,
+		FollowsPointer: l.Pointer.read, Sliders: l.Sliders(), Selected: describeBody(l.body(l.drag.selected)),
 	}
 	l.Page.Show(frame)
 	l.changed = false

@@ -1,8 +1,6 @@
 package coord
 
-import (
-	"github.com/simsh/simsh/plots/internal/geom"
-)
+import "github.com/simsh/simsh/plots/internal/geom"
 
 // Backdrop is a layer that another package draws, under the data.
 type Backdrop interface {

@@ -1,8 +1,6 @@
 package geom
 
-import (
-	"math"
-)
+import "math"
 
 // edge is one side of a box, as the half-plane that holds the box.
 type edge struct {

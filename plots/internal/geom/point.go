@@ -1,9 +1,7 @@
 // Package geom is plane geometry in the pixels of a drawing surface.
 package geom
 
-import (
-	"math"
-)
+import "math"
 
 // Point is a place on a surface, in pixels, with y downwards.
 type Point struct{ X, Y float64 }

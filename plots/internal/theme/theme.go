@@ -1,9 +1,7 @@
 // Package theme holds the colours and sizes that figures and scenes share.
 package theme
 
-import (
-	"image/color"
-)
+import "image/color"
 
 // RGB returns the opaque colour 0xRRGGBB.
 func RGB(value uint32) color.NRGBA {

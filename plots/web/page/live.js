@@ -40,11 +40,11 @@ function showControls(frame) {
   for (const id of ["play", "step", "reset"]) byId(id).toggleAttribute("disabled", !modelled);
   document.body.classList.toggle("empty", !modelled);
   if (!controls) return setText(byId("state"), "working…");
-  const { scripted, hurried } = controls;
+  const { scripted, fastForward } = controls;
   ({ playing } = controls);
   if (controls.speed !== speed) speedMenu.value = String(speed = controls.speed);
   setText(byId("play"), playing ? "Pause" : "Play");
-  const running = hurried ? "fast-forward" : scripted ? "running the script" : "playing";
+  const running = fastForward ? "fast-forward" : scripted ? "running the script" : "playing";
   setText(byId("state"), playing ? running : modelled ? "paused" : "no model has run");
   byId("skip").hidden = !scripted;
   byId("rerun").hidden = !controls.rerun;

@@ -1,4 +1,4 @@
-// Draws a world's primitives: lines, arrows, polygons, markers and text. Their looks all come with the frame.
+// Draws a world's primitives: lines, arrows, polygons, markers and text. Their styles all come with the frame.
 
 import { fail, typeSize } from "./dom.js";
 import { css, onDark, theme } from "./theme.js";

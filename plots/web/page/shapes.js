@@ -18,7 +18,7 @@ const largestCoarse = 12;
  * @property {(size: Vector) => Vector} halves the mesh's scale along each of its axes
  * @property {(size: Vector) => number} straight how far each half of the mesh is moved along y, in radii
  * @property {(radius: number) => string} mesh for a radius in pixels
- * @property {(turns: boolean) => number} marking
+ * @property {(rotates: boolean) => number} marking
  */
 
 /** @type {Shape} */
@@ -33,7 +33,7 @@ const capsule = {
 /** By the names that Go gives them. @type {Record<string, Shape | undefined>} */
 export const shapes = {
   point: capsule, // which has no size, and so is always a dot
-  sphere: { ...capsule, marking: turns => turns ? Marking.seams : Marking.none },
+  sphere: { ...capsule, marking: rotates => rotates ? Marking.seams : Marking.none },
   capsule,
   box: {
     reach: size => Math.max(...size),

@@ -13,7 +13,7 @@ export function drawTrails(batches, world, colorOf, width) {
   for (let i = 0; i < pieces.length; i += 2) totals.set(pieces[i], (totals.get(pieces[i]) ?? 0) + pieces[i + 1]);
   for (let i = 0, start = 0; i < pieces.length; start += pieces[i + 1], i += 2) {
     const body = pieces[i], count = pieces[i + 1], before = passed.get(body) ?? 0, total = totals.get(body);
-    const color = colorOf(body), fades = world.looks[4 * body + 3] & Flag.fades;
+    const color = colorOf(body), fades = world.appearance[4 * body + 3] & Flag.fades;
     let from = camera.toView(placeAt(world, world.trails, start));
     for (let n = 1; n < count; n++) {
       const to = camera.toView(placeAt(world, world.trails, start + n));

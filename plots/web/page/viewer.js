@@ -75,7 +75,7 @@ export class Viewer {
     this.plot = undefined;
     if (world) {
       Object.assign(camera, { width: this.canvas.clientWidth || 1, height: this.canvas.clientHeight || 1 });
-      const still = this.holding || frame.controls?.pointed && this.canvas.matches(":hover");
+      const still = this.holding || frame.controls?.followsPointer && this.canvas.matches(":hover");
       if (camera.follow(world, still ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
       setText(byId("depth"), camera.is3D ? "2D" : "3D");
       this.bodies.draw(context, world, this.selected);

@@ -7,11 +7,11 @@
  * @typedef {object} World
  * @property {Uint32Array} ids
  * @property {Float32Array} centers
- * @property {Uint8Array} looks red, green, blue, and a byte of flags with the shape's number above them
+ * @property {Uint8Array} appearance red, green, blue, and a byte of flags with the shape's number above them
  * @property {string[]} shapeNames by number
  * @property {Float32Array} sizes a box's half sides, or a radius and half of a capsule's straight part
  * @property {Uint8Array} weights
- * @property {Int16Array} turns a body's own x and y axes
+ * @property {Int16Array} axes a body's own x and y axes
  * @property {Int16Array} dents
  * @property {Int16Array} headings
  * @property {Float32Array} velocities
@@ -85,8 +85,8 @@
 /** @typedef {Series & {name: string}} Chart */
 /** @typedef {{name: string, doc: string, min: number, max: number, default: number, value: number}} Slider */
 /** @typedef {{id: number, name: string, facts: string[][]}} Selected */
-/** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, hurried: boolean,
- * pointed: boolean, sliders: Slider[] | null, selected?: Selected}} Controls */
+/** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, fastForward: boolean,
+ * followsPointer: boolean, sliders: Slider[] | null, selected?: Selected}} Controls */
 /** @typedef {{verb: string, id?: number, name?: string, value?: number, at?: Vector, to?: Vector,
  * radius?: number, down?: boolean}} Command */
 

@@ -46,11 +46,11 @@ export class WorldPainter {
     const gl = this.canvas.getContext("webgl2");
     if (!gl) return notify("This browser has WebGL2 turned off, so it cannot draw bodies.");
     if (gl.isContextLost()) return;
-    const { batches } = this, { looks } = world, { dark } = theme();
+    const { batches } = this, { appearance } = world, { dark } = theme();
     const scale = styleScale(), dotRadius = Math.max(0.8 * scale * world.dotRadius, 1.3);
     const layers = { under: freshContext(/** @type {HTMLCanvasElement} */ (byId("under"))), over: context };
     const arrows = new Brush(batches, layers, world.velocityStyle, scale);
-    const colorOf = (/** @type {number} */ i) => legible([looks[4 * i], looks[4 * i + 1], looks[4 * i + 2], 255], dark);
+    const colorOf = (/** @type {number} */ i) => legible([appearance[4 * i], appearance[4 * i + 1], appearance[4 * i + 2], 255], dark);
     const { camera } = this, height = drawBackdrop(batches, layers, world), up = unit(camera.stepToView(camera.sky));
     this.floor = height === undefined || world.ids.length > maxShadows ?
       undefined : { up, level: (height - camera.center[world.upAxis]) / camera.span };
@@ -72,7 +72,7 @@ export class WorldPainter {
 
   /** @param {World} world @param {number} i @param {number[]} color @param {number} dotRadius */
   drawBody(world, i, color, dotRadius) {
-    const { camera, batches, marks } = this, flags = world.looks[4 * i + 3], name = world.shapeNames[flags >> flagBits];
+    const { camera, batches, marks } = this, flags = world.appearance[4 * i + 3], name = world.shapeNames[flags >> flagBits];
     const shape = shapes[name] ?? fail(`This page cannot draw the shape "${name}".`);
     const center = camera.toView(placeAt(world, world.centers, i)), scale = camera.magnification(center);
     const size = vectorAt(world.sizes, i) ?? [0, 0, 0];
@@ -90,7 +90,7 @@ export class WorldPainter {
       batches.of("solids", "dart").solid(plus(center, way, alone ? 0 : radius / scale), axes, color);
       if (alone) return;
     }
-    const x = vectorAt(world.turns, 2 * i, 1 / one), y = vectorAt(world.turns, 2 * i + 1, 1 / one),
+    const x = vectorAt(world.axes, 2 * i, 1 / one), y = vectorAt(world.axes, 2 * i + 1, 1 / one),
       dent = vectorAt(world.dents, i, 1 / one);
     const marking = radius < minMarked ? Marking.none : shape.marking(x !== null);
     if (radius <= least || name === "sphere" && radius < largestDot && !dent && !marking && !(flags & Flag.hollow)) {
