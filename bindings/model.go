@@ -89,7 +89,8 @@ func declareModel(w *Workbench) {
 		func(m model) (any, error) { return nil, m.Core().Reset(w.host.Context()) })
 	declare.Method0(class, "finish", "Runs the closing phases. It is called for you when the script ends.",
 		func(m model) (any, error) { return nil, m.Core().Finish(w.host.Context()) })
-	declare.Query0(class, "stats", "What the run has cost: `frames`, `evaluations` of the forces or the rate, `collisions`, and `seconds`, "+
+	declare.Query0(class, "stats", "What the run has cost: `frames`, `evaluations` of the forces or the rate, `collisions`, "+
+		"`approximations`, a count for each kind whose error need not vanish as `dt` does, and `seconds`, "+
 		"a table of wall time by phase, with `physics` and `total`.", w.modelStats).Returns("table")
 }
 
@@ -133,9 +134,13 @@ func (w *Workbench) modelStats(m model) glua.LValue {
 	seconds = append(seconds, declare.Record{
 		{Name: "physics", Value: stats.Physics().Seconds()}, {Name: "total", Value: stats.Total.Seconds()},
 	}...)
+	approximations := declare.Record{}
+	for _, made := range stats.Approximations {
+		approximations = append(approximations, declare.Named[any]{Name: made.What, Value: made.Count})
+	}
 	record := declare.Record{
 		{Name: "frames", Value: stats.Frames}, {Name: "evaluations", Value: stats.Evaluations},
-		{Name: "collisions", Value: stats.Collisions}, {Name: "seconds", Value: seconds},
+		{Name: "collisions", Value: stats.Collisions}, {Name: "approximations", Value: approximations}, {Name: "seconds", Value: seconds},
 	}
 	table := w.registry.Value(record).(*glua.LTable)
 	table.Metatable = w.registry.Value(declare.Record{{Name: "__tostring", Value: w.host.Function(func(L *glua.LState) int {

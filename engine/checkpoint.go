@@ -134,10 +134,7 @@ func (m *Model) exchange(r *checkpoint.Record, system Storable, extras Extras) {
 	m.exchangeSettings(r.Child("settings"), extras.Methods)
 	checkpoint.Staged(r, &m.random, func(stream *rand.PCG) { r.Stream("random", stream) })
 	checkpoint.Staged(r, &m.watchRandom, func(stream *rand.PCG) { r.Stream("recording_random", stream) })
-	checkpoint.Staged(r, &m.stats, func(s *Stats) {
-		r.Count("evaluations", &s.Evaluations)
-		r.Count("collisions", &s.Collisions)
-	})
+	checkpoint.Staged(r, &m.stats, func(s *Stats) { s.exchange(r) })
 	system.Exchange(r.Child("system"))
 	if r.Err() != nil {
 		return

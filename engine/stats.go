@@ -1,6 +1,11 @@
 package engine
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"github.com/simsh/simsh/engine/checkpoint"
+)
 
 // Stats is what a run has cost since the last reset.
 type Stats struct {
@@ -9,6 +14,15 @@ type Stats struct {
 	Collisions  int
 	Phases      [PhaseCount]time.Duration // in hooks
 	Total       time.Duration             // in Run and Step, less any waiting for the wall clock
+	// Approximations are in the order in which each was first made.
+	Approximations []Approximation
+}
+
+// Approximation is a departure from the model's equations whose error need not vanish as dt does.
+// Finer runs that make it too may agree and still be wrong.
+type Approximation struct {
+	What  string
+	Count int
 }
 
 // Physics is the time spent outside hooks: integration, impacts, events and recording.
@@ -24,6 +38,7 @@ func (s Stats) Physics() time.Duration {
 func (m *Model) Stats() Stats {
 	stats := m.stats
 	stats.Frames = m.clock.frames
+	stats.Approximations = slices.Clone(stats.Approximations)
 	return stats
 }
 
@@ -32,3 +47,24 @@ func (m *Model) CountEvaluation() { m.stats.Evaluations++ }
 
 // CountCollision is called by a system at each impact.
 func (m *Model) CountCollision() { m.stats.Collisions++ }
+
+// CountApproximation is called by a system each time that it makes an Approximation. what is a short constant clause,
+// such as "an endless series of impacts was ended by sticking the bodies together". It must not be called from a worker thread.
+func (m *Model) CountApproximation(what string) {
+	for i := range m.stats.Approximations {
+		if made := &m.stats.Approximations[i]; made.What == what {
+			made.Count++
+			return
+		}
+	}
+	m.stats.Approximations = append(m.stats.Approximations, Approximation{What: what, Count: 1})
+}
+
+func (s *Stats) exchange(r *checkpoint.Record) {
+	r.Count("evaluations", &s.Evaluations)
+	r.Count("collisions", &s.Collisions)
+	checkpoint.List(r, "approximations", &s.Approximations, func(r *checkpoint.Record, made *Approximation) {
+		r.Text("what", &made.What)
+		r.Count("count", &made.Count)
+	})
+}

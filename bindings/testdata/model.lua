@@ -234,6 +234,7 @@ world:body{ pos = vec(0, 1) }
 world:run(1.5)
 local stats = world:stats()
 equal(stats.frames .. " " .. stats.evaluations .. " " .. stats.collisions, "5 24 1")
+equal(next(stats.approximations), nil)
 equal(stats.seconds.total >= stats.seconds.physics, true)
 world:reset()
 equal(world:stats().collisions, 0)

@@ -77,6 +77,7 @@ func (s *session) reference(dt float64, runs []*Run, more []float64) (*Reference
 		return nil, fmt.Errorf("even a very tight run ends at t = %.6g, so there is nothing to compare with: %w. "+
 			"The solution itself may end there; give a shorter duration, or exact", tight.End, tight.Failure)
 	}
+	s.noteApproximations(tight)
 	looser, err := s.run(tight.loosened(), times)
 	if err != nil {
 		return nil, err

@@ -29,6 +29,7 @@ type Run struct {
 
 	asked              []float64 // the times of the measurements, or nil for every frame
 	frames, collisions int
+	approximations     []engine.Approximation
 	overridden         string // a setting that a callback changed
 }
 
@@ -122,6 +123,7 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 	run.frames = stats.Frames
 	run.Evaluations = stats.Evaluations
 	run.collisions = stats.Collisions
+	run.approximations = stats.Approximations
 	if err == nil && len(run.Times) > 0 && run.Times[len(run.Times)-1] == run.End {
 		run.Last = run.Values[len(run.Values)-1]
 	} else if err == nil {
@@ -181,6 +183,7 @@ func (s *session) runAll(all []Settings) ([]*Run, error) {
 			return nil, err
 		}
 	}
+	s.noteApproximations(runs...)
 	return runs, s.review(runs)
 }
 

@@ -97,6 +97,7 @@ func (t *Trust) runStudy(s *session) error {
 	}
 	t.findHorizon()
 	t.countDigits()
+	s.listApproximations(first)
 	s.noteJumps(first, t.Gaps[len(t.Gaps)-1])
 	// A fixed step's error also soars at a close approach, or with a growing solution. Only chaos makes two tight runs diverge.
 	if t.growsFast() {
@@ -180,6 +181,7 @@ func (t *Trust) giveVerdict(repeatable bool) string {
 		advice = "a smaller rtol and atol"
 	}
 	var flaw string
+	shared := sharedApproximation(t.Runs)
 	switch failed := slices.IndexFunc(t.Runs, func(r *Run) bool { return r.Failure != nil }); {
 	case failed >= 0 && t.Runs[len(t.Runs)-1].Failure != nil:
 		flaw = fmt.Sprintf("even the tightest run failed (%s), so the solution itself may end there", t.Runs[len(t.Runs)-1].Fate())
@@ -187,6 +189,8 @@ func (t *Trust) giveVerdict(repeatable bool) string {
 		flaw = fmt.Sprintf("%v failed (%s) where a tighter run goes on, so use %s", t.Runs[failed].Settings, t.Runs[failed].Fate(), advice)
 	case !repeatable:
 		flaw = "the same run twice gives two answers"
+	case shared != "":
+		flaw = fmt.Sprintf("in every run %s. A smaller step does not remove that approximation, so the runs may agree and all be wrong", shared)
 	case !t.onlyNoise && t.diverges():
 		flaw = "the answer moves further each time that dt is halved. Look for a hook that acts once a frame without scaling by dt"
 	}
