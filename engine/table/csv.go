@@ -76,7 +76,7 @@ func appendNumber(line []byte, x float64) []byte {
 }
 
 // likeLog matches text that could be a label and its value, as "sep=;" and "x: 1" are, or a time stamp before one.
-var likeLog = regexp.MustCompile(`\pL.*[:=]|:\d+[^\d:.]`)
+var likeLog = regexp.MustCompile(`\pL.*[:=]|[:=]$|:\d+[^\d:.]`)
 
 // appendText writes a cell. isLabel says that it could pass for the label of a total or a setting.
 func (t *Table) appendText(line []byte, text string, isLabel bool) []byte {

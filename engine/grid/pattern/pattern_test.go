@@ -102,6 +102,7 @@ func TestRefusalsNameTheFormatOrTheLineAndTakeLittleMemory(t *testing.T) {
 		"x = 1, y = 1\n2000000000o!":            "line 2: the pattern is too large",
 		"18446744073709551617o!":                "count 18446744073709551617 is too large",
 		"2000000000$2000000000$o!":              "too large",
+		"x = 3, y = 5\nbo$2bo$3o":               "only 3 of its 5 rows",
 		zipped("bo$2bo$3o!")[:20]:               "damaged or cut short",
 		zipped(strings.Repeat("b", MaxBytes+1)): "over 64 MB",
 	} {

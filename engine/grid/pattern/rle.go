@@ -48,10 +48,14 @@ func readRLE(r *reader, text []byte) (err error) {
 			err = data.read(line)
 		}
 		if err != nil || data.ended {
-			break
+			return err
 		}
 	}
-	return err
+	// Golly takes a file with no "!", and one whose header is wrong. Both at once mean that some of it is lost.
+	if rows := data.y + 1; rows < r.Height {
+		return fmt.Errorf(`the pattern is cut short: it has no closing "!", and only %d of its %d rows; copy it again`, rows, r.Height)
+	}
+	return nil
 }
 
 func (r *reader) comment(line []byte) (err error) {

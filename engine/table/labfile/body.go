@@ -31,6 +31,7 @@ type body struct {
 	padded int // the number of cells in every row, if a spreadsheet has filled them all up to one length
 
 	comments, short int
+	lastShort       place
 }
 
 func (b *body) read() error {
@@ -79,7 +80,17 @@ func (b *body) finish() (*table.Table, error) {
 	if b.short > 0 {
 		b.fact("%s filled up with blanks", plural(b.short, "short row"))
 	}
+	if b.short == 1 && b.start.stamps == noStamps && len(b.lines) > 2 {
+		if line := int32(b.lastShort.line); line == b.lines[0] || line == b.lines[len(b.lines)-1] {
+			b.warnOfCutLine()
+		}
+	}
+	b.warnOfRowCount()
 	return b.table(), nil
+}
+
+func (b *body) warnOfCutLine() {
+	b.warn("%v is too short, as when a log starts or ends in the middle of a line; check it", b.lastShort)
 }
 
 func (b *body) tooLarge(line int) error {
@@ -154,7 +165,7 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 		b.leaveOutTotal(*r)
 		return false, nil
 	}
-	if b.endsAtSettings(*r, rest) {
+	if b.endsAtSettings(*r, rest) || b.endsAtLoneNumber(*r, rest) {
 		return true, nil
 	}
 	stray := b.isStray(*r)
@@ -179,6 +190,7 @@ func (b *body) take(r *row, rest scanner) (ended bool, err error) {
 		b.leaveOut(&r.record)
 	default:
 		b.warnIfLabelledTotal(r)
+		b.warnIfOpeningSetting(*r)
 		b.gapsAmongRows = b.gapsAmongRows || r.afterGap && len(b.lines) > 0
 		b.lastKey = r.text(b.key)
 		b.ordered = b.ordered && r.is(b.key, cell.Numeric) && (len(b.lines) == 0 || b.values[b.key].Number >= b.columns[b.key].high)
@@ -218,8 +230,9 @@ func (b *body) add(r *record) error {
 		b.alignShortRow(r)
 	} else if len(r.fields) < b.namedWidth() {
 		b.short++
+		b.lastShort = place{r.line, r.raw}
 		if b.start.stamps != noStamps {
-			b.warn("line %d: %v is too short, as when a log starts or ends in the middle of a line; check it", r.line, excerpt(r.raw))
+			b.warnOfCutLine()
 		}
 	}
 	b.widen(len(b.values))

@@ -117,8 +117,8 @@ func (c *column) resolveBrackets(name string, out *report) {
 		"write a minus sign, or leave them out", c.bracket, excerpt(name))
 }
 
-// annotatedNumber matches such forms as <0.1, $5 and 1.5 ± 0.1, but no date or time.
-var annotatedNumber = regexp.MustCompile(`^[(<>~≈$€£]? ?[-−+]?\d*[.,]?\d+ ?([-)€*]|(±|\+/-).*| \pL+)?$`)
+// annotatedNumber matches such forms as <0.1, $5, 2×10^3 and 1.5 ± 0.1, but no date or time.
+var annotatedNumber = regexp.MustCompile(`^[(<>~≈$€£]? ?[-−+]?\d*[.,]?\d+ ?([-)€*]|(±|\+/-|[x×*·] ?10).*| \pL+)?$`)
 
 // warnUnreadable reports the cells that could not be read as numbers.
 func (c *column) warnUnreadable(name string, out *report) {

@@ -101,7 +101,7 @@ var instruments = map[string]example{
 	},
 	"a short first row": {
 		text:    "-1\n" + trace,
-		options: Options{Separator: ','}, want: "column1=-1 0 1 2 3 4 | column2=_ 1.5 2.5 0.5 1 2",
+		options: Options{Separator: ','}, want: "column1=-1 0 1 2 3 4 | column2=_ 1.5 2.5 0.5 1 2", warning: "too short",
 	},
 	"a slip in one column": {text: "x\n1\noops\n5\n3\n4\n2", want: "x=1 ? 5 3 4 2", warning: "line 3"},
 	"spaces in the names":  {text: "t\ty err\n0\t1.5 0.1\n1\t2.5 0.1\n", want: "t=0 1 | y=1.5 2.5 | err=0.1 0.1"},
@@ -181,12 +181,28 @@ var lookalikeSettings = map[string]example{
 	"in quotes":      {text: balls + `"Rate",100`, want: `ball="steel" "lead" "Rate" | m=1 2 100`},
 	"all settings":   {text: "k,v\nGain,1\nMode,2\nRate,3\n", want: `k="Gain" "Mode" "Rate" | v=1 2 3`},
 
-	"above a gap":    {text: "f,g\n100,2\n\n" + trace, want: bare, warning: "header = 1"},
-	"above, longer":  {text: "f,g,mode\n100,2,AC\n" + trace, want: bare, warning: "header = 1"},
-	"above, shorter": {text: "f,g\n100,2\n0,1,2\n1,3,4\n2,5,6\n", want: "column1=0 1 2 | column2=1 3 5 | column3=2 4 6", warning: "line 2"},
-	"only its order": {text: "f,g\n100,2\n" + trace, want: "f=100 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
-	"a first remark": {text: "t,y,note\n-1,2,go\n" + trace, want: `t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2 | note="go" "" "" "" "" ""`},
-	"a first pause":  {text: "t,y\n-1,2\n\n" + trace, want: "t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2"},
+	"above a gap":          {text: "f,g\n100,2\n\n" + trace, want: bare, warning: "header = 1"},
+	"above, longer":        {text: "f,g,mode\n100,2,AC\n" + trace, want: bare, warning: "header = 1"},
+	"above, shorter":       {text: "f,g\n100,2\n0,1,2\n1,3,4\n2,5,6\n", want: "column1=0 1 2 | column2=1 3 5 | column3=2 4 6", warning: "line 2"},
+	"only its order":       {text: "f,g\n100,2\n" + trace, want: "f=100 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
+	"a first remark":       {text: "t,y,note\n-1,2,go\n" + trace, want: `t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2 | note="go" "" "" "" "" ""`},
+	"a leap":               {text: "f,g\n-99,2\n" + trace, want: "f=-99 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
+	"at the very top": {
+text: "Room:,21\nsteel,1\nlead,2\n", want: `column1="Room:" "steel" "lead" | column2=21 1 2`, warning: "skip = 1",
+},
+	"as long as the table": {text: balls + "A:,3\nB:,4\n", want: `ball="steel" "lead" "A:" "B:" | m=1 2 3 4`, warning: "last_line = 3"},
+
+	"a checksum":                  {text: trace + "71\n", want: bare, warning: "last_line = 6"},
+	"a blank after a gap":         {text: trace + ",\n5,\n", want: "column1=0 1 2 3 4 5 | column2=1.5 2.5 0.5 1 2 _"},
+	"a number after a gap":        {text: trace + ",\n71,\n", want: bare, warning: "last_line = 7"},
+	"a padded count":              {text: trials + "3,\n", want: "n=1 2 3 3 | T=2 2.3 2.1 _", warning: "number of rows"},
+	"a count over a column":       {text: "3\n0.5\n0.7\n0.6\n", want: "column1=3 0.5 0.7 0.6", warning: "number of rows"},
+	"a last blank":                {text: trials + "4,\n", want: "n=1 2 3 4 | T=2 2.3 2.1 _"},
+	"a line cut short":            {text: trials + "4", want: "n=1 2 3 4 | T=2 2.3 2.1 _", warning: "too short"},
+	"a total over a second table": {text: trials + ",6.4\nrate,gain\n100,2\n", want: tried, warning: "line 5"},
+	"more digits than the table":  {text: "a;b\n1;2\n3;4\n\nRate: 3186\nGain: 1188\n", want: "a=1 3 | b=2 4"},
+	"a title over whole numbers":  {text: "Run 3\nn,counts\n1,15\n2,17\n", want: "n=1 2 | counts=15 17"},
+	"a first pause":               {text: "t,y\n-1,2\n\n" + trace, want: "t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2"},
 }
 
 func TestSettingsInTheFormOfDataAreNotReadInSilence(t *testing.T) { check(t, lookalikeSettings) }

@@ -37,10 +37,11 @@ func alike(a, b row) bool {
 	return true
 }
 
+// A number counts for less in a row that starts with a label, since a list of settings has that form.
+const labelledWeight, dataWeight = 2, 8
+
 // longestRun bounds the run of like rows that has the most numbers. It is empty if no row has one.
-// Rows that start with a word count for less, since a list of settings has that form.
 func longestRun(rows []row) (start, end int) {
-	const labelledWeight, dataWeight = 2, 8
 	from, weight, most := 0, 0, 1
 	for i, r := range rows {
 		switch {
@@ -63,7 +64,7 @@ func startsWithLetter(text string) bool {
 	return unicode.IsLetter(first)
 }
 
-// inferFormat learns the shape from the longest run, and from the rows of numbers that adjoin it.
+// inferFormat learns the format from the longest run, and from the rows of numbers that adjoin it.
 func inferFormat(rows []row, separator byte) rowFormat {
 	s := rowFormat{spaces: separator == ' '}
 	start, end := longestRun(rows)

@@ -138,13 +138,24 @@ func bestSplit(candidates []candidateSplit) candidateSplit {
 	var table []row
 	most := 0
 	for _, r := range candidates {
-		if run := r.run(); len(run) > 1 && r.digitsIn(run) > most {
+		run := r.run()
+		if len(run) < 2 {
+			continue
+		}
+		weight := dataWeight * r.digitsIn(run)
+		if startsWithLetter(run[0].raw) && (contains(": ")(run[0]) || contains(" = ")(run[0])) {
+			weight = labelledWeight * r.digitsIn(run)
+		}
+		if weight > most {
 			table = run
-			most = r.digitsIn(run)
+			most = weight
 		}
 	}
 	best := candidates[0]
 	for _, r := range candidates[1:] {
+		if r.separator == ' ' && slices.ContainsFunc(table, contains(",")) && !slices.ContainsFunc(table, contains(" ")) {
+			continue // The spaces of a title such as "Run 3" must not make "7,15" one number.
+		}
 		order := cmp.Or(cmp.Compare(r.digitsIn(table), best.digitsIn(table)), cmp.Compare(r.digits, best.digits))
 		// With no numbers to go by, the separator is what splits most rows.
 		onlyText := r.digits == 0 && best.digits == 0 && r.separator != ' ' && 2*r.split > len(r.rows) && r.split > best.split
@@ -153,6 +164,10 @@ func bestSplit(candidates []candidateSplit) candidateSplit {
 		}
 	}
 	return best
+}
+
+func contains(part string) func(row) bool {
+	return func(r row) bool { return strings.Contains(strings.TrimSpace(r.raw), part) }
 }
 
 // isPlainCSV is true of a line of names over rows of the same length, with no other separator in sight.
@@ -195,8 +210,9 @@ func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog 
 	})
 	padded := slices.IndexFunc(data, func(row row) bool { return paddedFraction.MatchString(row.raw) })
 	example := data[max(padded, 0)]
+	underOneName := first > 0 && !isLog && !r.rows[first].afterGap && !contains("=")(r.rows[first-1])
 	switch {
-	case single && (decimalComma || !named && (padded >= 0 || first > 0 && !isLog && !isCounted(data))):
+	case single && (decimalComma || !named && (padded >= 0 || underOneName && !isCounted(data) && !isRagged(data))):
 		return true, nil
 	case single && (!named || padded >= 0):
 		return false, fmt.Errorf(`line %d: %v may be one number with a decimal comma, or separate numbers; `+
@@ -206,6 +222,18 @@ func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog 
 			`export it again with semicolons, or if these are whole numbers say { separator = "," }`, example.line, excerpt(example.raw))
 	}
 	return false, nil
+}
+
+// isRagged is true if the second cells would be decimals both padded with zeros and not, as in "7,40" and "8,3".
+func isRagged(rows []row) bool {
+	lengths, padded := map[int]bool{}, false
+	for _, r := range rows {
+		if text := r.text(1); text != "" && countDigits(text) == len(text) {
+			lengths[len(text)] = true
+			padded = padded || len(text) > 1 && strings.HasSuffix(text, "0")
+		}
+	}
+	return padded && len(lengths) > 1
 }
 
 // isCounted is true if the first cells rise in even steps, as channels or milliseconds do, and the second ones vary.

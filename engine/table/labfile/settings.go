@@ -15,7 +15,7 @@ import (
 // endsAtSettings reports whether r starts a few rows such as "Rate,100" under a table whose first column is words.
 // rest is just after r.
 func (b *body) endsAtSettings(r row, rest scanner) bool {
-	const maxFooterBytes = 2048 // bytes
+	const maxFooterBytes = 2048
 	if len(rest.text) > maxFooterBytes || len(b.lines) < 2 || b.options.LastLine > 0 || b.dated || b.isNumeric(b.key) {
 		return false
 	}
@@ -29,11 +29,11 @@ func (b *body) endsAtSettings(r row, rest scanner) bool {
 			footerRows++
 			lastLine = next.line
 		}
-		if b.isLike(next) && !b.isLike(r) || footerRows >= len(b.lines) {
+		if b.isLike(next) && !b.isLike(r) {
 			return false
 		}
 	}
-	if evidence == 1 {
+	if evidence == 1 || footerRows >= len(b.lines) {
 		b.warn("line %d: %v is read as data, but may be a setting; to leave it out with all that follows, say { last_line = %d }",
 			r.line, excerpt(r.raw), r.line-1)
 		return false
@@ -51,7 +51,7 @@ func (b *body) settingEvidence(r row) (count int) {
 	isFirst := func(test func(string) bool) bool {
 		return test(r.text(b.key)) && !slices.ContainsFunc(b.columns[b.key].text, test)
 	}
-	if isFirst(func(label string) bool { return strings.HasSuffix(label, ":") || strings.HasSuffix(label, "=") }) {
+	if isFirst(endsLikeSetting) {
 		count += 2
 	}
 	if isFirst(cell.IsSetting) {
@@ -68,6 +68,60 @@ func (b *body) settingEvidence(r row) (count int) {
 		count++
 	}
 	return count
+}
+
+func endsLikeSetting(label string) bool {
+	return strings.HasSuffix(label, ":") || strings.HasSuffix(label, "=")
+}
+
+// warnIfOpeningSetting is for a table with no names whose first column is words, where nothing marks the end of a preamble.
+func (b *body) warnIfOpeningSetting(r row) {
+	label := r.text(b.key)
+	if len(b.lines) == 0 && b.names == nil && b.options.Skip == 0 && r.numbers > 0 && (endsLikeSetting(label) || cell.IsSetting(label)) {
+		b.warn("line %d: %v is read as data, but may be a setting; to leave it out, say { skip = %[1]d }", r.line, excerpt(r.raw))
+	}
+}
+
+// isLoneNumber is true of a row that has only its key, in a table of several columns.
+func (b *body) isLoneNumber(r row) bool {
+	return b.width > b.key+1 && r.width() == b.key+1 && r.is(b.key, cell.Numeric)
+}
+
+// endsAtLoneNumber reports whether r is a number under the table, such as a count or a checksum. A row that is filled up
+// with separators and follows at once is data with blanks, since a table is saved so.
+func (b *body) endsAtLoneNumber(r row, rest scanner) bool {
+	if !b.isLoneNumber(r) || len(b.lines) < 3 || b.options.LastLine > 0 || b.key+1 >= len(b.columns) || b.columns[b.key+1].gaps > 0 ||
+		!r.afterGap && len(r.fields) >= b.cells || b.continues(b.lastKey, r, true) {
+		return false
+	}
+	if next, more := rest.nextRow(); more && b.isLoneNumber(next) || !b.onlyTotalsFollow(rest) {
+		return false
+	}
+	b.warn("line %d: %v stands alone under the table, and is left out with all that follows; to read it, say { last_line = %[1]d }",
+		r.line, excerpt(r.raw))
+	return true
+}
+
+// warnOfRowCount warns of a first or last row that holds only the number of the other rows.
+func (b *body) warnOfRowCount() {
+	last := len(b.lines) - 1
+	if last < 3 || b.key >= len(b.columns) {
+		return
+	}
+	keys := b.columns[b.key].numbers
+	// In one column of whole numbers it would happen too often by chance.
+	if len(b.columns) == 1 && !slices.ContainsFunc(keys, func(x float64) bool { return x > math.Floor(x) }) {
+		return
+	}
+	for _, end := range []struct{ row, neighbor int }{{0, 1}, {last, last - 1}} {
+		isFilled := func(c *column) bool {
+			return !math.IsNaN(c.numbers[end.row]) || end.row < len(c.text) && c.text[end.row] != ""
+		}
+		isCounting := math.Abs(keys[end.row]-keys[end.neighbor]) == 1
+		if keys[end.row] == float64(last) && !isCounting && !slices.ContainsFunc(b.columns[b.key+1:], isFilled) {
+			b.warn("line %d: %d is read as data, but may be the number of rows; if so, put # before it", b.lines[end.row], last)
+		}
+	}
 }
 
 // startsWithSettings reports whether the heading names only the first of the rows under it, and the others are a table with no names.
@@ -88,6 +142,7 @@ func (l *layout) startsWithSettings(rows []row, out *report) bool {
 	ordered := steps[1] != 0 && !slices.ContainsFunc(steps[1:], turnsBack)
 	even := ordered && !slices.ContainsFunc(steps[1:], func(step float64) bool { return math.Abs(step/steps[1]-1) > 0.1 })
 	outOfOrder := ordered && turnsBack(steps[0])
+	leaps := even && math.Abs(steps[0]/steps[1]) > 10 && cell.Parse(first.text(l.key)).Number != 0 // A scan may follow a reading at 0.
 	gap := rows[1].afterGap && !slices.ContainsFunc(rows[2:], func(r row) bool { return r.afterGap && l.isLike(r) })
 	otherLength := len(first.fields) != len(rows[1].fields) && first.width() != l.width && first.width() == l.heading[0].width()
 	switch {
@@ -95,7 +150,8 @@ func (l *layout) startsWithSettings(rows []row, out *report) bool {
 		out.warn("line %d: %v and its names seem to be settings, and are left out; if it is the first row of data, say { header = %d }",
 			first.line, excerpt(first.raw), l.heading[0].line)
 		return true
-	case !ordered && (gap || otherLength && first.words == 0), outOfOrder && (even && end > 5 || cell.IsSetting(l.heading[0].text(l.key))):
+	case leaps, !ordered && (gap || otherLength && first.words == 0),
+		outOfOrder && (even && end > 5 || cell.IsSetting(l.heading[0].text(l.key))):
 		out.warn("line %d: %v is read as data, but does not fit the rows below; if it holds settings, say { skip = %[1]d }",
 			first.line, excerpt(first.raw))
 	}

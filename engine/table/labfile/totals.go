@@ -170,10 +170,10 @@ func (b *body) onlyTotalsFollow(rest scanner) bool {
 	const maxTotals = 8
 	for range maxTotals {
 		r, more := rest.nextRow()
-		if !more || r.numbers == 0 && b.opensSection(r) {
+		if !more || r.numbers == 0 && (b.opensSection(r) || r.words > 1) {
 			return true
 		}
-		if r.numbers > 0 && r.text(b.key) != "" && !b.isSetting(r) && b.summaryLabel(r) < 0 {
+		if r.numbers > 0 && r.text(b.key) != "" && !b.isSetting(r) && !b.isLoneNumber(r) && b.summaryLabel(r) < 0 {
 			return false
 		}
 	}

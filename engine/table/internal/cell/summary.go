@@ -13,7 +13,7 @@ var (
 		moyenne promedio média gemiddelde ø 平均 среднее median sd std stdev stddev standardabweichung`))
 	summaryPhrases = []string{"grand total", "grand totals", "std dev", "std. dev", "standard deviation", "standard error", "mean value"}
 	settings       = strings.Fields(`rate samplerate gain interval increment samples points duration baud offset range resolution
-		version firmware serial checksum`)
+		version firmware serial checksum count`)
 )
 
 func summaryKey(text string) string {
