@@ -8,9 +8,9 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// BenchmarkMends sets each workload beside plain gopher-lua, with and without the context that interrupts need.
+// BenchmarkWorkarounds sets each workload beside plain gopher-lua, with and without the context that interrupts need.
 // Package vm's instruction handlers serve the whole process, so to judge them, compare one commit with another.
-func BenchmarkMends(b *testing.B) {
+func BenchmarkWorkarounds(b *testing.B) {
 	for _, work := range []struct{ name, source string }{
 		{"arithmetic", "local x, v, h = 1, 0, 1e-3 for i = 1, 1e5 do v = v - x*h x = x + v*h end"},
 		{"swap", "local x, v, h = 1, 0, 1e-6 for i = 1, 1e5 do x, v = x + v*h, v - x*h end"},
@@ -26,7 +26,7 @@ func BenchmarkMends(b *testing.B) {
 		{"concat", "local s for i = 1, 1e5 do s = 'x' .. i end"},
 		{"pcall", "local function f() end for i = 1, 1e5 do pcall(f) end"},
 	} {
-		b.Run(work.name+"/mended", func(b *testing.B) {
+		b.Run(work.name+"/simsh", func(b *testing.B) {
 			h := newHost(b, lua.Options{})
 			for b.Loop() {
 				eval(b, h, work.source)

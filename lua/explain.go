@@ -9,6 +9,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/library"
 	"github.com/simsh/simsh/lua/internal/stack"
@@ -77,7 +78,7 @@ func (h *Host) explainInstruction(f frame, message string) *Error {
 
 // typeError is the error "attempt to <verb> <name> (a <type> value)".
 func (h *Host) typeError(L *glua.LState, verb string, name chunk.Operand, value glua.LValue) *Error {
-	what := library.Article(library.TypeName(value)) + " value"
+	what := english.Article(library.TypeName(value)) + " value"
 	if name.Kind != "" {
 		what = fmt.Sprintf("%s '%s' (%s)", name.Kind, name.Name, what)
 	}
@@ -178,5 +179,5 @@ func withArticle(v glua.LValue) string {
 	if v == glua.LNil {
 		return "nil"
 	}
-	return library.Article(library.TypeName(v))
+	return english.Article(library.TypeName(v))
 }

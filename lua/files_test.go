@@ -61,7 +61,7 @@ func TestWriteIsWholeOrNothing(t *testing.T) {
 	}
 }
 
-func TestEveryLoaderMends(t *testing.T) {
+func TestEveryLoaderUsesOurCompiler(t *testing.T) {
 	const swap = "local a, b = 1, 2 a, b = b, a return a .. b"
 	h := inFolder(t, map[string]string{
 		"script/swap.lua": "\ufeff#!shell\r\n" + swap, "script/pack/init.lua": swap,
@@ -75,5 +75,16 @@ func TestEveryLoaderMends(t *testing.T) {
 		"pcall(require, 'shy')", "false shy.lua:1: assertion failed!",
 		"ready = true; require'shy' == require'shy', require'math' == math", "true true",
 		"package.preload.made = function(name) return name end; require'made'", "made",
+	)
+}
+
+func TestAScriptOverTheLimitIsRefused(t *testing.T) {
+	h := inFolder(t, map[string]string{"big.lua": "return 1"})
+	if err := os.Truncate("big.lua", 1<<28+1); err != nil {
+		t.Fatal(err)
+	}
+	converse(t, h,
+		"select(2, pcall(dofile, 'big.lua')):match'over %d+ MB'", "over 256 MB",
+		"select(2, pcall(require, 'big')):match'over %d+ MB'", "over 256 MB",
 	)
 }

@@ -10,6 +10,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/limited"
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/library"
 )
@@ -32,8 +33,14 @@ func (h *Host) compileFile(name string) (*glua.LFunction, error) {
 	return h.compileFrom(name, file)
 }
 
+// ReadScript reads Lua source, unless there is more than a string may hold.
+func ReadScript(from io.Reader) ([]byte, error) {
+	tooLarge := fmt.Errorf("the file is over %d MB, which is too large for a script; read data with data.load", library.LongestString>>20)
+	return limited.ReadAll(from, library.LongestString, tooLarge)
+}
+
 func (h *Host) compileFrom(name string, from io.Reader) (*glua.LFunction, error) {
-	text, err := io.ReadAll(io.LimitReader(from, library.LongestString))
+	text, err := ReadScript(from)
 	if err != nil {
 		return nil, err
 	}
@@ -169,7 +176,7 @@ func (m *modules) find(L *glua.LState, name string) glua.LValue {
 		if err == nil {
 			return fn
 		}
-		if syntax := (*Error)(nil); errors.As(err, &syntax) || errors.Is(err, fs.ErrPermission) {
+		if systemCause(err) == nil || errors.Is(err, fs.ErrPermission) {
 			m.Raise(L, err)
 		}
 		tried = append(tried, m.files.candidates(file)...)

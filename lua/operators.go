@@ -35,7 +35,7 @@ func (h *Host) concat(L *glua.LState) int {
 			for n := first; n <= last; n++ {
 				text, _ := library.AsText(L.Get(n))
 				parts = append(parts, text)
-				length = length + len(text)
+				length += len(text)
 			}
 			library.CheckLength(L, float64(length))
 			L.Push(glua.LString(strings.Join(parts, "")))

@@ -73,7 +73,7 @@ func (h *Host) errorWithValue(L *glua.LState, value glua.LValue) *Error {
 func (h *Host) interruption(L *glua.LState, cause error) *Error {
 	message := ErrInterrupted.Error()
 	if reason := context.Cause(h.command.Context); reason != nil && !errors.Is(reason, context.Canceled) {
-		message = message + ": " + reason.Error()
+		message += ": " + reason.Error()
 		cause = errors.Join(cause, reason)
 	}
 	e := h.errorAt(L, message)

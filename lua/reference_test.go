@@ -103,7 +103,8 @@ func TestPatternsAgreeWithReference(t *testing.T) {
 			return g.pick(item(), item(), item(), "("+item()+")", "(.)%1", "()", "%b()", "%f[%w]", "(("+item()+")"+item()+")")
 		}) + g.pick("", "", "$")
 		return fmt.Sprintf(`local s, p, all = %q, %q, {} for a, b in s:gmatch(p) do all[#all + 1] = list(a, b) end
-			return list(s:find(p, %d)), list(s:match(p)), all, list(s:gsub(p, "<%%0%%1%%%%>", %d)), list(s:gsub(p, {a = 1, b = false})), s:gsub(p, list)`,
+			return list(s:find(p, %d)), list(s:match(p)), all, list(s:gsub(p, "<%%0%%1%%%%>", %d)),
+				list(s:gsub(p, {a = 1, b = false})), s:gsub(p, list)`,
 			subject, pattern, g.IntN(14)-4, g.IntN(5))
 	})
 }

@@ -67,4 +67,4 @@ func (h *Host) RefuseUnset(L *glua.LState, function, parameter string, position 
 }
 
 // WantsNothing reports whether the caller of the running Go function drops its results.
-func WantsNothing(L *glua.LState) bool { return stack.Top(L).NRet == 0 }
+func WantsNothing(L *glua.LState) bool { return !stack.ResultsUsed(L) }

@@ -16,11 +16,11 @@ type Sweep struct {
 	X, Y  int
 	Value float64
 
-	from, to     store // the same, in a random update
-	denseNumbers *denseNumbers
-	random       *rand.PCG
-	sites        []point // of an unbounded grid; the first stands for all the empty space
-	done         int
+	from, to store         // the same, in a random update
+	dense    *denseNumbers // from, unless the grid is unbounded
+	random   *rand.PCG
+	sites    []point // of an unbounded grid; the first stands for all the empty space
+	done     int
 
 	neighbors []point
 	strides   []int // the neighbours' offsets in a denseNumbers
@@ -37,8 +37,8 @@ func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PC
 			s.strides = append(s.strides, p.y*from.shape().Width+p.x)
 		}
 	}
-	s.denseNumbers, _ = from.(*denseNumbers)
-	if s.denseNumbers == nil {
+	s.dense, _ = from.(*denseNumbers)
+	if s.dense == nil {
 		s.findSites(from.(*sparseNumbers))
 	}
 }
@@ -61,10 +61,10 @@ func (s *Sweep) findSites(cells *sparseNumbers) {
 
 // Len is the number of cells in the frame.
 func (s *Sweep) Len() int {
-	if s.denseNumbers == nil {
+	if s.dense == nil {
 		return len(s.sites)
 	}
-	return len(s.denseNumbers.values)
+	return len(s.dense.values)
 }
 
 // Next moves to the next cell, and reports whether there was one.
@@ -81,7 +81,7 @@ func (s *Sweep) Seek(cell int) {
 	switch {
 	case cell == s.done-1:
 		return
-	case s.denseNumbers == nil:
+	case s.dense == nil:
 		s.X, s.Y = s.sites[cell].x, s.sites[cell].y
 		s.done = cell + 1
 		s.Value = s.from.get(s.X, s.Y)
@@ -89,19 +89,19 @@ func (s *Sweep) Seek(cell int) {
 	case s.random != nil:
 		// The bias of this draw is below area / 2⁶⁴.
 		index, _ := bits.Mul64(s.random.Uint64(), uint64(s.Len()))
-		s.X, s.Y = int(index)%s.denseNumbers.Width+1, int(index)/s.denseNumbers.Width+1
-	case cell == s.done && s.X < s.denseNumbers.Width:
+		s.X, s.Y = int(index)%s.dense.Width+1, int(index)/s.dense.Width+1
+	case cell == s.done && s.X < s.dense.Width:
 		s.X++
 	default:
-		s.X, s.Y = cell%s.denseNumbers.Width+1, cell/s.denseNumbers.Width+1
+		s.X, s.Y = cell%s.dense.Width+1, cell/s.dense.Width+1
 	}
-	s.Value = s.denseNumbers.get(s.X, s.Y)
+	s.Value = s.dense.get(s.X, s.Y)
 	s.done = cell + 1
 }
 
 // Fork copies the cursor for another thread, if the cells can be updated in any order.
 func (s *Sweep) Fork() (fork Sweep, possible bool) {
-	return *s, s.denseNumbers != nil && s.random == nil
+	return *s, s.dense != nil && s.random == nil
 }
 
 // Put gives the present cell its next value, which must be finite.
@@ -109,7 +109,7 @@ func (s *Sweep) Put(value float64) error {
 	if err := checkFinite(s.X, s.Y, value); err != nil {
 		return err
 	}
-	if s.denseNumbers == nil && s.done == 1 && value != 0 {
+	if s.dense == nil && s.done == 1 && value != 0 {
 		return fmt.Errorf("the rule gives %.14g for an empty cell with no live neighbours, such as (%d, %d), "+
 			"so it would fill an unbounded grid; give the grid a size", value, s.X, s.Y)
 	}
@@ -127,7 +127,7 @@ func checkFinite(x, y int, value float64) error {
 // Neighbors is the values of the present cell's neighbours, until the next call. Those beyond a dead edge are 0.
 func (s *Sweep) Neighbors() []float64 {
 	around := s.around[:len(s.neighbors)]
-	if c := s.denseNumbers; c != nil && s.X > 1 && s.X < c.Width && s.Y > 1 && s.Y < c.Height {
+	if c := s.dense; c != nil && s.X > 1 && s.X < c.Width && s.Y > 1 && s.Y < c.Height {
 		index := c.index(s.X, s.Y)
 		for i, stride := range s.strides {
 			around[i] = c.values[index+stride]
@@ -160,7 +160,7 @@ func (s *Sweep) Count(value float64) (count int) {
 
 // At is the value dx to the right of the present cell and dy below it. On an unbounded grid it reaches one cell.
 func (s *Sweep) At(dx, dy int) (float64, error) {
-	if s.denseNumbers == nil && max(dx, -dx, dy, -dy) > 1 {
+	if s.dense == nil && max(dx, -dx, dy, -dy) > 1 {
 		return 0, fmt.Errorf("on an unbounded grid a rule sees only the eight cells around its own, not (%d, %d); "+
 			"give the grid a size", dx, dy)
 	}

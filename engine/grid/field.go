@@ -12,7 +12,7 @@ import (
 // centre of cell (x, y) is the point (x, y). What crosses a dead edge is lost.
 type Field struct {
 	*Grid
-	diffusionRule diffusionRule
+	rule diffusionRule
 }
 
 // diffusionRule is the rule of a Field.
@@ -30,30 +30,30 @@ func NewField(shape Shape) (*Field, error) {
 	if shape.checkNumberLimit() != nil || max(shape.Width, shape.Height) > MaxSide {
 		return nil, fmt.Errorf("a field of %v is too large: the most is %d cells, and %d on a side", shape, MaxNumbers, MaxSide)
 	}
-	f := &Field{diffusionRule: diffusionRule{zeroRow: make([]float64, shape.Width)}}
+	f := &Field{rule: diffusionRule{zeroRow: make([]float64, shape.Width)}}
 	var err error
-	f.Grid, err = New(shape, Law{Rule: &f.diffusionRule})
+	f.Grid, err = New(shape, Law{Rule: &f.rule})
 	if err != nil {
 		return nil, err
 	}
-	f.diffusionRule.pool = f.Model
+	f.rule.pool = f.Model
 	return f, nil
 }
 
 // Diffusion is the fraction of its amount that a cell shares among its eight neighbours each frame.
-func (f *Field) Diffusion() float64 { return f.diffusionRule.diffusion }
+func (f *Field) Diffusion() float64 { return f.rule.diffusion }
 
 // SetDiffusion sets Diffusion.
 func (f *Field) SetDiffusion(fraction float64) error {
-	return f.setFraction("diffusion", &f.diffusionRule.diffusion, fraction)
+	return f.setFraction("diffusion", &f.rule.diffusion, fraction)
 }
 
 // Evaporation is the fraction of its amount that a cell then loses.
-func (f *Field) Evaporation() float64 { return f.diffusionRule.evaporation }
+func (f *Field) Evaporation() float64 { return f.rule.evaporation }
 
 // SetEvaporation sets Evaporation.
 func (f *Field) SetEvaporation(fraction float64) error {
-	return f.setFraction("evaporation", &f.diffusionRule.evaporation, fraction)
+	return f.setFraction("evaporation", &f.rule.evaporation, fraction)
 }
 
 func (f *Field) setFraction(name string, setting *float64, fraction float64) error {

@@ -12,7 +12,7 @@ type rows struct {
 }
 
 func (r *rows) runParallel(cursor *Sweep, task parallel.Task) {
-	r.from, r.to = cursor.denseNumbers, cursor.to.(*denseNumbers)
+	r.from, r.to = cursor.dense, cursor.to.(*denseNumbers)
 	r.pool.ParallelFor(parallel.Blocks(r.from.Height, r.inBlock()), task)
 }
 

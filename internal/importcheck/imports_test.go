@@ -20,11 +20,11 @@ const (
 
 // mayImport says what each top-level folder may import besides itself, of this module and of the reserved libraries.
 var mayImport = map[string][]string{
-	"cmd":      {"bindings", "scripts", "lua", "engine", "plots", gopherLua},
-	"bindings": {"lua", "engine", "plots", gopherLua},
+	"cmd":      {"internal", "bindings", "scripts", "lua", "engine", "plots", gopherLua},
+	"bindings": {"internal", "lua", "engine", "plots", gopherLua},
 	"lua":      {"internal", gopherLua},
 	"engine":   {"internal"},
-	"plots":    {gonumPlot},
+	"plots":    {"internal", gonumPlot},
 	"internal": {},
 	"scripts":  {},
 }

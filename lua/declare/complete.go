@@ -104,7 +104,7 @@ func (s *scanner) take(t string) {
 		s.current = s.result(top)
 		complete = true
 	case t == "," || t == ";":
-		top.position = top.position + 1
+		top.position++
 		top.assigned = nil
 		top.named = false
 	case t == "=" && top.open == "{" && !top.named:

@@ -10,8 +10,8 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua"
-	"github.com/simsh/simsh/lua/internal/library"
 )
 
 const (
@@ -34,7 +34,7 @@ func (r *Registry) Describe(value glua.LValue) string {
 		return text
 	}
 	if c, _ := r.object(value); c != nil {
-		return library.Article(c.name)
+		return english.Article(c.name)
 	}
 	return cut(strings.Join(strings.Fields(text), " "), briefWidth)
 }

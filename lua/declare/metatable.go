@@ -6,7 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/lua/internal/library"
+	"github.com/simsh/simsh/internal/english"
 )
 
 type operator struct {
@@ -107,7 +107,7 @@ func (c *class) get(object any, key glua.LValue) (glua.LValue, error) {
 func (c *class) place(object any, key glua.LValue) (int, error) {
 	if c.item == nil {
 		return 0, fmt.Errorf("%s cannot be indexed with %s%s",
-			library.Article(c.name), c.registry.Describe(key), cmp.Or(c.byNumber, Hint("", c.namesOf(object))))
+			english.Article(c.name), c.registry.Describe(key), cmp.Or(c.byNumber, Hint("", c.namesOf(object))))
 	}
 	index, err := Integer.Convert(c.registry, "an index", key)
 	if err != nil {
@@ -160,7 +160,7 @@ func (c *class) set(object any, key, value glua.LValue) error {
 	text, ok := key.(glua.LString)
 	if !ok {
 		if c.item != nil && c.setItem == nil {
-			return fmt.Errorf("%s cannot be changed%s", library.Article(c.name), c.readOnly)
+			return fmt.Errorf("%s cannot be changed%s", english.Article(c.name), c.readOnly)
 		}
 		index, err := c.place(object, key)
 		if err != nil {
@@ -207,7 +207,7 @@ func (c *class) concatenate(L *glua.LState) int {
 		} else if operand.Type() == glua.LTNumber {
 			text += c.registry.Describe(operand)
 		} else {
-			return c.registry.raise(L, fmt.Errorf("cannot join %s and %s with ..", library.Article(c.name), c.registry.Describe(operand)))
+			return c.registry.raise(L, fmt.Errorf("cannot join %s and %s with ..", english.Article(c.name), c.registry.Describe(operand)))
 		}
 	}
 	return push(L, glua.LString(text))

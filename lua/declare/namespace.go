@@ -2,6 +2,7 @@ package declare
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -72,10 +73,8 @@ func (n *Namespace) Constant(name string, value any, doc string) {
 }
 
 func (n *Namespace) reserveName(name string) {
-	for _, taken := range n.names {
-		if taken == name {
-			panic("declare: " + n.qualify(name) + " is declared twice")
-		}
+	if slices.Contains(n.names, name) {
+		panic("declare: " + n.qualify(name) + " is declared twice")
 	}
 	n.names = append(n.names, name)
 }

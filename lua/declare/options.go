@@ -98,7 +98,7 @@ func (s *Setting[V]) Required() *Setting[V] { s.required = true; return s }
 func (s *Setting[V]) Positional() *Setting[V] { s.positional = true; return s }
 
 // Gathers gives the option, a [ListOf], all the remaining entries that have no name.
-func (s *Setting[V]) Gathers() *Setting[V] { s.positional, s.gathers = true, true; return s }
+func (s *Setting[V]) Gathers() *Setting[V] { s.gathers = true; return s.Positional() }
 
 // FieldOnly keeps a field out of the options of its class.
 func (s *Setting[V]) FieldOnly() *Setting[V] { s.fieldOnly = true; return s }

@@ -10,7 +10,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/lua/internal/library"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // Type says which Lua values are taken for a Go value, and converts them.
@@ -215,7 +215,8 @@ func OneOf[T any](types ...Type[T]) Type[T] {
 	var either Type[T]
 	var names, wants []string
 	for _, t := range types {
-		names, wants = append(names, t.lua), append(wants, t.want)
+		names = append(names, t.lua)
+		wants = append(wants, t.want)
 		if t.choices != nil {
 			either.choices = t.choices
 		}
@@ -311,7 +312,7 @@ func NamedOf[T any](item Type[T]) Type[[]Named[T]] {
 
 // Instance is a live object of the class declared for T, or of one that inherits from it. name is the class's.
 func Instance[T any](name string) Type[T] {
-	return NewType(name, library.Article(name), func(r *Registry, value glua.LValue) (none T, _ error) {
+	return NewType(name, english.Article(name), func(r *Registry, value glua.LValue) (none T, _ error) {
 		c, object := r.object(value)
 		if c == nil {
 			return none, ErrMismatch
@@ -321,7 +322,7 @@ func Instance[T any](name string) Type[T] {
 			return none, ErrMismatch
 		}
 		if !c.isAlive(object) {
-			return none, &argumentError{problem: " is " + library.Article(c.name) + " that was removed"}
+			return none, &argumentError{problem: " is " + english.Article(c.name) + " that was removed"}
 		}
 		return converted, nil
 	})

@@ -10,9 +10,9 @@ import (
 // program is the code of a rule for one set of types of its inputs, with the registers of the caller's thread.
 type program struct {
 	Machine
-	rule       *Rule
-	compiler   *Compiler
-	ruleStatus *ruleStatus
+	rule     *Rule
+	compiler *Compiler
+	status   *ruleStatus
 
 	code    []instruction
 	sites   []site // by instruction
@@ -56,7 +56,7 @@ type Builder struct {
 type pathEnd struct{}
 
 func newProgram(r *Rule) *program {
-	p := &program{rule: r, compiler: r.compiler, ruleStatus: r.ruleStatus, constants: map[uint64]Number{},
+	p := &program{rule: r, compiler: r.compiler, status: r.status, constants: map[uint64]Number{},
 		joinSlots: map[joinSlot]int32{}, isJoinSlot: map[int32]kind{}, versions: map[string]int32{},
 		names: map[any]int{}, flows: map[*glua.FunctionProto]*flow{}}
 	b := &Builder{program: p, state: &state{}, here: site{proto: r.fn.Proto}}

@@ -32,13 +32,13 @@ type ThreadPool interface {
 
 // Rule is a function with the code that has been made of it.
 type Rule struct {
-	compiler      *Compiler
-	fn            *glua.LFunction
-	signature     Signature
-	ruleStatus    *ruleStatus
-	programs      []*program // for different types of its upvalues and globals, the newest first
-	latest        *program
-	parallelBatch parallelBatch
+	compiler  *Compiler
+	fn        *glua.LFunction
+	signature Signature
+	status    *ruleStatus
+	programs  []*program // for different types of its upvalues and globals, the newest first
+	latest    *program
+	batch     parallelBatch
 }
 
 // Rule prepares to compile a function. Nothing is translated until it runs.
@@ -50,7 +50,7 @@ func (c *Compiler) Rule(fn *glua.LFunction, signature Signature) *Rule {
 			c.statuses[key].where = fmt.Sprintf("%s:%d", fn.Proto.SourceName, fn.Proto.LineDefined)
 		}
 	}
-	return &Rule{compiler: c, fn: fn, signature: signature, ruleStatus: c.statuses[key]}
+	return &Rule{compiler: c, fn: fn, signature: signature, status: c.statuses[key]}
 }
 
 // Function is the function that the rule was made from.
@@ -75,7 +75,7 @@ func (r *Rule) Run(n int, stream *rand.PCG, pool ThreadPool) (done int) {
 	if done < serialPrefix {
 		return done
 	}
-	return r.parallelBatch.run(p, n, pool)
+	return r.batch.run(p, n, pool)
 }
 
 // prepare loads the inputs of a batch. It gives nil if compiling is off.
@@ -88,8 +88,8 @@ func (r *Rule) prepare() *program {
 
 func (p *program) begin(stream *rand.PCG) {
 	p.stream = stream
-	p.ruleStatus.ran = true
-	p.ruleStatus.reason = p.refusal
+	p.status.ran = true
+	p.status.reason = p.refusal
 }
 
 // choose finds or makes the program that suits the present upvalues and globals, and loads them.
@@ -146,9 +146,9 @@ func (p *program) resume(pc int32) int32 {
 func (p *program) explain(pc int32) {
 	switch in := p.code[pc]; in.op {
 	case opStep:
-		p.ruleStatus.reason = &reason{site: p.sites[pc], text: "it met a value here that is an error, or that only the interpreter handles"}
+		p.status.reason = &reason{site: p.sites[pc], text: "it met a value here that is an error, or that only the interpreter handles"}
 	case opStop:
-		p.ruleStatus.reason = p.reasons[in.a]
+		p.status.reason = p.reasons[in.a]
 		if p.reasons[in.a].permanent {
 			p.refusal = p.reasons[in.a]
 		}

@@ -3,8 +3,8 @@ package lower
 import (
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/lua/internal/library"
 )
 
 type kind uint8
@@ -19,7 +19,7 @@ const (
 	objectKind   // of a declared class
 	specialKind
 	localTableKind // a table made by the rule, which the state describes
-	pendingKind    // in Machine.seen
+	pendingKind    // in Machine.fetched
 	opaqueKind     // a coroutine or a file
 	unreadableKind // what only a metamethod or an error would give
 )
@@ -127,9 +127,9 @@ func (v Value) String() string {
 	case v.kind == vectorKind:
 		return "a vec"
 	case v.kind == objectKind:
-		return library.Article(v.class.Name())
+		return english.Article(v.class.Name())
 	}
-	return library.Article(v.luaType().String())
+	return english.Article(v.luaType().String())
 }
 
 // shapeOf is the shape of a value that may be different next time. Go's nil is a value that could not be read.

@@ -10,11 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"strconv"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/simsh/simsh/internal/limited"
 )
 
 // The limits of a file.
@@ -67,12 +68,7 @@ var errTooLong = fmt.Errorf("the pattern is over %d MB of text, which is more th
 
 // Read reads a pattern file.
 func Read(file io.Reader) (*Pattern, error) {
-	if file, ok := file.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > MaxBytes {
-			return nil, errTooLong
-		}
-	}
-	content, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
+	content, err := limited.ReadAll(file, MaxBytes, errTooLong)
 	if err != nil {
 		return nil, err
 	}

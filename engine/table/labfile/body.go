@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // body reads the rows under the heading.
@@ -75,10 +76,10 @@ func (b *body) finish() (*table.Table, error) {
 		return nil, err
 	}
 	if b.comments > 0 {
-		b.fact("%s among the data left out", plural(b.comments, "comment line"))
+		b.fact("%s among the data left out", english.Count(b.comments, "comment line"))
 	}
 	if b.short > 0 {
-		b.fact("%s filled up with blanks", plural(b.short, "short row"))
+		b.fact("%s filled up with blanks", english.Count(b.short, "short row"))
 	}
 	if b.short == 1 && b.start.stamps == noStamps && len(b.lines) > 2 {
 		if line := int32(b.lastShort.line); line == b.lines[0] || line == b.lines[len(b.lines)-1] {
@@ -136,8 +137,6 @@ func (b *body) isComment(r *row) bool {
 func (b *body) parse(r *row) {
 	b.values = b.values[:0]
 	r.kinds = r.kinds[:0]
-	r.numbers = 0
-	r.words = 0
 	for i, f := range r.fields[:r.width()] {
 		value := f.value()
 		if i < len(b.columns) && value.Kind == cell.Text {
@@ -145,13 +144,8 @@ func (b *body) parse(r *row) {
 		}
 		b.values = append(b.values, value)
 		r.kinds = append(r.kinds, value.Kind)
-		switch value.Kind {
-		case cell.Numeric:
-			r.numbers++
-		case cell.Text:
-			r.words++
-		}
 	}
+	r.countKinds()
 }
 
 func (b *body) repeatsHeading(r row) bool {
@@ -292,5 +286,5 @@ func (b *body) alignShortRow(r *record) {
 		b.values = values
 	}
 	b.warn("line %d has only %s, and spaces do not show which is missing; they go in the columns %s. Write nan in a gap to be sure",
-		r.line, plural(count, "cell"), how)
+		r.line, english.Count(count, "cell"), how)
 }

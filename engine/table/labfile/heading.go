@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // findHeading sets the heading, or else the start of the data. The rows are all but the comments.
@@ -48,7 +49,7 @@ func (l *layout) findNamesAbove(rows []row, out *report) bool {
 			break
 		}
 		if at > 0 && !names.afterGap && l.couldName(rows[at-1]) && l.allMistyped(names) {
-			out.warn("line %d: %v is taken for the columns' names; if it is data with slips in it, mend them or say { header = %d }",
+			out.warn("line %d: %v is taken for the columns' names; if it is data with slips in it, correct them or say { header = %d }",
 				names.line, excerpt(names.raw), rows[at-1].line)
 		}
 		l.stackHeading(rows[:at], names)
@@ -88,7 +89,7 @@ func (l *layout) findNamesInComment(all []row, data row, out *report) bool {
 	if !above.comment && !isBanner && above.width() > 1 && above.words > 0 && !l.isMarker(above) &&
 		(above.numbers == 0 || above.width() >= l.width) {
 		out.warn("line %d: %v is left out, since it is neither %s nor a name for each; if it holds the names, put quotes around each",
-			above.line, excerpt(above.raw), plural(l.width, "number"))
+			above.line, excerpt(above.raw), english.Count(l.width, "number"))
 	}
 	return false
 }

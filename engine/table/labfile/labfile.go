@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // Limits far above any measurement, which keep a wrong file from taking all the memory.
@@ -77,7 +78,7 @@ func Read(r io.Reader, decode Decoder, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	facts := []string{plural(t.Rows(), "row") + " of " + plural(len(t.Columns), "column")}
+	facts := []string{english.Count(t.Rows(), "row") + " of " + english.Count(len(t.Columns), "column")}
 	if from.part != "" {
 		facts[0] += " from " + from.part
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // layout is where a file's data start, and what its top says about the columns.
@@ -19,17 +20,13 @@ type layout struct {
 }
 
 func findLayout(s scanner, header int, out *report) (l layout, _ error) {
-	if header > 0 {
-		for s.text != "" && s.line < header {
-			s.skipLine(lineEnd(s.text))
-		}
-	}
+	s.skipThrough(header - 1)
 	all := s.sample()
 	rows := withoutComments(all)
 	if header > 0 && (len(all) == 0 || all[0].line != header) {
 		return l, fmt.Errorf("header = %d, but that line is empty, skipped or past the end", header)
 	} else if len(rows) == 0 {
-		return l, fmt.Errorf("there are no data: the %s from line %d on are comments or empty", plural(len(all), "line"), s.line)
+		return l, fmt.Errorf("there are no data: the %s from line %d on are comments or empty", english.Count(len(all), "line"), s.line)
 	}
 	if columns := sideSettings(rows); columns > 0 && header <= 0 {
 		out.fact("settings in the first %d columns left out", columns)

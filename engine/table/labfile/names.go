@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // table names the columns, less the empty ones at either side, and reports on their cells.
@@ -54,7 +55,7 @@ func (b *body) table() *table.Table {
 		b.fact("text in %s", strings.Join(texts, ", "))
 	}
 	if blanks > 0 {
-		b.fact("%s", plural(blanks, "blank"))
+		b.fact("%s", english.Count(blanks, "blank"))
 	}
 	return t
 }

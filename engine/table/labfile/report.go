@@ -49,13 +49,6 @@ func (r *report) warnings() (all []string) {
 	return all
 }
 
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 // listed quotes the first few names.
 func listed(names []string) string {
 	const most = 20

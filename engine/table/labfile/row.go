@@ -61,14 +61,19 @@ func withoutComments(rows []row) []row {
 
 func (r *row) classify() {
 	r.kinds = make([]cell.Kind, len(r.fields))
-	r.numbers = 0
-	r.words = 0
 	for i, f := range r.fields {
 		r.kinds[i] = f.value().Kind
 		if r.kinds[i] == cell.Text && cell.UnitOf(f.text) != "" {
 			r.kinds[i] = cell.Numeric
 		}
-		switch r.kinds[i] {
+	}
+	r.countKinds()
+}
+
+func (r *row) countKinds() {
+	r.numbers, r.words = 0, 0
+	for _, kind := range r.kinds {
+		switch kind {
 		case cell.Numeric:
 			r.numbers++
 		case cell.Text:

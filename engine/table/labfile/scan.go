@@ -61,14 +61,10 @@ func newScanner(text string, options Options) scanner {
 	s := scanner{text: text, line: 1, separator: options.Separator}
 	if options.LastLine > 0 {
 		end := s
-		for end.text != "" && end.line <= options.LastLine {
-			end.skipLine(lineEnd(end.text))
-		}
+		end.skipThrough(options.LastLine)
 		s.text = text[:len(text)-len(end.text)]
 	}
-	for s.text != "" && s.line <= options.Skip {
-		s.skipLine(lineEnd(s.text))
-	}
+	s.skipThrough(options.Skip)
 	if match := separatorLine.FindStringSubmatch(s.text[:lineEnd(s.text)]); match != nil {
 		s.skipLine(len(match[0]))
 		if s.separator == 0 {
@@ -91,6 +87,12 @@ func lineEnd(text string) int {
 func (s *scanner) skipLine(n int) {
 	s.text = strings.TrimPrefix(strings.TrimPrefix(s.text[n:], "\r"), "\n")
 	s.line++
+}
+
+func (s *scanner) skipThrough(line int) {
+	for s.text != "" && s.line <= line {
+		s.skipLine(lineEnd(s.text))
+	}
 }
 
 // next reads a record into r, whose fields it reuses, and reports whether there was one.

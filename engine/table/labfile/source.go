@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/simsh/simsh/internal/limited"
 )
 
 var errOtherWorkbook = errors.New("this is a spreadsheet in a format other than .xlsx, or has a password; " +
@@ -19,15 +21,7 @@ var errOtherWorkbook = errors.New("this is a spreadsheet in a format other than 
 var errTooLarge = fmt.Errorf("the file is larger than %d MB, the most that can be loaded; split it", maxBytes>>20)
 
 func readAll(r io.Reader) ([]byte, error) {
-	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > maxBytes {
-			return nil, errTooLarge
-		}
-	}
-	content, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
-	if len(content) > maxBytes {
-		return nil, errTooLarge
-	}
+	content, err := limited.ReadAll(r, maxBytes, errTooLarge)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err // the caller knows the name
 	}

@@ -4,10 +4,11 @@ import (
 	"bufio"
 	"io"
 	"os/exec"
-	"reflect"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/stack"
 )
 
 // Commands configure os.execute and io.popen.
@@ -24,7 +25,7 @@ func (s *System) execute(L *glua.LState) int {
 	if L.Get(1) == glua.LNil {
 		return returnNumber(L, 1)
 	}
-	command := s.command(L, resultUsed(L))
+	command := s.command(L, stack.ResultsUsed(L))
 	_ = command.Run() // The status says it all: -1 if the command did not run.
 	return returnNumber(L, command.ProcessState.ExitCode())
 }
@@ -77,9 +78,4 @@ func (s *System) command(L *glua.LState, answerUsed bool) *exec.Cmd {
 	}
 	command.WaitDelay = backgroundWait
 	return command
-}
-
-// resultUsed reports whether the running function was called other than as a statement. gopher-lua does not export its call frame.
-func resultUsed(L *glua.LState) bool {
-	return reflect.ValueOf(L).Elem().FieldByName("currentFrame").Elem().FieldByName("NRet").Int() != 0
 }

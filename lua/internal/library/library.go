@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -37,14 +36,6 @@ func TypeName(v glua.LValue) string {
 		}
 	}
 	return v.Type().String()
-}
-
-// Article puts a or an before the name of a type. Those that start with u sound like userdata.
-func Article(noun string) string {
-	if strings.IndexAny(noun, "AEIOaeio") == 0 {
-		return "an " + noun
-	}
-	return "a " + noun
 }
 
 // AsNumber converts a number, or a string that holds one.

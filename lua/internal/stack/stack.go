@@ -28,6 +28,9 @@ func Top(L *glua.LState) *Frame {
 	return *(**Frame)(unsafe.Pointer(debug))
 }
 
+// ResultsUsed reports whether the running function was called other than as a statement.
+func ResultsUsed(L *glua.LState) bool { return Top(L).NRet != 0 }
+
 // Current is the index of the instruction that a Lua frame is running.
 func (f *Frame) Current() int { return max(f.Pc-1, 0) }
 

@@ -27,7 +27,7 @@ func completeScript(command *cobra.Command, args []string, typed string) ([]stri
 	for _, entry := range entries {
 		if name := entry.Name(); entry.IsDir() && name[0] != '.' && strings.HasPrefix(name, typed) {
 			matches = append(matches, name+"/")
-			directive = directive | cobra.ShellCompDirectiveNoSpace
+			directive |= cobra.ShellCompDirectiveNoSpace
 		}
 	}
 	return matches, directive

@@ -40,24 +40,24 @@ func (p *program) enforceLimits(prompts bool) (release func(outcome error) error
 	if p.flags.limits.Limits == (limit.Limits{}) {
 		return func(outcome error) error { return outcome }
 	}
-	w := &limitEnforcer{program: p}
+	e := &limitEnforcer{program: p}
 	if p.flags.view || prompts && p.console.Input.IsKeyboard() {
-		p.supervise = w.superviseEntry
+		p.supervise = e.superviseEntry
 		return func(outcome error) error { return outcome }
 	}
-	w.whole = p.flags.limits.Watch(w.abandon)
-	p.supervise = w.superviseRun
+	e.whole = p.flags.limits.Watch(e.abandon)
+	p.supervise = e.superviseRun
 	return func(outcome error) error {
-		w.whole.Stop()
-		if reason := w.whole.Exceeded(); reason != nil {
-			return w.end(reason)
+		e.whole.Stop()
+		if reason := e.whole.Exceeded(); reason != nil {
+			return e.end(reason)
 		}
 		return outcome
 	}
 }
 
-func (w *limitEnforcer) superviseEntry(ctx context.Context, command func(context.Context) error) error {
-	watch := w.program.flags.limits.Watch(w.abandon)
+func (e *limitEnforcer) superviseEntry(ctx context.Context, command func(context.Context) error) error {
+	watch := e.program.flags.limits.Watch(e.abandon)
 	err := watch.Run(ctx, command)
 	watch.Stop()
 	if reason := watch.Exceeded(); reason != nil && errors.Is(err, lua.ErrInterrupted) {
@@ -66,31 +66,31 @@ func (w *limitEnforcer) superviseEntry(ctx context.Context, command func(context
 	return err
 }
 
-func (w *limitEnforcer) superviseRun(ctx context.Context, command func(context.Context) error) error {
-	if w.program.exceeded != nil { // This is a closing phase, which may use the rest of the grace period.
+func (e *limitEnforcer) superviseRun(ctx context.Context, command func(context.Context) error) error {
+	if e.program.exceeded != nil { // This is a closing phase, which may use the rest of the grace period.
 		return command(ctx)
 	}
-	err := w.whole.Run(ctx, command)
-	reason := w.whole.Exceeded()
+	err := e.whole.Run(ctx, command)
+	reason := e.whole.Exceeded()
 	if reason == nil {
 		return err
 	}
-	w.program.exceeded = withLocation(reason, err)
-	return w.end(w.program.exceeded)
+	e.program.exceeded = withLocation(reason, err)
+	return e.end(e.program.exceeded)
 }
 
 // end reports the limit, once, and gives an error that stops piped input too.
-func (w *limitEnforcer) end(reason error) error {
-	w.reportOnce.Do(func() { w.program.report(reason) })
+func (e *limitEnforcer) end(reason error) error {
+	e.reportOnce.Do(func() { e.program.report(reason) })
 	return &lua.Exit{Code: statusFailed}
 }
 
 // abandon exits the process, for a script that ignores cancellation.
-func (w *limitEnforcer) abandon(reason error) {
+func (e *limitEnforcer) abandon(reason error) {
 	const reportTimeout = 200 * time.Millisecond // Writing the report blocks for ever on a pipe that nobody reads.
-	exit := func() { w.program.process.Exit(statusFailed) }
+	exit := func() { e.program.process.Exit(statusFailed) }
 	defer time.AfterFunc(reportTimeout, exit).Stop()
-	_ = w.end(reason)
+	_ = e.end(reason)
 	exit()
 }
 

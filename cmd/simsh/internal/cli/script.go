@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/scripts"
 )
@@ -30,7 +31,7 @@ func findScript(name string, commands []string) (script, error) {
 			isFolder = true
 			continue
 		}
-		source, err := os.ReadFile(path)
+		source, err := readScript(path)
 		if err == nil {
 			return script{name: path, source: source, folder: filepath.Dir(path)}, nil
 		}
@@ -50,6 +51,15 @@ func findScript(name string, commands []string) (script, error) {
 	}
 	known := append(append(scriptsBeside(name), commands...), exampleNames()...)
 	return script{}, notFound(kinds, name, known)
+}
+
+func readScript(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return lua.ReadScript(file)
 }
 
 // scriptsBeside lists the Lua files in the folder that path points into.

@@ -138,7 +138,7 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 			return nil
 		case err != nil:
 			return err
-		case len(statement) == 0 && strings.HasPrefix(strings.TrimPrefix(line, "\uFEFF"), "#!"):
+		case len(statement) == 0 && strings.HasPrefix(line, "#!"):
 			continue // the shebang of a script that was piped or pasted
 		case s.failedStatement != "" && belongsTo(s.failedStatement, line):
 			continue

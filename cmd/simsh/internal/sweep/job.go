@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/simsh/simsh/internal/english"
 )
 
 const (
@@ -48,7 +50,7 @@ func (s *Sweep) runOnSlurm(ctx context.Context, cases []Case) error {
 	if err := s.submit(ctx, array, work.Shards); err != nil {
 		return err
 	}
-	s.logf("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, count(work.Shards, "task"))
+	s.logf("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, english.Count(work.Shards, "task"))
 	return s.await(ctx, array, work)
 }
 
@@ -191,7 +193,7 @@ func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
 		}
 		if late > 0 && !told {
 			told = true
-			s.logf("The job has ended; waiting up to %.0f s for the shared disk to show %s.", maxDiskDelay.Seconds(), count(late, "more case"))
+			s.logf("The job has ended; waiting up to %.0f s for the shared disk to show %s.", maxDiskDelay.Seconds(), english.Count(late, "more case"))
 		}
 		if late == 0 || !sleep(ctx, diskPause(start)) {
 			return

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/english"
 )
 
 func (s *Sweep) merge(cases []Case) (*table.Table, error) {
@@ -49,7 +50,7 @@ func (s *Sweep) merge(cases []Case) (*table.Table, error) {
 	}
 	merged.Columns[len(s.Axes)] = seeds
 	if len(remarks) > 0 {
-		s.logf("%s gave warnings or logs. The first, in %s:\n  %s", count(len(remarks), "case"),
+		s.logf("%s gave warnings or logs. The first, in %s:\n  %s", english.Count(len(remarks), "case"),
 			filepath.Join(s.Out, cases[remarks[0]].folder(), "stderr.txt"), records[remarks[0]].Remark)
 	}
 	if !hasResults && len(failures) < len(cases) {
@@ -57,14 +58,14 @@ func (s *Sweep) merge(cases []Case) (*table.Table, error) {
 	}
 	if kept > 0 {
 		s.logf("For %s that failed, %s still has the files of an earlier run, and those of this one are under %s.",
-			count(kept, "case"), filepath.Join(s.Out, casesFolder, "SEED"), filepath.Join("SEED", failedFolder))
+			english.Count(kept, "case"), filepath.Join(s.Out, casesFolder, "SEED"), filepath.Join("SEED", failedFolder))
 	}
 	s.logf("Wrote %s.", filepath.Join(s.Out, tableFile))
 	if len(failures) == 0 {
 		return merged, nil
 	}
 	return merged, fmt.Errorf("%d of %s failed; %s lists them, and the same command tries them again",
-		len(failures), count(len(cases), "case"), filepath.Join(s.Out, failuresFile))
+		len(failures), english.Count(len(cases), "case"), filepath.Join(s.Out, failuresFile))
 }
 
 // currentRecord is a case's outcome in this run, or else a success that is still up to date, or else a failure that says why not.

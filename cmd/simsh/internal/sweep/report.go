@@ -50,10 +50,7 @@ func (s *Sweep) checkFolder() error {
 }
 
 func readStart(path string) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.Open(path)
+	file, err := openRegular(path)
 	if err != nil {
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // A Sweep is a plan, with where and how to run it.
@@ -123,9 +124,9 @@ func (s *Sweep) findMissing(cases []Case) (missing []Case, _ error) {
 		}
 	}
 	for _, change := range slices.Sorted(maps.Keys(changes)) {
-		s.logf("%s, so %s must run again.", change, count(changes[change], "case"))
+		s.logf("%s, so %s must run again.", change, english.Count(changes[change], "case"))
 	}
-	s.logf("%s: %d done before, %d to run.", count(len(cases), "case"), len(cases)-len(missing), len(missing))
+	s.logf("%s: %d done before, %d to run.", english.Count(len(cases), "case"), len(cases)-len(missing), len(missing))
 	return missing, nil
 }
 
@@ -143,11 +144,4 @@ func unlessMissing(err error) error {
 		return nil
 	}
 	return err
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

@@ -65,7 +65,7 @@ func RunShard(ctx context.Context, folder, run string, shard, jobs int) error {
 			cases = append(cases, work.Cases[i])
 		}
 	}
-	// A writeMarker that cannot be written only makes the sweep wait longer.
+	// A marker that cannot be written only makes the sweep wait longer.
 	writeMarker := func(name string) { _ = os.WriteFile(shared.path(name), nil, 0o666) }
 	_ = os.Remove(shared.path(stoppedMarker(shard)))
 	defer writeMarker(stoppedMarker(shard))

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/simsh/simsh/internal/english"
 )
 
 // A job is an array that may have been submitted, and is not known to have ended.
@@ -63,7 +65,7 @@ func (j *job) submit(s store, tasks int, options []string) error {
 		j.justSubmitted = true
 	}
 	if err != nil && strings.Contains(err.Error(), "Invalid job array specification") {
-		return fmt.Errorf("%w\nAn array of %s may be over this cluster's MaxArraySize; ask for fewer with --jobs", err, count(tasks, "task"))
+		return fmt.Errorf("%w\nAn array of %s may be over this cluster's MaxArraySize; ask for fewer with --jobs", err, english.Count(tasks, "task"))
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -90,12 +91,17 @@ func (s store) recordOfRun(c Case, run string) (record, bool) {
 	return record{}, false
 }
 
+// openRegular does not open a pipe or a device, which could block for ever.
+func openRegular(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, fs.ErrInvalid
+	}
+	return os.Open(path)
+}
+
 // fileChecksum is zero for anything but a regular file that can be read.
 func fileChecksum(path string) (sum checksum) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return sum
-	}
-	file, err := os.Open(path)
+	file, err := openRegular(path)
 	if err != nil {
 		return sum
 	}
