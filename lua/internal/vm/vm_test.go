@@ -85,7 +85,7 @@ func TestNextAgreesWithTheLibrary(t *testing.T) {
 					Remove(changed, position)
 				}
 			}
-			for key := glua.LValue(glua.LNil); ; {
+			for key := glua.LNil; ; {
 				theirs, _ := changed.Next(key)
 				ours, _, ok := Next(changed, key)
 				if !ok || ours != theirs {
