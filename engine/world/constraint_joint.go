@@ -87,6 +87,8 @@ func (j *Joint) Anchor(at, axis vec.Vec3) error {
 	return nil
 }
 
+var _ Constraint = Joint{}
+
 // replace starts the count of turns again, unless the old joint counted its angle from the same place.
 func (j Joint) replace(f *Force) error {
 	if old, ok := f.def.(Joint); !ok || old.Ends != j.Ends || old.frameA != j.frameA || old.frameB != j.frameB {

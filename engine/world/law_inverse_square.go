@@ -68,15 +68,21 @@ func (c Coulomb) Validate(w *World) error {
 
 // Flags implements ForceDef.
 func (Gravitation) Flags() Flags { return 0 }
-func (Coulomb) Flags() Flags     { return 0 }
+
+// Flags implements ForceDef.
+func (Coulomb) Flags() Flags { return 0 }
 
 // Includes implements PairLaw.
 func (g Gravitation) Includes(b *Body) bool { return g.general().Includes(b) }
-func (c Coulomb) Includes(b *Body) bool     { return c.general().Includes(b) }
+
+// Includes implements PairLaw.
+func (c Coulomb) Includes(b *Body) bool { return c.general().Includes(b) }
 
 // Apply implements Law.
 func (g Gravitation) Apply(s *Stage) error { return g.general().Apply(s) }
-func (c Coulomb) Apply(s *Stage) error     { return c.general().Apply(s) }
+
+// Apply implements Law.
+func (c Coulomb) Apply(s *Stage) error { return c.general().Apply(s) }
 
 // PotentialEnergy implements Law.
 func (g Gravitation) PotentialEnergy(w *World, only *Body) (float64, error) {

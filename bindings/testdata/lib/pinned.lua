@@ -237,7 +237,11 @@ scenes["flock"] = function(w)
   w.gravity, w.dt, w.bounds = vec(0, 0), 0.1, { min = vec(0, 0), max = vec(30, 30), mode = "wrap" }
   for _ = 1, 300 do w:body{ pos = vec(between(0, 30), between(0, 30)), vel = plain(jitter(1)) } end
   w:flock{ radius = 2, cohesion = 0.1, alignment = 0.5, separation = 0.3, personal = 0.5, speed = 1 }
-  w:rule(function(b) for _, offset in w:near(b, 0.3) do return { vel = b.vel - offset } end end)
+  w:rule(function(b)
+    for _, offset in w:near(b, 0.5) do
+      if offset:len() < 0.3 then return { vel = b.vel - offset } end
+    end
+  end)
   return 20
 end
 

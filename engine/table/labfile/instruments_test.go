@@ -181,15 +181,15 @@ var lookalikeSettings = map[string]example{
 	"in quotes":      {text: balls + `"Rate",100`, want: `ball="steel" "lead" "Rate" | m=1 2 100`},
 	"all settings":   {text: "k,v\nGain,1\nMode,2\nRate,3\n", want: `k="Gain" "Mode" "Rate" | v=1 2 3`},
 
-	"above a gap":          {text: "f,g\n100,2\n\n" + trace, want: bare, warning: "header = 1"},
-	"above, longer":        {text: "f,g,mode\n100,2,AC\n" + trace, want: bare, warning: "header = 1"},
-	"above, shorter":       {text: "f,g\n100,2\n0,1,2\n1,3,4\n2,5,6\n", want: "column1=0 1 2 | column2=1 3 5 | column3=2 4 6", warning: "line 2"},
-	"only its order":       {text: "f,g\n100,2\n" + trace, want: "f=100 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
-	"a first remark":       {text: "t,y,note\n-1,2,go\n" + trace, want: `t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2 | note="go" "" "" "" "" ""`},
-	"a leap":               {text: "f,g\n-99,2\n" + trace, want: "f=-99 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
+	"above a gap":    {text: "f,g\n100,2\n\n" + trace, want: bare, warning: "header = 1"},
+	"above, longer":  {text: "f,g,mode\n100,2,AC\n" + trace, want: bare, warning: "header = 1"},
+	"above, shorter": {text: "f,g\n100,2\n0,1,2\n1,3,4\n2,5,6\n", want: "column1=0 1 2 | column2=1 3 5 | column3=2 4 6", warning: "line 2"},
+	"only its order": {text: "f,g\n100,2\n" + trace, want: "f=100 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
+	"a first remark": {text: "t,y,note\n-1,2,go\n" + trace, want: `t=-1 0 1 2 3 4 | y=2 1.5 2.5 0.5 1 2 | note="go" "" "" "" "" ""`},
+	"a leap":         {text: "f,g\n-99,2\n" + trace, want: "f=-99 0 1 2 3 4 | g=2 1.5 2.5 0.5 1 2", warning: "skip = 2"},
 	"at the very top": {
-text: "Room:,21\nsteel,1\nlead,2\n", want: `column1="Room:" "steel" "lead" | column2=21 1 2`, warning: "skip = 1",
-},
+		text: "Room:,21\nsteel,1\nlead,2\n", want: `column1="Room:" "steel" "lead" | column2=21 1 2`, warning: "skip = 1",
+	},
 	"as long as the table": {text: balls + "A:,3\nB:,4\n", want: `ball="steel" "lead" "A:" "B:" | m=1 2 3 4`, warning: "last_line = 3"},
 
 	"a checksum":                  {text: trace + "71\n", want: bare, warning: "last_line = 6"},
