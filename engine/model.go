@@ -175,12 +175,12 @@ func (m *Model) setPositive(name string, setting *float64, value float64) error 
 	return nil
 }
 
-// WithoutSideEffects runs evaluations that only look at the model, and takes back their random draws and their count.
+// WithoutSideEffects runs evaluations that only look at the model, and takes back their random draws and their counts.
 func (m *Model) WithoutSideEffects(look func() error) error {
-	random, evaluations := *m.Random(), m.stats.Evaluations
+	defer m.keepCounts()()
+	random := *m.Random()
 	err := look()
 	*m.Random() = random
-	m.stats.Evaluations = evaluations
 	return err
 }
 

@@ -15,7 +15,7 @@ const (
 	// An instability that is gone a step's length away, as in a close encounter, must last for persistentSteps.
 	persistentSteps = 3
 	// An instability that does not grow stops a run only in its first frames, where it is the whole motion.
-	// Later it is chatter about a point where a force changes direction, as dry friction does at rest.
+	// Later it is chatter about a point where a force changes direction. Dry friction chatters at rest, however early.
 	earlyFrames = 10
 	// How far the analysis perturbs the state, in steps: for the derivative at the state, and over the next few steps' range.
 	localReach, wideReach = 1e-4, 4
@@ -25,12 +25,13 @@ const (
 
 // stability is what a model remembers of its steps' signs of instability.
 type stability struct {
-	dismissed     float64 // the largest suspicion that an analysis did not confirm
-	unstableSteps int     // in a row
+	dismissed     integrate.Suspicion // the largest signs that an analysis did not confirm
+	unstableSteps int                 // in a row
 }
 
 func (s *stability) dismiss(suspicion float64) {
-	*s = stability{dismissed: max(s.dismissed, finiteAbs(suspicion))}
+	s.dismissed.Instability = max(s.dismissed.Instability, finiteAbs(suspicion))
+	s.unstableSteps = 0
 }
 
 // DTIsDefault reports whether nothing has set the length of a frame.
@@ -42,17 +43,46 @@ func (m *Model) CheckStability(stepper *integrate.Stepper, h float64) error {
 		return nil
 	}
 	s := &m.stability
-	s.dismissed *= suspicionDecay
-	suspicion := stepper.Suspicion()
-	if suspicion <= 2*s.dismissed && s.unstableSteps == 0 {
+	s.dismissed.Instability *= suspicionDecay
+	s.dismissed.Abruptness *= suspicionDecay
+	signs := stepper.Suspicion()
+	if signs.Instability > 2*s.dismissed.Instability || s.unstableSteps > 0 {
+		if err := m.checkGrowth(stepper, h, signs); err != nil {
+			return err
+		}
+	}
+	if signs.Abruptness > 1.5*s.dismissed.Abruptness {
+		return m.checkEncounter(stepper, signs)
+	}
+	return nil
+}
+
+// checkEncounter fails if the step began a brief encounter, such as a bounce on a stiff force, that steps so long get wrong.
+func (m *Model) checkEncounter(stepper *integrate.Stepper, signs integrate.Suspicion) error {
+	// The time scale is that of the whole change. A jump in the force needs the most steps, about 30 for 3%.
+	const share, singular = 1.0 / 30, 1e-6
+	defer m.keepCounts()()
+	timeScale, unresolved := stepper.UnresolvedEncounter(signs)
+	if !unresolved {
+		m.stability.dismissed.Abruptness = finiteAbs(signs.Abruptness)
 		return nil
 	}
+	blowUp := m.unstable(stepper, timeScale, share)
+	if timeScale < singular*m.dt {
+		blowUp.Advice += ". The force may even be infinite there, as where two point masses meet, and then no dt is short enough: " +
+			"soften the force, or keep the bodies apart"
+	}
+	return blowUp
+}
+
+// checkGrowth fails if the step is beyond the method's limit, and the error grows.
+func (m *Model) checkGrowth(stepper *integrate.Stepper, h float64, signs integrate.Suspicion) error {
+	defer m.keepCounts()()
+	s := &m.stability
 	limit := stepper.Method().StabilityLimit / h
-	evaluations := m.stats.Evaluations
-	defer func() { m.stats.Evaluations = evaluations }()
 	fastest := stepper.FastestRate(localReach, limit)
 	if fastest <= limit {
-		s.dismiss(suspicion)
+		s.dismiss(signs.Instability)
 		return nil
 	}
 	s.unstableSteps++
@@ -61,18 +91,23 @@ func (m *Model) CheckStability(stepper *integrate.Stepper, h float64) error {
 	if !persistent && stepper.FastestRate(wideReach, limit) <= limit {
 		return nil
 	}
-	confirmed := persistent && early || stepper.Diverges()
+	confirmed := !stepper.IsDryFriction(signs) && (persistent && early || stepper.Diverges())
 	if !confirmed {
 		if !early {
-			s.dismiss(suspicion)
+			s.dismiss(signs.Instability)
 		}
 		return nil
 	}
+	return m.unstable(stepper, 1/fastest, accurateShare)
+}
+
+// unstable is the error that advises a share of the time scale for dt.
+func (m *Model) unstable(stepper *integrate.Stepper, timeScale, share float64) *BlowUp {
 	return &BlowUp{
 		What: "the run became unstable", Time: m.Time(), Integrator: stepper.Method().Name,
 		Advice: fmt.Sprintf("the default dt = %g is too long for the fastest motion, whose time scale is %.2g; "+
 			`give dt = %.1g or less, or an integrator that chooses its own steps: "dopri5", or "radau5" for a fast decay`,
-			m.dt, 1/fastest, roundDown(accurateShare/fastest)),
+			m.dt, timeScale, roundDown(share*timeScale)),
 	}
 }
 

@@ -60,6 +60,12 @@ func (m *Model) CountApproximation(what string) {
 	m.stats.Approximations = append(m.stats.Approximations, Approximation{What: what, Count: 1})
 }
 
+// keepCounts returns a function that takes back what evaluations have counted since.
+func (m *Model) keepCounts() (restore func()) {
+	evaluations, approximations := m.stats.Evaluations, slices.Clone(m.stats.Approximations)
+	return func() { m.stats.Evaluations, m.stats.Approximations = evaluations, approximations }
+}
+
 func (s *Stats) exchange(r *checkpoint.Record) {
 	r.Count("evaluations", &s.Evaluations)
 	r.Count("collisions", &s.Collisions)

@@ -28,6 +28,28 @@ local unstable = {
   end,
 }
 
+-- A unit mass under acceleration(t, x, y, vx, vy), as a world or as an equation. read gives x, y, vx and vy.
+local particles = {
+  function(options, start, acceleration)
+    local world = sim.world(options)
+    local b = world:body{ pos = vec(start[1], start[2]), vel = vec(start[3], start[4]) }
+    world:force(function(p) return vec(acceleration(world.t, p.x, p.y, p.vx, p.vy)) end)
+    return world, function() return b.x, b.y, b.vx, b.vy end
+  end,
+  function(options, start, acceleration)
+    options.state = { unpack(start) }
+    options.rate = function(t, s) return { s[3], s[4], acceleration(t, s[1], s[2], s[3], s[4]) } end
+    local ode = sim.ode(options)
+    return ode, function() return ode.state[1], ode.state[2], ode.state[3], ode.state[4] end
+  end,
+}
+
+local function wall(k, g)
+  return function(_, _, y) return 0, -g - k * math.min(y, 0) end, function(_, y) return g * y + k * math.min(y, 0) ^ 2 / 2 end
+end
+local function inverse_square(_, x, y) return -x / (x * x + y * y) ^ 1.5, -y / (x * x + y * y) ^ 1.5 end
+local function lennard_jones(_, _, y) return 0, 48 / y ^ 13 - 24 / y ^ 7 end
+
 --- a run that the defaults make unstable stops at once, and the dt that it gives works
 for name, build in pairs(unstable) do
   local m = build{}
@@ -49,6 +71,51 @@ m:trust{ measure = function() return m.state[1] end, duration = 0.1 }
 expect.error("give dt = ", function() m:run(5) end)
 assert(m.t > 2.7)
 expect.near(m.state[1], math.cos(m.t), 0.01)
+
+--- a brief encounter that the default step gets wrong stops the run, and the dt that it gives keeps the energy
+for name, case in pairs{
+  floor = { { 0, 1, 0, 0 }, 3, wall(1e5, 9.8) },
+  ["stable floor"] = { { 0, 1, 0, 0 }, 3, wall(3e4, 9.8) },
+  ["hard floor"] = { { 0, 0.3, 0, 0 }, 0.3, wall(1e7, 9.8) },
+  launcher = { { 0, -0.01, 0, 0 }, 0.1, wall(1e6, 0) },
+  atom = { { 0, 4.1, 0, -30 }, 0.3, lennard_jones, function(_, y) return 4 / y ^ 12 - 4 / y ^ 6 end },
+  comet = { { 1, 0, 0, 0.15 }, 1.5, inverse_square, function(x, y) return -1 / math.sqrt(x * x + y * y) end },
+} do
+  local start, duration, acceleration, potential = unpack(case)
+  local function energy(x, y, vx, vy) return potential(x, y) + (vx * vx + vy * vy) / 2 end
+  for _, build in ipairs(particles) do
+    local model = build({}, start, acceleration)
+    local ok, message = pcall(model.run, model, duration)
+    assert(not ok, name)
+    local again, read = build({ dt = tonumber(message:match("give dt = (%S+)")) }, start, acceleration)
+    again:run(duration)
+    expect.near(energy(read()) / energy(unpack(start)), 1, 0.01)
+  end
+end
+
+--- a fall into a point mass has no dt that works
+for _, build in ipairs(particles) do
+  local model = build({}, { 1, 0, 0, 0 }, inverse_square)
+  expect.error("may even be infinite", function() model:run(2) end)
+end
+
+--- an encounter that the default step follows is left alone, and so are a switch, a short push and a block at rest on a slope
+for _, build in ipairs(particles) do
+  local function finish(start, duration, acceleration)
+    local model, read = build({}, start, acceleration)
+    model:run(duration)
+    return read()
+  end
+  expect.near(select(4, finish({ 0, 1, 0, -4 }, 1, (wall(500, 0)))), 4, 0.05)
+  expect.near(select(4, finish({ 0, 4, 0, -3 }, 3, lennard_jones)), 3, 0.01)
+  expect.near(finish({ 1, 0, 0, 0.5 }, 2 * math.pi / 1.75 ^ 1.5, inverse_square), 1, 0.01)
+  expect.near(select(3, finish({ 0, 0, 0, 0 }, 2, function(t) return t > 1.002 and 1e4 or 0, 0 end)), 9980, 50)
+  expect.near(select(3, finish({ 0, 0, 0, 0 }, 1, function(t) return t < 0.05 and 10 or 0, 0 end)), 0.5, 0.06)
+  expect.near(finish({ 0, 0, 0, 0 }, 1, function(_, _, _, vx, vy)
+    local friction = -5 * vec(vx, vy):unit()
+    return 2 + friction.x, 1 + friction.y
+  end), 0, 0.03)
+end
 
 --- a script that chooses dt or the integrator is left to it
 for _, options in ipairs{ { dt = 0.01 }, { integrator = "verlet" } } do

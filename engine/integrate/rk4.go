@@ -50,12 +50,25 @@ func (*rk4) interpolate(s *Stepper) error { return s.hermite() }
 
 // suspicion compares the second difference of the slopes with the first. For y′ = λy and z = λh they are in the
 // ratio (z + z²)/(4 + z), which is over 1.5 in size beyond the limit.
-func (r *rk4) suspicion(s *Stepper) (largest float64) {
-	for i, first := range s.rate[:s.controlled()] {
-		middle, last := (r.sum[i]-first)/2, r.slope[i] // k₂ + k₃, and k₄
-		if change := math.Abs(first + last - middle); !(change <= math.Abs(middle-2*first)) {
-			largest = max(largest, significant(s.h*change, s.start[i]))
+func (r *rk4) suspicion(s *Stepper) (signs Suspicion) {
+	for i, y := range s.start[:s.controlled()] {
+		first, last := s.rate[i], r.slope[i]
+		middle := (r.sum[i] - first) / 2 // k₂ + k₃
+		second := math.Abs(first + last - middle)
+		unstable := !(second <= math.Abs(middle-2*first))
+		if unstable {
+			signs.Instability = max(signs.Instability, significant(s.h*second, y))
+		}
+		if change := r.abruptness(s, i); unstable || change > abruptShare*(math.Abs(y)+s.h*math.Abs(first)) {
+			signs.noteAbrupt(i, significant(change, y), y, s.h*first)
 		}
 	}
-	return largest
+	return signs
+}
+
+// abruptness is h times the second difference of an entry's slopes. A slope that drops to nothing half-way has none,
+// so a share of any drop is added.
+func (r *rk4) abruptness(s *Stepper, i int) float64 {
+	first, last := s.rate[i], r.slope[i]
+	return s.h * (math.Abs(1.5*first+last-r.sum[i]/2) + max(math.Abs(first)-math.Abs(last), 0)/4)
 }

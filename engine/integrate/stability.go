@@ -7,19 +7,77 @@ import (
 	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// instabilityDetector is a scheme that can tell from its own arithmetic, at no further evaluation, that a step may be unstable.
+// instabilityDetector is a scheme that can tell from its own arithmetic, at no further evaluation, that a step may be too long.
 type instabilityDetector interface {
-	suspicion(s *Stepper) float64
+	suspicion(s *Stepper) Suspicion
 }
 
-// Suspicion is 0 if the last step shows no sign of instability. Otherwise it is the size of the sign, which grows from
-// step to step if the method is unstable. Smooth motion gives small signs too, so FastestRate must confirm one.
-// Only the methods with a StabilityLimit give any.
-func (s *Stepper) Suspicion() float64 {
+// Suspicion holds the sizes of the signs that a step was too long. Each is 0 if there is no such sign.
+// Smooth motion gives small signs too, so an analysis must confirm one.
+type Suspicion struct {
+	// Instability grows from step to step if the method is unstable. FastestRate confirms it.
+	Instability float64
+	// Abruptness is the most that a sudden change of rate did to a variable. UnresolvedEncounter confirms it.
+	Abruptness float64
+
+	entry  int     // of that variable
+	change float64 // its Abruptness, even if that does not count
+}
+
+// Suspicion is the signs that the last step shows. Only the methods with a StabilityLimit give any.
+func (s *Stepper) Suspicion() Suspicion {
 	if scheme, watches := s.scheme.(instabilityDetector); watches {
 		return scheme.suspicion(s)
 	}
-	return 0
+	return Suspicion{}
+}
+
+// noteAbrupt keeps the largest abrupt change. It does not count if the variable's drift, its change in a step at the starting rate,
+// was about to take it through zero. Any error looks large there, and that is where dry friction changes direction.
+func (s *Suspicion) noteAbrupt(entry int, change, start, drift float64) {
+	if change <= s.change {
+		return
+	}
+	s.entry, s.change = entry, change
+	s.Abruptness = 0
+	if start*(start+2*drift) >= 0 {
+		s.Abruptness = change
+	}
+}
+
+// IsDryFriction reports whether the most abrupt change of rate in the last step is that of a bounded force which opposes
+// a velocity. Such a force makes the velocity chatter at rest, by no more than it gives in a step.
+func (s *Stepper) IsDryFriction(signs Suspicion) bool {
+	const near, explained = 3, 0.3
+	if signs.change == 0 {
+		return false
+	}
+	reach := near * max(signs.change, math.Abs(s.start[signs.entry]))
+	nearby, isVelocity := s.damping(signs.entry, reach)
+	if !isVelocity || !(2*reach*s.h*nearby > explained*signs.change) {
+		return false
+	}
+	// Chatter may begin far below the speed at which the force levels off, and air drag may take over far above it.
+	for _, factor := range [...]float64{30, 3000} {
+		if further, _ := s.damping(signs.entry, factor*reach); further < nearby/2 {
+			return true
+		}
+	}
+	return false
+}
+
+// damping is how much a variable's rate falls for each unit that it rises, over a reach on either side of the start of the step.
+// It is NaN if the rate fails. A velocity is a variable that is the rate of another.
+func (s *Stepper) damping(entry int, reach float64) (slope float64, isVelocity bool) {
+	y, rate := slices.Clone(s.start), make([]float64, len(s.start))
+	for _, side := range [...]float64{-1, 1} {
+		y[entry] = s.start[entry] + side*reach
+		if s.problem.Rate(s.t, y, rate) != nil {
+			return math.NaN(), false
+		}
+		slope -= side * rate[entry] / (2 * reach)
+	}
+	return slope, slices.Contains(rate, y[entry])
 }
 
 // significant is a change that is more than the round-off of a variable, or else 0. NaN counts as infinite.
@@ -81,7 +139,7 @@ func (s *Stepper) FastestRate(reach, least float64) float64 {
 	return math.Exp(logGrowth / (iterations - settling))
 }
 
-// Diverges takes trial steps like the last one from its start, and reports whether their Suspicion grows or they fail.
+// Diverges takes trial steps like the last one from its start, and reports whether their sign of instability grows or they fail.
 func (s *Stepper) Diverges() bool {
 	const stepsPerHalf, steadyGrowth, suddenGrowth = 32, 1.5, 100
 	ahead, y := NewStepper(s.method), s.start
@@ -92,8 +150,8 @@ func (s *Stepper) Diverges() bool {
 		}
 		y = ahead.End()
 		half := step / stepsPerHalf
-		largest[half] = max(largest[half], ahead.Suspicion())
-		if !numeric.Finite(largest[half]) || largest[half] > suddenGrowth*s.Suspicion() {
+		largest[half] = max(largest[half], ahead.Suspicion().Instability)
+		if !numeric.Finite(largest[half]) || largest[half] > suddenGrowth*s.Suspicion().Instability {
 			return true
 		}
 	}

@@ -63,14 +63,19 @@ func (*verlet) interpolate(s *Stepper) error {
 // ratio (ωh)², which is 4 at the limit.
 //
 //	h² (a₁ − a₀) = 2 (h (v₀ + v₁) − 2 (x₁ − x₀))
-func (*verlet) suspicion(s *Stepper) (largest float64) {
-	pairs := s.problem.Pairs
+func (*verlet) suspicion(s *Stepper) (signs Suspicion) {
+	pairs, h := s.problem.Pairs, s.h
 	before, after := s.start[pairs:2*pairs], s.end[pairs:2*pairs]
 	for i, x := range s.start[:pairs] {
 		moved := s.end[i] - x
-		if change := 2 * math.Abs(s.h*(before[i]+after[i])-2*moved); !(change <= 3*math.Abs(moved)) {
-			largest = max(largest, significant(change, x))
+		change := 2 * math.Abs(h*(before[i]+after[i])-2*moved)
+		if change <= abruptShare*math.Abs(moved) {
+			continue
 		}
+		if !(change <= 3*math.Abs(moved)) {
+			signs.Instability = max(signs.Instability, significant(change, x))
+		}
+		signs.noteAbrupt(pairs+i, significant(change, x)/h, before[i], 2*(moved/h-before[i]))
 	}
-	return largest
+	return signs
 }
