@@ -114,5 +114,5 @@ func (m *Model) unstable(stepper *integrate.Stepper, timeScale, share float64) *
 // roundDown keeps one significant digit.
 func roundDown(x float64) float64 {
 	unit := math.Pow10(int(math.Floor(math.Log10(x))))
-	return math.Floor(x/unit) * unit
+	return max(math.Floor(x/unit), 1) * unit // The logarithm rounds up just below a power of ten.
 }

@@ -117,6 +117,25 @@ for _, build in ipairs(particles) do
   end), 0, 0.03)
 end
 
+--- dry friction brings a block to rest and holds it, whatever the push and its direction
+for _, build in ipairs(particles) do
+  for _, push in ipairs{ vec(0.25, 0), vec(1, 1), vec(-2, 3) } do
+    for _, speed in ipairs{ 0, 0.1 } do
+      local model, read = build({}, { 0, 0, speed, 0 }, function(_, _, _, vx, vy)
+        local net = push - 5 * vec(vx, vy):unit()
+        return net.x, net.y
+      end)
+      model:run(1)
+      local x, y = read()
+      expect.near(vec(x, y):len(), 0, 0.05) -- the speed that friction gives in a step, for a second
+    end
+  end
+end
+
+--- an oscillation just inside the limit, which the default step would damp away, stops the run
+local damped = sim.ode{ state = { 1, 0 }, rate = function(_, s) return { s[2], -7e4 * s[1] } end }
+expect.error("give dt = ", function() damped:run(1) end)
+
 --- a script that chooses dt or the integrator is left to it
 for _, options in ipairs{ { dt = 0.01 }, { integrator = "verlet" } } do
   local world, read = unstable.spring(options)
@@ -128,7 +147,6 @@ end
 local rates = {
   function(_, s) return { 20 * s[1], 0 } end,
   function(_, s) return { -270 * s[1], 0 } end,
-  function(_, s) return { s[2], -7e4 * s[1] } end,
   function(_, s) return { s[1] > 0 and -3 or 3, 0 } end,
   function(_, s) return { -3 * math.tanh(s[1] / 1e-6), 0 } end,
   function(_, s) return { -math.sqrt(math.max(s[1], 0)), 0 } end,

@@ -48,18 +48,44 @@ func (s *Suspicion) noteAbrupt(entry int, change, start, drift float64) {
 // IsDryFriction reports whether the most abrupt change of rate in the last step is that of a bounded force which opposes
 // a velocity. Such a force makes the velocity chatter at rest, by no more than it gives in a step.
 func (s *Stepper) IsDryFriction(signs Suspicion) bool {
+	// Slopes that alternate from stage to stage cancel in RK4's signs, which then point to a position.
+	return s.isOpposed(signs.entry, signs.change) || s.isOpposed(s.mostChangedRate())
+}
+
+// mostChangedRate is the variable whose rate changes most over an Euler step like the last step, and that change times the step.
+func (s *Stepper) mostChangedRate() (entry int, change float64) {
+	y, before, after := slices.Clone(s.start), make([]float64, len(s.start)), make([]float64, len(s.start))
+	if s.problem.Rate(s.t, y, before) != nil {
+		return 0, 0
+	}
+	for i := range y {
+		y[i] += s.h * before[i]
+	}
+	if s.problem.Rate(s.t, y, after) != nil {
+		return 0, 0
+	}
+	for i := range s.controlled() {
+		if own := s.h * math.Abs(after[i]-before[i]); own > change {
+			entry, change = i, own
+		}
+	}
+	return entry, change
+}
+
+// isOpposed reports whether a variable is a velocity, and a bounded force against it explains a change in it.
+func (s *Stepper) isOpposed(entry int, change float64) bool {
 	const near, explained = 3, 0.3
-	if signs.change == 0 {
+	if change == 0 {
 		return false
 	}
-	reach := near * max(signs.change, math.Abs(s.start[signs.entry]))
-	nearby, isVelocity := s.damping(signs.entry, reach)
-	if !isVelocity || !(2*reach*s.h*nearby > explained*signs.change) {
+	reach := near * max(change, math.Abs(s.start[entry]))
+	nearby, isVelocity := s.damping(entry, reach)
+	if !isVelocity || !(2*reach*s.h*nearby > explained*change) {
 		return false
 	}
 	// Chatter may begin far below the speed at which the force levels off, and air drag may take over far above it.
 	for _, factor := range [...]float64{30, 3000} {
-		if further, _ := s.damping(signs.entry, factor*reach); further < nearby/2 {
+		if further, _ := s.damping(entry, factor*reach); further < nearby/2 {
 			return true
 		}
 	}
