@@ -64,6 +64,27 @@ func (p probe) forecastFrom(from float64) forecast {
 	return f
 }
 
+// goesStraightOn reports whether the planned motion takes a value that has just crossed onwards at a finite rate, and not from rest.
+// An Extrapolator may move only some of what the value reads, so that it seems halted. The curve of a first-order step cannot tell.
+func (p probe) goesStraightOn(from float64) bool {
+	const brief = 1e-3 // of a step
+	h := min(brief*p.step, (p.limit-from)/2)
+	if method := p.model.method; method == nil || method.Order <= 1 {
+		return false
+	}
+	var values [3]float64
+	for i := range values {
+		value, err := p.valueAt(from + float64(i)*h)
+		if err != nil {
+			return false
+		}
+		values[i] = value
+	}
+	// In twice the time a value goes twice as far at a steady rate, and four times as far from rest.
+	first, second := values[1]-values[0], values[2]-values[0]
+	return sign(first) == -p.cameFrom && math.Abs(second) < 3*math.Abs(first)
+}
+
 // locate narrows a forecast to the crossing, and measures the noise in the value there.
 func (p probe) locate(f *forecast) error {
 	const roundings = 8 // in the user's arithmetic

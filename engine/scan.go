@@ -197,6 +197,9 @@ func (m *Model) renewForecasts(ahead lookahead) {
 			w.zeroAt = now
 		}
 		w.zeroOffset = start - max(now-w.zeroAt, 0)
+		if w.reversed && (probe{w, ahead.system, ahead.span.Step, ahead.until}).goesStraightOn(start) {
+			w.reversed = false
+		}
 		m.forecast(w, start, ahead)
 		s.index.add(w)
 	}

@@ -263,6 +263,22 @@ world:when(function() return ball.y end, function() ball.vy = 0 end)
 world:run(2)
 expect.contains(expect.logged(), "went on through zero")
 
+--- a callback that edits the world and lets its value go on is not warned of
+for _, integrator in ipairs{ "verlet", "rk4", "dopri5" } do
+  for _, value in ipairs{
+    function(a) return a.x - 1.003 end,
+    function(a, b) return a.x - b.x end,
+    function(_, b) return b.vy end,
+  } do
+    local world = sim.world{ gravity = vec(0, -9.8), integrator = integrator }
+    local a, b = world:body{ vel = vec(3, 0) }, world:body{ pos = vec(1, 5), vel = vec(0, 5) }
+    world:when(function() return value(a, b) end, function() b.vx = 1 end)
+    world:run(1)
+    expect.equal(b.vx, 1)
+    expect.equal(expect.logged(), "")
+  end
+end
+
 --- a group's list follows every change
 local world = sim.world{}
 local function ids(group)
