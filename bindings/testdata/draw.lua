@@ -39,6 +39,20 @@ world:run(1)
 figure:save("after.png")
 expect.equal(contents("after.png") == contents("before.png"), true)
 
+--- a fixed body has a trail where the script moves it, and none if it stays in place
+local function picture(trail, speed)
+  local world = sim.world{}
+  local b = world:body{ pos = vec(1, 0), radius = 0.03, fixed = true, trail = trail }
+  world:on("update", function() b.pos = vec.polar(1, speed * world.t) end)
+  world:run(1)
+  world:draw{ xlim = { -2, 2 }, ylim = { -2, 2 } }:save("trail.svg")
+  return contents("trail.svg")
+end
+for _, trail in ipairs{ true, 0.5 } do
+  assert(#picture(trail, 6) > #picture(false, 6))
+  assert(picture(trail, 0) == picture(false, 0))
+end
+
 --- the clock
 local world = sim.world{ dt = 1e-12 }
 world:step(25)

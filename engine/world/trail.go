@@ -31,11 +31,15 @@ func (b *Body) Trail() (points []vec.Vec3) {
 			points = append(points, point.pos)
 		}
 	}
-	return append(points, b.Pos())
+	points = append(points, b.Pos())
+	if !b.moves() {
+		return slices.Compact(points) // One that the script leaves in place has no path to draw.
+	}
+	return points
 }
 
 func (b *Body) extendTrail(corner bool) {
-	if b.traits.Trail == 0 || !b.moves() {
+	if b.traits.Trail == 0 || corner && !b.moves() { // An impact does not turn a fixed body.
 		return
 	}
 	t, now := &b.ensureExtra().trail, b.world.Time()
