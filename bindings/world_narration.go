@@ -11,8 +11,7 @@ func declareNarration(w *Workbench) {
 	type narration = world.Narration
 	d := &definition[*world.Narrator, narration]{
 		class: inheritHandle(w, declare.NewClass[*world.Narrator](w.registry, "Narrator", "Prints impacts in words.")),
-		base:  narration{Hard: world.DefaultHardSpeed}, get: (*world.Narrator).Narration,
-		set: func(n *world.Narrator, def narration) error { n.SetNarration(def); return nil },
+		base:  narration{Hard: world.DefaultHardSpeed}, get: (*world.Narrator).Narration, set: (*world.Narrator).SetNarration,
 	}
 	property(d, "on", w.selection(), "The bodies to tell of.", func(n *narration) *world.Selection { return &n.On }).DefaultText("all")
 	defaulted(d, "hard", declare.NonNegative, "The closing speed above which an impact is hard.",
@@ -22,7 +21,7 @@ func declareNarration(w *Workbench) {
 			return m.Narrate(d.read(given), func(sentence string) error {
 				_, err := fmt.Fprintln(w.options.Stdout, sentence)
 				return err
-			}), nil
+			})
 		}).Returns("Narrator").Example(`
 		local world = sim.world{ bounds = { min = vec(0, 0), max = vec(4, 3) } }
 		world:body{ name = "the ball", pos = vec(1, 1), vel = vec(2, 1), radius = 0.2, deform = true }

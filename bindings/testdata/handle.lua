@@ -66,6 +66,34 @@ world:run(5)
 expect.equal(log.count:slice(31):min(), 15)
 expect.equal(log.count:max(), 15)
 
+--- whatever takes bodies refuses one of another world, when it is made and when it is changed
+local world, stranger = sim.world{}, sim.world{}:body{ radius = 1 }
+local own = world:body{ radius = 1 }
+local function nothing() end
+for _, make in ipairs{
+  function(on) return world:narrate{ on = on } end,
+  function(on) return world:drag{ on = on, linear = 1 } end,
+  function(on) return world:lorentz{ on = on, B = vec(0, 0, 1) } end,
+  function(on) return world:thrust{ on = on, force = 1, toward = vec(1, 0) } end,
+  function(on) return world:gravitation{ on = on } end,
+  function(on) return world:coulomb{ on = on } end,
+  function(on) return world:lennard_jones{ on = on, epsilon = 1, sigma = 1 } end,
+  function(on) return world:flock{ on = on, radius = 1 } end,
+  function(on) return world:force(nothing, { on = on }) end,
+  function(on) return world:torque(nothing, { on = on }) end,
+  function(on) return world:pair_force(nothing, { on = on }) end,
+  function(on) return world:rule(nothing, { on = on }) end,
+} do
+  expect.error("another world", function() make{ own, stranger } end)
+  local handle = make(nil)
+  expect.error("another world", function() handle.on = { own, stranger } end)
+  expect.equal(handle.on, nil)
+end
+expect.error("another world", function() world:thrust{ force = 1, toward = stranger } end)
+expect.error("another world", function() world:raycast(stranger, vec(1, 0)) end)
+expect.error("another world", function() world:path(stranger, own) end)
+expect.error("another world", function() world:path(own, stranger) end)
+
 --- a narrator's threshold can be changed
 local world = sim.world{ bounds = { min = vec(0, 0), max = vec(1, 1) } }
 world:body{ pos = vec(0.5, 0.5), vel = vec(1, 0) }

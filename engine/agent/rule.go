@@ -71,7 +71,7 @@ func (b *Batch) Edit(index int, edit func(*world.Body) error) { b.changes[index]
 // refused, all the bodies stay as they were. applied, if not nil, is called once the changes are made.
 func AddRule(w *world.World, on world.Selection, decide func(*Batch) error, applied func()) (*Rule, error) {
 	r := &Rule{world: w, on: &on}
-	if err := checkSelection(w, on); err != nil {
+	if err := on.Validate(w); err != nil {
 		return nil, err
 	}
 	look := func() error { return decide(&r.batch) }
@@ -95,21 +95,11 @@ func (r *Rule) On() world.Selection { return *r.on }
 
 // SetOn sets On.
 func (r *Rule) SetOn(on world.Selection) error {
-	err := checkSelection(r.world, on)
+	err := on.Validate(r.world)
 	if err == nil {
 		engine.Set(r.world.Core(), &r.on, &on)
 	}
 	return err
-}
-
-func checkSelection(w *world.World, on world.Selection) error {
-	bodies, _ := on.Bodies()
-	for _, b := range bodies {
-		if b.World() != w {
-			return fmt.Errorf("%v belongs to another world", b)
-		}
-	}
-	return nil
 }
 
 func (r *Rule) gather() {

@@ -22,7 +22,7 @@ type Narration struct {
 // Narrator is a Listener that tells of impacts.
 type Narrator struct {
 	*Listener
-	model   *engine.Model
+	world   *World
 	setting *Narration
 }
 
@@ -30,11 +30,20 @@ type Narrator struct {
 func (n *Narrator) Narration() Narration { return *n.setting }
 
 // SetNarration changes that.
-func (n *Narrator) SetNarration(narration Narration) { engine.Set(n.model, &n.setting, &narration) }
+func (n *Narrator) SetNarration(narration Narration) error {
+	err := narration.On.Validate(n.world)
+	if err == nil {
+		engine.Set(n.world.model, &n.setting, &narration)
+	}
+	return err
+}
 
 // Narrate puts each impact of the chosen bodies into a sentence.
-func (w *World) Narrate(narration Narration, say func(sentence string) error) *Narrator {
-	n := &Narrator{model: w.model, setting: &narration}
+func (w *World) Narrate(narration Narration, say func(sentence string) error) (*Narrator, error) {
+	if err := narration.On.Validate(w); err != nil {
+		return nil, err
+	}
+	n := &Narrator{world: w, setting: &narration}
 	var told []Hit // the other walls of a corner, whose own impacts are still to come
 	n.Listener = w.Listen(Collision, func(hit Hit) error {
 		narration := n.setting
@@ -52,7 +61,7 @@ func (w *World) Narrate(narration Narration, say func(sentence string) error) *N
 		told = append(told, corner...)
 		return say(narration.sentence(append([]Hit{hit}, corner...)))
 	})
-	return n
+	return n, nil
 }
 
 // otherWallsHit is the other walls that a body is running into at the instant of a hit on one.
