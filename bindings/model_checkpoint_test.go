@@ -113,8 +113,26 @@ func TestVersion1FilesOpenAndLoseNothing(t *testing.T) {
 			if err := errors.Join(json.Unmarshal(stateIn(old), &before), json.Unmarshal(stateIn(readFile(t, filepath.Join(b.out, "again"))), &after)); err != nil {
 				t.Fatal(err)
 			}
+			moveHalvingsToBodies(before)
 			wantKept(t, "", before, after)
 		})
+	}
+}
+
+// moveHalvingsToBodies is the one migration: each constrained body has its own count of how far its steps are split.
+func moveHalvingsToBodies(state any) {
+	system, _ := state.(map[string]any)["system"].(map[string]any)
+	for _, name := range []string{"halvings", "calm_steps"} {
+		count, has := system[name]
+		if !has {
+			continue
+		}
+		delete(system, name)
+		for _, body := range system["bodies"].([]any) {
+			if links, _ := body.(map[string]any)["links"].(map[string]any); links["ties"] != nil {
+				links[name] = count
+			}
+		}
 	}
 }
 

@@ -83,7 +83,10 @@ func declareLink[L world.ForceDef](w *Workbench, d *definition[force[L], L], met
 				return nil, err
 			}
 			if !length.In(given) {
-				*span = ends.Distance()
+				var err error
+				if *span, err = ends.FitLength(); err != nil {
+					return nil, err
+				}
 			}
 			return addForce(m, law)
 		}).Returns(d.name)

@@ -79,6 +79,7 @@ type Model struct {
 	scanner       scanner
 	samplers      Roster[*Sampler]
 	stats         Stats
+	uncounted     bool // see keepCounts
 	team          *parallel.Team
 
 	ctx       context.Context // of the call in progress; nil between calls

@@ -51,6 +51,9 @@ func (m *Model) CountCollision() { m.stats.Collisions++ }
 // CountApproximation is called by a system each time that it makes an Approximation. what is a short constant clause,
 // such as "an endless series of impacts was ended by sticking the bodies together". It must not be called from a worker thread.
 func (m *Model) CountApproximation(what string) {
+	if m.uncounted {
+		return
+	}
 	for i := range m.stats.Approximations {
 		if made := &m.stats.Approximations[i]; made.What == what {
 			made.Count++
@@ -60,10 +63,11 @@ func (m *Model) CountApproximation(what string) {
 	m.stats.Approximations = append(m.stats.Approximations, Approximation{What: what, Count: 1})
 }
 
-// keepCounts returns a function that takes back what evaluations have counted since.
+// keepCounts leaves evaluations and approximations uncounted until the function that it returns is called.
 func (m *Model) keepCounts() (restore func()) {
-	evaluations, approximations := m.stats.Evaluations, slices.Clone(m.stats.Approximations)
-	return func() { m.stats.Evaluations, m.stats.Approximations = evaluations, approximations }
+	evaluations, uncounted := m.stats.Evaluations, m.uncounted
+	m.uncounted = true
+	return func() { m.stats.Evaluations, m.uncounted = evaluations, uncounted }
 }
 
 func (s *Stats) exchange(r *checkpoint.Record) {

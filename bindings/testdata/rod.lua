@@ -122,13 +122,13 @@ local other = sim.world{}
 other:rod{ other:body{ fixed = true }, vec(1, 0), length = 2 }
 fails("cannot be 2 long", function() other:step() end)
 
---- a step too long for a rod is split, with a warning
+--- a step too long for a rod is split
 local world = sim.world{}
 local bob = world:body{ pos = vec(0.1, 0), vel = vec(0, 30) }
 world:rod{ bob, vec(0, 0) }
 world:run(1)
 near(bob.speed, 30, 1e-9)
-expect.contains(expect.logged(), "frames are split")
+equal(expect.logged(), "")
 
 --- reeling in keeps the angular momentum
 for _, kind in ipairs{ "rod", "rope" } do

@@ -40,7 +40,7 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 	if proposed == 0 {
 		proposed = max(s.firstGuess(), mostGrowth*least)
 	}
-	for growth := float64(mostGrowth); ; growth = 1 {
+	for growth, next := float64(mostGrowth), 1.0; ; growth, next = next, 1 {
 		s.h = larger(proposed, least)
 		if remaining <= stretch*s.h {
 			s.h = remaining
@@ -63,6 +63,13 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 			return s.checkProgress(remaining)
 		}
 		entry, before := s.worst, s.tolerance.absolute[s.worst]
+		if s.problem.Exempt != nil && numeric.Finite(ratio) {
+			s.problem.Exempt(s.h, s.tolerance.absolute)
+			if s.tolerance.absolute[entry] > before {
+				proposed, next = s.h, 2
+				continue
+			}
+		}
 		if s.mayBeNoise(ratio) {
 			if err := s.probeNoise(scheme); err != nil {
 				return err

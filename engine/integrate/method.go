@@ -33,6 +33,10 @@ type Problem struct {
 	// Implicit methods take anything far below that for round-off.
 	Floor func(h float64, y, rate, sizes []float64)
 
+	// Exempt, if not nil, is called when an adaptive method's step of h has failed. It may set to +Inf the tolerances of
+	// variables whose error a shorter step would not reduce.
+	Exempt func(h float64, tolerances []float64)
+
 	// RTol and ATol bound an adaptive method's error in one step by ATol + RTol·|y|.
 	RTol, ATol float64
 

@@ -54,8 +54,18 @@ func (v *verlet) step(s *Stepper) error {
 	return nil
 }
 
+// interpolate bends each velocity to end along its rate. On a line, every step that an event cuts would lose energy.
+//
+//	v(θ) = v₀ + h a₀ θ + h (a₁ − a₀) θ²/2
 func (*verlet) interpolate(s *Stepper) error {
 	s.parabolic()
+	linear, square := s.curve.Terms[1], s.curve.Terms[2]
+	for i := s.problem.Pairs; i < len(s.end); i++ {
+		if bend := s.h*s.rate[i] - linear[i]; math.Abs(bend) > roundOffShare*(math.Abs(s.start[i])+math.Abs(s.end[i])) {
+			linear[i] -= bend
+			square[i] = bend
+		}
+	}
 	return nil
 }
 

@@ -44,7 +44,8 @@ type Traits struct {
 // builtTraits is valid Traits, with the shape that they describe. Like bodies share one, so it is never changed.
 type builtTraits struct {
 	Traits
-	shape shape.Shape
+	shape     shape.Shape
+	thickness float64 // the shape's
 }
 
 func (t *builtTraits) isPoint() bool { return t.shape.Kind() == shape.Point }
@@ -108,6 +109,9 @@ type bodyExtra struct {
 	constraints     []*constraintState // active ones
 	readers         []*Body            // whose forces looked at this body during the step
 	sensed          []*Body            // the sensors that hold it, or what it holds as a sensor
+	seams           []*Body            // the fixed bodies that it touches, if it is fixed
+	inPile          bool               // at the end of the last step, or it has touched one since
+	substeps        substeps
 	lastImpactSpeed float64
 	dent            dent
 	trail           trail
@@ -119,6 +123,8 @@ func (b *Body) ensureExtra() *bodyExtra {
 	}
 	return b.extra
 }
+
+func (b *Body) inPile() bool { return b != nil && b.extra != nil && b.extra.inPile }
 
 // AddBody adds a body. It is safe in any callback.
 func (w *World) AddBody(def BodyDef) (*Body, error) {
@@ -152,6 +158,7 @@ func (w *World) AddBody(def BodyDef) (*Body, error) {
 func (t *Traits) build(w *World) (built builtTraits, err error) {
 	built.Traits = *t
 	built.shape, err = t.Build(w.flat)
+	built.thickness = built.shape.Thickness()
 	switch {
 	case !(t.Mass > 0) || math.IsInf(t.Mass, 0):
 		err = fmt.Errorf("mass must be a finite number above 0, not %g; for a body that nothing moves, use fixed = true", t.Mass)
@@ -190,7 +197,7 @@ func (b *Body) thickness() float64 {
 	if b == nil {
 		return 0
 	}
-	return b.traits.shape.Thickness()
+	return b.traits.thickness
 }
 
 // moves reports whether b is a body that is not fixed. It may be nil.

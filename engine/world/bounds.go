@@ -53,6 +53,7 @@ func (w *World) SetBounds(bounds Bounds) error {
 		for _, b := range w.bodies.Live() {
 			b.pos = w.bounds.Wrap(b.pos)
 		}
+		w.seams.current = false
 		w.placed = append(w.placed[:0], w.bodies.Live()...)
 	})
 }

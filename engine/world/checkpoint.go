@@ -67,6 +67,7 @@ func (f flow) Exchange(r *checkpoint.Record) {
 	// Updating the layout disturbs the constraints and the angular states, so they are restored after it.
 	r.Later(func() {
 		w.contacts.all, w.groups = nil, nil
+		w.seams.current = false
 		w.noteMoved()
 		w.layout.invalidate()
 		w.layout.update()
@@ -76,13 +77,10 @@ func (f flow) Exchange(r *checkpoint.Record) {
 		b.exchangeAngular(bodies[i])
 		a.exchangeExtra(bodies[i], b)
 	}
+	a.migrateHalvings(r)
 	checkpoint.Staged(r, &w.layout.spheresTurn, func(turn *bool) { r.Bool("spheres_turn", turn) })
 	checkpoint.Staged(r, &w.solver.needsFit, func(refit *bool) { r.Bool("refit", refit) })
-	checkpoint.Staged(r, &w.step.substeps, func(p *substeps) {
-		r.Count("halvings", &p.halvings)
-		r.Count("calm_steps", &p.calm)
-		r.Require(p.halvings <= mostHalvings && (p.halvings > 0 || p.calm == 0), "halvings")
-	})
+	checkpoint.Staged(r, &w.solver.anyPile, func(anyPile *bool) { r.Bool("any_pile", anyPile) })
 	checkpoint.Staged(r, &w.lastID, func(id *int) { r.Count("last_id", id) })
 	checkpoint.Staged(r, &w.removals, func(count *int) { r.Count("removals", count) })
 	checkpoint.Staged(r, &w.placed, func(placed *[]*Body) { a.referToLiving(r, "placed", placed) })
@@ -96,6 +94,24 @@ func (f flow) Exchange(r *checkpoint.Record) {
 		account.exchange(r.Child("ledger"))
 	})
 	w.model.ExchangeStepper(r, w.main.stepper, w.step.useStepper)
+}
+
+// migrateHalvings reads the first release's one count for the whole world, and gives it to each constrained body.
+func (a *Archive) migrateHalvings(r *checkpoint.Record) {
+	if !r.Restoring() || !r.Has("halvings") {
+		return
+	}
+	var all substeps
+	r.Count("halvings", &all.halvings)
+	r.Count("calm_steps", &all.calm)
+	r.Require(all.halvings <= mostHalvings, "halvings")
+	r.Later(func() {
+		for _, b := range a.bodies.Items {
+			if len(b.constraints()) > 0 {
+				b.extra.substeps = all
+			}
+		}
+	})
 }
 
 func (a *Archive) exchangeSpace(r *checkpoint.Record) {
@@ -226,6 +242,8 @@ func (a *energyAccount) exchange(r *checkpoint.Record) {
 		r.Number(name, &total.Rounded)
 		r.Number(name+"_round_off", &total.Lost)
 	}
+	r.Number("lost_in_impacts", &a.lostInImpacts)
+	r.Number("lost_to_friction", &a.lostToFriction)
 	var fault string
 	if a.fault != nil {
 		fault = a.fault.Error()

@@ -174,6 +174,13 @@ func (a *Archive) exchangeExtra(r *checkpoint.Record, b *Body) {
 	checkpoint.Optional(r, "links", &saved, func(r *checkpoint.Record, l *bodyExtra) {
 		checkpoint.List(r, "ties", &l.constraints, a.referToConstraint)
 		a.referToLiving(r, "inside", &l.sensed)
+		r.Bool("in_pile", &l.inPile)
+		r.Count("halvings", &l.substeps.halvings)
+		r.Count("calm_steps", &l.substeps.calm)
+		r.Count("brief_steps", &l.substeps.brief)
+		r.Require(l.substeps.halvings <= mostHalvings, "halvings")
+		r.Number("energy_drift", &l.substeps.drift)
+		r.Number("peak_energy", &l.substeps.peak)
 		r.Number("last_impact_speed", &l.lastImpactSpeed)
 		r.Vec("dent", &l.dent.depth)
 		r.Number("dent_time", &l.dent.time)
@@ -185,7 +192,7 @@ func (a *Archive) exchangeExtra(r *checkpoint.Record, b *Body) {
 			r.Bool("corner", &point.corner)
 		})
 		r.Later(func() {
-			l.links = b.ensureExtra().links
+			l.links, l.seams = b.ensureExtra().links, b.seams()
 			b.extra = l
 		})
 	})

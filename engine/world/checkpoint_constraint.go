@@ -38,11 +38,12 @@ func (a *Archive) exchangeConstraint(r *checkpoint.Record, c *constraintState) {
 	r.Require(c.b != nil || c.plane != nil || c.link != nil, "contacts")
 	c.active = true
 	r.Bool("rough", &c.hasManifold)
-	r.Bool("struck", &c.struck)
 	r.Bool("landed", &c.touched)
 	r.Number("overlap", &c.overlap)
 	r.Number("share", &c.forceShare)
-	r.Number("late", &c.madeAt)
+	r.Number("late", &c.since)
+	r.Number("sliding", &c.sliding)
+	r.Number("travel", &c.travel)
 	r.Number("angle", &c.angle)
 	checkpoint.List(r, "points", &c.points, func(r *checkpoint.Record, p *constraint.ContactPoint) {
 		r.Vec("on_a", &p.OnA)
@@ -57,6 +58,8 @@ func (a *Archive) exchangeConstraint(r *checkpoint.Record, c *constraintState) {
 		r.Number("trial", &l.trial)
 		r.Number("moved", &l.moved)
 		r.Number("rate", &l.rate)
+		r.Number("gap", &l.gap)
+		r.Bool("one_sided", &l.oneSided)
 	})
 	checkpoint.List(r, "aims", &c.jacobians, func(r *checkpoint.Record, j *constraint.Jacobian) {
 		r.Vec("linear", &j.Linear)

@@ -53,11 +53,15 @@ type constraintState struct {
 	visit       uint64
 	active      bool
 	hasManifold bool
-	struck      bool    // an impact in a pile made it, and the end of the step will finish that impact
+	parted      bool    // it ends with the step that has been solved
+	singular    bool    // its island was at a singular pose at some evaluation of this step
 	touched     bool    // its bodies have met, so it is no longer speculative
 	overlap     float64 // that it began with, and has yet to undo
 	forceShare  float64 // of its per-step forces, that the integrator applies
-	madeAt      float64 // how far into the step
+	since       float64 // how far into the step its per-step rows have been solved for
+	booked      float64 // in a pile, the time after that for which their work is in the ledger
+	sliding     float64 // its manifold's slidingAcceleration at the start of the step
+	travel      float64 // in a pile, the most that its bodies have moved on each other since its manifold was found
 	angle       float64 // of a hinge at the end of the last step, counting whole turns
 
 	points    []constraint.ContactPoint // its manifold
@@ -71,7 +75,10 @@ type load struct {
 	mean  float64 // of a per-step row, over the last step
 	trial float64 // at the last evaluation
 	moved float64 // by the position correction so far
-	rate  float64 // of the gap at the start of the step
+	// The gap and its rate at the start of the step; after a solve, the rate is that at its end.
+	gap, rate float64
+	oneSided  bool // a per-step row that only pushes
+	timed     bool // see detect_strike.go
 }
 
 // isPermanent reports whether it is a rod or a joint, which holds until it is removed.
@@ -153,7 +160,10 @@ func (wk *worker) startStep(c *constraintState) (narrowest float64) {
 	c.jacobians = c.jacobians[:0]
 	narrowest = math.Inf(1)
 	for i := range rows {
-		c.loads[i].rate = rows[i].Along(&a.Motion, &b.Motion)
+		l := &c.loads[i]
+		l.gap, l.rate = rows[i].Gap, rows[i].Along(&a.Motion, &b.Motion)
+		l.oneSided = rows[i].Kind&(constraint.Normal|constraint.Limit) != 0
+		l.timed = false
 		if !c.hasManifold {
 			c.jacobians = append(c.jacobians, rows[i].Jacobian)
 		}
@@ -162,4 +172,20 @@ func (wk *worker) startStep(c *constraintState) (narrowest float64) {
 		}
 	}
 	return narrowest
+}
+
+// restart readies a constraint for a step that starts now.
+func (wk *worker) restart(c *constraintState) {
+	step := &wk.world.step
+	c.since = step.now - step.start
+	c.booked = 0
+	c.parted = false
+	if c.isPermanent() {
+		c.angle, _ = c.link.Travel()
+	}
+	if c.hasManifold {
+		wk.refreshManifold(c)
+	} else {
+		wk.startStep(c)
+	}
 }

@@ -74,6 +74,9 @@ func (j *Joint) Anchor(at, axis vec.Vec3) error {
 	case w.flat && j.Kind == Slider && axis.Z != 0:
 		return fmt.Errorf("in a world with dims = 2 a slider's axis must lie in the x-y plane, not be %v", axis)
 	}
+	if err := w.endStep(); err != nil {
+		return err
+	}
 	at, axis = w.inPlane(at), axis.Unit()
 	local := func(b *Body) vec.Mat3 {
 		axes := w.poseOf(b).Axes
@@ -184,15 +187,14 @@ func (j Joint) appendRows(c *constraintState, a, b *constraint.Pose, rows []cons
 	return rows
 }
 
-// finishStep counts a hinge's turns, and refuses to go on with a motor of unlimited effort that has met something immovable.
+// finishStep refuses to go on with a motor of unlimited effort that has met something immovable.
 func (j Joint) finishStep(c *constraintState) error {
-	c.angle, _ = c.link.Travel()
 	if j.Motor == nil || !math.IsInf(j.Motor.Effort, 1) || j.Motor.Speed == 0 {
 		return nil
 	}
 	w := j.A.world
 	gained := math.Abs(c.loads[len(c.loads)-1].mean) * w.DT() * c.mover().inverseMass()
-	if gained > stalledMotor*(math.Abs(j.Motor.Speed)*max(j.span(), 1)+w.step.fall) {
+	if gained > stalledMotor*(math.Abs(j.Motor.Speed)*max(j.span(), 1)+c.fall()) {
 		return fmt.Errorf("the motor of the %s is stalled at t = %.10g, and has no limit to its effort; "+
 			"give it one, as in motor = { speed = %g, %s = 100 }",
 			c.describe(), w.Time(), j.Motor.Speed, map[JointKind]string{Hinge: "torque", Slider: "force"}[j.Kind])

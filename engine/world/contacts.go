@@ -1,7 +1,6 @@
 package world
 
 import (
-	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/internal/constraint"
@@ -14,7 +13,8 @@ type contactSet struct {
 	// all also has those released in this step, which are no longer active.
 	all             []*constraintState
 	released, spare []*constraintState
-	keep            []bool // by constraint, in renew
+	renewing        []*constraintState
+	keep            []bool // by those
 }
 
 // contactWithRoom has room for a point right beside it, which is all that most contacts need.
@@ -57,15 +57,22 @@ func (s *contactSet) rest(p pairing) *constraintState {
 func (s *contactSet) add(p pairing) *constraintState {
 	w, c := s.world, s.allocate(p)
 	wk := &w.workers.main
-	if c.hasManifold { // It bears nothing until the end of the step, so it changes no path.
-		a, b := wk.posesOf(p)
-		wk.findManifold(c, a, b, p.margin(a, b))
+	if p.inPile() && c.hasManifold { // It bears nothing until the end of the step, so it changes no path.
+		for _, b := range p.bodies() {
+			if b.moves() {
+				b.ensureExtra().inPile = true
+			}
+		}
 	} else {
 		w.paths.freeze(p.a)
 		w.paths.freeze(p.b)
 	}
+	if c.hasManifold {
+		a, b := wk.posesOf(p)
+		wk.findManifold(c, a, b, p.margin(a, b))
+	}
 	c.overlap = max(-wk.startStep(c), 0)
-	c.madeAt = w.step.now - w.step.start
+	c.since = w.step.now - w.step.start
 	c.activate()
 	s.all = append(s.all, c)
 	w.step.interrupt()
@@ -81,6 +88,7 @@ func (s *contactSet) release(c *constraintState) {
 	for _, b := range c.bodies() {
 		if b != nil && b.extra != nil {
 			b.extra.constraints = slices.DeleteFunc(b.extra.constraints, func(other *constraintState) bool { return other == c })
+			b.extra.inPile = b.extra.inPile && len(b.extra.constraints) > 0
 		}
 		s.world.paths.freeze(b)
 	}
@@ -95,16 +103,24 @@ func (s *contactSet) releaseAll(matches func(*constraintState) bool) {
 	}
 }
 
-// renew ends the step for the contacts among the main system's constraints, and leaves them in the order of their islands.
+// renew readies some constraints for their next step, and releases the contacts that have ended.
 func (s *contactSet) renew(constraints []*constraintState) {
 	s.keep = scratch.Resize(s.keep, len(constraints))
-	s.all = s.all[:0]
+	s.renewing = constraints
 	s.world.workers.parallelForWithPoses(len(constraints), len(constraints), constraintsInBlock, renewContacts)
 	for i, c := range constraints {
-		if s.keep[i] {
-			s.all = append(s.all, c)
-		} else if !c.isPermanent() {
+		if !s.keep[i] {
 			s.release(c)
+		}
+	}
+}
+
+// compact lists the contacts that are active among all the world's constraints, in the order of those.
+func (s *contactSet) compact(constraints []*constraintState) {
+	s.all = s.all[:0]
+	for _, c := range constraints {
+		if c.active && !c.isPermanent() {
+			s.all = append(s.all, c)
 		}
 	}
 	for _, c := range s.released {
@@ -116,49 +132,50 @@ func (s *contactSet) renew(constraints []*constraintState) {
 
 // renewContacts finds the manifolds for the next step. A contact ends if it has no point, or if its impacts had better be timed.
 func renewContacts(wk *worker, first, end int) {
-	keep := wk.world.contacts.keep
+	set := &wk.world.contacts
 	for i := first; i < end; i++ {
-		c := constraintAt(wk.world.main.islands.constraints, i, end)
-		c.madeAt = 0
-		keep[i] = c.active && !c.hasManifold && !c.isPermanent()
-		if c.hasManifold && (c.isLoaded() || wk.maySpeculate(c.pairing)) {
-			wk.refreshManifold(c)
-			keep[i] = len(c.points) > 0
-		}
+		c := constraintAt(set.renewing, i, end)
+		set.keep[i] = c.active && !c.parted && wk.renew(c)
 	}
 }
 
-// maySpeculate reports whether a pair that needs a manifold is to get a speculative contact, before it touches, which leaves its
-// impact to the end of the step. That is so in a pile, which has too many impacts to time each. It is so too for a body that is
-// settling on another, whose own support acts only then: until then they would fall together and never be seen to meet.
+func (wk *worker) renew(c *constraintState) (keep bool) {
+	inPile := c.inPile()
+	if inPile && c.link == nil && !c.hasManifold {
+		overlap := c.overlap
+		c.clear(c.pairing)
+		c.active, c.touched, c.overlap = true, true, overlap
+	} else if inPile && c.hasManifold && !c.isLoaded() && !wk.maySpeculate(c.pairing) {
+		return false
+	}
+	wk.restart(c)
+	if !wk.world.step.active() {
+		c.since = 0
+	}
+	return !c.hasManifold || len(c.points) > 0 && (inPile || c.isResting())
+}
+
+// maySpeculate reports whether a pair is to get a speculative contact, before it touches, which leaves its impact to the end of
+// the step. That is so in a pile, which has too many impacts to time each. An elastic pair gets one only if it is settling.
 func (wk *worker) maySpeculate(p pairing) bool {
-	constraints := p.constraintCount()
-	if constraints == 0 {
+	if !p.inPile() || p.link != nil {
 		return false
 	}
-	w := wk.world
 	a, b := wk.posesOf(p)
-	speed := p.speedBound(a, b)
-	switch {
-	case speed > p.noBounceSpeed():
-		return false
-	case constraints >= speculativeContacts && p.restitution() < 1:
-		return true
-	}
-	return p.a.moves() && p.b.moves() && speed <= 2*w.step.fall && math.Abs(a.Pos.Sub(b.Pos).Unit().Dot(w.gravity.Unit())) > stackedCosine
+	return p.speedBound(a, b) <= p.noBounceSpeed()
 }
 
 // noBounceSpeed is the closing speed below which a pair in a pile does not bounce, since its hop would be over within
 // two steps. It is never so high that the pair would close by its own size in one.
 func (p pairing) noBounceSpeed() float64 {
-	w := p.a.world
-	switch restitution := p.restitution(); restitution {
+	h := p.timeStep()
+	switch restitution, fall := p.restitution(), p.a.world.step.gravity*h; restitution {
 	case 0:
-		return p.size() / w.model.DT()
+		return p.size() / h
 	case 1:
-		return tumblingRestShare * w.step.fall
+		return tumblingRestShare * fall
 	default:
-		return min(w.step.fall/restitution, p.size()/w.model.DT())
+		return min(fall/restitution, p.size()/h)
 	}
 }
 

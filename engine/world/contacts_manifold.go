@@ -11,13 +11,14 @@ import (
 
 // margin is the gap within which a manifold's points may come to bear in the next two steps.
 func (p pairing) margin(a, b *constraint.Pose) float64 {
-	w, size := p.a.world, p.size()
-	return speculativeMargin*size + 2*w.model.DT()*(p.speedBound(a, b)+w.step.fall) + p.slopAtSize(size, a.Pos, a.Linear)
+	size, h := p.size(), p.timeStep()
+	return speculativeMargin*size + 2*h*(p.speedBound(a, b)+p.a.world.step.gravity*h) + p.slopAtSize(size, a.Pos, a.Linear)
 }
 
 // marginAt is a body's part of any margin, if its outline moves at the given speed.
 func (b *Body) marginAt(speed float64) float64 {
-	return speculativeMargin*b.thickness() + b.world.model.DT()*(2*speed+b.world.step.fall)
+	h := b.contactStep()
+	return speculativeMargin*b.thickness() + h*(2*speed+b.world.step.gravity*h)
 }
 
 // collide lists the points at which a pairing's gap is within a margin.
@@ -29,6 +30,9 @@ func (wk *worker) collide(p pairing, a, b *constraint.Pose, margin float64) []na
 	} else {
 		solidB.Place(&p.b.traits.shape, b.Pos, &b.Axes)
 		wk.found = narrowphase.Manifold(solidA, solidB, margin, wk.found[:0])
+		if len(wk.found) > 0 && wk.isHidden(p, wk.found) {
+			return nil
+		}
 	}
 	return wk.found
 }
@@ -106,15 +110,26 @@ func (c *constraintState) inheritLoads(old *constraintState, found []narrowphase
 // bring others within reach.
 func (wk *worker) refreshManifold(c *constraintState) {
 	a, b := wk.posesOf(c.pairing)
-	wk.findManifold(c, a, b, c.margin(a, b))
-	contact := c.contact(a, b)
+	inPile := c.inPile()
+	if inPile {
+		c.travel += c.speedBound(a, b) * c.a.world.model.DT()
+	} else {
+		c.sliding = c.slidingAcceleration(a, b)
+	}
+	if !inPile || !(c.travel < reusedManifold*c.size()) || len(c.points) == 0 {
+		wk.findManifold(c, a, b, c.margin(a, b))
+		c.travel = 0
+	}
+	contact, stride := c.contact(a, b), c.rowsPerPoint()
 	var point constraint.Point
 	for i := range c.points {
-		contact.Basis(&c.points[i], &point)
-		if rates := point.Rates(&a.Motion, &b.Motion); len(c.loads) == len(c.points) {
-			c.loads[i].rate = rates.X
-		} else {
-			c.loads[3*i].rate, c.loads[3*i+1].rate, c.loads[3*i+2].rate = rates.X, rates.Y, rates.Z
+		gap := contact.Basis(&c.points[i], &point)
+		rates := point.Rates(&a.Motion, &b.Motion)
+		loads := c.loads[i*stride:]
+		loads[0].gap, loads[0].rate = gap, rates.X
+		loads[0].oneSided, loads[0].timed = true, false
+		if stride > 1 {
+			loads[1].rate, loads[2].rate = rates.Y, rates.Z
 		}
 	}
 }

@@ -32,7 +32,8 @@ type eventKind uint8
 const (
 	impactEvent  eventKind = iota
 	sensorEvent            // a body crosses a sensor's surface
-	horizonEvent           // a fast body reaches the end of its swept bounds
+	strikeEvent            // an open row of a constraint closes
+	horizonEvent           // a body reaches the end of its substep, or a fast one that of its swept bounds
 )
 
 type happening struct {
@@ -123,7 +124,7 @@ func (d *detector) findFor(bodies ...*Body) error {
 // find queues what a body will meet before its horizon. When all bodies are being done, each pair is done once.
 // Its pair with the body done, which may be nil, is left out.
 func (d *detector) find(b *Body, all bool, done *Body) error {
-	layout, bounds := &d.world.layout, &d.bounds[b.slot]
+	w, layout, bounds := d.world, &d.world.layout, &d.bounds[b.slot]
 	if bounds.Horizon < d.world.step.end {
 		d.push(horizonEvent, pairing{a: b}, bounds.Horizon, 0)
 	}
@@ -136,6 +137,11 @@ func (d *detector) find(b *Body, all bool, done *Body) error {
 		for index, f := range b.extra.links {
 			if f.unilateral && f.pairing().isPossible() {
 				d.findImpact(f.pairing(), vec.Vec3{}, index)
+			}
+		}
+		for index, c := range b.extra.constraints {
+			if b == c.mover() && w.paths.plans[b.slot].solved && c.hasTimedRows() {
+				d.findStrike(c, index)
 			}
 		}
 		for _, other := range b.extra.sensed {
@@ -192,7 +198,7 @@ func (d *detector) findImpact(p pairing, shift vec.Vec3, index int) {
 	if p.constraint() != nil {
 		return
 	}
-	if wk := &w.workers.main; len(w.contacts.all) > 0 && p.needsManifold() && wk.maySpeculate(p) {
+	if wk := &w.workers.main; wk.maySpeculate(p) {
 		if wk.withinMargin(p) {
 			w.contacts.add(p)
 		}

@@ -17,20 +17,21 @@ func (d *detector) ParallelFor(blocks int, task engine.Task) { d.world.model.Par
 // sweep gives a body its swept bounds from the present moment. A fast one gets them for only part of the step.
 func (d *detector) sweep(b *Body) *broadphase.Swept {
 	w, s := d.world, &d.world.step
-	m := broadphase.Motion{Now: s.now, Horizon: s.end}
+	m := broadphase.Motion{Now: s.now, Horizon: w.paths.stepEnd(b)}
+	end := m.Horizon
 	var outlineSpeed float64
 	m.Extent, m.Radius, outlineSpeed = d.extent(b)
-	m.Start, m.Chord, m.Bulge = w.paths.chordUntil(b, s.end)
+	m.Start, m.Chord, m.Bulge = w.paths.chordUntil(b, end)
 	if sides := m.Chord.Abs().Scale(0.5).Add(m.Bulge).Scale(2); sides.X+sides.Y+sides.Z > d.spacing && w.layout.pairsPossible() {
 		travel, limit := max(sides.X, sides.Y, sides.Z), max(d.spacing, 2*max(m.Extent.X, m.Extent.Y, m.Extent.Z))
-		if until := s.now + (s.end-s.now)*max(limit/travel, leastHorizon); travel > limit && limit > 0 && until > s.now {
+		if until := s.now + (end-s.now)*max(limit/travel, leastHorizon); travel > limit && limit > 0 && until > s.now {
 			m.Horizon = until
 			_, m.Chord, m.Bulge = w.paths.chordUntil(b, until)
 		}
 	}
 	bounds := &d.bounds[b.slot]
 	bounds.Set(&m, &w.bounds.Domain, touchTolerance, s.frame.Length)
-	if len(w.contacts.all) > 0 {
+	if w.solver.anyPile {
 		bounds.Radius += b.marginAt(bounds.Velocity.Len() + outlineSpeed)
 	}
 	return bounds
@@ -53,7 +54,7 @@ func (d *detector) extent(b *Body) (extent vec.Vec3, radius, outlineSpeed float6
 	core := axes.X.Abs().Scale(box.Half.X).AddScaled(box.Half.Y, axes.Y.Abs()).AddScaled(box.Half.Z, axes.Z.Abs())
 	ones := w.inPlane(vec.XYZ(1, 1, 1))
 	outlineSpeed = corner * rotation.mostSpin()
-	core = core.AddScaled(outlineSpeed*(w.step.end-w.step.now), ones).Min(ones.Scale(corner))
+	core = core.AddScaled(outlineSpeed*(w.paths.stepEnd(b)-w.step.now), ones).Min(ones.Scale(corner))
 	return core.AddScaled(box.Radius, ones), box.Radius + corner, outlineSpeed
 }
 

@@ -50,7 +50,8 @@ func sweepBodies(wk *worker, first, end int) {
 			d.overflow.Store(true)
 		}
 		serial := bounds.Horizon < w.step.end || layout.fixedSolids > 0 && !layout.isIndexed(b) ||
-			b.extra != nil && (len(b.extra.sensed) > 0 || len(b.extra.links) > 0 && layout.ropes > 0)
+			b.extra != nil && (len(b.extra.sensed) > 0 || len(b.extra.links) > 0 && layout.ropes > 0) ||
+			w.paths.plans[b.slot].solved && b.hasConstraint((*constraintState).hasTimedRows)
 		for index, plane := range layout.planesNear(&bounds.Box) {
 			if !serial && plane.reaches(&bounds.Box) && b.moves() && plane.stops(b) {
 				serial = !wk.tryImpact(pairing{a: b, plane: plane}, vec.Vec3{}, index)
@@ -115,7 +116,7 @@ func (wk *worker) tryImpact(p pairing, shift vec.Vec3, index int) (done bool) {
 	case p.constraint() != nil || p.b != nil && !canMeet(p.a, p.b):
 		return true
 	case p.needsManifold():
-		return len(wk.world.contacts.all) > 0 && wk.maySpeculate(p) && !wk.withinMargin(p)
+		return wk.maySpeculate(p) && !wk.withinMargin(p)
 	}
 	var motion relativeMotion
 	if !d.relativeMotion(p, shift, &motion) {

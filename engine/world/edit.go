@@ -70,6 +70,7 @@ func (w *World) editBody(b *Body, moved bool, energy func() (float64, error), ch
 		}
 	}
 	if !b.moves() {
+		w.seams.current = false
 		w.contacts.releaseAll(func(c *constraintState) bool { return c.a == b || c.b == b })
 	}
 	w.bookEdit(energy, change)
@@ -102,6 +103,7 @@ func (b *Body) enter() {
 	if !w.layout.admits(b) {
 		w.step.abandon()
 	}
+	w.seams.current = w.seams.current && b.moves()
 	w.bookEdit(b.energy, func() {
 		w.bodies.Add(w.model, b)
 		w.groups.enter(b)
@@ -209,6 +211,7 @@ func (b *Body) SetTraits(traits Traits) error {
 			b.setRotationAndSpin(b.angular.rotation, spin)
 		}
 		if next.Fixed != before.Fixed {
+			w.seams.current = false
 			b.notePlaced()
 		}
 		w.nearby.noteChanged(b)

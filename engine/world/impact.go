@@ -13,13 +13,15 @@ import (
 
 // impactResolver handles the detector's events as they come due.
 type impactResolver struct {
-	world    *World
-	trial    constraintState // the contact of the last pairing measured
-	island   island          // of the last impact
-	solver   impact.Solver
-	changes  [3]constraint.Motion // of an impact between two free bodies, by node
-	deferred []collision          // resolved at the end of the step, and yet to be reported
-	urgent   []bool               // by contact, in resolveAhead
+	world      *World
+	trial      constraintState    // the contact of the last pairing measured
+	alongside  []*constraintState // struck with it
+	island     island             // of the last impact
+	solver     impact.Solver
+	changes    [3]constraint.Motion // of an impact between two free bodies, by node
+	deferred   []collision          // resolved at the end of the step, and yet to be reported
+	candidates []*constraintState   // in resolveAhead
+	urgent     []bool               // by those
 
 	events    int     // in this step
 	instant   float64 // the offset of the last one
@@ -40,7 +42,7 @@ type approach struct {
 	restSpeed    float64 // the speed that counts as none
 	pressing     float64 // the acceleration of closing
 	acceleration float64 // the largest of that, the bodies' own and gravity
-	// plunging is set if the centres would close by much of their size in a step. A lasting contact follows only
+	// plunging is set if the centres would close by much of their size in a step. A contact in a pile follows only
 	// the corners that are near, so the pair must not be left to one.
 	plunging bool
 }
@@ -57,6 +59,8 @@ func (r *impactResolver) handle(e happening) error {
 	r.events++
 	r.atInstant++
 	switch {
+	case e.kind == horizonEvent && w.step.now >= w.paths.stepEnd(e.a):
+		return w.paths.finishSubstep(e.a)
 	case e.kind == horizonEvent:
 		return w.detector.findFor(e.a)
 	case r.atInstant > mostAtInstant+100*len(w.layout.bodies):
@@ -81,10 +85,50 @@ func (r *impactResolver) handle(e happening) error {
 			return w.explain(&engine.BlowUp{What: what, Advice: "use a smaller dt"}, w.step.frame.Start+w.step.start)
 		}
 	}
-	if e.constraint() != nil {
+	switch c := e.constraint(); {
+	case c == nil:
+		return r.resolve(e.pairing)
+	case e.kind == strikeEvent:
+		return r.strike(c)
+	}
+	return nil
+}
+
+// strike resolves the impact of an open row of a constraint.
+func (r *impactResolver) strike(c *constraintState) error {
+	w, wk := r.world, &r.world.workers.main
+	for _, b := range c.bodies() {
+		w.paths.freeze(b)
+		if b.moves() {
+			w.paths.plans[b.slot].strikes++
+		}
+	}
+	wk.restart(c)
+	result := collision{pairing: c.pairing}
+	a, b := wk.posesOf(c.pairing)
+	for i, row := range wk.rowsOf(c, a, b, constraint.Normal) {
+		if l := &c.loads[i]; l.oneSided && l.gap <= impactGap*c.size()+c.slop(a.Pos, a.Linear) && -l.rate > result.closing {
+			result.closing, result.normal = -l.rate, row.Linear
+		}
+	}
+	if result.closing == 0 {
 		return nil
 	}
-	return r.resolve(e.pairing)
+	m := approach{closing: result.closing, acceleration: w.step.gravity}
+	stickSpeed := max(c.restingSpeed(c.timeStep()), r.stickSpeed(c.pairing, &m, false))
+	involved, restitution := (*constraintState).absorbsImpacts, c.restitution()
+	if c.link != nil || restitution*m.closing <= stickSpeed {
+		involved, restitution = anyConstraint, 0
+	}
+	r.gatherAlongside(c.pairing)
+	r.releaseDisturbed(c.pairing, r.applyImpulses(c, involved, restitution, 0, &result), stickSpeed)
+	if c.link != nil || m.closing <= stickSpeed {
+		return nil
+	}
+	if !c.isResting() {
+		w.contacts.release(c)
+	}
+	return r.report(&result)
 }
 
 // measure looks at a pairing that touches. For one that needs a manifold it fills r.trial with the points that do,
@@ -111,6 +155,9 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	}
 	if r.trial.hasManifold {
 		wk.findManifold(&r.trial, a, b, simultaneousGap*p.size()+p.slop(a.Pos, relative)+max(m.gap.Width, 0))
+		if len(r.trial.points) == 0 && p.hasSeams() {
+			m.closing = 0
+		}
 		for i, row := range wk.rowsOf(&r.trial, a, b, constraint.Normal) {
 			if closing := -row.Along(&a.Motion, &b.Motion); !isAnalytic && row.Kind == constraint.Normal && (i == 0 || closing > m.closing) {
 				m.closing = closing
@@ -121,8 +168,9 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	pressing := -m.gap.Normal.Dot(acceleration[0].Sub(acceleration[1])) - bias
 	m.pressing = max(pressing, 0)
 	m.acceleration = max(pressing, acceleration[0].Len(), acceleration[1].Len(), w.gravity.Len())
-	m.restSpeed = roundOff*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b)) + p.restShare(a, b)*m.pressing*w.step.length
-	m.plunging = r.trial.hasManifold && !isAnalytic && -m.gap.Normal.Dot(relative)*w.model.DT() > p.size()/2
+	h := min(p.substep(), w.step.length)
+	m.restSpeed = roundOff*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b)) + (p.restShare(a, b)*m.pressing+touchTolerance*m.acceleration)*h
+	m.plunging = p.inPile() && !isAnalytic && -m.gap.Normal.Dot(relative)*p.timeStep() > p.size()/2
 	return m
 }
 
@@ -143,17 +191,20 @@ func (r *impactResolver) resolve(p pairing) error {
 		p.a.pos = p.a.pos.AddScaled(-m.gap.Width, m.gap.Normal)
 	}
 	if m.closing <= m.restSpeed && (!m.plunging || m.closing <= 0) {
-		// A coarse method's path can run into a surface from which its velocity has already turned away.
-		if !m.plunging && (m.closing >= -m.restSpeed || !p.isAnalytic() && p.link == nil) || r.atInstant > mostAtInstant/2 {
+		// A path that is only near the truth can run into a surface from which its velocity has already turned away.
+		// The next path starts along that velocity, so it seldom does so again.
+		plan := &w.paths.plans[p.mover().slot]
+		plan.idleImpacts++
+		if !m.plunging && (m.closing >= -m.restSpeed || !p.isAnalytic() && p.link == nil) || plan.idleImpacts > mostIdleImpacts {
 			w.contacts.rest(p)
 		}
 		return nil
 	}
 
-	inPile := !r.island.find(p, anyConstraint, pileContacts)
+	inPile := p.inPile() || !r.island.find(p, anyConstraint, pileContacts)
 	stickSpeed := max(m.restSpeed, r.stickSpeed(p, &m, inPile))
 	isSettling := inPile && m.closing <= stickSpeed ||
-		p.needsManifold() && p.constraintCount() > 0 && m.closing <= tumblingRestShare*m.acceleration*w.model.DT()
+		p.needsManifold() && p.constraintCount() > 0 && m.closing <= tumblingRestShare*m.acceleration*p.timeStep()
 
 	// The impact is at the contact, and the constraints chosen by involved take part in it.
 	contact, involved, restitution := &r.trial, (*constraintState).absorbsImpacts, p.restitution()
@@ -162,7 +213,6 @@ func (r *impactResolver) resolve(p pairing) error {
 	}
 	if (restitution*m.closing <= stickSpeed || r.hopsStoppedShrinking(p, &m)) && (!m.plunging || math.IsInf(stickSpeed, 1)) {
 		contact = w.contacts.rest(p)
-		contact.struck = inPile
 		restitution = 0
 		if !inPile {
 			involved = anyConstraint // the pair's other contacts close with it, as in any wholly inelastic impact
@@ -174,6 +224,7 @@ func (r *impactResolver) resolve(p pairing) error {
 		if !contact.active && !contact.hasManifold {
 			w.workers.main.startStep(contact)
 		}
+		r.gatherAlongside(p)
 		changes = r.applyImpulses(contact, involved, restitution, 0, &result)
 	} else {
 		changes = r.applyOneImpulse(restitution, &result)
@@ -203,10 +254,10 @@ func (r *impactResolver) report(c *collision) error {
 
 // stickSpeed is the rebound below which an inelastic pair stays together. It counts the impact, and grows with the count.
 func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64 {
-	if p.restitution() == 1 && !p.needsManifold() {
+	if p.isElastic() {
 		return 0
 	}
-	count, fastest := 0, 0.0
+	most, fewest, fastest := 0, math.MaxInt, 0.0
 	for _, b := range p.bodies() {
 		if !b.moves() {
 			continue
@@ -216,16 +267,20 @@ func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64
 			plan.inelasticImpacts++
 			plan.fastestImpact = max(plan.fastestImpact, m.closing)
 		}
-		count, fastest = max(count, int(plan.inelasticImpacts)), max(fastest, plan.fastestImpact)
+		most, fewest = max(most, int(plan.inelasticImpacts)), min(fewest, int(plan.inelasticImpacts))
+		fastest = max(fastest, plan.fastestImpact)
 	}
-	scale := max(m.acceleration*r.world.step.length, negligibleImpact*fastest)
+	scale := max(m.acceleration*min(p.timeStep(), r.world.step.length), negligibleImpact*fastest)
 	switch {
-	case count > collapseImpacts || (inPile || p.needsManifold()) && count > pileCollapseImpacts:
+	case float64(fewest)*(1-p.restitution()) > collapseDecay:
+		return math.Inf(1)
+	case fewest > collapseImpacts:
+		r.world.model.CountApproximation("an endless series of impacts was ended by sticking the bodies together")
 		return math.Inf(1)
 	case inPile:
 		return scale
-	case count >= rampStartImpacts:
-		return math.Ldexp(scale, min(count-rampEndImpacts, 0))
+	case most >= rampStartImpacts:
+		return math.Ldexp(scale, min(most-rampEndImpacts, 0))
 	}
 	return 0
 }

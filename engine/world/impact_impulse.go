@@ -20,7 +20,8 @@ func (r *impactResolver) applyOneImpulse(restitution float64, c *collision) []co
 			share = -share
 		}
 		r.changes[b.node] = constraint.Motion{Linear: c.normal.Scale(c.impulse * share)}
-		r.kick(b, r.changes[b.node])
+		r.world.account.impacts.Add(b.kineticWork(r.changes[b.node]))
+		b.accelerate(r.changes[b.node])
 	}
 	return r.changes[:]
 }
@@ -32,26 +33,49 @@ func (r *impactResolver) applyImpulses(contact *constraintState, involved func(*
 ) []constraint.Motion {
 	w, island := r.world, &r.island
 	island.find(contact.pairing, involved, math.MaxInt)
-	if !slices.Contains(island.constraints, contact) {
-		island.constraints = append(island.constraints, contact)
+	struck := append(r.alongside, contact)
+	r.alongside = struck[:0]
+	for _, c := range struck {
+		if !slices.Contains(island.constraints, c) {
+			island.constraints = append(island.constraints, c)
+		}
 	}
 	for _, b := range island.bodies {
 		w.paths.freeze(b)
 	}
-	w.solver.build(island, constraint.AllKinds&^constraint.Motor)
+	rows := w.solver.build(island, constraint.AllKinds)
 	r.solver.Rows = r.solver.Rows[:0]
 	for i := range w.solver.info {
 		info := &w.solver.info[i]
+		kind := info.kind
+		if kind == constraint.Motor { // A finite effort gives no impulse in no time.
+			kind = constraint.Bilateral
+			if !math.IsInf(info.bias, 1) {
+				rows[i].Least, rows[i].Most = 0, 0
+			}
+		}
 		r.solver.Rows = append(r.solver.Rows, impact.Row{
-			Kind: info.kind, Rate: info.rate, Touching: info.isTouching(ahead), Struck: info.constraintState == contact,
+			Kind: kind, Rate: info.rate, Touching: info.isTouching(ahead), Struck: slices.Contains(struck, info.constraintState),
 		})
+	}
+	if w.solver.contacts > 1 && contact.friction() > 0 {
+		w.solver.problem.Enough = impactTolerance * result.closing
 	}
 	tolerance, passes := w.solver.effort(0)
 	r.solver.Solve(&w.solver.problem, restitution, tolerance, passes)
+	work := 0.0
 	for _, b := range island.bodies {
-		r.kick(b, r.solver.Changes[b.node])
+		if b.extra != nil {
+			b.extra.substeps.peak = max(b.extra.substeps.peak, b.kineticEnergy())
+		}
+		if change := &r.solver.Changes[b.node]; b.turns() { // A face that strikes flat must stay so, since any tilt grows with each impact.
+			change.Angular = dropBelow(solverNoise*norm1(change.Linear)/b.gyration(), change.Angular)
+		}
+		work += b.kineticWork(r.solver.Changes[b.node])
+		b.accelerate(r.solver.Changes[b.node])
 	}
-	r.sumImpulses(contact, result)
+	r.book(work)
+	r.sumImpulses(result)
 	return r.solver.Changes
 }
 
@@ -60,42 +84,54 @@ func (r *rowInfo) isTouching(ahead float64) bool {
 		r.gap <= impactGap*r.size()+r.slop(r.a.pos, r.a.vel)+ahead*max(-r.rate, 0)
 }
 
-// sumImpulses finds the total on the struck contact and its centre of pressure, and moves friction's share of the loss to its own account.
-func (r *impactResolver) sumImpulses(struck *constraintState, result *collision) {
+// book shares out the work of the last impact. Poisson's rule can show the normal impulse giving back what friction took,
+// so friction is given no more than the whole loss.
+func (r *impactResolver) book(work float64) {
 	w := r.world
-	contact := struck.contact(w.workers.main.posesOf(struck.pairing))
+	var motors, friction float64
+	for i := range w.solver.info {
+		switch w.solver.info[i].kind {
+		case constraint.Motor:
+			motors += r.solver.Work(&w.solver.problem, i)
+		case constraint.Friction:
+			friction += r.solver.Work(&w.solver.problem, i)
+		}
+	}
+	friction = min(max(friction, work-motors), 0)
+	w.account.forces.Add(motors)
+	w.account.friction.Add(friction)
+	w.account.impacts.Add(work - motors - friction)
+}
+
+// sumImpulses finds the total on what was struck, and its centre of pressure.
+func (r *impactResolver) sumImpulses(result *collision) {
+	w, origin := r.world, result.a.Pos()
 	var moment vec.Vec3
-	point := 0
 	for i, impulse := range r.solver.Impulses {
-		switch row := r.solver.Rows[i]; {
-		case row.Kind == constraint.Friction:
-			work := r.solver.Work(&w.solver.problem, i)
-			w.account.friction.Add(work)
-			w.account.impacts.Add(-work)
-		case row.Struck && struck.hasManifold:
-			at, _, _ := contact.Locate(&struck.points[point])
-			point++
-			moment = moment.AddScaled(impulse, at.Sub(contact.A.Pos))
-			result.impulse += impulse
-		case row.Struck:
-			result.impulse += impulse
+		info := &w.solver.info[i]
+		if !r.solver.Rows[i].Struck || info.kind == constraint.Friction {
+			continue
+		}
+		result.impulse += impulse
+		if info.hasManifold {
+			contact := info.contact(w.workers.main.posesOf(info.pairing))
+			at, _, _ := contact.Locate(&info.points[int(info.index)/info.rowsPerPoint()])
+			moment = moment.AddScaled(impulse, at.Sub(origin))
 		}
 	}
 	if result.impulse > 0 {
 		moment = moment.Div(result.impulse)
 	}
-	result.point = moment.Add(contact.A.Pos)
+	result.point = moment.Add(origin)
 }
 
-// kick changes a body's motion in an impact, and books the work.
-func (r *impactResolver) kick(b *Body, change constraint.Motion) {
-	r.world.paths.freeze(b)
+// kineticWork is the energy that a change of motion would give a body whose state is in itself.
+func (b *Body) kineticWork(change constraint.Motion) float64 {
 	work := b.traits.Mass * change.Linear.Dot(b.vel.AddScaled(0.5, change.Linear))
 	if b.turns() {
 		work += b.momentumFrom(&b.angular.axes, change.Angular).Dot(b.angular.spin.AddScaled(0.5, change.Angular))
 	}
-	r.world.account.impacts.Add(work)
-	b.accelerate(change)
+	return work
 }
 
 // releaseDisturbed releases each other contact of r.island that an impact's changes have set moving faster than stickSpeed.
@@ -108,7 +144,11 @@ func (r *impactResolver) releaseDisturbed(struck pairing, changes []constraint.M
 			if c.isPermanent() {
 				continue
 			}
-			if c.pairing != struck && r.isDisturbed(c, b, changes, stickSpeed) {
+			isDisturbed := c.pairing != struck && r.isDisturbed(c, b, changes, stickSpeed)
+			if c.hasManifold && c.inPile() && c.isLoaded() {
+				r.bookPileWork(c, changes, isDisturbed)
+			}
+			if isDisturbed {
 				w.contacts.release(c)
 			} else if c.hasManifold {
 				w.workers.main.refreshManifold(c)
@@ -117,24 +157,29 @@ func (r *impactResolver) releaseDisturbed(struck pairing, changes []constraint.M
 	}
 }
 
+// changeAmong is the body's part of the changes of the last island found. b may be nil.
+func (b *Body) changeAmong(changes []constraint.Motion) *constraint.Motion {
+	if b.moves() && b.visit == b.world.visit {
+		return &changes[b.node]
+	}
+	return &changes[constraint.Ground]
+}
+
 func (r *impactResolver) isDisturbed(c *constraintState, body *Body, changes []constraint.Motion, stickSpeed float64) bool {
 	w := r.world
-	changeOf := func(b *Body) *constraint.Motion {
-		if b.moves() && b.visit == w.visit {
-			return &changes[b.node]
-		}
-		return &changes[constraint.Ground]
-	}
 	a, b := w.workers.main.posesOf(c.pairing)
 	restSpeed := roundOff * norm1(body.vel)
-	if c.hasManifold && c.restitution() < 1 { // the end of the step will see to it
+	if c.hasManifold && c.restitution() < 1 { // its rows will be timed, or the end of the step will see to it
 		restSpeed = c.noBounceSpeed() / 2
 	}
 	for i, row := range w.workers.main.rowsOf(c, a, b, constraint.Unilateral|constraint.Normal) {
-		pressure := c.restShare(a, b) * c.loads[i].force * (c.a.inverseMass() + c.b.inverseMass()) * w.model.DT()
-		speed := math.Abs(row.Along(changeOf(c.a), changeOf(c.b)))
+		pressure := c.restShare(a, b) * c.loads[i].force * (c.a.inverseMass() + c.b.inverseMass()) * c.timeStep()
+		if c.hasManifold && c.inPile() { // where nothing would stop it before the end of the step
+			pressure = min(pressure, 2*mostDrift*c.size()/c.timeStep())
+		}
+		speed := math.Abs(row.Along(c.a.changeAmong(changes), c.b.changeAmong(changes)))
 		if c.hasManifold && row.Gap <= 0 { // it outlasts small changes, which may add up
-			speed = max(speed, -row.Along(&a.Motion, &b.Motion)-w.step.fall)
+			speed = max(speed, -row.Along(&a.Motion, &b.Motion)-c.fall())
 		}
 		if row.Kind != constraint.Friction && speed > max(restSpeed+pressure, stickSpeed) {
 			return true

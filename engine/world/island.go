@@ -65,9 +65,38 @@ func (i *island) hasPerStepRows() bool {
 	return slices.ContainsFunc(i.constraints, (*constraintState).hasPerStepRows)
 }
 
-// isPile reports whether it is many contacts and nothing else. A pile is solved for a bounded time, and keeps small overlaps.
+// isPile reports whether it has many contacts. A pile is solved for a bounded time, and keeps small overlaps.
 func (i *island) isPile() bool {
-	return len(i.constraints) > pileContacts && !slices.ContainsFunc(i.constraints, (*constraintState).isPermanent)
+	return len(i.constraints) > pileContacts && i.contactCount() > pileContacts
+}
+
+func (i *island) contactCount() int {
+	count := 0
+	for _, c := range i.constraints {
+		if !c.isPermanent() {
+			count++
+		}
+	}
+	return count
+}
+
+// hasLoop reports whether its links close a loop, and so may be redundant.
+func (i *island) hasLoop() bool {
+	links, isGrounded := 0, false
+	for _, c := range i.constraints {
+		if c.link != nil {
+			links++
+		}
+		isGrounded = isGrounded || !c.a.moves() || !c.b.moves()
+	}
+	return links > 1 && (len(i.constraints) > len(i.bodies) || len(i.constraints) == len(i.bodies) && !isGrounded)
+}
+
+func (i *island) mass() (total float64) {
+	for _, b := range i.bodies {
+		total += b.traits.Mass
+	}
+	return total
 }
 
 // islands is all the islands among some bodies, one after another.
@@ -92,11 +121,6 @@ func (s *islands) find(w *World, bodies []*Body, chosen func(*constraintState) b
 			s.bodies = s.bodies[:bodiesBefore]
 		} else {
 			s.ends = append(s.ends, [2]int{len(s.bodies), len(s.constraints)})
-		}
-	}
-	for _, c := range s.constraints {
-		for i := 0; i < len(c.loads) && !c.hasManifold; i++ {
-			c.loads[i].trial = c.loads[i].force
 		}
 	}
 }

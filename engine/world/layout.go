@@ -36,7 +36,12 @@ func (l *layout) invalidate() {
 
 func (l *layout) update() {
 	w := l.world
-	if l.current || w.step.active() {
+	if w.step.active() {
+		return
+	}
+	w.seams.update(w)
+	w.step.noteScales()
+	if l.current {
 		return
 	}
 	bodies := slices.Clip(w.bodies.Live())

@@ -20,8 +20,10 @@ type Ledger struct {
 type energyAccount struct {
 	start                             float64
 	forces, impacts, friction, script numeric.Sum
-	fault                             error // of a potential; it matters only to someone who asks for the ledger
-	pending                           *pendingStart
+	// The least that two of those have been after a step. What they have risen by since is error, and not energy given back.
+	lostInImpacts, lostToFriction float64
+	fault                         error // of a potential; it matters only to someone who asks for the ledger
+	pending                       *pendingStart
 }
 
 // pendingStart is a starting energy whose last term is yet to be summed.
@@ -44,6 +46,12 @@ func (a *energyAccount) open(w *World) {
 		}
 	}
 	a.start = a.measure(w.Energy)
+}
+
+// settle follows each step.
+func (a *energyAccount) settle() {
+	a.lostInImpacts = min(a.lostInImpacts, a.impacts.Value())
+	a.lostToFriction = min(a.lostToFriction, a.friction.Value())
 }
 
 // finishStart sums the term that was put off.
@@ -74,15 +82,16 @@ func (w *World) Ledger() (Ledger, error) {
 	a := &w.account
 	energy, err := w.Energy()
 	err = cmp.Or(err, a.finishStart(w))
-	forces := a.forces
+	now := *a
 	if w.step.phase == traced {
 		for _, b := range w.layout.movable {
 			if b.Alive() {
-				forces.Add(w.paths.workSoFar(b))
+				w.paths.book(b, &now)
 			}
 		}
 	}
-	l := Ledger{Forces: forces.Value(), Impacts: a.impacts.Value(), Friction: a.friction.Value(), Script: a.script.Value()}
+	now.settle()
+	l := Ledger{Forces: now.forces.Value(), Impacts: now.lostInImpacts, Friction: now.lostToFriction, Script: now.script.Value()}
 	l.Total = energy - a.start
 	l.Integrator = l.Total - l.Forces - l.Impacts - l.Friction - l.Script
 	return l, cmp.Or(err, a.fault)

@@ -115,9 +115,16 @@ func (p pairing) isAnalytic() bool {
 	return p.a.isAxisAligned() && p.b.isAxisAligned()
 }
 
-// needsManifold reports whether a contact would have friction, or a body with corners that may turn. It then has several points,
-// and per-step rows. That is what lets friction stick exactly, and a pile of thousands come to rest.
-func (p pairing) needsManifold() bool { return p.link == nil && (!p.isAnalytic() || p.friction() > 0) }
+// needsManifold reports whether a contact would not be smooth: it has friction, corners that may turn or seams, or is in a pile.
+// It then has several points, and per-step rows. That is what lets friction stick exactly, and a pile of thousands come to rest.
+func (p pairing) needsManifold() bool {
+	return p.link == nil && (!p.isAnalytic() || p.friction() > 0 || p.inPile() || p.hasSeams())
+}
+
+func (p pairing) inPile() bool { return p.a.inPile() || p.b.inPile() }
+
+// isElastic reports whether its impacts lose nothing.
+func (p pairing) isElastic() bool { return p.restitution() == 1 && p.friction() == 0 }
 
 // surface is where the offset from b to a lies when an analytic gap is closed. It is not for planes.
 func (p pairing) surface() geometry.RoundedBox {

@@ -13,6 +13,8 @@ type path struct {
 	start, length float64
 	pos, vel      geometry.Path
 	work          [integrate.MaxDegree + 1]float64
+	// The terms in θ and θ² of its share of the work of its island's contacts:
+	impacts, friction [2]float64
 	// The integrator's own result, which the polynomials meet only to round-off.
 	endPos, endVel vec.Vec3
 }
@@ -26,6 +28,31 @@ func (p *path) at(offset float64) (pos, vel vec.Vec3) {
 
 func (p *path) acceleration(offset float64) vec.Vec3 {
 	return p.vel.Slope(p.theta(offset)).Div(p.length)
+}
+
+// book enters the work that has been done on the path by an offset.
+func (p *path) book(offset float64, account *energyAccount) {
+	if offset == p.start {
+		return
+	}
+	account.forces.Add(p.workAt(offset))
+	if theta := p.theta(offset); p.impacts != [2]float64{} || p.friction != [2]float64{} {
+		account.impacts.Add(theta * (p.impacts[0] + theta*p.impacts[1]))
+		account.friction.Add(theta * (p.friction[0] + theta*p.friction[1]))
+	}
+}
+
+// endAt changes the path as a constant force would, so that it ends in a given state.
+func (p *path) endAt(pos, vel vec.Vec3) {
+	p.pos.Degree, p.vel.Degree = max(p.pos.Degree, 2), max(p.vel.Degree, 1)
+	p.pos.Terms[2] = p.pos.Terms[2].Add(pos.Sub(p.pos.At(1)))
+	p.vel.Terms[1] = p.vel.Terms[1].Add(vel.Sub(p.vel.At(1)))
+	p.endPos, p.endVel = pos, vel
+}
+
+// accelerate adds a constant acceleration.
+func (p *path) accelerate(by vec.Vec3) {
+	p.endAt(p.pos.At(1).AddScaled(p.length*p.length/2, by), p.vel.At(1).AddScaled(p.length, by))
 }
 
 func (p *path) workAt(offset float64) (work float64) {
@@ -91,6 +118,9 @@ func (p *path) extract(t *curveTerms, i int32, start, length float64) {
 func (p *path) redirect(offset, end float64, pos, vel vec.Vec3) {
 	from, share := p.theta(offset), (end-offset)/p.length
 	p.work = [len(p.work)]float64{1: p.workAt(end) - p.workAt(offset)}
+	for _, terms := range [...]*[2]float64{&p.impacts, &p.friction} {
+		*terms = [...]float64{share * (terms[0] + 2*from*terms[1]), share * share * terms[1]}
+	}
 	p.pos.Clip(from, share)
 	p.vel.Clip(from, share)
 	p.start, p.length = offset, end-offset
@@ -105,6 +135,7 @@ type rotationPath struct {
 	from          attitude
 	conserving    *Body // whose energy is to be kept, or nil
 	phi, impulse  geometry.Path
+	exactEnd      attitude // zero unless the solver has set it
 }
 
 func (p *rotationPath) at(offset float64) attitude {
@@ -112,7 +143,38 @@ func (p *rotationPath) at(offset float64) attitude {
 	if theta == 0 || p.phi.Degree == 0 {
 		return p.from
 	}
+	if math.Abs(theta-1) < touchTolerance && p.exactEnd != (attitude{}) {
+		return p.exactEnd
+	}
 	return p.from.advanced(p.phi.At(theta), p.impulse.At(theta), p.conserving)
+}
+
+func (p *rotationPath) end() attitude {
+	if p.phi.Degree == 0 {
+		return p.from
+	}
+	return p.from.advanced(p.phi.At(1), p.impulse.At(1), p.conserving)
+}
+
+// turnTo is the φ that ends in a rotation near the path's own end.
+func (p *rotationPath) turnTo(rotation vec.Rotation) vec.Vec3 {
+	phi := p.phi.At(1)
+	for range 2 {
+		reached := p.from.rotation.Then(vec.Turn(phi))
+		axis, angle := vec.Rotation{W: reached.W, V: reached.V.Neg()}.Then(rotation).AxisAngle()
+		rest := axis.Scale(angle)
+		phi = phi.Add(rest).AddScaled(-0.5, phi.Limit(1).Cross(rest))
+	}
+	return phi
+}
+
+// endAt is path.endAt.
+func (p *rotationPath) endAt(end attitude) {
+	p.conserving = nil
+	p.phi.Terms[2] = p.phi.Terms[2].Add(p.turnTo(end.rotation).Sub(p.phi.At(1)))
+	p.impulse.Terms[1] = p.impulse.Terms[1].Add(end.momentum.Sub(p.from.momentum).Sub(p.impulse.At(1)))
+	p.phi.Degree, p.impulse.Degree = max(p.phi.Degree, 2), max(p.impulse.Degree, 1)
+	p.exactEnd = end
 }
 
 // mostSpin bounds the angle turned in a unit of time.

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"cmp"
+
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/internal/scratch"
@@ -19,11 +21,14 @@ type trajectories struct {
 	own           []path
 	ownRotations  []rotationPath
 
-	frozen   []*Body
-	depleted []*Force // pair laws that have lost a body since the last plan
-	read     []*Body  // those with readers
-	set      []*Body  // the reintegration set
-	side     system   // which integrates that set again
+	frozen      []*Body
+	addedForces []addedForce // on those
+	depleted    []*Force     // pair laws that have lost a body since the last plan
+	read        []*Body      // those with readers
+	set         []*Body      // the reintegration sets, one after another
+	setEnds     []int
+	side        system       // which integrates one again
+	rotation    rotationPath // scratch
 }
 
 // bodyPlan is what a step knows of one body.
@@ -31,9 +36,14 @@ type bodyPlan struct {
 	own, ownRotation int32  // its indices in those lists, plus 1
 	version          uint32 // events found for an earlier one are void
 	frozen           bool   // its state is in the body, and its path has yet to be made again
+	mustIntegrate    bool   // it may not just be redirected
+	solved           bool   // its path ends where its island was solved to
+	slides           uint8  // whose ends have been timed
 	reintegrations   int32
+	until            float64 // the offset at which its substep ends, or 0 for the end of the step
 
-	impacts          int32
+	idleImpacts      int32 // that needed no impulse
+	impacts, strikes int32
 	inelasticImpacts int32   // of the kinds that can multiply without end
 	fastestImpact    float64 // of those
 }
@@ -41,6 +51,7 @@ type bodyPlan struct {
 // reset comes before the main system's step.
 func (t *trajectories) reset(ballistic bool) {
 	t.ballistic = ballistic
+	t.addedForces = t.addedForces[:0]
 	t.gravity = t.world.inPlane(t.world.gravity)
 	t.pull = t.gravity.Abs()
 	for _, b := range t.read {
@@ -127,9 +138,14 @@ func (t *trajectories) accelerationOf(b *Body) vec.Vec3 {
 	return t.pathOf(b, new(path)).acceleration(t.world.step.now)
 }
 
-// workSoFar is the work done on a body since its path began.
-func (t *trajectories) workSoFar(b *Body) float64 {
-	return t.pathOf(b, new(path)).workAt(t.world.step.now)
+// book enters the work done on a body since its path began.
+func (t *trajectories) book(b *Body, account *energyAccount) {
+	t.pathOf(b, new(path)).book(t.world.step.now, account)
+}
+
+// stepEnd is the offset at which a body's present step ends.
+func (t *trajectories) stepEnd(b *Body) float64 {
+	return cmp.Or(t.plans[b.slot].until, t.world.step.end)
 }
 
 // pathOf is the path last planned for a body, which may be put in room. One that has none stands still.

@@ -3,7 +3,7 @@ package world
 // commit writes the state at the present offset into the bodies.
 func (t *trajectories) commit() {
 	w := t.world
-	if w.layout.flags&DoesWork != 0 {
+	if w.layout.flags&DoesWork != 0 || len(w.contacts.all)+len(w.layout.permanent) > 0 {
 		_, _, work := w.main.linearParts(w.main.stepper.End())
 		t.bookWork(work)
 		clear(work) // the next step may continue from here
@@ -26,10 +26,13 @@ func (t *trajectories) followsMain(b *Body) bool {
 func (t *trajectories) bookWork(whole []float64) {
 	w := t.world
 	for _, b := range w.layout.movable {
-		if w.step.isWhole() && t.followsMain(b) {
+		switch {
+		case !w.step.isWhole() || !t.followsMain(b):
+			if w.step.phase == traced && b.Alive() && (len(whole) > 0 || t.plans[b.slot].own > 0) {
+				t.book(b, &w.account)
+			}
+		case len(whole) > 0:
 			w.account.forces.Add(whole[b.mainIndex])
-		} else if w.step.phase == traced && b.Alive() {
-			w.account.forces.Add(t.workSoFar(b))
 		}
 	}
 }

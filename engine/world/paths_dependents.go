@@ -16,23 +16,29 @@ func (t *trajectories) addReader(b, reader *Body) {
 	}
 }
 
-func (t *trajectories) findReintegrationSet() {
+func (t *trajectories) findReintegrationSets() {
 	t.world.visit++
-	t.set = t.set[:0]
+	t.set, t.setEnds = t.set[:0], append(t.setEnds[:0], 0)
 	for _, b := range t.frozen {
 		staysBallistic := t.ballistic && len(b.constraints()) == 0 && !b.turns() && t.plans[b.slot].reintegrations == 0
-		if !staysBallistic && b.visit != t.world.visit {
-			t.addDependents(b)
+		if staysBallistic || b.visit == t.world.visit {
+			continue
+		}
+		first := len(t.set)
+		t.addDependents(b)
+		living := slices.DeleteFunc(t.set[first:], func(b *Body) bool { return !b.Alive() })
+		t.set = t.set[:first+len(living)]
+		if len(living) > 0 {
+			t.setEnds = append(t.setEnds, len(t.set))
 		}
 	}
-	t.set = slices.DeleteFunc(t.set, func(b *Body) bool { return !b.Alive() })
 }
 
 // addDependents adds a body and all that depend on it, or none if they are too many.
 func (t *trajectories) addDependents(seed *Body) {
 	w := t.world
-	first, most := len(t.set), smallSet
-	if t.plans[seed.slot].reintegrations < mostReintegrations {
+	first, most, plan := len(t.set), smallSet, &t.plans[seed.slot]
+	if plan.mustIntegrate || plan.reintegrations < mostReintegrations {
 		most = len(w.layout.movable)
 	}
 	contacts, addedAll := 0, false
@@ -53,7 +59,7 @@ func (t *trajectories) addDependents(seed *Body) {
 				t.includeAll(func(*Body) bool { return true }, first+most)
 			}
 		}
-		if len(t.set)-first > most || contacts > 2*pileContacts {
+		if len(t.set)-first > most || !plan.mustIntegrate && (contacts > 2*pileContacts || b.inPile()) {
 			for _, met := range t.set[first:] {
 				met.visit = 0
 			}

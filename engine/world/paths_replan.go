@@ -1,10 +1,13 @@
 package world
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/prefetch"
+	"github.com/simsh/simsh/engine/vec"
 )
 
 // freeze puts a body's present state into the body, so that it can be changed. b may be nil.
@@ -14,13 +17,21 @@ func (t *trajectories) freeze(b *Body) {
 	}
 	w := t.world
 	w.model.PartChanged(b.Core())
-	b.pos, b.vel = t.unwrappedAt(b, w.step.now)
-	b.wrap()
-	if b.turns() {
-		b.setAttitude(t.attitudeAt(b, w.step.now))
+	plan := &t.plans[b.slot]
+	switch own := plan.own - 1; {
+	case own < 0 && w.step.now == w.step.start, own >= 0 && w.step.now == t.own[own].start: // its path may not be finite
+	case plan.solved && w.step.now >= t.stepEnd(b):
+		t.moveToEnd(b)
+	default:
+		b.pos, b.vel = t.unwrappedAt(b, w.step.now)
+		if b.turns() {
+			b.setAttitude(t.attitudeAt(b, w.step.now))
+		}
+		plan.solved = false
 	}
-	t.plans[b.slot].frozen = true
-	t.plans[b.slot].version++
+	b.wrap()
+	plan.frozen = true
+	plan.version++
 	t.frozen = append(t.frozen, b)
 	w.step.interrupt()
 }
@@ -37,7 +48,7 @@ func (t *trajectories) remove(b *Body) {
 	if w.step.phase != traced {
 		return
 	}
-	w.account.forces.Add(t.workSoFar(b))
+	t.book(b, &w.account)
 	for _, f := range w.layout.fields {
 		if f.pairLaw != nil && f.pairLaw.Includes(b) && !slices.Contains(t.depleted, f) {
 			t.depleted = append(t.depleted, f)
@@ -58,22 +69,49 @@ func (t *trajectories) replan() error {
 		if err := w.checkPlaces(); err != nil {
 			return err
 		}
-		t.findReintegrationSet()
-		if err := t.reintegrate(t.set); err != nil {
+		if err := cmp.Or(w.model.Interrupted(), t.replanFrozen()); err != nil {
 			return err
 		}
-		for _, b := range t.frozen {
-			if t.plans[b.slot].frozen && b.Alive() {
-				t.redirect(b)
-				t.set = append(t.set, b)
-			}
-		}
-		t.frozen = t.frozen[:0]
 		if err := w.detector.findFor(t.set...); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// replanFrozen makes the new paths, and leaves their bodies in t.set.
+func (t *trajectories) replanFrozen() error {
+	t.findReintegrationSets()
+	// A body that a force reads is in the same set as the reader, or in a later one.
+	for i := len(t.setEnds) - 1; i > 0; i-- {
+		if err := t.reintegrate(t.set[t.setEnds[i-1]:t.setEnds[i]]); err != nil {
+			return err
+		}
+	}
+	added := slices.DeleteFunc(t.addedForces, func(a addedForce) bool { return !t.plans[a.body.slot].frozen || !a.body.Alive() })
+	for _, b := range t.frozen {
+		if t.plans[b.slot].frozen && b.Alive() {
+			t.redirect(b)
+			t.set = append(t.set, b)
+		}
+	}
+	for _, a := range added {
+		t.own[t.plans[a.body.slot].own-1].accelerate(a.force.Div(a.body.traits.Mass))
+	}
+	t.frozen, t.addedForces = t.frozen[:0], added[:0]
+	return nil
+}
+
+type addedForce struct {
+	body  *Body
+	force vec.Vec3
+}
+
+// addForce changes the force on a frozen body, in case it is only redirected. b may be nil.
+func (t *trajectories) addForce(b *Body, force vec.Vec3) {
+	if b.moves() && force != (vec.Vec3{}) {
+		t.addedForces = append(t.addedForces, addedForce{b, force})
+	}
 }
 
 // redirect lets a frozen body go on from its new state with the accelerations that it had.
@@ -95,10 +133,10 @@ func (t *trajectories) ownPath(b *Body) *path {
 		plan.own = int32(len(t.own))
 	}
 	w.model.PartChanged(b.Core())
-	plan.frozen = false
+	plan.frozen, plan.solved, plan.mustIntegrate = false, false, false
 	plan.version++
 	own := &t.own[plan.own-1]
-	w.account.forces.Add(own.workAt(w.step.now))
+	own.book(w.step.now, &w.account)
 	return own
 }
 
@@ -111,31 +149,25 @@ func (t *trajectories) ownRotation(b *Body) *rotationPath {
 	return &t.ownRotations[plan.ownRotation-1]
 }
 
-// reintegrate takes some bodies from now to the end of the step.
-func (t *trajectories) reintegrate(bodies []*Body) error {
+// integrateSide gives some frozen bodies their own paths for a step of at most h, and returns its length.
+func (t *trajectories) integrateSide(bodies []*Body, h float64) (taken float64, err error) {
 	s, side := &t.world.step, &t.side
-	if len(bodies) == 0 {
-		return nil
-	}
 	if method := t.world.main.stepper.Method(); side.stepper == nil || side.stepper.Method() != method {
 		side.stepper = integrate.NewStepper(method)
 	}
-	for _, b := range bodies {
-		t.freeze(b)
-	}
-	side.load(bodies, s.now)
-	rest := s.end - s.now
-	side.stepper.Hint = rest
-	taken, err := side.advance(s.frame.Start+s.now, rest, false)
+	side.load(bodies, s.now, h)
+	side.stepper.Hint = h
+	taken, err = side.advance(s.frame.Start+s.now, h, false)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	curve, err := side.curve()
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if taken < rest { // an adaptive method wants less, so the step ends there for everyone
-		s.end = s.now + taken
+	until := 0.0
+	if taken < (s.end-s.now)*(1-touchTolerance) {
+		until = max(s.now+taken, math.Nextafter(s.now, math.Inf(1)))
 	}
 	var terms curveTerms
 	terms.view(side, curve)
@@ -145,6 +177,13 @@ func (t *trajectories) reintegrate(bodies []*Body) error {
 			t.ownRotation(b).extract(side, curve, b.angular.index, s.now, taken)
 		}
 		t.plans[b.slot].reintegrations++
+		t.plans[b.slot].until = until
 	}
-	return nil
+	return taken, nil
+}
+
+// discardPath freezes a body again whose own path starts now.
+func (t *trajectories) discardPath(b *Body) {
+	t.plans[b.slot].frozen = true
+	t.plans[b.slot].reintegrations--
 }

@@ -18,12 +18,15 @@ type forceQuery struct {
 
 	builtIn  []vec.Vec3 // by slot: the forces that are not scripted
 	revision uint64     // of the world, when those were worked out
+
+	first         map[*Body][]Contact // before the first step
+	firstRevision uint64
 }
 
 var errNested = errors.New("a force function cannot ask for a force, which would depend on itself")
 
 func (q *forceQuery) load(bodies []*Body, offset float64) {
-	q.system.load(bodies, offset)
+	q.system.load(bodies, offset, q.world.model.DT())
 	q.rate = scratch.Resize(q.rate, len(q.system.y))
 }
 

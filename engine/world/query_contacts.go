@@ -18,9 +18,12 @@ type Contact struct {
 }
 
 // Contacts lists the points at which the body rests on something or something rests on it, as the last step found them
-// or, in a small world, as the first will.
+// or as the first will.
 func (b *Body) Contacts() (contacts []Contact, err error) {
 	w := b.world
+	if w.query.previewsStart() {
+		return w.query.firstContacts(b)
+	}
 	candidates := func() []*constraintState {
 		if b.moves() {
 			return b.constraints()
@@ -34,12 +37,36 @@ func (b *Body) Contacts() (contacts []Contact, err error) {
 			}
 		}
 	}
-	if !w.query.previewsStart() && !slices.ContainsFunc(candidates(), (*constraintState).hasPerStageRows) {
+	if !slices.ContainsFunc(candidates(), (*constraintState).hasPerStageRows) {
 		list()
 		return contacts, nil
 	}
 	err = w.query.withLoads(list)
 	return contacts, err
+}
+
+// firstContacts works out those of all bodies at once, and keeps them unless a scripted force may change them unseen.
+func (q *forceQuery) firstContacts(b *Body) ([]Contact, error) {
+	w := q.world
+	w.layout.update()
+	if q.first == nil || q.firstRevision != w.revision || w.layout.flags&Scripted != 0 {
+		q.first = nil
+		first := map[*Body][]Contact{}
+		err := q.withLoads(func() {
+			for _, c := range w.contacts.all {
+				for _, end := range c.bodies() {
+					if end != nil && c.link == nil {
+						first[end] = c.appendContacts(first[end], end)
+					}
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		q.first, q.firstRevision = first, w.revision
+	}
+	return slices.Clone(q.first[b]), nil
 }
 
 func (c *constraintState) appendContacts(contacts []Contact, b *Body) []Contact {
@@ -72,10 +99,10 @@ func (c *constraintState) appendContacts(contacts []Contact, b *Body) []Contact 
 	return contacts
 }
 
-// previewsStart reports whether no step has been taken, in a world that is small enough to try every pair.
+// previewsStart reports whether no step has been taken.
 func (q *forceQuery) previewsStart() bool {
 	w := q.world
-	return w.Time() == 0 && !w.step.active() && w.evaluating == nil && len(w.contacts.all) == 0 && len(w.bodies.Live()) <= previewBodies
+	return w.Time() == 0 && !w.step.active() && w.evaluating == nil && len(w.contacts.all) == 0
 }
 
 // withContactsToCome makes the contacts that the next step will, calls look, and takes them back.
@@ -125,16 +152,16 @@ func (q *forceQuery) addRestingContacts() {
 			w.contacts.rest(p)
 		}
 	}
-	for i, b := range w.layout.bodies {
+	var solids []*Body
+	for _, b := range w.layout.bodies {
 		for _, plane := range w.layout.planes {
 			try(pairing{a: b, plane: plane})
 		}
-		for _, other := range w.layout.bodies[:i] {
-			if !b.traits.Sensor && !other.traits.Sensor {
-				try(between(b, other))
-			}
+		if t := b.traits; !t.Sensor && !t.Ghost && (!t.isPoint() || w.layout.fixedSolids > 0) {
+			solids = append(solids, b)
 		}
 	}
+	w.forEachNearPair(solids, func(a, b *Body) { try(between(a, b)) })
 }
 
 // isResting reports whether a pairing touches at some point that is neither closing nor parting, and is closing at none.

@@ -93,7 +93,7 @@ func TestBoxesComeToRestInAHeap(t *testing.T) {
 		}
 		ledger, err := s.Ledger()
 		s.must(err)
-		s.near("the share of the loss that the ledger cannot explain", ledger.Integrator/ledger.Total, 0, 0.05)
+		s.near("the share of the loss that the ledger cannot explain", ledger.Integrator/ledger.Total, 0, 0.01)
 	})
 }
 
@@ -120,7 +120,7 @@ func (s scene) pile(side int, restitution float64) {
 func TestALargeHeapSettlesAndBearsItsWeight(t *testing.T) {
 	s := newScene(t, 1)
 	s.pile(6, 0)
-	s.step(400)
+	s.step(700) // the last balls may roll for ten seconds
 	weight, borne := 9.81*float64(len(s.Bodies())), 0.0
 	s.near("the mean square speed", 2*s.KineticEnergy()/float64(len(s.Bodies())), 0, 1e-3)
 	s.near("the overlap", s.deepestOverlap(), 0, s.heapOverlap())
@@ -136,7 +136,7 @@ func TestALargeHeapSettlesAndBearsItsWeight(t *testing.T) {
 	s.near("the weight on the bin", borne, weight, 0.01*weight)
 	ledger, err := s.Ledger()
 	s.must(err)
-	s.near("the share of the loss that the ledger cannot explain", ledger.Integrator/ledger.Total, 0, 0.02)
+	s.near("the share of the loss that the ledger cannot explain", ledger.Integrator/ledger.Total, 0, 0.01)
 
 	s.must(s.SetThreads(1))
 	ctx := t.Context()

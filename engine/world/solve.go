@@ -2,10 +2,9 @@ package world
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+	"slices"
 
-	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -13,15 +12,27 @@ import (
 // islandSolver holds bodies to their constraints, an island at a time: their accelerations at each stage, and their
 // velocities and positions at the end of a step.
 type islandSolver struct {
-	world   *World
-	problem constraint.Solver
-	info    []rowInfo           // by row of the problem
-	motions []constraint.Motion // scratch, by node
-	saved   []savedBody
-	edited  island // in fitAfterEdits
-	pile    pileSolver
+	world    *World
+	problem  constraint.Solver
+	info     []rowInfo           // by row of the problem
+	motions  []constraint.Motion // scratch, by node
+	islands  islands             // that were last solved
+	edited   island              // in fitAfterEdits
+	pile     pileSolver
+	before   savedIsland
+	contacts int // in the problem
 
-	needsFit bool // an edit may have left a rod at the wrong length
+	// The solve in progress:
+	h, dt        float64 // the length of the step, and of one that nothing has cut
+	ahead        bool    // of the step; see solve_ahead.go
+	work         rowWork
+	correction   float64 // the largest error in position, as a share of its constraint's size
+	slideShare   float64 // of the step, at which a slide ends; or 1
+	undidOverlap bool
+
+	needsFit        bool // an edit may have left a rod at the wrong length
+	anyPile         bool // after the last step
+	warnedOfOverlap bool
 }
 
 // rowInfo is what a row of the problem stands for.
@@ -46,6 +57,7 @@ func (s *islandSolver) build(island *island, wanted constraint.Kind) []constrain
 		s.problem.AddBody(b.inverseMass(), inverseInertia)
 	}
 	s.info = s.info[:0]
+	s.contacts = island.contactCount()
 	for _, c := range island.constraints {
 		a, b := w.workers.main.posesOf(c.pairing)
 		defs := w.workers.main.rowsOf(c, a, b, wanted)
@@ -64,13 +76,31 @@ func (s *islandSolver) build(island *island, wanted constraint.Kind) []constrain
 			s.info = append(s.info, rowInfo{c, int32(i), def.Kind, def.Gap, def.Bias, def.Along(&a.Motion, &b.Motion)})
 		}
 	}
+	if island.hasLoop() {
+		s.noteViolation()
+	}
 	return s.problem.Rows
 }
 
-// passes is what a solve with manifolds may have.
-func (s *islandSolver) passes() int {
-	return min(max(passBudget/(len(s.world.contacts.all)+1), fewestPasses), mostPasses)
+// noteViolation tells the solver how far from agreeing redundant rows may be.
+func (s *islandSolver) noteViolation() {
+	s.problem.Violation = tiny
+	for i := range s.info {
+		if info := &s.info[i]; info.kind == constraint.Bilateral {
+			s.problem.Violation = max(s.problem.Violation, math.Abs(info.gap)/info.size())
+		}
+	}
 }
+
+// setSpeedScale tells the solver of the speeds in a problem for velocities.
+func (s *islandSolver) setSpeedScale(island *island) {
+	for i := 0; i < len(island.bodies) && s.problem.Violation > 0; i++ {
+		s.problem.Scale = max(s.problem.Scale, norm1(island.bodies[i].vel))
+	}
+}
+
+// passesFor is what a solve with manifolds may have, in an island of so many contacts.
+func passesFor(contacts int) int { return min(max(passBudget/(contacts+1), fewestPasses), mostPasses) }
 
 // effort is how far to solve the problem: to round-off, or if it is large for a bounded time.
 // With manifolds it may stop at the tolerance loosest.
@@ -85,11 +115,13 @@ func (s *islandSolver) effort(loosest float64) (tolerance float64, passes int) {
 	}
 	switch rows := len(s.info); {
 	case kinds&constraint.Normal != 0 && rows <= onePairRows:
-		return max(100*exactTolerance, loosest), s.passes() + 4*bilateral
+		return max(100*exactTolerance, loosest), passesFor(s.contacts) + 4*bilateral
+	case kinds&constraint.Normal != 0 && s.contacts <= pileContacts:
+		return max(stackTolerance, loosest), passesFor(s.contacts) + 4*bilateral
 	case kinds&constraint.Normal != 0:
-		return max(pileTolerance, loosest), s.passes() + 4*bilateral
-	case rows-bilateral > pileContacts:
-		return pileTolerance, perStagePilePasses + 4*bilateral
+		return max(pileTolerance, loosest), passesFor(s.contacts) + 4*bilateral
+	case s.contacts > pileContacts:
+		return pileTolerance, passesFor(s.contacts) + 4*bilateral
 	default:
 		return exactTolerance, 200 + 10*rows
 	}
@@ -114,6 +146,8 @@ func (s *islandSolver) solveAccelerations(system *system) {
 			row.Lambda = s.info[i].load().trial
 		}
 		changes := s.solve(0)
+		first := island.constraints[0]
+		first.singular = first.singular || s.problem.Singular
 		for i := range rows {
 			force := rows[i].Lambda
 			if math.IsNaN(force) || math.IsInf(force, 0) {
@@ -144,37 +178,125 @@ func (s *islandSolver) accelerations(system *system, island *island) []constrain
 	return s.motions
 }
 
-// project ends a step of length h. The integrator holds constraints only to its own order, so the positions and the
-// velocities are put back on them by the least change, weighted by mass.
-func (s *islandSolver) project(h float64) (err error) {
-	w := s.world
-	all := &w.main.islands
-	all.find(w, w.layout.movable, anyConstraint)
-	for index := range all.ends {
-		island := all.at(index)
-		switch {
-		case s.pile.accept(w, &island, h):
-			s.pile.solve(w)
-		case island.hasPerStepRows():
-			if sunk := s.solveVelocities(&island, h); sunk || !island.isPile() {
-				s.solvePositions(&island, h, true)
-			} else {
-				confine(island.bodies)
-			}
-		default:
-			if broken := s.solvePositions(&island, h, false); broken != nil && err == nil {
-				err = w.explain(&engine.BlowUp{
-					What:   fmt.Sprintf("the %s could not be held", broken.describe()),
-					Advice: "use a smaller dt; a chain pulled straight between two fixed points needs some slack",
-				}, w.step.frame.Start+w.step.start)
-			}
-			s.solveVelocities(&island, h)
+// begin starts the solve of an island's step of length h.
+func (s *islandSolver) begin(island *island, h float64) {
+	s.h = h
+	s.dt = max(longestStep(island.bodies), h)
+	s.ahead = false
+	s.work = rowWork{}
+	s.correction = 0
+	s.slideShare = 1
+	s.undidOverlap = false
+}
+
+// project ends an island's step. The integrator holds constraints only to its own order, so the positions and the velocities are
+// put back on them by the least change, weighted by mass. It returns the largest error that is left in a rod or a joint.
+func (s *islandSolver) project(island *island) (violation float64) {
+	isPile, hasPerStepRows := island.isPile(), island.hasPerStepRows()
+	if !hasPerStepRows || !isPile && slices.ContainsFunc(island.constraints, (*constraintState).isLink) {
+		s.solvePositions(island, constraint.PerStage)
+		s.solveVelocities(island, constraint.PerStage)
+	}
+	if hasPerStepRows {
+		if sunk := s.solveVelocities(island, constraint.AllKinds); sunk || !isPile || island.contactCount() < len(island.constraints) {
+			s.solvePositions(island, constraint.AllKinds)
 		}
 	}
+	s.work.net()
+	for _, c := range island.constraints {
+		if c.isPermanent() {
+			gap, _ := s.violation(c)
+			violation = max(violation, gap)
+		}
+	}
+	return violation
+}
+
+// finish ends the step of the islands among some bodies, whose states are in themselves. It solves those that were not solved ahead.
+func (s *islandSolver) finish(bodies []*Body) (err error) {
+	w, all := s.world, &s.islands
+	all.find(w, bodies, anyConstraint)
+	if s.anyPile && w.impacts.resolveAhead(all.constraints) {
+		all.find(w, bodies, anyConstraint)
+	}
+	s.anyPile = s.anyPile && w.step.active()
+	for index := range all.ends {
+		island := all.at(index)
+		if slices.ContainsFunc(island.bodies, func(b *Body) bool { return !w.paths.plans[b.slot].solved }) {
+			s.solveLate(&island)
+		}
+		s.classify(&island)
+	}
+	w.contacts.renew(all.constraints)
 	for i := 0; i < len(all.constraints) && len(w.layout.permanent) > 0; i++ {
 		if c := all.constraints[i]; c.isPermanent() {
 			err = cmp.Or(err, c.link.constraint.finishStep(c))
 		}
 	}
 	return err
+}
+
+// solveLate solves an island at the end of its step.
+func (s *islandSolver) solveLate(island *island) {
+	w := s.world
+	since := math.Inf(1)
+	for _, c := range island.constraints {
+		since = min(since, c.since)
+	}
+	s.begin(island, max(w.step.now-w.step.start-since, 0))
+	if s.h == 0 && island.isPile() {
+		return
+	}
+	if s.pile.accept(w, island) {
+		s.pile.solve(w)
+		s.auditPile(island)
+		return
+	}
+	s.project(island)
+	s.work.impacts[0] += confine(island.bodies)
+	if island.isPile() {
+		s.auditPile(island)
+	}
+	w.account.forces.Add(s.work.motors[0] + s.work.motors[1])
+	w.account.impacts.Add(s.work.impacts[0] + s.work.impacts[1])
+	w.account.friction.Add(s.work.friction[0] + s.work.friction[1])
+}
+
+// classify notes whether an island is a pile.
+func (s *islandSolver) classify(island *island) {
+	isPile := island.isPile()
+	s.anyPile = s.anyPile || isPile
+	for _, b := range island.bodies {
+		b.extra.inPile = isPile
+	}
+	if isPile && s.h > 0 {
+		s.choosePileSteps(island)
+	}
+}
+
+// classifyIslands is for contacts that no step has solved yet.
+func (s *islandSolver) classifyIslands() {
+	w, all := s.world, &s.islands
+	all.find(w, w.layout.movable, anyConstraint)
+	for index := range all.ends {
+		s.classify(new(all.at(index)))
+	}
+	for _, c := range all.constraints {
+		if c.hasManifold != c.needsManifold() {
+			w.workers.main.renew(c)
+		}
+	}
+}
+
+// restartAll follows a step that was cut short.
+func (s *islandSolver) restartAll() {
+	w := s.world
+	for _, constraints := range [...][]*constraintState{w.contacts.all, w.layout.permanent} {
+		for _, c := range constraints {
+			if c.active && c.a.Alive() && (c.b == nil || c.b.Alive()) {
+				w.workers.main.restart(c)
+				c.since = 0
+			}
+		}
+	}
 }

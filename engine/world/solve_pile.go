@@ -2,6 +2,7 @@ package world
 
 import (
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/internal/parallel"
 	"github.com/simsh/simsh/engine/internal/scratch"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -10,15 +11,15 @@ import (
 type pileSolver struct {
 	kernel constraint.PileSolver
 	island
-	h, drift   float64
+	drift      float64
 	forceShare float64
 	entries    []pileEntry // by constraint
 	blocks     []pileBlock
+	lifts      []float64 // the work of confine, by block of bodies
 }
 
 type pileEntry struct {
 	a, b        int32 // nodes
-	madeAt      float64
 	hasManifold bool
 }
 
@@ -30,6 +31,7 @@ type pileBlock struct {
 	forceShare        float64
 	sunk              bool
 	deepest           float64 // overlap to be undone
+	correction        float64 // the same as a share of the size, of a pair that did not begin so
 }
 
 type pointState struct {
@@ -38,25 +40,21 @@ type pointState struct {
 }
 
 // accept reports whether an island is one for this solver, and if so takes it.
-func (p *pileSolver) accept(w *World, island *island, h float64) bool {
-	if len(island.constraints) <= pileContacts || w.solver.passes() > constraint.FewPasses || !(h > 0) {
+func (p *pileSolver) accept(w *World, island *island) bool {
+	if passesFor(len(island.constraints)) > constraint.FewPasses || !(w.solver.h > 0) {
 		return false
 	}
 	p.kernel.Reset(len(island.bodies))
-	p.island, p.h = *island, h
+	p.island = *island
 	p.entries = scratch.Resize(p.entries, len(p.constraints))
 	w.workers.parallelFor(len(p.constraints), 4*constraintsInBlock, listPileContacts)
-	earliest := h
 	for _, e := range p.entries {
 		if !e.hasManifold {
 			return false
 		}
 		p.kernel.AddContact(e.a, e.b)
-		if e.madeAt < earliest {
-			earliest = e.madeAt
-		}
 	}
-	p.drift = w.step.lead * (h - earliest)
+	p.drift = w.step.lead * w.solver.h
 	return true
 }
 
@@ -64,7 +62,7 @@ func listPileContacts(wk *worker, first, end int) {
 	p := &wk.world.solver.pile
 	for i := first; i < end; i++ {
 		c := p.constraints[i]
-		p.entries[i] = pileEntry{c.a.nodeOrGround(), c.b.nodeOrGround(), c.madeAt, c.hasManifold}
+		p.entries[i] = pileEntry{c.a.nodeOrGround(), c.b.nodeOrGround(), c.hasManifold}
 	}
 }
 
@@ -73,9 +71,12 @@ func (p *pileSolver) solve(w *World) {
 	p.blocks = scratch.Resize(p.blocks, len(p.kernel.Blocks()))
 	threads.parallelFor(len(p.bodies), bodiesInBlock, setPileMasses)
 	threads.parallelForWithPoses(len(p.constraints), len(p.blocks), 1, setPileVelocityTargets)
-	p.kernel.Solve(w.model, pileTolerance, w.solver.passes())
+	p.kernel.Solve(w.model, pileTolerance, passesFor(len(p.constraints)))
 	threads.parallelFor(len(p.blocks), 1, storePileImpulses)
 	threads.parallelFor(len(p.bodies), bodiesInBlock, applyPileVelocities)
+	for _, b := range p.bodies {
+		w.account.impacts.Add(w.solver.driftWork(b, &p.kernel.Change[b.node]))
+	}
 	sunk, share := false, 1.0
 	for i := range p.blocks {
 		block := &p.blocks[i]
@@ -90,7 +91,11 @@ func (p *pileSolver) solve(w *World) {
 	if sunk {
 		p.solvePositions(w)
 	}
+	p.lifts = scratch.Resize(p.lifts, parallel.Blocks(len(p.bodies), bodiesInBlock))
 	threads.parallelFor(len(p.bodies), bodiesInBlock, confinePile)
+	for _, work := range p.lifts {
+		w.account.impacts.Add(work)
+	}
 }
 
 // solvePositions undoes the deeper overlaps, along the directions that the velocities were solved in.
@@ -99,8 +104,9 @@ func (p *pileSolver) solvePositions(w *World) {
 	deepest := 0.0
 	for i := range p.blocks {
 		deepest = max(deepest, p.blocks[i].deepest)
+		w.solver.correction = max(w.solver.correction, p.blocks[i].correction)
 	}
-	p.kernel.SolvePositions(w.model, roundTolerance*deepest, w.solver.passes())
+	p.kernel.SolvePositions(w.model, roundTolerance*deepest, passesFor(len(p.constraints)))
 	for _, b := range p.bodies { // rising out of a surface is the last part of an impact
 		w.account.impacts.Add(-b.traits.Mass * w.gravity.Dot(p.kernel.Change[b.node].Linear))
 	}
@@ -120,7 +126,7 @@ func setPileMasses(wk *worker, first, end int) {
 }
 
 func setPileVelocityTargets(wk *worker, first, end int) {
-	p, dt := &wk.world.solver.pile, wk.world.model.DT()
+	p, dt := &wk.world.solver.pile, wk.world.solver.dt
 	var point constraint.Point
 	for index := first; index < end; index++ {
 		block, before := &p.kernel.Blocks()[index], p.blocks[index].before[:0]
@@ -128,7 +134,7 @@ func setPileVelocityTargets(wk *worker, first, end int) {
 		for n := block.First; n < block.End; n++ {
 			c := constraintAt(p.constraints, n, block.End)
 			a, b := wk.posesOf(c.pairing)
-			contact := c.contact(a, b)
+			contact, h := c.contact(a, b), wk.world.solver.elapsed(c)
 			point.A, point.B, point.Friction = p.entries[n].a, p.entries[n].b, c.friction()
 			for i := range c.points {
 				gap := contact.Basis(&c.points[i], &point)
@@ -136,7 +142,7 @@ func setPileVelocityTargets(wk *worker, first, end int) {
 				before = append(before, pointState{gap, rates})
 				point.Target = rates.Neg()
 				point.Target.X -= closingSpeed(gap, rates.X, p.drift, dt)
-				point.Lambda = c.forceAt(i).Scale(p.h)
+				point.Lambda = c.forceAt(i).Scale(h)
 				point.Applied = point.Lambda.Scale(c.forceShare)
 				block.Add(&point)
 			}
@@ -146,7 +152,7 @@ func setPileVelocityTargets(wk *worker, first, end int) {
 }
 
 func storePileImpulses(wk *worker, first, end int) {
-	p, dt := &wk.world.solver.pile, wk.world.model.DT()
+	p, dt := &wk.world.solver.pile, wk.world.solver.dt
 	for index := first; index < end; index++ {
 		block := &p.kernel.Blocks()[index]
 		block.Measure()
@@ -155,17 +161,21 @@ func storePileImpulses(wk *worker, first, end int) {
 		for n := block.First; n < block.End; n++ {
 			c := constraintAt(p.constraints, n, block.End)
 			stride, size := c.rowsPerPoint(), c.size()
-			c.struck = false
+			h := wk.world.solver.elapsed(c)
 			for i := range c.points {
 				before, loads := &result.before[next], c.loads[i*stride:]
 				impulse, change := block.Result(next)
 				next++
 				rates, closing := before.rates.Add(change), -loads[0].rate
 				result.sunk = result.sunk || before.gap+p.drift*change.X < -2*pileOverlap*size
-				lasting := c.lastingShare(&loads[0], constraint.Normal, impulse.X, p.h)
-				result.impacts += loads[0].store(impulse.X, rates.X, p.h, dt, lasting)
+				applied := c.forceAt(i).Scale(h * c.forceShare)
+				for k := range stride {
+					result.impacts += c.turningWork(&loads[k], applied.At(k), impulse.At(k), before.rates.At(k), rates.At(k))
+				}
+				lasting := c.lastingShare(&loads[0], constraint.Normal, impulse.X, h, dt)
+				result.impacts += loads[0].store(impulse.X, rates.X, h, dt, lasting)
 				if stride > 1 {
-					result.friction += loads[1].store(impulse.Y, rates.Y, p.h, dt, lasting) + loads[2].store(impulse.Z, rates.Z, p.h, dt, lasting)
+					result.friction += loads[1].store(impulse.Y, rates.Y, h, dt, lasting) + loads[2].store(impulse.Z, rates.Z, h, dt, lasting)
 				}
 				if c.noteFirstImpulse(impulse.X, closing) {
 					contact := c.contact(wk.posesOf(c.pairing))
@@ -210,6 +220,9 @@ func setPenetrationTargets(wk *worker, first, end int) {
 				block.Retarget(next, -gap-allowed)
 				next++
 				deepest = max(deepest, -gap-allowed)
+				if size := c.size(); size > 0 && c.overlap == 0 {
+					p.blocks[index].correction = max(p.blocks[index].correction, (-gap-allowed)/size)
+				}
 			}
 		}
 		p.blocks[index].deepest = deepest
@@ -224,4 +237,7 @@ func applyPileDisplacements(wk *worker, first, end int) {
 	}
 }
 
-func confinePile(wk *worker, first, end int) { confine(wk.world.solver.pile.bodies[first:end]) }
+func confinePile(wk *worker, first, end int) {
+	p := &wk.world.solver.pile
+	p.lifts[first/bodiesInBlock] = confine(p.bodies[first:end])
+}

@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/internal/constraint"
@@ -9,56 +10,30 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// savedBody is a body before its position is corrected.
-type savedBody struct {
-	state
-	attitude
-}
-
-// solvePositions corrects an island's positions. If it has no per-step rows and a rod or joint cannot be satisfied,
-// it changes nothing and returns that one.
-func (s *islandSolver) solvePositions(island *island, h float64, perStep bool) (broken *constraintState) {
+// solvePositions corrects an island's positions, for the rows of the wanted kinds.
+func (s *islandSolver) solvePositions(island *island, wanted constraint.Kind) {
 	w := s.world
-	s.saved = s.saved[:0]
-	for _, b := range island.bodies {
-		s.saved = append(s.saved, savedBody{b.state, w.attitudeOf(b)})
-	}
-	hasLinks := false
+	isLast := wanted == constraint.AllKinds || !island.hasPerStepRows()
+	hasLinks, beganSunk := false, island.isPile()
 	for _, c := range island.constraints {
 		for i := range c.loads {
 			c.loads[i].moved = 0
+			beganSunk = beganSunk || c.loads[i].oneSided && !c.loads[i].timed && c.loads[i].gap < -listedGap*c.size()
 		}
 		hasLinks = hasLinks || c.link != nil && c.overlap == 0
-		if c.overlap > 0 {
+		if c.overlap > 0 && isLast {
+			s.undidOverlap = s.undidOverlap || c.overlap > listedGap*c.size()
 			w.workers.main.reduceOverlap(c)
 		}
 	}
-	if hasLinks && !perStep && h > 0 && w.main.stepper.Method().Split {
-		s.shake(island, h)
+	if hasLinks && wanted == constraint.PerStage && s.h > 0 && w.main.stepper.Method().Split {
+		s.shake(island)
 	}
-	s.closeGaps(island, h, false)
-
-	for _, c := range island.constraints {
-		if !c.isPermanent() || broken != nil {
-			continue
-		}
-		if gap, _ := s.violation(c); math.IsNaN(gap) || gap > brokenGap && !perStep {
-			broken = c
-		}
+	moved := s.closeGaps(island, wanted&^(constraint.Friction|constraint.Motor), false)
+	for i := 0; i < len(island.bodies) && beganSunk && isLast; i++ { // rising out of a surface is the last part of an impact
+		b := island.bodies[i]
+		s.work.impacts[0] -= b.traits.Mass * w.gravity.Dot(moved[b.node].Linear)
 	}
-	isImpact := perStep || island.isPile() // rising out of a surface is the last part of one
-	for i, b := range island.bodies {
-		if saved := s.saved[i]; broken != nil {
-			b.state = saved.state
-			if b.turns() {
-				b.setAttitude(saved.attitude)
-			}
-		} else if isImpact {
-			w.account.impacts.Add(-b.traits.Mass * w.gravity.Dot(b.pos.Sub(saved.pos)))
-		}
-	}
-	confine(island.bodies)
-	return broken
 }
 
 // reduceOverlap lowers the overlap that a contact is allowed.
@@ -76,8 +51,8 @@ func (wk *worker) reduceOverlap(c *constraintState) {
 
 // shake corrects along the directions of the start of the step, and counts the correction as a kick.
 // That makes a split method symplectic on rods and joints too (SHAKE and RATTLE; Andersen 1983).
-func (s *islandSolver) shake(island *island, h float64) {
-	w := s.world
+func (s *islandSolver) shake(island *island) {
+	w, h := s.world, s.h
 	if w.main.stepper.Method().Name == "verlet" {
 		// Its second kick was worked out before this correction, so it is taken back. The solve for velocities gives it again.
 		rows := s.build(island, constraint.PerStage)
@@ -91,17 +66,32 @@ func (s *islandSolver) shake(island *island, h float64) {
 			b.accelerate(s.problem.Change[b.node])
 		}
 	}
-	moved := s.closeGaps(island, h, true)
+	moved := s.closeGaps(island, constraint.PerStage, true)
 	// A step that was cut short must not magnify what was already wrong at its start.
-	scale := h / (w.step.nominalLength() * w.step.nominalLength())
-	for _, b := range island.bodies {
-		b.accelerate(constraint.Motion{Linear: moved[b.node].Linear.Scale(scale), Angular: moved[b.node].Angular.Scale(scale)})
+	scale := h / (s.dt * s.dt)
+	if h > math.Ldexp(s.dt, -lastingHalvings) && !slices.ContainsFunc(island.constraints, (*constraintState).beganOpen) {
+		scale = 1 / h
 	}
+	for _, b := range island.bodies {
+		b.accelerate(moved[b.node].Scale(scale))
+	}
+}
+
+// beganOpen reports whether a link was off its length at the start of the step.
+func (c *constraintState) beganOpen() bool {
+	for i := 0; i < len(c.loads) && c.link != nil; i++ {
+		isMotor := c.link.perStep && i == len(c.loads)-1
+		if l := &c.loads[i]; !l.oneSided && !isMotor && math.Abs(l.gap) > fittedGap*(c.size()+norm1(c.a.pos)) {
+			return true
+		}
+	}
+	return false
 }
 
 // closeGaps moves an island's bodies until its gaps are shut or it stops gaining, and returns how far, by node.
 // With shake it shuts only those of links, along their old directions.
-func (s *islandSolver) closeGaps(island *island, h float64, shake bool) []constraint.Motion {
+func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake bool) []constraint.Motion {
+	h := s.h
 	rounds, isPile := mostRounds, island.isPile()
 	if isPile {
 		rounds = pileRounds
@@ -109,9 +99,16 @@ func (s *islandSolver) closeGaps(island *island, h float64, shake bool) []constr
 	s.motions = scratch.Resize(s.motions, len(island.bodies)+1)
 	clear(s.motions)
 	for last, round := math.Inf(1), 0; round < rounds; round++ {
-		rows, worst := s.build(island, constraint.PerStage|constraint.Normal|constraint.Limit), 0.0
+		rows, worst := s.build(island, wanted), 0.0
+		widest := 0.0
 		for i := range rows {
-			worst = max(worst, s.info[i].setPositionTarget(&rows[i], h, isPile, shake))
+			info := &s.info[i]
+			gap, size := info.setPositionTarget(&rows[i], h, isPile, shake), info.size()
+			worst = max(worst, gap/(size+norm1(info.a.pos)))
+			widest = max(widest, gap)
+			if size > 0 && info.overlap == 0 {
+				s.correction = max(s.correction, (gap-s.inheritedDepth(info.load()))/size)
+			}
 			if isPile && s.info[i].kind == constraint.Normal {
 				rounds = 1
 			}
@@ -120,12 +117,14 @@ func (s *islandSolver) closeGaps(island *island, h float64, shake bool) []constr
 			break
 		}
 		last = worst
+		s.problem.Enough = widest * max(roundTolerance*roundTolerance, closedGap/worst/4)
 		changes := s.solve(roundTolerance)
+		share := s.safeShare(island, changes, widest)
 		for i := range rows {
-			s.info[i].load().moved += rows[i].Lambda
+			s.info[i].load().moved += share * rows[i].Lambda
 		}
 		for _, b := range island.bodies {
-			change, moved := changes[b.node], &s.motions[b.node]
+			change, moved := changes[b.node].Scale(share), &s.motions[b.node]
 			b.displace(change)
 			moved.Linear, moved.Angular = moved.Linear.Add(change.Linear), moved.Angular.Add(change.Angular)
 		}
@@ -133,16 +132,48 @@ func (s *islandSolver) closeGaps(island *island, h float64, shake bool) []constr
 	return s.motions
 }
 
-// setPositionTarget returns the row's relative error.
+// inheritedDepth is the overlap that a row began with, which no shorter step would lessen.
+func (s *islandSolver) inheritedDepth(l *load) float64 {
+	if !s.ahead || !l.oneSided {
+		return 0
+	}
+	return max(-l.gap, 0)
+}
+
+// safeShare is how much of a round's correction to make. Near a singular pose a small error asks for a large move,
+// along directions that hold for only a small one.
+func (s *islandSolver) safeShare(island *island, changes []constraint.Motion, widest float64) float64 {
+	share := 1.0
+	for _, b := range island.bodies {
+		change := &changes[b.node]
+		most := mostLeverage * widest
+		if s.h > 0 && b.traits.thickness > 0 && b.hasConstraint((*constraintState).isContact) {
+			most = min(most, 4*mostCorrection*b.traits.thickness)
+		}
+		if distance := change.Linear.Len(); distance*share > most {
+			share = most / distance
+		}
+		if angle := change.Angular.Len(); angle*share > mostTurn {
+			share = mostTurn / angle
+		}
+	}
+	return share
+}
+
+func (c *constraintState) isContact() bool { return c.link == nil }
+
+// setPositionTarget returns the row's error.
 func (r *rowInfo) setPositionTarget(row *constraint.Row, h float64, inPile, shake bool) float64 {
 	size := r.size()
 	row.Target = -r.gap - r.overlap
 	switch {
+	case r.load().timed:
+		row.Target = math.Inf(-1)
 	case r.kind == constraint.Unilateral:
 		row.Least = -r.pushAlong(row.Linear)*h*h/2 - r.load().moved
 	case r.kind == constraint.Normal && inPile:
 		row.Target -= pileOverlap * size
-	case r.kind == constraint.Normal && row.Target < touchTolerance*size:
+	case r.kind == constraint.Normal && row.Target < simultaneousGap*size:
 		row.Target = min(row.Target, 0)
 	case r.kind == constraint.Limit:
 		row.Target = min(row.Target, mostCorrection*size)
@@ -153,7 +184,7 @@ func (r *rowInfo) setPositionTarget(row *constraint.Row, h float64, inPile, shak
 		row.Jacobian = r.jacobians[r.index]
 	}
 	if row.Target > 0 || row.Least < 0 {
-		return math.Abs(row.Target) / (size + norm1(r.a.pos))
+		return math.Abs(row.Target)
 	}
 	return 0
 }
@@ -166,8 +197,8 @@ func (c *constraintState) pushAlong(normal vec.Vec3) float64 {
 	return c.loads[0].force
 }
 
-// confine undoes any part of a correction that took a body into a plane or out of the bounds.
-func confine(bodies []*Body) {
+// confine undoes any part of a correction that took a body into a plane or out of the bounds. It returns the work done against gravity.
+func confine(bodies []*Body) (work float64) {
 	for _, b := range bodies {
 		w, reach := b.world, b.reach()
 		box := broadphase.Cube(b.pos, reach)
@@ -182,8 +213,11 @@ func confine(bodies []*Body) {
 			} else if c != nil {
 				least -= c.overlap
 			}
-			b.pos = b.pos.AddScaled(max(least-height, 0), p.def.Normal)
+			shift := p.def.Normal.Scale(max(least-height, 0))
+			b.pos = b.pos.Add(shift)
+			work -= b.traits.Mass * w.gravity.Dot(shift)
 		}
 		b.pos = w.bounds.Wrap(b.pos)
 	}
+	return work
 }

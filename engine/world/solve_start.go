@@ -10,32 +10,65 @@ import (
 
 // fitAfterEdits brings rods and joints together, and takes from the velocities what would part them.
 func (s *islandSolver) fitAfterEdits() error {
-	w := s.world
 	if !s.needsFit {
 		return nil
 	}
+	if broken := s.fitAll(s.world.Energy); broken != nil {
+		return fmt.Errorf("the %s %s", broken.describe(), broken.link.constraint.misfit())
+	}
+	s.needsFit = false
+	return nil
+}
+
+// fitAll books what it does to the energy, unless that is nil. It stops at a constraint that cannot be satisfied.
+func (s *islandSolver) fitAll(energy func() (float64, error)) (broken *constraintState) {
+	w := s.world
 	for _, c := range w.layout.permanent {
 		if gap, rate := s.violation(c); gap <= fittedGap && rate <= fittedGap {
 			continue
 		}
-		broken := c
 		s.edited.find(c.pairing, (*constraintState).isPermanent, math.MaxInt)
-		if len(s.edited.bodies) > 0 {
-			w.bookEdit(w.Energy, func() {
-				broken = s.solvePositions(&s.edited, 0, false)
-				if broken == nil {
-					s.solveVelocities(&s.edited, 0)
-				}
-			})
-		}
-		if broken == nil {
-			continue
-		}
-		if gap, _ := s.violation(broken); gap > brokenGap {
-			return fmt.Errorf("the %s %s", broken.describe(), broken.link.constraint.misfit())
+		w.bookEdit(energy, func() { broken = s.fit(&s.edited, c) })
+		if broken != nil {
+			return broken
 		}
 	}
-	s.needsFit = false
+	return nil
+}
+
+// endStep comes before a constraint is measured from where its ends are. Inside a step bodies are a little off their rods
+// and joints, and one that closed a loop there would contradict them for ever.
+func (w *World) endStep() error { return w.editAll(nil, func() {}) }
+
+// FitLength is the length of a rod that would hold the ends as they are.
+func (e Ends) FitLength() (float64, error) {
+	err := e.A.world.endStep()
+	return e.Distance(), err
+}
+
+// fit brings together the island of one constraint. If any cannot be satisfied, it changes nothing and returns that one.
+func (s *islandSolver) fit(island *island, c *constraintState) (broken *constraintState) {
+	saved := make([]savedBody, len(island.bodies))
+	for i, b := range island.bodies {
+		saved[i] = b.save()
+	}
+	s.begin(island, 0)
+	s.solvePositions(island, constraint.PerStage)
+	for _, other := range append(slices.Clip(island.constraints), c) {
+		if gap, _ := s.violation(other); !(gap <= brokenGap) {
+			for i, b := range island.bodies {
+				b.restore(&saved[i])
+			}
+			return other
+		}
+	}
+	s.solveVelocities(island, constraint.PerStage)
+	confine(island.bodies)
+	for _, b := range island.bodies {
+		for _, held := range b.constraints() {
+			s.world.workers.main.restart(held)
+		}
+	}
 	return nil
 }
 
@@ -43,7 +76,7 @@ func (s *islandSolver) fitAfterEdits() error {
 func (s *islandSolver) violation(c *constraintState) (gap, rate float64) {
 	wk := &s.world.workers.main
 	a, b := wk.posesOf(c.pairing)
-	speed := norm1(a.Linear) + norm1(b.Linear) + (norm1(a.Angular)+norm1(b.Angular))*c.size() + math.SmallestNonzeroFloat64
+	speed := norm1(a.Linear) + norm1(b.Linear) + (norm1(a.Angular)+norm1(b.Angular))*c.size() + tiny
 	for _, row := range wk.rowsOf(c, a, b, constraint.Bilateral) {
 		if row.Kind == constraint.Bilateral {
 			gap = max(gap, (math.Abs(row.Gap)-roundOff*norm1(a.Pos))/c.size())
@@ -63,10 +96,9 @@ func (f flow) HasConstraintNoise() bool { return len(f.contacts.all) > 0 || f.so
 
 // warmStart gives the per-step rows the forces that they would bear if the present accelerations lasted for a step. Without
 // that, a block that starts on the floor would be seen to fall by every event and recording inside its first two frames.
-// Inside a step, a pile is left to settle by itself.
 func (s *islandSolver) warmStart() error {
 	w := s.world
-	all := &w.main.islands
+	all := &s.islands
 	all.find(w, w.layout.movable, anyConstraint)
 	for _, c := range all.constraints {
 		if c.hasPerStepRows() {
@@ -79,8 +111,8 @@ func (s *islandSolver) warmStart() error {
 	}
 	all.find(w, w.layout.movable, anyConstraint)
 	for index := range all.ends {
-		if island := all.at(index); (!island.isPile() || !w.step.active()) && island.hasPerStepRows() {
-			s.warmStartIsland(&island, w.model.DT())
+		if island := all.at(index); island.hasPerStepRows() {
+			s.warmStartIsland(&island, longestStep(island.bodies))
 		}
 	}
 	return nil

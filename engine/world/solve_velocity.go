@@ -4,79 +4,140 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/vec"
 )
 
-// solveVelocities corrects an island's velocities at the end of a step of length h.
+// solveVelocities corrects an island's velocities at the end of a step, for the rows of the wanted kinds.
 //
 // For a per-step row it finds the whole step's impulse, of which the integrator has applied an estimate. The rest is
-// given as the constant force that it stands for, so it moves the bodies too. An open gap may close, but only as fast
-// as shuts it in the next step. It reports whether any gap is left deeper than a pile may keep.
-func (s *islandSolver) solveVelocities(island *island, h float64) (sunk bool) {
-	w, rows := s.world, s.build(island, constraint.AllKinds)
-	// What a pile's bounded solves have left undone is made up here, as by an impact. Per-step rows book their own work.
-	isImpact, perStep := island.isPile(), false
+// given as the constant force that it stands for, so it moves the bodies too. An open gap that is not timed may close, but only
+// as fast as shuts it in the next step. It reports whether any gap is left deeper than a pile may keep.
+func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (sunk bool) {
+	w, rows := s.world, s.build(island, wanted)
 	drift := 0.0 // the time for which a change of velocity moves a body
-	for _, c := range island.constraints {
-		isImpact = isImpact || c.struck
-		if c.hasPerStepRows() {
-			perStep = true
-			drift = max(drift, w.step.lead*(h-c.madeAt))
-		}
+	if wanted&constraint.PerStep != 0 {
+		drift = w.step.lead * s.h
 	}
 	for i := range rows {
-		s.info[i].setVelocityTarget(&rows[i], h, drift)
+		s.setVelocityTarget(&rows[i], &s.info[i], drift)
 	}
+	if s.ahead && s.contacts <= fewContacts {
+		s.findEndOfSlide()
+	}
+	s.problem.Enough = s.enough()
+	s.setSpeedScale(island)
 	changes := s.solve(0)
+	isPile := island.isPile()
 	for _, b := range island.bodies {
-		if isImpact && !perStep {
-			w.impacts.kick(b, changes[b.node])
-		} else {
-			b.accelerateAndDrift(changes[b.node], drift)
+		speed := norm1(b.vel)
+		b.accelerateAndDrift(changes[b.node], drift)
+		if s.ahead && s.contacts > 0 {
+			b.dropNoise(max(norm1(s.before.bodies[b.node-1].vel), speed, w.step.gravity*s.h))
+		}
+		if isPile {
+			s.work.impacts[0] += s.driftWork(b, &changes[b.node])
 		}
 	}
 	lasting := 1.0
 	for i := range rows {
 		row, info := &rows[i], &s.info[i]
 		rate := info.rate + row.Along(&changes[row.A], &changes[row.B])
-		info.struck = false
-		if !info.hasManifold {
-			info.jacobians[info.index] = row.Jacobian
-		}
 		if gap := info.gap + drift*(rate-info.rate); gap < 0 && info.kind != constraint.Friction && !sunk {
 			sunk = gap < -2*pileOverlap*info.size()
 		}
-		if info.kind&constraint.PerStep != 0 && h > 0 {
+		switch {
+		case info.kind&constraint.PerStep != 0:
 			if info.kind != constraint.Friction { // which lasts as long as its point's normal force
-				lasting = info.lastingShare(info.load(), info.kind, row.Lambda, h)
+				lasting = info.lastingShare(info.load(), info.kind, row.Lambda, s.elapsed(info.constraintState), s.dt)
 			}
-			s.storeImpulse(row, info, h, rate, lasting)
-		} else if info.kind == constraint.Unilateral && row.Lambda <= row.Least && info.hasParted(rate) {
-			w.contacts.release(info.constraintState)
+			if isPile {
+				s.work.impacts[0] += info.turningWork(info.load(), row.Applied, row.Lambda, info.rate, rate)
+			}
+			s.storeImpulse(row, info, rate, lasting)
+		case info.kind == constraint.Unilateral:
+			info.parted = row.Lambda <= row.Least && info.hasParted(rate)
+			power := row.Lambda * info.load().rate // an impact nearby may have left it moving slowly
+			s.work.impacts[0] += power
+			s.work.impacts[1] -= power / 2
 		}
 	}
-	island.setForceShare(w.model.DT())
+	if wanted&constraint.PerStep != 0 {
+		island.setForceShare(s.dt)
+	}
 	return sunk
 }
 
-func (r *rowInfo) setVelocityTarget(row *constraint.Row, h, drift float64) {
+// enough is the error in a rate that will do among several contacts. As they come to rest it falls faster than their speeds,
+// or it would keep them moving.
+func (s *islandSolver) enough() float64 {
+	change, speed := 0.0, 0.0
+	for i := 0; i < len(s.info) && s.contacts > 1; i++ {
+		if info := &s.info[i]; info.hasManifold {
+			speed = max(speed, math.Abs(info.load().rate))
+			if !info.load().timed {
+				change = max(change, math.Abs(info.rate-info.load().rate))
+			}
+		}
+	}
+	enough := unsteadyTolerance * min(change, speed)
+	if fall := s.world.step.gravity * s.dt; speed < fall {
+		enough *= speed / fall
+	}
+	if s.contacts <= fewContacts {
+		enough *= unsteadyTolerance
+	}
+	return enough
+}
+
+// findEndOfSlide notes the share of the step after which the friction that the integrator has applied reverses a point's slip.
+func (s *islandSolver) findEndOfSlide() {
+	for i := range s.info {
+		info := &s.info[i]
+		if s.problem.Rows[i].Friction == 0 || info.forceShare < 1 {
+			continue
+		}
+		loads := info.loads[info.index:]
+		before, after := vec.XY(loads[1].rate, loads[2].rate), vec.XY(s.info[i+1].rate, s.info[i+2].rate)
+		friction := vec.XY(loads[1].force, loads[2].force)
+		isSliding := loads[0].force > 0 && -friction.Dot(before) > (1-listedGap)*info.friction()*loads[0].force*before.Len()
+		if along := before.Dot(after); isSliding && along < 0 {
+			if share := before.Len2() / (before.Len2() - along); share > listedGap {
+				s.slideShare = min(s.slideShare, share)
+			}
+		}
+	}
+}
+
+// elapsed is the time for which the integrator has applied a constraint's per-step forces.
+func (s *islandSolver) elapsed(c *constraintState) float64 {
+	if s.ahead {
+		return s.h
+	}
+	return max(s.world.step.now-s.world.step.start-c.since, 0)
+}
+
+func (s *islandSolver) setVelocityTarget(row *constraint.Row, r *rowInfo, drift float64) {
+	h := s.elapsed(r.constraintState)
 	row.Target = -r.rate
 	if r.kind&constraint.PerStep != 0 {
 		row.Lambda = r.load().force * h
 		row.Applied = r.forceShare * row.Lambda
 	}
-	switch r.kind {
-	case constraint.Unilateral:
+	switch {
+	case r.load().timed:
+		row.Target = math.Inf(-1)
+		row.Lambda = 0
+	case r.kind == constraint.Unilateral:
 		// It may also pull, but by no more than it pushed during the step, so that a body neither hovers nor sticks.
 		row.Least = -r.pushAlong(row.Linear) * h
 		if row.Least == 0 && r.gap > mostCorrection*r.size()+r.slop(r.a.pos, r.a.vel) {
 			row.Target = math.Inf(-1) // they have parted
 		}
-	case constraint.Normal, constraint.Limit:
-		row.Target -= closingSpeed(r.gap, r.rate, drift, r.a.world.model.DT())
-	case constraint.Motor:
+	case r.kind == constraint.Normal || r.kind == constraint.Limit:
+		row.Target -= closingSpeed(r.gap, r.rate, drift, s.dt)
+	case r.kind == constraint.Motor:
 		row.Target = r.gap - r.rate
-		row.Least, row.Most = 0, 0
-		if h > 0 {
+		if !math.IsInf(r.bias, 1) {
 			row.Least, row.Most = -r.bias*h, r.bias*h
 		}
 	}
@@ -95,57 +156,29 @@ func closingSpeed(gap, rate, drift, dt float64) float64 {
 func (b *Body) accelerateAndDrift(change constraint.Motion, drift float64) {
 	b.accelerate(change)
 	if drift > 0 {
-		b.displace(constraint.Motion{Linear: change.Linear.Scale(drift), Angular: change.Angular.Scale(drift)})
+		b.displace(change.Scale(drift))
 	}
+}
+
+// dropNoise stops each part of a body's motion that is only the solver's error, given the speeds in the solve.
+func (b *Body) dropNoise(speed float64) {
+	noise := solverNoise * speed
+	b.vel = dropBelow(noise, b.vel)
+	if b.turns() && b.angular.spin != (vec.Vec3{}) && norm1(b.angular.spin)*b.gyration() < noise {
+		b.setAttitude(attitude{rotation: b.angular.rotation})
+	}
+}
+
+func dropBelow(least float64, v vec.Vec3) vec.Vec3 {
+	for axis := range 3 {
+		if math.Abs(v.At(axis)) < least {
+			v = v.With(axis, 0)
+		}
+	}
+	return v
 }
 
 func (r *rowInfo) hasParted(opening float64) bool {
 	_, velB := r.a.world.motionOf(r.b)
 	return r.gap > r.slop(r.a.pos, r.a.vel) || opening > roundOff*(norm1(r.a.vel)+norm1(velB))
-}
-
-// storeImpulse books a per-step row's work over the step, and keeps its force for the next.
-func (s *islandSolver) storeImpulse(row *constraint.Row, info *rowInfo, h, rate, lasting float64) {
-	w, load := s.world, info.load()
-	account := &w.account.impacts
-	switch info.kind {
-	case constraint.Friction:
-		account = &w.account.friction
-	case constraint.Motor:
-		account = &w.account.forces
-	}
-	closing := -load.rate
-	account.Add(load.store(row.Lambda, rate, h, w.model.DT(), lasting))
-	if info.kind == constraint.Normal && info.noteFirstImpulse(row.Lambda, closing) {
-		at := info.a.pos.Add(row.Linear.Cross(row.TurnA)).AddScaled(-info.a.Support(row.Linear), row.Linear)
-		w.impacts.deferred = append(w.impacts.deferred, info.deferredImpact(row.Linear, at, closing, row.Lambda))
-	}
-}
-
-// meanWith is the force over a step of length h with the given impulse. The correction is divided by a whole step
-// even if this one was cut, or a sliver of a step would give a huge force.
-func (l *load) meanWith(impulse, h, dt float64) float64 { return l.force + (impulse-l.force*h)/dt }
-
-// store takes a step's impulse and the rate that it ends with, and returns the work done.
-func (l *load) store(impulse, rate, h, dt, lasting float64) (work float64) {
-	work = impulse * (l.rate + rate) / 2
-	l.rate = rate
-	l.mean = l.meanWith(impulse, h, dt)
-	l.force = lasting * l.mean
-	return work
-}
-
-// lastingShare is the share of a row's new force that is expected to last. An impact is over in a step or two.
-// Taken for a lasting force it would fling the bodies about in the next.
-func (c *constraintState) lastingShare(l *load, kind constraint.Kind, impulse, h float64) float64 {
-	w := c.a.world
-	dt := w.model.DT()
-	mean, most := math.Abs(l.meanWith(impulse, h, dt)), 2*math.Abs(l.mean)
-	if sudden := -l.rate - w.step.fall; kind != constraint.Motor && sudden > 0 && sudden > math.Abs(l.force)*c.mover().inverseMass()*dt {
-		most = l.force
-	}
-	if mean > most {
-		return most / mean
-	}
-	return 1
 }

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"errors"
 	"math"
 
 	"github.com/simsh/simsh/engine"
@@ -14,7 +15,8 @@ import (
 //	 ▲                   │                  │  ▲───┘ Plan: new paths for the bodies that it changed
 //	 └─────── commit ◀───┴──────────────────┘
 //
-// A commit at the step's end is followed by the solver's projection. One before it, as after an edit, just starts a new step there.
+// Tracing includes the solve and the audit of each island; see solve_ahead.go and substep.go. A commit at the step's end is followed
+// by the solve of each pile. One before it, as after an edit, just starts a new step there.
 
 // phase is how much of a step has been worked out.
 type phase uint8
@@ -32,10 +34,10 @@ type step struct {
 	frame         engine.Frame
 	start, length float64
 	end, now      float64
-	fall          float64 // the speed that gravity gives in a frame
+	gravity       float64 // its size
+	fallTime2     float64 // the square of Body.contactStep, for a unit of thickness
+	freeTurn      float64 // mostFreeTurn, for the method
 	lead          float64 // how far the method moves a body in a step of 1 under an acceleration of 1
-	substeps      substeps
-	warnedOfSplit bool
 
 	continuable bool // nothing but the integrator has changed the state since its last step, so it may reuse what it knows
 	edited      bool // by the last guarded callback
@@ -46,6 +48,15 @@ func (s *step) active() bool { return s.phase != idle }
 
 // interrupt notes that something besides the integrator has changed the state or the forces.
 func (s *step) interrupt() { s.continuable = false }
+
+func (s *step) noteScales() {
+	s.gravity = s.world.gravity.Len()
+	s.fallTime2 = 4 * mostFall / s.gravity
+	s.freeTurn = mostFreeTurn
+	if method := s.world.Integrator(); method.Split && method.Order > 2 { // one of its stages is 1.7 steps long
+		s.freeTurn = mostTurn
+	}
+}
 
 // preserve returns a function that undoes any interrupt since, for changes that are taken back.
 func (s *step) preserve() (restore func()) {
@@ -120,13 +131,14 @@ func (f flow) Halt() error {
 	if s.phase == idle {
 		return nil
 	}
-	s.commit()
 	if s.now < s.end {
+		s.abandon()
 		return nil
 	}
-	f.impacts.resolveAhead()
-	err := f.solver.project(s.end - s.start)
-	f.contacts.renew(f.main.islands.constraints)
+	s.commit()
+	err := f.solver.finish(f.layout.movable)
+	f.account.settle()
+	f.contacts.compact(f.solver.islands.constraints)
 	return cmp.Or(err, f.impacts.reportDeferred())
 }
 
@@ -149,7 +161,6 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 	w.layout.update()
 	s.frame = frame
 	s.start, s.now = now, now
-	s.fall = w.gravity.Len() * w.model.DT()
 	if err := cmp.Or(w.checkPlaces(), w.solver.fitAfterEdits()); err != nil {
 		return err
 	}
@@ -168,16 +179,34 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 	}
 
 	w.detector.overflow.Store(false)
+	if frame.Start+now == 0 {
+		if err := s.findFirstContacts(); err != nil {
+			return err
+		}
+	}
+	return s.plan(true)
+}
+
+// findFirstContacts takes a run's first step on trial, to find what rests on what. Then it estimates the per-step rows' forces,
+// which later steps have from the one before.
+func (s *step) findFirstContacts() error {
+	w := s.world
+	if !w.layout.impactsPossible() && !w.solver.anyPerStepRows() {
+		return nil
+	}
 	hint := w.main.stepper.Hint
-	if err := s.integrateAndDetect(); err != nil || frame.Start+now > 0 || !w.solver.anyPerStepRows() {
+	defer func() { w.main.stepper.Hint = hint }()
+	err := w.model.WithoutSideEffects(func() error { return s.plan(false) })
+	s.phase = idle
+	s.interrupt()
+	if err != nil {
 		return err
 	}
-	// A run's first step has no forces from the last, so they are estimated, and the step is taken again.
-	if err := w.solver.warmStart(); err != nil {
-		return err
+	w.solver.classifyIslands()
+	if !w.solver.anyPerStepRows() {
+		return nil
 	}
-	w.main.stepper.Hint = hint
-	return s.integrateAndDetect()
+	return w.solver.warmStart()
 }
 
 func (s *step) useStepper(stepper *integrate.Stepper) {
@@ -199,22 +228,29 @@ func leadOf(method *integrate.Method) float64 {
 	return 0.5
 }
 
-// integrateAndDetect takes the step and finds its impacts. Bodies found resting on something get a contact, and the step is taken again.
-func (s *step) integrateAndDetect() error {
+// plan takes the step and finds its impacts. Bodies found resting on something get a contact, and are left frozen.
+func (s *step) plan(solve bool) error {
 	w := s.world
-	hint := w.main.stepper.Hint
-	for {
-		if err := s.integrate(); err != nil || !w.detector.enabled {
-			return err
-		}
-		if err := s.trace(); err != nil {
-			return err
-		}
-		if err := w.detector.findAll(); err != nil || len(w.paths.frozen) == 0 && !w.detector.ballisticOverflow() {
-			return err
-		}
-		w.main.stepper.Hint = hint
+	if err := s.integrate(); err != nil {
+		return err
 	}
+	hasIslands := len(w.contacts.all)+len(w.layout.permanent) > 0 || w.main.anyFastRotation()
+	if !w.detector.enabled && !hasIslands {
+		return nil
+	}
+	if err := s.trace(); err != nil {
+		return err
+	}
+	if hasIslands && solve {
+		if err := w.paths.planIslands(); err != nil {
+			return err
+		}
+	}
+	w.detector.enabled = true // for the ends of substeps, if nothing else
+	if err := w.detector.findAll(); err != nil || !w.detector.ballisticOverflow() {
+		return err
+	}
+	return s.plan(solve)
 }
 
 // integrate takes the step for all bodies, as if none would hit anything.
@@ -231,15 +267,18 @@ func (s *step) integrate() (err error) {
 	if ballistic {
 		bodies = nil
 	}
-	w.main.load(bodies, s.start)
+	rest := s.frame.Length - s.start
+	w.main.load(bodies, s.start, rest)
 	for i, b := range bodies {
 		b.mainIndex = int32(i)
 		if b.turns() {
 			b.angular.mainIndex = b.angular.index
 		}
 	}
-	rest := s.frame.Length - s.start
-	s.length, err = s.advanceStably(rest)
+	s.length, err = w.main.advance(s.frame.Start+s.start, rest, s.continuable)
+	if _, blewUp := errors.AsType[*engine.BlowUp](err); (err == nil || blewUp) && w.main.mayBeUnstable() {
+		err = cmp.Or(w.model.CheckStability(w.main.stepper, rest), err)
+	}
 	s.end = s.start + s.length
 	if err != nil {
 		return err
@@ -284,11 +323,13 @@ func (s *step) commit() {
 	w.noteMoved()
 }
 
-// abandon ends the step at the present moment for every body.
+// abandon ends the step at the present moment for every body, and puts them back on their rods and joints.
 func (s *step) abandon() {
 	if s.active() {
 		s.commit()
 		s.interrupt()
+		s.world.solver.fitAll(nil)
+		s.world.solver.restartAll()
 	}
 }
 
@@ -296,5 +337,5 @@ func (s *step) abandon() {
 func (s *step) isWhole() bool { return s.reachesEnd(s.start, s.length) }
 
 func (s *step) reachesEnd(start, length float64) bool {
-	return s.now >= s.end && s.end-start >= length*(1-0x1p-40)
+	return s.now >= s.end && s.end >= (start+length)*(1-0x1p-50)
 }

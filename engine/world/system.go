@@ -2,6 +2,8 @@ package world
 
 import (
 	"cmp"
+	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/simsh/simsh/engine/integrate"
@@ -21,12 +23,22 @@ type system struct {
 	stepper *integrate.Stepper
 	problem integrate.Problem
 	y       []float64
+	length  float64 // of the step that is to be taken
+
+	// The laws' forces and torques at the first and the last evaluation of a step, if it has constraints:
+	lawForces   [2]lawForces
+	evaluations int
+}
+
+type lawForces struct {
+	time          float64
+	force, torque []vec.Vec3
 }
 
 func (s *system) init(w *World) {
 	s.world = w
 	s.isQuery = s == &w.query.system
-	s.problem = integrate.Problem{Rate: s.rate, Floor: s.floor, Scale: s.scale}
+	s.problem = integrate.Problem{Rate: s.rate, Floor: s.floor, Scale: s.scale, Exempt: s.exempt}
 }
 
 // vectors views 3n numbers as n vectors.
@@ -48,9 +60,11 @@ func (s *system) angularParts(y []float64) (phi, phiRate, impulse []vec.Vec3) {
 	return vectors(y[n:pairs]), vectors(y[pairs+n : 2*pairs]), vectors(y[2*pairs : 2*pairs+3*len(s.rotations)])
 }
 
-// load makes s.y the state of the bodies at an offset in the frame.
-func (s *system) load(bodies []*Body, offset float64) {
+// load makes s.y the state of the bodies at an offset in the frame, for a step of a given length.
+func (s *system) load(bodies []*Body, offset, length float64) {
 	w := s.world
+	s.length = length
+	s.evaluations = 0
 	s.bodies = bodies
 	s.removals = w.removals
 	s.masses = scratch.Resize(s.masses, len(bodies))
@@ -125,7 +139,17 @@ func (s *system) listConstraints() {
 			}
 		}
 	}
-	s.islands.find(w, bodies, (*constraintState).hasPerStageRows)
+	chosen := (*constraintState).hasPerStageRows
+	if s == &w.main { // An island that takes substeps will be integrated again, and here it might blow up.
+		chosen = func(c *constraintState) bool { return c.hasPerStageRows() && !c.mover().skipsMainStep() }
+	}
+	s.islands.find(w, bodies, chosen)
+	for _, c := range s.islands.constraints {
+		for i := range c.loads {
+			c.loads[i].trial = c.loads[i].force
+		}
+		c.singular = false
+	}
 }
 
 // listManifolds lists the contacts if all have manifolds, as in a pile, which spares the search for islands.
@@ -149,6 +173,7 @@ func (s *system) rate(t float64, y, dydt []float64) error {
 	if err := cmp.Or(w.model.Interrupted(), s.applyLaws(t, y, dydt, anyForce)); err != nil {
 		return err
 	}
+	s.noteLawForces()
 	w.evaluating = s
 	s.doesWork = false
 	s.applyPerStepForces()
@@ -161,6 +186,56 @@ func (s *system) rate(t float64, y, dydt []float64) error {
 	s.forEachRotation(accelerateRotations, y, dydt)
 	w.evaluating = nil
 	return nil
+}
+
+func (s *system) hasLaws() bool { return len(s.world.layout.fields)+len(s.springs) > 0 }
+
+func (s *system) noteLawForces() {
+	if !s.hasLaws() || len(s.islands.constraints)+len(s.perStep) == 0 {
+		return
+	}
+	noted := &s.lawForces[min(s.evaluations, 1)]
+	noted.time = s.time
+	noted.force, noted.torque = append(noted.force[:0], s.force...), append(noted.torque[:0], s.torque...)
+	s.evaluations++
+}
+
+// meanLawForce is about the mean force and torque of the laws on a body, over the step of h that has just been taken.
+func (s *system) meanLawForce(b *Body, h float64) (force, torque vec.Vec3) {
+	if s.evaluations == 0 {
+		return force, torque
+	}
+	first, last := &s.lawForces[0], &s.lawForces[min(s.evaluations-1, 1)]
+	share := 0.0
+	if span := last.time - first.time; span > h/4 {
+		step := &s.world.step
+		share = (step.frame.Start + step.now + h/2 - first.time) / span
+	}
+	force = first.force[b.index].Scale(1-share).AddScaled(share, last.force[b.index])
+	if b.turns() {
+		torque = first.torque[b.angular.index].Scale(1-share).AddScaled(share, last.torque[b.angular.index])
+	}
+	return force, torque
+}
+
+// lastLawForce is the force and torque of the laws on a body at the end of the main system's step.
+func (s *system) lastLawForce(b *Body) (force, torque vec.Vec3) {
+	if s.evaluations == 0 || int(b.mainIndex) >= len(s.bodies) || b.mainIndex < 0 || s.bodies[b.mainIndex] != b {
+		return force, torque
+	}
+	last := &s.lawForces[min(s.evaluations-1, 1)]
+	if b.turns() && b.angular.mainIndex >= 0 {
+		torque = last.torque[b.angular.mainIndex]
+	}
+	return last.force[b.mainIndex], torque
+}
+
+// mayBeUnstable reports whether the step just taken is one for engine.Model.CheckStability. A chain that is too taut
+// for it is not, since that takes shorter steps of its own.
+func (s *system) mayBeUnstable() bool {
+	return s.hasLaws() && !slices.ContainsFunc(s.islands.constraints, func(c *constraintState) bool {
+		return c.link != nil && !(c.stiffness()*s.length*s.length <= mostSwing)
+	})
 }
 
 func anyForce(*Force) bool { return true }
@@ -207,8 +282,12 @@ func (s *system) advance(t, h float64, continues bool) (taken float64, err error
 		return 0, s.world.explain(err, t)
 	}
 	for _, c := range s.islands.constraints {
+		// A step that blew up will be taken again, and its forces would spoil the next guess.
+		most := wildForce * (c.size() + norm1(c.a.pos)) * c.leastMass() / (taken * taken)
 		for i := range c.loads {
-			c.loads[i].force = c.loads[i].trial
+			if l := &c.loads[i]; math.Abs(l.trial) <= most || c.size() == 0 {
+				l.force = l.trial
+			}
 		}
 	}
 	return taken, nil

@@ -17,7 +17,7 @@ const (
 		"freedom twice do not give; use verlet, rk4 or dopri5, or try a smaller dt"
 )
 
-// checkFinite names the body whose part of y is not finite.
+// checkFinite names the body whose part of y is not finite. One that will take shorter steps is left until then.
 func (s *system) checkFinite(y []float64) error {
 	sum := 0.0
 	for _, value := range y[:2*s.problem.Pairs] {
@@ -29,6 +29,9 @@ func (s *system) checkFinite(y []float64) error {
 	pos, vel, _ := s.linearParts(y)
 	_, phiRate, _ := s.angularParts(y)
 	for i, b := range s.bodies {
+		if len(b.constraints()) > 0 && s.world.layout.links > 0 && !b.inPile() || s == &s.world.main && b.longestStep() < s.length/2 {
+			continue
+		}
 		if !vel[i].Finite() || !pos[i].Finite() || b.turns() && !phiRate[b.angular.index].Finite() {
 			how := "infinite"
 			if math.IsNaN(vel[i].X + vel[i].Y + vel[i].Z) {
@@ -45,7 +48,7 @@ func (w *World) explain(err error, t float64) error {
 	var blowUp *engine.BlowUp
 	var failure *integrate.Failure
 	switch {
-	case errors.As(err, &failure) && w.Integrator().Implicit && len(w.main.islands.constraints) > 0:
+	case errors.As(err, &failure) && w.Integrator().Implicit && len(w.contacts.all)+len(w.layout.permanent) > 0:
 		blowUp = &engine.BlowUp{What: failure.Reason, Advice: constrainedAdvice}
 	case errors.As(err, &failure):
 		blowUp = &engine.BlowUp{What: failure.Reason, Advice: singularAdvice}

@@ -1,6 +1,10 @@
 package world
 
-import "github.com/simsh/simsh/engine/vec"
+import (
+	"slices"
+
+	"github.com/simsh/simsh/engine/vec"
+)
 
 // Within a step a body's orientation is exp(φ)·q₀, where the vector φ starts at zero. To the integrator φ and φ̇
 // are one more position and velocity, so every method applies and keeps its order. The torque is summed beside
@@ -39,7 +43,7 @@ func loadRotations(wk *worker, first, end int) {
 		r := &loop.rotations[i]
 		axes := r.start.rotation.Matrix()
 		phi[i], phiRate[i] = vec.Vec3{}, r.body.spinFrom(&axes, r.start.momentum)
-		r.fast = phiRate[i].Len()*model.DT() > 1 && !model.Integrator().Adaptive
+		r.fast = phiRate[i].Len()*loop.length > wk.world.step.freeTurn && !model.Integrator().Adaptive
 	}
 }
 
@@ -109,4 +113,8 @@ func (s *system) conserving(index int32) *Body {
 func (s *system) endAttitude(index int32) attitude {
 	phi, _, impulse := s.angularParts(s.stepper.End())
 	return s.rotations[index].start.advanced(phi[index], impulse[index], s.conserving(index))
+}
+
+func (s *system) anyFastRotation() bool {
+	return slices.ContainsFunc(s.rotations, func(r rotationState) bool { return r.fast && r.body.wobbles() })
 }

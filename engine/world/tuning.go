@@ -1,12 +1,16 @@
 package world
 
 // This file has every number that shapes the stepping. "Of the size" is of pairing.size: the least width of the smaller body,
-// or a constraint's length. A "fall" is the speed that gravity gives in a frame.
+// or a constraint's length. A "fall" is the speed that gravity gives in a step.
 
 // Geometric tolerances.
 const (
 	// roundOff is the relative error that a few dozen operations leave.
 	roundOff = 1e-14
+	// solverNoise is the same for a solve of several rows. What is smaller is dropped, so that rest and symmetry are exact.
+	solverNoise = 1e-11
+	// tiny stands in for a scale of zero, by which nothing can be divided.
+	tiny = 1e-150
 	// touchTolerance, of the size, is the gap within which two things touch.
 	touchTolerance = 1e-9
 	// simultaneousGap, of the size: corners this near to touching strike together, as a box's do when it lands flat.
@@ -19,6 +23,8 @@ const (
 	grazingDepth = 0.02
 	// speculativeMargin, of the size, is added to a manifold's reach for pushes that cannot be foreseen.
 	speculativeMargin = 0.02
+	// seamReach, of the size, is how far from a seam its two sides are compared. It is more than a pile sinks.
+	seamReach = 0.02
 	// leastHorizon, of the rest of the step, bounds the work that a runaway body makes for the broad phase.
 	leastHorizon = 1e-6
 	// mostOverlaps of one body mean that bodies were put on one spot. The smaller of two can touch only a dozen or so.
@@ -37,8 +43,15 @@ const (
 	// Inelastic bodies in a cluster have infinitely many impacts in a finite time. Between these counts of one body's impacts
 	// in a step, the speed below which a pair stays together doubles with each, up to the speed gained in the step.
 	rampStartImpacts, rampEndImpacts = 4, 14
-	// After these counts every such pair stays together: in a pile or with a manifold, and in any case.
-	pileCollapseImpacts, collapseImpacts = 50, 10_000
+	// collapseDecay: once n·(1 − restitution) for n impacts of a pair's bodies in a step is above it, no bounce can be left.
+	// A pair that loses little or only by friction is stuck together after collapseImpacts.
+	collapseDecay, collapseImpacts = 40, 10_000
+	// After mostIdleImpacts of a body in a step that were not closing, the next makes a contact.
+	mostIdleImpacts = 4
+	// mostStrikes of one body's open rows in a step are timed. The solver takes the rest as it does in a pile.
+	mostStrikes = 200
+	// mostSlides of one body in a step have their ends timed.
+	mostSlides = 2
 	// negligibleImpact, of a body's fastest impact in the step, is a rebound that is not worth following.
 	negligibleImpact = 1e-3
 	// hopFrames is the longest rise, in frames, that is put down to a first-order method's error.
@@ -52,23 +65,32 @@ const (
 	// pileContacts is the number of contacts beyond which an island is a pile. There a slow inelastic impact is
 	// resolved at the end of the step, since one at a time they would never end.
 	pileContacts = 32
+	// pileStepBudget is the most that a pile's substeps in a frame, times its contacts, may be.
+	pileStepBudget = 2048
+	// reusedManifold, of the size, is how far a pile's bodies may move on each other before their points are found again.
+	reusedManifold = 0.005
+	// mostPileMotion, of the size, is how far its bodies should move on each other in one of those.
+	mostPileMotion = 0.1
+	// grossOverlap, of the size, brings a warning.
+	grossOverlap = 0.25
 	// pileOverlap, of the size, is left in a pile. Undoing it would only make the pile jitter.
 	pileOverlap = 0.004
-	// speculativeContacts of two bodies together let a slow pair become a contact before it touches.
-	speculativeContacts = 3
-	// stackedCosine to the vertical, of the line between two centres, says that one body lies on the other.
-	stackedCosine = 0.2
 )
 
 // The constraint solver. Tolerances are relative to the largest row; a pass is one visit to every row.
 const (
 	exactTolerance = 1e-14 // for a few rows
+	stackTolerance = 1e-9  // for several contacts; the top of a stack of n is off by n² times as much
 	pileTolerance  = 1e-7  // for many contacts
 	roundTolerance = 1e-3  // for one round of position correction; the next does the rest
-	// Contacts with manifolds share passBudget passes, and each solve has from fewestPasses to mostPasses.
+	// unsteadyTolerance, of the largest change that the forces of the last step would leave in a rate, is enough for many contacts.
+	unsteadyTolerance = 1e-3
+	// impactTolerance, of the closing speed, is enough for an impact with friction at several contacts.
+	impactTolerance = 1e-5
+	// An island of fewContacts may be a textbook's problem. It gets the square of unsteadyTolerance, and the end of each slide is timed.
+	fewContacts = 3
+	// An island's contacts share passBudget passes, and each solve has from fewestPasses to mostPasses.
 	passBudget, fewestPasses, mostPasses = 20_000, 10, 1000
-	// perStagePilePasses is for a pile of contacts that are solved at every stage, which must be cheap.
-	perStagePilePasses = 60
 	// onePairRows is the most that one contact has: eight points, with friction.
 	onePairRows = 3 * 8
 	// mostRounds of position correction, and pileRounds in a pile, whose next steps finish what is left.
@@ -77,6 +99,8 @@ const (
 	closedGap = 0x1p-51
 	// mostCorrection, of the size, is undone of an overlap in one step, so that bodies part gently.
 	mostCorrection = 0.05
+	// mostLeverage is the most that a round of position correction moves a body, as a multiple of the error that it removes.
+	mostLeverage = 20
 	// fittedGap, of the size, needs no correction after an edit. brokenGap shows that the constraints cannot all hold.
 	fittedGap, brokenGap = 1e-12, 1e-6
 	// sameNormalCosine: a contact whose normal has turned further in a step has gone round a corner, and may not pull.
@@ -85,19 +109,46 @@ const (
 	mostPush = 0.03
 	// leastForceShare is the smallest share of the per-step forces that is worth applying inside the step.
 	leastForceShare = 0.25
+	// wildForce, in sizes that it would move a body in a step, shows that the step blew up.
+	wildForce = 1e4
 	// stalledMotor is the multiple of the impulse that would bring its body up to speed at which a motor has met something immovable.
 	stalledMotor = 1e7
 )
 
-// Substeps. Under a tension T, a chain's links of mass m and length l swing at about √(T/ml) radians a second,
-// and an explicit method needs several steps for each radian.
+// Substeps and the audit.
 const (
-	// mostSwing is the most that (radians a step)² may be.
-	mostSwing    = 1.0 / 8
-	mostHalvings = 10
-	// calmSteps must pass with room to spare before the steps are doubled again. Steps that kept changing
-	// with the tension would pump energy into the chain.
-	calmSteps = 1000
+	// mostFall is the share of its width that a body with contacts may fall in a step, from rest.
+	mostFall = 0.02
+	// mostTurn is the most radians that a constrained body turns in a step. A free one that wobbles is held to it beyond mostFreeTurn.
+	mostTurn, mostFreeTurn = 0.5, 1
+	// A second-order method changes a top's nutation by about (radians a step)⁴/7 in each step, so that turns by no more than topTurn.
+	// A top's rim is topSpeedRatio times as fast as its centre.
+	topTurn, topSpeedRatio = 0.07, 5
+	// Under a tension T, a chain's links of mass m and length l swing at about √(T/ml) radians a second,
+	// and an explicit method needs several steps for each radian. mostSwing is the most that (radians a step)² may be.
+	mostSwing = 1.0 / 8
+	// mostDrift, of the size, is the largest error that a step may leave to position correction, and the deepest new overlap.
+	mostDrift = 0.01
+	// The energy with no cause that an island may have in a step, and in all its steps, as a share of its kinetic energy. A single or double
+	// pendulum may have more, so that a method shows its own error.
+	energyError, pendulumEnergyError = 2e-3, 1e-2
+	// restingSteps is how many times the energy that its forces would give it in a step an island at rest counts as having.
+	restingSteps = 10
+	// carefulEnergyError is the same for each frame once that is used up. Kinetic energy counts as carefulPeakShare of its peak or more.
+	carefulEnergyError, carefulPeakShare = 5e-5, 0.01
+	// In the shortest step, a grossEnergyError (of the kinetic energy) or a grossGap (of a joint's size) stops the run.
+	grossEnergyError, grossGap = 0.05, 1e-3
+	// singularStep, of a frame, is the step in which an adaptive method passes a linkage's singular pose. A linkage stays
+	// at one, as a straight chain does, if it moves by less than singularTravel of its size in a step.
+	singularStep, singularTravel = 1.0 / 64, 1e-3
+	// A step is halved up to mostHalvings times, but not for care alone if that left more than uselessHalving of its excess.
+	mostHalvings, uselessHalving = 16, 0.75
+	// More than lastingHalvings are for a moment of violence. An island that needs them for mostBriefSteps in a row stops the run.
+	lastingHalvings, mostBriefSteps = 10, 50_000
+	// One failure halves later steps up to suddenHalvings times.
+	suddenHalvings = 3
+	// Steps are doubled again after calmSteps in a row whose errors were below calmExcess of their bounds, or two far below that.
+	calmSteps, calmExcess = 8, 0.1
 )
 
 // Limits that keep the cost of an event from growing with the world.
@@ -109,8 +160,6 @@ const (
 	mostReaders = 16
 	// thoroughProbes is how many of a step's impacts have every body checked for a change of force. Later ones check only the pair.
 	thoroughProbes = 8
-	// previewBodies is the most for which every pair is tried, to list contacts before the first step.
-	previewBodies = 100
 )
 
 // Sizes that affect only speed.

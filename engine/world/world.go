@@ -5,8 +5,8 @@
 //
 // A body that touches nothing gets exactly the chosen integrator. Each step integrates all bodies, which gives
 // each a polynomial path; impacts are found on those paths and taken in order of time, and each one cuts the step
-// only for the bodies that forces or contacts link to it. Constraints and resting contacts are solved at every stage of
-// the integrator or once a step, and what drift remains is projected out at its end. step.go is the place to start reading.
+// only for the bodies that forces or contacts link to it. Each island of constraints and contacts is solved
+// before its paths are used, and takes shorter steps of its own if it fails an audit. step.go is the place to start reading.
 package world
 
 import (
@@ -48,6 +48,7 @@ type World struct {
 	traits   traitsCache
 	groups   groupIndex
 	nearby   nearby
+	seams    seamIndex
 	misuse   misuseWarnings
 
 	// The parts of the stepping:
@@ -207,7 +208,7 @@ func (f flow) Rewind() {
 	f.groups = nil
 	f.account = energyAccount{}
 	f.main.stepper = nil
-	f.step.substeps = substeps{}
+	f.seams.current = false
 	f.layout.forcesCurrent = false
 	f.noteMoved()
 	f.layout.invalidate()

@@ -23,6 +23,9 @@ const Ground = 0
 // Motion is a body's velocity and spin, or a change in them, or a small displacement and turn.
 type Motion struct{ Linear, Angular vec.Vec3 }
 
+// Scale is the motion times a factor.
+func (m Motion) Scale(by float64) Motion { return Motion{m.Linear.Scale(by), m.Angular.Scale(by)} }
+
 // Jacobian is the direction in which a row acts on A, and against which on B.
 type Jacobian struct{ Linear, TurnA, TurnB vec.Vec3 }
 
@@ -52,10 +55,19 @@ type Solver struct {
 	Rows []Row
 	// Change is u for each body.
 	Change []Motion
+	// Violation is how far the bodies are off their constraints, relative to their size, if rows may be redundant. The targets
+	// then contradict each other by about that share of the largest, or of Scale.
+	Violation, Scale float64
+	// Enough is an error that will do, whatever the tolerance. Reset clears these three.
+	Enough float64
+
+	// Singular says that the last solve ended at rows which nearly contradict each other.
+	Singular bool
 
 	inverseMass    []float64
 	inverseInertia []vec.Mat3
 	descent
+	newton
 	before []Motion
 	// For relax: the size of the last sweep's steps, and the share of their search directions that the rows have yet to add.
 	energy, beta float64
@@ -64,6 +76,7 @@ type Solver struct {
 // Reset leaves no rows, and no body but Ground.
 func (s *Solver) Reset() {
 	s.Rows, s.inverseMass, s.inverseInertia = s.Rows[:0], s.inverseMass[:0], s.inverseInertia[:0]
+	s.Violation, s.Scale, s.Enough = 0, 0, 0
 	s.AddBody(0, vec.Mat3{})
 }
 
@@ -83,27 +96,45 @@ func (s *Solver) AddRow(a, b int32, jacobian *Jacobian) *Row {
 	return row
 }
 
-// FewPasses are too few for conjugate gradients to pay.
+// FewPasses are too few for anything but sweeps to pay.
 const FewPasses = 40
 
-// Solve iterates until no row is off by more than tolerance times the size of the problem, or for about
-// the given number of passes over the rows. Gauss-Seidel sweeps find which rows are at their bounds, and
-// conjugate gradients finish the rest, which sweeps alone would take n² passes to do for a chain.
+// firstSweeps cost about as much as Newton's method.
+const firstSweeps = 100
+
+// Solve iterates until no row is off by more than tolerance times the size of the problem, or for about the cost of the
+// given number of passes over the rows. Gauss-Seidel sweeps come first, and finish
+// an easy problem. A hard one goes on to Newton's method or, if it is too wide to factorize, to conjugate gradients.
 func (s *Solver) Solve(tolerance float64, passes int) {
-	tolerance *= s.prepare()
+	s.Singular = false
+	size := s.prepare()
+	tolerance = max(tolerance*size, s.Enough)
 	if len(s.Rows) == 1 {
 		passes = min(passes, 1)
 	}
-	for sweeps := 2; passes > 0; sweeps = min(2*sweeps, FewPasses/2) {
-		if passes <= FewPasses {
-			sweeps = passes
+	if passes <= FewPasses {
+		if passes > 0 {
+			s.relax(tolerance, passes)
 		}
+		return
+	}
+	// Sweeps would share the load unevenly among redundant joints, so those go straight to Newton's method.
+	bounded := slices.ContainsFunc(s.Rows, func(row Row) bool { return row.Least > math.Inf(-1) })
+	if bounded && s.relax(tolerance, min(passes, firstSweeps)) {
+		return
+	}
+	if steps := s.layOut(passes); steps > 0 {
+		s.solveNewton(tolerance, size, bounded, steps)
+		return
+	}
+	for sweeps := 2; passes > 0; sweeps = min(2*sweeps, FewPasses/2) {
 		passes -= sweeps
-		if s.relax(tolerance, sweeps) || passes == 0 {
+		if s.relax(tolerance, sweeps) {
 			return
 		}
-		passes -= s.descend(tolerance, passes-1)
+		passes -= s.descend(tolerance, passes)
 	}
+	s.relax(tolerance, 1)
 }
 
 // relax sweeps, and reports whether it has converged. It extrapolates along a search direction, and starts
@@ -112,6 +143,9 @@ func (s *Solver) relax(tolerance float64, passes int) bool {
 	s.searchMotion, s.before = scratch.Resize(s.searchMotion, len(s.Change)), scratch.Resize(s.before, len(s.Change))
 	clear(s.searchMotion)
 	s.beta = 0
+	for i := range s.Rows {
+		s.Rows[i].step, s.Rows[i].search = 0, 0
+	}
 	for previous := 0.0; ; passes-- {
 		copy(s.before, s.Change)
 		if converged := s.sweep() <= tolerance; converged || passes <= 1 {
@@ -140,7 +174,7 @@ func (s *Solver) prepare() (largest float64) {
 		row.spinA, row.spinB = s.inverseInertia[row.A].Apply(row.TurnA), s.inverseInertia[row.B].Apply(row.TurnB)
 		diagonal := row.Linear.Len2()*(s.inverseMass[row.A]+s.inverseMass[row.B]) + row.spinA.Dot(row.TurnA) + row.spinB.Dot(row.TurnB)
 		row.diagonal = diagonal
-		row.mass, row.step, row.search = 0, 0, 0
+		row.mass = 0
 		row.Lambda = clamp(row.Lambda, row.Least, row.Most)
 		if diagonal == 0 {
 			continue
@@ -189,15 +223,11 @@ func (s *Solver) sweep() (largest float64) {
 		}
 		first, second := s.extrapolated(i+1), s.extrapolated(i+2)
 		i += 2
+		// One step size for both, or sliding friction would not point against the slip.
 		var x, y float64
-		if bound := row.Friction * row.Lambda; bound > 0 {
-			// One step size for both, or sliding friction would not point against the slip.
+		if radius := row.Friction * row.Lambda; radius > 0 {
 			mass := clamp(first.mass, 0, second.mass)
-			x, y = first.Lambda+s.residual(first)*mass, second.Lambda+s.residual(second)*mass
-			if square := x*x + y*y; square > bound*bound {
-				scale := bound / math.Sqrt(square)
-				x, y = x*scale, y*scale
-			}
+			x, y, _ = toDisc(first.Lambda+s.residual(first)*mass, second.Lambda+s.residual(second)*mass, radius)
 		}
 		if size := s.set(first, x) + s.set(second, y); size > largest {
 			largest = size

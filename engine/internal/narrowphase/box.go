@@ -111,9 +111,9 @@ func clipToFace(a, b *Solid, axis int, normal vec.Vec3, margin float64, points [
 	outline := polygon{4, [8]vec.Vec3{centre.Add(u).Add(v), centre.Sub(u).Add(v), centre.Sub(u).Sub(v), centre.Add(u).Sub(v)}}
 	size := a.Half.Len() + b.Half.Len()
 	for _, side := range [...]int{(axis + 1) % 3, (axis + 2) % 3} {
-		const flush = 1e-12 // so that round-off does not cut the corners off a box on its twin
-		outline.clip(side, 1, b.Half.At(side)+flush*size)
-		outline.clip(side, -1, b.Half.At(side)+flush*size)
+		const flush = 1e-4 // so that the least twist does not cut the corners off a box on its twin
+		outline.clip(side, 1, b.Half.At(side), flush*b.Half.At(side))
+		outline.clip(side, -1, b.Half.At(side), flush*b.Half.At(side))
 	}
 
 	sign, first := math.Copysign(1, normal.Dot(b.Axes.Column(axis))), len(points)
@@ -141,12 +141,15 @@ type polygon struct {
 	corners [8]vec.Vec3
 }
 
-// clip keeps the part where sign times a coordinate is at most limit (Sutherland and Hodgman).
-func (p *polygon) clip(axis int, sign, limit float64) {
+// clip keeps the part where sign times a coordinate is at most limit (Sutherland and Hodgman), and the corners within slack of that.
+func (p *polygon) clip(axis int, sign, limit, slack float64) {
 	var beyond [len(p.corners)]float64
 	cuts := false
 	for i := range p.count {
 		beyond[i] = sign*p.corners[i].At(axis) - limit
+		if beyond[i] <= slack {
+			beyond[i] = min(beyond[i], 0)
+		}
 		cuts = cuts || beyond[i] > 0
 	}
 	if !cuts {

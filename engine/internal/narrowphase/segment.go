@@ -22,22 +22,22 @@ func (s segment) nearest(b *Solid) float64 {
 	if s.half == (vec.Vec3{}) {
 		return 0
 	}
-	slope := func(t float64) float64 { return b.Gap(s.at(t)).Normal.Dot(s.half) }
-	low, high := -1.0, 1.0
-	switch {
-	case slope(low) >= 0:
-		return low
-	case slope(high) <= 0:
-		return high
+	// Outside the core, the slope times the distance is linear in pieces, which makes its root quick to find.
+	const roundOff = 1e-15
+	length := s.half.Len()
+	fall := func(t float64) float64 {
+		gap := b.Gap(s.at(t))
+		return -gap.Normal.Dot(s.half) * max(math.Abs(gap.Width+b.Radius), roundOff*length)
 	}
-	for range 50 {
-		if middle := (low + high) / 2; slope(middle) < 0 {
-			low = middle
-		} else {
-			high = middle
-		}
+	low := sample{-1, fall(-1)}
+	if low.value <= 0 {
+		return -1
 	}
-	return (low + high) / 2
+	high := sample{1, fall(1)}
+	if high.value >= 0 {
+		return 1
+	}
+	return findRoot(fall, low, high, roundOff*min(low.value, -high.value))
 }
 
 // over is the range of t for which the segment lies over the face or edge of b that has the given normal.

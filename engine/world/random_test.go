@@ -1,0 +1,166 @@
+package world_test
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/narrowphase"
+	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/engine/world"
+)
+
+var (
+	sceneCount = flag.Uint64("scenes", 150, "how many random scenes to run")
+	firstScene = flag.Uint64("first-scene", 0, "the seed of the first")
+	withPiles  = flag.Bool("piles", false, "include the random scenes that are piles, which take seconds each")
+	shrink     = flag.Bool("shrink", false, "print the fewest bodies with which a random scene still fails")
+)
+
+// The bounds of a sound run.
+const (
+	mostUnexplained = 0.01 // of the energy that the bodies have above the floor, and that motors have given or taken
+	mostOverlap     = 0.05 // of the thinner body's width
+	// mostEvaluations in a run. A quiet scene takes a few hundred.
+	mostEvaluations = 1_000_000
+)
+
+var errStalled = errors.New("stalled")
+
+// inspect runs a scene, and says what is wrong with it first.
+func inspect(ctx context.Context, d *sceneDef) error {
+	w, err := d.build()
+	if err != nil {
+		return err
+	}
+	ctx = engine.LimitEvaluations(ctx, w.Core(), mostEvaluations, errStalled)
+	energy := w.KineticEnergy()
+	for _, b := range d.bodies {
+		if !b.Fixed {
+			energy -= b.Mass * d.gravity.Dot(b.Pos.Sub(d.planes[0].Point))
+		}
+	}
+	var before world.Ledger
+	motors := 0.0
+	for range d.frames {
+		places, kinetic := positions(w), w.KineticEnergy()
+		if err := w.Step(ctx, 1); err != nil {
+			return fmt.Errorf("at t = %g: %w", w.Time(), err)
+		}
+		ledger, err := w.Ledger()
+		motors += math.Abs(ledger.Forces - before.Forces)
+		switch {
+		case err != nil:
+		case !(math.Abs(ledger.Integrator) <= mostUnexplained*(energy+motors)):
+			err = fmt.Errorf("unexplained: %.3g of the energy; %+v", ledger.Integrator/(energy+motors), ledger)
+		case ledger.Impacts > before.Impacts || ledger.Friction > before.Friction:
+			err = fmt.Errorf("energy given back: %+v after %+v", ledger, before)
+		default:
+			err = errors.Join(findJump(w, places, kinetic), findOverlap(d, w))
+		}
+		if err != nil {
+			return fmt.Errorf("at t = %g: %w", w.Time(), err)
+		}
+		before = ledger
+	}
+	return nil
+}
+
+func positions(w *world.World) (places []vec.Vec3) {
+	for _, b := range w.Bodies() {
+		places = append(places, b.Pos())
+	}
+	return places
+}
+
+// findJump allows a body all the kinetic energy, since one that is squeezed between two frames can be much faster than at either.
+func findJump(w *world.World, before []vec.Vec3, kinetic float64) error {
+	kinetic = max(kinetic, w.KineticEnergy())
+	for i, b := range w.Bodies() {
+		speed := math.Sqrt(2*kinetic/b.Traits().Mass) + w.DT()*w.Gravity().Len()
+		if moved := b.Pos().Sub(before[i]).Len(); moved > 1.5*w.DT()*speed+b.Shape().Thickness()/4 {
+			return fmt.Errorf("jump: %v moved %g, at a speed of %g", b, moved, speed)
+		}
+	}
+	return nil
+}
+
+func findOverlap(d *sceneDef, w *world.World) error {
+	bodies := w.Bodies()
+	solids := make([]narrowphase.Solid, len(bodies))
+	for i, b := range bodies {
+		solids[i].Place(new(b.Shape()), b.Pos(), new(b.Rotation().Matrix()))
+		width := 2 * b.Shape().Thickness()
+		for _, plane := range d.planes {
+			if depth := b.Support(plane.Normal) - plane.Normal.Dot(b.Pos().Sub(plane.Point)); !b.Fixed() && depth > mostOverlap*width {
+				return fmt.Errorf("escape: %v is %.3g of its width into a plane", b, depth/width)
+			}
+		}
+		for j, other := range bodies[:i] {
+			isJoined := slices.ContainsFunc(d.links, func(l linkDef) bool { return l.a == i && l.b == j && l.kind != "rope" })
+			isNear := b.Pos().Sub(other.Pos()).Len() < b.Shape().BoundingRadius()+other.Shape().BoundingRadius()
+			if isJoined || !isNear || b.Fixed() && other.Fixed() {
+				continue
+			}
+			if depth := -narrowphase.Separation(&solids[i], &solids[j]) / min(width, 2*other.Shape().Thickness()); depth > mostOverlap {
+				return fmt.Errorf("overlap: %v and %v by %.3g of a width", b, other, depth)
+			}
+		}
+	}
+	return nil
+}
+
+// shrunk takes bodies out of a failing scene while it still fails.
+func shrunk(ctx context.Context, d *sceneDef) *sceneDef {
+	for i := len(d.bodies) - 1; i >= 0; i-- {
+		if smaller := d.without(i); inspect(ctx, smaller) != nil {
+			d = smaller
+		}
+	}
+	return d
+}
+
+// regressions are seeds that once failed, each for a cause of its own.
+var regressions = []uint64{165, 537, 1029, 2934, 3119, 3408, 3835, 4319, 5296, 5474, 6102, 6800, 6827}
+
+func TestScenesThatOnceFailed(t *testing.T) {
+	for _, seed := range regressions {
+		d := randomScene(seed)
+		if err := inspect(t.Context(), d); err != nil {
+			t.Errorf("seed %d, %v: %v", seed, d, err)
+		}
+	}
+}
+
+func TestRandomScenesAreSound(t *testing.T) {
+	var next atomic.Uint64
+	var group sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() {
+			for i := next.Add(1) - 1; i < *sceneCount; i = next.Add(1) - 1 {
+				seed := *firstScene + i
+				d := randomScene(seed)
+				if d.kind == "pile" && !*withPiles {
+					continue
+				}
+				err := inspect(t.Context(), d)
+				if err != nil && *shrink {
+					d = shrunk(t.Context(), d)
+					err = fmt.Errorf("%w%s", inspect(t.Context(), d), d.listing())
+				}
+				if err != nil {
+					t.Errorf("seed %d, %v: %v", seed, d, err)
+				}
+			}
+		})
+	}
+	group.Wait()
+}
