@@ -90,6 +90,46 @@ for _, speed in ipairs{ 0, 0.5 } do
   near(world:ledger().forces, (ball.vx ^ 2 - 4) / 2, 1e-9)
 end
 
+--- a motor of unlimited effort starts at once, turns back at an event, and rests at a limit
+for _, kind in ipairs{ "hinge", "slider" } do
+  for _, integrator in ipairs{ "verlet", "dopri5" } do
+    local world = falling{ dims = 2, integrator = integrator }
+    local joint = world:joint{ kind, world:body{ size = vec(1, 0.2, 1) }, at = vec(-0.5, 0), motor = 2, limits = { -0.613, 2 } }
+    world:at(0.2345, function() joint.motor = -1 end)
+    world:run(0.5)
+    near(joint.position, 2 * 0.2345 - 0.2655, 1e-4)
+    world:run(2)
+    near(joint.position, -0.613, 1e-9)
+  end
+end
+
+--- elastic boxes of two sizes keep their energy on a floor, though they rattle
+local world = falling{ dims = 2, dt = 0.005 }
+world:plane{}
+world:plane{ normal = vec(1, 0) }
+world:body{ pos = vec(0.5, 0.2), size = vec(0.4, 0.4, 1) }
+world:body{ pos = vec(1.5, 0.5), size = vec(1, 1, 1), mass = 100, vel = vec(-0.3, 0) }
+world:run(6)
+near(world:ledger().total, 0, 0.002 * 4.5)
+
+--- a fast body feels no seam
+for _, shape in ipairs{ { radius = 0.1 }, { size = vec(0.4, 0.2, 0.2) } } do
+  local world = falling{ dims = 2 }
+  for i = -1, 40 do world:body{ pos = vec(0.6 * i, -0.1), size = vec(0.6, 0.2, 1), fixed = true, friction = 0.2 } end
+  local body = world:body{ pos = vec(0, 0.1), vel = vec(18, 0), radius = shape.radius, size = shape.size }
+  world:run(1)
+  equal(world:stats().collisions, 0)
+  near(body.vx, 18 - 0.2 * g, 1e-3)
+end
+
+--- a box that lands flat across tiles bounces straight up
+local world = falling{}
+for i = 0, 15 do world:body{ pos = vec(0.3 * (i % 4), -0.1, 0.3 * math.floor(i / 4)), size = vec(0.3, 0.2, 0.3), fixed = true } end
+local box = world:body{ pos = vec(0.4, 0.6, 0.5), size = vec(0.7, 0.2, 0.5), restitution = 0.5 }
+world:run(0.4)
+near(box.spin, vec(0, 0), 1e-6)
+near(box.vy, 1.5 * math.sqrt(g) - 0.4 * g, 1e-6)
+
 --- a ball rolls over the seams of a floor as on one slab
 for _, dims in ipairs{ 2, 3 } do
   local function finish(count)
@@ -170,6 +210,7 @@ for _, integrator in ipairs{ "verlet", "rk4", "dopri5" } do
   world:run(0.5)
   near(bodies[2].pos, vec(1.5, 0), 1e-3)
   near(bodies[2].speed, 0, 0.01)
+  assert(next(world:stats().approximations), "its tension is only the solver's")
 end
 
 --- a parallelogram goes through its singular pose, with forces of a physical size

@@ -29,8 +29,9 @@ const (
 
 // The approximations, for engine.Model.CountApproximation.
 const (
-	auditWaived = "a step failed its own check, and a shorter one did no better"
-	pileSank    = "bodies in a pile sank into each other, and were moved apart"
+	auditWaived  = "a step failed its own check, and a shorter one did no better"
+	linksGaveWay = "rods or joints at a singular pose, as in a straight chain, gave way to keep their forces finite"
+	pileSank     = "bodies in a pile sank into each other, and were moved apart"
 )
 
 func (a *audit) check(ratio float64) {
@@ -106,7 +107,7 @@ func (s *islandSolver) overlap(c *constraintState) (deepest float64) {
 }
 
 // auditEnergy compares the change of kinetic energy with the work of gravity, the laws and the per-step rows. An island may
-// be off by a little in each step. Once that has added up, it must be far more careful with steps that would add more.
+// be off by a little in each step. Once that has added up, steps that would add more have a far lower bound.
 func (s *islandSolver) auditEnergy(island *island, system *system, result *audit) {
 	w, method := s.world, system.stepper.Method()
 	isSmooth := !island.hasPerStepRows()
@@ -144,7 +145,7 @@ func (s *islandSolver) auditEnergy(island *island, system *system, result *audit
 	result.isSlight = result.excess <= 1
 	total, frames := math.Abs(drift+unexplained), s.h/w.model.DT()
 	if total > tolerance*max(peak, scale) && total > math.Abs(drift) {
-		bound := carefulEnergyError * max(scale, carefulPeakShare*peak) * max(frames, 1.0/16)
+		bound := furtherEnergyError * max(scale, leastPeakShare*peak) * max(frames, 1.0/16)
 		result.check(math.Abs(unexplained) / max(bound, tolerance*restingSteps*resting))
 	}
 	switch most := grossEnergyError * (before + worked + restingSteps*resting); {
@@ -163,8 +164,9 @@ func (s *islandSolver) auditPile(pile *island) {
 	}
 	if s.correction > grossOverlap && !s.warnedOfOverlap {
 		s.warnedOfOverlap = true
-		w.model.Log.Warn(fmt.Sprintf("at t = %.10g some of a pile of %d bodies, with %v, went %.0f%% of their width into each other, "+
-			"so its motion is not to be trusted; use a smaller dt, or masses that differ less", w.Time(), len(pile.bodies), pile.bodies[0], 100*s.correction))
+		w.model.Log.Warn(fmt.Sprintf("at t = %.10g two of the %d bodies in the pile with %v overlapped by %.0f%% of a width, "+
+			"so its motion is not to be trusted; use a smaller dt, or masses that differ less",
+			w.Time(), len(pile.bodies), pile.bodies[0], 100*s.correction))
 	}
 }
 

@@ -177,12 +177,7 @@ func (j Joint) appendRows(c *constraintState, a, b *constraint.Pose, rows []cons
 			constraint.RowDef{Jacobian: free.Neg(), Kind: constraint.Limit, Gap: unit*l.High - free.Gap})
 	}
 	if m := j.Motor; m != nil {
-		speed := unit * m.Speed
-		if l := j.Limits; l != nil && math.IsInf(m.Effort, 1) { // it must give way at a limit, since nothing else will
-			time := 2 * j.A.world.model.DT()
-			speed = min(max(speed, min(unit*l.Low-free.Gap, 0)/time), max(unit*l.High-free.Gap, 0)/time)
-		}
-		rows = append(rows, constraint.RowDef{Jacobian: free.Jacobian, Kind: constraint.Motor, Gap: speed, Bias: m.Effort / unit})
+		rows = append(rows, constraint.RowDef{Jacobian: free.Jacobian, Kind: constraint.Motor, Gap: unit * m.Speed, Bias: m.Effort / unit})
 	}
 	return rows
 }

@@ -145,8 +145,16 @@ func (wk *worker) renew(c *constraintState) (keep bool) {
 		overlap := c.overlap
 		c.clear(c.pairing)
 		c.active, c.touched, c.overlap = true, true, overlap
-	} else if inPile && c.hasManifold && !c.isLoaded() && !wk.maySpeculate(c.pairing) {
-		return false
+	} else if inPile && c.hasManifold {
+		speed := c.speedBound(wk.posesOf(c.pairing))
+		if !c.isLoaded() && speed > c.noBounceSpeed() {
+			return false
+		}
+		c.travel += speed*wk.world.model.DT() + tiny
+		if c.travel < reusedManifold*c.size() && len(c.points) > 0 && !c.hasTimedRows() && !wk.world.step.active() { // the solve has left its rates
+			c.since, c.booked = 0, 0
+			return true
+		}
 	}
 	wk.restart(c)
 	if !wk.world.step.active() {

@@ -29,6 +29,7 @@ func (wk *worker) collide(p pairing, a, b *constraint.Pose, margin float64) []na
 		wk.found = narrowphase.OnPlane(solidA, p.plane.def.Point, p.plane.def.Normal, margin, wk.found[:0])
 	} else {
 		solidB.Place(&p.b.traits.shape, b.Pos, &b.Axes)
+		solidA.Fixed, solidB.Fixed = p.a.traits.Fixed, p.b.traits.Fixed
 		wk.found = narrowphase.Manifold(solidA, solidB, margin, wk.found[:0])
 		if len(wk.found) > 0 && wk.isHidden(p, wk.found) {
 			return nil
@@ -110,15 +111,10 @@ func (c *constraintState) inheritLoads(old *constraintState, found []narrowphase
 // bring others within reach.
 func (wk *worker) refreshManifold(c *constraintState) {
 	a, b := wk.posesOf(c.pairing)
-	inPile := c.inPile()
-	if inPile {
-		c.travel += c.speedBound(a, b) * c.a.world.model.DT()
-	} else {
+	wk.findManifold(c, a, b, c.margin(a, b))
+	c.travel = 0
+	if !c.inPile() {
 		c.sliding = c.slidingAcceleration(a, b)
-	}
-	if !inPile || !(c.travel < reusedManifold*c.size()) || len(c.points) == 0 {
-		wk.findManifold(c, a, b, c.margin(a, b))
-		c.travel = 0
 	}
 	contact, stride := c.contact(a, b), c.rowsPerPoint()
 	var point constraint.Point

@@ -21,7 +21,7 @@ func (c *constraintState) restingSpeed(h float64) float64 {
 	if c.b.moves() {
 		heavier = max(heavier, c.b.traits.Mass)
 	}
-	return h*(tumblingRestShare*max(c.a.world.step.gravity, load/heavier)+c.sliding) + listedGap*c.size()/h
+	return h*(c.tumblingRestShare()*max(c.a.world.step.gravity, load/heavier)+c.sliding) + listedGap*c.size()/h
 }
 
 // slidingAcceleration bounds that of a gap whose point slides along turning edges. A manifold's points do not slide within a step.

@@ -170,6 +170,9 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	m.acceleration = max(pressing, acceleration[0].Len(), acceleration[1].Len(), w.gravity.Len())
 	h := min(p.substep(), w.step.length)
 	m.restSpeed = roundOff*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b)) + (p.restShare(a, b)*m.pressing+touchTolerance*m.acceleration)*h
+	if p.hasSeams() {
+		m.restSpeed += seamAngle * relative.Len()
+	}
 	m.plunging = p.inPile() && !isAnalytic && -m.gap.Normal.Dot(relative)*p.timeStep() > p.size()/2
 	return m
 }
@@ -177,9 +180,16 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 // restShare is the one that applies to a pairing in the given poses.
 func (p pairing) restShare(a, b *constraint.Pose) float64 {
 	if p.a.outlineSpeed(a)+p.b.outlineSpeed(b) > leastTumbling*(norm1(a.Linear)+norm1(b.Linear)) {
-		return tumblingRestShare
+		return p.tumblingRestShare()
 	}
 	return restShare
+}
+
+func (p pairing) tumblingRestShare() float64 {
+	if p.isElastic() && !p.inPile() {
+		return elasticRestShare
+	}
+	return tumblingRestShare
 }
 
 // resolve makes two things bounce, or come to rest on each other.
@@ -204,7 +214,7 @@ func (r *impactResolver) resolve(p pairing) error {
 	inPile := p.inPile() || !r.island.find(p, anyConstraint, pileContacts)
 	stickSpeed := max(m.restSpeed, r.stickSpeed(p, &m, inPile))
 	isSettling := inPile && m.closing <= stickSpeed ||
-		p.needsManifold() && p.constraintCount() > 0 && m.closing <= tumblingRestShare*m.acceleration*p.timeStep()
+		p.needsManifold() && p.constraintCount() > 0 && m.closing <= p.tumblingRestShare()*m.acceleration*p.timeStep()
 
 	// The impact is at the contact, and the constraints chosen by involved take part in it.
 	contact, involved, restitution := &r.trial, (*constraintState).absorbsImpacts, p.restitution()

@@ -48,10 +48,19 @@ func (r *impactResolver) applyImpulses(contact *constraintState, involved func(*
 	for i := range w.solver.info {
 		info := &w.solver.info[i]
 		kind := info.kind
+		if kind == constraint.Limit { // as the solver will set it, for yieldToLimits
+			rows[i].Target = math.Inf(-1)
+			if info.isTouching(ahead) {
+				rows[i].Target = -info.rate
+			}
+		}
 		if kind == constraint.Motor { // A finite effort gives no impulse in no time.
 			kind = constraint.Bilateral
 			if !math.IsInf(info.bias, 1) {
 				rows[i].Least, rows[i].Most = 0, 0
+			} else if info.constraintState == contact { // it is starting, or has reached a limit
+				rows[i].Target = info.gap - info.rate
+				w.solver.yieldToLimits(i)
 			}
 		}
 		r.solver.Rows = append(r.solver.Rows, impact.Row{

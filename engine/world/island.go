@@ -67,7 +67,16 @@ func (i *island) hasPerStepRows() bool {
 
 // isPile reports whether it has many contacts. A pile is solved for a bounded time, and keeps small overlaps.
 func (i *island) isPile() bool {
-	return len(i.constraints) > pileContacts && i.contactCount() > pileContacts
+	contacts := 0
+	for k := 0; k < len(i.constraints) && len(i.constraints) > pileContacts; k++ {
+		if !i.constraints[k].isPermanent() {
+			contacts++
+		}
+		if contacts > pileContacts {
+			return true
+		}
+	}
+	return false
 }
 
 func (i *island) contactCount() int {

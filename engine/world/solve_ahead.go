@@ -53,6 +53,9 @@ func (s *islandSolver) solveAhead(island *island, system *system, h float64) (re
 // accept makes the island's paths end at the solution.
 func (s *islandSolver) accept(island *island, result *audit) {
 	w := s.world
+	if island.staysSingular(s.h) && island.hasLoop() {
+		w.model.CountApproximation(linksGaveWay)
+	}
 	mass := island.mass()
 	for i, b := range island.bodies {
 		w.paths.endAt(b, &s.before.ends[i], &s.work, b.traits.Mass/mass)

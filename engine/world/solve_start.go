@@ -36,6 +36,29 @@ func (s *islandSolver) fitAll(energy func() (float64, error)) (broken *constrain
 	return nil
 }
 
+// startMotors brings each motor of unlimited effort to its speed at once.
+func (s *islandSolver) startMotors() {
+	w, wk := s.world, &s.world.workers.main
+	for _, c := range w.layout.permanent {
+		if !c.link.perStep {
+			continue
+		}
+		a, b := wk.posesOf(c.pairing)
+		rows := wk.rowsOf(c, a, b, constraint.Motor)
+		motor := rows[len(rows)-1]
+		rate := motor.Along(&a.Motion, &b.Motion)
+		if motor.Kind != constraint.Motor || !math.IsInf(motor.Bias, 1) || math.Abs(motor.Gap-rate) <= brokenGap*math.Abs(rate) {
+			continue
+		}
+		wk.restart(c)
+		w.impacts.applyImpulses(c, anyConstraint, 0, 0, &collision{pairing: c.pairing})
+		for _, held := range w.impacts.island.constraints {
+			wk.restart(held)
+		}
+		w.step.interrupt()
+	}
+}
+
 // endStep comes before a constraint is measured from where its ends are. Inside a step bodies are a little off their rods
 // and joints, and one that closed a loop there would contradict them for ever.
 func (w *World) endStep() error { return w.editAll(nil, func() {}) }

@@ -20,6 +20,7 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 	}
 	for i := range rows {
 		s.setVelocityTarget(&rows[i], &s.info[i], drift)
+		s.yieldToLimits(i)
 	}
 	if s.ahead && s.contacts <= fewContacts {
 		s.findEndOfSlide()
@@ -140,6 +141,14 @@ func (s *islandSolver) setVelocityTarget(row *constraint.Row, r *rowInfo, drift 
 		if !math.IsInf(r.bias, 1) {
 			row.Least, row.Most = -r.bias*h, r.bias*h
 		}
+	}
+}
+
+// yieldToLimits makes a row that is a motor of unlimited effort give way at its joint's limits, since nothing else will.
+// Those are the two rows before it, and have their targets.
+func (s *islandSolver) yieldToLimits(i int) {
+	if info, rows := &s.info[i], s.problem.Rows; info.kind == constraint.Motor && math.IsInf(info.bias, 1) && s.info[i-1].kind == constraint.Limit {
+		rows[i].Target = min(max(rows[i].Target, rows[i-2].Target), -rows[i-1].Target)
 	}
 }
 

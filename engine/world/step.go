@@ -161,6 +161,8 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 	w.layout.update()
 	s.frame = frame
 	s.start, s.now = now, now
+	// A speed that is set between frames may be one of a series, and is reached over the step. Then the motor's effort can be read.
+	startsMotors := frame.Start+now == 0 || now > 0 && w.solver.needsFit
 	if err := cmp.Or(w.checkPlaces(), w.solver.fitAfterEdits()); err != nil {
 		return err
 	}
@@ -183,6 +185,9 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 		if err := s.findFirstContacts(); err != nil {
 			return err
 		}
+	}
+	if startsMotors {
+		w.solver.startMotors()
 	}
 	return s.plan(true)
 }

@@ -20,10 +20,13 @@ type system struct {
 	islands islands            // of the constraints that have per-stage rows
 	perStep []*constraintState // those that have per-step rows
 	pushes  []perStepForce     // of those
-	stepper *integrate.Stepper
-	problem integrate.Problem
-	y       []float64
-	length  float64 // of the step that is to be taken
+	// Whether those have been worked out in this step, and how many are held:
+	hasPushes  bool
+	heldPushes int
+	stepper    *integrate.Stepper
+	problem    integrate.Problem
+	y          []float64
+	length     float64 // of the step that is to be taken
 
 	// The laws' forces and torques at the first and the last evaluation of a step, if it has constraints:
 	lawForces   [2]lawForces
@@ -128,20 +131,16 @@ func (s *system) listSprings(b *Body) {
 func (s *system) listConstraints() {
 	w := s.world
 	s.perStep = s.perStep[:0]
-	bodies := s.bodies
-	if s == &w.main && len(w.layout.permanent) == 0 && s.listManifolds() {
-		bodies = nil
-	}
-	for _, b := range bodies {
-		for _, c := range b.constraints() {
-			if c.hasPerStepRows() && (c.a == b || !c.a.moves()) {
-				s.perStep = append(s.perStep, c)
-			}
+	s.hasPushes, s.heldPushes = false, 0
+	bodies, chosen := s.bodies, (*constraintState).hasPerStageRows
+	if s == &w.main {
+		if !s.listAllPerStep() {
+			bodies = nil // which spares a pile the search for islands
 		}
-	}
-	chosen := (*constraintState).hasPerStageRows
-	if s == &w.main { // An island that takes substeps will be integrated again, and here it might blow up.
+		// An island that takes substeps will be integrated again, and here it might blow up.
 		chosen = func(c *constraintState) bool { return c.hasPerStageRows() && !c.mover().skipsMainStep() }
+	} else {
+		s.listPerStep()
 	}
 	s.islands.find(w, bodies, chosen)
 	for _, c := range s.islands.constraints {
@@ -152,18 +151,27 @@ func (s *system) listConstraints() {
 	}
 }
 
-// listManifolds lists the contacts if all have manifolds, as in a pile, which spares the search for islands.
-func (s *system) listManifolds() bool {
-	for _, c := range s.world.contacts.all {
-		if c.active && !c.hasManifold {
-			s.perStep = s.perStep[:0]
-			return false
-		}
-		if c.active {
-			s.perStep = append(s.perStep, c)
+func (s *system) listPerStep() {
+	for _, b := range s.bodies {
+		for _, c := range b.constraints() {
+			if c.hasPerStepRows() && (c.a == b || !c.a.moves()) {
+				s.perStep = append(s.perStep, c)
+			}
 		}
 	}
-	return true
+}
+
+// listAllPerStep is listPerStep for the whole world. It reports whether any constraint has per-stage rows.
+func (s *system) listAllPerStep() (anyPerStage bool) {
+	for _, constraints := range [...][]*constraintState{s.world.contacts.all, s.world.layout.permanent} {
+		for _, c := range constraints {
+			anyPerStage = anyPerStage || c.active && c.hasPerStageRows()
+			if c.active && c.hasPerStepRows() && (c.hasManifold || c.mover().moves()) {
+				s.perStep = append(s.perStep, c)
+			}
+		}
+	}
+	return anyPerStage
 }
 
 // rate is the equation of motion.

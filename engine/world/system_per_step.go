@@ -16,15 +16,20 @@ import (
 type perStepForce struct {
 	constraint.Jacobian
 	bodies, rotations [2]int32
+	held              bool // through the step, since its bodies hardly move
 }
 
 // applyPerStepForces applies them along their directions at the present stage.
 func (s *system) applyPerStepForces() {
 	w := s.world
 	s.pushes = scratch.Resize(s.pushes, len(s.perStep))
-	w.workers.parallelForWithPoses(len(s.perStep), len(s.perStep), constraintsInBlock, sumPerStepForces)
+	w.workers.parallelForWithPoses(len(s.perStep)-s.heldPushes, len(s.perStep), constraintsInBlock, sumPerStepForces)
+	s.hasPushes, s.heldPushes = true, 0
 	for k := range s.pushes {
 		p := &s.pushes[k]
+		if p.held {
+			s.heldPushes++
+		}
 		if i := p.bodies[0]; i >= 0 {
 			s.force[i] = s.force[i].Add(p.Linear)
 		}
@@ -43,8 +48,12 @@ func (s *system) applyPerStepForces() {
 func sumPerStepForces(wk *worker, first, end int) {
 	s := wk.world.evaluating
 	for k := first; k < end; k++ {
-		c, p := constraintAt(s.perStep, k, end), &s.pushes[k]
-		*p = perStepForce{bodies: [...]int32{-1, -1}, rotations: [...]int32{-1, -1}}
+		p := &s.pushes[k]
+		if s.hasPushes && p.held {
+			continue
+		}
+		c := constraintAt(s.perStep, k, end)
+		*p = perStepForce{bodies: [...]int32{-1, -1}, rotations: [...]int32{-1, -1}, held: c.travel > 0}
 		if c.forceShare == 0 && !s.isQuery || !c.isLoaded() {
 			continue
 		}

@@ -32,9 +32,10 @@ func (i *island) isExempt(h float64) bool {
 	if !i.hasLoop() || i.isPile() {
 		return false
 	}
-	if h <= singularStep*i.bodies[0].world.model.DT() {
-		return true
-	}
+	return h <= singularStep*i.bodies[0].world.model.DT() || i.staysSingular(h)
+}
+
+func (i *island) staysSingular(h float64) bool {
 	return slices.ContainsFunc(i.constraints, func(c *constraintState) bool { return c.singular }) &&
 		!slices.ContainsFunc(i.constraints, func(c *constraintState) bool { return norm1(c.mover().vel)*h > singularTravel*c.size() })
 }

@@ -25,6 +25,8 @@ const (
 	speculativeMargin = 0.02
 	// seamReach, of the size, is how far from a seam its two sides are compared. It is more than a pile sinks.
 	seamReach = 0.02
+	// seamAngle, in radians, is the tilt of a normal at a seam that round-off does not let narrowphase.Hides see.
+	seamAngle = 3e-5
 	// leastHorizon, of the rest of the step, bounds the work that a runaway body makes for the broad phase.
 	leastHorizon = 1e-6
 	// mostOverlaps of one body mean that bodies were put on one spot. The smaller of two can touch only a dozen or so.
@@ -38,6 +40,8 @@ const (
 	restShare = 1e-3
 	// tumblingRestShare is the same for a body with corners that is turning, whose last impacts are too many to follow.
 	tumblingRestShare = 0.25
+	// elasticRestShare takes its place where no energy should be lost.
+	elasticRestShare = 0.01
 	// leastTumbling, of the speed, is the speed of a turning outline that counts as turning.
 	leastTumbling = 1e-9
 	// Inelastic bodies in a cluster have infinitely many impacts in a finite time. Between these counts of one body's impacts
@@ -67,10 +71,10 @@ const (
 	pileContacts = 32
 	// pileStepBudget is the most that a pile's substeps in a frame, times its contacts, may be.
 	pileStepBudget = 2048
-	// reusedManifold, of the size, is how far a pile's bodies may move on each other before their points are found again.
-	reusedManifold = 0.005
-	// mostPileMotion, of the size, is how far its bodies should move on each other in one of those.
+	// mostPileMotion, of the size, is how far its bodies should move on each other in one substep.
 	mostPileMotion = 0.1
+	// reusedManifold, of the size, is how far they may do so before their points are found again.
+	reusedManifold = 0.005
 	// grossOverlap, of the size, brings a warning.
 	grossOverlap = 0.25
 	// pileOverlap, of the size, is left in a pile. Undoing it would only make the pile jitter.
@@ -129,19 +133,20 @@ const (
 	mostSwing = 1.0 / 8
 	// mostDrift, of the size, is the largest error that a step may leave to position correction, and the deepest new overlap.
 	mostDrift = 0.01
-	// The energy with no cause that an island may have in a step, and in all its steps, as a share of its kinetic energy. A single or double
-	// pendulum may have more, so that a method shows its own error.
+	// The energy with no cause that an island may have in a step, and in all its steps, as a share of its kinetic energy.
+	// A single or double pendulum may have more, so that a method shows its own error.
 	energyError, pendulumEnergyError = 2e-3, 1e-2
+	// Once the sum has reached that, each frame may add only furtherEnergyError. Kinetic energy counts as leastPeakShare of its peak or more.
+	furtherEnergyError, leastPeakShare = 5e-5, 0.01
 	// restingSteps is how many times the energy that its forces would give it in a step an island at rest counts as having.
 	restingSteps = 10
-	// carefulEnergyError is the same for each frame once that is used up. Kinetic energy counts as carefulPeakShare of its peak or more.
-	carefulEnergyError, carefulPeakShare = 5e-5, 0.01
 	// In the shortest step, a grossEnergyError (of the kinetic energy) or a grossGap (of a joint's size) stops the run.
 	grossEnergyError, grossGap = 0.05, 1e-3
 	// singularStep, of a frame, is the step in which an adaptive method passes a linkage's singular pose. A linkage stays
 	// at one, as a straight chain does, if it moves by less than singularTravel of its size in a step.
 	singularStep, singularTravel = 1.0 / 64, 1e-3
-	// A step is halved up to mostHalvings times, but not for care alone if that left more than uselessHalving of its excess.
+	// A step is halved up to mostHalvings times. If it exceeds only furtherEnergyError, that ends once a halving leaves
+	// more than uselessHalving of the excess.
 	mostHalvings, uselessHalving = 16, 0.75
 	// More than lastingHalvings are for a moment of violence. An island that needs them for mostBriefSteps in a row stops the run.
 	lastingHalvings, mostBriefSteps = 10, 50_000

@@ -82,6 +82,7 @@ func betweenBoxes(a, b *Solid, margin float64, points []Point) []Point {
 	// A face gives several points and so a steady rest. Edges are believed only when they are clearly better.
 	const aligned = 0.99
 	first := len(points)
+	face = preferFixed(a, b, face)
 	if edge.gap <= face.gap || edge.normal.Dot(face.normal) > aligned {
 		if face.axisA < 0 {
 			points = clipToFace(a, b, face.axisB, face.normal, margin, points)
@@ -94,6 +95,27 @@ func betweenBoxes(a, b *Solid, margin float64, points []Point) []Point {
 		return points
 	}
 	return append(points, crossEdges(a, b, edge))
+}
+
+// preferFixed exchanges a moving box's face for a fixed box's that is parallel to it.
+func preferFixed(a, b *Solid, face candidate) candidate {
+	const parallel = 1 - 1e-6
+	fixed := a
+	if face.axisA >= 0 {
+		fixed = b
+	}
+	for axis := 0; axis < 3 && fixed.Fixed; axis++ {
+		normal := fixed.Axes.Column(axis)
+		if cosine := normal.Dot(face.normal); math.Abs(cosine) > parallel {
+			face.normal = normal.Scale(math.Copysign(1, cosine))
+			face.axisA, face.axisB = axis, -1
+			if fixed == b {
+				face.axisA, face.axisB = -1, axis
+			}
+			break
+		}
+	}
+	return face
 }
 
 // clipToFace cuts the face of a that is turned most towards b to the outline of b's face with the given normal.

@@ -14,6 +14,8 @@ type Solid struct {
 	geometry.RoundedBox // its bounds
 	Pos                 vec.Vec3
 	Axes                vec.Mat3
+	// Fixed asks a manifold to prefer its face, so that the points go along with a solid that slides on it.
+	Fixed bool
 }
 
 // Place puts a shape somewhere.
