@@ -168,9 +168,10 @@ func storePileImpulses(wk *worker, first, end int) {
 				next++
 				rates, closing := before.rates.Add(change), -loads[0].rate
 				result.sunk = result.sunk || before.gap+p.drift*change.X < -2*pileOverlap*size
-				applied := c.forceAt(i).Scale(h * c.forceShare)
-				for k := range stride {
-					result.impacts += c.turningWork(&loads[k], applied.At(k), impulse.At(k), before.rates.At(k), rates.At(k))
+				result.impacts += c.turningWork(&loads[0], h, impulse.X, before.rates.X, rates.X)
+				if stride > 1 {
+					result.impacts += c.turningWork(&loads[1], h, impulse.Y, before.rates.Y, rates.Y) +
+						c.turningWork(&loads[2], h, impulse.Z, before.rates.Z, rates.Z)
 				}
 				lasting := c.lastingShare(&loads[0], constraint.Normal, impulse.X, h, dt)
 				result.impacts += loads[0].store(impulse.X, rates.X, h, dt, lasting)

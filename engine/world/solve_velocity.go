@@ -52,7 +52,7 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 				lasting = info.lastingShare(info.load(), info.kind, row.Lambda, s.elapsed(info.constraintState), s.dt)
 			}
 			if isPile {
-				s.work.impacts[0] += info.turningWork(info.load(), row.Applied, row.Lambda, info.rate, rate)
+				s.work.impacts[0] += info.turningWork(info.load(), s.elapsed(info.constraintState), row.Lambda, info.rate, rate)
 			}
 			s.storeImpulse(row, info, rate, lasting)
 		case info.kind == constraint.Unilateral:

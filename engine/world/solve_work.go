@@ -28,9 +28,8 @@ func (w *rowWork) net() {
 // work is that of the applied impulse during the step, plus that of the correction, which is known exactly. With the rates
 // before the correction and after it, these two functions give the difference.
 
-func (c *constraintState) turningWork(l *load, applied, impulse, before, after float64) float64 {
-	booked := c.booked * c.forceShare * l.force
-	return (applied*(before-after) + (impulse-applied)*(before-l.rate) - booked*(l.rate+before)) / 2
+func (c *constraintState) turningWork(l *load, h, impulse, before, after float64) float64 {
+	return (impulse*(before-l.rate) + c.forceShare*l.force*(h*(l.rate-after)-c.booked*(l.rate+before))) / 2
 }
 
 func (s *islandSolver) driftWork(b *Body, change *constraint.Motion) float64 {
