@@ -75,33 +75,33 @@ type Shape struct {
 }
 
 // Kind is its family.
-func (s Shape) Kind() Kind { return s.kind }
+func (s *Shape) Kind() Kind { return s.kind }
 
 // Inertia is the principal moments of a uniform solid or, in a flat world, of a plate.
-func (s Shape) Inertia(mass float64) vec.Vec3 { return kinds[s.kind].inertia(s, mass) }
+func (s *Shape) Inertia(mass float64) vec.Vec3 { return kinds[s.kind].inertia(*s, mass) }
 
 // Outline describes the shape as all that is within radius of the convex hull of some vertices. A point has none.
-func (s Shape) Outline() (vertices []vec.Vec3, radius float64) {
-	return kinds[s.kind].vertices(s), s.box.Radius
+func (s *Shape) Outline() (vertices []vec.Vec3, radius float64) {
+	return kinds[s.kind].vertices(*s), s.box.Radius
 }
 
 // IsRound reports whether turning leaves the outline as it is.
-func (s Shape) IsRound() bool { return s.kind <= Sphere }
+func (s *Shape) IsRound() bool { return s.kind <= Sphere }
 
 // IsRoundedBox reports whether Bounds is the shape itself. Impacts of two such shapes that do not turn are the roots of polynomials.
-func (s Shape) IsRoundedBox() bool { return s.kind <= Box }
+func (s *Shape) IsRoundedBox() bool { return s.kind <= Box }
 
 // Bounds is the least rounded box that holds the shape.
-func (s Shape) Bounds() geometry.RoundedBox { return s.box }
+func (s *Shape) Bounds() geometry.RoundedBox { return s.box }
 
 // Radius is how far the surface lies outside the hull of the vertices.
-func (s Shape) Radius() float64 { return s.box.Radius }
+func (s *Shape) Radius() float64 { return s.box.Radius }
 
 // BoundingRadius is the farthest that the shape extends from its centre.
-func (s Shape) BoundingRadius() float64 { return s.box.Radius + s.box.Half.Len() }
+func (s *Shape) BoundingRadius() float64 { return s.box.Radius + s.box.Half.Len() }
 
 // Thickness is half of its least width.
-func (s Shape) Thickness() float64 {
+func (s *Shape) Thickness() float64 {
 	switch half := s.box.Half; {
 	case half.X == 0:
 		return s.box.Radius
@@ -113,14 +113,14 @@ func (s Shape) Thickness() float64 {
 }
 
 // Support is how far the shape extends along a unit vector: its support function.
-func (s Shape) Support(direction vec.Vec3) float64 { return s.box.Reach(direction) }
+func (s *Shape) Support(direction vec.Vec3) float64 { return s.box.Reach(direction) }
 
 // Distance is how far a point is from the surface. It is negative inside.
-func (s Shape) Distance(point vec.Vec3) float64 { return s.box.Gap(point).Width }
+func (s *Shape) Distance(point vec.Vec3) float64 { return s.box.Gap(point).Width }
 
 // RayCast is where a ray along a unit direction enters the shape within length, and the normal there.
 // One that starts inside hits only if it is going deeper.
-func (s Shape) RayCast(origin, direction vec.Vec3, length float64) (distance float64, normal vec.Vec3, hit bool) {
+func (s *Shape) RayCast(origin, direction vec.Vec3, length float64) (distance float64, normal vec.Vec3, hit bool) {
 	path := geometry.Path{Degree: 1}
 	path.Terms[0], path.Terms[1] = origin, direction.Scale(length)
 	theta, hit := s.box.Enters(&path)

@@ -243,7 +243,7 @@ func (b *Body) Motion() (pos, vel vec.Vec3) { return b.world.motionOf(b) }
 func (b *Body) Fixed() bool { return b.traits.Fixed }
 
 // Shape is its outline, in its own coordinates.
-func (b *Body) Shape() shape.Shape { return b.traits.shape }
+func (b *Body) Shape() *shape.Shape { return &b.traits.shape }
 
 // Support is how far the body now extends from its centre along a unit vector.
 func (b *Body) Support(direction vec.Vec3) float64 {

@@ -17,20 +17,19 @@ func (d *detector) ParallelFor(blocks int, task engine.Task) { d.world.model.Par
 // sweep gives a body its swept bounds from the present moment. A fast one gets them for only part of the step.
 func (d *detector) sweep(b *Body) *broadphase.Swept {
 	w, s := d.world, &d.world.step
-	m := broadphase.Motion{Now: s.now, Horizon: w.paths.stepEnd(b)}
-	end := m.Horizon
-	var outlineSpeed float64
-	m.Extent, m.Radius, outlineSpeed = d.extent(b)
-	m.Start, m.Chord, m.Bulge = w.paths.chordUntil(b, end)
-	if sides := m.Chord.Abs().Scale(0.5).Add(m.Bulge).Scale(2); sides.X+sides.Y+sides.Z > d.spacing && w.layout.pairsPossible() {
-		travel, limit := max(sides.X, sides.Y, sides.Z), max(d.spacing, 2*max(m.Extent.X, m.Extent.Y, m.Extent.Z))
-		if until := s.now + (end-s.now)*max(limit/travel, leastHorizon); travel > limit && limit > 0 && until > s.now {
-			m.Horizon = until
-			_, m.Chord, m.Bulge = w.paths.chordUntil(b, until)
+	horizon := w.paths.stepEnd(b)
+	extent, radius, outlineSpeed := d.extent(b)
+	start, chord, bulge := w.paths.chordUntil(b, horizon)
+	if sides := chord.Abs().Scale(0.5).Add(bulge).Scale(2); sides.X+sides.Y+sides.Z > d.spacing && w.layout.pairsPossible() {
+		travel, limit := max(sides.X, sides.Y, sides.Z), max(d.spacing, 2*max(extent.X, extent.Y, extent.Z))
+		if until := s.now + (horizon-s.now)*max(limit/travel, leastHorizon); travel > limit && limit > 0 && until > s.now {
+			horizon = until
+			_, chord, bulge = w.paths.chordUntil(b, until)
 		}
 	}
 	bounds := &d.bounds[b.slot]
-	bounds.Set(&m, &w.bounds.Domain, touchTolerance, s.frame.Length)
+	sweeping := broadphase.Sweeping{Domain: &w.bounds.Domain, Now: s.now, Share: touchTolerance, Latest: s.frame.Length}
+	bounds.Set(&sweeping, horizon, start, chord, bulge, extent, radius)
 	if w.solver.anyPile {
 		bounds.Radius += b.marginAt(bounds.Velocity.Len() + outlineSpeed)
 	}
@@ -40,10 +39,11 @@ func (d *detector) sweep(b *Body) *broadphase.Swept {
 // extent is how far a body may reach along each axis, and in any direction, in the rest of the step,
 // and the fastest that its turning moves its outline.
 func (d *detector) extent(b *Body) (extent vec.Vec3, radius, outlineSpeed float64) {
-	w, box := d.world, b.traits.shape.Bounds()
-	if b.traits.shape.IsRound() {
-		return vec.XYZ(box.Radius, box.Radius, box.Radius), box.Radius, 0
+	if outline := &b.traits.shape; outline.IsRound() {
+		radius = outline.Radius()
+		return vec.XYZ(radius, radius, radius), radius, 0
 	}
+	w, box := d.world, b.traits.shape.Bounds()
 	corner := box.Half.Len()
 	if b.isAxisAligned() {
 		return box.Extent(), box.Radius + corner, 0

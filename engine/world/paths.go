@@ -1,8 +1,6 @@
 package world
 
 import (
-	"cmp"
-
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/internal/scratch"
@@ -145,7 +143,10 @@ func (t *trajectories) book(b *Body, account *energyAccount) {
 
 // stepEnd is the offset at which a body's present step ends.
 func (t *trajectories) stepEnd(b *Body) float64 {
-	return cmp.Or(t.plans[b.slot].until, t.world.step.end)
+	if len(t.own) > 0 && t.plans[b.slot].until > 0 {
+		return t.plans[b.slot].until
+	}
+	return t.world.step.end
 }
 
 // pathOf is the path last planned for a body, which may be put in room. One that has none stands still.

@@ -97,7 +97,7 @@ func findOverlap(d *sceneDef, w *world.World) error {
 	bodies := w.Bodies()
 	solids := make([]narrowphase.Solid, len(bodies))
 	for i, b := range bodies {
-		solids[i].Place(new(b.Shape()), b.Pos(), new(b.Rotation().Matrix()))
+		solids[i].Place(b.Shape(), b.Pos(), new(b.Rotation().Matrix()))
 		width := 2 * b.Shape().Thickness()
 		for _, plane := range d.planes {
 			if depth := b.Support(plane.Normal) - plane.Normal.Dot(b.Pos().Sub(plane.Point)); !b.Fixed() && depth > mostOverlap*width {

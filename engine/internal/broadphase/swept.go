@@ -32,33 +32,33 @@ func (s *MovingSphere) Misses(other *MovingSphere, image vec.Vec3, now float64) 
 	return offset.Len2() > reach*reach
 }
 
-// Motion is a body's path from a time Now until Horizon, and how far the body extends from it.
-type Motion struct {
-	Now, Horizon float64
-	Start, Chord vec.Vec3
-	Bulge        vec.Vec3 // bounds the path's distance from its chord, along each axis
-	Extent       vec.Vec3 // along each axis
-	Radius       float64  // in any direction
+// Sweeping is what all bounds that are made at one moment share.
+type Sweeping struct {
+	Domain *Domain
+	Now    float64
+	// Bounds are widened by a Share of the body's size, and for round-off in times up to Latest.
+	Share, Latest float64
 }
 
-// Set makes the bounds of a motion. They are widened by a share of the body's size, and for round-off in times up to latest.
-func (s *Swept) Set(m *Motion, domain *Domain, share, latest float64) {
+// Set makes the bounds of a path until a horizon. Along each axis the path strays from its chord by up to bulge, and the body
+// reaches from it by extent; in any direction, by radius. As separate arguments these stay in registers, which a struct would not.
+func (s *Swept) Set(in *Sweeping, horizon float64, start, chord, bulge, extent vec.Vec3, radius float64) {
 	const roundOff = 1e-14
-	s.Horizon, s.Shift = m.Horizon, vec.Vec3{}
-	if domain.Wraps {
-		s.Shift = domain.Wrap(m.Start).Sub(m.Start)
-	}
 	rate := 0.0
-	if m.Horizon > m.Now {
-		rate = 1 / (m.Horizon - m.Now)
+	if horizon > in.Now {
+		rate = 1 / (horizon - in.Now)
 	}
-	half := m.Chord.Abs().Scale(0.5)
-	noise := 2 * roundOff * (norm1(m.Start) + 2*(half.X+half.Y+half.Z)*rate*latest)
-	start := m.Start.Add(s.Shift)
-	middle := start.AddScaled(0.5, m.Chord)
-	half = half.Add(m.Bulge).AddScaled(1+2*share, m.Extent).Add(vec.XYZ(noise, noise, noise))
+	half := chord.Abs().Scale(0.5)
+	noise := 2 * roundOff * (norm1(start) + 2*(half.X+half.Y+half.Z)*rate*in.Latest)
+	s.Horizon, s.Shift = horizon, vec.Vec3{}
+	if in.Domain.Wraps {
+		s.Shift = in.Domain.Wrap(start).Sub(start)
+		start = start.Add(s.Shift)
+	}
+	middle := start.AddScaled(0.5, chord)
+	half = half.Add(bulge).AddScaled(1+2*in.Share, extent).Add(vec.XYZ(noise, noise, noise))
 	s.Box.Low, s.Box.High = middle.Sub(half), middle.Add(half)
-	s.Velocity = m.Chord.Scale(rate)
-	s.From = start.AddScaled(-m.Now, s.Velocity)
-	s.Radius = (1+4*share)*m.Radius + m.Bulge.X + m.Bulge.Y + m.Bulge.Z + noise
+	velocity := chord.Scale(rate)
+	s.Velocity, s.From = velocity, start.AddScaled(-in.Now, velocity)
+	s.Radius = (1+4*in.Share)*radius + bulge.X + bulge.Y + bulge.Z + noise
 }

@@ -26,8 +26,7 @@ func TestSweptBoundsMissNoPairThatTouches(t *testing.T) {
 		for i := range bounds {
 			start, chord, bend := vector(3), vector(4).Sub(vec.XYZ(2, 2, 2)), vector(0.5)
 			at[i] = func(theta float64) vec.Vec3 { return start.AddScaled(theta, chord).AddScaled(4*theta*(1-theta), bend) }
-			motion := Motion{Now: 1, Horizon: 3, Start: start, Chord: chord, Bulge: bend, Extent: vec.XYZ(radius, radius, radius), Radius: radius}
-			bounds[i].Set(&motion, &Domain{}, 0, 3)
+			bounds[i].Set(&Sweeping{Domain: &Domain{}, Now: 1, Latest: 3}, 3, start, chord, bend, vec.XYZ(radius, radius, radius), radius)
 		}
 		meet := bounds[0].Box.Overlaps(&bounds[1].Box) && !bounds[0].Misses(&bounds[1].MovingSphere, vec.Vec3{}, 1)
 		if !meet {
