@@ -34,5 +34,8 @@ func (h *Host) WithInterruptGrace(work func(immediate context.Context) error) er
 
 func (c *command) set(ctx context.Context) { *c = command{Context: ctx, done: ctx.Done()} }
 
+// Current is the running command's own context. Unlike c it never changes, so other goroutines may read it.
+func (c *command) Current() context.Context { return c.Context }
+
 // Done is called before every instruction, so it only reads a field.
 func (c *command) Done() <-chan struct{} { return c.done }

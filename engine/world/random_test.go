@@ -131,7 +131,14 @@ func shrunk(ctx context.Context, d *sceneDef) *sceneDef {
 // regressions are seeds that once failed, each for a cause of its own.
 var regressions = []uint64{165, 537, 1029, 2934, 3119, 3408, 3835, 4319, 5296, 5474, 6102, 6800, 6827}
 
+func skipIfShort(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these scenes have one thread each, and take minutes under the race detector")
+	}
+}
+
 func TestScenesThatOnceFailed(t *testing.T) {
+	skipIfShort(t)
 	for _, seed := range regressions {
 		d := randomScene(seed)
 		if err := inspect(t.Context(), d); err != nil {
@@ -141,6 +148,7 @@ func TestScenesThatOnceFailed(t *testing.T) {
 }
 
 func TestRandomScenesAreSound(t *testing.T) {
+	skipIfShort(t)
 	var next atomic.Uint64
 	var group sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {

@@ -147,10 +147,14 @@ func call(L *glua.LState, fn glua.LValue, arguments ...glua.LValue) glua.LValue 
 }
 
 func contextOf(L *glua.LState) context.Context {
-	if ctx := L.Context(); ctx != nil {
+	switch ctx := L.Context().(type) {
+	case nil:
+		return context.Background()
+	case interface{ Current() context.Context }:
+		return ctx.Current()
+	default:
 		return ctx
 	}
-	return context.Background()
 }
 
 func check(L *glua.LState, err error) {
