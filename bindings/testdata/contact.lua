@@ -287,6 +287,17 @@ for _, surface in ipairs{ { restitution = 0, friction = 0.5 }, { restitution = 0
   assert(next(world:stats().approximations))
 end
 
+--- a pile that slides from the start repeats after a reset
+local world, boxes = falling{ dims = 2 }, {}
+world:plane{ friction = 0.3 }
+for i = 0, 39 do boxes[i] = world:body{ pos = vec(i, 0.5), vel = vec(30, 0), size = vec(1, 1, 1), friction = 0.3, restitution = 0 } end
+world:step(5)
+local pos, evaluations = boxes[39].pos, world:stats().evaluations
+world:reset()
+world:step(5)
+equal(world:stats().evaluations, evaluations)
+equal(boxes[39].pos, pos)
+
 --- at rest, each explicit method takes one step in a frame
 local resting = {
   function(world)

@@ -244,22 +244,23 @@ func (s *islandSolver) solveLate(island *island) {
 		since = min(since, c.since)
 	}
 	s.begin(island, max(w.step.now-w.step.start-since, 0))
-	if s.h == 0 && island.isPile() {
+	isPile := island.isPile()
+	if isPile && s.h == 0 {
 		return
 	}
 	if s.pile.accept(w, island) {
 		s.pile.solve(w)
-		s.auditPile(island)
-		return
+	} else {
+		s.project(island)
+		s.work.impacts[0] += confine(island.bodies)
+		w.account.forces.Add(s.work.motors[0] + s.work.motors[1])
+		w.account.impacts.Add(s.work.impacts[0] + s.work.impacts[1])
+		w.account.friction.Add(s.work.friction[0] + s.work.friction[1])
 	}
-	s.project(island)
-	s.work.impacts[0] += confine(island.bodies)
-	if island.isPile() {
+	if isPile {
 		s.auditPile(island)
+		s.choosePileSteps(island)
 	}
-	w.account.forces.Add(s.work.motors[0] + s.work.motors[1])
-	w.account.impacts.Add(s.work.impacts[0] + s.work.impacts[1])
-	w.account.friction.Add(s.work.friction[0] + s.work.friction[1])
 }
 
 // classify notes whether an island is a pile.
@@ -268,9 +269,6 @@ func (s *islandSolver) classify(island *island) {
 	s.anyPile = s.anyPile || isPile
 	for _, b := range island.bodies {
 		b.extra.inPile = isPile
-	}
-	if isPile && s.h > 0 {
-		s.choosePileSteps(island)
 	}
 }
 
