@@ -47,10 +47,10 @@ func (r *impactResolver) applyImpulses(contact *constraintState, involved func(*
 	r.solver.Rows = r.solver.Rows[:0]
 	for i := range w.solver.info {
 		info := &w.solver.info[i]
-		kind := info.kind
+		kind, isTouching := info.kind, info.isTouching(ahead)
 		if kind == constraint.Limit { // as the solver will set it, for yieldToLimits
 			rows[i].Target = math.Inf(-1)
-			if info.isTouching(ahead) {
+			if isTouching {
 				rows[i].Target = -info.rate
 			}
 		}
@@ -64,7 +64,7 @@ func (r *impactResolver) applyImpulses(contact *constraintState, involved func(*
 			}
 		}
 		r.solver.Rows = append(r.solver.Rows, impact.Row{
-			Kind: kind, Rate: info.rate, Touching: info.isTouching(ahead), Struck: slices.Contains(struck, info.constraintState),
+			Kind: kind, Rate: info.rate, Touching: isTouching, Struck: slices.Contains(struck, info.constraintState),
 		})
 	}
 	if w.solver.contacts > 1 && contact.friction() > 0 {

@@ -113,15 +113,16 @@ func (s *islandSolver) effort(loosest float64) (tolerance float64, passes int) {
 			bilateral++
 		}
 	}
-	switch rows := len(s.info); {
-	case kinds&constraint.Normal != 0 && rows <= onePairRows:
-		return max(100*exactTolerance, loosest), passesFor(s.contacts) + 4*bilateral
-	case kinds&constraint.Normal != 0 && s.contacts <= pileContacts:
-		return max(stackTolerance, loosest), passesFor(s.contacts) + 4*bilateral
-	case kinds&constraint.Normal != 0:
-		return max(pileTolerance, loosest), passesFor(s.contacts) + 4*bilateral
+	passes = passesFor(s.contacts) + 4*bilateral
+	switch rows, hasManifolds := len(s.info), kinds&constraint.Normal != 0; {
+	case hasManifolds && rows <= onePairRows:
+		return max(100*exactTolerance, loosest), passes
+	case hasManifolds && s.contacts <= pileContacts:
+		return max(stackTolerance, loosest), passes
+	case hasManifolds:
+		return max(pileTolerance, loosest), passes
 	case s.contacts > pileContacts:
-		return pileTolerance, passesFor(s.contacts) + 4*bilateral
+		return pileTolerance, passes
 	default:
 		return exactTolerance, 200 + 10*rows
 	}
