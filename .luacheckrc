@@ -10,3 +10,6 @@ read_globals = {
 -- A script test is many chunks in one file, each run by itself, so their locals only seem to hide each other.
 -- A table of cases reads best with one case a line.
 files["bindings/testdata"] = { ignore = { "411", "421", "431" }, max_line_length = 150 }
+
+-- These are written as students write, with globals.
+files["scripts/bench/programs"] = { allow_defined = true, ignore = { "131" } }

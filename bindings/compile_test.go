@@ -22,7 +22,8 @@ var grammar = map[string][]string{
 		"(<n> + <n>)", "(<n> - <n>)", "(<n> * <n>)", "(<n> / (1 + math.abs(<n>)))", "(<n> % 3)", "(<n> % <n>)", "(- <n>)", "(<n>) ^ 2", "(<n>) ^ 3", "(<n>) ^ 4",
 		"(2 + math.abs(<n>)) ^ -1", "math.abs(<n>) ^ 0.5", "math.abs(<n>) ^ 1.5", "math.sin(<n>)", "math.floor(<n>)", "math.atan(<n>, <n>)", "math.tanh(<n>)",
 		"math.max(<n>, <n>, <n>)", "math.min(<n>, <n>)", "math.random(3)", "math.random(-2, 2)", "math.modf(<n>)", "math.log(2 + math.cos(<n>), 2)",
-		"(<v>).x", "(<v>).z", "(<v>):len()", "(<v>):len2()", "(<v>):angle()", "(<v>):dot(<v>)", "(<b> and <n> or <n>)", "list[<i>]", "(cells[<i>] or 7)",
+		"(<v>).x", "(<v>).z", "(<v>):len()", "(<v>):len2()", "(<v>):angle()", "(<v>):dot(<v>)", "(<v>):angle_to(<v>)",
+		"(<b> and <n> or <n>)", "list[<i>]", "(cells[<i>] or 7)",
 		"twice(<n>)", "sign(<n>)", "pair(<n>, <n>)", "math.max(pair(<n>, <n>))", "factorial(<i>)", "thing:scaled(<n>)", "tools[<i>](<n>)", "#cells", "array[<i>]",
 		"(own[names[<i>]] or 0)", "(p[names[<i>]] or 1)", "(tonumber(<a>) or 4)", "({ <n>, <n>, <n> })[<i>]", "field:sample(<i>, 2.5)",
 		"(({ [2] = true, [-1] = false, y = true })[math.floor(<n>)] and 1 or 2)", "(({ x = 5, [2] = on })[names[<i>]] or 3)", "(cells[<i> - 2] or 8)"},
@@ -95,7 +96,8 @@ func bodyPhrases(results ...string) map[string][]string {
 	return map[string][]string{"r": results,
 		"@n": {"me.x", "me.vy", "me.mass", "me.speed", "me.id", "t", "(me.data.n or 0)", "m.t", "me.restitution"},
 		"@v": {"me.pos", "me.vel", "m:bodies()[1].pos"}, "@b": {"(me.group == 'even')", "me.fixed", "me.data.n", "(me == m:bodies()[2])"},
-		"@s": {"for other, offset in m:near(me, 2.5) do u = u + offset; a = a + other.vx end", "for other in m:near(vec(1, 1), 2) do if other ~= me then c = other.mass break end end"}}
+		"@s": {"for other, offset in m:near(me, 2.5) do u = u + offset; a = a + other.vx end", "for other in m:near(me, 3, { cone = 2 + a }) do c = c + other.id + m:count() end",
+			"if me.heading then u = me.heading end", "for other in m:near(vec(1, 1), 2) do if other ~= me then c = other.mass break end end"}}
 }
 
 func statePhrases(x, y string, results ...string) map[string][]string {
@@ -122,6 +124,9 @@ var hosts = []host{
 	{"self", "m = bodies(sim.world{ gravity = vec(0, -1) }, 5); me, t = m:bodies()[3], 2; local log = m:record{ r = rule }; report = function() show(log.r[#log.r] or 0) end",
 		bodyPhrases("<n>", "<n> + self.t")},
 	{"cell, n", "m = sim.grid{ width = COUNT, height = 2, rule = rule }" + showCells, cellPhrases},
+	{"me, t", "local w = bodies(sim.world{}, 3); report = function() end; m = { step = function() for i, b in ipairs(w:bodies()) do " +
+		"local r = rule(b, i); show(r.x, r.y); V, p.v, p[r] = r, V, i; b.vel = r:limit(2); w:step() end end }; setmetatable(m, { __index = function(_, key) " +
+		"local x = w[key]; return type(x) == 'function' and function(_, ...) return x(w, ...) end or x end })", bodyPhrases("<v>", "(p[<v>] and V or <v>)")},
 	{"cell, n", "m = sim.grid{ width = 4, height = 3, update = 'random', rule = rule }" + showCells, cellPhrases},
 }
 
@@ -156,29 +161,33 @@ func generateScript(seed uint64) string {
 	}
 	body += "a = a + b + c + u.x + v.y + own.x\nreturn " + strings.NewReplacer("<n>", "(a + <n>)", "<v>", "(u * a + <v>)").Replace(g.phrases["r"][g.IntN(len(g.phrases["r"]))])
 	body = placeholder.ReplaceAllStringFunc(body, func(inner string) string { return g.write(strings.Trim(inner, "<>"), 2) })
-	count := "5"
+	count := [...]string{"5", "20"}[seed/uint64(len(hosts))%2] // so that upvalues are read at each call, or once a batch
+	if seed%12 == 0 {
+		body += " -- warns"
+	}
 	if seed%50 == 1 { // enough for threads
 		count = "530"
 	}
 	return prelude + "rule = function(" + g.parameters + ")\n" + body + "\nend\n" + strings.ReplaceAll(g.setup, "COUNT", count) + ending
 }
 
+func transcript(t *testing.T, source string, options Options) (printed string, compiled bool) {
+	var output strings.Builder
+	options.Options = lua.Options{Stdout: &output, Stderr: &output, Seed: 1}
+	w := New(options)
+	defer w.host.Close()
+	w.mistakes.largeAngles = !strings.Contains(source, "-- warns") // or the first large angle would make most rules look interpreted
+	fmt.Fprint(&output, w.host.Run(t.Context(), "test.lua", []byte(source), nil))
+	return output.String(), w.host.State().GetGlobal("compiled").String() == "true"
+}
+
 func TestCompiledRulesMatchTheInterpreter(t *testing.T) {
 	t.Parallel()
-	run := func(source string, options Options) (transcript string, compiled bool) {
-		var output strings.Builder
-		options.Options = lua.Options{Stdout: &output, Stderr: &output, Seed: 1}
-		w := New(options)
-		defer w.host.Close()
-		w.mistakes.largeAngles = true // Compiled code warns of degrees only where the angle is fixed.
-		fmt.Fprint(&output, w.host.Run(t.Context(), "test.lua", []byte(source), nil))
-		return output.String(), w.host.State().GetGlobal("compiled").String() == "true"
-	}
 	whole := 0
 	for seed := range uint64(*generatedRules) {
 		source := generateScript(seed)
-		want, _ := run(source, Options{NoCompile: true})
-		got, compiled := run(source, Options{Threads: 3})
+		want, _ := transcript(t, source, Options{NoCompile: true})
+		got, compiled := transcript(t, source, Options{Threads: 3, eager: seed%7 != 0, portable: seed%7 == 1})
 		if got != want {
 			t.Fatalf("seed %d:%s\ncompiled:    %.2000s\ninterpreted: %.2000s", seed, strings.TrimPrefix(source, prelude), got, want)
 		}
@@ -187,7 +196,7 @@ func TestCompiledRulesMatchTheInterpreter(t *testing.T) {
 		}
 	}
 	t.Logf("%d ran compiled", whole)
-	if whole < *generatedRules*7/10 {
+	if whole < *generatedRules*6/10 {
 		t.Errorf("only %d of %d rules ran compiled, so the comparison shows little", whole, *generatedRules)
 	}
 }

@@ -44,12 +44,16 @@ func declareAnalysis(w *Workbench) {
 			return declare.Results{slope, intercept}, prefixed(err)
 		}).Returns("number", "number").Example(`print(data.linefit({ 1, 2, 3 }, { 2.1, 3.9, 6.0 }))`)
 
-	declare.Func3(data, "spectrum", "A table of `frequency` (Hz, from 0) and `power`: one-sided, with the mean removed and no window. "+
+	window := declare.Option("window", declare.Enum[analysis.Window]("none", "hann"),
+		"Hann's window fades the record's ends, so that a strong peak does not bury a weak one. Each peak is then a little wider.").
+		Default(analysis.NoWindow)
+	declare.Func4(data, "spectrum", "A table of `frequency` (Hz, from 0) and `power`: one-sided, with the mean removed. "+
 		"The powers sum to the variance (the mean squared deviation), so those of a sine of amplitude A sum to A²/2. "+
 		"Times may be uneven, repeated or out of order: a sine is then fitted at each frequency by least squares (Lomb–Scargle). "+
 		"Gaps spread a peak over side peaks, and the frequencies are then spaced more finely.",
-		arrayType.Arg("t"), arrayType.Arg("y"), declare.Caller, func(t, y []float64, L *glua.LState) (any, error) {
-			spectrum, err := w.series(L, "data.spectrum", t, y).Spectrum()
+		arrayType.Arg("t"), arrayType.Arg("y"), declare.Options(window).Arg("options"), declare.Caller,
+		func(t, y []float64, given *declare.Given, L *glua.LState) (any, error) {
+			spectrum, err := w.series(L, "data.spectrum", t, y).Spectrum(window.Of(given))
 			if spectrum.Unresolved {
 				w.warnAt(L, "data.spectrum: y varies mostly among samples at the same time, which no frequency can show; "+
 					"if the clock was too coarse, make even times with data.linspace(t[1], t:last(), #t)")
@@ -58,7 +62,7 @@ func declareAnalysis(w *Workbench) {
 			return &table.Table{Columns: columns}, prefixed(err)
 		}).Returns("Table").Example(`
 		local t = data.linspace(0, 1, 9)
-		print(data.spectrum(t, (4 * math.pi * t):map(math.sin)))`)
+		print(data.spectrum(t, math.sin(4 * math.pi * t)))`)
 
 	prominence := declare.Option("prominence", declare.NonNegative,
 		"Leaves out the peaks that stand less than this above their surroundings, such as noise. "+

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
@@ -45,101 +46,37 @@ func declareArray(w *Workbench) {
 
 	class := declare.NewClass[[]float64](w.registry, "Array",
 		"A row of numbers that never changes. It has `#a`, `a[i]` and `ipairs(a)`; an index out of range is an error. "+
-			"Arithmetic works value by value, with a number or with another array of the same length. "+
+			"Arithmetic works value by value, with a number or with another array of the same length, and so do functions such as `math.sin`. "+
 			"A missing value is NaN, which statistics skip, with a warning unless it was a blank in a loaded file. "+
 			"Wherever an array is taken, a list is too.").
 		Print(formatArray).
-		NotANumber("apply a function to each value with a:map(fn), as in a:map(math.sin), or take one value, such as a[1] or a:last()").
+		NotANumber("apply a function to each value with a:map(fn), or take one value, such as a[1], a:last() or a:max()").
 		Length(func(a []float64) int { return len(a) }).
 		Items(func(a []float64, i int) any { return glua.LNumber(a[i]) }, nil).
 		ReadOnly("make a new one with arithmetic or a:map(fn), or fill a list and pass it to data.array").
 		Example(`
 			local t = data.linspace(0, 2, 5)
 			print(20 - 0.5 * 9.8 * t ^ 2)`)
-	statistic := func(name, doc string, fewest int, compute func([]float64) float64) {
-		declare.Method1(class, name, doc, declare.Caller, func(a []float64, L *glua.LState) (any, error) {
-			present := table.Present(a)
-			if len(present) < fewest || len(present) == 0 && len(a) > 0 {
-				return nil, declare.Errorf("needs %d or more values, and has %d (missing ones, NaN, do not count)", max(fewest, 1), len(present))
-			}
-			if missing := table.Unexplained(a); missing > 0 {
-				w.warnAt(L, "Array:%s skipped %d of %d values that are missing (NaN)", name, missing, len(a))
-			}
-			return compute(present), nil
-		}).Returns("number")
-	}
-	statistic("min", "The least value.", 1, slices.Min)
-	statistic("max", "The greatest value.", 1, slices.Max)
-	statistic("sum", "The sum, with the round-off of each addition carried along.", 0, table.Sum)
-	statistic("mean", "The mean.", 1, table.Mean)
-	statistic("std", "The standard deviation of a sample, which divides by n − 1.", 2, table.StandardDeviation)
+	declareArrayStatistics(w, class)
 	declare.Method0(class, "last", "The last value.", func(a []float64) (any, error) {
 		if len(a) == 0 {
 			return nil, declare.Errorf("the array is empty")
 		}
 		return a[len(a)-1], nil
 	}).Pure().Returns("number")
-	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).
-		Returns("Array")
-	declare.Method1(class, "map", "The result of `fn` for each value.", declare.Callback("fun(x: number): number").Arg("fn"),
-		func(a []float64, fn *glua.LFunction) (_ any, err error) {
-			results := make([]float64, len(a))
-			for i := 0; i < len(a) && err == nil; i++ {
-				results[i], err = callFor(w, declare.AnyNumber, "the result of the function given to Array:map", fn, glua.LNumber(a[i]))
-				results[i] = keepBlank(results[i], a[i])
-			}
-			return results, err
-		}).Returns("Array").Example(`print(data.linspace(0, math.pi, 3):map(math.cos))`)
-	declare.Method2(class, "slice", "The values from `i` to `j`, both included. A negative index counts from the end, where −1 is the last.",
-		declare.Integer.Arg("i"), declare.Integer.Arg("j").Default(-1), sliceArray,
-	).Returns("Array").Example(`print(data.linspace(1, 9, 9):slice(-3))`)
+	declareArrayTransforms(w, class)
 	declareArrayOperators(w, class)
-}
-
-func sliceArray(a []float64, i, j int) (any, error) {
-	first, last := i, j
-	if first < 0 {
-		first += len(a) + 1
-	}
-	if last < 0 {
-		last += len(a) + 1
-	}
-	if first < 1 || last > len(a) || first > last+1 {
-		return nil, declare.Errorf("cannot take %d to %d of an array that runs from 1 to %d", i, j, len(a))
-	}
-	return a[first-1 : last : last], nil
+	declareArrayMath(w)
 }
 
 func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
-	operand := declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(arrayType))
 	for _, symbol := range []string{"+", "-", "*", "/", "^", "%"} {
 		compute := lua.Arithmetic(symbol)
-		apply := func(x, y float64) float64 { return keepBlank(keepBlank(compute(x, y), x), y) }
 		class.Operator(symbol, func(a, b glua.LValue) (any, error) {
-			left, err := operand.Convert(w.registry, "the left side of "+symbol, a)
-			if err != nil {
-				return nil, err
+			if holds[*mat.Dense](b) && symbol != "^" && symbol != "%" {
+				return w.matrixOperator(symbol, a, b)
 			}
-			right, err := operand.Convert(w.registry, "the right side of "+symbol, b)
-			if err != nil {
-				return nil, err
-			}
-			xs, _ := left.([]float64)
-			ys, _ := right.([]float64)
-			if x, ok := left.(float64); ok {
-				return xslices.Map(ys, func(y float64) float64 { return apply(x, y) }), nil
-			}
-			if y, ok := right.(float64); ok {
-				return xslices.Map(xs, func(x float64) float64 { return apply(x, y) }), nil
-			}
-			if len(xs) != len(ys) {
-				return nil, fmt.Errorf("the arrays on the two sides of %s differ in length: %d and %d", symbol, len(xs), len(ys))
-			}
-			results := make([]float64, len(xs))
-			for i, x := range xs {
-				results[i] = apply(x, ys[i])
-			}
-			return results, nil
+			return w.elementwise(symbol, compute, a, b)
 		})
 	}
 	values := func(array glua.LValue) []float64 { return array.(*glua.LUserData).Value.([]float64) }
@@ -147,6 +84,37 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 		return xslices.Map(values(a), func(x float64) float64 { return -x }), nil
 	})
 	class.Operator("==", func(a, b glua.LValue) (any, error) { return slices.Equal(values(a), values(b)), nil })
+}
+
+var numberOrArray = declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(arrayType))
+
+// elementwise applies an operator or a function, which has this name, to two arrays or to an array and a number.
+func (w *Workbench) elementwise(name string, compute func(x, y float64) float64, a, b glua.LValue) ([]float64, error) {
+	apply := func(x, y float64) float64 { return keepBlank(keepBlank(compute(x, y), x), y) }
+	left, err := numberOrArray.Convert(w.registry, "the left side of "+name, a)
+	if err != nil {
+		return nil, err
+	}
+	right, err := numberOrArray.Convert(w.registry, "the right side of "+name, b)
+	if err != nil {
+		return nil, err
+	}
+	xs, _ := left.([]float64)
+	ys, _ := right.([]float64)
+	if x, ok := left.(float64); ok {
+		return xslices.Map(ys, func(y float64) float64 { return apply(x, y) }), nil
+	}
+	if y, ok := right.(float64); ok {
+		return xslices.Map(xs, func(x float64) float64 { return apply(x, y) }), nil
+	}
+	if len(xs) != len(ys) {
+		return nil, fmt.Errorf("the arrays on the two sides of %s differ in length: %d and %d", name, len(xs), len(ys))
+	}
+	results := make([]float64, len(xs))
+	for i, x := range xs {
+		results[i] = apply(x, ys[i])
+	}
+	return results, nil
 }
 
 // keepBlank passes on the NaN that marks a blank cell of a file, since arithmetic may turn it into another NaN.

@@ -27,12 +27,23 @@ func declareFits(w *Workbench) {
 		declare.OneOf(declare.Loose(declare.Positive), declare.Loose(arrayType)).Described("a positive number, or an array or a list of them"),
 		"The standard uncertainty of `y`, for all points or for each. It weights the points and sets the size of the errors.").
 		DefaultText("the scatter about the model")
+	xSigma := declare.Option("xsigma",
+		declare.OneOf(declare.Loose(declare.NonNegative), declare.Loose(arrayType)).Described("a number that is 0 or more, or an array or a list of them"),
+		"The standard uncertainty of `x`. A point's variance is then sigma² + (slope·xsigma)², where `sigma` is 0 unless given.")
+	bounds := declare.Option("bounds", declare.Table, "The lowest and highest value of some parameters, in the form of the guess, "+
+		"such as `{ k = { 0, math.huge } }`. The model is never tried outside them.")
 	// solve poses the problem that the options describe, and reports on its solution.
 	solve := func(L *glua.LState, name, xName string, x, y []float64, given *declare.Given,
 		method func(fit.Problem) (*fit.Result, error),
 	) (any, error) {
-		problem := fitProblem(x, y, sigma.Of(given), start.Of(given))
-		w.warnOfMissing(L, name, problem.X, problem.Y, problem.Sigma)
+		problem := fitProblem(x, y, start.Of(given))
+		problem.Sigma, problem.XSigma = perPoint(sigma.Of(given), len(y)), perPoint(xSigma.Of(given), len(y))
+		ranges, err := w.fitBounds(bounds.Of(given), start.Of(given))
+		if err != nil {
+			return nil, prefixed(err)
+		}
+		problem.Bounds = ranges
+		w.warnOfMissing(L, name, problem.X, problem.Y, problem.Sigma, problem.XSigma)
 		result, err := method(problem)
 		if own, ok := err.(*fit.Failure); ok { //nolint:errorlint // one inside a script's error belongs to a fit that the script called
 			return nil, declare.Errorf("%v", own)
@@ -51,7 +62,8 @@ func declareFits(w *Workbench) {
 	formula := declare.Option("model", declare.Callback("fun(x: number, p: any): number"),
 		"What `y` should be at one `x`, for parameters `p` in the form of the guess.").Required()
 	declare.Func2(w.namespace("data"), "fit", "Fits a formula to measurements by least squares."+outcomeDoc,
-		declare.Options(x, y, formula, start, sigma).Arg("options"), declare.Caller, func(given *declare.Given, L *glua.LState) (any, error) {
+		declare.Options(x, y, formula, start, sigma, xSigma, bounds).Arg("options"), declare.Caller,
+		func(given *declare.Given, L *glua.LState) (any, error) {
 			return solve(L, "data.fit", "x", x.Of(given), y.Of(given), given, func(problem fit.Problem) (*fit.Result, error) {
 				return fit.Curve(w.host.Context(), problem, w.formula(formula.Of(given), start.Of(given)))
 			})
@@ -69,7 +81,7 @@ func declareFits(w *Workbench) {
 	measure := declare.Option("measure", declare.Callback("fun(m: any): number|Vec"), "Reads from the model what `y` measures.").Required()
 	declare.Method2(w.modelClass(), "fit", "Fits the simulation itself to measurements, reading it at their times without changing its steps."+
 		outcomeDoc+" Trial values that blow up or are refused are passed over. It leaves the model reset, and set up with the best values.",
-		declare.Options(times, readings, start, setup, measure, sigma).Arg("options"), declare.Caller,
+		declare.Options(times, readings, start, setup, measure, sigma, bounds).Arg("options"), declare.Caller,
 		func(m model, given *declare.Given, L *glua.LState) (any, error) {
 			self, read, y := w.registry.Value(m), measure.Of(given), readings.Of(given)
 			experiment := fit.Experiment{
@@ -97,12 +109,17 @@ func declareFits(w *Workbench) {
 	declareFitResult(w)
 }
 
-func fitProblem(x, y []float64, sigma any, start guess) fit.Problem {
-	problem := fit.Problem{X: x, Y: y, Names: start.names, Guess: start.values, Fatal: endsScript}
-	if same, ok := sigma.(float64); ok {
-		sigma = slices.Repeat([]float64{same}, len(y))
+// perPoint spreads one number over all the points.
+func perPoint(given any, points int) []float64 {
+	if same, ok := given.(float64); ok {
+		return slices.Repeat([]float64{same}, points)
 	}
-	problem.Sigma, _ = sigma.([]float64)
+	each, _ := given.([]float64)
+	return each
+}
+
+func fitProblem(x, y []float64, start guess) fit.Problem {
+	problem := fit.Problem{X: x, Y: y, Names: start.names, Guess: start.values, Fatal: endsScript}
 	if start.single {
 		problem.Names = []string{"p"}
 	}

@@ -23,13 +23,17 @@ var nodeType = declare.OneOf(
 ).Described("a node's name: a string or a number")
 
 func declareGraph(w *Workbench) {
-	class := declare.NewClass[*luaGraph](w.registry, "Graph", "Nodes joined by edges with costs, such as a road map. Made by `sim.graph`.").
+	class := declare.NewClass[*luaGraph](w.registry, "Graph", "Nodes joined by edges with costs, such as a road map or a web of friends. Made by `sim.graph`.").
 		Print(func(g *luaGraph) string { return "Graph: " + counted(len(g.Nodes()), "node", "nodes") })
 	declare.Stored(class, "one_way", declare.Boolean, "New edges lead only from their first node to their second.",
 		func(g *luaGraph) *bool { return &g.oneWay }).Default(false)
-	declare.Func1(w.namespace("sim"), "graph", "A new graph, with no nodes.", declare.Options(class).Arg("options"),
+	declare.Func1(w.namespace("sim"), "graph", "A new graph: an empty one, or a network of some `kind`.",
+		declare.Options(graphKind, graphNodes, graphDegree, graphRewire, graphSeed, class).Arg("options"),
 		func(given *declare.Given) (any, error) {
-			g := &luaGraph{}
+			g, err := w.newGraph(given)
+			if err != nil {
+				return nil, err
+			}
 			return g, given.Apply(g)
 		}).Returns("Graph").Example(`
 		local roads = sim.graph()
@@ -72,6 +76,8 @@ func declareGraph(w *Workbench) {
 		}).Pure().Returns("number?")
 	declare.Query0(class, "nodes", "A list of the nodes, in the order in which they were first named.",
 		func(g *luaGraph) []any { return declare.List(g.Nodes()) }).Returns("(string|number)[]")
+	declareGraphMeasures(w, class)
+	declareGraphPictures(w, class)
 }
 
 func nodeName(node glua.LValue) string {

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"io"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -42,14 +43,28 @@ func declareTable(w *Workbench) {
 			return columnValue(column), err
 		}).Returns("Array").Example(`print(data.table{ ["height (m)"] = { 1.5, 1.8 } }:column("height (m)"))`)
 	declare.Method2(class, "save", "Writes the table as CSV, which `data.load` reads back exactly, with a blank for a missing number. "+
-		"Text that would be taken for a formula or a number gets an apostrophe in front. Returns the file's path.",
-		declare.String.Where(`a file name that ends in ".csv"`, func(name string) bool {
-			return strings.EqualFold(filepath.Ext(name), ".csv") || lua.IsStream(name)
-		}).Arg("path"), saveOptions,
+		"Text that would be taken for a formula or a number gets an apostrophe in front. "+
+		"A name that ends in `.md` or `.tex` gives a Markdown or LaTeX table for a report, rounded as in print. Returns the file's path.",
+		declare.String.Where(`a file name that ends in ".csv", ".md" or ".tex"`, func(name string) bool { return tableWriter(name) != nil }).
+			Arg("path"), saveOptions,
 		func(t *table.Table, name string, given *declare.Given) (any, error) {
-			return w.save(newDestination(name, given), t.WriteCSV)
+			return w.save(newDestination(name, given), func(file io.Writer) error { return tableWriter(name)(t, file) })
 		},
 	).Returns("string").Example(`data.table{ x = { 1, 2, 3 }, y = { 1, 4, 9 } }:save("squares.csv")`)
+	declareTableSelection(w, class)
+}
+
+// tableWriter is the format that a file's name asks for, or nil.
+func tableWriter(name string) func(*table.Table, io.Writer) error {
+	switch extension := strings.ToLower(filepath.Ext(name)); {
+	case extension == ".md":
+		return (*table.Table).WriteMarkdown
+	case extension == ".tex":
+		return (*table.Table).WriteTeX
+	case extension == ".csv" || lua.IsStream(name):
+		return (*table.Table).WriteCSV
+	}
+	return nil
 }
 
 func newTable(columns []declare.Named[table.Column]) (any, error) {

@@ -7,6 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/quantity"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -41,14 +42,14 @@ func asVec(value glua.LValue) (v vec.Vec3, ok bool) {
 
 func declareVec(w *Workbench) {
 	number, other := declare.AnyNumber, anyVec.Arg("other")
+	component := amountType(number, "a number")
 	vecs := w.namespace("vec").Doc("Makes vectors.")
-	declare.Func3(vecs, "", "The vector with these components. Wherever a vec is taken, a list such as `{1, 2, 3}` is too.",
-		number.Arg("x"), number.Arg("y"), number.Arg("z").Default(0),
-		func(x, y, z float64) (any, error) { return vec.XYZ(x, y, z), nil },
+	declare.Func3(vecs, "", "The vector with these components. Wherever a vec is taken, a list such as `{1, 2, 3}` is too. "+
+		"With a quantity among them, as in `vec(\"30 mph\", 0)`, the result is a `Quantity`.",
+		component.Arg("x").AnyUnit(), component.Arg("y").AnyUnit(), component.Arg("z").AnyUnit().Default(amount{}), vecOfAmounts,
 	).Returns("Vec").Example(`print(vec(3, 4):len())`)
 	declare.Func2(vecs, "polar", "The vector in the x-y plane with this length, at an angle in radians anticlockwise from the x axis.",
-		number.Arg("length"), w.angle(number).Arg("angle"),
-		func(length, angle float64) (any, error) { return vec.Polar(length, angle), nil },
+		component.Arg("length").AnyUnit(), w.angle(number).Arg("angle").Unit("rad"), polarOfAmount,
 	).Returns("Vec").Example(`print(vec.polar(20, math.rad(45)))`)
 
 	class := declare.NewClass[vec.Vec3](w.registry, "Vec", "A vector in three dimensions, made by `vec(x, y [, z])`. "+
@@ -69,8 +70,10 @@ func declareVec(w *Workbench) {
 		Example(`print(vec(1, 0):cross(vec(0, 1)))`)
 	declare.Query0(class, "angle", "The direction in the x-y plane, in radians anticlockwise from the x axis, from −π to π.",
 		vec.Vec3.Angle).Returns("number")
+	declare.Query1(class, "angle_to", "The angle between this vector and another, in radians from 0 to π. It is 0 if either is zero.",
+		other, vec.Vec3.AngleTo).Returns("number").Example(`print(math.deg(vec(1, 0):angle_to(vec(1, 1))))`)
 	declare.Method2(class, "rotate", "The vector turned by an angle in radians about an axis, by the right-hand rule.",
-		w.angle(number).Arg("angle"), directionType.Arg("axis").Default(vec.XYZ(0, 0, 1)),
+		w.angle(number).Arg("angle").Unit("rad"), directionType.Arg("axis").Default(vec.XYZ(0, 0, 1)),
 		func(v vec.Vec3, angle float64, axis vec.Vec3) (any, error) { return v.Rotate(angle, axis), nil },
 	).Returns("Vec").Example(`print(vec(1, 0):rotate(math.pi / 4))`)
 	declare.Query1(class, "limit", "The vector, shortened to the length `max` if it is longer.",
@@ -103,6 +106,9 @@ func declareVecOperators(w *Workbench, class *declare.Class[vec.Vec3]) {
 			v, isVec = asVec(b)
 			factor, isNumber = a.(glua.LNumber)
 		}
+		if holds[quantity.Quantity](b) {
+			return w.withQuantities("*", a, b)
+		}
 		if !isVec || !isNumber {
 			return nil, refuse("*", a, b, "a vec is multiplied by a number; for two vecs use a:dot(b) or a:cross(b)")
 		}
@@ -111,6 +117,9 @@ func declareVecOperators(w *Workbench, class *declare.Class[vec.Vec3]) {
 	class.Operator("/", func(a, b glua.LValue) (any, error) {
 		v, isVec := asVec(a)
 		divisor, isNumber := b.(glua.LNumber)
+		if holds[quantity.Quantity](b) {
+			return w.withQuantities("/", a, b)
+		}
 		if !isVec || !isNumber {
 			return nil, refuse("/", a, b, "a vec can only be divided by a number, and nothing by a vec; its length is v:len()")
 		}

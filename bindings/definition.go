@@ -85,8 +85,13 @@ func (d *definition[T, D]) options(first ...declare.Entry) declare.Type[*declare
 // read is the defaults with the given options laid over them.
 func (d *definition[T, D]) read(given *declare.Given) D {
 	def := d.base
-	for _, read := range d.readers {
-		read(&def, given)
-	}
+	d.readInto(&def, given)
 	return def
+}
+
+// readInto lays the given options over a struct.
+func (d *definition[T, D]) readInto(def *D, given *declare.Given) {
+	for _, read := range d.readers {
+		read(def, given)
+	}
 }

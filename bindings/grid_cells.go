@@ -3,6 +3,7 @@ package bindings
 import (
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/engine/agent"
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -16,6 +17,7 @@ type lattice interface {
 type cellModel struct {
 	*grid.Grid
 	palette palette
+	patches *agent.Patches // see inWorld
 }
 
 func (m *cellModel) cells() *cellModel { return m }
@@ -55,21 +57,11 @@ func declareGrids(w *Workbench) {
 	declareField(w, shape)
 }
 
-var (
-	cellCoordinate = declare.Integer.Described("a whole number, which math.floor can make of another")
-	cellX, cellY   = cellCoordinate.Arg("x"), cellCoordinate.Arg("y")
-)
+var cellCoordinate = declare.Integer.Described("a whole number, which math.floor can make of another")
 
 func declareCellMethods(w *Workbench, class *declare.Class[lattice]) {
-	declare.Method2(class, "get", "The value of a cell. One outside a bounded grid is an error, even if the edges wrap.", cellX, cellY,
-		func(m lattice, x, y int) (any, error) {
-			value, err := m.cells().Get(x, y)
-			return value, prefixed(err)
-		}).Pure().Returns("number")
-	declare.Method3(class, "set", "Gives a cell a value.", cellX, cellY, declare.Number.Arg("value"),
-		func(m lattice, x, y int, value float64) (any, error) {
-			return nil, prefixed(m.cells().Set(x, y, value))
-		})
+	declareCellAccess(w, class)
+	declareCellPoints(class)
 	filler := declare.OneOf(declare.Loose(declare.Fraction), declare.Loose(declare.Callback("fun(x: integer, y: integer): number"))).
 		Described("a density from 0 to 1, or a function of x and y")
 	declare.Method1(class, "fill", "Sets every cell: to 1 with the given probability and otherwise 0, or to what a function returns for it. "+

@@ -3,15 +3,16 @@ package bindings
 import (
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine/grid"
+	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
 )
 
 var (
-	drawPalette = newPictureOption("palette", paletteType, "For a grid or a field: colours in place of its own `palette`.")
+	drawPalette = newPictureOption("palette", paletteType, "For a grid or a field, or the first attached to a world: colours in place of its own `palette`.")
 	drawStates  = newPictureOption("states", declare.ListOf(textType),
 		"For a grid: the legend's names for the palette's colours, from the lowest value up.")
-	drawLimits = newPictureOption("limits", limitsType, "For a grid or a field: the values at the ends of a colour map.")
+	drawLimits = newPictureOption("limits", limitsType, "For a grid, a field or a PDE: the values at the ends of a colour map.")
 	drawRegion = newPictureOption("region", regionType, "For a grid or a field: the cells to show, as `{ left, top, right, bottom }`.")
 
 	regionType = declare.Map(
@@ -27,6 +28,11 @@ var (
 )
 
 func newGridRenderer(m lattice, options picture.Options, given *declare.Given) (*picture.Renderer, error) {
+	return picture.NewGrid(m.cells().Grid, options, gridOptions(m, given))
+}
+
+// gridOptions reads those of a picture, which may be nil.
+func gridOptions(m lattice, given *declare.Given) picture.GridOptions {
 	own := picture.GridOptions{States: drawStates.Of(given), Region: drawRegion.Of(given)}
 	_, own.Automaton = m.(*gridModel)
 	own.Palette = func() (plots.Palette, bool) {
@@ -36,5 +42,20 @@ func newGridRenderer(m lattice, options picture.Options, given *declare.Given) (
 	if limits, ok := drawLimits.Lookup(given); ok {
 		own.Limits = &limits
 	}
-	return picture.NewGrid(m.cells().Grid, options, own)
+	return own
+}
+
+// attachedCells lists the grids and fields that cover some of a world. The options of its picture are for the first.
+func attachedCells(m *world.World, given *declare.Given) (all []picture.AttachedCells) {
+	for _, attachment := range m.Core().Attachments() {
+		cells, isLattice := modelOf(attachment.Model()).(lattice)
+		if !isLattice {
+			continue
+		}
+		if region, err := cells.cells().patches.Region(); err == nil {
+			all = append(all, picture.AttachedCells{Grid: cells.cells().Grid, Region: region, GridOptions: gridOptions(cells, given)})
+			given = nil
+		}
+	}
+	return all
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -25,6 +26,7 @@ func (w *Workbench) registerModel(m model, given *declare.Given) (any, error) {
 	core := m.Core()
 	core.Log = w.log
 	core.Data = &luadata.Data{}
+	core.ExchangeMemory = func(r *checkpoint.Record, own *any) { luadata.ExchangeMemory(w.host.State(), w.registry, r, own) }
 	w.models.Add(core)
 	core.SetSeed(w.host.NextSeed())
 	if threads := w.options.Threads; threads != 0 {
@@ -65,7 +67,7 @@ func declareModel(w *Workbench) {
 	realtime := declare.Option("realtime", declare.OneOf(declare.Positive, trueAs(1.0)).Described("a positive speed, such as 1"),
 		"Keeps to the wall clock at this speed: 1 is real time, 0.1 slow motion. It never changes a result.")
 	declare.Method2(class, "run", "Advances by a duration, shortening the last frame to end exactly on time. Call it again to go on.",
-		nonNegativeOrInf.Arg("duration"),
+		nonNegativeOrInf.Arg("duration").Unit("s"),
 		declare.Options(realtime).Arg("options"),
 		func(m model, duration float64, given *declare.Given) (any, error) {
 			return nil, advance(w, m, duration, realtime.Of(given), func(ctx context.Context, pace engine.Pace) error {
@@ -89,7 +91,8 @@ func declareModel(w *Workbench) {
 		func(m model) (any, error) { return nil, m.Core().Reset(w.host.Context()) })
 	declare.Method0(class, "finish", "Runs the closing phases. It is called for you when the script ends.",
 		func(m model) (any, error) { return nil, m.Core().Finish(w.host.Context()) })
-	declare.Query0(class, "stats", "What the run has cost: `frames`, `evaluations` of the forces or the rate, `collisions`, "+
+	declare.Query0(class, "stats", "What the run has cost: `frames`, the `steps` that the integrator took, those that it `rejected`, "+
+		"`evaluations` of the forces or the rate, `collisions`, "+
 		"`approximations`, a count for each kind whose error need not vanish as `dt` does, and `seconds`, "+
 		"a table of wall time by phase, with `physics` and `total`.", w.modelStats).Returns("table")
 }
@@ -139,7 +142,8 @@ func (w *Workbench) modelStats(m model) glua.LValue {
 		approximations = append(approximations, declare.Named[any]{Name: made.What, Value: made.Count})
 	}
 	record := declare.Record{
-		{Name: "frames", Value: stats.Frames}, {Name: "evaluations", Value: stats.Evaluations},
+		{Name: "frames", Value: stats.Frames}, {Name: "steps", Value: stats.Steps}, {Name: "rejected", Value: stats.Rejected},
+		{Name: "evaluations", Value: stats.Evaluations},
 		{Name: "collisions", Value: stats.Collisions}, {Name: "approximations", Value: approximations}, {Name: "seconds", Value: seconds},
 	}
 	table := w.registry.Value(record).(*glua.LTable)

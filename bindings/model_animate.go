@@ -10,8 +10,11 @@ import (
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/gif"
 )
+
+var animateFigure = declare.Option("figure", figureMaker, "Films the figure that this returns for each picture, in place of the model.")
 
 func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 	duration := declare.Option("duration", declare.AnyNumber.Where("a duration above 0", func(x float64) bool { return x > 0 }),
@@ -19,13 +22,14 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 	fps := declare.Option("fps", declare.Between(0.01, 1000),
 		"Pictures for each second of the animation; a GIF has at most 50. It never changes the steps.").Default(25)
 	speed := declare.Option("speed", declare.Positive, "The model's time for each second of the animation: 0.1 is slow motion.").
-		DefaultText("1, or one frame a picture for a map or a grid; but what lasts 8 s if that would give one picture or over 5000")
+		DefaultText("1, or one frame a picture for a map, a grid or `dt = 1`; " +
+			"but what lasts 8 s if that would give one picture or over 5000")
 	declare.Method2(w.modelClass(), "animate",
 		`Runs the model and writes a ".gif", numbered ".png" files, or an ".html" replay that opens in any browser with no network. `+
 			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ",
 				picture.AnimationWidth, picture.AnimationHeight)+
 			"It returns the number of pictures.",
-		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, overwriteOption}, drawOptions...)...).
+		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, animateFigure, overwriteOption}, drawOptions...)...).
 			Arg("options"),
 		func(m model, path string, given *declare.Given) (any, error) {
 			rate := fps.Of(given)
@@ -43,6 +47,9 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 			renderer, err := newRenderer(w, m, given)
 			if err != nil {
 				return nil, err
+			}
+			if fn, ok := animateFigure.Lookup(given); ok {
+				renderer.Film(func() (*plots.Figure, error) { return drawHooks{w, m}.figure(fn) })
 			}
 			plan, err := picture.NewPlan(m.Core(), duration.Of(given), rate, speed.Of(given))
 			if plan.FittedSpeed != 0 {
@@ -66,6 +73,9 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 func runAnimated(w *Workbench, m model, plan picture.Plan, given *declare.Given, progress func(float64)) error {
 	var pace engine.Pace
 	if w.live.Follows(m) {
+		if animateFigure.In(given) {
+			given = nil // The page shows the model, and the options are the figure's.
+		}
 		renderer, err := newRenderer(w, m, given) // The page keeps limits of its own.
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ func declareCheckpoints(w *Workbench) {
 func (w *Workbench) saveCheckpoint(m model, name string, given *declare.Given) (any, error) {
 	// The opening hooks may run, and write files of their own, so this one is opened after them.
 	var content bytes.Buffer
-	if err := m.Core().Save(w.host.Context(), &content, w.checkpointExtras(m)); err != nil {
+	if err := m.Core().Save(w.host.Context(), &content, w.checkpointExtras(m, nil)); err != nil {
 		return nil, err
 	}
 	return w.save(newDestination(name, given), func(file io.Writer) error {
@@ -49,8 +49,7 @@ func (w *Workbench) restoreCheckpoint(m model, name string, restored map[lua.Ran
 		return prefixed(err)
 	}
 	defer file.Close()
-	extras := w.checkpointExtras(m)
-	extras.Changed = func(changes []checkpoint.Change) { w.warnOfChangedStart(name, changes) }
+	extras := w.checkpointExtras(m, func(changes []checkpoint.Change) { w.warnOfChangedStart(name, changes) })
 	before := w.host.RandomState()
 	if err := m.Core().Restore(w.host.Context(), file, extras); err != nil {
 		return fmt.Errorf("cannot restore %s: %w", name, err)
@@ -85,16 +84,30 @@ func (w *Workbench) exchangeRandom(r *checkpoint.Record) {
 	r.Later(func() { w.host.SetRandomState(state) })
 }
 
-func (w *Workbench) checkpointExtras(m model) engine.Extras {
-	describeStart := func(start *checkpoint.Start) { luadata.DescribeStart(m.Core(), start) }
-	return engine.Extras{Methods: w.integrators, DescribeStart: describeStart, Data: func(r *checkpoint.Record) {
-		luadata.Exchange(w.host.State(), w.registry, m.Core(), r)
+// checkpointExtras adds the script's own state to modelExtras.
+func (w *Workbench) checkpointExtras(m model, changed func([]checkpoint.Change)) engine.Extras {
+	extras := w.modelExtras(m, changed)
+	own := extras.Data
+	extras.Data = func(r *checkpoint.Record) {
+		own(r)
 		w.exchangeRandom(r)
 		w.exchangeParams(r.Child("parameters"))
-		if equation, isEquation := m.(equationKind); isEquation {
-			equation.shared().trail.Exchange(r)
-		}
-	}}
+	}
+	return extras
+}
+
+func (w *Workbench) modelExtras(m model, changed func([]checkpoint.Change)) engine.Extras {
+	return engine.Extras{
+		Methods: w.integrators, Changed: changed,
+		DescribeStart: func(start *checkpoint.Start) { luadata.DescribeStart(m.Core(), start) },
+		Attached:      func(other *engine.Model) engine.Extras { return w.modelExtras(modelOf(other), changed) },
+		Data: func(r *checkpoint.Record) {
+			luadata.Exchange(w.host.State(), w.registry, m.Core(), r)
+			if equation, isEquation := m.(equationKind); isEquation {
+				equation.shared().trail.Exchange(r)
+			}
+		},
+	}
 }
 
 // exchangeParams only compares. A parameter's value lives in Lua variables, which a restore cannot reach.

@@ -11,7 +11,7 @@ import (
 )
 
 // pictureKinds says how each kind of model is drawn.
-var pictureKinds = []pictureKind{worldPictures, equationPictures, cellPictures}
+var pictureKinds = []pictureKind{worldPictures, equationPictures, cellPictures, pdePictures}
 
 // pictureKind is made by picturesOf.
 type pictureKind struct {
@@ -91,12 +91,16 @@ func newRenderer(w *Workbench, m model, given *declare.Given) (*picture.Renderer
 	}
 	for _, kind := range pictureKinds {
 		for _, option := range kind.options {
-			if name, _ := option.entry(); option.In(given) && !slices.Contains(pictureKinds[own].options, option) {
+			name, _ := option.entry()
+			if option.In(given) && animateFigure.In(given) {
+				return nil, declare.Errorf("the option %q is for a picture of the model, and figure replaces that; leave it out", name)
+			}
+			if option.In(given) && !slices.Contains(pictureKinds[own].options, option) {
 				return nil, declare.Errorf("the option %q is for another kind of model; leave it out", name)
 			}
 		}
 	}
-	options := picture.Options{Style: func(f *plots.Figure) error { return given.Apply(f) }}
+	options := picture.Options{Style: func(f *plots.Figure) error { return given.Apply(f) }, Hooks: drawHooks{w, m}}
 	if fn, ok := drawClock.Of(given).(*glua.LFunction); ok {
 		options.Clock = func(t float64) (string, error) {
 			return callInModel(w, m, textType, "the clock's result", fn, glua.LNumber(t))

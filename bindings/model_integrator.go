@@ -16,8 +16,10 @@ func declareIntegrators(w *Workbench) {
 	name := declare.Option("name", declare.String.Where("a name that is not empty", func(s string) bool { return s != "" }),
 		"What `integrator` and the studies will call it. Using a name again replaces the method, for the models that choose it from then on.").
 		Required()
-	step := declare.Option("step", declare.Callback("fun(f: (fun(t: number, y: Array): Array), t: number, y: Array, dt: number): Array"),
-		"Returns the state at `t + dt`. `y` is the state at `t` as an array, and `f(t, y)` gives its rate.")
+	step := declare.Option("step",
+		declare.Callback("fun(f: (fun(t: number, y: Array): Array), t: number, y: Array, dt: number, memory: table): Array"),
+		"Returns the state at `t + dt`. `y` is the state at `t` as an array, and `f(t, y)` gives its rate. "+
+			"`memory` is a table that lasts from step to step, and is in checkpoints. It is empty at the start and after the state jumps.")
 	a := declare.Option("a", declare.ListOf(numbers), "The matrix of a Butcher tableau, by rows, which may leave out their last zeros. "+
 		"An entry on or above the diagonal makes the method implicit.")
 	b := declare.Option("b", numbers, "The weights of the tableau, which sum to 1.")
@@ -51,6 +53,7 @@ func declareIntegrators(w *Workbench) {
 		  print(name, decay.state[1] - math.exp(-1))
 		end`)
 
+	w.registry.Topic("Integrators", integrate.None().Name, integrate.None().About)
 	for _, method := range integrate.Methods() {
 		w.registry.Topic("Integrators", method.Name, describeIntegrator(method))
 		for _, alias := range method.Aliases {
@@ -74,10 +77,13 @@ func describeIntegrator(method *integrate.Method) string {
 	return text
 }
 
-// stepFunction is a script's step(f, t, y, dt).
+// stepFunction is a script's step(f, t, y, dt, memory).
 func (w *Workbench) stepFunction(name string, fn *glua.LFunction) integrate.StepFunc {
 	subject := fmt.Sprintf("what the step of %q returns", name)
-	return func(rate func(t float64, y, dydt []float64) error, t float64, y []float64, h float64, next []float64) error {
+	return func(rate func(t float64, y, dydt []float64) error, t float64, y []float64, h float64, next []float64, memory *any) error {
+		if *memory == nil {
+			*memory = w.host.State().CreateTable(0, 0)
+		}
 		stepping := true
 		f := w.host.Function(func(L *glua.LState) int {
 			if !stepping {
@@ -90,7 +96,7 @@ func (w *Workbench) stepFunction(name string, fn *glua.LFunction) integrate.Step
 			L.Push(w.registry.Value(dydt))
 			return 1
 		})
-		value, err := w.host.Call(fn, f, glua.LNumber(t), w.registry.Value(slices.Clone(y)), glua.LNumber(h))
+		value, err := w.host.Call(fn, f, glua.LNumber(t), w.registry.Value(slices.Clone(y)), glua.LNumber(h), (*memory).(*glua.LTable))
 		stepping = false
 		if err != nil {
 			return err
@@ -125,14 +131,23 @@ func (w *Workbench) stateArray(subject string, length int, value glua.LValue) ([
 
 // integratorType is the name of a built-in integrator or of one that the script has added.
 func (w *Workbench) integratorType() declare.Type[*integrate.Method] {
-	methods := func() []*integrate.Method { return append(integrate.Methods(), w.integrators...) }
+	methods := func() []*integrate.Method {
+		return append(append(integrate.Methods(), w.integrators...), integrate.None())
+	}
 	names := declare.ChoiceFrom(`the name of an integrator, such as "rk4"`, func() (names []string) {
 		for _, method := range methods() {
 			names = append(append(names, method.Name), method.Aliases...)
 		}
 		return names
 	})
-	return declare.Map(names, func(name string) (*integrate.Method, error) { return integrate.Find(methods(), name), nil }).
+	find := func(name string) (*integrate.Method, error) {
+		method := integrate.Find(methods(), name)
+		if slices.Contains(method.Aliases, name) {
+			method.Title = name // for legends
+		}
+		return method, nil
+	}
+	return declare.Map(names, find).
 		Back(func(method *integrate.Method) any {
 			if method == nil {
 				return nil

@@ -22,11 +22,12 @@ func inheritHandle[T handle](w *Workbench, class *declare.Class[T]) *declare.Cla
 	return class
 }
 
+// phaseNames are what `on` takes: the phases in order, and then "draw".
 func phaseNames() (names []string) {
 	for phase := range engine.PhaseCount {
 		names = append(names, phase.String())
 	}
-	return names
+	return append(names, "draw")
 }
 
 var phaseDocs = [engine.PhaseCount]string{
@@ -44,8 +45,14 @@ var phaseDocs = [engine.PhaseCount]string{
 func declareLifecycle(w *Workbench) {
 	handles := declare.NewClass[handle](w.registry, "Handle", "A part of a model that can be removed.").
 		Identity(func(h handle) *any { return h.Core().Wrapper() })
-	declare.Action0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. Safe anywhere.",
-		handle.Remove).EvenRemoved()
+	declare.Method0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. Safe anywhere.",
+		func(h handle) (any, error) {
+			if err := h.Core().CheckNotDrawing(); err != nil {
+				return nil, err
+			}
+			h.Remove()
+			return nil, nil
+		}).EvenRemoved()
 	declare.Getter(handles, "alive", declare.Boolean, "Whether it is still in its model.", handle.Alive).EvenRemoved()
 
 	modules := inheritHandle(w, declare.NewClass[*engine.Module](w.registry, "Module", "Hooks added by `use` or `on`.")).
@@ -56,10 +63,11 @@ func declareLifecycle(w *Workbench) {
 		(*engine.Module).Requires)
 
 	models, hook := w.modelClass(), declare.Callback("fun(m: any)")
-	declare.Method2(models, "on", "Calls `fn(m)` in a phase of the lifecycle; see `use` for the phases.",
+	declare.Method2(models, "on", "Calls `fn(m)` in a phase of the lifecycle; see `use` for the phases. "+
+		"For `\"draw\"` it calls `fn(canvas)` whenever the model is pictured; see `Canvas`.",
 		declare.Choice(phaseNames()...).Arg("phase"), hook.Arg("fn"),
 		func(m model, phase string, fn *glua.LFunction) (any, error) { return w.onPhase(m, phase, fn), nil },
-	).Returns("Module")
+	).Returns("Module|DrawHook")
 
 	var phases [engine.PhaseCount]*declare.Setting[*glua.LFunction]
 	entries := []declare.Entry{name, requires}
@@ -89,8 +97,11 @@ func declareLifecycle(w *Workbench) {
 		world:run(1)`)
 }
 
-func (w *Workbench) onPhase(m model, name string, fn *glua.LFunction) *engine.Module {
+func (w *Workbench) onPhase(m model, name string, fn *glua.LFunction) handle {
 	phase := engine.Phase(slices.Index(phaseNames(), name))
+	if phase == engine.PhaseCount {
+		return m.Core().OnDraw(canvasFunc{fn})
+	}
 	return m.Core().On(phase, w.hook(m, phase, fn))
 }
 

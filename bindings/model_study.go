@@ -2,6 +2,7 @@ package bindings
 
 import (
 	"math"
+	"strconv"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -31,10 +32,13 @@ func declareStudies(w *Workbench) {
 	integrators := declare.Option("integrators", declare.ListOf(w.integratorType()).
 		Where(`a list of one or more integrators, such as { "euler", "rk4" }`, func(list []*integrate.Method) bool { return len(list) > 0 }),
 		"The methods to try.").
-		DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint for the middle two where they do not apply")
+		DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint for the middle two where they do not apply; " +
+			"with noise, euler and milstein")
 	dts := declare.Option("dts",
 		arrayType.Where("a list of two or more steps, such as { 0.1, 0.05, 0.025 }", func(dts []float64) bool { return len(dts) > 1 }),
 		"The steps to try. They need not divide the duration.").Unit("s").DefaultText("six halvings, from about 8 times the model's dt")
+	repeats := declare.Option("repeats", declare.IntegerBetween(2, study.MaxRepeats), "The number of Brownian paths, for an equation with `noise`.").
+		DefaultText(strconv.Itoa(study.DefaultRepeats))
 
 	spec := func(m model, given *declare.Given) study.Spec {
 		s := study.Spec{Duration: duration.Of(given), Progress: w.options.Progress}
@@ -60,16 +64,25 @@ func declareStudies(w *Workbench) {
 		local ball = world:body{}
 		print(world:compare{ measure = function() return ball.y end, exact = function(t) return -4.9 * t ^ 2 end, duration = 2 })`)
 	declare.Method1(class, "convergence", "Finds how fast each integrator's largest error falls with the step. "+
-		"An adaptive one is run at a range of tolerances instead."+reruns,
-		declare.Options(measure, duration, exact, integrators, dts).Arg("options"), func(m model, given *declare.Given) (any, error) {
-			return study.Converge(w.host.Context(), m.Core(), spec(m, given), dts.Of(given), integrators.Of(given)...)
-		}).Returns("Convergence").Example(`
+		"An adaptive one is run at a range of tolerances instead. With `noise` it finds the strong order, "+
+		"from the mean of that error over Brownian paths."+reruns,
+		declare.Options(measure, duration, exact, integrators, dts, studyCells, repeats).Arg("options"), func(m model, given *declare.Given) (any, error) {
+			s := spec(m, given)
+			s.Repeats = repeats.Of(given)
+			if grids, ok := studyCells.Lookup(given); ok {
+				return w.convergeInSpace(m, spec(m, given), grids, dts.Of(given), integrators.Of(given))
+			}
+			return study.Converge(w.host.Context(), m.Core(), s, dts.Of(given), integrators.Of(given)...)
+		}).Returns("Convergence|GridConvergence").Example(`
 		local decay = sim.ode{ state = { n = 1 }, rate = function(_, s) return { n = -s.n } end }
 		print(decay:convergence{ measure = function() return decay.state.n end, duration = 2 })`)
 	declare.Method1(class, "trust", "Says how much of a run, with the model as it is set, is physics and not numerical error."+reruns,
 		declare.Options(measure, duration).Arg("options"), func(m model, given *declare.Given) (any, error) {
+			if pdes := pdesOf(m); len(pdes) > 0 {
+				return study.CheckGrid(w.host.Context(), m.Core(), pdes, spec(m, given))
+			}
 			return study.Check(w.host.Context(), m.Core(), spec(m, given))
-		}).Returns("Trust").Example(`
+		}).Returns("Trust|GridTrust").Example(`
 		local decay = sim.ode{ state = { n = 1 }, rate = function(_, s) return { n = -s.n } end, integrator = "euler" }
 		print(decay:trust{ measure = function() return decay.state.n end, duration = 2 })`)
 
@@ -132,7 +145,8 @@ func declareComparison(w *Workbench) {
 
 func declareConvergence(w *Workbench) {
 	class := studyResultClass(w, "Convergence", "The result of `convergence`.",
-		"A row for each run: `integrator`, `dt`, `rtol` if one is adaptive, the largest `error`, `evaluations` and a `remark`.",
+		"A row for each run: `integrator`, `dt`, `rtol` if one is adaptive, the largest `error`, its `sem` if there is noise, "+
+			"`evaluations` and a `remark`.",
 		func(c *study.Convergence) study.Report { return c.Report })
 	declare.Getter(class, "orders", declare.Table,
 		"The fitted order of each integrator, by name; nil if it is exact or no order can be fitted.",

@@ -42,6 +42,9 @@ func declareView(w *Workbench, drawOptions []declare.Entry) {
 		"The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C.",
 		declare.Options(drawOptions...).Arg("options"),
 		func(m model, given *declare.Given) (any, error) {
+			if err := m.Core().CheckNotDrawing(); err != nil {
+				return nil, err
+			}
 			if given == nil { // A model in view keeps its options.
 				return nil, w.live.View(m, nil)
 			}

@@ -175,6 +175,7 @@ func TestEveryKindOfModelMakesAFrame(t *testing.T) {
 	for want, source := range map[string]string{
 		`"view":"xy"`:        `m = sim.world{}`,
 		`"view":"3d"`:        `m = sim.world{} m:body{} m:body{ pos = vec(1, 1, 1), fixed = true, mass = 100 }`,
+		`"texts":{"0":"ω₀"}`: `m = sim.grid{} m:on("draw", function(c) c:text(vec(1, 1), [[$\omega_0$]]) end)`,
 		`"bits":1`:           `m = sim.grid{} m:place("3o!")`,
 		`"history":true`:     `m = sim.grid{ width = 9, rule = 30 } m:set(5, 1, 1)`,
 		`"width":1000`:       `m = sim.grid{ width = 3000, height = 4 }`,

@@ -3,142 +3,172 @@ package bindings
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/lua/lower"
 )
 
-// equationModel is an ODE or a map whose function is a script's.
+// equationModel is an ODE or a map whose functions are a script's.
 type equationModel struct {
 	*engine.Model
-	w         *Workbench
-	state     *equation.State
-	names     []string    // nil for a list
-	lastIndex glua.LValue // the length of a list, boxed once
-	view      glua.LValue
-	trail     *equation.Trail
+	stateLayout
+	w     *Workbench
+	state *equation.State
+	view  glua.LValue
+	trail *equation.Trail
 
-	fn             *lower.Equation
-	title, subject string       // "rate" or "next", and its result
-	argumentMeta   *glua.LTable // the metatable of the function's argument
+	law   *stateFunction // the rate, or the map's next
+	noise *stateFunction // or nil
 }
 
-func (m *equationModel) attach(model *engine.Model, state *equation.State, variables []equation.Variable) {
+// newEquationModel makes one that has yet to be bound to its engine's model.
+func newEquationModel(w *Workbench, start stateStart, title string) *equationModel {
+	m := &equationModel{w: w, stateLayout: start.stateLayout}
+	m.view = w.registry.Value(listState{m})
+	if m.names != nil {
+		m.view = w.registry.Value(namedState{m})
+	}
+	m.law = m.newFunction(title)
+	return m
+}
+
+func (m *equationModel) bind(model *engine.Model, state *equation.State) {
 	m.Model = model
 	m.state = state
 	m.trail = equation.NewTrail(state)
-	m.lastIndex = glua.LNumber(len(variables))
-	m.subject = "what " + m.title + " returns"
-	m.view = m.w.registry.Value(listState{m})
-	if variables[0].Name != "" {
-		m.names = xslices.Map(variables, func(v equation.Variable) string { return v.Name })
-		m.view = m.w.registry.Value(namedState{m})
+	for _, slot := range m.slots {
+		if slot.Kind == lower.VecSlot { // it counts as one variable
+			m.trail.Limit += slot.Size - 1
+		}
 	}
+}
+
+// stateFunction is a script's function from a time and a state to a table of the same shape.
+type stateFunction struct {
+	model          *equationModel
+	title, subject string // "rate", "noise" or "next", and its result
+	fn             *lower.Equation
+	argumentMeta   *glua.LTable // the metatable of its argument
+}
+
+func (m *equationModel) newFunction(title string) *stateFunction {
 	// The argument is a plain table, which the interpreter reads fastest. Only a key that it lacks comes here.
 	host := m.w.host
-	m.argumentMeta = host.State().CreateTable(0, 2)
-	m.argumentMeta.RawSetString("__index", host.Function(func(L *glua.LState) int {
-		i, found := m.find(L.Get(2))
+	meta := host.State().CreateTable(0, 2)
+	meta.RawSetString("__index", host.Function(func(L *glua.LState) int {
+		slot, found := m.find(L.Get(2))
 		if !found {
-			host.Raise(L, fmt.Errorf("%s reads %s", m.title, m.describeUnknownKey(L.Get(2))))
+			host.Raise(L, fmt.Errorf("%s reads %s", title, m.describeUnknownKey(m.w.registry, L.Get(2))))
 		}
-		L.Push(m.entry(L.CheckTable(1), i))
+		L.Push(L.CheckTable(1).RawGet(slot.Key))
 		return 1
 	}))
-	if m.title == "rate" {
-		m.argumentMeta.RawSetString("__newindex", host.Function(func(L *glua.LState) int {
-			host.Raise(L, errRateWroteState("its second argument"))
+	if title != "next" {
+		meta.RawSetString("__newindex", host.Function(func(L *glua.LState) int {
+			host.Raise(L, errWroteState(title, "its second argument"))
 			return 0
 		}))
 	}
+	return &stateFunction{model: m, title: title, subject: "what " + title + " returns", argumentMeta: meta}
 }
 
-func (m *equationModel) entry(table *glua.LTable, i int) glua.LValue {
-	if m.names == nil {
-		return table.RawGetInt(i + 1)
-	}
-	return table.RawGetString(m.names[i])
+func (f *stateFunction) set(fn *glua.LFunction) {
+	m := f.model
+	engine.Set(m.Core(), &f.fn, m.w.compiler.Equation(fn, lower.State{
+		Slots: m.slots, Size: m.size, Writable: f.title == "next", Partial: f == m.noise,
+		Read: func(result glua.LValue, numbers []float64) bool { return f.read(result, numbers) == nil },
+	}))
 }
 
-// table is a new table of the values, shaped like the state.
-func (m *equationModel) table(values []float64) *glua.LTable {
-	table := m.w.host.State().CreateTable(len(values)-len(m.names), len(m.names))
-	table.Metatable = m.argumentMeta
-	for i, value := range values {
-		if m.names == nil {
-			table.RawSetInt(i+1, glua.LNumber(value))
-		} else {
-			table.RawSetString(m.names[i], glua.LNumber(value))
-		}
+func (f *stateFunction) read(result glua.LValue, numbers []float64) error {
+	if f == f.model.noise {
+		return f.model.readNoise(f.subject, result, numbers)
 	}
+	return f.model.read(f.subject, result, numbers)
+}
+
+// argument is a new table each time, since the function may keep it.
+func (f *stateFunction) argument(y []float64) *glua.LTable {
+	table := f.model.table(y)
+	table.Metatable = f.argumentMeta
 	return table
 }
 
-func (m *equationModel) compile(fn *glua.LFunction) *lower.Equation {
-	return m.w.compiler.Equation(fn, lower.State{
-		Names: m.names, Size: len(m.state.Values()), Writable: m.title == "next",
-		Read: func(result glua.LValue, numbers []float64) bool { return m.read(m.subject, result, numbers) == nil },
-	})
-}
-
-func (m *equationModel) call(when float64, state *glua.LTable, result []float64) error {
-	host, fn := m.w.host, m.fn.Function()
+func (f *stateFunction) interpret(when float64, state *glua.LTable, result []float64) error {
+	m, fn := f.model, f.fn.Function()
+	host := m.w.host
 	stream := host.UseRandom(m.Random())
 	value, err := host.Call(fn, glua.LNumber(when), state)
 	host.UseRandom(stream)
 	switch {
 	case err != nil:
-		failure := scriptError(err)
-		takesOne := !fn.IsG && fn.Proto.NumParameters == 1
-		if failure != nil && takesOne && strings.Contains(failure.Message, "attempt to index") {
-			failure.Hint = fmt.Sprintf("the state is the second argument: write %s = function(t, s)", m.title)
-		}
-		return err
+		return f.withArgumentHint(fn, err)
 	case value == glua.LNil:
-		err = fmt.Errorf("%s returned nothing; end it with return %s", m.title, m.stateSyntax())
+		err = fmt.Errorf("%s returned nothing; end it with return %s", f.title, m.syntax())
 	default:
-		err = m.read(m.subject, value, result)
+		err = f.read(value, result)
 	}
-	if err != nil {
-		return host.Blame(fn, err)
-	}
-	return nil
+	return host.Blame(fn, err)
 }
 
-// next gives the function a table of its own, which it may change and return, or keep as history.
-func (m *equationModel) next(n int, y, next []float64) error {
-	if m.fn.Call(float64(n), y, next, m.Random()) {
+// withArgumentHint explains the error of a function that has taken the time for the state.
+func (f *stateFunction) withArgumentHint(fn *glua.LFunction, err error) error {
+	failure := scriptError(err)
+	takesOne := !fn.IsG && fn.Proto.NumParameters == 1
+	if failure != nil && takesOne && strings.Contains(failure.Message, "attempt to index") {
+		failure.Hint = fmt.Sprintf("the state is the second argument: write %s = function(t, s)", f.title)
+	}
+	return err
+}
+
+// next is an equation.Rule. The function may change its argument and return it, or keep it as history.
+func (f *stateFunction) next(n int, y, next []float64) error {
+	if f.fn.Call(float64(n), y, next, f.model.Random()) {
 		return nil
 	}
-	return m.call(float64(n), m.table(y), next)
+	return f.interpret(float64(n), f.argument(y), next)
 }
 
-func (m *equationModel) rate(t float64, y, dydt []float64) error {
-	if m.fn.Call(t, y, dydt, m.Random()) {
+// evaluate is an equation.Rate.
+func (f *stateFunction) evaluate(t float64, y, result []float64) error {
+	if f.fn.Call(t, y, result, f.model.Random()) {
 		return nil
 	}
-	return m.interpretRate(t, y, dydt)
+	return f.interpretStage(t, y, result)
 }
 
-func (m *equationModel) interpretRate(t float64, y, dydt []float64) error {
-	stage := m.table(y) // a new one each time, since the function may keep it
-	if err := m.call(t, stage, dydt); err != nil {
+// stages is an integrate.StagesFunc.
+func (f *stateFunction) stages(stages []lower.Stage, t, h float64, y []float64, slopes [][]float64, end []float64) bool {
+	return f.fn.Stages(stages, t, h, y, slopes, end)
+}
+
+func (f *stateFunction) interpretStage(t float64, y, result []float64) error {
+	stage := f.argument(y)
+	if err := f.interpret(t, stage, result); err != nil {
 		return err
 	}
-	for i, value := range y {
-		if number, ok := m.entry(stage, i).(glua.LNumber); !ok || math.Float64bits(float64(number)) != math.Float64bits(value) {
-			return m.w.host.Blame(m.fn.Function(), errRateWroteState(m.state.Name(i)))
+	return f.checkUnchanged(f.fn.Function(), stage, y)
+}
+
+// checkUnchanged fails if a function has written to its argument, which was made from y.
+func (f *stateFunction) checkUnchanged(fn *glua.LFunction, stage *glua.LTable, y []float64) error {
+	m := f.model
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	now := make([]float64, len(y))
+	for _, slot := range m.slots {
+		if !readSlot(m.w.registry, slot, stage.RawGet(slot.Key), slot.Of(now)) || !slices.EqualFunc(slot.Of(now), slot.Of(y), sameBits) {
+			return m.w.host.Blame(fn, errWroteState(f.title, slotName(slot)))
 		}
 	}
 	return nil
 }
 
-func errRateWroteState(what string) error {
-	return fmt.Errorf("rate changed %s, but it cannot change the state, only return the rates in a new table; "+
-		"use a local variable for working, and change the state in an event, such as at() or when()", what)
+func errWroteState(title, what string) error {
+	return fmt.Errorf("%s changed %s, but it cannot change the state, only return its result in a new table; "+
+		"use a local variable for working, and change the state in an event, such as at() or when()", title, what)
 }

@@ -3,12 +3,12 @@ package bindings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/bindings/internal/xslices"
-	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/lua/lower"
 )
 
 // namedState and listState are what m.state gives.
@@ -17,31 +17,19 @@ type (
 	listState  struct{ model *equationModel }
 )
 
-var (
-	startingValue = declare.Number.Described("a finite number (give a vec as its components, such as x and y)")
-	startingState = declare.NewType("table<string, number>|number[]|Array", "a table of starting values, such as { x = 1, v = 0 } or { 1, 0 }",
-		func(r *declare.Registry, value glua.LValue) ([]equation.Variable, error) {
-			if table, ok := value.(*glua.LTable); ok && table.Len() == 0 {
-				named, err := declare.NamedOf(startingValue).Convert(r, "", value)
-				return xslices.Map(named, func(n declare.Named[float64]) equation.Variable { return equation.Variable(n) }), err
-			}
-			values, err := declare.OneOf(declare.Instance[[]float64]("Array"), declare.ListOf(startingValue)).
-				Described("a table of starting values, such as { x = 1, v = 0 } or { 1, 0 }").Convert(r, "", value)
-			return xslices.Map(values, func(x float64) equation.Variable { return equation.Variable{Value: x} }), err
-		})
-)
-
 func declareStates(w *Workbench) {
-	named := stateClass(w, "State", "The variables of an equation, by name or by place. `pairs` walks them in the order written.",
+	named := stateClass(w, "State", "The variables of an equation, by name or by place. `pairs` walks them in the order written. "+
+		"A vec or an array is read as a copy, and written whole.",
 		func(s namedState) *equationModel { return s.model })
 	named.Keys(func(s namedState) []string { return s.model.names },
 		func(s namedState, name string) (any, bool) {
-			i, found := s.model.state.Find(name)
-			return glua.LNumber(s.model.state.Values()[i]), found
+			if i, found := s.model.places[name]; found {
+				return s.model.get(i), true
+			}
+			return nil, false
 		},
 		func(s namedState, name string, value glua.LValue) error {
-			i, _ := s.model.state.Find(name)
-			return s.model.set(i, value)
+			return s.model.set(s.model.places[name], value)
 		})
 
 	list := stateClass(w, "ListState",
@@ -53,22 +41,27 @@ func declareStates(w *Workbench) {
 func stateClass[T any](w *Workbench, name, doc string, owner func(T) *equationModel) *declare.Class[T] {
 	return declare.NewClass[T](w.registry, name, doc).
 		Print(func(s T) string { return owner(s).formatState() }).
-		Length(func(s T) int { return len(owner(s).state.Values()) }).
-		Items(func(s T, i int) any { return glua.LNumber(owner(s).state.Values()[i]) },
+		Length(func(s T) int { return len(owner(s).slots) }).
+		Items(func(s T, i int) any { return owner(s).get(i) },
 			func(s T, i int, value glua.LValue) error { return owner(s).set(i, value) })
 }
 
+func (m *equationModel) get(i int) glua.LValue {
+	return slotValue(m.w.registry, m.slots[i], m.state.Values())
+}
+
 func (m *equationModel) set(i int, value glua.LValue) error {
-	number, ok := value.(glua.LNumber)
-	if !ok {
-		return fmt.Errorf("%s must be a number, not %s", m.state.Name(i), m.w.registry.Describe(value))
+	slot := m.slots[i]
+	numbers := make([]float64, slot.Size)
+	if !readSlot(m.w.registry, slot, value, numbers) {
+		return fmt.Errorf("%s must be %s, not %s", slotName(slot), slotType(slot), describeMisfit(m.w.registry, slot, value))
 	}
-	return m.state.Set(i, float64(number))
+	return m.state.Set(slot.First, numbers...)
 }
 
 // assign is m.state = value.
 func (m *equationModel) assign(value glua.LValue) error {
-	values := make([]float64, len(m.state.Values()))
+	values := make([]float64, m.size)
 	if err := m.read("the new state", value, values); err != nil {
 		return err
 	}
@@ -77,71 +70,78 @@ func (m *equationModel) assign(value glua.LValue) error {
 
 // read converts a table shaped like the state, which subject names in an error.
 func (m *equationModel) read(subject string, value glua.LValue, values []float64) error {
-	table, ok := value.(*glua.LTable)
-	if !ok {
-		table = m.unwrap(value)
-		if table == nil {
-			return fmt.Errorf("%s must be a table like %s, not %s", subject, m.stateSyntax(), m.w.registry.Describe(value))
-		}
-	}
-	if m.readExact(table, values) {
+	if table, ok := value.(*glua.LTable); ok && m.readExact(table, values) {
 		return nil
+	}
+	return m.readEach(subject, value, func(slot lower.Slot, entry glua.LValue) error {
+		if entry == glua.LNil {
+			return fmt.Errorf("%s is missing %s (it is left out, or nil); give every variable, as in %s", subject, slotLabel(slot), m.syntax())
+		}
+		return m.readEntry(subject, slot, entry, values)
+	})
+}
+
+// readEach checks that a table has no entry but the state's variables, and passes on each of those, which may be nil.
+func (m *equationModel) readEach(subject string, value glua.LValue, take func(lower.Slot, glua.LValue) error) error {
+	table := m.asTable(value)
+	if table == nil {
+		return fmt.Errorf("%s must be a table like %s, not %s", subject, m.syntax(), m.w.registry.Describe(value))
 	}
 	for key := range declare.Pairs(table) {
 		if _, found := m.find(key); !found {
-			return fmt.Errorf("%s has %s", subject, m.describeUnknownKey(key))
+			return fmt.Errorf("%s has %s", subject, m.describeUnknownKey(m.w.registry, key))
 		}
 		if _, byPlace := key.(glua.LNumber); byPlace && m.names != nil {
-			return fmt.Errorf("%s has an entry with no name, but the state has names; write it as %s", subject, m.stateSyntax())
+			return fmt.Errorf("%s has an entry with no name, but the state has names; write it as %s", subject, m.syntax())
 		}
 	}
-	for i := range values {
-		switch entry := m.entry(table, i); entry.(type) {
-		case glua.LNumber:
-		case *glua.LNilType:
-			return fmt.Errorf("%s is missing %s (it is left out, or nil); give every variable, as in %s", subject, m.label(i), m.stateSyntax())
-		default:
-			return fmt.Errorf("%s must have a number for %s, not %s", subject, m.label(i), m.w.registry.Describe(entry))
+	for _, slot := range m.slots {
+		if err := take(slot, table.RawGet(slot.Key)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// readExact is the fast path. It reports whether the table has a number for each variable and nothing else.
+func (m *equationModel) readEntry(subject string, slot lower.Slot, entry glua.LValue, values []float64) error {
+	if r := m.w.registry; !readSlot(r, slot, entry, slot.Of(values)) {
+		return fmt.Errorf("%s must have %s for %s, not %s", subject, slotType(slot), slotLabel(slot), describeMisfit(r, slot, entry))
+	}
+	return nil
+}
+
+// readExact is the fast path. It reports whether the table has a value for each variable and nothing else.
 func (m *equationModel) readExact(table *glua.LTable, values []float64) bool {
 	if m.names == nil {
-		for i := range values {
-			number, ok := table.RawGetInt(i + 1).(glua.LNumber)
-			if !ok {
+		for i, slot := range m.slots {
+			if !readSlot(m.w.registry, slot, table.RawGetInt(i+1), slot.Of(values)) {
 				return false
 			}
-			values[i] = float64(number)
 		}
-		extra, _ := table.Next(m.lastIndex)
+		extra, _ := table.Next(m.slots[len(m.slots)-1].Key)
 		return extra == glua.LNil
 	}
 	count := 0
 	for key, value := table.Next(glua.LNil); key != glua.LNil; key, value = table.Next(key) {
 		name, named := key.(glua.LString)
-		number, ok := value.(glua.LNumber)
-		i, found := count, count < len(values) && m.names[count] == string(name)
+		i, found := count, count < len(m.names) && m.names[count] == string(name)
 		if !found {
-			i, found = m.state.Find(string(name))
+			i, found = m.places[string(name)]
 		}
-		if !named || !ok || !found {
+		if !named || !found || !readSlot(m.w.registry, m.slots[i], value, m.slots[i].Of(values)) {
 			return false
 		}
-		values[i] = float64(number)
 		count++
 	}
-	return count == len(values)
+	return count == len(m.slots)
 }
 
-// unwrap is a table with the contents of an array or of some model's state, or nil.
-func (m *equationModel) unwrap(value glua.LValue) *glua.LTable {
+// asTable is a table, or one with the contents of an array or of some model's state, or nil.
+func (m *equationModel) asTable(value glua.LValue) *glua.LTable {
 	wrapper, ok := value.(*glua.LUserData)
 	if !ok {
-		return nil
+		table, _ := value.(*glua.LTable)
+		return table
 	}
 	switch object := wrapper.Value.(type) {
 	case namedState:
@@ -154,49 +154,29 @@ func (m *equationModel) unwrap(value glua.LValue) *glua.LTable {
 	return nil
 }
 
-// find is the index of the variable with this name, or with this index from 1.
-func (m *equationModel) find(key glua.LValue) (int, bool) {
-	switch key := key.(type) {
-	case glua.LString:
-		return m.state.Find(string(key))
-	case glua.LNumber:
-		return int(key) - 1, key == glua.LNumber(int(key)) && key >= 1 && int(key) <= len(m.state.Values())
-	}
-	return 0, false
-}
-
-// describeUnknownKey describes a key that names no variable, as the end of an error message.
-func (m *equationModel) describeUnknownKey(key glua.LValue) string {
-	name, named := key.(glua.LString)
-	switch described := m.w.registry.Describe(key); {
-	case m.names == nil:
-		return fmt.Sprintf("an entry [%s], but the state is a list of %d", described, len(m.state.Values()))
-	case named:
-		return fmt.Sprintf("%q, which is not a variable of the state%s", name, declare.Hint(string(name), m.names))
-	default:
-		return fmt.Sprintf("an entry [%s], but the state is %s", described, m.stateSyntax())
-	}
-}
-
-func (m *equationModel) label(i int) string {
-	if m.names == nil {
-		return fmt.Sprintf("entry [%d]", i+1)
-	}
-	return fmt.Sprintf("%q", m.names[i])
-}
-
-// stateSyntax is the shape of the state, for a message.
-func (m *equationModel) stateSyntax() string {
-	const maxShown = 6
-	if m.names == nil {
-		return fmt.Sprintf("{ … } with %d numbers", len(m.state.Values()))
-	}
-	text := "{"
-	for i, name := range m.names {
-		if i == maxShown {
-			return text + " … }"
+// table is a new table of the values, shaped like the state.
+func (m *equationModel) table(values []float64) *glua.LTable {
+	table := m.w.host.State().CreateTable(len(m.slots)-len(m.names), len(m.names))
+	for i, slot := range m.slots {
+		if value := slotValue(m.w.registry, slot, values); m.names == nil {
+			table.RawSetInt(i+1, value)
+		} else {
+			table.RawSetString(m.names[i], value)
 		}
-		text += " " + name + " = …,"
 	}
-	return text[:len(text)-1] + " }"
+	return table
+}
+
+func (m *equationModel) formatState() string {
+	if m.names == nil && m.size == len(m.slots) {
+		return strings.TrimPrefix(formatArray(m.state.Values()), "array")
+	}
+	entries := make([]string, len(m.slots))
+	for i := range m.slots {
+		entries[i] = m.w.registry.Format(m.w.host.State(), m.get(i))
+		if m.names != nil {
+			entries[i] = m.names[i] + " = " + entries[i]
+		}
+	}
+	return "{" + strings.Join(entries, ", ") + "}"
 }

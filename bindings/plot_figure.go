@@ -20,6 +20,7 @@ func declareFigure(w *Workbench) {
 	plot.Doc("Figures. `plot.line(…)` and the like start a new one, and also take its options among their own.")
 	class := declare.NewClass[*plots.Figure](w.registry, "Figure", "A plot, or a grid of them. The prompt draws it in the terminal. "+
 		"What cannot be drawn, such as NaN or zero on a log axis, is left out with a note. "+
+		"Any label may hold TeX between dollar signs. "+
 		"In a grid, drawing and the y options go to the first panel, and the x options to all.").
 		Print(describeFigure).
 		Display(w.showFigure).
@@ -80,7 +81,7 @@ func describeFigure(f *plots.Figure) string {
 	if f.Title == "" {
 		return "Figure"
 	}
-	return "Figure " + strconv.Quote(f.Title)
+	return "Figure " + strconv.Quote(plots.PlainLabel(f.Title))
 }
 
 func (w *Workbench) showFigure(f *plots.Figure) error {

@@ -54,7 +54,11 @@ func declareFigureFields(class *declare.Class[*plots.Figure]) (title, subtitle, 
 	figureField(class, "xlim", limitsType, "The ends of the x axis. An end that is nil fits the data.",
 		everyPanel, func(o *options) *plots.Limits { return &o.XLim })
 	figureField(class, "ylim", limitsType, "The ends of the y axis.", firstPanel, func(o *options) *plots.Limits { return &o.YLim })
-	figureField(class, "equal", declare.Boolean, "Gives both axes one scale, so that circles are round.",
+	figureField(class, "y2label", textType, `The name of the right axis, which a series with axis = "right" adds.`,
+		firstPanel, func(o *options) *string { return &o.Y2Label })
+	figureField(class, "y2log", declare.Boolean, "Makes the right axis a log axis.", firstPanel, func(o *options) *bool { return &o.Y2Log })
+	figureField(class, "y2lim", limitsType, "The ends of the right axis.", firstPanel, func(o *options) *plots.Limits { return &o.Y2Lim })
+	figureField(class, "equal", declare.Boolean, "Gives both axes one scale, so that circles are round, and shrinks the frame to the data.",
 		firstPanel, func(o *options) *bool { return &o.Equal })
 	figureField(class, "legend", legendType, "Where the legend goes, or false for none.",
 		everyPanel, func(o *options) *plots.Legend { return &o.Legend }).DefaultText("clear of the data")
@@ -62,7 +66,7 @@ func declareFigureFields(class *declare.Class[*plots.Figure]) (title, subtitle, 
 		DefaultText("true")
 	size = declare.Field(class, "size", pixelsType, "The width and height. Text and lines grow with them.",
 		func(f *plots.Figure) [2]int { width, height := f.Size(); return [2]int{width, height} }, resizeFigure,
-	).Unit("pixels").DefaultText("{ 800, 600 }, or more for panels")
+	).Unit("pixels").DefaultText("{ 800, 600 }, more for panels, and less for equal axes")
 	return title, subtitle, size
 }
 

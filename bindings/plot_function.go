@@ -46,6 +46,8 @@ func (p plottedFunction) value(arguments ...float64) float64 {
 	return p.number(result)
 }
 
+func (p plottedFunction) valueAt(x, y float64) float64 { return p.value(x, y) }
+
 // direction reads a vec, two numbers, or a slope.
 func (p plottedFunction) direction(x, y float64) (dx, dy float64) {
 	first, second := p.call(x, y)

@@ -16,16 +16,16 @@ type plotKind struct {
 	methodOptions, functionOptions declare.Type[*declare.Given]
 }
 
-// optionsInstead stands for the options, where a call gives them in place of an optional second argument.
+// optionsInstead stands for the options, where a call gives them in place of an optional argument.
 var optionsInstead = declare.Loose(declare.Table.Where("options", func(t *glua.LTable) bool {
 	key, _ := t.Next(glua.LNil)
 	return key.Type() == glua.LTString
 }))
 
-// add draws on f, or on a new figure if f is nil. second is the call's second argument.
-func (k plotKind) add(f *plots.Figure, given *declare.Given, second any, draw func(*plots.Figure, *declare.Given) error) (any, error) {
+// add draws on f, or on a new figure if f is nil. optional is the argument that may hold the options.
+func (k plotKind) add(f *plots.Figure, given *declare.Given, optional any, draw func(*plots.Figure, *declare.Given) error) (any, error) {
 	var err error
-	if table, ok := second.(*glua.LTable); ok {
+	if table, ok := optional.(*glua.LTable); ok {
 		options := k.methodOptions
 		if f == nil {
 			options = k.functionOptions
@@ -75,7 +75,7 @@ func plotKind3[A, B, C any](k plotKind, a declare.Param[A], b declare.Param[B], 
 	draw func(*plots.Figure, A, B, C, *declare.Given) error,
 ) {
 	run := func(f *plots.Figure, a A, b B, c C, given *declare.Given) (any, error) {
-		return k.add(f, given, b, func(f *plots.Figure, given *declare.Given) error { return draw(f, a, b, c, given) })
+		return k.add(f, given, c, func(f *plots.Figure, given *declare.Given) error { return draw(f, a, b, c, given) })
 	}
 	k.describe(declare.Method4(k.class, k.name, k.doc, a, b, c, k.methodOptions.Arg("options"), run),
 		declare.Func4(k.w.namespace("plot"), k.name, k.functionDoc(), a, b, c, k.functionOptions.Arg("options"),

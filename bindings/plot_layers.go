@@ -1,9 +1,7 @@
 package bindings
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
@@ -13,10 +11,11 @@ import (
 )
 
 // seriesType is an array, or one number that stands for all its values.
-var seriesType = declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber)).
-	Described("an array, a list of numbers or one number")
+var seriesType = declare.OneOf(declare.Loose(arrayType), declare.Loose(declare.AnyNumber)).Described(seriesWanted)
 
-// broadcast turns values of seriesType into arrays, repeating each number to the length of the first array.
+const seriesWanted = "an array, a list of numbers or one number"
+
+// broadcast turns values of seriesType into arrays, repeating each number to the length of the first array. Nil stays nil.
 func broadcast(series ...any) [][]float64 {
 	length := 1
 	for _, s := range slices.Backward(series) {
@@ -29,7 +28,7 @@ func broadcast(series ...any) [][]float64 {
 		if number, ok := s.(float64); ok {
 			s = slices.Repeat([]float64{number}, length)
 		}
-		arrays[i] = s.([]float64)
+		arrays[i], _ = s.([]float64)
 	}
 	return arrays
 }
@@ -77,12 +76,19 @@ func declareSeries(w *Workbench, kind plotKinds) {
 	points(kind("scatter", "Marks points. The more there are, the smaller they are drawn.",
 		`scatter({ 1, 2, 3 }, { 2.1, 3.9, 6.2 }, { color = "teal" })`, styleEntries(styleMarker, styleSize)...), (*plots.Figure).Scatter)
 
+	xErr := declare.Option("xerr", seriesType, "Adds bars from `x - xerr` to `x + xerr`. With it, `err` may be left out.")
 	plotKind3(kind("errorbars", "Marks points, each with a bar from `y - err` to `y + err`.",
-		`errorbars({ 1, 2, 3 }, { 2.1, 3.9, 6.2 }, 0.3)`, styleEntries(styleWidth, styleMarker, styleSize)...),
-		seriesType.Arg("x"), seriesType.Arg("y"), seriesType.Arg("err"),
-		func(f *plots.Figure, x, y, err any, given *declare.Given) error {
-			series := broadcast(x, y, err)
-			return f.ErrorBars(series[0], series[1], series[2], styleOf(given))
+		`errorbars({ 1, 2, 3 }, { 2.1, 3.9, 6.2 }, 0.3, { xerr = 0.1 })`, styleEntries(xErr, styleWidth, styleMarker, styleSize)...),
+		seriesType.Arg("x"), seriesType.Arg("y"), declare.OneOf(seriesType, optionsInstead).Described(seriesWanted).Arg("err").Optional(),
+		func(f *plots.Figure, x, y, yErr any, given *declare.Given) error {
+			if _, isOptions := yErr.(*glua.LTable); isOptions {
+				yErr = nil
+			}
+			if yErr == nil && !xErr.In(given) {
+				return errors.New("give the errors in y after x and y, or those in x as { xerr = … }")
+			}
+			series := broadcast(x, y, xErr.Of(given), yErr)
+			return f.ErrorBarsXY(series[0], series[1], series[2], series[3], styleOf(given))
 		})
 	plotKind3(kind("curve", "Draws `fn` from `a` to `b`, sampled more finely where it bends. Jumps and poles are left as gaps.",
 		`curve(math.tan, -5, 5)`, styleEntries(styleWidth, styleDash, styleReference)...),
@@ -127,80 +133,6 @@ func declareBars(kind plotKinds) {
 		})
 }
 
-// The sides of the grids on which functions are sampled, unless the script says.
-const heatmapSamples, arrowSamples = 200, 20
-
-func declareFieldPlots(w *Workbench, kind plotKinds) {
-	x := declare.Option("x", arrayType, "The range of x, as { first, last }. With rows it may also be the x of each column.").
-		DefaultText("xlim for a function")
-	y := declare.Option("y", arrayType, "The same for y.")
-	samples := declare.Option("samples", declare.IntegerBetween(2, plots.MaxSamples), "How many times a function is sampled each way.")
-	sample := func(f *plots.Figure, fn any, given *declare.Given, draw func(p plottedFunction, x, y plots.Limits) error) error {
-		across, xErr := sampledRange("x", x.Of(given), f.Axes()[0].XLim)
-		up, yErr := sampledRange("y", y.Of(given), f.Axes()[0].YLim)
-		if err := cmp.Or(xErr, yErr); err != nil {
-			return err
-		}
-		return w.samplePlotted(fn.(*glua.LFunction), func(p plottedFunction) error { return draw(p, across, up) })
-	}
-
-	label := declare.Option("label", textType, "The name of the colour bar.")
-	limits := declare.Option("range", limitsType, "The values at the ends of the colour bar.")
-	log := declare.Option("log", declare.Boolean, "Makes the colour bar a log scale.")
-	colormap := declare.Option("colormap", choiceType(plots.Colormaps(), nil), "The colours.").
-		DefaultText("coolwarm for values on both sides of zero, else viridis")
-	cells := declare.OneOf(declare.Loose(declare.ListOf(arrayType)), declare.Loose(declare.Callback("fun(x: number, y: number): number"))).
-		Described("a list of rows of numbers, or a function of x and y")
-	plotKind1(kind("heatmap", "Draws values as colours, with a colour bar. The first row is the lowest.",
-		`heatmap(function(x, y) return x * y end, { x = { -1, 1 }, y = { -1, 1 } })`, x, y, samples, label, limits, log, colormap),
-		cells.Arg("values"),
-		func(f *plots.Figure, values any, given *declare.Given) error {
-			options := plots.HeatmapOptions{
-				X: x.Of(given), Y: y.Of(given),
-				Label: label.Of(given), Limits: limits.Of(given), Log: log.Of(given), Colormap: colormap.Of(given),
-			}
-			if rows, ok := values.([][]float64); ok {
-				return f.Heatmap(rows, options)
-			}
-			return sample(f, values, given, func(p plottedFunction, x, y plots.Limits) error {
-				return f.HeatmapOf(func(x, y float64) float64 { return p.value(x, y) }, x, y, cmp.Or(samples.Of(given), heatmapSamples), options)
-			})
-		})
-
-	scale := declare.Option("scale", declare.Positive, "Multiplies the arrows' lengths.").
-		DefaultText("1 for up to 12 arrows; more are scaled to fit between one another")
-	plotKind4(kind("arrows", "Draws an arrow along `dx`, `dy` from each point. `arrows(fn, options)` draws a direction field instead, "+
-		"where `fn(x, y)` returns dx and dy, a vec, or a slope.",
-		`arrows(function(x, v) return v, -math.sin(x) end, { x = { -4, 4 }, y = { -3, 3 } })`, styleEntries(styleWidth, scale, x, y, samples)...),
-		declare.OneOf(seriesType, declare.Loose(declare.Function)).Arg("x"),
-		declare.OneOf(seriesType, optionsInstead).Arg("y").Optional(), seriesType.Arg("dx").Optional(), seriesType.Arg("dy").Optional(),
-		func(f *plots.Figure, first, second, dx, dy any, given *declare.Given) error {
-			_, isField := first.(*glua.LFunction)
-			_, isOptions := second.(*glua.LTable)
-			switch {
-			case isField && (isOptions || second == nil) && dx == nil && dy == nil:
-				return sample(f, first, given, func(p plottedFunction, x, y plots.Limits) error {
-					return f.DirectionField(p.direction, x, y, cmp.Or(samples.Of(given), arrowSamples), styleOf(given))
-				})
-			case isField || isOptions || second == nil || dx == nil || dy == nil:
-				return errors.New("call it as arrows(x, y, dx, dy), or as arrows(fn, { x = { first, last }, y = { first, last } })")
-			}
-			series := broadcast(first, second, dx, dy)
-			return f.Arrows(series[0], series[1], series[2], series[3], scale.Of(given), styleOf(given))
-		})
-}
-
-// sampledRange is the range that the script gave, or else the axis's.
-func sampledRange(name string, given []float64, axis plots.Limits) (plots.Limits, error) {
-	if len(given) >= 2 {
-		return plots.Limits{Min: given[0], Max: given[len(given)-1]}, nil
-	}
-	if given != nil || axis == (plots.Limits{}) {
-		return axis, fmt.Errorf("a function needs a range of %s; add %[1]s = { first, last } to the options", name)
-	}
-	return axis, nil
-}
-
 func declareGuides(kind plotKinds) {
 	guide := func(name, doc, value string, draw func(*plots.Figure, float64, plots.Style) error) {
 		plotKind1(kind(name, doc, name+`(1, { label = "limit" })`, styleEntries(styleWidth, styleDash)...), declare.AnyNumber.Arg(value),
@@ -211,7 +143,7 @@ func declareGuides(kind plotKinds) {
 	guide("hline", "Draws a guide across the figure at a height.", "y", (*plots.Figure).HLine)
 	guide("vline", "Draws a guide up the figure at a value of x.", "x", (*plots.Figure).VLine)
 
-	plotKind3(kind("text", "Writes beside a point.", `text(1, 2, "here")`, styleColor, styleAlpha, styleSlot, styleSize, styleAlign),
+	plotKind3(kind("text", "Writes beside a point.", `text(1, 2, "here")`, styleColor, styleAlpha, styleSlot, styleSize, styleAlign, styleAxis),
 		declare.AnyNumber.Arg("x"), declare.AnyNumber.Arg("y"), textType.Arg("text"),
 		func(f *plots.Figure, x, y float64, text string, given *declare.Given) error {
 			return f.Text(x, y, text, styleOf(given))

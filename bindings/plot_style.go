@@ -56,6 +56,8 @@ var (
 	styleAlign  = declare.Option("align", choiceType(plots.Aligns(), nil), "The part of the text that lies at the point.")
 	// styleReference is for what a result is judged against.
 	styleReference = declare.Option("reference", declare.Boolean, "Draws it thin and dark over the data, as suits an exact answer.")
+	styleAxis      = declare.Option("axis", declare.Choice("left", "right"),
+		"The y axis that measures it. The right one has the figure's `y2label`, `y2lim` and `y2log`.").DefaultText(`"left"`)
 	// eitherSize stands for both meanings of size where a style and a figure's options share a table.
 	eitherSize = declare.Option("size", declare.OneOf(declare.Loose(declare.Positive), declare.Loose(pixelsType)),
 		"The size of markers or text, or the figure's width and height.").Unit("pixels")
@@ -63,14 +65,14 @@ var (
 
 // styleEntries are the options of every series, and then those of one kind.
 func styleEntries(more ...declare.Entry) []declare.Entry {
-	return append([]declare.Entry{styleLabel, styleColor, styleAlpha, styleSlot}, more...)
+	return append([]declare.Entry{styleLabel, styleColor, styleAlpha, styleSlot, styleAxis}, more...)
 }
 
 func styleOf(given *declare.Given) plots.Style {
 	style := plots.Style{
 		Label: styleLabel.Of(given), Color: styleColor.Of(given), Alpha: styleAlpha.Of(given), Slot: styleSlot.Of(given),
 		Width: styleWidth.Of(given), Dash: styleDash.Of(given), Marker: styleMarker.Of(given), Size: styleSize.Of(given),
-		Align: styleAlign.Of(given), Reference: styleReference.Of(given),
+		Align: styleAlign.Of(given), Reference: styleReference.Of(given), Right: styleAxis.Of(given) == "right",
 	}
 	if size, ok := eitherSize.Of(given).(float64); ok {
 		style.Size = size

@@ -30,7 +30,15 @@ func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
 			if err != nil {
 				return nil, err
 			}
-			if err := plotColumns(f, across, up, kind.Of(given), styleOf(given)); err != nil {
+			how := kind.Of(given)
+			if len(up) == 1 && up[0].IsStepSize {
+				how = cmp.Or(how, "scatter")
+				f.YLog = true
+				if err := given.Apply(f); err != nil { // the script's own ylog wins
+					return nil, err
+				}
+			}
+			if err := plotColumns(f, across, up, how, styleOf(given)); err != nil {
 				return nil, prefixed(err)
 			}
 			return f, nil

@@ -2,99 +2,122 @@ package bindings
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
-	"github.com/simsh/simsh/engine/vec"
-	"github.com/simsh/simsh/lua"
+	glua "github.com/yuin/gopher-lua"
+
 	"github.com/simsh/simsh/lua/declare"
 )
 
 // maxNamedChecks is how many failed checks the closing message names.
 const maxNamedChecks = 10
 
-type tolerance struct {
-	amount  float64
-	percent bool
+// Check is the outcome of one sim.check.
+type Check struct {
+	Name   string
+	Passed bool
+	// Points is what it is worth if it passes.
+	Points float64
 }
 
-type checkResults struct {
-	count  int
-	failed []string
-}
+// Checks lists the checks that the script has made, in order.
+func (w *Workbench) Checks() []Check { return w.checks }
 
-func (t checkResults) err() error {
-	if len(t.failed) == 0 {
+type checkResults []Check
+
+func (checks checkResults) err() error {
+	var failed []string
+	for _, check := range checks {
+		if !check.Passed {
+			failed = append(failed, check.Name)
+		}
+	}
+	if len(failed) == 0 {
 		return nil
 	}
-	names := strings.Join(t.failed[:min(len(t.failed), maxNamedChecks)], "; ")
-	if len(t.failed) > maxNamedChecks {
+	names := strings.Join(failed[:min(len(failed), maxNamedChecks)], "; ")
+	if len(failed) > maxNamedChecks {
 		names += "; …"
 	}
-	return fmt.Errorf("%d of %d checks failed: %s", len(t.failed), t.count, names)
+	return fmt.Errorf("%d of %d checks failed: %s", len(failed), len(checks), names)
 }
+
+var (
+	checkPoints  = declare.Option("points", declare.NonNegative, "What the check is worth in marking.").Default(1)
+	checkHint    = declare.Option("hint", declare.String, "Advice that is shown if the check fails.")
+	checkOptions = declare.Options(checkPoints, checkHint)
+)
 
 func declareChecks(w *Workbench) {
-	quantity := declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loose(anyVec)).Described("a number or a vec")
-	margin := declare.OneOf(
-		declare.Map(declare.NonNegative, func(amount float64) (tolerance, error) { return tolerance{amount: amount}, nil }),
-		declare.Map(declare.String, parsePercent),
-	).Described(`a number that is 0 or more, or a percentage such as "1%"`)
-	declare.Func4(w.namespace("sim"), "check", "Compares a result with theory, prints pass or FAIL, and returns whether it passed. "+
-		"The tolerance is absolute, or relative to `want` when written like `\"1%\"`. Vecs are compared by the distance between them. "+
-		"NaN never passes. After a failure the script goes on, and its exit status is 1.",
-		declare.String.Arg("name"), quantity.Arg("got"), quantity.Arg("want"), margin.Arg("tolerance"), w.check,
-	).Returns("boolean").Example(`sim.check("small angles", math.sin(0.1), 0.1, "1%")`)
+	got := nilAs(declare.OneOf(comparandType, declare.Loose(declare.Boolean)), nil).
+		Described("a number, a vec, an array, a complex number, or a condition such as x > 0")
+	want := declare.OneOf(comparandType, optionsInstead).Described("a number, a vec, an array or a complex number")
+	declare.Func5(w.namespace("sim"), "check", "Compares a result with theory, prints pass or FAIL, and returns whether it passed. "+
+		"The tolerance is absolute, or relative to `want` when written like `\"1%\"`. Vecs are compared by the distance between them, "+
+		"and an array value by value, with another or with one number. NaN never passes. "+
+		"`sim.check(name, condition [, options])` passes if the condition is `true`. "+
+		"After a failure the script goes on, and its exit status is 1.",
+		declare.String.Arg("name"), got.Arg("got"), want.Arg("want").Optional(), declare.OrNil(toleranceType).Arg("tolerance").Optional(),
+		checkOptions.Arg("options"), w.check,
+	).Returns("boolean").Example(`
+		sim.check("small angles", math.sin(0.1), 0.1, "1%")
+		sim.check("the sine is less", math.sin(0.1) < 0.1, { points = 2, hint = "Is the angle in radians?" })`)
 }
 
-func parsePercent(text string) (tolerance, error) {
-	digits, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	amount, ok := lua.ParseNumber(strings.TrimSpace(digits))
-	if !isPercent || !ok || amount < 0 || !finite(amount) {
-		return tolerance{}, declare.ErrMismatch
+func (w *Workbench) check(name string, got, want any, margin *tolerance, given *declare.Given) (any, error) {
+	_, isBoolean := got.(bool)
+	_, wantIsOptions := want.(*glua.LTable)
+	switch {
+	case (isBoolean || got == nil) && margin == nil:
+		return w.checkCondition(name, got, want, given)
+	case isBoolean:
+		return nil, declare.Errorf("a condition takes no want or tolerance; call it as sim.check(name, condition [, options])")
+	case got == nil:
+		return nil, declare.Errorf("got must be a number or a vec, not nil")
+	case want == nil || wantIsOptions:
+		return nil, declare.Errorf("want is missing; give the value wanted and a tolerance, or in place of got a condition, such as x > 0")
+	case margin == nil:
+		return nil, declare.Errorf(`tolerance is missing; give a number that is 0 or more, or a percentage such as "1%%"`)
 	}
-	return tolerance{amount: amount, percent: true}, nil
+	c, err := w.compare(got, want, *margin)
+	if err != nil {
+		return nil, err
+	}
+	if margin.percent && c.size == 0 && (c.place == "" || want == 0.0) {
+		return nil, declare.Errorf("%q wants 0, and %g%% of 0 leaves no room at all; give an absolute tolerance, such as 1e-9",
+			name, margin.amount)
+	}
+	passed, detail := w.judge(c, *margin)
+	return w.reportCheck(name, passed, detail, given)
 }
 
-func (w *Workbench) check(name string, got, want any, margin tolerance) (any, error) {
-	gotVec, gotIsVec := got.(vec.Vec3)
-	wantVec, wantIsVec := want.(vec.Vec3)
-	if gotIsVec != wantIsVec {
-		return nil, declare.Errorf("cannot compare %s with %s; give two numbers or two vecs", w.describe(got), w.describe(want))
+// checkCondition finds its options in the place of want.
+func (w *Workbench) checkCondition(name string, condition, third any, given *declare.Given) (_ any, err error) {
+	list, isList := third.(plainList)
+	if options, isOptions := third.(*glua.LTable); isOptions {
+		given, err = checkOptions.Convert(w.registry, "", options)
+	} else if third != nil && (!isList || len(list) > 0) {
+		err = fmt.Errorf("after a condition come only options, such as { points = 2 }, not %s", w.describe(resolveList(third, nil)))
 	}
-	if !gotIsVec {
-		gotVec.X, wantVec.X = got.(float64), want.(float64)
+	if err != nil {
+		return nil, prefixed(err)
 	}
-	off, unit := gotVec.Sub(wantVec).Len(), ""
-	if margin.percent {
-		if wantVec.Len() == 0 {
-			return nil, declare.Errorf("%q wants 0, and %g%% of 0 leaves no room at all; give an absolute tolerance, such as 1e-9",
-				name, margin.amount)
-		}
-		off = 100 * (off / wantVec.Len())
-		unit = "%"
+	detail := ""
+	if condition == nil {
+		detail = ": got nil, want true"
 	}
-	passed := off <= margin.amount
+	return w.reportCheck(name, condition == true, detail, given)
+}
+
+func (w *Workbench) reportCheck(name string, passed bool, detail string, given *declare.Given) (any, error) {
+	w.checks = append(w.checks, Check{Name: name, Passed: passed, Points: checkPoints.Of(given)})
 	verdict := "pass"
-	w.checks.count++
 	if !passed {
 		verdict = "FAIL"
-		w.checks.failed = append(w.checks.failed, name)
 	}
-	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.3g", off), 64) // so that 1050 is not written 1.05e+03
-	distance := fmt.Sprintf("off by %.6g%s", rounded, unit)
-	if !finite(off) {
-		distance = "not finite"
+	if hint := checkHint.Of(given); hint != "" && !passed {
+		detail += "\n      hint: " + hint
 	}
-	_, err := fmt.Fprintf(w.options.Stdout, "%s  %s: got %s, want %s (%s, tolerance %.6g%s)\n",
-		verdict, name, w.formatChecked(got), w.formatChecked(want), distance, margin.amount, unit)
+	_, err := fmt.Fprintf(w.options.Stdout, "%s  %s%s\n", verdict, name, detail)
 	return passed, err
-}
-
-// formatChecked shows a number to ten digits: the distance beside it tells the rest.
-func (w *Workbench) formatChecked(value any) string {
-	if x, ok := value.(float64); ok && finite(x) {
-		return fmt.Sprintf("%.10g", x)
-	}
-	return w.registry.Format(nil, w.registry.Value(value))
 }

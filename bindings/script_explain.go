@@ -7,8 +7,9 @@ import (
 )
 
 func declareExplain(w *Workbench) {
-	declare.Func1(w.namespace("sim"), "explain", "Whether a force, rate, map, rule, or function that `record` or `when` reads ran compiled, "+
-		"which is tens of times faster. If not, it also gives the line and the reason. "+
+	declare.Func1(w.namespace("sim"), "explain", "Whether a function ran wholly compiled, which is many times faster. For a force, rate, noise, propensity, "+
+		"map, rule, or function that `record` or `when` reads, that means in batches, which is fastest and needs it to have no side effect. "+
+		"If not, it also gives the line and the reason. "+
 		"The results are the same either way.", declare.Callback("function").Arg("fn"),
 		func(fn *glua.LFunction) (any, error) {
 			if compiled, why := w.compiler.Explain(fn); !compiled {

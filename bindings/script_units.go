@@ -4,84 +4,75 @@ import (
 	"math"
 
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/quantity"
 )
 
 // CODATA 2022 values, in SI units. The first five define the SI, and standard gravity is a convention.
 const (
-	lightSpeed       = 299_792_458.0
+	lightSpeed       = quantity.LightSpeed
 	planck           = 6.62607015e-34
-	elementaryCharge = 1.602176634e-19
+	elementaryCharge = quantity.ElementaryCharge
 	boltzmann        = 1.380649e-23
 	avogadro         = 6.02214076e23
-	standardGravity  = 9.80665
+	standardGravity  = quantity.StandardGravity
 	permittivity     = 8.8541878188e-12
-	atomicMass       = 1.66053906892e-27
-)
-
-// Units that others are defined by. All are exact.
-const (
-	inch             = 0.0254
-	foot             = 12 * inch
-	mile             = 5280 * foot
-	pound            = 0.45359237
-	poundForce       = pound * standardGravity
-	hour             = 3600.0
-	julianYear       = 365.25 * 24 * hour
-	astronomicalUnit = 149_597_870_700.0
+	atomicMass       = quantity.AtomicMass
 )
 
 func declareUnits(w *Workbench) {
-	unit := w.namespace("sim.units").
-		Doc("The size of other units in SI. Multiply to convert to SI, and divide to convert back.").
+	declareQuantity(w)
+	units := w.namespace("sim.units").
+		Doc("The size of other units in SI. Multiply to convert to SI, and divide to convert back. `sim.quantity` also checks dimensions.").
 		Example(`
 			local speed = 30 * sim.units.mph
-			print(speed, "m/s is", speed / sim.units.kmh, "km/h")`).Constant
-	unit("m", 1.0, "Metre.")
-	unit("km", 1e3, "Kilometre, in m.")
-	unit("cm", 1e-2, "Centimetre, in m.")
-	unit("mm", 1e-3, "Millimetre, in m.")
-	unit("um", 1e-6, "Micrometre, in m.")
-	unit("nm", 1e-9, "Nanometre, in m.")
-	unit("angstrom", 1e-10, "Ångström, in m.")
-	unit("inch", inch, "Inch, in m.")
-	unit("ft", foot, "Foot, in m.")
-	unit("yard", 3*foot, "Yard, in m.")
-	unit("mile", mile, "Mile, in m.")
-	unit("au", astronomicalUnit, "Astronomical unit, in m.")
-	unit("light_year", lightSpeed*julianYear, "Light year, in m.")
-	unit("parsec", astronomicalUnit*648_000/math.Pi, "Parsec, in m.")
-	unit("s", 1.0, "Second.")
-	unit("ms", 1e-3, "Millisecond, in s.")
-	unit("us", 1e-6, "Microsecond, in s.")
-	unit("ns", 1e-9, "Nanosecond, in s.")
-	unit("ps", 1e-12, "Picosecond, in s.")
-	unit("fs", 1e-15, "Femtosecond, in s.")
-	unit("minute", 60.0, "Minute, in s.")
-	unit("hour", hour, "Hour, in s.")
-	unit("day", 24*hour, "Day, in s.")
-	unit("year", julianYear, "Julian year of 365.25 days, in s.")
-	unit("kg", 1.0, "Kilogram.")
-	unit("gram", 1e-3, "Gram, in kg.")
-	unit("tonne", 1e3, "Tonne, in kg.")
-	unit("lb", pound, "Pound, in kg.")
-	unit("oz", pound/16, "Ounce, in kg.")
-	unit("amu", atomicMass, "Atomic mass unit, in kg.")
-	unit("kmh", 1e3/hour, "Kilometre per hour, in m/s.")
-	unit("mph", mile/hour, "Mile per hour, in m/s.")
-	unit("knot", 1852/hour, "Knot, in m/s.")
-	unit("deg", math.Pi/180, "Degree, in radians.")
-	unit("rpm", 2*math.Pi/60, "Revolution per minute, in rad/s.")
-	unit("litre", 1e-3, "Litre, in m³.")
-	unit("lbf", poundForce, "Pound-force, in N.")
-	unit("eV", elementaryCharge, "Electronvolt, in J.")
-	unit("keV", 1e3*elementaryCharge, "Kiloelectronvolt, in J.")
-	unit("MeV", 1e6*elementaryCharge, "Megaelectronvolt, in J.")
-	unit("cal", 4.184, "Thermochemical calorie, in J.")
-	unit("kWh", 1e3*hour, "Kilowatt-hour, in J.")
-	unit("hp", 550*foot*poundForce, "Mechanical horsepower, in W.")
-	unit("atm", 101_325.0, "Standard atmosphere, in Pa.")
-	unit("bar", 1e5, "Bar, in Pa.")
-	unit("psi", poundForce/(inch*inch), "Pound-force per square inch, in Pa.")
+			print(speed, "m/s is", speed / sim.units.kmh, "km/h")`)
+	unit := func(name, doc string) { units.Constant(name, quantity.Size(name), doc) }
+	unit("m", "Metre.")
+	unit("km", "Kilometre, in m.")
+	unit("cm", "Centimetre, in m.")
+	unit("mm", "Millimetre, in m.")
+	unit("um", "Micrometre, in m.")
+	unit("nm", "Nanometre, in m.")
+	unit("angstrom", "Ångström, in m.")
+	unit("inch", "Inch, in m.")
+	unit("ft", "Foot, in m.")
+	unit("yard", "Yard, in m.")
+	unit("mile", "Mile, in m.")
+	unit("au", "Astronomical unit, in m.")
+	unit("light_year", "Light year, in m.")
+	unit("parsec", "Parsec, in m.")
+	unit("s", "Second.")
+	unit("ms", "Millisecond, in s.")
+	unit("us", "Microsecond, in s.")
+	unit("ns", "Nanosecond, in s.")
+	unit("ps", "Picosecond, in s.")
+	unit("fs", "Femtosecond, in s.")
+	unit("minute", "Minute, in s.")
+	unit("hour", "Hour, in s.")
+	unit("day", "Day, in s.")
+	unit("year", "Julian year of 365.25 days, in s.")
+	unit("kg", "Kilogram.")
+	unit("gram", "Gram, in kg.")
+	unit("tonne", "Tonne, in kg.")
+	unit("lb", "Pound, in kg.")
+	unit("oz", "Ounce, in kg.")
+	unit("amu", "Atomic mass unit, in kg.")
+	unit("kmh", "Kilometre per hour, in m/s.")
+	unit("mph", "Mile per hour, in m/s.")
+	unit("knot", "Knot, in m/s.")
+	unit("deg", "Degree, in radians.")
+	unit("rpm", "Revolution per minute, in rad/s.")
+	unit("litre", "Litre, in m³.")
+	unit("lbf", "Pound-force, in N.")
+	unit("eV", "Electronvolt, in J.")
+	unit("keV", "Kiloelectronvolt, in J.")
+	unit("MeV", "Megaelectronvolt, in J.")
+	unit("cal", "Thermochemical calorie, in J.")
+	unit("kWh", "Kilowatt-hour, in J.")
+	unit("hp", "Mechanical horsepower, in W.")
+	unit("atm", "Standard atmosphere, in Pa.")
+	unit("bar", "Bar, in Pa.")
+	unit("psi", "Pound-force per square inch, in Pa.")
 }
 
 func declareConstants(w *Workbench) {

@@ -55,15 +55,6 @@ func (w *Workbench) checkAngle(x float64) {
 	}
 }
 
-// watchCompiled checks the constant angles of a compiled rule, which does not call the functions wrapped above.
-func (w *Workbench) watchCompiled(place, title string, argument int, x float64) {
-	isSine := argument == 0 && (title == "math.sin" || title == "math.cos" || title == "math.tan")
-	isTurn := argument == 1 && (title == "vec.polar" || title == "Vec:rotate")
-	if isSine && w.inDegrees(x, commonAngle) || isTurn && w.inDegrees(x, roundAngle) {
-		w.warnOfDegrees(place, x)
-	}
-}
-
 // commonAngle is the strict test, for sin, cos and tan, where another round number may well be a phase, as in cos(20).
 func commonAngle(degrees float64) bool {
 	return slices.Contains([]float64{30, 45, 60, 90, 180, 270, 360}, degrees)
@@ -72,9 +63,14 @@ func commonAngle(degrees float64) bool {
 // roundAngle is the loose test, for a direction or a rotation.
 func roundAngle(degrees float64) bool { return degrees <= 360 && math.Mod(degrees, 5) == 0 }
 
+func (w *Workbench) isFirstLargeAngle(x float64) bool {
+	size := math.Abs(x)
+	return size > 2*math.Pi && !w.mistakes.largeAngles && !math.IsInf(size, 0)
+}
+
 // inDegrees reports whether x is the script's first angle beyond a turn, and looks like degrees.
 func (w *Workbench) inDegrees(x float64, likely func(degrees float64) bool) bool {
-	if size := math.Abs(x); w.mistakes.largeAngles || !(size > 2*math.Pi) || math.IsInf(size, 0) {
+	if !w.isFirstLargeAngle(x) {
 		return false
 	}
 	w.mistakes.largeAngles = true

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"reflect"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -32,8 +33,10 @@ type Options struct {
 	LogLevel slog.Level
 	// Threads is the number of threads that each model may use, or 0 for all cores.
 	Threads int
-	// NoCompile has every Lua rule interpreted.
+	// NoCompile has all Lua interpreted.
 	NoCompile bool
+	// eager and portable are those of lower.Options, for tests.
+	eager, portable bool
 	// Terminal, if not nil, describes where fig:show() draws.
 	Terminal func() plots.Terminal
 	// Screen, if not nil, takes those drawings in place of Stdout, which may be copied to a page that cannot show them.
@@ -65,11 +68,13 @@ type Workbench struct {
 	models   engine.Scope
 	mistakes beginnerWarnings
 	live     *live.Loop
+	onCanvas map[*engine.Model]bool // the models whose draw functions are running
 	closers  []func() error
 	finished bool
 	failed   bool // the script ended with an error
 
-	integrators []*integrate.Method // the script's own
+	integrators  []*integrate.Method                     // the script's own
+	forceHandles map[reflect.Type]func(*world.Force) any // by the type of the law
 }
 
 // New makes a workbench, which [Workbench.Finish] releases.
@@ -82,12 +87,13 @@ func New(options Options) *Workbench {
 	}
 	host := lua.New(options.Options)
 	w := &Workbench{
-		options:  options,
-		host:     host,
-		registry: declare.New(host),
-		log:      slog.New(plainHandler{options.Stderr, options.LogLevel}),
-		warned:   map[string]bool{},
-		groups:   groups{assigned: map[string]bool{}, referenced: map[string]string{}},
+		options:      options,
+		host:         host,
+		registry:     declare.New(host),
+		log:          slog.New(plainHandler{options.Stderr, options.LogLevel}),
+		warned:       map[string]bool{},
+		forceHandles: map[reflect.Type]func(*world.Force) any{}, onCanvas: map[*engine.Model]bool{},
+		groups: groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
 	w.live = newLiveLoop(w)
 	w.namespace("sim").Doc("Models, and a script's parameters, checks and log.")
@@ -96,7 +102,11 @@ func New(options Options) *Workbench {
 		declareSubject(w)
 	}
 	w.registry.Install()
-	w.compiler = natives.NewCompiler(host, w.registry, lower.Options{Off: options.NoCompile, Watch: w.watchCompiled})
+	w.compiler = natives.NewCompiler(host, w.registry, lower.Options{
+		Off: options.NoCompile, Eager: options.eager, Portable: options.portable, MayWarn: w.isFirstLargeAngle,
+	})
+	w.compiler.KnowsGroup = w.groups.knows
+	w.compiler.HasAssignedGroup = func(name string) bool { return w.groups.assigned[name] }
 	return w
 }
 

@@ -11,7 +11,11 @@ import (
 func declareWorld(w *Workbench) {
 	class := declare.NewClass[*world.World](w.registry, "World", "Bodies under forces, with impacts at their true time. Made by `sim.world`.").
 		Print(func(m *world.World) string {
-			return fmt.Sprintf("World: %s, %s", counted(len(m.Bodies()), "body", "bodies"), modelSummary(m))
+			text := fmt.Sprintf("World: %s, %s", counted(len(m.Bodies()), "body", "bodies"), modelSummary(m))
+			if forces := describeForces(m); forces != "" {
+				text += "; forces: " + forces
+			}
+			return text
 		})
 	inheritModel(w, class)
 	declare.Func1(w.namespace("sim"), "world", "A new world. It has no gravity and no bounds unless they are given. y is up.",
@@ -38,7 +42,7 @@ func declareWorld(w *Workbench) {
 		func(m *world.World) (any, error) { return m.Energy() }).Returns("number")
 	declare.Query0(class, "kinetic_energy", "The kinetic energy alone.", (*world.World).KineticEnergy).Returns("number")
 	declare.Query0(class, "momentum", "The total momentum.", (*world.World).Momentum).Returns("Vec")
-	declare.Query1(class, "angular_momentum", "The total angular momentum about a point.", vecType.Arg("about").Default(vec.Vec3{}),
+	declare.Query1(class, "angular_momentum", "The total angular momentum about a point.", vecType.Arg("about").Unit("m").Default(vec.Vec3{}),
 		(*world.World).AngularMomentum).Returns("Vec")
 	declareWorldEvents(w, class)
 }

@@ -16,7 +16,8 @@ func declareAppearance(w *Workbench, d *bodyDefinition) {
 		}
 		return seconds
 	})
-	defaulted(d, "trail", trail, "Pictures show its path: all of it, or so many seconds.", func(t *world.Traits) *float64 { return &t.Trail })
+	defaulted(d, "trail", trail, "Pictures show its path: all of it, or so many seconds.", func(t *world.Traits) *float64 { return &t.Trail }).
+		Unit("s")
 
 	type deform = world.Deform
 	deforms := &definition[deform, deform]{

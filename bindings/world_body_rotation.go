@@ -9,13 +9,14 @@ import (
 )
 
 // declareRotation declares a body's inertia, spin and rotation, and returns the options that are not traits.
-func declareRotation(w *Workbench, d *bodyDefinition) (rotation *declare.Setting[vec.Rotation], spin *declare.Setting[vec.Vec3]) {
+func declareRotation(d *bodyDefinition, rotations declare.Type[vec.Rotation]) (rotation *declare.Setting[vec.Rotation], spin *declare.Setting[vec.Vec3]) {
 	class := d.class
 	moments := declare.OneOf(vecType,
 		declare.Map(declare.Positive, func(moment float64) (vec.Vec3, error) { return vec.XYZ(moment, moment, moment), nil })).
 		Where("three principal moments above 0, or one for all three", func(v vec.Vec3) bool { return v != vec.Vec3{} })
 	inertia := declare.Field(class, "inertia", moments,
-		"Its moments of inertia about its own axes. None can be above the sum of the other two.",
+		"Its moments of inertia about its own axes. None can be above the sum of the other two. "+
+			"Those of a hull or of parts read as the principal moments.",
 		(*world.Body).Inertia,
 		func(b *world.Body, moments vec.Vec3) error {
 			traits := b.Traits()
@@ -27,14 +28,14 @@ func declareRotation(w *Workbench, d *bodyDefinition) (rotation *declare.Setting
 	aboutZ := declare.Map(declare.Number, func(amount float64) (vec.Vec3, error) { return vec.Vec3{Z: amount}, nil })
 	spin = declare.Field(class, "spin", declare.OneOf(vecType, aboutZ).Described("a vec, or a number for a spin about z"),
 		"Its angular velocity, about the world's axes.", (*world.Body).Spin, (*world.Body).SetSpin).Unit("rad/s").DefaultText("none")
-	rotation = declare.Field(class, "rotation", rotationType(w), "How it is turned: see `Rotation`. A number is an angle about z.",
-		(*world.Body).Rotation, (*world.Body).SetRotation).DefaultText("none")
+	rotation = declare.Field(class, "rotation", rotations, "How it is turned: see `Rotation`. A number is an angle about z.",
+		(*world.Body).Rotation, (*world.Body).SetRotation).Unit("rad").DefaultText("none")
 
-	declare.Query1(class, "to_world", "Where a point given in the body's own coordinates is.", vecType.Arg("point"), (*world.Body).ToWorld).
+	declare.Query1(class, "to_world", "Where a point given in the body's own coordinates is.", vecType.Arg("point").Unit("m"), (*world.Body).ToWorld).
 		Pure().Returns("Vec").Example(`
 		local plank = sim.world{}:body{ size = vec(2, 0.1, 0.3), rotation = { axis = vec(0, 0, 1), angle = math.rad(30) } }
 		print(plank:to_world(vec(1, 0)))`)
-	declare.Query1(class, "to_local", "A point of the world in the body's own coordinates.", vecType.Arg("point"), (*world.Body).ToLocal).
+	declare.Query1(class, "to_local", "A point of the world in the body's own coordinates.", vecType.Arg("point").Unit("m"), (*world.Body).ToLocal).
 		Pure().Returns("Vec")
 	return rotation, spin
 }

@@ -19,15 +19,22 @@ var (
 	drawVelocities = newPictureOption("velocities", declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Positive)).
 			Described("true, false or a number of seconds"),
 		"Gives each body a velocity arrow. With a number, it is the distance covered in that time.")
-	drawHeadings = newPictureOption("headings", declare.Boolean, "Gives each moving body an arrowhead, as a body under thrust has.")
-	drawLabels   = newPictureOption("labels", declare.Boolean, "Writes the bodies' names. By default they are written if there are up to 12.")
+	drawForces = newPictureOption("forces", declare.Boolean,
+		"Draws the free-body diagram of each body that is not fixed or driven: the arrows of `b:forces()`, named, and to one scale.")
+	drawHeadings = newPictureOption("headings", declare.Boolean,
+		"Gives each body an arrowhead along its `heading`, or else its velocity, as a body under thrust has.")
+	drawLabels = newPictureOption("labels", declare.Boolean, "Writes the bodies' names. By default they are written if there are up to 12.")
+	drawFollow = newPictureOption("follow", bodyType,
+		"Moves the camera with a body. `xlim`, `ylim` and `zlim` are then measured from it.")
 
-	worldPictures = picturesOf(newWorldRenderer, drawView, drawCamera, drawZoom, drawZLim, drawVelocities, drawHeadings, drawLabels)
+	worldPictures = picturesOf(newWorldRenderer,
+		drawView, drawCamera, drawZoom, drawZLim, drawVelocities, drawForces, drawHeadings, drawLabels, drawFollow,
+		drawPalette, drawStates, drawLimits)
 )
 
 func newWorldRenderer(m *world.World, options picture.Options, given *declare.Given) (*picture.Renderer, error) {
 	framing := scene.Options{
-		View: scene.View(drawView.Of(given)), ZLim: drawZLim.Of(given),
+		View: scene.View(drawView.Of(given)), ZLim: drawZLim.Of(given), Forces: drawForces.Of(given),
 		Camera: scene.Camera{From: scene.Vector(drawCamera.Of(given)), Zoom: drawZoom.Of(given)},
 	}
 	if framing.View == "2d" {
@@ -41,5 +48,16 @@ func newWorldRenderer(m *world.World, options picture.Options, given *declare.Gi
 	if labels, chosen := drawLabels.Lookup(given); chosen {
 		framing.Labels = &labels
 	}
-	return picture.NewWorld(m, options, picture.WorldOptions{Scene: framing, Headings: drawHeadings.Of(given)})
+	followed := drawFollow.Of(given)
+	if followed != nil && followed.World() != m {
+		return nil, declare.Errorf("follow names %v, which is in another world", followed)
+	}
+	if (drawPalette.In(given) || drawStates.In(given) || drawLimits.In(given)) && attachedCells(m, given) == nil {
+		return nil, declare.Errorf("palette, states and limits are for a grid or a field, and none lies under this world; " +
+			"attach one, or leave them out")
+	}
+	return picture.NewWorld(m, options, picture.WorldOptions{
+		Scene: framing, Headings: drawHeadings.Of(given), Follow: followed,
+		Cells: func() []picture.AttachedCells { return attachedCells(m, given) },
+	})
 }

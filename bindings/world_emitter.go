@@ -42,11 +42,12 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 		func(e *def) *int { return &e.Max })
 
 	particles := declare.Map(body.traits.options(body.data), func(given *declare.Given) (template, error) {
-		made := template{Template: world.Template{Traits: body.traits.read(given)}}
+		traits, err := body.read(given)
+		made := template{Template: world.Template{Traits: traits}}
 		if data, ok := body.data.Lookup(given); ok {
 			made.NewData = func() engine.Rewinder { return &luadata.Data{Root: luadata.Copy(w.host.State(), data)} }
 		}
-		return made, nil
+		return made, err
 	}).Back(template.traits)
 	include(d, declare.Field(d.class, "body", particles,
 		"What the bodies are: the options of `body`, except `pos` and `vel`. Each gets its own copy of `data`. It reads as a `Template`.",

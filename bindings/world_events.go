@@ -15,8 +15,9 @@ func declareWorldEvents(w *Workbench, class *declare.Class[*world.World]) {
 	events := []string{world.Collision: "collision", world.Enter: "enter", world.Leave: "leave"}
 	inheritHandle(w, declare.NewClass[*world.Listener](w.registry, "Listener", "A callback for an event, added by a world's `on`."))
 	declare.Method2(class, "on", "Calls `fn(hit)` at each `\"collision\"`, or when a body comes to `\"enter\"` or `\"leave\"` a sensor; "+
-		"or calls `fn(world)` in a phase of the lifecycle, for which see `use`. The callback may change the world in any way.",
-		declare.Choice(append(slices.Clone(events), phaseNames()...)...).Arg("event"), declare.Callback("fun(hit: Hit|World)").Arg("fn"),
+		"or calls `fn(world)` in a phase of the lifecycle, for which see `use`. The callback may change the world in any way. "+
+		"For `\"draw\"` it calls `fn(canvas)`, which may not; see `Canvas`.",
+		declare.Choice(append(slices.Clone(events), phaseNames()...)...).Arg("event"), declare.Callback("fun(hit: Hit|World|Canvas)").Arg("fn"),
 		func(m *world.World, name string, fn *glua.LFunction) (any, error) {
 			event := slices.Index(events, name)
 			if event < 0 {

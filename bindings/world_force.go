@@ -1,6 +1,11 @@
 package bindings
 
 import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -8,25 +13,44 @@ import (
 // force is a *world.Force whose law is an L, so that each law has a class of its own.
 type force[L world.ForceDef] struct{ *world.Force }
 
-// defineLaw begins the class of a law. base holds its defaults.
-func defineLaw[L world.ForceDef](w *Workbench, name, doc string, base L) *definition[force[L], L] {
-	return defineHandle(w, name, doc, base,
-		func(f force[L]) L { return f.Def().(L) },
-		func(f force[L], law L) error { return f.SetDef(law) })
+// lawDefinition is that of a force's class. The force's name is no part of its law.
+type lawDefinition[L world.ForceDef] struct {
+	*definition[force[L], L]
+	givenName *declare.Setting[string]
 }
 
-func addForce[L world.ForceDef](m *world.World, law L) (force[L], error) {
-	added, err := m.AddForce(law)
+// defineLaw begins the class of a law. base holds its defaults.
+func defineLaw[L world.ForceDef](w *Workbench, name, doc string, base L) lawDefinition[L] {
+	d := defineHandle(w, name, doc, base,
+		func(f force[L]) L { return f.Def().(L) },
+		func(f force[L], law L) error { return f.SetDef(law) })
+	d.class.Print(func(f force[L]) string { return name + ": " + f.Name() })
+	givenName := declare.Field(d.class, "name", declare.String, "What diagrams and the ledger call it.", force[L].Name, force[L].SetName).
+		DefaultText("its kind").EvenRemoved()
+	d.entries = append(d.entries, givenName)
+	w.forceHandles[reflect.TypeFor[L]()] = func(f *world.Force) any { return force[L]{f} }
+	return lawDefinition[L]{d, givenName}
+}
+
+// add makes a law act, under the name among the given options.
+func (d lawDefinition[L]) add(m *world.World, given *declare.Given, law L) (force[L], error) {
+	added, err := m.AddNamedForce(d.givenName.Of(given), law)
 	return force[L]{added}, err
 }
 
+// addedBy declares the world's method that takes the law's properties as options.
+func (d lawDefinition[L]) addedBy(w *Workbench, method, doc string) *declare.Func {
+	return declare.Method1(w.worldClass(), method, doc, d.options().Arg("options"),
+		func(m *world.World, given *declare.Given) (any, error) { return d.add(m, given, d.read(given)) }).Returns(d.name)
+}
+
 // actsOn declares a law's `on`.
-func actsOn[L world.ForceDef](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
-	property(d, "on", w.selection(), "The bodies that it acts on.", place).DefaultText("all")
+func actsOn[L world.ForceDef](w *Workbench, d lawDefinition[L], place func(*L) *world.Selection) {
+	property(d.definition, "on", w.selection(), "The bodies that it acts on.", place).DefaultText("all")
 }
 
 // actsBetween declares the `on` of a law of pairs.
-func actsBetween[L world.ForceDef](w *Workbench, d *definition[force[L], L], place func(*L) *world.Selection) {
+func actsBetween[L world.ForceDef](w *Workbench, d lawDefinition[L], place func(*L) *world.Selection) {
 	members := declare.Map(w.selection(), func(s world.Selection) (world.Selection, error) {
 		if bodies, _ := s.Bodies(); len(bodies) == 1 {
 			w.warnAt(w.host.State(), "this force acts only between the bodies in `on`, so with %v alone it does nothing; "+
@@ -34,5 +58,70 @@ func actsBetween[L world.ForceDef](w *Workbench, d *definition[force[L], L], pla
 		}
 		return s, nil
 	}).Back(selectionValue)
-	property(d, "on", members, "The bodies that it acts between.", place).DefaultText("all")
+	property(d.definition, "on", members, "The bodies that it acts between.", place).DefaultText("all")
+}
+
+// describeForces lists a world's forces by name, with the count of each name that several have.
+func describeForces(m *world.World) string {
+	const mostListed = 12
+	var names []string
+	counts := map[string]int{}
+	if m.Gravity() != (vec.Vec3{}) {
+		names = append(names, "gravity")
+	}
+	for _, f := range m.Forces() {
+		name := f.Name()
+		if name != f.Kind() {
+			name += " (" + f.Kind() + ")"
+		}
+		counts[name]++
+		if counts[name] == 1 {
+			names = append(names, name)
+		}
+	}
+	for i, name := range names {
+		if counts[name] > 1 {
+			names[i] = fmt.Sprintf("%s × %d", name, counts[name])
+		}
+	}
+	if len(names) > mostListed {
+		names = append(names[:mostListed], fmt.Sprint("and ", len(names)-mostListed, " more"))
+	}
+	return strings.Join(names, ", ")
+}
+
+func declareForceQueries(w *Workbench) {
+	type entry = world.BodyForce
+	class := declare.NewClass[entry](w.registry, "BodyForce", "One arrow of a free-body diagram.").
+		Print(func(e entry) string { return fmt.Sprintf("BodyForce: %s, %v N at %v", e.Name, e.Force, e.Point) })
+	declare.Getter(class, "name", declare.String, "A force's name, or `gravity`, `normal` or `friction`. "+
+		"What holds a fixed body is `support`, and what drives one is `motion`.", func(e entry) string { return e.Name })
+	declare.Getter(class, "force", vecType, "The force on the body.", func(e entry) vec.Vec3 { return e.Force }).Unit("N")
+	declare.Getter(class, "point", vecType, "Where it acts, in the world.", func(e entry) vec.Vec3 { return e.Point }).Unit("m")
+
+	bodies := declare.ClassOf[*world.Body](w.registry)
+	declare.Computed(bodies, "net_force", vecType, "The sum of all the forces in the present state, with contacts, rods and joints.",
+		(*world.Body).NetForce).Unit("N")
+	declare.Computed(bodies, "acc", vecType, "The acceleration that they give its centre.", (*world.Body).Acceleration).Unit("m/s²")
+	declare.Method0(bodies, "forces", "Its free-body diagram: each force that is not zero. They sum to `net_force`. "+
+		"In a pile, a contact's are the mean over the last step.",
+		func(b *world.Body) (any, error) {
+			forces, err := b.Forces()
+			return declare.List(forces), err
+		}).Returns("BodyForce[]").Example(`
+		local world = sim.world{ gravity = vec(0, -9.8) }
+		local bob = world:body{ pos = vec(0, -1), vel = vec(2, 0) }
+		world:rod{ bob, vec(0, 0), name = "string" }
+		for _, entry in ipairs(bob:forces()) do print(entry.name, entry.force) end
+		print(bob.acc)`)
+	declare.Query0(w.worldClass(), "forces", "The handles of the forces, springs, rods, ropes, joints, tracks and gears, oldest first.",
+		func(m *world.World) []any {
+			handles := []any{}
+			for _, f := range m.Forces() {
+				if wrap := w.forceHandles[reflect.TypeOf(f.Def())]; wrap != nil {
+					handles = append(handles, wrap(f))
+				}
+			}
+			return handles
+		}).Returns("Handle[]")
 }

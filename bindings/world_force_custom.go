@@ -33,7 +33,7 @@ func declareCustomForce(w *Workbench) {
 				law.Force = caller.apply
 				law.Torque = name == "torque"
 				law.Trace = w.compiler.TraceForce(m.Core(), fn)
-				return addForce(m, law)
+				return d.add(m, given, law)
 			}).Returns("Force")
 	}
 	adds("force", "Adds a force: `fn(b, t)` gives the force on body `b` in newtons. "+
@@ -56,7 +56,7 @@ func declarePairForce(w *Workbench) {
 	type law = world.PairForce
 	const signature = "fun(r: number, a: Body, b: Body): number"
 	d := defineLaw(w, "PairForce", "A force of the script's own between pairs, added by `pair_force`.", law{})
-	property(d, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
+	property(d.definition, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
 	bodies := declare.ClassOf[*world.Body](w.registry)
 	size := declare.AnyNumber.Described("a number, positive to repel")
@@ -87,7 +87,7 @@ func declarePairForce(w *Workbench) {
 				}
 				return err
 			}
-			return addForce(m, law)
+			return d.add(m, given, law)
 		}).Returns("PairForce").Example(`
 		local world = sim.world{}
 		local a = world:body{}
@@ -99,7 +99,7 @@ func declarePairForce(w *Workbench) {
 
 // declarePotential declares a law's `potential`. source gets the script's function from a law, and install puts one in,
 // or with nil takes it out. The result reads the constructor's options.
-func declarePotential[L world.ForceDef](d *definition[force[L], L], signature, doc string, source func(L) any,
+func declarePotential[L world.ForceDef](d lawDefinition[L], signature, doc string, source func(L) any,
 	install func(*world.World, *L, *glua.LFunction),
 ) func(*world.World, *declare.Given) L {
 	with := func(m *world.World, law L, fn *glua.LFunction) L {

@@ -11,6 +11,7 @@ import (
 // declareForceLaws lists the built-in laws. A new one needs a line here, and a function like declareDrag.
 func declareForceLaws(w *Workbench) {
 	declareDrag(w)
+	declareLangevin(w)
 	declareLorentz(w)
 	declareThrust(w)
 	declareGravitation(w)
@@ -22,12 +23,12 @@ func declareForceLaws(w *Workbench) {
 func declareDrag(w *Workbench) {
 	type law = world.Drag
 	d := defineLaw(w, "Drag", "Resistance to motion through a fluid.", law{})
-	defaulted(d, "linear", declare.NonNegative, "The force for each m/s.", func(l *law) *float64 { return &l.Linear }).Unit("kg/s")
-	defaulted(d, "quadratic", declare.NonNegative, "The force for each (m/s)²: ½·density·Cd·area.",
+	defaulted(d.definition, "linear", declare.NonNegative, "The force for each m/s.", func(l *law) *float64 { return &l.Linear }).Unit("kg/s")
+	defaulted(d.definition, "quadratic", declare.NonNegative, "The force for each (m/s)²: ½·density·Cd·area.",
 		func(l *law) *float64 { return &l.Quadratic }).Unit("kg/m")
-	defaulted(d, "wind", vecType, "The fluid's velocity.", func(l *law) *vec.Vec3 { return &l.Wind }).Unit("m/s")
+	defaulted(d.definition, "wind", vecType, "The fluid's velocity.", func(l *law) *vec.Vec3 { return &l.Wind }).Unit("m/s")
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "drag", "Adds drag: F = −(linear + quadratic·|u|)·u, where u is the velocity relative to the wind.", addForce).Example(`
+	d.addedBy(w, "drag", "Adds drag: F = −(linear + quadratic·|u|)·u, where u is the velocity relative to the wind.").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local diver = world:body{ mass = 80 }
 		world:drag{ quadratic = 0.25 }
@@ -38,10 +39,10 @@ func declareDrag(w *Workbench) {
 func declareLorentz(w *Workbench) {
 	type law = world.Lorentz
 	d := defineLaw(w, "Lorentz", "Uniform electric and magnetic fields.", law{})
-	defaulted(d, "E", vecType, "The electric field.", func(l *law) *vec.Vec3 { return &l.E }).Unit("V/m")
-	defaulted(d, "B", vecType, "The magnetic field.", func(l *law) *vec.Vec3 { return &l.B }).Unit("T")
+	defaulted(d.definition, "E", vecType, "The electric field.", func(l *law) *vec.Vec3 { return &l.E }).Unit("V/m")
+	defaulted(d.definition, "B", vecType, "The magnetic field.", func(l *law) *vec.Vec3 { return &l.B }).Unit("T")
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "lorentz", "Adds the force F = charge·(E + vel × B). For a field that varies, use `force`.", addForce).Example(`
+	d.addedBy(w, "lorentz", "Adds the force F = charge·(E + vel × B). For a field that varies, use `force`.").Example(`
 		local world = sim.world{ integrator = "rk4" }
 		local ion = world:body{ charge = 1, vel = vec(1, 0) }
 		world:lorentz{ B = vec(0, 0, 1) }
@@ -71,12 +72,13 @@ func declareThrust(w *Workbench) {
 		return t.Point
 	})
 	d := defineLaw(w, "Thrust", "A push of constant size towards a target.", law{})
-	property(d, "force", declare.Number, "The size of the push; a negative one flees.", func(l *law) *float64 { return &l.Force }).Unit("N").
+	property(d.definition, "force", declare.Number, "The size of the push; a negative one flees.", func(l *law) *float64 { return &l.Force }).Unit("N").
 		Required()
-	property(d, "toward", target, "What to face and push towards.", func(l *law) *world.Target { return &l.Toward }).Required()
+	property(d.definition, "toward", target, "What to face and push towards.", func(l *law) *world.Target { return &l.Toward }).
+		Unit("m").Required()
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "thrust", "Pushes bodies towards a target. Each is drawn as an arrowhead that faces it; its `rotation` does not change.",
-		addForce).Example(`
+	d.addedBy(w, "thrust", "Pushes bodies towards a target. Each is drawn as an arrowhead that faces it; its `rotation` does not change.").
+		Example(`
 		local world = sim.world{}
 		local rocket = world:body{ mass = 2 }
 		world:thrust{ force = 4, toward = function(t) return vec.polar(10, t) end }
@@ -91,15 +93,15 @@ func declareGravitation(w *Workbench) {
 	method := declare.Map(declare.Choice("direct", "tree"), func(name string) (bool, error) { return name == "tree", nil }).
 		Back(func(tree bool) any { return map[bool]string{false: "direct", true: "tree"}[tree] })
 	d := defineLaw(w, "Gravitation", "Newton's attraction between every pair of bodies.", law{G: world.NewtonG, Theta: 0.5})
-	defaulted(d, "G", declare.Number, "The gravitational constant.", func(l *law) *float64 { return &l.G }).Unit("N·m²/kg²")
-	defaulted(d, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
-	defaulted(d, "method", method,
+	defaulted(d.definition, "G", declare.Number, "The gravitational constant.", func(l *law) *float64 { return &l.G }).Unit("N·m²/kg²")
+	defaulted(d.definition, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
+	defaulted(d.definition, "method", method,
 		"`direct` is exact and takes n² time. `tree` (Barnes-Hut) takes n log n, and is approximate in the energy too.",
 		func(l *law) *bool { return &l.Tree })
-	defaulted(d, "theta", declare.Fraction, "For the tree: a cell narrower than this share of its distance acts as one mass.",
+	defaulted(d.definition, "theta", declare.Fraction, "For the tree: a cell narrower than this share of its distance acts as one mass.",
 		func(l *law) *float64 { return &l.Theta })
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "gravitation", "Makes every pair of bodies attract.", addForce).Example(`
+	d.addedBy(w, "gravitation", "Makes every pair of bodies attract.").Example(`
 		local world = sim.world{}
 		world:body{ fixed = true }
 		local planet = world:body{ pos = vec(1, 0), vel = vec(0, 1) }
@@ -111,10 +113,10 @@ func declareGravitation(w *Workbench) {
 func declareCoulomb(w *Workbench) {
 	type law = world.Coulomb
 	d := defineLaw(w, "Coulomb", "The electric force between every pair of charged bodies.", law{K: world.CoulombK})
-	defaulted(d, "k", declare.Number, "Coulomb's constant.", func(l *law) *float64 { return &l.K }).Unit("N·m²/C²")
-	defaulted(d, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
+	defaulted(d.definition, "k", declare.Number, "Coulomb's constant.", func(l *law) *float64 { return &l.K }).Unit("N·m²/C²")
+	defaulted(d.definition, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "coulomb", "Makes like charges repel and unlike ones attract.", addForce)
+	d.addedBy(w, "coulomb", "Makes like charges repel and unlike ones attract.")
 }
 
 const cutoffDoc = "There is no force beyond this distance, which makes many bodies much faster. The potential is shifted to be zero there."
@@ -122,10 +124,10 @@ const cutoffDoc = "There is no force beyond this distance, which makes many bodi
 func declareLennardJones(w *Workbench) {
 	type law = world.LennardJones
 	d := defineLaw(w, "LennardJones", "The force between neutral atoms.", law{Epsilon: 1, Sigma: 1})
-	defaulted(d, "epsilon", declare.NonNegative, "The depth of the well.", func(l *law) *float64 { return &l.Epsilon }).Unit("J")
-	defaulted(d, "sigma", declare.Positive, "The distance at which the potential is zero.", func(l *law) *float64 { return &l.Sigma }).
+	defaulted(d.definition, "epsilon", declare.NonNegative, "The depth of the well.", func(l *law) *float64 { return &l.Epsilon }).Unit("J")
+	defaulted(d.definition, "sigma", declare.Positive, "The distance at which the potential is zero.", func(l *law) *float64 { return &l.Sigma }).
 		Unit("m")
-	property(d, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
+	property(d.definition, "cutoff", unlessZero(declare.Positive), cutoffDoc, func(l *law) *float64 { return &l.Cutoff }).Unit("m").DefaultText("none")
 	actsBetween(w, d, func(l *law) *world.Selection { return &l.On })
-	addedBy(w, d, "lennard_jones", "Adds the pair potential 4·epsilon·((sigma/r)¹² − (sigma/r)⁶).", addForce)
+	d.addedBy(w, "lennard_jones", "Adds the pair potential 4·epsilon·((sigma/r)¹² − (sigma/r)⁶).")
 }

@@ -15,6 +15,11 @@ type groups struct {
 	referenced map[string]string // the place of the first mention
 }
 
+func (g *groups) knows(name string) bool {
+	_, referenced := g.referenced[name]
+	return name != "" && (referenced || g.assigned[name])
+}
+
 var groupName = declare.String.Where("a group's name", func(name string) bool { return name != "" })
 
 // assignedGroup is the type of a body's group.

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -15,7 +16,12 @@ type joint = force[world.Joint]
 func declareJoint(w *Workbench) {
 	d := defineLaw(w, "Joint", "Holds a body to another, or to the world. The two do not collide. "+
 		"Angles and travel are those of `a` relative to `b`, from where they were when it was made.", world.Joint{})
-	class := d.class.Print(func(j joint) string { return fmt.Sprintf("Joint: a %v at %v", d.get(j).Kind, d.get(j).At()) })
+	class := d.class.Print(func(j joint) string {
+		if j.Name() != j.Kind() {
+			return fmt.Sprintf("Joint: %s, a %s at %v", j.Name(), j.Kind(), d.get(j).At())
+		}
+		return fmt.Sprintf("Joint: a %s at %v", j.Kind(), d.get(j).At())
+	})
 	// remake anchors the joint afresh, with changes, to its bodies as they are now.
 	remake := func(j joint, change func(law *world.Joint, at, axis *vec.Vec3)) error {
 		law := d.get(j)
@@ -51,10 +57,17 @@ func declareJoint(w *Workbench) {
 		func(j joint, axis vec.Vec3) error {
 			return remake(j, func(_ *world.Joint, _, direction *vec.Vec3) { *direction = axis })
 		}).DefaultText("z for a hinge, x for a slider")
-	property(d, "limits", jointLimitsType(w),
+	limits := declare.Field(class, "limits", jointLimitsType(w),
 		"The least and greatest angle or travel, as `{ low, high }`. Reaching one is an inelastic impact.",
-		func(j *world.Joint) **world.Limits { return &j.Limits }).DefaultText("none")
-	motor := declareMotor(w, d)
+		func(j joint) *givenLimits { return asGivenLimits(d.get(j).Limits) },
+		func(j joint, limits *givenLimits) error {
+			law := d.get(j)
+			if err := limits.putIn(&law); err != nil {
+				return err
+			}
+			return d.set(j, law)
+		}).DefaultText("none")
+	motor := declareMotor(w, d.definition)
 
 	declare.Getter(class, "position", declare.Number, "A hinge's angle, counting whole turns, or a slider's travel.",
 		func(j joint) float64 { position, _ := j.Travel(); return position })
@@ -66,12 +79,14 @@ func declareJoint(w *Workbench) {
 	declare.Computed(class, "torque", vecType, "The torque on `a` about the joint, with the motor's and the limits'.",
 		func(j joint) (vec.Vec3, error) { _, torque, err := j.Reaction(); return torque, err }).Unit("N·m").EvenRemoved()
 
-	declare.Method1(w.worldClass(), "joint", "Adds a joint.", d.options(kind, a, b, at, axis, motor).Arg("options"),
+	declare.Method1(w.worldClass(), "joint", "Adds a joint.", d.options(kind, a, b, at, axis, limits, motor).Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) {
 			law := d.read(given)
 			law.Kind = kind.Of(given)
 			law.A, law.B = a.Of(given), b.Of(given)
-			law.Motor = motor.Of(given).def
+			if err := cmp.Or(limits.Of(given).putIn(&law), motor.Of(given).putIn(&law)); err != nil {
+				return nil, err
+			}
 			place, direction := law.A.Pos(), vec.XYZ(0, 0, 1)
 			if law.Kind == world.Slider {
 				direction = vec.XY(1, 0)
@@ -83,7 +98,7 @@ func declareJoint(w *Workbench) {
 			if err := law.Anchor(givenOr(at, given, place), givenOr(axis, given, direction)); err != nil {
 				return nil, err
 			}
-			return addForce(m, law)
+			return d.add(m, given, law)
 		}).Returns("Joint").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local door = world:body{ pos = vec(0.5, 0), size = vec(1, 0.05, 2), mass = 20 }
@@ -92,57 +107,106 @@ func declareJoint(w *Workbench) {
 		print(hinge.angle, hinge.force, hinge.torque)`)
 }
 
-func jointLimitsType(w *Workbench) declare.Type[*world.Limits] {
+// travelUnit is that of a joint's position. Limits and speeds are read before the joint's kind is, so they are checked against it later.
+func travelUnit(law *world.Joint) string {
+	if law.Kind == world.Slider {
+		return "m"
+	}
+	return "rad"
+}
+
+// givenLimits are a joint's limits as a script gives them. Nil stands for none.
+type givenLimits struct{ low, high amount }
+
+func asGivenLimits(l *world.Limits) *givenLimits {
+	if l == nil {
+		return nil
+	}
+	return &givenLimits{amount{number: l.Low}, amount{number: l.High}}
+}
+
+func (l *givenLimits) putIn(law *world.Joint) error {
+	law.Limits = nil
+	if l == nil {
+		return nil
+	}
+	low, lowErr := l.low.in(travelUnit(law), "limits")
+	high, highErr := l.high.in(travelUnit(law), "limits")
+	law.Limits = &world.Limits{Low: low, High: high}
+	return cmp.Or(lowErr, highErr)
+}
+
+func jointLimitsType(w *Workbench) declare.Type[*givenLimits] {
 	class := declare.NewClass[world.Limits](w.registry, "Limits", "A joint's range, as `limits[1]` and `limits[2]`, or `min` and `max`.").
 		ReadOnly("set both at once, as in joint.limits = { -1, 1 }").
 		Print(func(l world.Limits) string { return fmt.Sprintf("Limits: from %g to %g", l.Low, l.High) }).
 		Length(func(world.Limits) int { return 2 }).
 		Items(func(l world.Limits, i int) any { return [...]float64{l.Low, l.High}[i] }, nil)
-	low := declare.Getter(class, "min", declare.AnyNumber, "The least.", func(l world.Limits) float64 { return l.Low }).Positional().Required()
-	high := declare.Getter(class, "max", declare.AnyNumber, "The greatest.", func(l world.Limits) float64 { return l.High }).Positional().
+	end := amountType(declare.AnyNumber, "a number")
+	low := declare.Getter(class, "min", end, "The least.", func(l world.Limits) amount { return amount{number: l.Low} }).Positional().Required()
+	high := declare.Getter(class, "max", end, "The greatest.", func(l world.Limits) amount { return amount{number: l.High} }).Positional().
 		Required()
-	return declare.OrNil(declare.OneOf(declare.TypeOf(class),
-		declare.Map(declare.Options(low, high), func(given *declare.Given) (world.Limits, error) {
-			return world.Limits{Low: low.Of(given), High: high.Of(given)}, nil
-		})).Described("two numbers, such as { -1, 1 }"))
+	return declare.OrNil(declare.OneOf(
+		declare.Map(declare.TypeOf(class), func(l world.Limits) (givenLimits, error) { return *asGivenLimits(&l), nil }),
+		declare.Map(declare.Options(low, high), func(given *declare.Given) (givenLimits, error) {
+			return givenLimits{low.Of(given), high.Of(given)}, nil
+		})).Described("two numbers, such as { -1, 1 }").
+		Back(func(l givenLimits) any { return world.Limits{Low: l.low.number, High: l.high.number} }))
 }
 
 // motorRef is a joint's motor as a script sees it. Changing one of its fields changes the joint.
 type motorRef struct {
 	joint joint
 	def   *world.Motor // the value being assigned or read; nil for none
+	speed amount       // of one being assigned
+}
+
+func (m motorRef) putIn(law *world.Joint) (err error) {
+	law.Motor = nil
+	if m.def != nil {
+		law.Motor = new(*m.def)
+		law.Motor.Speed, err = m.speed.in(travelUnit(law)+"/s", "the motor's speed")
+	}
+	return err
 }
 
 func declareMotor(w *Workbench, joints *definition[joint, world.Joint]) *declare.Setting[motorRef] {
-	install := func(j joint, motor *world.Motor) error {
+	install := func(j joint, motor motorRef) error {
 		law := joints.get(j)
-		law.Motor = motor
+		if err := motor.putIn(&law); err != nil {
+			return err
+		}
 		return joints.set(j, law)
 	}
+	asGiven := func(motor world.Motor) motorRef { return motorRef{def: &motor, speed: amount{number: motor.Speed}} }
 	d := &definition[motorRef, world.Motor]{
 		class: declare.NewClass[motorRef](w.registry, "Motor", "Drives a hinge or a slider. With speed 0 it is a brake.").
 			Alive(func(m motorRef) bool { return joints.get(m.joint).Motor != nil }),
 		base: world.Motor{Effort: math.Inf(1)},
 		get:  func(m motorRef) world.Motor { return *joints.get(m.joint).Motor },
-		set:  func(m motorRef, motor world.Motor) error { return install(m.joint, &motor) },
+		set:  func(m motorRef, motor world.Motor) error { return install(m.joint, asGiven(motor)) },
 	}
-	property(d, "speed", declare.Number, "The speed that it aims at, in rad/s or m/s.", func(m *world.Motor) *float64 { return &m.Speed }).
-		Required()
+	speedType := amountType(declare.Number, "a finite number")
+	speed := declare.Field(d.class, "speed", speedType, "The speed that it aims at, in rad/s or m/s.",
+		func(m motorRef) amount { return amount{number: d.get(m).Speed} },
+		func(m motorRef, speed amount) error {
+			return install(m.joint, motorRef{def: new(d.get(m)), speed: speed})
+		}).Required()
 	torque := property(d, "torque", nonNegativeOrInf, "The most that a hinge's can give.", func(m *world.Motor) *float64 { return &m.Effort }).
 		Unit("N·m").DefaultText("no limit")
 	force := property(d, "force", nonNegativeOrInf, "The most that a slider's can give.", func(m *world.Motor) *float64 { return &m.Effort }).
 		Unit("N").DefaultText("no limit")
 	anyForm := declare.OneOf(
-		declare.Map(declare.Number, func(speed float64) (world.Motor, error) { return world.Motor{Speed: speed, Effort: d.base.Effort}, nil }),
-		declare.Map(declare.TypeOf(d.class), func(m motorRef) (world.Motor, error) { return d.get(m), nil }),
-		declare.Map(d.options(), func(given *declare.Given) (world.Motor, error) {
+		declare.Map(speedType, func(speed amount) (motorRef, error) { return motorRef{def: &d.base, speed: speed}, nil }),
+		declare.Map(declare.TypeOf(d.class), func(m motorRef) (motorRef, error) { return asGiven(d.get(m)), nil }),
+		declare.Map(d.options(speed), func(given *declare.Given) (motorRef, error) {
 			if torque.In(given) && force.In(given) {
-				return world.Motor{}, errors.New("a motor has a torque if it turns a hinge and a force if it drives a slider, not both")
+				return motorRef{}, errors.New("a motor has a torque if it turns a hinge and a force if it drives a slider, not both")
 			}
-			return d.read(given), nil
+			return motorRef{def: new(d.read(given)), speed: speed.Of(given)}, nil
 		}),
 	).Described("a speed, or a table such as { speed = 2, torque = 10 }")
-	motorType := declare.Map(declare.OrNil(anyForm), func(motor *world.Motor) (motorRef, error) { return motorRef{def: motor}, nil }).
+	motorType := declare.Map(declare.OrNil(anyForm), func(motor *motorRef) (motorRef, error) { return *cmp.Or(motor, &motorRef{}), nil }).
 		Back(func(m motorRef) any {
 			if m.def == nil {
 				return nil
@@ -150,6 +214,6 @@ func declareMotor(w *Workbench, joints *definition[joint, world.Joint]) *declare
 			return m
 		})
 	return declare.Field(joints.class, "motor", motorType, "Drives it: see `Motor`.",
-		func(j joint) motorRef { return motorRef{j, joints.get(j).Motor} },
-		func(j joint, m motorRef) error { return install(j, m.def) }).DefaultText("none")
+		func(j joint) motorRef { return motorRef{joint: j, def: joints.get(j).Motor} },
+		install).DefaultText("none")
 }

@@ -2,7 +2,9 @@ package bindings
 
 import (
 	"fmt"
+	"strings"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
@@ -14,7 +16,7 @@ var ledgerLines = []struct {
 	name, doc string
 	of        func(world.Ledger) float64
 }{
-	{"forces", "The work of drag, damping, thrust, motors and forces with no potential.", func(l world.Ledger) float64 { return l.Forces }},
+	{"forces", "The work of drag, damping, thrust, motors, conveyors, driven bodies and forces with no potential.", func(l world.Ledger) float64 { return l.Forces }},
 	{"impacts", "The change in impacts.", func(l world.Ledger) float64 { return l.Impacts }},
 	{"friction", "The work of friction.", func(l world.Ledger) float64 { return l.Friction }},
 	{"script", "The change made by setting values, and by adding and removing bodies and forces.",
@@ -32,12 +34,30 @@ func ledgerTable(l world.Ledger) *table.Table {
 	return &table.Table{Columns: []table.Column{causes, changes}}
 }
 
+func describeLedger(l world.Ledger) string {
+	if len(l.Work) == 0 {
+		return ledgerTable(l).String()
+	}
+	shares := xslices.Map(l.Work, func(w world.Work) string { return fmt.Sprintf("%s %.6g J", w.Name, w.Energy) })
+	return ledgerTable(l).String() + "\nforces: " + strings.Join(shares, ", ")
+}
+
 func declareLedger(w *Workbench) {
 	class := declare.NewClass[world.Ledger](w.registry, "Ledger", "The change of a world's energy since the start of the run, by cause.").
-		Print(func(l world.Ledger) string { return ledgerTable(l).String() })
+		Print(describeLedger)
 	for _, line := range ledgerLines {
 		declare.Getter(class, line.name, declare.Number, line.doc, line.of).Unit("J")
 	}
+	byName := declare.Loose(declare.NamedOf(declare.Number))
+	declare.Getter(class, "work", byName, "`forces`, split by the forces' names. Driven bodies' is `motion`, and conveyors' `surface_velocity`. "+
+		"A force with a potential has none, since the energy counts that.",
+		func(l world.Ledger) any {
+			work := declare.Record{}
+			for _, named := range l.Work {
+				work = append(work, declare.Named[any]{Name: named.Name, Value: named.Energy})
+			}
+			return work
+		}).Unit("J")
 	declare.Query0(class, "table", "The ledger as a table.", ledgerTable).Returns("Table")
 	declare.Method0(w.worldClass(), "ledger", "Where the energy has gone since the start of the run.",
 		func(m *world.World) (any, error) { return m.Ledger() }).Returns("Ledger").Example(`

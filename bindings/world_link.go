@@ -2,7 +2,9 @@ package bindings
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
@@ -10,10 +12,10 @@ import (
 
 func declareLinks(w *Workbench) {
 	springs := defineLaw(w, "Spring", "A spring, with a damper beside it.", world.Spring{})
-	property(springs, "k", declare.NonNegative, "Its stiffness.", func(s *world.Spring) *float64 { return &s.K }).Unit("N/m").Required()
-	defaulted(springs, "damping", declare.NonNegative, "The damper's force for each m/s of stretching.",
+	property(springs.definition, "k", declare.NonNegative, "Its stiffness.", func(s *world.Spring) *float64 { return &s.K }).Unit("N/m").Required()
+	defaulted(springs.definition, "damping", declare.NonNegative, "The damper's force for each m/s of stretching.",
 		func(s *world.Spring) *float64 { return &s.Damping }).Unit("kg/s")
-	defaulted(springs, "slack", declare.Boolean, "Makes it an elastic cord, such as a bungee, which pulls but never pushes.",
+	defaulted(springs.definition, "slack", declare.Boolean, "Makes it an elastic cord, such as a bungee, which pulls but never pushes.",
 		func(s *world.Spring) *bool { return &s.Slack })
 	declareLink(w, springs, "spring", "Joins a body by a spring to another, or to a fixed point.",
 		func(s *world.Spring) (*world.Ends, *float64) { return &s.Ends, &s.Length }).Example(`
@@ -33,19 +35,71 @@ func declareLinks(w *Workbench) {
 		world:run(1)`)
 
 	ropes := defineLaw(w, "Rope", "A massless rope that does not stretch.", world.Rope{Restitution: 1})
-	defaulted(ropes, "restitution", declare.Fraction,
+	defaulted(ropes.definition, "restitution", declare.Fraction,
 		"Going taut is an impact, with the lower of this and its bodies' restitution. A real rope is near 0.",
 		func(r *world.Rope) *float64 { return &r.Restitution })
+	declarePulleys(ropes)
 	declareLink(w, ropes, "rope",
 		"Keeps a body within a distance of another, or of a fixed point. A cord that stretches is a `spring` with `slack = true`.",
-		func(r *world.Rope) (*world.Ends, *float64) { return &r.Ends, &r.Length })
+		func(r *world.Rope) (*world.Ends, *float64) { return &r.Ends, &r.Length }).Example(`
+		local world = sim.world{ dims = 2, gravity = vec(0, -9.8) }
+		local heavy, light = world:body{ pos = vec(-0.2, -2), mass = 3 }, world:body{ pos = vec(0.2, -2), mass = 2 }
+		local rope = world:rope{ heavy, light, over = { world:body{ radius = 0.2, fixed = true } } }
+		print(light.acc, rope.force)`)
+}
+
+var endType = declare.OneOf(declare.Loose(bodyType), declare.Loose(vecType)).Described("a body or a fixed point")
+
+func declarePulleys(ropes lawDefinition[world.Rope]) {
+	pulley := declare.Map(endType, func(given any) (p world.Pulley, _ error) {
+		p.Body, _ = given.(*world.Body)
+		p.Point, _ = given.(vec.Vec3)
+		return p, nil
+	})
+	pulleys := declare.ListOf(pulley).Described("a list of bodies and fixed points").Back(func(over []world.Pulley) any {
+		return xslices.Map(over, func(p world.Pulley) any { return endB(world.Ends{B: p.Body, Point: p.Point}) })
+	})
+	over := declare.Getter(ropes.class, "over", pulleys, "Frictionless pulleys, in order from `a` to `b`: fixed points, or bodies, which may move. "+
+		"In a flat world the rope wraps a body's `radius`, on the side away from its neighbours.",
+		func(f force[world.Rope]) []world.Pulley { return ropes.get(f).Over }).Unit("m").DefaultText("none")
+	include(ropes.definition, over, func(r *world.Rope, over []world.Pulley) { r.Over = over })
+}
+
+// attach sets a link's ends, and returns the length that fits them.
+func attach(m *world.World, law any, ends *world.Ends, a, b any) (length float64, err error) {
+	rope, _ := law.(*world.Rope)
+	if rope == nil || len(rope.Over) == 0 {
+		if err := attachEnds(ends, a, b); err != nil {
+			return 0, err
+		}
+		return ends.FitLength()
+	}
+	start, startsAtPoint := a.(vec.Vec3)
+	if end, endsAtPoint := b.(vec.Vec3); startsAtPoint && endsAtPoint {
+		rope.Start, *ends = start, world.Ends{Point: end}
+		return rope.Thread(m)
+	}
+	if startsAtPoint { // the body comes first
+		rope.Over = slices.Clone(rope.Over)
+		slices.Reverse(rope.Over)
+	}
+	if err := attachEnds(ends, a, b); err != nil {
+		return 0, err
+	}
+	return rope.Thread(m)
 }
 
 // declareLink declares the ends, length and tension that springs, rods and ropes share, and the method that adds one.
-func declareLink[L world.ForceDef](w *Workbench, d *definition[force[L], L], method, doc string,
+func declareLink[L world.ForceDef](w *Workbench, d lawDefinition[L], method, doc string,
 	shared func(*L) (*world.Ends, *float64),
 ) *declare.Func {
-	endType := declare.OneOf(declare.Loose(bodyType), declare.Loose(vecType)).Described("a body or a fixed point")
+	endA := func(f force[L]) any {
+		if rope, isRope := f.Def().(world.Rope); isRope && rope.A == nil {
+			return rope.Start
+		}
+		ends, _ := shared(new(d.get(f)))
+		return ends.A
+	}
 	endsOf := func(f force[L]) world.Ends {
 		ends, _ := shared(new(d.get(f)))
 		return *ends
@@ -53,25 +107,25 @@ func declareLink[L world.ForceDef](w *Workbench, d *definition[force[L], L], met
 	setEnds := func(f force[L], a, b any) error {
 		law := d.get(f)
 		ends, _ := shared(&law)
-		if err := attachEnds(ends, a, b); err != nil {
+		if _, err := attach(f.World(), &law, ends, a, b); err != nil {
 			return err
 		}
 		return d.set(f, law)
 	}
 	a := declare.Field(d.class, "a", endType, "One end.",
-		func(f force[L]) any { return endsOf(f).A },
-		func(f force[L], a any) error { return setEnds(f, a, endB(endsOf(f))) }).Positional().Required()
+		endA,
+		func(f force[L], a any) error { return setEnds(f, a, endB(endsOf(f))) }).Unit("m").Positional().Required()
 	b := declare.Field(d.class, "b", endType, "The other end.",
 		func(f force[L]) any { return endB(endsOf(f)) },
-		func(f force[L], b any) error { return setEnds(f, endsOf(f).A, b) }).Positional().Required()
+		func(f force[L], b any) error { return setEnds(f, endA(f), b) }).Unit("m").Positional().Required()
 	for i, name := range []string{"at_a", "at_b"} {
-		property(d, name, vecType, "Where it is attached to that body, in the body's own coordinates.", func(law *L) *vec.Vec3 {
+		property(d.definition, name, vecType, "Where it is attached to that body, in the body's own coordinates.", func(law *L) *vec.Vec3 {
 			ends, _ := shared(law)
 			return [...]*vec.Vec3{&ends.AtA, &ends.AtB}[i]
 		}).Unit("m").DefaultText("the centre")
 	}
-	length := property(d, "length", declare.NonNegative, "Its length when nothing pulls.",
-		func(law *L) *float64 { _, length := shared(law); return length }).Unit("m").DefaultText("the present distance")
+	length := property(d.definition, "length", declare.NonNegative, "Its length when nothing pulls.",
+		func(law *L) *float64 { _, length := shared(law); return length }).Unit("m").DefaultText("the present distance, over any pulleys")
 	declare.Computed(d.class, "force", declare.Number, "Its tension in the present state; negative if it pushes, and 0 once it is removed.",
 		force[L].Tension).Unit("N").EvenRemoved()
 
@@ -79,16 +133,12 @@ func declareLink[L world.ForceDef](w *Workbench, d *definition[force[L], L], met
 		func(m *world.World, given *declare.Given) (any, error) {
 			law := d.read(given)
 			ends, span := shared(&law)
-			if err := attachEnds(ends, a.Of(given), b.Of(given)); err != nil {
+			fitting, err := attach(m, &law, ends, a.Of(given), b.Of(given))
+			if err != nil {
 				return nil, err
 			}
-			if !length.In(given) {
-				var err error
-				if *span, err = ends.FitLength(); err != nil {
-					return nil, err
-				}
-			}
-			return addForce(m, law)
+			*span = givenOr(length, given, fitting)
+			return d.add(m, given, law)
 		}).Returns(d.name)
 }
 

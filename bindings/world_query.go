@@ -21,6 +21,7 @@ var placeType = declare.OneOf(
 
 func declareQueries(w *Workbench) {
 	worlds := w.worldClass()
+	declareAsk(w, worlds)
 	declareNear(w, worlds)
 	declareRaycast(w, worlds)
 	declarePath(w, worlds)
@@ -29,11 +30,20 @@ func declareQueries(w *Workbench) {
 func declareNear(w *Workbench, worlds *declare.Class[*world.World]) {
 	bodies, vecs := declare.ClassOf[*world.Body](w.registry), declare.ClassOf[vec.Vec3](w.registry)
 	var found []world.Neighbor
-	declare.Method2(worlds, "near", "For a loop over each other body whose centre is nearer than `radius`, once, oldest first, "+
+	group := declare.Option("group", w.referencedGroup(), "Only the bodies of this group.").DefaultText("all")
+	cone := declare.Option("cone", declare.Positive.Where("the full angle in radians, above 0 and up to 2π, which math.rad can make of degrees",
+		func(angle float64) bool { return angle <= 2*math.Pi }),
+		"Only those within this full angle about the way that the body faces: its `heading` if that is set, else its velocity.").
+		Unit("rad").DefaultText("all round")
+	declare.Method3(worlds, "near", "For a loop over each other body whose centre is nearer than `radius`, once, oldest first, "+
 		"with the offset to it: the shortest if the bounds wrap. The loop may change the world.",
-		placeType.Arg("centre"), nonNegativeOrInf.Arg("radius"),
-		func(m *world.World, centre world.Place, radius float64) (_ any, err error) {
+		placeType.Arg("centre").Unit("m"), nonNegativeOrInf.Arg("radius").Unit("m"), declare.Options(group, cone).Arg("options").Optional(),
+		func(m *world.World, centre world.Place, radius float64, given *declare.Given) (_ any, err error) {
 			found, err = m.Near(centre, radius, found[:0])
+			if err == nil {
+				found, err = world.Filter{Group: group.Of(given), Cone: cone.Of(given)}.Apply(centre, found)
+				err = prefixed(err)
+			}
 			rest := slices.Clone(found)
 			clear(found) // so that it keeps no world alive
 			return w.host.State().NewFunction(func(L *glua.LState) int {
@@ -71,7 +81,7 @@ func declareRaycast(w *Workbench, worlds *declare.Class[*world.World]) {
 
 	declare.Method3(worlds, "raycast", "The first collider, plane or bound that a ray meets within the distance `max`, or nil. "+
 		"It passes through sensors, bodies with `collide = false`, and a body that it starts from or inside.",
-		placeType.Arg("from"), directionType.Arg("direction"), nonNegativeOrInf.Arg("max").Default(math.Inf(1)),
+		placeType.Arg("from").Unit("m"), directionType.Arg("direction"), nonNegativeOrInf.Arg("max").Unit("m").Default(math.Inf(1)),
 		func(m *world.World, from world.Place, direction vec.Vec3, limit float64) (any, error) {
 			return m.Raycast(from, direction, limit)
 		}).Pure().Returns("RayHit?").Example(`
@@ -88,7 +98,7 @@ func declarePath(w *Workbench, worlds *declare.Class[*world.World]) {
 		DefaultText("along z if the ends have the same z, else up")
 	declare.Method3(worlds, "path", "The shortest way round the fixed colliders: a list of waypoints with both ends, and its length; "+
 		"or nil and the reason if there is none.",
-		placeType.Arg("from"), placeType.Arg("to"), declare.Options(clearance, normal).Arg("options"),
+		placeType.Arg("from").Unit("m"), placeType.Arg("to").Unit("m"), declare.Options(clearance, normal).Arg("options"),
 		func(m *world.World, from, to world.Place, given *declare.Given) (any, error) {
 			def := agent.PathDef{From: from, To: to, Clearance: clearance.Of(given), Normal: normal.Of(given)}
 			if from.Body != nil && !clearance.In(given) {

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/simsh/simsh/engine/vec"
@@ -10,11 +11,34 @@ import (
 
 const restitutionDoc = "The share of the closing speed that a bounce gives back. A contact uses the lower of its two surfaces' values."
 
-// frictionProperty declares a surface's friction, which is nil until it is set.
-func frictionProperty[T, D any](d *definition[T, D], place func(*D) *float64) {
+// frictionProperties declares a surface's coefficients, each of which is nil until it is set.
+func frictionProperties[T, D any](d *definition[T, D], place func(*D) *float64, grip func(*D) *world.Grip) {
 	property(d, "friction", nilAs(declare.NonNegative, world.Unset),
-		"Coulomb's coefficient, static and sliding alike. A contact uses the lower of the values that its surfaces set.", place).
+		"Coulomb's coefficient of sliding friction. A contact uses the lower of the values that its surfaces set.", place).
 		DefaultText("the other surface's, or 0")
+	coefficient := declare.Map(declare.OrNil(declare.NonNegative), func(value *float64) (world.Coefficient, error) {
+		return world.Coefficient{Value: *cmp.Or(value, new(0.0)), IsSet: value != nil}, nil
+	}).Back(func(c world.Coefficient) any {
+		if !c.IsSet {
+			return nil
+		}
+		return c.Value
+	})
+	property(d, "static_friction", coefficient, "The coefficient that holds a contact at rest. Alone, it serves for sliding too.",
+		func(def *D) *world.Coefficient { return &grip(def).StaticFriction }).DefaultText("its `friction`")
+	property(d, "rolling_resistance", coefficient, "With friction, a torque of this × the normal force × the radius resists rolling. "+
+		"A contact uses the lower of the values that its surfaces set.",
+		func(def *D) *world.Coefficient { return &grip(def).RollingResistance }).DefaultText("the other surface's, or 0")
+	defaulted(d, "surface_velocity", vecType, "Makes it a conveyor: friction takes its surface to move so, along the world's axes.",
+		func(def *D) *vec.Vec3 { return &grip(def).SurfaceVelocity }).Unit("m/s")
+}
+
+// declareSurface declares what planes and walls share.
+func declareSurface[T any](d *definition[T, world.PlaneDef], defaultName string) {
+	type def = world.PlaneDef
+	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(p *def) *float64 { return &p.Restitution })
+	frictionProperties(d, func(p *def) *float64 { return &p.Friction }, func(p *def) *world.Grip { return &p.Grip })
+	property(d, "name", unlessZero(declare.String), "What `hit.surface` calls it.", func(p *def) *string { return &p.Name }).DefaultText(defaultName)
 }
 
 // boundsRef is a world's bounds as a script sees them. Changing one of its fields changes the world.
@@ -38,7 +62,7 @@ func declareBounds(w *Workbench, worlds *declare.Class[*world.World]) {
 		"`wrap` brings a body back in at the far side; `clamp` stops its motion into a wall, with no event.",
 		func(b *world.Bounds) *world.Mode { return &b.Mode })
 	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(b *world.Bounds) *float64 { return &b.Restitution })
-	frictionProperty(d, func(b *world.Bounds) *float64 { return &b.Friction })
+	frictionProperties(d, func(b *world.Bounds) *float64 { return &b.Friction }, func(b *world.Bounds) *world.Grip { return &b.Grip })
 
 	boundsType := declare.OneOf(
 		declare.Map(d.options(), func(given *declare.Given) (boundsRef, error) { return boundsRef{def: d.read(given)}, nil }),
@@ -67,10 +91,7 @@ func declarePlane(w *Workbench) {
 	defaulted(d, "point", vecType, "Any point on it.", func(p *world.PlaneDef) *vec.Vec3 { return &p.Point }).Unit("m")
 	defaulted(d, "normal", directionType, "Points to the side on which the bodies stay.",
 		func(p *world.PlaneDef) *vec.Vec3 { return &p.Normal })
-	defaulted(d, "restitution", declare.Fraction, restitutionDoc, func(p *world.PlaneDef) *float64 { return &p.Restitution })
-	frictionProperty(d, func(p *world.PlaneDef) *float64 { return &p.Friction })
-	property(d, "name", unlessZero(declare.String), "What `hit.surface` calls it.", func(p *world.PlaneDef) *string { return &p.Name }).
-		DefaultText("`floor` if it faces up, else `plane`")
+	declareSurface(d, "`floor` if it faces up, else `plane`")
 	addedBy(w, d, "plane", "Adds a plane: by default the floor y = 0.", (*world.World).AddPlane).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:plane{ normal = vec(0, 1):rotate(math.rad(-30)), name = "slope" }

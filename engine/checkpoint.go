@@ -31,6 +31,8 @@ type Extras struct {
 	Changed func([]checkpoint.Change)
 	// Methods are the user's own integrators.
 	Methods []*integrate.Method
+	// Attached gives the Extras of an attached model. It may be nil.
+	Attached func(*Model) Extras
 }
 
 // Save writes a checkpoint. It first opens the run, as a Step of no frames would.
@@ -43,20 +45,27 @@ func (m *Model) Save(ctx context.Context, out io.Writer, extras Extras) error {
 	if err := m.open(); err != nil {
 		return err
 	}
+	root := checkpoint.New()
+	if err := m.saveTo(root, system, extras); err != nil {
+		return err
+	}
+	return root.Write(out)
+}
+
+func (m *Model) saveTo(root *checkpoint.Record, system Storable, extras Extras) error {
 	for setting := range m.undo {
 		if !m.stores(system, setting) {
 			return errors.New("a callback has replaced one of the model's functions, which a checkpoint cannot hold; " +
 				"keep one function, and let it choose what to do by a value in the model's data")
 		}
 	}
-	root := checkpoint.New()
 	root.Text("kind", new(system.Kind()))
 	m.exchangeOutline(root, system, byScript)
 	m.exchange(root, system, extras)
 	if root.Err() == nil {
 		m.describeStart(system, extras).Save(root, "start", m.start.inherited)
 	}
-	return root.Write(out)
+	return root.Err()
 }
 
 func (m *Model) stores(system Storable, setting any) bool {
@@ -90,12 +99,20 @@ func (m *Model) restore(ctx context.Context, in io.Reader, extras Extras) error 
 	if err != nil {
 		return err
 	}
+	if err := m.restoreFrom(root, system, extras); err != nil {
+		return err
+	}
+	return root.Commit()
+}
+
+// restoreFrom leaves its changes for Commit.
+func (m *Model) restoreFrom(root *checkpoint.Record, system Storable, extras Extras) error {
 	var kind string
 	root.Text("kind", &kind)
 	if kind != system.Kind() {
 		return mismatchError(fmt.Sprintf("it holds %s, and this is %s", cmp.Or(kind, "nothing"), system.Kind()))
 	}
-	if err := m.catchUp(Init); err != nil {
+	if err := m.runInit(); err != nil {
 		return err
 	}
 	m.exchangeOutline(root, system, byScript)
@@ -114,13 +131,21 @@ func (m *Model) restore(ctx context.Context, in io.Reader, extras Extras) error 
 	if root.Err() == nil {
 		m.compareStart(root, system, extras)
 	}
-	return root.Commit()
+	return root.Err()
 }
 
-func (m *Model) enterCheckpoint(ctx context.Context, verb string) (Storable, error) {
+func (m *Model) storable() (Storable, error) {
 	system, storable := m.system.(Storable)
 	if !storable {
 		return nil, errors.New("this kind of model has no checkpoints")
+	}
+	return system, nil
+}
+
+func (m *Model) enterCheckpoint(ctx context.Context, verb string) (Storable, error) {
+	system, err := m.storable()
+	if err = cmp.Or(err, m.checkUnattached(verb)); err != nil {
+		return nil, err
 	}
 	return system, m.enter(ctx, verb)
 }
@@ -142,6 +167,9 @@ func (m *Model) exchange(r *checkpoint.Record, system Storable, extras Extras) {
 	m.exchangeEvents(r)
 	if r.Err() == nil && extras.Data != nil {
 		extras.Data(r.Child("data"))
+	}
+	if r.Err() == nil {
+		m.exchangeAttached(r, extras)
 	}
 }
 
@@ -174,7 +202,7 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 		if name == (*method).Name {
 			return
 		}
-		*method = integrate.Find(append(integrate.Methods(), own...), name)
+		*method = integrate.Find(append(append(integrate.Methods(), own...), integrate.None()), name)
 		if *method == nil {
 			r.Fail(mismatchError(fmt.Sprintf("it uses the integrator %q, which this script has not defined", name)))
 		}
@@ -184,16 +212,33 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 // ExchangeStepper exchanges what an integrator carries from frame to frame. A restore makes a new stepper.
 func (m *Model) ExchangeStepper(r *checkpoint.Record, stepper *integrate.Stepper, adopt func(*integrate.Stepper)) {
 	var hint float64
-	if stepper != nil && stepper.Method() == m.method {
-		hint = stepper.Hint
+	var memory integrate.Memory
+	if stepper != nil && stepper.Method() == m.method && !r.Restoring() {
+		hint, memory = stepper.Hint, stepper.Memory
+	}
+	if len(memory.End) > 0 || r.Restoring() && r.Has("memory") {
+		m.exchangeMemory(r.Child("memory"), &memory)
 	}
 	r.Number("next_step", &hint)
 	r.Require(hint >= 0, "next_step")
 	r.Later(func() {
-		justFired := integrate.NewStepper(m.method)
-		justFired.Hint = hint
-		adopt(justFired)
+		restored := integrate.NewStepper(m.method)
+		restored.Hint, restored.Memory = hint, memory
+		adopt(restored)
 	})
+}
+
+func (m *Model) exchangeMemory(r *checkpoint.Record, memory *integrate.Memory) {
+	r.Number("start", &memory.Start)
+	r.Number("length", &memory.Length)
+	r.Series("end", &memory.End)
+	r.Number("rate_time", &memory.RateTime)
+	r.Series("rate_state", &memory.RateState)
+	r.Series("rate", &memory.Rate)
+	r.Require(memory.Fits(), "rate")
+	if m.ExchangeMemory != nil {
+		m.ExchangeMemory(r.Child("own"), &memory.Own)
+	}
 }
 
 // Original is a setting as it was before any callback changed it.

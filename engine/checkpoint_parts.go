@@ -92,6 +92,12 @@ func (m *Model) exchangeOutline(r *checkpoint.Record, system Storable, maker mak
 		return strings.Join(words, ", ")
 	})
 	OutlineRoster(o, "timers", &m.timers, func(t *Timer) string { return map[bool]string{false: "at()", true: "every()"}[t.repeats] })
+	OutlineRoster(o, "attached models", &m.attachments.parts, func(a *Attachment) string {
+		if system, err := a.other.storable(); err == nil {
+			return system.Kind()
+		}
+		return "a model"
+	})
 	OutlineRoster(o, "watchers", &m.watchers, func(*Watcher) string { return "when()" })
 	OutlineRoster(o, "recordings", &m.samplers, func(s *Sampler) string {
 		text := "samples"
@@ -100,6 +106,9 @@ func (m *Model) exchangeOutline(r *checkpoint.Record, system Storable, maker mak
 		}
 		if s.interval != 0 {
 			text += fmt.Sprintf(" every %g", s.interval)
+		}
+		if s.eachStep {
+			text += " every step"
 		}
 		return text
 	})

@@ -24,7 +24,7 @@ func (m *Model) flow(system Flow) error {
 			return err
 		}
 		if !m.hasNoEvents() {
-			if err := m.sample(func(s *Sampler) bool { return s.dueWithinFrame(m) }); err != nil {
+			if err := m.sampleWithinFrame(); err != nil {
 				return err
 			}
 		}
@@ -68,7 +68,7 @@ func (m *Model) flow(system Flow) error {
 // hasNoEvents reports whether nothing can be due inside a frame.
 func (m *Model) hasNoEvents() bool {
 	return len(m.timers.all)+len(m.watchers.all) == 0 &&
-		!slices.ContainsFunc(m.samplers.all, func(s *Sampler) bool { return s.interval != 0 || s.times != nil })
+		!slices.ContainsFunc(m.samplers.all, func(s *Sampler) bool { return s.interval != 0 || s.times != nil || s.eachStep })
 }
 
 // jump advances a discrete system by a frame. Its events all fall at the frame's end.
@@ -79,6 +79,7 @@ func (m *Model) jump(system Discrete) error {
 	if err := system.Advance(); err != nil {
 		return err
 	}
+	m.CountStep()
 	m.clock.seek(m.clock.frame.Length)
 	return m.fireDue()
 }
@@ -112,7 +113,7 @@ func (m *Model) fireDue() error {
 		}
 		m.schedule.rebuildIfFull(&m.timers)
 		if timer := m.schedule.take(&m.clock); timer != nil {
-			err = m.fireTimer(timer)
+			err = m.onPath(func() error { return m.fireTimer(timer) })
 		} else if watcher := m.scanner.takeDue(); watcher != nil {
 			err = m.fireWatcher(watcher)
 		} else {
@@ -167,6 +168,7 @@ func (m *Model) guard(callback func() error) error {
 func (m *Model) Event(callback func() error) error {
 	m.inputIndex() // It must hold the variables' values from before the callback.
 	m.inEvent = true
+	m.lawIsSteady = false
 	err := callback()
 	m.inEvent = false
 	m.markUntracedDirty()

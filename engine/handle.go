@@ -63,6 +63,9 @@ func (h *Handle) Transient() bool { return h.transient }
 // Remove takes the part out of its model: for good, or until the next reset if a callback does it.
 // It is safe in any callback, and on a part already removed.
 func (h *Handle) Remove() {
+	if h.CheckNotDrawing() != nil {
+		return
+	}
 	transient := h.model.changeIsTransient()
 	if h.presence == inModel && transient && (!h.transient || h.opening) {
 		h.presence = removedUntilReset
@@ -81,11 +84,14 @@ type Roster[T Part] struct {
 	membership
 }
 
-// Add makes a part a member of the model.
+// Add makes a part a member of the model, unless that is being drawn.
 func (r *Roster[T]) Add(m *Model, part T) {
 	h := part.Core()
 	r.model = m
 	h.membership = &r.membership
+	if m.CheckNotDrawing() != nil {
+		return
+	}
 	h.transient = m.changeIsTransient()
 	h.presence = inModel
 	h.opening = m.opening

@@ -44,6 +44,9 @@ func (m *Model) Running() bool { return m.ctx != nil }
 
 // enter begins one of the calls that run callbacks. They do not nest.
 func (m *Model) enter(ctx context.Context, verb string) error {
+	if err := m.CheckNotDrawing(); err != nil {
+		return err
+	}
 	if m.Running() {
 		return fmt.Errorf("a model cannot %s from inside one of its own callbacks; "+
 			"call stop() there, and %s when the run has returned", verb, verb)
@@ -52,6 +55,7 @@ func (m *Model) enter(ctx context.Context, verb string) error {
 		return fmt.Errorf("a model cannot %s after finish(); make a new one, or call reset() where the script calls finish()", verb)
 	}
 	m.ctx = ctx
+	m.lawIsSteady = false
 	m.transient = true
 	m.stop = keepGoing
 	m.enterScope()
@@ -73,6 +77,7 @@ func (m *Model) callHook(module *Module, phase Phase) error {
 	// What init sets up is part of the starting state.
 	m.transient = phase != Init || module.transient
 	m.opening = phase <= PreprocessSimulation && module.maker() != byCallback
+	m.lawIsSteady = false
 	began := time.Now()
 	err := hook()
 	m.stats.Phases[phase] += time.Since(began)
@@ -119,7 +124,7 @@ func (m *Model) catchUp(phase Phase) error {
 
 // open comes before every frame. It begins a run if none is open, and lets late modules catch up.
 func (m *Model) open() error {
-	if err := m.catchUp(Init); err != nil {
+	if err := m.runInit(); err != nil {
 		return err
 	}
 	if m.lifecycle.marked {
@@ -131,10 +136,16 @@ func (m *Model) open() error {
 		m.lifecycle.open = true
 		m.emptyRecordings()
 	}
+	if err := m.markAttached(); err != nil {
+		return err
+	}
 	if err := m.catchUp(InitializeSimulation); err != nil {
 		return err
 	}
-	return m.catchUp(PreprocessSimulation)
+	if err := m.catchUp(PreprocessSimulation); err != nil {
+		return err
+	}
+	return m.openAttached()
 }
 
 // mark makes the present state the starting state.
@@ -181,9 +192,16 @@ func (m *Model) closeRun(failed bool) (err error) {
 // Reset closes the open run and goes back to time 0 and the state before the first frame. What callbacks
 // made, removed or set is undone, also those of the other models in its Scope; what was added, removed or set from outside stays.
 func (m *Model) Reset(ctx context.Context) error {
+	if err := m.checkUnattached("reset"); err != nil {
+		return err
+	}
 	if other := m.member.scope.running; other != nil && other.inFrame && m.InOtherCallback() {
 		m.useForTrials()
 	}
+	return m.reset(ctx)
+}
+
+func (m *Model) reset(ctx context.Context) error {
 	if err := m.enter(ctx, "reset"); err != nil {
 		return err
 	}
@@ -193,11 +211,12 @@ func (m *Model) Reset(ctx context.Context) error {
 	}
 	if !m.lifecycle.marked {
 		m.emptyRecordings()
-		return nil
+		return m.resetAttached()
 	}
 	// Modules added since the last frame do not catch up: the rewind would wipe what their init sets up.
 	m.markAdded()
 	err := m.closeRun(m.lifecycle.halfOpened())
+	err = cmp.Or(err, m.resetAttached())
 	m.lifecycle.retry()
 	m.lifecycle.frameAttempt++
 
@@ -219,6 +238,7 @@ func (m *Model) Reset(ctx context.Context) error {
 		module.due = min(module.due, InitializeSimulation)
 	}
 	m.rewindEvents()
+	m.drawHooks.Rewind()
 	m.system.Rewind()
 	if m.Data != nil {
 		m.Data.Rewind()
@@ -247,9 +267,10 @@ func (m *Model) end(ctx context.Context, failed bool) (err error) {
 	case m.lifecycle.open:
 		err = m.open()
 	default:
-		err = m.catchUp(Init) // a finish hook may count on its init
+		err = m.runInit() // a finish hook may count on its init
 	}
 	err = cmp.Or(err, m.closeRun(failed || err != nil))
+	err = cmp.Or(err, m.endAttached(failed || err != nil))
 	return cmp.Or(err, m.runPhaseReversed(Finish, Init))
 }
 
@@ -259,5 +280,5 @@ func (m *Model) initialize(ctx context.Context) error {
 		return err
 	}
 	defer m.leave()
-	return m.catchUp(Init)
+	return m.runInit()
 }

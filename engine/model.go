@@ -3,7 +3,7 @@
 //
 // A kind of model implements [System], and one of these:
 //
-//   - [Flow], if it moves continuously under an integrator;
+//   - [Flow], if it moves continuously under an integrator, or jumps at any time with none;
 //   - [Discrete], if it moves in whole frames.
 //
 // It may also implement any of these, which are all in system.go:
@@ -12,9 +12,11 @@
 //   - [Extensible], if parts can be added in the middle of a run;
 //   - [EventSource], if it calls callbacks of its own;
 //   - [ChangeDetector] and [Extrapolator], so that a bounce which fails to turn a value back is reported;
+//   - [Stochastic], in brownian.go, if Wiener processes drive it;
+//   - [StepLimited], in stable_dt.go, if a step can be too long to be stable;
 //   - [ConstraintNoiser], so that round-off in a body at rest does not fire a [Watcher].
 //
-// A model belongs to one goroutine. Models share nothing but a Scope, if they are put in one, so many may run at once.
+// A model belongs to one goroutine. Models share nothing unless they are in one Scope or attached, so many may run at once.
 package engine
 
 import (
@@ -25,6 +27,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/parallel"
 )
@@ -51,6 +54,8 @@ type Model struct {
 	Log *slog.Logger
 	// Wrapper is free for the object that stands for the model in a scripting language.
 	Wrapper any
+	// ExchangeMemory saves or restores what the user's own integrator keeps in integrate.Memory.Own. If it is nil, that is lost.
+	ExchangeMemory func(r *checkpoint.Record, own *any)
 
 	system System
 	clock  clock
@@ -69,18 +74,23 @@ type Model struct {
 	startRandom rand.PCG
 	watchRandom rand.PCG // for recordings, whose draws must not disturb the run
 	stageRandom stageStream
+	brownian    brownian
+	lawIsSteady bool // see LawMayHaveChanged
 
-	member        member
-	lifecycle     lifecycle
-	timers        Roster[*Timer]
-	schedule      schedule
-	watchers      Roster[*Watcher]
-	watchersAdded int
-	scanner       scanner
-	samplers      Roster[*Sampler]
-	stats         Stats
-	uncounted     bool // see keepCounts
-	team          *parallel.Team
+	member          member
+	attachments     attachments
+	onTrialSettings bool
+	lifecycle       lifecycle
+	timers          Roster[*Timer]
+	schedule        schedule
+	watchers        Roster[*Watcher]
+	watchersAdded   int
+	scanner         scanner
+	samplers        Roster[*Sampler]
+	drawHooks       Roster[*DrawHook]
+	stats           Stats
+	uncounted       bool // see keepCounts
+	team            *parallel.Team
 
 	ctx       context.Context // of the call in progress; nil between calls
 	transient bool            // what is made or changed now lasts until the next reset
@@ -88,11 +98,12 @@ type Model struct {
 	inFrame   bool
 	inEvent   bool
 	watching  bool
+	drawing   *drawing // nil outside WhileDrawing
 	stop      stopRequest
 }
 
 // New is a model of the system, which is a Flow or a Discrete, with the given frame length.
-// The method is nil for a Discrete system.
+// The method is nil for a Discrete system, and for a Flow that only jumps.
 func New(system System, dt float64, method *integrate.Method) *Model {
 	m := &Model{Log: slog.Default(), system: system, dt: dt, method: method, rtol: DefaultRTol, atol: DefaultATol, scaledATol: true}
 	new(Scope).Add(m)
@@ -118,7 +129,20 @@ func (m *Model) SwapTime(t float64) float64 {
 func (m *Model) TimeTolerance() float64 { return m.clock.tolerance(m.clock.end) }
 
 // Frames counts the frames completed since the start.
-func (m *Model) Frames() int { return m.clock.frames }
+func (m *Model) Frames() int {
+	if m.stageRandom.inUse { // a force or a rate that reads it changes with each frame
+		m.lawIsSteady = false
+	}
+	return m.clock.frames
+}
+
+// LawMayHaveChanged reports whether a force or a rate might give another result for the same time and state than before the last call.
+// It might if other code of the user's has run, or if it has drawn a random number.
+func (m *Model) LawMayHaveChanged() bool {
+	steady := m.lawIsSteady && len(m.attachments.parts.all) == 0
+	m.lawIsSteady = true
+	return !steady
+}
 
 // Frame is the frame in progress, or else the last one.
 func (m *Model) Frame() Frame { return m.clock.frame }
@@ -185,6 +209,14 @@ func (m *Model) WithoutSideEffects(look func() error) error {
 	return err
 }
 
+// CheckMemory is the stepper's CheckMemory, without side effects.
+func (m *Model) CheckMemory(stepper *integrate.Stepper, p *integrate.Problem, t float64, y []float64) {
+	_ = m.WithoutSideEffects(func() error {
+		stepper.CheckMemory(p, t, y)
+		return nil
+	})
+}
+
 // Interrupted is the reason why the call in progress should end at once, or nil. Long loops poll it.
 func (m *Model) Interrupted() error {
 	if m.ctx == nil {
@@ -196,6 +228,9 @@ func (m *Model) Interrupted() error {
 // Set changes one of a model's settings and reports whether it was different. Reset keeps a change made from
 // outside and takes back one made by a callback, so that the next run is the same as the last.
 func Set[T comparable](m *Model, setting *T, value T) bool {
+	if m.CheckNotDrawing() != nil {
+		return false
+	}
 	before := *setting
 	switch {
 	case !m.changeIsTransient():

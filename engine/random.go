@@ -31,6 +31,8 @@ func (m *Model) Random() *rand.PCG {
 	switch {
 	case m.stageRandom.inUse:
 		return &m.stageRandom.PCG
+	case m.drawing != nil:
+		return &m.drawing.random
 	case m.watching:
 		return &m.watchRandom
 	}
@@ -52,7 +54,16 @@ func (m *Model) BeginStage(t float64) (now float64) {
 // EndStage undoes BeginStage.
 func (m *Model) EndStage(now float64) {
 	m.stageRandom.inUse = false
+	if m.lawIsSteady {
+		m.lawIsSteady = !m.StageHasDrawn()
+	}
 	m.clock.now = now
+}
+
+// StageHasDrawn reports whether a random number has been drawn since BeginStage.
+func (m *Model) StageHasDrawn() bool {
+	s := &m.stageRandom
+	return s.PCG != *rand.NewPCG(s.key, s.key)
 }
 
 // SelectStream starts a stage's draws afresh for one of its terms, such as one force on one body. The term's draws then

@@ -23,6 +23,29 @@ type Recording struct {
 
 // Record keeps the time, as column t, and each probe's reading, at the moments that Sample describes.
 func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
+	return m.record(probes, func(take func() error) (*Sampler, error) { return m.Sample(interval, take) })
+}
+
+// RecordSteps is Record at the end of each of the integrator's steps. With no probes it keeps their lengths, as column step.
+func (m *Model) RecordSteps(probes ...Probe) (recording *Recording, err error) {
+	sample := func(take func() error) (*Sampler, error) { return m.SampleSteps(take), nil }
+	if len(probes) > 0 {
+		return m.record(probes, sample)
+	}
+	length := func() (float64, error) {
+		if !recording.begun {
+			return table.Blank(), nil
+		}
+		return m.Time() - recording.latest, nil
+	}
+	recording, err = m.record([]Probe{{Name: "step", Read: length}}, sample)
+	if err == nil {
+		recording.Table.Columns[1].IsStepSize = true
+	}
+	return recording, err
+}
+
+func (m *Model) record(probes []Probe, sample func(take func() error) (*Sampler, error)) (*Recording, error) {
 	log := &table.Table{Columns: []table.Column{{Name: "t"}}}
 	taken := map[string]bool{}
 	for _, probe := range probes {
@@ -37,7 +60,7 @@ func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
 	}
 	// The row is read whole before any of it is kept, so that an error leaves the columns the same length.
 	row := make([]float64, len(log.Columns))
-	sampler, err := m.Sample(interval, func() (err error) {
+	sampler, err := sample(func() (err error) {
 		row[0] = m.Time()
 		for i, probe := range probes {
 			row[i+1], err = probe.Read()
@@ -55,10 +78,13 @@ func (m *Model) Record(interval float64, probes ...Probe) (*Recording, error) {
 		return nil, err
 	}
 	sampler.columns = log.Columns
+	log.Detach = sampler.Remove
 	return &Recording{sampler, log}, nil
 }
 
+// emptyRecordings leaves their rows to those that were removed for good.
 func (m *Model) emptyRecordings() {
+	m.samplers.Live()
 	for _, sampler := range m.samplers.all {
 		for i := range sampler.columns {
 			sampler.columns[i].Numbers = nil

@@ -15,6 +15,8 @@ type Pace struct {
 	Speed float64
 	// Progress, if set, is told the fraction done after each frame.
 	Progress func(fraction float64)
+	// Edits says that Progress may change the model, or what its functions read.
+	Edits bool
 	// BetweenFrames, if set, ends the run with its error between frames, where the run's own context would break into one.
 	BetweenFrames context.Context
 }
@@ -29,6 +31,9 @@ const (
 
 // Stop ends the Run or Step in progress: at the event's time if called from an event, else after this frame.
 func (m *Model) Stop() {
+	if m.CheckNotDrawing() != nil {
+		return
+	}
 	if m.inEvent {
 		m.stop = atOnce
 	} else {
@@ -50,6 +55,9 @@ func (m *Model) RunPaced(ctx context.Context, duration float64, pace Pace) error
 	if !(duration >= 0) {
 		return fmt.Errorf("the duration must be 0 or more, not %g; to go back, call reset()", duration)
 	}
+	if m.method != nil && m.method.IsNone && duration > 0 { // the script's loop takes whole steps, so the clock must too
+		duration = max(math.Round(duration/m.dt), 1) * m.dt
+	}
 	deadline := m.clock.nominal() + duration
 	if _, discrete := m.system.(Discrete); discrete && math.Abs(math.Remainder(duration, m.dt)) > m.clock.tolerance(deadline) {
 		return fmt.Errorf("this model moves in whole frames of %g, so it cannot run for %g; give a multiple, or call step(n)", m.dt, duration)
@@ -69,6 +77,9 @@ func (m *Model) StepPaced(ctx context.Context, frames int, pace Pace) error {
 }
 
 func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace Pace) error {
+	if err := m.checkUnattached("run"); err != nil {
+		return err
+	}
 	if err := m.enter(ctx, "run"); err != nil {
 		return err
 	}
@@ -94,6 +105,7 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 		}
 		if pace.Progress != nil {
 			pace.Progress(max(float64(done+1)/float64(frames), (m.Time()-start)/(deadline-start)))
+			m.lawIsSteady = m.lawIsSteady && !pace.Edits
 		}
 	}
 	return m.saveWatcherValues()
@@ -120,6 +132,9 @@ func (m *Model) canStop() bool {
 	if source, has := m.system.(EventSource); has && source.HasListeners() {
 		return true
 	}
+	if slices.ContainsFunc(m.Attachments(), func(a *Attachment) bool { return a.other.canStop() }) {
+		return true
+	}
 	return len(m.timers.Live())+len(m.watchers.Live()) > 0 || slices.ContainsFunc(m.lifecycle.modules.Live(), func(module *Module) bool {
 		return module.hooks[PreprocessFrame] != nil || module.hooks[Update] != nil || module.hooks[PostprocessFrame] != nil
 	})
@@ -128,6 +143,9 @@ func (m *Model) canStop() bool {
 // prepare opens the run and takes the samples that are overdue: a new sampler's first, and any that an error prevented.
 func (m *Model) prepare() error {
 	if err := m.open(); err != nil {
+		return err
+	}
+	if err := m.advanceAttached(); err != nil {
 		return err
 	}
 	return m.sample(func(s *Sampler) bool { return !s.begun || s.times == nil && s.dueAtFrameEnd(m) })
@@ -166,6 +184,9 @@ func (m *Model) frame(deadline float64) error {
 	}
 	m.clock.close()
 	if err != nil {
+		return err
+	}
+	if err := m.advanceAttached(); err != nil {
 		return err
 	}
 	if err := m.runPhase(PostprocessFrame); err != nil {

@@ -14,12 +14,13 @@ type Sampler struct {
 	take     func() error
 	interval float64   // 0 for each frame
 	times    []float64 // if not nil, the only times wanted
+	eachStep bool
 
 	columns []table.Column // of a recording
 
 	begun          bool
 	origin, latest float64
-	taken          int
+	taken          int // for eachStep, the model's count of steps at the last sample
 }
 
 // Sample calls take with the starting state, then after each frame or, if interval is not 0, at each multiple
@@ -33,6 +34,13 @@ func (m *Model) Sample(interval float64, take func() error) (*Sampler, error) {
 	}
 	m.samplers.Add(m, sampler)
 	return sampler, nil
+}
+
+// SampleSteps is Sample at the end of each of the integrator's steps.
+func (m *Model) SampleSteps(take func() error) *Sampler {
+	sampler := &Sampler{take: take, eachStep: true}
+	m.samplers.Add(m, sampler)
+	return sampler
 }
 
 // SampleAt calls take once for each of the times, which must not decrease, as the model reaches it.
@@ -53,13 +61,26 @@ func (s *Sampler) next() float64 {
 	return math.Inf(1)
 }
 
-func (s *Sampler) dueWithinFrame(m *Model) bool { return m.clock.reached(s.next()) }
+func (s *Sampler) dueWithinFrame(m *Model) bool {
+	if s.eachStep {
+		return s.begun && s.taken != m.stats.Steps
+	}
+	return m.clock.reached(s.next())
+}
 
 func (s *Sampler) dueAtFrameEnd(m *Model) bool {
-	return s.dueWithinFrame(m) || s.times == nil && s.latest != m.Time() && (s.interval == 0 || m.Stopped())
+	return s.dueWithinFrame(m) || s.times == nil && s.latest != m.Time() && (s.interval == 0 && !s.eachStep || m.Stopped())
 }
 
 func (s *Sampler) rewind() { s.begun, s.taken = false, 0 }
+
+func (m *Model) sampleWithinFrame() error {
+	due := func(s *Sampler) bool { return s.dueWithinFrame(m) }
+	if !slices.ContainsFunc(m.samplers.Live(), due) {
+		return nil
+	}
+	return m.onPath(func() error { return m.sample(due) })
+}
 
 // sample takes a sample now for each sampler that is due.
 func (m *Model) sample(due func(*Sampler) bool) error {
@@ -90,6 +111,9 @@ func (s *Sampler) sample(m *Model) error {
 		s.origin = m.Time()
 	}
 	s.latest = m.Time()
+	if s.eachStep {
+		s.taken = m.stats.Steps
+	}
 	for ; m.clock.reached(s.next()); s.taken++ {
 		if s.times != nil {
 			if err := s.take(); err != nil {

@@ -54,8 +54,8 @@ func (m *Model) changeIsTransient() bool { return m.transient || m.InOtherCallba
 // BeforeChange is called by a system before the user changes its state. If another model's callback gets there ahead of the
 // first frame, the state so far becomes the starting state.
 func (m *Model) BeforeChange() error {
-	if m.lifecycle.marked {
-		return nil
+	if err := m.CheckNotDrawing(); err != nil || m.lifecycle.marked {
+		return err
 	}
 	return m.markForOther()
 }

@@ -41,6 +41,7 @@ type Simulation interface {
 	Save(ctx context.Context, out io.Writer, extras Extras) error
 	Restore(ctx context.Context, in io.Reader, extras Extras) error
 
+	Attach(other *Model) (*Attachment, error)
 	On(phase Phase, hook func() error) *Module
 	Use(name string, requires []string, hooks Hooks) (*Module, error)
 	At(t float64, callback func() error) (*Timer, error)

@@ -20,6 +20,15 @@ type Discrete interface {
 	Advance() error
 }
 
+// IsDiscrete reports whether the model's system is a Discrete, so that it runs only for whole frames.
+func (m *Model) IsDiscrete() bool {
+	_, discrete := m.system.(Discrete)
+	return discrete
+}
+
+// IsJumpProcess reports whether the model's system is a Flow with no integrator, whose state only jumps, at random times.
+func (m *Model) IsJumpProcess() bool { return m.method == nil && !m.IsDiscrete() }
+
 // Flow is a system that moves continuously. The model crosses a frame in spans, over each of which the motion
 // is smooth, and looks into them for events. Times are offsets from the start of the frame, which keeps them
 // precise however late the frame is.

@@ -18,11 +18,23 @@ type Settings struct {
 // Settings is how the model is stepped now.
 func (m *Model) Settings() Settings { return Settings{m.method, m.dt, m.rtol, m.atol, m.scaledATol} }
 
+// Tolerances is part of Settings. Copying the whole would add 3% to a small equation's step.
+func (m *Model) Tolerances() (rtol, atol float64, scaledATol bool) {
+	return m.rtol, m.atol, m.scaledATol
+}
+
 // Apply changes all the settings.
 func (m *Model) Apply(s Settings) error {
 	err := cmp.Or(m.SetIntegrator(s.Method), m.SetDT(s.DT), m.SetRTol(s.RTol), m.SetATol(s.ATol))
 	Set(m, &m.scaledATol, s.ScaledATol)
+	m.attachments.noteTrialDT(s.DT)
+	m.onTrialSettings = true
 	return err
+}
+
+// OnTrialSettings reports whether a study, and not the script, has chosen the steps of the model or of its host.
+func (m *Model) OnTrialSettings() bool {
+	return m.onTrialSettings || m.Host() != nil && m.Host().OnTrialSettings()
 }
 
 // LimitEvaluations returns a context that also ends, with the given error, once the model has made more than so many
@@ -55,6 +67,9 @@ type Trials struct {
 
 // BeginTrials runs the Init hooks that have not run, which may choose the model's settings, and resets it.
 func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
+	if err := m.checkUnattached("study"); err != nil {
+		return nil, err
+	}
 	if m.InOtherCallback() {
 		m.useForTrials()
 	}
@@ -62,13 +77,16 @@ func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
 		return nil, err
 	}
 	t := &Trials{model: m, rows: map[*Sampler][][]float64{}}
-	for _, sampler := range m.samplers.all {
-		for _, column := range sampler.columns {
-			t.rows[sampler] = append(t.rows[sampler], column.Numbers)
+	for _, each := range m.family() {
+		for _, sampler := range each.samplers.all {
+			for _, column := range sampler.columns {
+				t.rows[sampler] = append(t.rows[sampler], column.Numbers)
+			}
 		}
 	}
 	err := m.Reset(ctx)
 	t.settings = m.Settings()
+	m.attachments.dtBeforeTrials = m.dt
 	t.dtChosen = m.dtChosen
 	t.methodChosen = m.methodChosen
 	if err != nil {
@@ -81,6 +99,7 @@ func (m *Model) BeginTrials(ctx context.Context) (*Trials, error) {
 func (t *Trials) RestoreSettings() error {
 	err := t.model.Apply(t.settings)
 	t.model.dtChosen, t.model.methodChosen = t.dtChosen, t.methodChosen
+	t.model.onTrialSettings = false
 	return err
 }
 

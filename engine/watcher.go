@@ -83,7 +83,7 @@ func (m *Model) When(value func() (float64, error), callback func() error, direc
 }
 
 // Watching reports whether the function now running is one that may only look at the model.
-func (m *Model) Watching() bool { return m.watching }
+func (m *Model) Watching() bool { return m.watching || m.drawing != nil }
 
 func checkDirection(direction int) error {
 	if direction < -1 || direction > 1 {
@@ -181,7 +181,7 @@ func (w *Watcher) cross(value float64) {
 		const fewSteps = 4
 		nextGap := gap * min(gap/w.gap, 1)
 		coarse := m.method != nil && m.method.Order <= 1 && nextGap < fewSteps*m.dt
-		w.nearZeno = w.rebounded && (coarse || w.peak < negligibleShare*w.runPeak)
+		w.nearZeno = !m.IsJumpProcess() && w.rebounded && (coarse || w.peak < negligibleShare*w.runPeak)
 		w.cameFrom = w.side
 		w.firedAt = m.Time()
 		w.gap = gap
@@ -266,10 +266,11 @@ func (m *Model) resumeWatchers() error {
 		w.justFired = w.justFired || value != w.valueAtReturn
 		w.poll(value)
 	}
-	return nil
+	return m.eachAttached(func(a *Attachment) error { return a.other.resumeWatchers() })
 }
 
-func (m *Model) saveWatcherValues() (err error) {
+func (m *Model) saveWatcherValues() error {
+	err := m.eachAttached(func(a *Attachment) error { return a.other.saveWatcherValues() })
 	for _, w := range m.watchers.Live() {
 		if err == nil {
 			w.valueAtReturn, err = w.read()

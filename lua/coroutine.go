@@ -62,7 +62,7 @@ func checkCoroutine(L *glua.LState) *coroutine {
 func (c coroutines) create(L *glua.LState) *coroutine {
 	const maxCoroutineCallDepth = 4000 // A thread costs a byte for each, and there may be thousands.
 	co := &coroutine{command: &c.command, body: L.CheckFunction(1), thread: c.newThread(threadOptions(maxCoroutineCallDepth))}
-	co.thread.SetContext(co)
+	c.interpreter.Adopt(co.thread, co)
 	return co
 }
 

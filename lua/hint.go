@@ -9,11 +9,12 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/lua/internal/chunk"
+	"github.com/simsh/simsh/lua/internal/library"
 	"github.com/simsh/simsh/lua/internal/stack"
 )
 
 // NotANumber is the field of a metatable that says what to do when its value is used in place of a number.
-const NotANumber = "__notanumber"
+const NotANumber = library.NotANumber
 
 func notANumber(L *glua.LState, value glua.LValue) string {
 	return glua.LVAsString(L.GetMetaField(value, NotANumber))

@@ -14,6 +14,7 @@ import (
 
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/library"
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
 // Options configure a Host. A nil stream is empty, or discards what it is given.
@@ -59,6 +60,8 @@ type Host struct {
 
 	assignedUpvalues map[string]bool // by name, in all the code loaded so far
 
+	interpreter *vm.Interpreter
+
 	command  command
 	commands int            // in progress, one inside another
 	running  []*glua.LState // the threads that are in a call, outermost first
@@ -89,6 +92,7 @@ func New(options Options) *Host {
 		supervise:  options.Supervise,
 	}
 	h.command.set(context.Background())
+	h.interpreter = vm.NewInterpreter(&h.command.done)
 	h.stream = &h.ownStream
 	h.reseed(options.Seed)
 	h.install(options)
@@ -106,6 +110,9 @@ func (h *Host) Close() {
 // State is the main thread, for installing globals and making values.
 // Code is run through Do, Protect or Call.
 func (h *Host) State() *glua.LState { return h.main }
+
+// Interpreter is for the compiler to attach itself to.
+func (h *Host) Interpreter() *vm.Interpreter { return h.interpreter }
 
 // Files resolves the paths that scripts give.
 func (h *Host) Files() *Files { return h.files }

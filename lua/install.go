@@ -63,7 +63,7 @@ func (h *Host) install(options Options) {
 			"config": glua.LString(glua.LuaDirSep + "\n;\n?\n!\n-"),
 		}, original("package", "seeall")),
 		"string": table(nil, library.String()),
-		"table":  table(nil, library.Table()),
+		"table":  table(nil, library.Table(h.interpreter)),
 	}
 	L.G.Registry.RawSetString("_LOADED", h.fill(loaded, modules))
 	L.SetMetatable(glua.LString(""), table(members{"__index": modules["string"]}, arithmetic))

@@ -37,5 +37,5 @@ func (c *command) set(ctx context.Context) { *c = command{Context: ctx, done: ct
 // Current is the running command's own context. Unlike c it never changes, so other goroutines may read it.
 func (c *command) Current() context.Context { return c.Context }
 
-// Done is called before every instruction, so it only reads a field.
+// Done gives the channel that the interpreter looks at before every instruction.
 func (c *command) Done() <-chan struct{} { return c.done }

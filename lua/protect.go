@@ -59,7 +59,7 @@ func (h *Host) newPcallThread() *pcallThread {
 	options.MinimizeStackMemory = h.threads >= fixedStacks
 	h.threads++
 	t := &pcallThread{LState: h.newThread(options)}
-	t.SetContext(&h.command)
+	h.interpreter.Adopt(t.LState, &h.command)
 	onError := h.onError
 	t.entry = h.Function(func(L *glua.LState) int {
 		L.Panic = onError // PCall has just replaced it.

@@ -20,6 +20,9 @@ func (h *Host) UseRandom(stream *rand.PCG) (previous *rand.PCG) {
 	return previous
 }
 
+// Random is the stream that math.random now draws from.
+func (h *Host) Random() *rand.PCG { return h.stream }
+
 // NextSeed gives a default seed for a model. It depends only on the last
 // seeding of the host's own stream and on how many seeds were given since.
 func (h *Host) NextSeed() uint64 {

@@ -8,6 +8,12 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua"
+	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/lua/lower"
 )
 
 var (
@@ -65,6 +71,17 @@ func reference(t *testing.T, script string) string {
 	return string(output)
 }
 
+func compiledOutput(t *testing.T, script string) string {
+	t.Helper()
+	var out strings.Builder
+	h := newHost(t, lua.Options{Stdout: &out})
+	lower.New(h, declare.New(h), lower.Options{Eager: true, Box: func(v lower.Vector) glua.LValue { return &glua.LUserData{Value: v} }})
+	if err := h.Run(t.Context(), "s.lua", []byte(script), nil); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
 func compareWithReference(t *testing.T, generate func(g *generator) string) {
 	t.Parallel()
 	sources := make([]string, *programs)
@@ -72,7 +89,11 @@ func compareWithReference(t *testing.T, generate func(g *generator) string) {
 		sources[i] = generate(&generator{Rand: rand.New(rand.NewPCG(*seed, uint64(i)))})
 	}
 	want := strings.Split(reference(t, batch(sources)), "\n")
-	got := strings.Split(output(t, batch(sources)), "\n")
+	interpreted := output(t, batch(sources))
+	got := strings.Split(interpreted, "\n")
+	if some := sources[:len(sources)/4]; !strings.HasPrefix(interpreted, compiledOutput(t, batch(some))) {
+		t.Error("compiled code gives other results than the interpreter")
+	}
 	wrong, failing := 0, 0
 	for i, source := range sources {
 		if want[i] == "error" {

@@ -21,3 +21,6 @@ func Arithmetic(symbol string) func(x, y float64) float64 { return number.Operat
 
 // ParseNumber reads a number as tonumber does.
 func ParseNumber(text string) (float64, bool) { return number.Parse(text) }
+
+// Formulas are the functions of math that make one number of one or two, for a type that must give the same digits.
+func Formulas() map[string]library.Formula { return library.Formulas() }

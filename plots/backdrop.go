@@ -5,6 +5,7 @@ import (
 
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // AddBackdrop adds a layer that another package of plots draws, such as a scene.
@@ -31,5 +32,9 @@ func (legendKey) draw(*coord.Area, appearance)         {}
 func (k legendKey) swatch(a *coord.Area, l appearance) { k(a, l) }
 
 func dotSwatch(a *coord.Area, l appearance) {
-	a.Mark([]geom.Point{a.Frame.Center()}, Circle, markerSize+2, l.rgba)
+	center := []geom.Point{a.Frame.Center()}
+	if l.isPale() {
+		a.Mark(center, Circle, markerSize+4, theme.Frame)
+	}
+	a.Mark(center, Circle, markerSize+2, l.rgba)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/tex"
 )
 
 // The bounds of a braille figure, in cells.
@@ -31,8 +32,8 @@ func (t Terminal) braille(f *Figure) (string, error) {
 	// The heading, legend, ticks, labels and the next prompt take about this many rows.
 	const otherRows = 9
 	bottom := s.drawNode(root, column{width: s.Columns}, 0, min(t.Rows-otherRows, maxRows))
-	for _, note := range notes {
-		bottom = s.paragraph("note: "+note, column{width: s.Columns}, bottom, 0)
+	for _, note := range s.AppendNotes(notes) {
+		bottom = s.paragraph("note: "+tex.Escape(note), column{width: s.Columns}, bottom, 0)
 	}
 	return s.String(), nil
 }
@@ -94,19 +95,46 @@ const colorBarCells = 12
 func (s textPage) fit(v *subplot, c column, top, rows int) (yTicks []coord.Tick, gutter int) {
 	v.area.Unit = 0.3
 	v.area.Tolerance = 0.5
+	v.atTop = true
 	right := c.left + c.width
-	if v.heatmap != nil {
+	if v.colorBar != nil {
 		right -= colorBarCells
 	}
 	gutter = c.gutter
+	rightGutter := 0
 	for range 2 {
-		left := min(c.left+gutter+1, right-4)
+		left := min(c.left+gutter+1, right-rightGutter-4)
 		// The frame runs through the centres of its outermost dots.
-		v.fit(cellRect(left, top, right, top+rows).Expand(-0.5))
-		yTicks = rowTicks(&v.area.Y)
+		v.fit(cellRect(left, top, right-rightGutter, top+rows).Expand(-0.5))
+		if !v.hidesLeft() {
+			yTicks = rowTicks(&v.area.Y)
+		}
+		rightGutter = s.rightGutter(v)
 		gutter = max(gutter, int(largestText(s, yTicks).X)/surface.DotsAcross+1)
 	}
 	return yTicks, gutter
+}
+
+// rightGutter is the room for the right axis and its texts.
+func (s textPage) rightGutter(v *subplot) int {
+	if v.right == nil {
+		return 0
+	}
+	return int(largestText(s, rowTicks(&v.right.axis)).X)/surface.DotsAcross + 2
+}
+
+// drawRightAxis draws it in a column of cells, from the first row to the last, and joins it to the x axis.
+func (s textPage) drawRightAxis(v *subplot, column, first, last int) {
+	var plain color.NRGBA
+	for row := first; row <= last; row++ {
+		s.Put(column, row, "│", plain)
+	}
+	s.Put(column, last+1, "┘", plain)
+	for _, t := range rowTicks(&v.right.axis) {
+		_, row := surface.CellOf(geom.Pt(0, t.Position))
+		s.Put(column, row, "├", plain)
+		s.Put(column+2, row, t.Text, v.axisColor(true))
+	}
 }
 
 func rowTicks(a *coord.Axis) []coord.Tick {
@@ -116,6 +144,7 @@ func rowTicks(a *coord.Axis) []coord.Tick {
 func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 	var plain color.NRGBA
 	s.fit(v, c, top, rows)
+	v.undashNoisyLines()
 	v.findCoveredLines()
 	top = s.legend(v, c, top)
 	if v.Perspective != nil {
@@ -124,7 +153,14 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 		v.drawLayers(s.Terminal)
 		return top + rows
 	}
-	top = s.paragraph(v.YLabel, c, top, 0)
+	if v.right != nil && v.Y2Label != "" {
+		half := column{left: c.left, width: c.width/2 - 1}
+		below := s.paragraph(v.YLabel, half, top, 0)
+		half.left += c.width - half.width
+		top = max(below, s.paragraph(v.Y2Label, half, top, 1))
+	} else {
+		top = s.paragraph(v.YLabel, c, top, 0)
+	}
 	yTicks, _ := s.fit(v, c, top, rows)
 	frame := v.area.Frame
 	left, first := surface.CellOf(geom.Pt(frame.Left, frame.Top))
@@ -138,14 +174,18 @@ func (s textPage) drawSubplot(v *subplot, c column, top, rows int) int {
 		_, row := surface.CellOf(geom.Pt(0, t.Position))
 		s.Put(left-2-uniseg.StringWidth(t.Text), row, t.Text+" ┤", plain)
 	}
-	if v.heatmap != nil {
-		x := float64((right + 2) * surface.DotsAcross)
-		v.heatmap.paintBar(s.Terminal, geom.LTRB(x, frame.Top, x+surface.DotsAcross, frame.Bottom))
-		for _, t := range rowTicks(v.heatmap.barAxis(frame)) {
+	if v.right != nil {
+		s.drawRightAxis(v, right+1, first, last)
+	}
+	if v.colorBar != nil {
+		bar := right + s.rightGutter(v) + 2
+		x := float64(bar * surface.DotsAcross)
+		v.colorBar.paint(s.Terminal, geom.LTRB(x, frame.Top, x+surface.DotsAcross, frame.Bottom))
+		for _, t := range rowTicks(v.colorBar.axis(frame)) {
 			_, row := surface.CellOf(geom.Pt(0, t.Position))
-			s.Put(right+5, row, t.Text, plain)
+			s.Put(bar+3, row, t.Text, plain)
 		}
-		s.Put(right+2, last+1, s.truncate(v.heatmap.label, float64(surface.DotsAcross*(c.left+c.width-right-2))), plain)
+		s.Put(bar, last+1, s.truncate(v.colorBar.label, float64(surface.DotsAcross*(c.left+c.width-bar))), plain)
 	}
 
 	s.Put(left-1, last+1, "└", plain)
@@ -179,7 +219,7 @@ func (s textPage) legend(v *subplot, c column, row int) int {
 	}
 	x := c.left
 	for _, key := range v.keys {
-		text := s.truncate(v.styles[key].Label, float64((c.width-swatchCells-1)*surface.DotsAcross))
+		text := s.truncate(v.keyText(key), float64((c.width-swatchCells-1)*surface.DotsAcross))
 		if x > c.left && x+swatchCells+1+uniseg.StringWidth(text) > c.left+c.width {
 			x = c.left
 			row++
@@ -191,9 +231,9 @@ func (s textPage) legend(v *subplot, c column, row int) int {
 	return row + 1
 }
 
-// truncate cuts text to one line of a width in dots.
+// truncate cuts a label to one line of plain text, of a width in dots.
 func (s textPage) truncate(text string, width float64) string {
-	return surface.Wrap(s, surface.Label{Text: text}, width, 1).Text
+	return PlainLabel(surface.Wrap(s, surface.Label{Text: text}, width, 1).Text)
 }
 
 // cellRect converts a rectangle from cells to dots.

@@ -42,7 +42,7 @@ func (f *Figure) Encode(w io.Writer, format Format) (notes []string, err error) 
 	case PNG:
 		file = encode.PNG(p.raster())
 	case SVG:
-		file, err = encode.SVG(p.size, p.zoom, p.root.title, p.drawVector)
+		file, err = encode.SVG(p.size, p.zoom, PlainLabel(p.root.title), p.drawVector)
 	case PDF:
 		file, err = encode.PDF(p.size, p.zoom, p.drawVector)
 	default:

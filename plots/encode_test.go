@@ -2,6 +2,7 @@ package plots
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/xml"
 	"image"
@@ -9,8 +10,10 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"os/exec"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -90,6 +93,73 @@ func TestTextStaysText(t *testing.T) {
 	}
 }
 
+// svgTexts returns the text elements of a figure.
+func svgTexts(t *testing.T, f *Figure) []string {
+	t.Helper()
+	file, _ := encoded(t, f, SVG)
+	var svg struct {
+		Texts []string `xml:"g>text"`
+	}
+	must(t, xml.Unmarshal(file, &svg))
+	return svg.Texts
+}
+
+func TestTextCanBeSelected(t *testing.T) {
+	f := New(Options{Title: `$\omega_0^2$ </text> (a) \ é`, YLabel: `$\theta$ (°)`, XLabel: "😀 漢"})
+	want := []string{`ω₀² </text> (a) \ é`, "θ (°)", "0.4"}
+	for _, text := range want {
+		if texts := svgTexts(t, f); !slices.Contains(texts, text) {
+			t.Errorf("the SVG lacks %q in %q", text, texts)
+		}
+	}
+	file, _ := encoded(t, f, PDF)
+	reader := exec.Command("pdftotext", "-", "-")
+	if reader.Err != nil {
+		t.Skip("pdftotext is not installed")
+	}
+	reader.Stdin = bytes.NewReader(file)
+	texts, err := reader.CombinedOutput()
+	must(t, err)
+	for _, text := range want {
+		if !bytes.Contains(texts, []byte(text)) {
+			t.Errorf("the PDF lacks %q in %q", text, texts)
+		}
+	}
+}
+
+func TestAxesShowTheirFactorOnce(t *testing.T) {
+	f := New(Options{})
+	must(t, f.Heatmap([][]float64{{0, 4e20}, {0, 0}}, HeatmapOptions{X: []float64{0, 1e6}, Y: []float64{0, 1e-9}}))
+	factors := slices.DeleteFunc(svgTexts(t, f), func(text string) bool { return !strings.Contains(text, "×") })
+	if !slices.Equal(factors, []string{"×10⁶", "×10⁻⁹", "×10²⁰"}) {
+		t.Errorf("got %q", factors)
+	}
+	f = New(Options{XLog: true, XLim: Limits{Min: 1e-9, Max: 1e-8}})
+	if texts := svgTexts(t, f); !slices.Contains(texts, "2×10⁻⁹") || !slices.Contains(texts, "10⁻⁸") {
+		t.Errorf("a log axis has %q", texts)
+	}
+}
+
+func TestLabelsThatCannotBeRightSaySo(t *testing.T) {
+	for label, want := range map[string]string{
+		`$\foo$`: `\foo is not a command`, strings.Repeat("long ", 99) + "\theta": `\theta is not typeset`,
+		"\u0632\u0645\u0646": "cannot join", "\u05d6\u05b0": "Hebrew points", "$\u05d6\u05de$": "backwards", "\u202eab": "overrides",
+	} {
+		f := New(Options{})
+		must(t, f.Line(nil, nil, Style{Label: label}))
+		_, notes := encoded(t, f, SVG)
+		if len(notes) != 1 || !strings.Contains(notes[0], want) {
+			t.Errorf("%+q: got the notes %q", label, notes)
+		}
+	}
+	text := shown(t, New(Options{Title: `$\foo$`, YLabel: "$omega^2$", XLabel: "\u05d6\u05de"}), Terminal{})
+	for _, want := range []string{"ω²\n", `note: $\foo$ is drawn as typed`, "note: some terminals show right-to-left"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
+
 func TestNotesCountWhatIsLeftOut(t *testing.T) {
 	f := New(Options{YLog: true})
 	x := []float64{1, 2, 3, 4}
@@ -140,12 +210,16 @@ func awkwardFigure(random *rand.Rand) *Figure {
 			*lim = Limits{}
 		}
 	}
-	style := Style{Label: "series"}
+	style := Style{Label: "series", Right: chance()}
 	layers := []func() error{
 		func() error { return f.Line(series(), series(), style) },
 		func() error { return f.Line(series(), series(), Style{Dash: Dotted, Marker: Ring}) },
 		func() error { return f.Scatter(series(), series(), style) },
-		func() error { return f.ErrorBars(series(), series(), series(), style) },
+		func() error { return f.ErrorBarsXY(series(), series(), series(), series(), style) },
+		func() error {
+			options := ContourOptions{X: []float64{value(), value()}, Log: chance(), Colormap: []Colormap{"", Heat}[random.IntN(2)]}
+			return f.Contour(context.Background(), [][]float64{series(), series(), series()}, options, Style{})
+		},
 		func() error { return f.Band(series(), series(), series(), style) },
 		func() error { return f.HBand(value(), value(), style) },
 		func() error { return f.VLine(value(), style) },
@@ -222,17 +296,29 @@ y
 	}
 }
 
-func TestInlineImages(t *testing.T) {
+func TestInlineImagesKeepTheirShapeAndNotes(t *testing.T) {
+	f := New(Options{Title: "漢", Height: 333})
+	must(t, f.Line([]float64{0, 1}, []float64{0, math.NaN()}, Style{Label: "$\theta$"}))
+	const cellAspect = 2.3
 	for protocol, pattern := range map[Protocol]string{
-		Kitty:  `\x1b_G(?:a=T,f=100,q=2,c=\d+,)?m=[01];([^\x1b]+)\x1b\\`,
-		ITerm2: `\x1b\]1337;File=inline=1;[^:]+:([^\a]+)\a`,
+		Kitty:  `\x1b_G(?:a=T,f=100,q=2,c=(\d+),r=(\d+),)?m=[01];([^\x1b]+)\x1b\\`,
+		ITerm2: `\x1b\]1337;File=inline=1;size=\d+;width=(\d+);height=(\d+);[^:]+:([^\a]+)\a`,
 	} {
+		text := shown(t, f, Terminal{Protocol: protocol, CellAspect: cellAspect})
+		matches := regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1)
 		var data string
-		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(shown(t, New(Options{}), Terminal{Protocol: protocol}), -1) {
-			data += match[1]
+		for _, match := range matches {
+			data += match[3]
 		}
-		if _, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data))); err != nil {
-			t.Errorf("protocol %d: %v", protocol, err)
+		picture, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)))
+		must(t, err)
+		columns, _ := strconv.ParseFloat(matches[0][1], 64)
+		rows, _ := strconv.ParseFloat(matches[0][2], 64)
+		if size := picture.Bounds().Size(); math.Abs(float64(size.X)*rows*cellAspect/columns-float64(size.Y)) > 0.5 {
+			t.Errorf("protocol %d: an image of %v fills %g by %g cells", protocol, size, columns, rows)
+		}
+		if want := "\nnote: 1 point left out (NaN or infinite): θ\nnote: the font lacks \"漢\", drawn as boxes\n"; !strings.HasSuffix(text, want) {
+			t.Errorf("protocol %d ends with %q", protocol, text[len(text)-len(want):])
 		}
 	}
 }

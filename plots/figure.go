@@ -3,8 +3,8 @@
 // A figure is a list of layers (lines, markers, bars, heat maps) on one pair of
 // axes, or a grid of other figures. Layers copy their data. Values that cannot
 // be drawn, such as NaN or zero on a log axis, are left out, and a note says so.
-// The same figure always gives the same bytes. A figure may be drawn by many
-// goroutines at once, but not while it is being changed.
+// Any label may hold TeX between dollar signs. The same figure always gives the same bytes.
+// A figure may be drawn by many goroutines at once, but not while it is being changed.
 package plots
 
 import (
@@ -42,7 +42,12 @@ type Options struct {
 	XLabel, YLabel  string
 	XLog, YLog      bool
 	XLim, YLim      Limits
+	// Y2Label, Y2Log and Y2Lim are those of the right axis, which a figure has if a series asks for it.
+	Y2Label string
+	Y2Log   bool
+	Y2Lim   Limits
 	// Equal gives a unit the same length on both axes, so that circles are round.
+	// The frame shrinks to the data, and so does a figure that is given no size.
 	Equal bool
 	// Width and Height are in pixels: 800 by 600 for one pair of axes. Text and
 	// lines grow with a figure that is larger both ways.
@@ -68,6 +73,7 @@ func (o Options) Validate() error {
 	return errors.Join(
 		o.XLim.Validate("xlim", o.XLog),
 		o.YLim.Validate("ylim", o.YLog),
+		o.Y2Lim.Validate("y2lim", o.Y2Log),
 		checkChoice("legend", o.Legend, Legends()))
 }
 

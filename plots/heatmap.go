@@ -32,13 +32,12 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 	if len(rows) == 0 || len(rows[0]) == 0 {
 		return errors.New("a heat map needs at least one row with one value")
 	}
-	h := &heatmap{label: options.Label, numberedX: len(options.X) == 0, numberedY: len(options.Y) == 0}
+	if err := checkRows(rows); err != nil {
+		return err
+	}
+	h := &heatmap{numberedX: len(options.X) == 0, numberedY: len(options.Y) == 0}
 	values := coord.NewRange(options.Log, options.Limits)
-	for i, row := range rows {
-		if len(row) != len(rows[0]) {
-			return fmt.Errorf("a heat map's rows must have the same length, but row 1 has %d values and row %d has %d",
-				len(rows[0]), i+1, len(row))
-		}
+	for _, row := range rows {
 		h.rows = append(h.rows, slices.Clone(row))
 		for _, value := range row {
 			h.omitted[values.Include(value)]++
@@ -48,8 +47,7 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 	var xErr, yErr error
 	h.x, xErr = cellEdges("x", options.X, len(rows[0]), axes.XLog)
 	h.y, yErr = cellEdges("y", options.Y, len(rows), axes.YLog)
-	err := cmp.Or(xErr, yErr, options.Limits.Validate("the colour bar's range", options.Log),
-		checkChoice("colormap", options.Colormap, Colormaps()))
+	err := cmp.Or(xErr, yErr, options.Limits.Validate("the colour bar's range", options.Log))
 	if err != nil {
 		return err
 	}
@@ -59,13 +57,7 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 	if options.Colormap == "" && options.Limits == (Limits{}) && min(-values.Low, values.High) > max(swing/lopsided, 0) {
 		options.Colormap = Coolwarm
 	}
-	if options.Colormap == Coolwarm && values.Low < 0 && values.High > 0 {
-		values.Low, values.High = -swing, swing
-	}
-	values.Sticky = []float64{values.Low, values.High}
-	h.scale = values.Axis()
-	h.scale.From, h.scale.To = 0, shadeCount
-	h.shades, err = options.Colormap.shades()
+	h.colors, err = newColorBar(options.Label, values, options.Colormap)
 	if err != nil {
 		return err
 	}
@@ -80,56 +72,90 @@ func (f *Figure) HeatmapOf(fn func(x, y float64) float64, x, y Limits, side int,
 	if err != nil {
 		return err
 	}
-	rows := make([][]float64, side)
-	for j, y := range options.Y {
-		for _, x := range options.X {
+	return f.Heatmap(tabulate(fn, options.X, options.Y), options)
+}
+
+func checkRows(rows [][]float64) error {
+	for i, row := range rows {
+		if len(row) != len(rows[0]) {
+			return fmt.Errorf("the rows must have the same length, but row 1 has %d values and row %d has %d", len(rows[0]), i+1, len(row))
+		}
+	}
+	return nil
+}
+
+// tabulate returns a row of values for each y.
+func tabulate(fn func(x, y float64) float64, xs, ys []float64) [][]float64 {
+	rows := make([][]float64, len(ys))
+	for j, y := range ys {
+		for _, x := range xs {
 			rows[j] = append(rows[j], fn(x, y))
 		}
 	}
-	return f.Heatmap(rows, options)
+	return rows
 }
 
 // MaxSamples bounds the side of a grid on which a function is sampled.
 const MaxSamples = 2000
 
+func (f *Figure) checkSampling(x, y Limits, side int) error {
+	if side < 2 || side > MaxSamples {
+		return fmt.Errorf("samples must be between 2 and %d; got %d", MaxSamples, side)
+	}
+	check := func(name string, l Limits, log bool) error {
+		if !coord.CanDraw(l.Min, log) || !coord.CanDraw(l.Max, log) || l.Min == l.Max {
+			return fmt.Errorf("%s needs two different, finite ends, above zero on a log axis; got {%g, %g}", name, l.Min, l.Max)
+		}
+		return nil
+	}
+	axes := f.Axes()[0]
+	return cmp.Or(check("x", x, axes.XLog), check("y", y, axes.YLog))
+}
+
 // sampleGrid returns the centres of side by side cells that tile a rectangle.
 func (f *Figure) sampleGrid(x, y Limits, side int) (columns, rows []float64, err error) {
-	if side < 2 || side > MaxSamples {
-		return nil, nil, fmt.Errorf("samples must be between 2 and %d; got %d", MaxSamples, side)
+	if err := f.checkSampling(x, y, side); err != nil {
+		return nil, nil, err
 	}
-	centers := func(name string, l Limits, log bool) (values []float64, err error) {
-		if !coord.CanDraw(l.Min, log) || !coord.CanDraw(l.Max, log) || l.Min == l.Max {
-			return nil, fmt.Errorf("%s needs two different, finite ends, above zero on a log axis; got {%g, %g}", name, l.Min, l.Max)
-		}
+	centers := func(l Limits, log bool) (values []float64) {
 		halves := spaced(l.Min, l.Max, 2*side+1, log)
 		for i := range side {
 			values = append(values, halves[2*i+1])
 		}
-		return values, nil
+		return values
 	}
 	axes := f.Axes()[0]
-	columns, xErr := centers("x", x, axes.XLog)
-	rows, yErr := centers("y", y, axes.YLog)
-	return columns, rows, cmp.Or(xErr, yErr)
+	return centers(x, axes.XLog), centers(y, axes.YLog), nil
 }
 
-// cellEdges returns the count + 1 edges that lie half way between the centres.
-func cellEdges(name string, centers []float64, count int, log bool) ([]float64, error) {
+// cellCenters returns the places of count columns or rows, given all of them, the first and the last, or none.
+func cellCenters(name string, centers []float64, count int, log bool) ([]float64, error) {
 	switch {
 	case len(centers) == 0:
 		centers = spaced(1, float64(count), count, false)
 	case len(centers) == 2 && count > 2:
 		centers = spaced(centers[0], centers[1], count, log)
 	case len(centers) != count:
-		return nil, fmt.Errorf("%s has length %d, but the heat map has %s that way; give one value for each, or the first and last",
+		return nil, fmt.Errorf("%s has length %d, but the values have %s that way; give one value for each, or the first and last",
 			name, len(centers), coord.Plural(count, "cell"))
 	}
-	a := coord.Axis{Log: log}
-	edges := make([]float64, count+1)
 	for i, center := range centers {
 		if !coord.CanDraw(center, log) || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
 			return nil, fmt.Errorf("%s must rise or fall steadily, and be above zero on a log axis; number %d is %g", name, i+1, center)
 		}
+	}
+	return centers, nil
+}
+
+// cellEdges returns the count + 1 edges that lie half way between the centres.
+func cellEdges(name string, centers []float64, count int, log bool) ([]float64, error) {
+	centers, err := cellCenters(name, centers, count, log)
+	if err != nil {
+		return nil, err
+	}
+	a := coord.Axis{Log: log}
+	edges := make([]float64, count+1)
+	for i, center := range centers {
 		edges[i] = (a.Scaled(center) + a.Scaled(centers[max(i-1, 0)])) / 2
 	}
 	if count == 1 {
@@ -149,11 +175,8 @@ type heatmap struct {
 	x, y []float64
 	// numberedX and numberedY mean that the cells lie at 1, 2, 3, ….
 	numberedX, numberedY bool
-	label                string
-	// scale maps a value to its place among the shades.
-	scale   coord.Axis
-	shades  []color.NRGBA
-	omitted [coord.ValueClasses]int
+	colors               *colorBar
+	omitted              [coord.ValueClasses]int
 }
 
 func (h *heatmap) extend(e *coord.Extent) {
@@ -170,14 +193,7 @@ func (h *heatmap) extend(e *coord.Extent) {
 
 func (h *heatmap) swatch(*coord.Area, appearance) {}
 
-func (h *heatmap) shade(s surface.Surface, place float64) color.NRGBA {
-	level := uint8(geom.Clamp(place, 0, shadeCount-1))
-	if text, ok := s.(*surface.Terminal); ok && !text.Colored {
-		// Only lightness shows, and that of Coolwarm is the same at both ends.
-		return color.NRGBA{level, level, level, 0xff}
-	}
-	return h.shades[level]
-}
+func (h *heatmap) bar() *colorBar { return h.colors }
 
 func (h *heatmap) draw(a *coord.Area, _ appearance) {
 	a.Paint(a.Frame, surface.CellImage{
@@ -185,28 +201,33 @@ func (h *heatmap) draw(a *coord.Area, _ appearance) {
 		Row:    func(y float64) int { return cellAt(h.y, a.Y.ValueAt(y)) },
 		Color: func(column, row int) color.NRGBA {
 			value := h.rows[row][column]
-			if !coord.CanDraw(value, h.scale.Log) {
+			if !coord.CanDraw(value, h.colors.scale.Log) {
 				return color.NRGBA{}
 			}
-			return h.shade(a.Surface, h.scale.Position(value))
+			return h.colors.fill(a.Surface, h.colors.place(value))
 		},
 	})
 }
 
-// paintBar fills a box with the shades, the lowest at the bottom.
-func (h *heatmap) paintBar(s surface.Surface, b geom.Rect) {
-	s.Paint(b, surface.CellImage{
-		Column: func(float64) int { return 0 },
-		Row:    func(y float64) int { return int((b.Bottom - y) / b.Height() * shadeCount) },
-		Color:  func(_, row int) color.NRGBA { return h.shade(s, float64(row)) },
-	})
-}
-
-// barAxis is the scale of a colour bar as tall as the frame.
-func (h *heatmap) barAxis(frame geom.Rect) *coord.Axis {
-	a := h.scale
-	a.From, a.To = frame.Bottom, frame.Top
-	return &a
+// meanLightness is that of the cells under some lines, from 0 to 255. The page counts as white.
+func (h *heatmap) meanLightness(a *coord.Area, lines [][]geom.Point) float64 {
+	const white = 0xff
+	sum, length := 0.0, 0.0
+	for _, line := range lines {
+		geom.EachDash(line, nil, func(p, q geom.Point) {
+			light := uint8(white)
+			column, row := cellAt(h.x, a.X.ValueAt(p.X)), cellAt(h.y, a.Y.ValueAt(p.Y))
+			if column >= 0 && row >= 0 && coord.CanDraw(h.rows[row][column], h.colors.scale.Log) {
+				light = lightness(h.colors.shades[h.colors.place(h.rows[row][column])])
+			}
+			sum += float64(light) * q.Sub(p).Len()
+			length += q.Sub(p).Len()
+		})
+	}
+	if length == 0 {
+		return white
+	}
+	return sum / length
 }
 
 // cellAt finds a value among rising or falling edges, or gives -1.

@@ -25,6 +25,7 @@ type role int
 
 const (
 	roleBackdrop role = iota // grey, under everything
+	roleField                // contours and streamlines
 	roleBand                 // the nth band has the nth colour
 	roleHistogram
 	roleBars
@@ -52,6 +53,12 @@ type appearance struct {
 	rank, peers int
 	// covers is how many later lines run along this one.
 	covers int
+	// ownDash says that the style chose the dash.
+	ownDash bool
+	// beneath is the heat map against which a field's lines must stand out, if their colour is not chosen.
+	beneath *heatmap
+	// streamlines are those of the same axes, which the labels of contours avoid.
+	streamlines []polyline
 }
 
 const (
@@ -75,18 +82,17 @@ func (l appearance) pen(a *coord.Area) surface.Pen {
 }
 
 // resolveStyles gives each series a place in the palette. Series with one label share a place.
+// A series' colour depends only on those before it, so that adding one recolours none.
 func resolveStyles(items []item) []appearance {
 	peers, taken, dashed := map[role]int{}, map[int]bool{}, map[int]bool{}
 	for _, it := range items {
 		peers[it.role]++
-		taken[it.style.Slot] = true
-		dashed[it.style.Slot-1] = true
 	}
 	styles := make([]appearance, len(items))
 	ranks, named := map[role]int{}, map[string]appearance{}
 	slot, references := 1, 0
 	for i, it := range items {
-		l := appearance{Style: it.style, rank: ranks[it.role], peers: peers[it.role], rgba: theme.Text}
+		l := appearance{Style: it.style, rank: ranks[it.role], peers: peers[it.role], rgba: theme.Text, ownDash: it.style.Dash != ""}
 		ranks[it.role]++
 		l.Reference = l.Reference || it.role == roleGuide
 		twin, hasTwin := named[l.Label]
@@ -96,6 +102,8 @@ func resolveStyles(items []item) []appearance {
 			l.rgba = SlotColor(l.Slot)
 			dash = l.Slot - 1
 			shape = l.Slot - 1
+			taken[l.Slot] = true
+			dashed[dash] = true
 		case hasTwin && twin.Reference == l.Reference:
 			l.rgba = twin.rgba
 			l.Dash = cmp.Or(l.Dash, twin.Dash)

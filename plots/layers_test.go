@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -164,17 +165,64 @@ func TestLegendKeepsOffTheData(t *testing.T) {
 
 func TestLooks(t *testing.T) {
 	f := New(Options{})
-	for _, style := range []Style{{Reference: true}, {Label: "a"}, {Slot: 1}, {Label: "a"}, {Color: color.White}} {
+	for _, style := range []Style{{Reference: true}, {Slot: 1}, {Label: "a"}, {Label: "a"}, {Color: color.White}} {
 		must(t, f.Line(nil, nil, style))
 	}
 	styles := resolveStyles(f.items)
-	for i, want := range []color.NRGBA{theme.Text, SlotColor(2), SlotColor(1), SlotColor(2), theme.Background} {
+	for i, want := range []color.NRGBA{theme.Text, SlotColor(1), SlotColor(2), SlotColor(2), theme.Background} {
 		if styles[i].rgba != want {
 			t.Errorf("line %d is %v, want %v", i, styles[i].rgba, want)
 		}
 	}
-	if styles[1].Dash == styles[2].Dash || styles[1].Dash != styles[3].Dash {
+	if styles[1].Dash == styles[2].Dash || styles[2].Dash != styles[3].Dash {
 		t.Errorf("the dashes are %s, %s and %s", styles[1].Dash, styles[2].Dash, styles[3].Dash)
+	}
+}
+
+func TestASlotRecolorsNoEarlierSeries(t *testing.T) {
+	f := New(Options{})
+	must(t, f.Scatter(nil, nil, Style{}), f.Line(nil, nil, Style{}), f.Line(nil, nil, Style{Slot: 1}), f.Line(nil, nil, Style{}))
+	styles := resolveStyles(f.items)
+	for i, slot := range []int{1, 2, 1, 3} {
+		if styles[i].rgba != SlotColor(slot) {
+			t.Errorf("series %d is %v, want %v", i, styles[i].rgba, SlotColor(slot))
+		}
+	}
+}
+
+func TestNoisyLinesAreSolidUnlessAsked(t *testing.T) {
+	f := New(Options{})
+	x := spaced(0, 1, 2500, false)
+	must(t, f.Line(x, x, Style{}), f.Line(x, noise(len(x), 1), Style{}), f.Line(x, noise(len(x), 2), Style{Slot: 3}),
+		f.Line(x, noise(len(x), 3), Style{Dash: Dotted}), f.Curve(func(x float64) float64 { return math.Sin(40 * x) }, 0, 1, Style{Slot: 2}))
+	_, panels := laidOut(t, f)
+	for i, want := range []Dash{Solid, Solid, Solid, Dotted, Dashed} {
+		if got := panels[0].styles[i].Dash; got != want {
+			t.Errorf("line %d is %s, want %s", i, got, want)
+		}
+	}
+}
+
+func TestLegendShowsWhiteMarks(t *testing.T) {
+	white := Style{Label: "snow", Color: color.White}
+	for name, add := range map[string]func(*Figure) error{
+		"line":    func(f *Figure) error { return f.Line(nil, nil, white) },
+		"scatter": func(f *Figure) error { return f.Scatter(nil, nil, white) },
+		"bars":    func(f *Figure) error { return f.Bars(nil, nil, white) },
+		"key":     func(f *Figure) error { f.AddLegendKey("snow", color.White); return nil },
+	} {
+		f := New(Options{Legend: LegendTopLeft})
+		must(t, add(f))
+		p, panels := laidOut(t, f)
+		b, picture := panels[0].legendBox(panels[0].sizeLegend(), panels[0].legend.where), p.raster()
+		x, middle := int(b.Left+legendPadding+swatchWidth/2), int(b.Center().Y)
+		darkest := uint8(0xff)
+		for y := middle - legendRow/2; y < middle; y++ {
+			darkest = min(darkest, lightness(picture.At(x, y)))
+		}
+		if mark := lightness(picture.At(x, middle)); mark < 0xf0 || darkest > 0xc0 {
+			t.Errorf("%s: the mark's lightness is %d, and that around it %d", name, mark, darkest)
+		}
 	}
 }
 
@@ -204,6 +252,23 @@ func TestEqualAspect(t *testing.T) {
 		_, panels := laidOut(t, f)
 		if ratio := panels[0].area.X.PerPixel() / panels[0].area.Y.PerPixel(); math.Abs(ratio-1) > 1e-9 {
 			t.Errorf("%+v: the ratio is %g", options, ratio)
+		}
+	}
+}
+
+func TestEqualAxesShrinkToTheData(t *testing.T) {
+	for _, c := range []struct {
+		height float64
+		limits Limits
+	}{{55, Limits{}}, {55, Limits{Min: 0, Max: 60}}, {5, Limits{}}} {
+		f := New(Options{Equal: true, YLim: c.limits})
+		must(t, f.Line([]float64{0, 120, 240}, []float64{0, c.height, 0}, Style{}))
+		p, panels := laidOut(t, f)
+		if a := panels[0].area; a.Y.Low < -3 || a.Y.High > 60 || p.size.Y-a.Frame.Height() > 140 || a.Frame.Height() < 100 {
+			t.Errorf("%+v: y runs from %g to %g over %g of %g pixels", c, a.Y.Low, a.Y.High, a.Frame.Height(), p.size.Y)
+		}
+		if width, height := f.Size(); p.raster().Rect != image.Rect(0, 0, width, height) {
+			t.Errorf("%+v: the size is said to be %d by %d, and is %v", c, width, height, p.size)
 		}
 	}
 }

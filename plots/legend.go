@@ -40,22 +40,26 @@ type legendCell struct {
 func (p *axesLayout) legendCells() (cells []legendCell, size geom.Point) {
 	textWidth := p.available.Width() - swatchWidth - swatchGap - 2*(legendInset+legendPadding)
 	for n, key := range p.keys[:min(len(p.keys), maxKeys+1)] {
-		text := p.styles[key].Label
+		text := p.keyText(key)
 		if n == maxKeys {
 			text = fmt.Sprintf("and %d more", len(p.keys)-maxKeys)
 		}
 		cells = append(cells, legendCell{Label: surface.Wrap(p, surface.Label{Text: text, Size: legendSize, Color: theme.Text}, textWidth, 1)})
+	}
+	rowHeight := float64(legendRow)
+	for _, cell := range cells {
+		rowHeight = max(rowHeight, math.Ceil(p.Measure(cell.Label).Y)+1)
 	}
 	columns := 1
 	if p.legend.above {
 		columns = len(cells)
 	}
 	for ; ; columns-- {
-		size = geom.Pt(-keyGap, legendRow*math.Ceil(float64(len(cells))/float64(columns)))
+		size = geom.Pt(-keyGap, rowHeight*math.Ceil(float64(len(cells))/float64(columns)))
 		for column := range columns {
 			left := size.X + keyGap
 			for i := column; i < len(cells); i += columns {
-				cells[i].offset = geom.Pt(left, legendRow*(float64(i/columns)+0.5))
+				cells[i].offset = geom.Pt(left, rowHeight*(float64(i/columns)+0.5))
 				size.X = max(size.X, left+swatchWidth+swatchGap+p.Measure(cells[i].Label).X)
 			}
 		}
@@ -107,12 +111,23 @@ func (p *axesLayout) placeLegend() {
 	p.legend.above = true
 }
 
+// isPale reports whether the colour would be lost on the page.
+func (l appearance) isPale() bool { return lightness(theme.Opaque(l.rgba)) > 0xd8 }
+
+// drawKey draws a swatch, on grey if it is pale.
+func (p *axesLayout) drawKey(s surface.Surface, key int, b geom.Rect) {
+	if _, outlined := p.items[key].layer.(legendKey); !outlined && p.styles[key].isPale() {
+		s.Fill(b.Expand(2).Outline(), theme.Frame)
+	}
+	p.drawSwatch(s, key, b)
+}
+
 func (p *axesLayout) drawLegend(s surface.Surface) {
 	if len(p.keys) == 0 {
 		return
 	}
 	cells, size := p.legendCells()
-	corner := geom.Pt(min(p.area.Frame.Left, p.available.Right-size.X), p.area.Frame.Top-size.Y-legendInset/2)
+	corner := geom.Pt(min(p.area.Frame.Left, p.available.Right-size.X), p.area.Frame.Top-p.factorsHeight()-size.Y-legendInset/2)
 	if !p.legend.above {
 		b := p.legendBox(size, p.legend.where)
 		s.Fill(b.Outline(), theme.Fade(theme.Background, 0.92))
@@ -122,7 +137,7 @@ func (p *axesLayout) drawLegend(s surface.Surface) {
 	for n, cell := range cells {
 		at := corner.Add(cell.offset)
 		if n < maxKeys {
-			p.drawSwatch(s, p.keys[n], geom.LTRB(at.X, at.Y-swatchHeight/2, at.X+swatchWidth, at.Y+swatchHeight/2))
+			p.drawKey(s, p.keys[n], geom.LTRB(at.X, at.Y-swatchHeight/2, at.X+swatchWidth, at.Y+swatchHeight/2))
 		}
 		cell.At = geom.Pt(at.X+swatchWidth+swatchGap, at.Y)
 		cell.Anchor = geom.Pt(0, 0.5)

@@ -5,12 +5,14 @@ import (
 	"github.com/simsh/simsh/plots/internal/geom"
 )
 
+// tracer is a layer that is a line.
+type tracer interface {
+	trace(a *coord.Area) (lines [][]geom.Point, alone []geom.Point)
+}
+
 // findCoveredLines counts, for each line, those drawn later that run along it.
 func (v *subplot) findCoveredLines() {
 	const maxLines, maxPoints = 16, 20000 // More would be slow, and past telling apart.
-	type tracer interface {
-		trace(a *coord.Area) (lines [][]geom.Point, alone []geom.Point)
-	}
 	var indices []int
 	for i, it := range v.items {
 		if _, ok := it.layer.(tracer); ok {
@@ -22,7 +24,7 @@ func (v *subplot) findCoveredLines() {
 	}
 	traces := map[int][][]geom.Point{}
 	for _, i := range indices {
-		if lines, _ := v.items[i].layer.(tracer).trace(&v.area); geom.CountPoints(lines) <= maxPoints {
+		if lines, _ := v.items[i].layer.(tracer).trace(v.areaOf(i)); geom.CountPoints(lines) <= maxPoints {
 			traces[i] = lines
 		}
 	}

@@ -2,12 +2,12 @@ package plots
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strings"
 
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/tex"
 	"github.com/simsh/simsh/plots/internal/theme"
 )
 
@@ -47,8 +47,8 @@ func newPage(f *Figure) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	width, height := f.Size()
-	usual, pixels := defaultSize(f.shape()), geom.Pt(float64(width), float64(height))
+	usual := f.usualSize()
+	pixels := f.sizeOr(usual)
 	across, down := pixels.X/usual.X, pixels.Y/usual.Y
 	// A larger figure is the same one magnified. A smaller one shrinks its text less than its axes.
 	zoom := max(min(across, down), min(1, math.Sqrt(max(across, down)), 2.5*min(across, down)))
@@ -64,8 +64,21 @@ func newPage(f *Figure) (*page, error) {
 
 // Size returns the figure's width and height in pixels, whether given or chosen.
 func (f *Figure) Size() (width, height int) {
-	usual := defaultSize(f.shape())
-	return cmp.Or(f.Width, int(usual.X)), cmp.Or(f.Height, int(usual.Y))
+	size := f.sizeOr(f.usualSize())
+	return int(size.X), int(size.Y)
+}
+
+func (f *Figure) sizeOr(usual geom.Point) geom.Point {
+	return geom.Pt(cmp.Or(float64(f.Width), usual.X), cmp.Or(float64(f.Height), usual.Y))
+}
+
+// usualSize is the size at which the figure's text is not magnified.
+func (f *Figure) usualSize() geom.Point {
+	size := defaultSize(f.shape())
+	if f.fitsData() {
+		return f.equalSize(size)
+	}
+	return size
 }
 
 // shape counts the panels across and down, with those of grids within the grid.
@@ -94,7 +107,7 @@ func defaultSize(columns, rows int) geom.Point {
 func (p *page) layOut() {
 	inside := geom.LTRB(0, 0, p.size.X, p.size.Y).Expand(-pageMargin)
 	inside.Right -= 6
-	footnote := surface.Label{Text: strings.Join(p.notes, "; "), Size: noteSize, Color: theme.Muted, Anchor: geom.Pt(0, 1)}
+	footnote := surface.Label{Text: tex.Escape(strings.Join(p.notes, "; ")), Size: noteSize, Color: theme.Muted, Anchor: geom.Pt(0, 1)}
 	footnote = surface.Wrap(p, footnote, inside.Width(), 3)
 	footnote.At = geom.Pt(inside.Left, inside.Bottom+pageMargin/2)
 	inside.Bottom -= p.Measure(footnote).Y
@@ -121,6 +134,7 @@ func (p *page) layOut() {
 		settle()
 	}
 	for _, panel := range p.layouts {
+		panel.undashNoisyLines()
 		panel.findCoveredLines()
 	}
 }
@@ -222,7 +236,5 @@ func (p *page) draw(s surface.Surface, t *surface.Typesetter) {
 	for _, l := range p.captions {
 		s.Write(l)
 	}
-	if len(t.Missing) > 0 {
-		p.notes = append(p.notes, fmt.Sprintf("the font lacks %q, drawn as boxes", string(t.Missing)))
-	}
+	p.notes = t.AppendNotes(p.AppendNotes(p.notes))
 }

@@ -23,11 +23,22 @@ func (f *Figure) Scatter(x, y []float64, style Style) error {
 
 // ErrorBars marks points, each with a bar from y − err to y + err.
 func (f *Figure) ErrorBars(x, y, err []float64, style Style) error {
-	if i := slices.IndexFunc(err, func(e float64) bool { return e < 0 }); i >= 0 {
-		return fmt.Errorf("an error bar's size cannot be negative; number %d is %g", i+1, err[i])
+	return f.ErrorBarsXY(x, y, nil, err, style)
+}
+
+// ErrorBarsXY is ErrorBars with errors in x too. Either kind may be nil.
+func (f *Figure) ErrorBarsXY(x, y, xErr, yErr []float64, style Style) error {
+	series := [][]float64{x, y}
+	for _, errs := range [][]float64{xErr, yErr} {
+		if i := slices.IndexFunc(errs, func(e float64) bool { return e < 0 }); i >= 0 {
+			return fmt.Errorf("an error bar's size cannot be negative; number %d is %g", i+1, errs[i])
+		}
+		if errs != nil {
+			series = append(series, errs)
+		}
 	}
-	bars := &errorBars{scatter{slices.Clone(x), slices.Clone(y)}, slices.Clone(err)}
-	return f.add(item{bars, rolePoints, style}, "x, y and the errors", x, y, err)
+	bars := &errorBars{scatter{slices.Clone(x), slices.Clone(y)}, slices.Clone(xErr), slices.Clone(yErr)}
+	return f.add(item{bars, rolePoints, style}, "x, y and the errors", series...)
 }
 
 const markerSize = 8
@@ -121,22 +132,26 @@ func (s *scatter) swatch(a *coord.Area, l appearance) { l.markSwatch(a) }
 
 type errorBars struct {
 	scatter
-	err []float64
+	xErr, yErr []float64
 }
 
 func (s *errorBars) extend(e *coord.Extent) {
 	s.scatter.extend(e)
 	missing := 0
-	for i, err := range s.err {
-		switch {
-		case !coord.CanDraw(s.x[i], e.X.Log) || e.X.Excludes(s.x[i], s.x[i]) || !coord.CanDraw(s.y[i], e.Y.Log):
-		case !coord.CanDraw(err, false):
-			missing++
-		default:
-			e.Y.Include(s.y[i] - err)
-			e.Y.Include(s.y[i] + err)
+	include := func(r *coord.Range, values, errs []float64) {
+		for i, err := range errs {
+			switch {
+			case !coord.CanDraw(s.x[i], e.X.Log) || e.X.Excludes(s.x[i], s.x[i]) || !coord.CanDraw(s.y[i], e.Y.Log):
+			case !coord.CanDraw(err, false):
+				missing++
+			default:
+				r.Include(values[i] - err)
+				r.Include(values[i] + err)
+			}
 		}
 	}
+	include(&e.X, s.x, s.xErr)
+	include(&e.Y, s.y, s.yErr)
 	if missing > 0 {
 		e.LayerNotes = append(e.LayerNotes, fmt.Sprintf("%s left out (%s)", coord.Plural(missing, "error bar"), coord.NotFinite))
 	}
@@ -144,9 +159,13 @@ func (s *errorBars) extend(e *coord.Extent) {
 
 func (s *errorBars) draw(a *coord.Area, l appearance) {
 	var lines [][]geom.Point
-	for i, err := range s.err {
-		if p, ok := a.At(s.x[i], s.y[i]); ok && coord.CanDraw(err, false) {
-			lines = s.bar(a, lines, geom.Pt(p.X, a.Y.Position(s.y[i]-err)), geom.Pt(p.X, a.Y.Position(s.y[i]+err)))
+	for i := range s.x {
+		p, ok := a.At(s.x[i], s.y[i])
+		if ok && s.yErr != nil && coord.CanDraw(s.yErr[i], false) {
+			lines = s.bar(a, lines, geom.Pt(p.X, a.Y.Position(s.y[i]-s.yErr[i])), geom.Pt(p.X, a.Y.Position(s.y[i]+s.yErr[i])), geom.Pt(1, 0))
+		}
+		if ok && s.xErr != nil && coord.CanDraw(s.xErr[i], false) {
+			lines = s.bar(a, lines, geom.Pt(a.X.Position(s.x[i]-s.xErr[i]), p.Y), geom.Pt(a.X.Position(s.x[i]+s.xErr[i]), p.Y), geom.Pt(0, 1))
 		}
 	}
 	s.finish(a, l, lines, a.Visible(s.x, s.y))
@@ -155,11 +174,19 @@ func (s *errorBars) draw(a *coord.Area, l appearance) {
 func (s *errorBars) swatch(a *coord.Area, l appearance) {
 	middle := a.Frame.Center()
 	l.Size = min(l.Size, markerSize)
-	s.finish(a, l, s.bar(a, nil, geom.Pt(middle.X, a.Frame.Top), geom.Pt(middle.X, a.Frame.Bottom)), []geom.Point{middle})
+	var lines [][]geom.Point
+	if s.yErr != nil {
+		lines = s.bar(a, lines, geom.Pt(middle.X, a.Frame.Top), geom.Pt(middle.X, a.Frame.Bottom), geom.Pt(1, 0))
+	}
+	if half := geom.Pt(a.Frame.Width()/3, 0); s.xErr != nil {
+		lines = s.bar(a, lines, middle.Sub(half), middle.Add(half), geom.Pt(0, 1))
+	}
+	s.finish(a, l, lines, []geom.Point{middle})
 }
 
-func (s *errorBars) bar(a *coord.Area, lines [][]geom.Point, low, high geom.Point) [][]geom.Point {
-	half := geom.Pt(3.5*a.Unit, 0)
+// bar appends a bar, with caps that lie along a unit vector.
+func (s *errorBars) bar(a *coord.Area, lines [][]geom.Point, low, high, caps geom.Point) [][]geom.Point {
+	half := caps.Scale(3.5 * a.Unit)
 	lines = a.AppendSegment(lines, low, high)
 	lines = a.AppendSegment(lines, low.Sub(half), low.Add(half))
 	return a.AppendSegment(lines, high.Sub(half), high.Add(half))

@@ -31,6 +31,8 @@ type Style struct {
 	// Reference draws a thin dark line over the data, for an exact answer or a
 	// slope guide. It takes no place in the palette.
 	Reference bool
+	// Right measures the series against a second y axis, on the right.
+	Right bool
 }
 
 // Dash is a line's pattern.

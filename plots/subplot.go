@@ -2,8 +2,8 @@ package plots
 
 import (
 	"cmp"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
@@ -18,28 +18,40 @@ type subplot struct {
 	coord.Extent
 	// keys index the items that the legend names.
 	keys []int
-	// heatmap is the one that the colour bar explains.
-	heatmap *heatmap
+	// heatmap is the topmost. It, the colour bar and the right axis may each be nil.
+	heatmap  *heatmap
+	colorBar *colorBar
+	right    *rightAxis
 	// sharesX means that other panels have the same x axis, and hidesX that one below labels it.
 	sharesX, hidesX bool
-	area            coord.Area
+	// atTop puts a frame that is lower than its box at the top, and not in the middle.
+	atTop bool
+	area  coord.Area
 }
 
 func newSubplot(f *Figure) *subplot {
 	v := &subplot{Options: f.Options, items: f.items, styles: resolveStyles(f.items)}
 	v.Extent = coord.Extent{X: coord.NewRange(f.XLog, f.XLim), Y: coord.NewRange(f.YLog, f.YLim), Names: f.categories}
 	for i, it := range f.items {
-		it.layer.extend(&v.Extent)
-		v.FinishLayer(it.style.Label)
+		v.extendItem(it)
+		v.FinishLayer(strings.ReplaceAll(PlainLabel(it.style.Label), "\n", " "))
 		if h, ok := it.layer.(*heatmap); ok {
 			v.heatmap = h
 		}
+		v.takeColorBar(it.layer)
 		named := func(key int) bool { return v.styles[key].Label == it.style.Label }
 		if it.style.Label != "" && f.Legend != LegendNone && !slices.ContainsFunc(v.keys, named) {
 			v.keys = append(v.keys, i)
 		}
 	}
 	v.Finish()
+	v.relateFields()
+	if v.right == nil && (v.Y2Label != "" || v.Y2Log || v.Y2Lim != Limits{}) {
+		v.Notes = append(v.Notes, `right axis left out (no series has axis = "right")`)
+	}
+	if v.right != nil && v.Perspective != nil {
+		v.Notes = append(v.Notes, "right axis left out (a 3D view has none)")
+	}
 	if v.Equal && v.XLog != v.YLog {
 		v.Equal = false
 		v.Notes = append(v.Notes, "equal aspect left out (one axis is a log axis)")
@@ -47,7 +59,19 @@ func newSubplot(f *Figure) *subplot {
 	return v
 }
 
-// fit lays the axes in a box. For an equal aspect it widens an axis, or if that one is fixed, narrows the frame.
+// takeColorBar shows a layer's colour bar, in place of any earlier one.
+func (v *subplot) takeColorBar(l layer) {
+	s, ok := l.(shaded)
+	if !ok || s.bar() == nil {
+		return
+	}
+	if _, isHeatmap := l.(*heatmap); v.colorBar != nil && !isHeatmap {
+		v.Notes = append(v.Notes, "a colour bar left out (there is room only for the last)")
+	}
+	v.colorBar = s.bar()
+}
+
+// fit lays the axes in a box. An equal aspect may leave some of it unused.
 func (v *subplot) fit(frame geom.Rect) {
 	a := &v.area
 	a.X, a.Y = v.X.Axis(), v.Y.Axis()
@@ -57,6 +81,10 @@ func (v *subplot) fit(frame geom.Rect) {
 	place := func(frame geom.Rect) {
 		a.Frame = frame
 		a.X.From, a.X.To, a.Y.From, a.Y.To = frame.Left, frame.Right, frame.Bottom, frame.Top
+		if v.right != nil {
+			v.right.axis = v.right.values.Axis()
+			v.right.axis.From, v.right.axis.To = a.Y.From, a.Y.To
+		}
 	}
 	place(frame)
 	if v.Perspective != nil {
@@ -66,29 +94,15 @@ func (v *subplot) fit(frame geom.Rect) {
 	if !v.Equal {
 		return
 	}
-	ratio, finer := a.Y.PerPixel()/a.X.PerPixel(), &a.X
-	size := geom.Pt(max(frame.Width()/ratio, 1), frame.Height())
-	if ratio < 1 {
-		size = geom.Pt(frame.Width(), max(frame.Height()*ratio, 1))
-		ratio = 1 / ratio
-		finer = &a.Y
+	where := geom.Pt(0.5, 0.5)
+	if v.atTop {
+		where.Y = 0
 	}
-	switch extra := (finer.High - finer.Low) * (ratio - 1); {
-	case finer.FixedLow && finer.FixedHigh || !(math.Abs(extra) <= coord.MaxValue):
-		place(frame.Align(size, geom.Pt(0.5, 0.5)))
-	case finer.FixedLow:
-		finer.High += extra
-	case finer.FixedHigh:
-		finer.Low -= extra
-	default:
-		finer.Low, finer.High = finer.Low-extra/2, finer.High+extra/2
-	}
+	place(frame.Align(v.equalize(&a.X, &a.Y, geom.Pt(frame.Width(), frame.Height())), where))
 }
 
 // drawLayers draws the data on a surface, the backdrops first and the references last.
 func (v *subplot) drawLayers(s surface.Surface) {
-	a := v.area
-	a.Surface = s
 	depth := func(i int) role {
 		if role := v.items[i].role; role >= roleLine && role < roleGuide {
 			if v.styles[i].Reference {
@@ -104,7 +118,9 @@ func (v *subplot) drawLayers(s surface.Surface) {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(depth(i), depth(j)) })
 	for _, i := range order {
-		v.items[i].layer.draw(&a, v.styles[i])
+		a := v.areaOf(i)
+		a.Surface = s
+		v.items[i].layer.draw(a, v.styles[i])
 	}
 }
 

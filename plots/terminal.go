@@ -2,11 +2,15 @@ package plots
 
 import (
 	"cmp"
+	"image"
+	"image/draw"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/simsh/simsh/plots/internal/encode"
 	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // Protocol is a way to show a picture in a terminal.
@@ -24,6 +28,8 @@ type Terminal struct {
 	Columns, Rows int
 	Protocol      Protocol
 	Color         bool
+	// CellAspect is a cell's height over its width. It is taken to be 2 if it is 0.
+	CellAspect float64
 }
 
 // DetectProtocol returns the best protocol of the terminal that the environment
@@ -58,20 +64,34 @@ func (f *Figure) Show(w io.Writer, t Terminal) error {
 	return err
 }
 
-// inline returns the escape sequences that show the figure as an image.
+// inline returns the escape sequences that show the figure as an image, and then its notes.
 func (t Terminal) inline(f *Figure) (string, error) {
 	p, err := newPage(f)
 	if err != nil {
 		return "", err
 	}
-	// A cell is about 9 pixels wide and twice as tall. The image has twice that detail, for dense screens.
-	const cellWidth, cellAspect = 9, 2
+	// A cell is about 9 pixels wide. The image has twice that detail, for dense screens.
+	const cellWidth = 9
+	cellAspect := geom.Clamp(cmp.Or(t.CellAspect, 2), 0.5, 4)
 	fitting := float64(max(t.Rows-2, 10)) * cellAspect * p.size.X / p.size.Y
 	columns := max(1, int(min(float64(t.Columns), fitting, p.size.X/cellWidth)))
 	p.zoom = geom.Clamp(2*cellWidth*float64(columns)/p.size.X, 0.5, 2)
-	file := encode.PNG(p.raster())
+	picture := p.raster()
+
+	// A margin gives the image the shape of a whole number of rows, so that the terminal does not stretch it.
+	rowHeight := float64(picture.Rect.Dx()) / float64(columns) * cellAspect
+	rows := math.Ceil(float64(picture.Rect.Dy()) / rowHeight)
+	padded := image.NewRGBA(image.Rect(0, 0, picture.Rect.Dx(), int(math.Round(rows*rowHeight))))
+	draw.Draw(padded, padded.Rect, image.NewUniform(theme.Background), image.Point{}, draw.Src)
+	draw.Draw(padded, picture.Rect, picture, image.Point{}, draw.Src)
+
+	sequence := encode.Kitty
 	if t.Protocol == ITerm2 {
-		return encode.ITerm2(file, columns), nil
+		sequence = encode.ITerm2
 	}
-	return encode.Kitty(file, columns), nil
+	text := sequence(encode.PNG(padded), columns, int(rows))
+	for _, note := range p.notes {
+		text += "note: " + note + "\n"
+	}
+	return text, nil
 }

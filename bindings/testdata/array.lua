@@ -74,3 +74,39 @@ end)
 equal((data.array{ 1 } % 0.1)[1], 1 % 0.1)
 equal("1" % 0.1, 1 % 0.1)
 fails("compare an Array with a number", function() return data.array{ 1 } < 2 end)
+
+--- order statistics and running sums
+local b = array{ 3, 9, 0 / 0, 1, 9, 4 }
+equal(a:median(), 2)
+equal(array{ 1e308, 1.5e308 }:median(), 1.25e308)
+equal(b:median(), 4)
+equal(b:argmax(), 2)
+equal(b:argmin(), 4)
+equal(tostring(b:cumsum()), "array{3, 12, nan, 13, 22, 26}")
+expect.contains(expect.logged(), "Array:cumsum skipped 1 of 6")
+equal(tostring(b:sort()), "array{1, 3, 4, 9, 9, nan}")
+equal(b[1], 3)
+equal(array{ 1e16, 1, 1, -1e16 }:cumsum():last(), 2)
+equal(a:diff(), array{ 1, 2 })
+equal(#array{}:diff(), 0)
+fails("needs 1 or more values", function() return array{}:argmax() end)
+
+--- joining and choosing leave the original alone
+equal(a:slice(1, 2):concat{ 7 }, array{ 1, 2, 7 })
+equal(a[3], 4)
+equal(a:dot{ 1, 1, 2 }, 11)
+equal(a:filter(function(x) if x > 1 then return true end end), array{ 2, 4 })
+fails("differ in length: 3 and 2", function() return a:dot{ 1, 2 } end)
+fails("must be true or false, not 1", function() return a:filter(function(x) return x % 2 end) end)
+
+--- the functions of math give an array the digits that they give a number
+local x = array{ 0.25, 0.5, 0.75 }
+for name in ("abs acos asin atan ceil cos cosh deg exp floor frexp log log10 modf rad sin sinh sqrt tan tanh"):gmatch("%w+") do
+  equal(math[name](x), x:map(math[name]))
+end
+equal(select(2, math.modf(x + 1)), x)
+equal(select(2, math.frexp(a)), array{ 1, 2, 3 })
+equal(math.log(a, 2), array{ 0, 1, 2 })
+equal(math.atan2(1, a)[2], math.atan2(1, 2))
+fails("differ in length", function() return math.atan2(a, array{ 1 }) end)
+fails("a:max()", function() return math.max(a) end)

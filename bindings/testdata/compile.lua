@@ -14,7 +14,7 @@ end
 
 --- explain says why a function has not been compiled
 local function rate() return { x = 1 } end
-has(reason(rate), "it is not a model's force")
+has(reason(rate), "has not yet run often enough")
 local model = sim.ode{ state = { x = 0 }, rate = rate }
 has(reason(rate), "has not run yet")
 model:step()

@@ -157,3 +157,15 @@ world:run(0.5)
 local figure = world:ledger():plot{ title = "Drag" }
 for _, part in ipairs{ "Drag", "forces", "impacts", "integrator", " J in all" } do expect.contains(words(figure), part) end
 expect.near(tonumber(figure.subtitle:match("^%S+")), -2, 1e-5)
+
+--- a free-body diagram names the forces on free bodies, and a crowd's in the legend
+local world = sim.world{ dims = 2, gravity = vec(0, -10) }
+world:body{ pos = vec(0, -0.5), polygon = { vec(-9, 0), vec(9, 0), vec(9, 0.5), vec(-9, 0.5) }, fixed = true }
+world:body{ radius = 0.2, motion = function(t) return vec(5 + t, 5) end }
+world:spring{ world:body{ pos = vec(0, 0.5), size = vec(1, 1) }, vec(4, 0.5), k = 1, length = 1, name = "pull" }
+local text = words(world:draw{ forces = true })
+for _, part in ipairs{ "gravity", "normal", "pull", "5 N" } do expect.contains(text, part) end
+expect.equal(text:find("support") or text:find("motion") or words(world:draw()):find("gravity"), nil)
+expect.equal(world:animate("forces.gif", { duration = 0.1, fps = 10, forces = true, size = { 200, 200 } }), 2)
+for i = 1, 30 do world:body{ pos = vec(i / 4, 3) } end
+expect.equal(select(2, words(world:draw{ forces = true }):gsub("gravity", "")), 1)

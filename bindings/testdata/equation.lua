@@ -50,7 +50,7 @@ equal(m.state.x, 1)
 
 --- a faulty start is explained
 expect.error("the state is empty", function() spring{ state = {} } end)
-expect.error("sim.ode: state.pos must be a finite number", function() spring{ state = { pos = vec(1, 2) } } end)
+expect.error("sim.ode: state.pos must be a finite number", function() spring{ state = { pos = "here" } } end)
 expect.error("sim.ode: state must be a table", function() spring{ state = { 1, v = 2 } } end)
 expect.error("rate", function() sim.ode{ state = { 1 } } end)
 

@@ -108,3 +108,25 @@ fails('did you mean "dashed"', function() return plot.line(x, y, { dash = "dahse
 fails("from 100 to 8000", function() return plot.figure{ size = { 8, 6 } } end)
 fails("two different numbers", function() return plot.figure{ xlim = { 1, 1 } } end)
 fails("above zero", function() return plot.curve(math.sin, 0, 1, { xlog = true }) end)
+
+--- TeX reads the same between quotes and between long brackets
+-- Lua 5.1 accepts these escapes and luacheck does not, so they are compiled from a string.
+local labels = loadstring([[return { title = "$\omega^2 = \frac{\alpha\beta}{\rho\nu}$", ylabel = "$\vec v\cdot\hat\theta$" }]])()
+local quoted = plot.line(x, y, labels)
+quoted:save("quoted.png")
+plot.line(x, y, { title = [[$\omega^2 = \frac{\alpha\beta}{\rho\nu}$]], ylabel = [[$\vec v\cdot\hat\theta$]] })
+  :save("long.png")
+equal(read("quoted.png") == read("long.png"), true)
+equal(tostring(quoted), 'Figure "ω² = αβ/(ρν)"')
+equal(expect.logged(), "")
+plot.line(x, y, { title = "$\binom{n}{k}$" }):save("unknown.png")
+contains(expect.logged(), [[unknown.png: $\binom{n}{k}$ is drawn as typed: \binom is not a command]])
+
+--- a legend calls an integrator what the script does
+local spring = sim.ode{ state = { x = 1, v = 0 }, velocities = { x = "v" }, dt = 0.1,
+  rate = function(_, s) return { x = s.v, v = -s.x } end }
+local spec = { measure = function() return spring.state.x end, integrators = { "euler_cromer", "rk4" }, duration = 1 }
+contains(drawn(spring:compare(spec):plot()), " euler_cromer ")
+contains(drawn(spring:convergence(spec):plot()), " rk4, order")
+spring.integrator = "euler_cromer"
+contains(drawn(spring:trust{ measure = spec.measure, duration = 1 }:plot()), " euler_cromer, dt")

@@ -254,7 +254,7 @@ equal(world:body{ mass = mass, charge = nil }.mass, 1)
 local world = sim.world{}
 local ball = world:body{}
 fails("x.data.hits = ", function() ball.hits = 1 end)
-fails("x.data.count = ", function() world.count = 1 end)
+fails("x.data.score = ", function() world.score = 1 end)
 fails('did you mean "pos"? If not, keep your own values in its data table', function() ball.position = 1 end)
 
 --- a forgotten return

@@ -32,3 +32,42 @@ fails(".csv", function() t:save("t.png") end)
 --- a table is not a list of rows, and takes no new column
 fails("take a column first", function() return t[1] end)
 fails("make a new table", function() t.y = { 2 } end)
+
+--- choosing rows
+local run = data.table{ ["Time (s)"] = data.array{ 0, 1, 2, 3, 4 } * 0.1, phase = { "a", "b", "b", "a", "b" } }
+equal(#run:between("Time", 0.1, 0.3), 3)
+equal(#run:between(1, 0.25, math.huge), 2)
+equal(run:where(function(row) return row.phase == "b" and row.Time > 0.15 end).Time, data.array{ 0.2, 0.4 })
+equal(table.concat(run:where(function() return false end):names(), ","), "Time (s),phase")
+equal(#data.table{ stamp = { 4e15, 4e15 + 1 } }:between("stamp", 0, 4e15), 1)
+fails('did you mean "phase"', function() return run:where(function(row) return row.phaze end) end)
+fails("holds text", function() return run:between("phase", 0, 1) end)
+fails("give the lower end first", function() return run:between("Time", 1, 0) end)
+
+--- a column hides the methods that choose rows
+equal(data.table{ where = { 1 }, between = { 2 } }.between[1], 2)
+
+--- tables for reports keep text as text
+local report = data.table{ ["θ_0 (m²)"] = { -1.5, 0 / 0 }, ["<b>|"] = { "[a] 5% & $x$\n", "\\input{*}" }, n = { 1e-20, 2.5e9 } }
+local function saved(name)
+  local input = assert(io.open(report:save(name)))
+  local text = input:read("*a")
+  input:close()
+  return text
+end
+equal(saved("t.md"), [[
+| θ\_0 (m²) | &lt;b&gt;\| | n |
+| ---: | :--- | ---: |
+| -1.5 | \[a\] 5% &amp; \$x\$  | 1.0e-20 |
+|  | \\input{\*} | 2.5e+09 |
+]])
+equal(saved("t.tex"), [[
+\begin{tabular}{rlr}
+\hline
+$\theta$\_0 (m$^2$) & \textless{}b\textgreater{}\textbar{} & n \\
+\hline
+$-1.5$ & {[}a{]} 5\% \& \$x\$  & $1.0 \times 10^{-20}$ \\
+ & \textbackslash{}input\{{*}\} & $2.5 \times 10^{9}$ \\
+\hline
+\end{tabular}
+]])

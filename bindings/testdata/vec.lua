@@ -56,3 +56,12 @@ vec(1, "2") -- error: vec: y must be a number, not "2"
 equal((-vec(1, 0)):angle(), math.pi)
 equal((-vec(0, 0)):angle(), 0)
 fails("its components are v.x", function() return vec(1, 2)[1] end)
+
+--- the angle between two vecs keeps its digits at every size
+equal(vec(2, 0):angle_to(vec(0, 0, -3)), math.pi / 2)
+equal(vec(1, 2, 3):angle_to(vec(-1, -2, -3)), math.pi)
+equal(vec(0, 0):angle_to(vec(-1, -1, -1)), 0)
+expect.near(vec(1e200, 0):angle_to(vec(1e200, 1e200)), math.pi / 4, 1e-15)
+expect.near(vec(1e-200, 0):angle_to(vec(1e-200, 1e-200)), math.pi / 4, 1e-15)
+-- These have a cross product of exactly 1.
+expect.near(vec(1e9 + 1, 1e9):angle_to(vec(1e9, 1e9 - 1)) * 2e18, 1, 1e-15)

@@ -31,11 +31,8 @@ func TestExamples(t *testing.T) {
 			if !passedCheck.MatchString(run.output) {
 				t.Errorf("no sim.check passed:\n%s", run.output)
 			}
-			if strings.Contains(run.log, "a rule was interpreted") != slices.Contains(withSideEffects, example.Name) {
-				t.Errorf("the rules that are interpreted should be just those with side effects:\n%s", run.log)
-			}
-			if !strings.Contains(run.log, "a rule was compiled") {
-				return // The flag could change nothing.
+			if strings.Contains(run.log, "a rule was interpreted") != slices.Contains(withInterpretedRules, example.Name) {
+				t.Errorf("only the listed examples should have rules that are interpreted:\n%s", run.log)
 			}
 			interpreted := runExample(t, example.Name, "--no-compile")
 			if run.output != interpreted.output || !maps.Equal(run.files, interpreted.files) {
@@ -45,7 +42,8 @@ func TestExamples(t *testing.T) {
 	}
 }
 
-var withSideEffects = []string{"rainbow_growth", "schelling"}
+// One has a matrix in its rule, and the others have side effects.
+var withInterpretedRules = []string{"normal_modes", "rainbow_growth", "schelling"}
 
 type exampleRun struct {
 	output, log string

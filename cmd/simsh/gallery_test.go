@@ -92,7 +92,7 @@ func galleryList(t *testing.T) string {
 		topics[example.Topic] = append(topics[example.Topic], example)
 	}
 	var list strings.Builder
-	courseOrder := []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "grids", "agents"}
+	courseOrder := []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "chance", "pde", "grids", "agents"}
 	for _, topic := range courseOrder {
 		fmt.Fprintf(&list, "\n### %s%s\n\n<table>\n", strings.ToUpper(topic[:1]), topic[1:])
 		for row := range slices.Chunk(topics[topic], 3) {

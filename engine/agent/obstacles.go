@@ -58,35 +58,32 @@ type obstacleMap struct {
 
 func (t *request) obstacleMap(clearance float64) *obstacleMap {
 	c := &obstacleMap{pathPlane: t.pathPlane}
-	type obstacle struct {
-		body    *world.Body
-		corners []vec.Vec3
-		radius  float64
-	}
-	var obstacles []obstacle
+	var obstacles []solid
 	scale := max(t.from.Len(), t.to.Len())
 	for _, b := range t.world.Bodies() {
-		if traits := b.Traits(); !traits.Fixed || traits.Ghost || traits.Sensor || b == t.def.From.Body || b == t.def.To.Body {
+		if traits := b.Traits(); !b.Fixed() || traits.Ghost || traits.Sensor || b == t.def.From.Body || b == t.def.To.Body {
 			continue
 		}
-		corners, radius := solid(b)
 		for _, centre := range images(t.world, b.Pos()) {
-			o := obstacle{body: b, radius: radius}
-			for _, corner := range corners {
-				corner = c.local(centre.Add(corner))
-				if t.world.Dims() == 2 {
-					corner.Z = 0
-				}
-				o.corners = append(o.corners, corner)
-				scale = max(scale, corner.Len()+radius)
+			obstacles = append(obstacles, solidsOf(b, centre)...)
+		}
+	}
+	for _, wall := range t.world.Walls() {
+		obstacles = append(obstacles, solidsOfWall(wall)...)
+	}
+	for _, o := range obstacles {
+		for i, corner := range o.corners {
+			o.corners[i] = c.local(corner)
+			if t.world.Dims() == 2 {
+				o.corners[i].Z = 0
 			}
-			obstacles = append(obstacles, o)
+			scale = max(scale, o.corners[i].Len()+o.radius)
 		}
 	}
 	c.tolerance = roundOff * (scale + t.def.Clearance)
 	for _, o := range obstacles {
 		if cut, cuts := section(o.corners, o.radius+max(clearance, leastClearance*c.tolerance), c.tolerance); cuts {
-			cut.body = o.body
+			cut.owner = o.owner
 			c.outlines = append(c.outlines, cut)
 		}
 	}
@@ -169,7 +166,7 @@ func (c *obstacleMap) deepest(p vec.Vec3) (worst penetration) {
 	}
 	for i := range c.outlines {
 		if depth, out := c.outlines[i].depth(p); depth > worst.depth {
-			worst = penetration{fmt.Sprint(c.outlines[i].body), "inside", depth, out.Scale(depth)}
+			worst = penetration{fmt.Sprint(c.outlines[i].owner), "inside", depth, out.Scale(depth)}
 		}
 	}
 	return worst

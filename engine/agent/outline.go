@@ -2,27 +2,54 @@ package agent
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 )
 
-// solid is a body as the points within radius of the convex hull of some corners, measured from its centre.
-// It is all that the planner knows of shapes. A point has no corners.
-func solid(b *world.Body) (corners []vec.Vec3, radius float64) {
-	corners, radius = b.Shape().Outline()
-	axes := b.Rotation().Matrix()
-	for i, corner := range corners {
-		corners[i] = axes.Apply(corner)
+// solid is the points within radius of the convex hull of some corners. It is all that the planner knows of shapes. A point has no corners.
+type solid struct {
+	owner   fmt.Stringer
+	corners []vec.Vec3
+	radius  float64
+}
+
+// solidsOf is a body's convex pieces, with its centre at a given place.
+func solidsOf(b *world.Body, centre vec.Vec3) (solids []solid) {
+	pieces, axes := b.Shape().Pieces(), b.Rotation().Matrix()
+	if pieces == nil {
+		pieces = []shape.Piece{{Shape: *b.Shape(), Axes: vec.Identity()}}
 	}
-	return corners, radius
+	for _, piece := range pieces {
+		corners, radius := piece.Outline()
+		for i, corner := range corners {
+			corners[i] = centre.Add(axes.Apply(piece.Pos.Add(piece.Axes.Apply(corner))))
+		}
+		solids = append(solids, solid{b, corners, radius})
+	}
+	return solids
+}
+
+// solidsOfWall is short lines, made thick enough to cover the curve.
+func solidsOfWall(wall *world.Plane) (solids []solid) {
+	const share = 1e-3 // of its size
+	c := wall.Def().Curve
+	points := c.Polyline(share)
+	for i := 1; i < len(points); i++ {
+		middle := points[i-1].Add(points[i]).Scale(0.5)
+		const margin = 1.2 // the middle is not quite the farthest
+		solids = append(solids, solid{wall, []vec.Vec3{points[i-1], points[i]}, margin * c.Nearest(middle).Pos.Sub(middle).Len()})
+	}
+	return solids
 }
 
 // outline is an obstacle in the plane of a path: the points within radius of a convex polygon.
 type outline struct {
-	body      *world.Body
+	owner     fmt.Stringer
 	corners   []vec.Vec3 // anticlockwise; there may be only one or two
 	radius    float64
 	low, high vec.Vec3 // a rectangle that holds it

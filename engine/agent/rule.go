@@ -31,6 +31,7 @@ type Batch struct {
 	DT     float64       // the length of this frame
 
 	changes []change
+	order   placeOrder
 }
 
 type change struct {
@@ -104,13 +105,8 @@ func (r *Rule) SetOn(on world.Selection) error {
 
 func (r *Rule) gather() {
 	batch := &r.batch
-	batch.Bodies = batch.Bodies[:0]
+	batch.Bodies = r.on.Append(batch.Bodies[:0], r.world)
 	batch.DT = r.world.Frame().Length
-	for _, b := range r.world.Bodies() {
-		if r.on.Has(b) {
-			batch.Bodies = append(batch.Bodies, b)
-		}
-	}
 	batch.changes = scratch.Resize(batch.changes, len(batch.Bodies))
 	clear(batch.changes)
 }

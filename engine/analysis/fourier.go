@@ -2,59 +2,11 @@ package analysis
 
 import (
 	"math"
-	"math/bits"
-	"math/cmplx"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
 	"github.com/simsh/simsh/internal/portable"
 )
-
-// largestFactor bounds the primes that gonum's transform is left to handle: a factor p costs it n·p.
-const largestFactor = 100
-
-// transform is the discrete Fourier transform of y for k from 0 to n/2, in n log n time.
-func transform(y []float64) []complex128 {
-	rest := len(y)
-	for factor := 2; factor <= largestFactor; factor++ {
-		for rest%factor == 0 {
-			rest /= factor
-		}
-	}
-	if rest == 1 {
-		return fourier.NewFFT(len(y)).Coefficients(nil, y)
-	}
-	return bluestein(y)
-}
-
-// bluestein writes the transform as a convolution, which can be padded to a power of two.
-//
-//	Y(k) = w(k) Σ y(j) w(j) w̄(k − j),  w(j) = exp(−iπ j²/n)
-func bluestein(y []float64) []complex128 {
-	n, wanted := len(y), len(y)/2+1
-	size := 1 << bits.Len(uint(n+wanted))
-	chirp, signal, kernel := make([]complex128, n), make([]complex128, size), make([]complex128, size)
-	for j := range chirp {
-		// Reducing j² as an integer keeps the angle exact.
-		chirp[j] = cmplx.Rect(1, -math.Pi*float64(int64(j)*int64(j)%int64(2*n))/float64(n))
-		signal[j] = complex(y[j], 0) * chirp[j]
-		kernel[(size-j)%size] = cmplx.Conj(chirp[j])
-		if j < wanted {
-			kernel[j] = cmplx.Conj(chirp[j])
-		}
-	}
-	fft := fourier.NewCmplxFFT(size)
-	fft.Coefficients(signal, signal)
-	fft.Coefficients(kernel, kernel)
-	for i := range signal {
-		signal[i] *= kernel[i]
-	}
-	fft.Sequence(signal, signal)
-	for k := range wanted {
-		signal[k] *= chirp[k] / complex(float64(size), 0)
-	}
-	return signal[:wanted]
-}
 
 // halfWidth is how many cells on each side a sample is spread over. The error is about exp(−2π·halfWidth/3).
 const halfWidth = 12

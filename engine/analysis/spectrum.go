@@ -2,11 +2,14 @@ package analysis
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"math/cmplx"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/simsh/simsh/internal/portable"
 )
 
 // Spectrum is a one-sided power spectrum, from frequency 0 up, with the mean removed.
@@ -17,9 +20,33 @@ type Spectrum struct {
 	Unresolved bool
 }
 
+// Window is how the samples are weighted by their place in the record.
+type Window int
+
+// The windows. Hann's fades the ends in and out, which widens a peak a little and lowers its skirts a great deal.
+const (
+	NoWindow Window = iota
+	Hann
+)
+
+// weights are those of times in rising order. They sum to 1.
+func (w Window) weights(t []float64) []float64 {
+	weights := slices.Repeat([]float64{1}, len(t))
+	if w == Hann {
+		span := t[len(t)-1] - t[0]
+		interval := span / float64(len(t)-1)
+		for j, time := range t {
+			sin := portable.Sin(math.Pi * (time - t[0] + interval/2) / (span + interval))
+			weights[j] = sin * sin
+		}
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
+	return weights
+}
+
 // Spectrum is that of Y against the time X, which may be uneven, repeated or out of order. It is the Fourier transform
 // of even samples, and the Lomb–Scargle periodogram of any others. The two agree where both apply.
-func (s Series) Spectrum() (Spectrum, error) {
+func (s Series) Spectrum(window Window) (Spectrum, error) {
 	s, places, err := s.present(2)
 	if err != nil {
 		return Spectrum{}, err
@@ -39,16 +66,19 @@ func (s Series) Spectrum() (Spectrum, error) {
 		spectrum.Frequency[k] = float64(k) / grid.period
 	}
 	_, unit := standardize(s.Y)
+	variance := floats.Dot(s.Y, s.Y) / float64(len(s.Y))
+	weights := window.weights(s.X)
+	floats.AddConst(-floats.Dot(weights, s.Y), s.Y)
+	floats.Mul(s.Y, weights)
 	if grid.even {
 		spectrum.Power = periodogram(s.Y)
 	} else {
-		spectrum.Power = lombScargle(s, grid)
-		// The fits at different frequencies overlap, so they explain the variance more than once.
-		total, variance := floats.Sum(spectrum.Power), floats.Dot(s.Y, s.Y)/float64(len(s.Y))
-		spectrum.Unresolved = total/float64(grid.oversampling) < variance/2
-		if total > 0 {
-			floats.Scale(variance/total, spectrum.Power)
-		}
+		spectrum.Power = lombScargle(s, weights, grid)
+		spectrum.Unresolved = floats.Sum(spectrum.Power)/float64(grid.oversampling) < float64(len(s.Y))*floats.Dot(s.Y, s.Y)/2
+	}
+	// A window changes the total, and fits at different frequencies overlap, so that they explain the variance more than once.
+	if total := floats.Sum(spectrum.Power); total > 0 {
+		floats.Scale(variance/total, spectrum.Power)
 	}
 	for k, power := range spectrum.Power {
 		spectrum.Power[k] = power * unit * unit
@@ -70,14 +100,14 @@ func (s Series) sorted() Series {
 	return sorted
 }
 
-// periodogram is the power of even samples whose mean is 0.
+// periodogram is the power of even samples that have been multiplied by their weights, and sum to 0.
 //
-//	P(k) = 2 |Y(k)/n|², but for k = n/2, which is its own mirror image
+//	P(k) = 2 |Y(k)|², but for k = n/2, which is its own mirror image
 func periodogram(y []float64) []float64 {
-	coefficients := transform(y)
+	coefficients := realTransform(y)
 	power := make([]float64, len(coefficients))
 	for k := 1; k < len(power); k++ {
-		amplitude := cmplx.Abs(coefficients[k]) / float64(len(y))
+		amplitude := cmplx.Abs(coefficients[k])
 		power[k] = amplitude * amplitude
 		if 2*k != len(y) {
 			power[k] *= 2
@@ -87,15 +117,13 @@ func periodogram(y []float64) []float64 {
 }
 
 // lombScargle is the variance that a constant and a sinusoid explain, fitted by least squares at each frequency.
-// X must be in order, and the mean of Y must be 0.
-func lombScargle(s Series, grid frequencyGrid) []float64 {
+// X must be in order, and Y must have been multiplied by the weights, and sum to 0.
+func lombScargle(s Series, weights []float64, grid frequencyGrid) []float64 {
 	n := len(s.X)
-	t, doubled, weights, weighted := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	t, doubled := make([]float64, n), make([]float64, n)
 	for j, x := range s.X {
 		t[j] = (x - s.X[0]) / grid.period
 		doubled[j] = 2 * t[j]
-		weights[j] = 1 / float64(n)
-		weighted[j] = s.Y[j] / float64(n)
 	}
 	// Blocks about as long as the series bound the memory, at no more than n log n each.
 	const shortestBlock = 1 << 10
@@ -104,7 +132,7 @@ func lombScargle(s Series, grid frequencyGrid) []float64 {
 	signal, window, doubledWindow := make([]complex128, block), make([]complex128, block), make([]complex128, block)
 	power := make([]float64, grid.count)
 	for first := 1; first < grid.count; first += block {
-		fft.block(signal, t, weighted, first)
+		fft.block(signal, t, s.Y, first)
 		fft.block(window, t, weights, first)
 		fft.block(doubledWindow, doubled, weights, first)
 		for k := range min(block, grid.count-first) {

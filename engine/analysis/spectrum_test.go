@@ -16,7 +16,7 @@ import (
 
 func spectrumOf(t *testing.T, s Series) (frequency, power []float64) {
 	t.Helper()
-	spectrum, err := s.Spectrum()
+	spectrum, err := s.Spectrum(NoWindow)
 	if err != nil || spectrum.Unresolved {
 		t.Fatal(err, spectrum.Unresolved)
 	}
@@ -127,7 +127,7 @@ func TestWhatHasNoSpectrum(t *testing.T) {
 		"is it the first argument": {[]float64{0, 1, 0, -1}, []float64{1, 2, 3, 4}},
 		"gap from t = 99 to 1e+12": sine(101, 0.1, func(i float64) float64 { return max(i, 1e12*(i-99)) }),
 	} {
-		_, err := s.Spectrum()
+		_, err := s.Spectrum(NoWindow)
 		says(t, err, text)
 	}
 	_, power := spectrumOf(t, Series{[]float64{0, 1, 5}, []float64{2, 2, 2}})
@@ -137,7 +137,7 @@ func TestWhatHasNoSpectrum(t *testing.T) {
 	for i, time := range coarse.X {
 		coarse.X[i] = math.Floor(time)
 	}
-	if spectrum, err := coarse.Spectrum(); err != nil || !spectrum.Unresolved {
+	if spectrum, err := coarse.Spectrum(NoWindow); err != nil || !spectrum.Unresolved {
 		t.Errorf("times in whole seconds were taken to resolve 3.3 Hz (%v)", err)
 	}
 }
@@ -152,7 +152,7 @@ func BenchmarkSpectrum(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				s := sine(n, 0.1, time)
 				for b.Loop() {
-					_, _ = s.Spectrum()
+					_, _ = s.Spectrum(NoWindow)
 				}
 			})
 		}

@@ -24,6 +24,7 @@ func (f *flow) Exchange(r *checkpoint.Record) {
 		clear(f.peaks)
 		copy(f.peaks, peaks)
 	})
+	checkpoint.Staged(r, &f.readsModel, func(reads *bool) { r.Bool("rate_reads_model", reads) })
 	f.model.ExchangeStepper(r, f.stepper, func(stepper *integrate.Stepper) {
 		f.stepper = nil
 		f.configure()
@@ -54,5 +55,5 @@ func (s *State) exchange(r *checkpoint.Record) {
 	values := s.values
 	r.Series("values", &values)
 	r.Require(len(values) == len(s.values) && numeric.FirstNotFinite(values) < 0, "values")
-	r.Later(func() { copy(s.values, values) })
+	r.Later(func() { s.load(values) })
 }

@@ -1,13 +1,14 @@
 package equation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
 // flow is an ODE as an engine.Flow. Its plan is one step of the integrator.
@@ -16,10 +17,16 @@ type flow struct {
 	stepper *integrate.Stepper
 	problem integrate.Problem
 	phase   phase
+	noise   *noise // or nil
 
-	from, to             float64 // the offsets of the step
-	startState, endState []float64
-	packed               []float64 // a state in the integrator's order
+	velocityFree func() bool // or nil
+	readsModel   bool        // the rate has read the state through its model, which velocityFree cannot know of
+
+	from, to             float64      // the offsets of the step
+	at                   float64      // and that last sought
+	startState, endState []float64    // the stepper's own, unless the method is split
+	unpacked             [2][]float64 // which then has these
+	packed               []float64    // a state in the integrator's order
 	curve                *integrate.Curve
 	before, after        []float64 // the rates that Guard compares
 	changed              bool
@@ -39,10 +46,11 @@ func newFlow(state *State, rate Rate) *flow {
 	vector := func(n int) []float64 { return make([]float64, n) }
 	f := &flow{
 		rateFunction: rateFunction{State: state, rate: rate, y: vector(n), dydt: vector(n)},
-		startState:   vector(n), endState: vector(n), packed: vector(n), before: vector(2 * n), after: vector(2 * n),
+		packed:       vector(n), before: vector(2 * n), after: vector(2 * n),
 		peaks: vector(n),
 	}
 	f.problem.Scale = f.scale
+	f.loops = &f.problem.Loops
 	return f
 }
 
@@ -51,13 +59,24 @@ func (f *flow) Mark() { f.mark() }
 func (f *flow) Rewind() {
 	f.rewind()
 	f.stepper = nil
+	f.readsModel = false
 	clear(f.peaks)
 }
 
 func (f *flow) Accepts(method *integrate.Method) error {
+	if method.IsNone {
+		return errors.New(`integrator = "none" is for a world whose script moves the bodies; ` +
+			"to step an equation yourself, use sim.map, or give sim.integrator a step function")
+	}
+	if f.noise != nil && !method.Stochastic {
+		return errNotStochastic(method)
+	}
 	if method.Split && len(f.pairs) == 0 {
 		return fmt.Errorf(`%s moves positions and velocities in turn, so it must know which are which; `+
 			`give the equation velocities = { x = "v" }, or use an integrator that needs none, such as rk4 or implicit_midpoint`, method.Name)
+	}
+	if f.problem.Stencil != nil {
+		return nil
 	}
 	return method.Fits(len(f.values))
 }
@@ -80,23 +99,27 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	if f.phase == atStepEnd {
 		taken, err = f.stepper.Continue(frame.Start+now, room)
 	} else {
-		f.pack(f.packed, f.values)
-		taken, err = f.stepper.Step(&f.problem, frame.Start+now, f.packed, room)
+		if f.noise != nil {
+			f.planNoise(now)
+		}
+		taken, err = f.resume(frame.Start+now, room)
 	}
+	f.model.CountRejected(f.stepper)
 	if err != nil {
 		return f.explain(err)
 	}
-	if err := f.model.CheckStability(f.stepper, taken); err != nil {
-		return err
+	if f.problem.Stencil == nil { // an Embedded has a check of its own
+		if err := f.model.CheckStability(f.stepper, taken); err != nil {
+			return err
+		}
 	}
-	f.unpack(f.endState, f.stepper.End())
-	if i := numeric.FirstNotFinite(f.endState); i >= 0 {
+	f.startState, f.endState = f.inOwnOrder(0, f.stepper.Start()), f.inOwnOrder(1, f.stepper.End())
+	if i := f.loops.FirstNotFinite(f.endState); i >= 0 {
 		return f.notFiniteError(i)
 	}
-	copy(f.startState, f.values)
 	f.phase = inStep
 	f.curve = nil
-	f.from = now
+	f.from, f.at = now, now
 	f.to = min(now+taken, frame.Length)
 	if taken == room {
 		f.to = frame.Length
@@ -104,11 +127,41 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	return nil
 }
 
+// inOwnOrder is a state of the stepper's, in one of the unpacked vectors if it must be.
+func (f *flow) inOwnOrder(vector int, packed []float64) []float64 {
+	if !f.split {
+		return packed
+	}
+	f.unpacked[vector] = scratch.Resize(f.unpacked[vector], len(packed))
+	f.unpack(f.unpacked[vector], packed)
+	return f.unpacked[vector]
+}
+
+// resume takes a step from the present state, with whatever the method remembers that is still true.
+func (f *flow) resume(t, room float64) (taken float64, err error) {
+	y := f.values
+	if f.split {
+		y = f.packed
+		f.pack(y, f.values)
+	}
+	f.problem.VelocityFree = f.split && !f.readsModel && f.velocityFree != nil && f.velocityFree()
+	if len(f.stepper.Memory.Rate) > 0 && f.model.LawMayHaveChanged() {
+		f.model.CheckMemory(f.stepper, &f.problem, t, y)
+		f.firstBadRate = -1
+	}
+	f.readInStage = false
+	taken, err = f.stepper.Resume(&f.problem, t, y, room)
+	if f.problem.VelocityFree && f.readInStage && err == nil {
+		f.readsModel = true
+		return f.resume(t, room)
+	}
+	return taken, err
+}
+
 // configure brings the stepper up to date with the model's settings.
 func (f *flow) configure() {
-	settings := f.model.Settings()
-	method := settings.Method
-	f.problem.RTol, f.problem.ATol, f.problem.ScaledATol = settings.RTol, settings.ATol, settings.ScaledATol
+	method := f.model.Integrator()
+	f.problem.RTol, f.problem.ATol, f.problem.ScaledATol = f.model.Tolerances()
 	if f.stepper != nil && f.stepper.Method() == method {
 		return
 	}
@@ -145,7 +198,7 @@ func (f *flow) scale(y, sizes []float64) {
 func (f *flow) notFiniteError(i int) error {
 	subject, value := f.Name(i), f.endState[i]
 	if f.firstBadRate >= 0 {
-		subject, value = "the rate of "+f.Name(f.firstBadRate), f.badRateValue
+		subject, value = f.badRateOf+f.Name(f.firstBadRate), f.badRateValue
 	}
 	blowUp := f.blowUp(subject, value, "either the solution really grows without limit or divides by zero, or the integrator is unstable; "+
 		"try a smaller dt, or radau5 if the equation is stiff")
@@ -158,6 +211,9 @@ func (f *flow) notFiniteError(i int) error {
 
 // explain makes a BlowUp of an integrator's failure.
 func (f *flow) explain(err error) error {
+	if coupled, is := errors.AsType[*integrate.CoupledNoise](err); is {
+		return f.errCoupled(coupled)
+	}
 	var failure *integrate.Failure
 	if !errors.As(err, &failure) {
 		return err
@@ -181,12 +237,18 @@ func (f *flow) explain(err error) error {
 }
 
 func (f *flow) Seek(offset float64) error {
+	if f.phase != inStep {
+		return nil
+	}
+	f.at = offset
+	if f.noise != nil {
+		f.noise.onPath = false
+	}
 	switch {
-	case f.phase != inStep:
 	case offset <= f.from:
-		copy(f.values, f.startState)
+		f.load(f.startState)
 	case offset >= f.to:
-		copy(f.values, f.endState)
+		f.moveToEnd()
 	default:
 		if f.curve == nil {
 			if err := f.model.WithoutSideEffects(f.interpolate); err != nil {
@@ -194,18 +256,30 @@ func (f *flow) Seek(offset float64) error {
 			}
 		}
 		f.curve.At((offset-f.from)/(f.to-f.from), f.packed)
+		f.keep()
 		f.unpack(f.values, f.packed)
 	}
 	return nil
 }
 
+// moveToEnd can borrow, because a stepper's next step leaves the End that it starts from as it is.
+func (f *flow) moveToEnd() {
+	if f.split {
+		f.load(f.endState)
+	} else {
+		f.borrow(f.endState)
+	}
+}
+
 func (f *flow) interpolate() (err error) {
+	f.problem.VelocityFree = false // leapfrog then spends an evaluation on a curve that keeps the energy when it is cut
 	f.curve, err = f.stepper.Curve()
 	return err
 }
 
 func (f *flow) FinishSpan() error {
-	copy(f.values, f.endState)
+	f.moveToEnd()
+	f.model.CountStep()
 	f.phase = atStepEnd
 	if f.to == f.model.Frame().Length {
 		f.phase = unplanned
@@ -224,7 +298,7 @@ func (f *flow) Guard(callback func() error) error {
 		f.changed = !sameBits(f.before, f.after)
 	}
 	if f.changed {
-		f.phase = unplanned
+		f.dropPlan()
 	}
 	return err
 }
@@ -239,6 +313,7 @@ func (f *flow) Extrapolate(h float64, look func() error) error {
 	if err := f.model.WithoutSideEffects(func() error { return f.call(f.model.Time(), f.values, rate) }); err != nil {
 		return err
 	}
+	f.keep()
 	copy(present, f.values)
 	defer copy(f.values, present)
 	for i := range f.values {
@@ -247,7 +322,7 @@ func (f *flow) Extrapolate(h float64, look func() error) error {
 	return look()
 }
 
-// sampleRates evaluates the rate now and at the end of the planned step, since a changed stiffness or drag may have no
+// sampleRates evaluates the rate and any noise now and at the end of the planned step, since a changed stiffness or drag may have no
 // effect at this instant. It ignores errors, which the next step will report.
 func (f *flow) sampleRates(rates []float64) {
 	clear(rates)
@@ -259,7 +334,11 @@ func (f *flow) sampleRates(rates []float64) {
 		if err := f.call(f.model.Time(), f.values, rates[:n]); err != nil || f.phase == atStepEnd {
 			return err
 		}
-		return f.call(f.model.Frame().Start+f.to, f.endState, rates[n:])
+		end := f.model.Frame().Start + f.to
+		if err := f.call(end, f.endState, rates[n:2*n]); err != nil || f.noise == nil {
+			return err
+		}
+		return cmp.Or(f.callNoise(f.model.Time(), f.values, rates[2*n:3*n]), f.callNoise(end, f.endState, rates[3*n:]))
 	})
 	if err != nil {
 		fillNaN(rates)
@@ -267,6 +346,14 @@ func (f *flow) sampleRates(rates []float64) {
 }
 
 func (f *flow) Halt() error {
-	f.phase = unplanned
+	f.dropPlan()
 	return nil
+}
+
+// dropPlan ends the step at the offset last sought.
+func (f *flow) dropPlan() {
+	if f.phase == inStep && f.at > f.from {
+		f.model.CountStep()
+	}
+	f.phase = unplanned
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
-	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/engine/internal/bulk"
 )
 
 // Rate writes f(t, y) to dydt. It must not keep or change y. It is called at the integrator's stages, in no order
@@ -69,25 +69,43 @@ func (o *ODE) SetVelocities(pairs ...Pair) error {
 	return nil
 }
 
+// SetVelocityFree gives a test of whether the rates of the variables that are not positions depend on the time and the positions alone,
+// as far as the rate's arguments go. Split integrators then need fewer evaluations.
+func (o *ODE) SetVelocityFree(test func() bool) { o.flow.velocityFree = test }
+
+// SetStages gives a quicker way to evaluate the rate at all the stages of a step. The model does not read as at those stages,
+// so it must decline unless the rate depends on nothing of the model but its arguments, and draws no random number.
+func (o *ODE) SetStages(stages integrate.StagesFunc) {
+	o.flow.problem.Stages = func(list []integrate.Stage, t, h float64, y []float64, slopes [][]float64, end []float64) bool {
+		if !stages(list, t, h, y, slopes, end) {
+			return false
+		}
+		o.CountEvaluations(len(list))
+		return true
+	}
+}
+
 // rateFunction is the equation as an integrator sees it.
 type rateFunction struct {
 	*State
 	rate  Rate
+	loops *bulk.Shared
 	pairs []Pair
 	// order lists the places of the positions, then of their velocities, then of the rest, as split methods want them.
 	order   []int
 	split   bool
 	y, dydt []float64 // a stage, in the state's own order
-	// firstBadRate is the first variable in this step whose rate was not finite, or −1, and badRateValue is that rate.
+	// firstBadRate is the first variable in this step whose rate or noise was not finite, or −1, and badRateValue is that.
 	// By the end of the step the NaN may have spread to every variable.
 	firstBadRate int
 	badRateValue float64
+	badRateOf    string // "the rate of " or "the noise of "
 }
 
 // call is the rate function, with the model reading as the stage.
 func (l *rateFunction) call(t float64, y, dydt []float64) error {
 	l.model.CountEvaluation()
-	if numeric.FirstNotFinite(y) >= 0 {
+	if !l.isBorrowed(y) && l.loops.FirstNotFinite(y) >= 0 {
 		fillNaN(dydt) // the step is lost already, and the function might fail in a way that hides why
 		return nil
 	}
@@ -96,8 +114,9 @@ func (l *rateFunction) call(t float64, y, dydt []float64) error {
 	err := l.rate(t, y, dydt)
 	l.stageValues = nil
 	l.model.EndStage(now)
-	if i := numeric.FirstNotFinite(dydt); i >= 0 && l.firstBadRate < 0 {
+	if i := l.loops.FirstNotFinite(dydt); i >= 0 && l.firstBadRate < 0 {
 		l.firstBadRate, l.badRateValue = i, dydt[i]
+		l.badRateOf = "the rate of "
 	}
 	return err
 }

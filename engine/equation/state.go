@@ -1,4 +1,5 @@
-// Package equation has the models that are written as mathematics: an ODE, which flows, and a Map, which jumps.
+// Package equation has the models that are written as mathematics: an ODE, which flows, a Map, which jumps at each frame,
+// and Reactions, which jump at random times.
 package equation
 
 import (
@@ -22,10 +23,15 @@ type Variable struct {
 type State struct {
 	model         *engine.Model
 	names         []string
+	describe      func(i int) string // if not nil, in place of the names
 	places        map[string]int
 	values, start []float64
 	stageValues   []float64 // what the equation's own function has been given, while it runs
+	readInStage   bool      // and it has read Values
 	written       bool
+	// own is not nil while values is borrowed from a stepper, which spares a large state a copy at each step.
+	own      []float64
+	isCounts bool // every value is a whole number, 0 or more
 }
 
 func newState(variables []Variable) (*State, error) {
@@ -43,13 +49,14 @@ func newState(variables []Variable) (*State, error) {
 		s.names = append(s.names, variable.Name)
 		s.values = append(s.values, variable.Value)
 	}
-	return s, s.checkFinite(0, s.values)
+	return s, s.check(0, s.values)
 }
 
 // Values is the present state: in an event the event's, and in the rate function the stage's.
 // The caller must not keep or change it.
 func (s *State) Values() []float64 {
 	if s.stageValues != nil {
+		s.readInStage = true
 		return s.stageValues
 	}
 	return s.values
@@ -57,6 +64,9 @@ func (s *State) Values() []float64 {
 
 // Name is a variable's name, or state[i] with i counted from 1 if it has none.
 func (s *State) Name(i int) string {
+	if s.describe != nil {
+		return s.describe(i)
+	}
 	if s.names[i] == "" {
 		return fmt.Sprintf("state[%d]", i+1)
 	}
@@ -81,23 +91,53 @@ func (s *State) Set(i int, values ...float64) error {
 		return errors.New("a function that is recorded or watched cannot change the state; " +
 			"change it in the callback of an event, such as at() or when()")
 	}
-	if err := cmp.Or(s.checkFinite(i, values), s.model.BeforeChange()); err != nil {
+	if err := cmp.Or(s.check(i, values), s.model.BeforeChange()); err != nil {
 		return err
 	}
 	s.written = s.written || !sameBits(s.values[i:i+len(values)], values)
+	s.keep()
 	copy(s.values[i:], values)
 	return nil
 }
 
-func (s *State) checkFinite(from int, values []float64) error {
+func (s *State) check(from int, values []float64) error {
 	if i := numeric.FirstNotFinite(values); i >= 0 {
 		return fmt.Errorf("%s must be a finite number, not %s", s.Name(from+i), describe(values[i]))
+	}
+	if s.isCounts {
+		return s.checkCounts(from, values)
 	}
 	return nil
 }
 
 func (s *State) mark()   { s.start = append(s.start[:0], s.values...) }
-func (s *State) rewind() { copy(s.values, s.start) }
+func (s *State) rewind() { s.load(s.start) }
+
+// borrow makes the values some finite ones, which must not change until the next borrow or load.
+func (s *State) borrow(values []float64) {
+	if s.own == nil {
+		s.own = s.values
+	}
+	s.values = values
+}
+
+// isBorrowed reports whether y is the very slice that borrow was given.
+func (s *State) isBorrowed(y []float64) bool { return s.own != nil && &y[0] == &s.values[0] }
+
+// load makes the values a copy of others.
+func (s *State) load(values []float64) {
+	if s.own != nil {
+		s.values, s.own = s.own, nil
+	}
+	copy(s.values, values)
+}
+
+// keep must come before any other write to the values.
+func (s *State) keep() {
+	if s.own != nil {
+		s.load(s.values)
+	}
+}
 
 // describe is the word for a number that is not finite.
 func describe(x float64) string {

@@ -10,19 +10,25 @@ import (
 const (
 	// TrailFrames is how many frames a Trail holds.
 	TrailFrames = 2000
-	// MaxTrailVariables is the size of the largest state for which a Trail records anything.
+	// MaxTrailVariables is a new Trail's Limit.
 	MaxTrailVariables = 12
 )
 
 // Trail records the last frames of an equation's state, for pictures. Column 0 is the time, and column i is variable i − 1.
 type Trail struct {
+	// Limit is the size of the largest state for which it records anything.
+	Limit int
+
 	state   *State
 	rows    []float64
 	sampler *engine.Sampler
 }
 
 // NewTrail returns a trail that is not yet enabled.
-func NewTrail(state *State) *Trail { return &Trail{state: state} }
+func NewTrail(state *State) *Trail { return &Trail{state: state, Limit: MaxTrailVariables} }
+
+// Fits reports whether the state is within the Limit.
+func (t *Trail) Fits() bool { return len(t.state.values) <= t.Limit }
 
 func (t *Trail) width() int { return 1 + len(t.state.Values()) }
 
@@ -34,8 +40,8 @@ func (t *Trail) SetEnabled(on bool) (err error) {
 	switch {
 	case t.Enabled() && !on:
 		t.sampler.Remove()
-		*t = Trail{state: t.state}
-	case !t.Enabled() && on && len(t.state.Values()) <= MaxTrailVariables:
+		t.rows, t.sampler = nil, nil
+	case !t.Enabled() && on && t.Fits():
 		t.sampler, err = t.state.model.Sample(0, t.record)
 	}
 	return err

@@ -3,18 +3,19 @@ package fit
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// atBoundary reports whether the data push a parameter against values that the model refuses.
+// atBoundary reports whether the data push a parameter against its bound, or against values that the model refuses.
 func (s *search) atBoundary(j int) bool {
 	const touching = 1e-4 // of the finite difference's step
 	column := s.jacobian[j]
 	return column.values != nil && column.blockedSide*floats.Dot(column.values, difference(s.target, s.at.values)) > 0 &&
-		s.try(s.moved(j, column.blockedSide*touching*column.step)).refused()
+		(s.onBound(j) || s.try(s.confine(s.moved(j, column.blockedSide*touching*column.step))).refused())
 }
 
 const (
@@ -87,7 +88,7 @@ func (s *search) descend() error {
 		}
 		if norm(t.projectedResidual) <= settled*s.at.residualNorm+numeric.Epsilon*norm(s.target) {
 			delta, _, _ := t.step(t.projectedResidual, leastDamping, weights)
-			last := s.try(t.apply(s.at.params, delta))
+			last := s.try(s.confine(t.apply(s.at.params, delta)))
 			if last.residualNorm <= s.at.residualNorm*(1+settled*settled) {
 				s.at = last
 			}
@@ -118,6 +119,9 @@ func (s *search) advance(t linearization, damping float64, weights []float64) (n
 			return trial{residualNorm: math.Inf(1)}, expected
 		}
 	}
+	if !s.inBounds(params) {
+		return s.advanceToBound(t, delta, expected)
+	}
 	next = s.try(params)
 	const goodGain = 0.75
 	if next.refused() || 1-square(next.residualNorm/s.at.residualNorm) > goodGain*expected {
@@ -138,6 +142,29 @@ func (s *search) advance(t linearization, damping float64, weights []float64) (n
 		}
 	}
 	return next, expected
+}
+
+// advanceToBound tries a step that would leave the bounds, in two ways: with each parameter stopped at its own bound,
+// and with all stopped where the first one is, which keeps to a narrow valley.
+func (s *search) advanceToBound(t linearization, delta []float64, expected float64) (trial, float64) {
+	params := t.apply(s.at.params, delta)
+	confined := s.confine(slices.Clone(params))
+	fraction, first := 1.0, 0
+	for j, from := range s.at.params {
+		if part := (confined[j] - from) / (params[j] - from); confined[j] != params[j] && part <= fraction {
+			fraction, first = part, j
+		}
+	}
+	next := s.try(confined)
+	if fraction == 0 {
+		return next, expected
+	}
+	shortened := s.confine(t.apply(s.at.params, floats.ScaleTo(make([]float64, len(delta)), fraction, delta)))
+	shortened[first] = confined[first]
+	if other := s.try(shortened); other.residualNorm < next.residualNorm {
+		return other, fraction * expected
+	}
+	return next, max(fraction*expected, min(expected, 1-square(next.residualNorm/s.at.residualNorm)))
 }
 
 // improve raises the damping until a step lowers the residual, takes that step, and gives the damping for the next.

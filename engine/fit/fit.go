@@ -18,16 +18,21 @@ import (
 
 // Problem is measurements, and the parameters to be found from them.
 type Problem struct {
-	// X and Y are the points. One that has a NaN in X, Y or Sigma is left out.
+	// X and Y are the points. One that has a NaN in X, Y, Sigma or XSigma is left out.
 	X, Y []float64
 	// Sigma is the standard uncertainty of each Y, or nil if the scatter about the model is to stand in.
 	Sigma []float64
+	// XSigma is the standard uncertainty of each X, or nil if they are exact. Only [Curve] heeds it, and then gives the model
+	// x that may be slightly out of order.
+	XSigma []float64
 	// Parts names the components of a measurement that is a vector. X, Y and Sigma then have an entry for each part
 	// of each point, one after another, and a point must be whole or wholly missing.
 	Parts []string
 	// Names and Guess have an entry for each parameter.
 	Names []string
 	Guess []float64
+	// Bounds is nil, or has an entry for each parameter. The model is never tried outside them.
+	Bounds []Range
 	// Fatal, if set, says which of the model's errors end the fit. Any other, except at the guess, only rules out
 	// the parameters that were tried.
 	Fatal func(error) bool
@@ -60,8 +65,13 @@ func (p Problem) points() (kept points, _ error) {
 		return kept, failure("the two series differ in length: %d and %d", len(p.X), len(p.Y))
 	case p.Sigma != nil && len(p.Sigma) != len(p.Y):
 		return kept, failure("sigma has %d values for %d points; give one for each, or a single number", len(p.Sigma), len(p.Y))
+	case p.XSigma != nil && len(p.XSigma) != len(p.Y):
+		return kept, failure("xsigma has %d values for %d points; give one for each, or a single number", len(p.XSigma), len(p.Y))
 	case len(p.Guess) == 0 || len(p.Names) != len(p.Guess):
 		return kept, failure("there must be one or more parameters, each with a name and a guess")
+	}
+	if err := p.checkBounds(); err != nil {
+		return kept, err
 	}
 	sigma := p.Sigma
 	if sigma == nil {
@@ -69,11 +79,13 @@ func (p Problem) points() (kept points, _ error) {
 	}
 	for i, x := range p.X {
 		switch y := p.Y[i]; {
-		case math.IsNaN(x) || math.IsNaN(y) || math.IsNaN(sigma[i]):
+		case math.IsNaN(x) || math.IsNaN(y) || math.IsNaN(sigma[i]) || p.XSigma != nil && math.IsNaN(p.XSigma[i]):
 		case math.IsInf(x, 0) || math.IsInf(y, 0):
 			return kept, failure("point %d is infinite; slice it off, or make it NaN to have it skipped", i/p.width()+1)
 		case sigma[i] <= 0 || math.IsInf(sigma[i], 0):
 			return kept, failure("sigma is %g at point %d; an uncertainty must be a finite number above 0", sigma[i], i/p.width()+1)
+		case p.XSigma != nil && (p.XSigma[i] < 0 || math.IsInf(p.XSigma[i], 0)):
+			return kept, failure("xsigma is %g at point %d; it must be a finite number that is 0 or more", p.XSigma[i], i+1)
 		default:
 			kept.places = append(kept.places, i)
 		}
@@ -93,7 +105,11 @@ func (p Problem) points() (kept points, _ error) {
 
 // Curve fits a model by least squares, starting from the guess. It is an error if the search does not converge.
 func Curve(ctx context.Context, problem Problem, model Model) (*Result, error) {
-	s, err := newSearch(ctx, problem, model)
+	prepare := newSearch
+	if problem.XSigma != nil {
+		prepare = withXSigma
+	}
+	s, err := prepare(ctx, problem, model)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +131,7 @@ type search struct {
 	jacobian []jacobianColumn
 	rank     int // of the Jacobian
 
+	withSlopes bool  // each trial has its own sigma, from XSigma
 	relative   bool  // steps are measured against each parameter's own size
 	refusal    error // why the last trial that failed did so
 	fatalError error // why no more trials can be made
@@ -122,8 +139,10 @@ type search struct {
 
 // trial is the model at some parameters.
 type trial struct {
-	params, values []float64
-	residualNorm   float64 // |target − values|, which is infinite if the model refused
+	params        []float64
+	fitted, sigma []float64 // the model, and the uncertainty of each point
+	values        []float64 // target − (y − fitted)/sigma, which with a fixed sigma is fitted/sigma
+	residualNorm  float64   // |target − values|, which is infinite if the model refused
 }
 
 func (t trial) refused() bool { return math.IsInf(t.residualNorm, 1) }
@@ -146,15 +165,25 @@ func newSearch(ctx context.Context, problem Problem, model Model) (*search, erro
 }
 
 func (s *search) try(params []float64) trial {
-	t := trial{params, make([]float64, len(s.x)), math.Inf(1)}
+	t := trial{params: params, fitted: make([]float64, len(s.x)), sigma: s.sigma, residualNorm: math.Inf(1)}
 	s.fatalError = cmp.Or(s.fatalError, s.ctx.Err())
-	if s.fatalError != nil || numeric.FirstNotFinite(params) >= 0 {
+	if s.fatalError != nil || numeric.FirstNotFinite(params) >= 0 || !s.inBounds(params) {
 		return t
 	}
-	if err := s.predict(params, s.x, t.values); err != nil {
+	if err := s.predict(params, s.x, t.fitted); err != nil {
 		return t
 	}
-	floats.Div(t.values, s.sigma)
+	t.values = floats.DivTo(make([]float64, len(s.x)), t.fitted, s.sigma)
+	if s.withSlopes {
+		sigma, err := s.effectiveSigma(params, t.fitted)
+		if err != nil {
+			return t
+		}
+		t.sigma = sigma
+		for i, y := range s.y {
+			t.values[i] = s.target[i] - (y-t.fitted[i])/sigma[i]
+		}
+	}
 	t.residualNorm = floats.Distance(s.target, t.values, 2)
 	if !numeric.Finite(t.residualNorm) {
 		t.residualNorm = math.Inf(1)

@@ -15,6 +15,7 @@ import (
 
 // Result is a fit that has converged.
 type Result struct {
+	// Problem is as it was posed, except that with XSigma its Sigma is the effective one.
 	Problem
 	// Params are the best values, and Errors their standard errors: from Sigma if there is one, else from the scatter.
 	// An error is infinite if the data do not fix the parameter, and NaN if there is no scatter to judge by.
@@ -41,7 +42,13 @@ func (s *search) conclude() (*Result, error) {
 	r := &Result{Problem: s.Problem, Params: s.at.params, Points: len(s.x), ChiSquared: s.at.residualNorm * s.at.residualNorm}
 	r.Fitted = slices.Repeat([]float64{table.Blank()}, len(s.X))
 	r.Residuals = slices.Clone(r.Fitted)
-	fitted := floats.MulTo(make([]float64, len(s.x)), s.at.values, s.sigma)
+	if s.withSlopes {
+		r.Sigma = slices.Clone(r.Fitted)
+		for i, place := range s.places {
+			r.Sigma[place] = s.at.sigma[i]
+		}
+	}
+	fitted := s.at.fitted
 	for i, place := range s.places {
 		r.Fitted[place], r.Residuals[place] = fitted[i], s.y[i]-fitted[i]
 	}
@@ -74,7 +81,9 @@ func (s *search) estimateErrors(r *Result) {
 			r.warn("The data cannot fix %s: near %.6g the model does not change smoothly with it, or at all. "+
 				"Check that the model uses it, or try another guess.", name, r.Params[j])
 		}
-		if s.atBoundary(j) {
+		if s.onBound(j) {
+			r.warn("The fit has stopped with %s at its bound, %.6g, so its error is only a rough guide.", name, r.Params[j])
+		} else if s.atBoundary(j) {
 			r.warn("The fit has pushed %s to %.6g, the edge of what the model takes (%v), so its error is only a rough guide.",
 				name, r.Params[j], s.refusal)
 		}
@@ -82,7 +91,7 @@ func (s *search) estimateErrors(r *Result) {
 	t := s.linearize(free)
 	r.Freedom = r.Points - len(t.singular)
 	scatter := 1.0
-	if s.Sigma == nil {
+	if r.Sigma == nil {
 		scatter = s.at.residualNorm / math.Sqrt(float64(r.Freedom))
 		if r.Freedom == 0 {
 			scatter = math.NaN()
@@ -121,7 +130,7 @@ func (s *search) estimateErrors(r *Result) {
 // the model is far from linear: moving one standard error along the valley should raise χ² by 1 on either side.
 func (s *search) checkNonlinearError(r *Result, j int, scatter float64) {
 	const tolerance = 4
-	if !numeric.Finite(r.Errors[j]) || 2*r.Errors[j] < math.Abs(r.Params[j]) || s.Sigma == nil && s.exact() || s.jacobian[j].blockedSide != 0 {
+	if !numeric.Finite(r.Errors[j]) || 2*r.Errors[j] < math.Abs(r.Params[j]) || r.Sigma == nil && s.exact() || s.jacobian[j].blockedSide != 0 {
 		return
 	}
 	for _, side := range []float64{-1, 1} {
@@ -165,7 +174,7 @@ func (s *search) checkResiduals(r *Result) {
 	case patterned:
 		r.Notes = append(r.Notes, "The residuals follow a pattern, so the model misses something and the errors are too small.")
 	}
-	if s.Sigma == nil {
+	if r.Sigma == nil {
 		return
 	}
 	switch chance := (distuv.ChiSquared{K: float64(r.Freedom)}).Survival(r.ChiSquared); {

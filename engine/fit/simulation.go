@@ -55,6 +55,10 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 	if err != nil {
 		return nil, err
 	}
+	if m.HasRandomPath() { // known only now, since setup or a hook may add a heat bath
+		return nil, failure("with noise, a heat bath or reactions a run is one random path, and a fit to it would depend on the seed; " +
+			"fit the rate equations as a sim.ode with no noise, or the world with kT = 0, or minimize the misfit of an ensemble's mean")
+	}
 	// Wild parameters can make an adaptive method crawl, so a run may cost only so much more than the first.
 	const costFactor, atLeast = 100, 100_000
 	r.allowed = costFactor*m.Stats().Evaluations + atLeast
@@ -106,7 +110,7 @@ func (r *trialRunner) checkTimes(problem Problem) error {
 			"shift them, as in t - t:min(), or else use a larger dt", last, last/dt, dt)
 	}
 	for _, t := range kept.x {
-		if r.Model.Integrator() == nil && math.Abs(math.Remainder(t, dt)) > slack*dt {
+		if r.Model.IsDiscrete() && math.Abs(math.Remainder(t, dt)) > slack*dt {
 			return failure("this model moves in whole frames of %g, so it has no value at t = %g", dt, t)
 		}
 	}

@@ -1,4 +1,6 @@
-// Package graph is a network of named nodes joined by edges with costs, such as a road map.
+// Package graph is a network of named nodes joined by edges with costs, such as a road map or a web of acquaintance.
+//
+// Routes come from gonum. Its graphs list neighbours in the order of a Go map, so the rest is done here, with the same result in every run.
 package graph
 
 import (
@@ -10,24 +12,43 @@ import (
 	"gonum.org/v1/gonum/graph/iterator"
 	"gonum.org/v1/gonum/graph/path"
 	"gonum.org/v1/gonum/graph/simple"
+
+	"github.com/simsh/simsh/engine/vec"
 )
 
 // Graph has nodes named by values of type N, and one-way edges. Its zero value is empty.
+// An edge that is closed counts only for Cost.
 type Graph[N comparable] struct {
-	names []N
-	ids   map[N]int64
-	edges edges
+	names  []N
+	ids    map[N]int32
+	edges  edges
+	layout []vec.Vec3 // by id, or nil if the graph has changed since
 }
 
-// edges is the graph as gonum searches it. Its own graphs list neighbours in the order of a Go map,
-// so they would break ties differently from run to run.
+// edges is the graph as gonum searches it.
 type edges struct {
-	onward [][]graph.Node // by id, in the order of adding
-	costs  map[[2]int64]float64
+	onward [][]arc            // by id, in the order of adding
+	places map[[2]int32]int32 // in onward, of those after the first scannedArcs, by the ids of the ends
 }
+
+// scannedArcs is how many of a node's edges are quicker to search than a map.
+const scannedArcs = 32
+
+type arc struct {
+	to   int32
+	cost float64
+}
+
+func (a arc) open() bool { return !math.IsInf(a.cost, 1) }
 
 // From implements traverse.Graph.
-func (e edges) From(id int64) graph.Nodes { return iterator.NewOrderedNodes(e.onward[id]) }
+func (e edges) From(id int64) graph.Nodes {
+	nodes := make([]graph.Node, len(e.onward[id]))
+	for i, a := range e.onward[id] {
+		nodes[i] = simple.Node(a.to)
+	}
+	return iterator.NewOrderedNodes(nodes)
+}
 
 // Edge implements traverse.Graph.
 func (e edges) Edge(from, to int64) graph.Edge {
@@ -39,18 +60,49 @@ func (e edges) Edge(from, to int64) graph.Edge {
 
 // Weight implements path.Weighted.
 func (e edges) Weight(from, to int64) (float64, bool) {
-	cost, joined := e.costs[[2]int64{from, to}]
-	return cost, joined
+	if a := e.find(int32(from), int32(to)); a != nil {
+		return a.cost, true
+	}
+	return 0, false
 }
 
-func (g *Graph[N]) node(name N) int64 {
+// find is nil if there is no such edge.
+func (e edges) find(from, to int32) *arc {
+	onward := e.onward[from]
+	for i := range onward[:min(len(onward), scannedArcs)] {
+		if onward[i].to == to {
+			return &onward[i]
+		}
+	}
+	if len(onward) > scannedArcs {
+		if place, joined := e.places[[2]int32{from, to}]; joined {
+			return &onward[place]
+		}
+	}
+	return nil
+}
+
+// add is for an edge that is new.
+func (e edges) add(from, to int32, cost float64) {
+	if place := len(e.onward[from]); place >= scannedArcs {
+		e.places[[2]int32{from, to}] = int32(place)
+	}
+	e.onward[from] = append(e.onward[from], arc{to, cost})
+}
+
+func (e edges) isOpen(from, to int32) bool {
+	a := e.find(from, to)
+	return a != nil && a.open()
+}
+
+func (g *Graph[N]) node(name N) int32 {
 	if g.ids == nil {
-		g.ids = map[N]int64{}
-		g.edges.costs = map[[2]int64]float64{}
+		g.ids = map[N]int32{}
+		g.edges.places = map[[2]int32]int32{}
 	}
 	id, known := g.ids[name]
 	if !known {
-		id = int64(len(g.names))
+		id = int32(len(g.names))
 		g.ids[name] = id
 		g.names = append(g.names, name)
 		g.edges.onward = append(g.edges.onward, nil)
@@ -64,18 +116,20 @@ func (g *Graph[N]) SetEdge(from, to N, cost float64) error {
 	if !(cost >= 0) {
 		return fmt.Errorf("an edge's cost must be 0 or more, not %g", cost)
 	}
-	ends := [2]int64{g.node(from), g.node(to)}
-	if _, joined := g.edges.costs[ends]; !joined {
-		g.edges.onward[ends[0]] = append(g.edges.onward[ends[0]], simple.Node(ends[1]))
+	first, second := g.node(from), g.node(to)
+	if known := g.edges.find(first, second); known != nil {
+		known.cost = cost
+	} else {
+		g.edges.add(first, second, cost)
 	}
-	g.edges.costs[ends] = cost
+	g.layout = nil
 	return nil
 }
 
 // Nodes lists the nodes in the order in which they were first named.
 func (g *Graph[N]) Nodes() []N { return slices.Clone(g.names) }
 
-// Has reports whether an edge has named the node.
+// Has reports whether the graph has the node.
 func (g *Graph[N]) Has(name N) bool {
 	_, known := g.ids[name]
 	return known
@@ -86,7 +140,40 @@ func (g *Graph[N]) Cost(from, to N) (cost float64, joined bool) {
 	if !g.Has(from) || !g.Has(to) {
 		return 0, false
 	}
-	return g.edges.Weight(g.ids[from], g.ids[to])
+	return g.edges.Weight(int64(g.ids[from]), int64(g.ids[to]))
+}
+
+// Neighbors lists the nodes that edges lead to from one that the graph has, in the order of adding.
+func (g *Graph[N]) Neighbors(name N) []N {
+	onward := g.edges.onward[g.ids[name]]
+	neighbors := make([]N, 0, len(onward))
+	for _, a := range onward {
+		if a.open() {
+			neighbors = append(neighbors, g.names[a.to])
+		}
+	}
+	return neighbors
+}
+
+// Link joins two different nodes, given by their places in Nodes.
+type Link struct {
+	From, To int
+	OneWay   bool
+}
+
+// Links lists the edges, with a pair that lead both ways as one.
+func (g *Graph[N]) Links() (links []Link) {
+	for from, onward := range g.edges.onward {
+		for _, a := range onward {
+			if !a.open() {
+				continue
+			}
+			if oneWay := !g.edges.isOpen(a.to, int32(from)); oneWay || from < int(a.to) {
+				links = append(links, Link{from, int(a.to), oneWay})
+			}
+		}
+	}
+	return links
 }
 
 // Path is the cheapest route, both ends included, and its cost; or nil and +Inf if there is none.

@@ -22,14 +22,17 @@ type Sweep struct {
 	sites    []point // of an unbounded grid; the first stands for all the empty space
 	done     int
 
-	neighbors []point
-	strides   []int // the neighbours' offsets in a denseNumbers
-	around    [8]float64
+	neighborhood Neighborhood
+	neighbors    []point
+	strides      []int // the neighbours' offsets in a denseNumbers
+	around       [8]float64
+	zeros        []float64 // a row beyond a dead edge
 }
 
 // begin resets the cursor for a frame. random is nil in a synchronous one.
 func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PCG) {
-	*s = Sweep{Y: 1, from: from, to: to, random: random, sites: s.sites[:0], neighbors: s.neighbors[:0], strides: s.strides[:0]}
+	*s = Sweep{Y: 1, from: from, to: to, random: random, sites: s.sites[:0], neighbors: s.neighbors[:0], strides: s.strides[:0], zeros: s.zeros}
+	s.neighborhood = neighborhood
 	counted := neighborhood.counted()
 	for i, p := range surrounding() {
 		if counted[i] {
@@ -40,6 +43,8 @@ func (s *Sweep) begin(from, to store, neighborhood Neighborhood, random *rand.PC
 	s.dense, _ = from.(*denseNumbers)
 	if s.dense == nil {
 		s.findSites(from.(*sparseNumbers))
+	} else if len(s.zeros) < s.dense.Width {
+		s.zeros = make([]float64, s.dense.Width)
 	}
 }
 

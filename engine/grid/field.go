@@ -3,7 +3,6 @@ package grid
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/simsh/simsh/engine"
 )
@@ -92,43 +91,6 @@ func (s *diffusionRule) Do(_, block int) {
 			left = column(i)
 		}
 	}
-}
-
-// corner is one of the four cells around a point, with its bilinear weight.
-type corner struct {
-	x, y   int
-	weight float64
-}
-
-func (f *Field) corners(x, y float64) [4]corner {
-	// A point far away is brought near without changing what lies around it, so that its cell fits an int.
-	shape := f.Shape()
-	split := func(coordinate float64, length int) (int, float64) {
-		if shape.Edges == Wrap {
-			coordinate = math.Mod(coordinate, float64(length))
-		}
-		coordinate = min(max(coordinate, -2*MaxSide), 2*MaxSide)
-		return int(math.Floor(coordinate)), coordinate - math.Floor(coordinate)
-	}
-	left, across := split(x, shape.Width)
-	top, down := split(y, shape.Height)
-	return [...]corner{
-		{left, top, (1 - across) * (1 - down)}, {left + 1, top, across * (1 - down)},
-		{left, top + 1, (1 - across) * down}, {left + 1, top + 1, across * down},
-	}
-}
-
-// Sample is the amount at a finite point, interpolated between the four nearest cells.
-func (f *Field) Sample(x, y float64) (amount float64) {
-	for _, c := range f.corners(x, y) {
-		amount += c.weight * valueAt(f.cells, c.x, c.y)
-	}
-	return amount
-}
-
-// Gradient is the slope of Sample, by central differences one cell to each side.
-func (f *Field) Gradient(x, y float64) (alongX, alongY float64) {
-	return (f.Sample(x+1, y) - f.Sample(x-1, y)) / 2, (f.Sample(x, y+1) - f.Sample(x, y-1)) / 2
 }
 
 // Add shares an amount among the four cells nearest a point, by the weights of Sample. None of it is lost,

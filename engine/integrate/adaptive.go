@@ -41,7 +41,10 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 		proposed = max(s.firstGuess(), mostGrowth*least)
 	}
 	for growth, next := float64(mostGrowth), 1.0; ; growth, next = next, 1 {
-		s.h = larger(proposed, least)
+		s.h = proposed
+		if s.h < least { // Each step waits for this, and a branch that is seldom taken is quicker than larger.
+			s.h = least
+		}
 		if remaining <= stretch*s.h {
 			s.h = remaining
 		}
@@ -49,8 +52,10 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 		if err != nil {
 			return err
 		}
-		factor := larger(safety*roughPower(ratio, -1/p), mostShrinking)
-		if factor > growth {
+		factor := safety * roughPower(ratio, -1/p)
+		if factor < mostShrinking {
+			factor = mostShrinking
+		} else if factor > growth {
 			factor = growth
 		}
 		shortest := s.h <= stretch*least
@@ -62,6 +67,7 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 			}
 			return s.checkProgress(remaining)
 		}
+		s.rejected++
 		entry, before := s.worst, s.tolerance.absolute[s.worst]
 		if s.problem.Exempt != nil && numeric.Finite(ratio) {
 			s.problem.Exempt(s.h, s.tolerance.absolute)
@@ -109,7 +115,7 @@ func roughPower(x, p float64) float64 {
 	bits := math.Float64bits(x)
 	m := float64(int64(bits%unit)) / unit
 	power := p*(float64(int64(bits/unit)-bias)+m+bend*m*(1-m)) + bias
-	m = power - float64(int64(power))
+	m = power - math.Trunc(power)
 	return math.Float64frombits(uint64(int64((power - bend*m*(1-m)) * unit)))
 }
 
@@ -127,8 +133,14 @@ func (s *Stepper) checkProgress(remaining float64) error {
 // firstGuess is a hundredth of the frame, or of the time in which the state would change by its own size.
 // It errs on the short side, which costs a step or two.
 func (s *Stepper) firstGuess() float64 {
-	size, speed := 1.0, 0.0
+	size, speed, largest := 1.0, 0.0, 0.0
+	for _, y := range s.start[:s.controlled()] {
+		largest = max(largest, math.Abs(y))
+	}
 	for i, y := range s.start[:s.controlled()] {
+		if math.Abs(y) <= roundOffShare*largest && s.tolerance.absolute[i] <= roundOffShare*s.problem.ATol {
+			continue // It has no size yet, so any step at all would change it by more than that.
+		}
 		allowed := s.allowed(i, math.Abs(y))
 		size = max(size, math.Abs(y)/allowed)
 		speed = max(speed, math.Abs(s.rate[i])/allowed)

@@ -1,12 +1,14 @@
 package integrate
 
 import (
+	"math"
+
 	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
 // MaxDegree is the highest degree of a Curve.
-const MaxDegree = 4
+const MaxDegree = 7
 
 // Curve is the state through one step, as a polynomial in the fraction θ of the step:
 //
@@ -52,6 +54,19 @@ func (s *Stepper) parabolic() {
 	for i := range pairs {
 		drift := s.h * s.start[pairs+i]
 		terms[1][i], terms[2][i] = drift, terms[1][i]-drift
+	}
+}
+
+// bendVelocities follows parabolic, and makes each velocity end along its rate. On a line, every step that an event cuts would lose energy.
+//
+//	v(θ) = v₀ + h a₀ θ + h (a₁ − a₀) θ²/2
+func (s *Stepper) bendVelocities(endRate []float64) {
+	linear, square := s.curve.Terms[1], s.curve.Terms[2]
+	for i := s.problem.Pairs; i < len(s.end); i++ {
+		if bend := s.h*endRate[i] - linear[i]; math.Abs(bend) > roundOffShare*(math.Abs(s.start[i])+math.Abs(s.end[i])) {
+			linear[i] -= bend
+			square[i] = bend
+		}
 	}
 }
 

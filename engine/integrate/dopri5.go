@@ -35,53 +35,74 @@ func (d *dopri5) step(s *Stepper) error {
 	return s.adapt(d, 5)
 }
 
-// The tableau is written out, because on a small system loops over it cost more than the rate does.
-func (d *dopri5) attempt(s *Stepper) (float64, error) {
+// dopri5Later is the stages after the first.
+var dopri5Later = stagesOf([][]float64{
+	{1.0 / 5},
+	{3.0 / 40, 9.0 / 40},
+	{44.0 / 45, -56.0 / 15, 32.0 / 9},
+	{19372.0 / 6561, -25360.0 / 2187, 64448.0 / 6561, -212.0 / 729},
+	{9017.0 / 3168, -355.0 / 33, 46732.0 / 5247, 49.0 / 176, -5103.0 / 18656},
+	{35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84},
+}, []float64{1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1})
+
+// stages has dopri5Later written out, because on a small system loops over it cost more than the rate does.
+func (d *dopri5) stages(s *Stepper) error {
 	y, end, h, n := s.start, s.end[:len(s.start)], s.h, len(s.start)
 	k1, k2, k3, k4 := d.slopes[0][:n], d.slopes[1][:n], d.slopes[2][:n], d.slopes[3][:n]
 	k5, k6, k7 := d.slopes[4][:n], d.slopes[5][:n], d.slopes[6][:n]
 	rate := s.problem.Rate
 	for i := range y {
-		end[i] = y[i] + h*(1.0/5*k1[i])
+		end[i] = y[i] + float64(h*(float64(1.0/5*k1[i])))
 	}
-	if err := rate(s.t+1.0/5*h, end, k2); err != nil {
-		return 0, err
-	}
-	for i := range y {
-		end[i] = y[i] + h*(3.0/40*k1[i]+9.0/40*k2[i])
-	}
-	if err := rate(s.t+3.0/10*h, end, k3); err != nil {
-		return 0, err
+	if err := rate(s.t+float64(1.0/5*h), end, k2); err != nil {
+		return err
 	}
 	for i := range y {
-		end[i] = y[i] + h*(44.0/45*k1[i]-56.0/15*k2[i]+32.0/9*k3[i])
+		end[i] = y[i] + float64(h*(float64(3.0/40*k1[i])+float64(9.0/40*k2[i])))
 	}
-	if err := rate(s.t+4.0/5*h, end, k4); err != nil {
-		return 0, err
-	}
-	for i := range y {
-		end[i] = y[i] + h*(19372.0/6561*k1[i]-25360.0/2187*k2[i]+64448.0/6561*k3[i]-212.0/729*k4[i])
-	}
-	if err := rate(s.t+8.0/9*h, end, k5); err != nil {
-		return 0, err
+	if err := rate(s.t+float64(3.0/10*h), end, k3); err != nil {
+		return err
 	}
 	for i := range y {
-		end[i] = y[i] + h*(9017.0/3168*k1[i]-355.0/33*k2[i]+46732.0/5247*k3[i]+49.0/176*k4[i]-5103.0/18656*k5[i])
+		end[i] = y[i] + float64(h*(float64(44.0/45*k1[i])-float64(56.0/15*k2[i])+float64(32.0/9*k3[i])))
+	}
+	if err := rate(s.t+float64(4.0/5*h), end, k4); err != nil {
+		return err
+	}
+	for i := range y {
+		end[i] = y[i] + float64(h*(float64(19372.0/6561*k1[i])-float64(25360.0/2187*k2[i])+float64(64448.0/6561*k3[i])-
+			float64(212.0/729*k4[i])))
+	}
+	if err := rate(s.t+float64(8.0/9*h), end, k5); err != nil {
+		return err
+	}
+	for i := range y {
+		end[i] = y[i] + float64(h*(float64(9017.0/3168*k1[i])-float64(355.0/33*k2[i])+float64(46732.0/5247*k3[i])+
+			float64(49.0/176*k4[i])-float64(5103.0/18656*k5[i])))
 	}
 	if err := rate(s.t+h, end, k6); err != nil {
-		return 0, err
+		return err
 	}
 	for i := range y {
-		end[i] = y[i] + h*(35.0/384*k1[i]+500.0/1113*k3[i]+125.0/192*k4[i]-2187.0/6784*k5[i]+11.0/84*k6[i])
+		end[i] = y[i] + float64(h*(float64(35.0/384*k1[i])+float64(500.0/1113*k3[i])+float64(125.0/192*k4[i])-
+			float64(2187.0/6784*k5[i])+float64(11.0/84*k6[i])))
 	}
-	if err := rate(s.t+h, end, k7); err != nil {
-		return 0, err
+	return rate(s.t+h, end, k7)
+}
+
+func (d *dopri5) attempt(s *Stepper) (float64, error) {
+	if !s.atOnce(dopri5Later, d.slopes[:]) {
+		if err := d.stages(s); err != nil {
+			return 0, err
+		}
 	}
+	n := len(s.start)
+	k1, k3, k4, k5, k6, k7 := d.slopes[0][:n], d.slopes[2][:n], d.slopes[3][:n], d.slopes[4][:n], d.slopes[5][:n], d.slopes[6][:n]
 	difference := d.difference[:n]
-	for i := range y {
+	for i := range difference {
 		difference[i] = 71.0/57600*k1[i] - 71.0/16695*k3[i] + 71.0/1920*k4[i] - 17253.0/339200*k5[i] + 22.0/525*k6[i] - 1.0/40*k7[i]
 	}
-	return s.errorRatio(h, difference), nil
+	return s.errorRatio(s.h, difference), nil
 }
 
 // Shampine's fourth-order curve is Hermite's cubic plus a bulge, θ²(1 − θ)² h Σ dᵢ kᵢ.

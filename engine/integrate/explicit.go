@@ -5,10 +5,11 @@ type explicit struct {
 	Tableau
 	order  int
 	slopes [][]float64
+	later  []Stage // after the first
 }
 
 func newExplicit(tableau Tableau, order int) *explicit {
-	return &explicit{tableau, order, make([][]float64, len(tableau.B))}
+	return &explicit{tableau, order, make([][]float64, len(tableau.B)), stagesOf(tableau.A[1:], tableau.C[1:])}
 }
 
 func (e *explicit) step(s *Stepper) error {
@@ -24,13 +25,10 @@ func (e *explicit) step(s *Stepper) error {
 func (e *explicit) stages(s *Stepper) error {
 	resizeEach(e.slopes[1:], len(s.start))
 	e.slopes[0] = s.rate
-	for i := 1; i < len(e.slopes); i++ {
-		combine(s.end, s.start, s.h, e.A[i], e.slopes)
-		if err := s.problem.Rate(s.t+e.C[i]*s.h, s.end, e.slopes[i]); err != nil {
-			return err
-		}
+	if len(e.later) > 0 && s.atOnce(e.later, e.slopes) {
+		return nil
 	}
-	return nil
+	return s.inTurn(e.later, e.slopes, s.end)
 }
 
 func (e *explicit) interpolate(s *Stepper) error {

@@ -69,13 +69,13 @@ func (m *implicit) converge(s *Stepper) error {
 		}
 		var size float64
 		if !stale {
-			size = m.solve(s, 0)
+			size, err = m.solve(s, 0)
 		}
-		if stale || size > max(1, goodContraction*previous) {
-			if err := m.linearize(s); err != nil {
-				return err
-			}
-			size = m.solve(s, 0)
+		if err == nil && (stale || size > max(1, goodContraction*previous)) {
+			size, err = m.solveAfresh(s)
+		}
+		if err != nil {
+			return err
 		}
 		if math.IsInf(size, 0) {
 			break
@@ -98,14 +98,15 @@ func (m *implicit) converge(s *Stepper) error {
 	return &Failure{Reason: "Newton's method found no solution of the implicit equation", Entry: s.worst}
 }
 
-func (m *implicit) linearize(s *Stepper) error {
+// solveAfresh is solve with new Jacobians.
+func (m *implicit) solveAfresh(s *Stepper) (float64, error) {
 	for i := range m.jacobians {
 		if err := m.jacobians[i].estimate(s, s.t+m.C[i]*s.h, m.states[i], m.slopes[i]); err != nil {
-			return err
+			return 0, err
 		}
 	}
 	m.factor(s)
-	return nil
+	return m.solve(s, 0)
 }
 
 // setLeastDifferences makes each finite difference at least as long as the last correction or, if on is false, lifts that.

@@ -24,12 +24,15 @@ type implicitMidpoint struct{ *implicit }
 //
 //	y(θ) = y₀ + Δ θ + (θ² − θ) (I − hJ/2)⁻¹ (Δ − h f₀),  Δ = y₁ − y₀
 func (m implicitMidpoint) interpolate(s *Stepper) error {
+	const tolerance = 1e-10
 	if err := s.startRate(); err != nil {
 		return err
 	}
 	s.parabolaFromRate()
 	terms := &s.curve.Terms
-	m.matrix.solve(terms[2][:s.controlled()])
+	if err := m.matrix.solve(terms[2][:s.controlled()], tolerance); err != nil {
+		return err
+	}
 	for i, bend := range terms[2] {
 		terms[1][i] = s.end[i] - s.start[i] - bend
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
+	"github.com/simsh/simsh/engine/internal/sparse"
 )
 
 const (
@@ -16,8 +17,9 @@ const (
 
 // jacobian is ∂f/∂y by finite differences, over the entries that are not quadratures.
 type jacobian struct {
-	size, band int       // cells further than band from the diagonal are 0
-	cells      []float64 // by rows
+	size, band int            // cells further than band from the diagonal are 0
+	cells      []float64      // by rows
+	sparse     *sparse.Matrix // in place of the cells, if the problem has a Stencil
 	// scale is each variable's size or, if larger, that of the terms that move it in one step.
 	// Round-off in the variable is ε times this, even as it passes through zero.
 	scale           []float64
@@ -34,6 +36,9 @@ func (j *jacobian) row(i int) []float64 { return j.cells[i*j.size : (i+1)*j.size
 //
 //	scaleᵢ = max(floorᵢ, |yᵢ|, h (|fᵢ| + Σₖ |Jᵢₖ yₖ|)/(1 + h |Jᵢᵢ|))
 func (j *jacobian) estimate(s *Stepper, t float64, y, rate []float64) error {
+	if s.problem.Stencil != nil {
+		return j.estimateSparse(s, t, y, rate)
+	}
 	n := s.controlled()
 	j.size = n
 	j.band = 0

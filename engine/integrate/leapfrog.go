@@ -53,7 +53,16 @@ func (l *leapfrog) leap(s *Stepper, t, h float64, passes int) error {
 	return nil
 }
 
+// interpolate is Verlet's where constraints or drag turn the velocity, which costs an evaluation at the end.
 func (*leapfrog) interpolate(s *Stepper) error {
 	s.parabolic()
+	if s.problem.VelocityFree {
+		return nil
+	}
+	s.endRate = scratch.Resize(s.endRate, len(s.end))
+	if err := s.problem.Rate(s.t+s.h, s.end, s.endRate); err != nil || numeric.FirstNotFinite(s.endRate) >= 0 {
+		return err
+	}
+	s.bendVelocities(s.endRate)
 	return nil
 }

@@ -5,12 +5,20 @@ package integrate
 import (
 	"fmt"
 	"slices"
+
+	"github.com/simsh/simsh/engine/internal/bulk"
 )
 
 // Problem is the equation y′ = f(t, y).
 type Problem struct {
 	// Rate writes f(t, y) to dydt. It must not keep or change y.
 	Rate func(t float64, y, dydt []float64) error
+
+	// Stages, if not nil, is a quicker way to the same bits as the calls of Rate in an explicit Runge-Kutta step.
+	Stages StagesFunc
+
+	// Noise is nil unless the equation is stochastic.
+	Noise *Noise
 
 	// Pairs says that y[:Pairs] are positions and y[Pairs:2*Pairs] their velocities. Split methods
 	// move the positions by the velocities, and treat any later entries like velocities.
@@ -27,6 +35,15 @@ type Problem struct {
 	// Quadratures counts the entries at the end of y, such as work done, that no rate depends on.
 	// They take no part in error control or in Newton's iteration.
 	Quadratures int
+
+	// QuarticCurve says that the caller will use Curve.Quartic, so an adaptive method must keep that within the tolerance too.
+	QuarticCurve bool
+
+	// Stencil, if not nil, gives implicit methods a sparse Jacobian, which lifts the limit of Fits.
+	Stencil Stencil
+
+	// Loops shares the arithmetic on a long state among threads, if it is given a Pool.
+	Loops bulk.Shared
 
 	// Floor, if not nil, is for a rate that is a small difference of large terms, as under a constraint. For a step
 	// of h from y it raises each of sizes, which are 0, to the change that those terms alone would make in the variable.
@@ -66,6 +83,11 @@ type Method struct {
 	Split    bool // needs Problem.Pairs
 	Adaptive bool // chooses its own steps
 	Implicit bool // solves an equation at each step, by Newton's method
+	IsNone   bool // see None
+
+	Multistep  bool // uses its Memory of earlier steps
+	Stochastic bool // heeds Problem.Noise
+	reusesRate bool // starts from the rate at the end of the last step, if the problem is VelocityFree
 
 	// StabilityLimit is the longest stable step, in units of the fastest time scale. It is given for the models' default methods.
 	StabilityLimit float64
@@ -94,8 +116,8 @@ type scheme interface {
 // Methods lists the built-in integrators in the order in which a course meets them.
 func Methods() []*Method {
 	return []*Method{
-		Euler(), SemiImplicitEuler(), Midpoint(), Heun(), Verlet(), Leapfrog(), RK4(), Yoshida4(),
-		BackwardEuler(), ImplicitMidpoint(), Dopri5(), Radau5(),
+		Euler(), SemiImplicitEuler(), Midpoint(), Heun(), AdamsBashforth2(), Verlet(), Leapfrog(), RK4(), Yoshida4(),
+		BackwardEuler(), ImplicitMidpoint(), Dopri5(), Dop853(), Radau5(), Milstein(),
 	}
 }
 

@@ -17,7 +17,7 @@ type newton struct {
 	Tableau
 	z, states, slopes [][]float64 // by stage
 	jacobians         []jacobian  // one for each stage, or one for all
-	matrix            lu
+	matrix            newtonMatrix
 	correction        []float64
 }
 
@@ -52,24 +52,7 @@ func (n *newton) evaluate(s *Stepper) (bool, error) {
 	return true, nil
 }
 
-// factor readies the matrix I − h A ⊗ J.
-func (n *newton) factor(s *Stepper) {
-	stages, band := len(n.z), 0
-	for i := range n.jacobians {
-		band = max(band, n.jacobians[i].band)
-	}
-	n.matrix.identity(len(n.correction), (band+1)*stages-1)
-	for r := range n.correction {
-		row, entry := n.matrix.row(r), r/stages
-		for j, a := range n.A[r%stages] {
-			slopes := n.jacobians[j%len(n.jacobians)].row(entry)
-			for k := max(entry-band, 0); k < min(entry+band+1, len(slopes)); k++ {
-				row[k*stages+j] -= s.h * a * slopes[k]
-			}
-		}
-	}
-	n.matrix.factor()
-}
+func (n *newton) factor(s *Stepper) { n.matrix.factor(s, n.A, n.jacobians) }
 
 // increment is h Σⱼ aᵢⱼ kⱼ for one entry of stage i.
 func (n *newton) increment(s *Stepper, i, entry int) (sum float64) {
@@ -81,13 +64,16 @@ func (n *newton) increment(s *Stepper, i, entry int) (sum float64) {
 
 // solve finds the correction to Z, and returns its size as a multiple of what would not matter: a few roundings
 // of each variable, the noise in its rate, and a share of the tolerance. It notes the largest entry in s.worst.
-func (n *newton) solve(s *Stepper, share float64) (largest float64) {
+func (n *newton) solve(s *Stepper, share float64) (largest float64, _ error) {
 	const roundings = 4 * numeric.Epsilon
+	const tolerance = 1e-4 // the next iteration corrects the rest
 	stages := len(n.z)
 	for r := range n.correction {
 		n.correction[r] = n.increment(s, r%stages, r/stages) - n.z[r%stages][r/stages]
 	}
-	n.matrix.solve(n.correction)
+	if err := n.matrix.solve(n.correction, tolerance); err != nil {
+		return 0, err
+	}
 	for r, correction := range n.correction {
 		i, entry := r%stages, r/stages
 		size := max(math.Abs(s.start[entry]), math.Abs(n.states[i][entry]+correction))
@@ -99,13 +85,13 @@ func (n *newton) solve(s *Stepper, share float64) (largest float64) {
 		ratio := math.Abs(correction) / max(negligible, tiny)
 		if !numeric.Finite(ratio) {
 			s.worst = entry
-			return math.Inf(1)
+			return math.Inf(1), nil
 		}
 		if ratio > largest {
 			largest, s.worst = ratio, entry
 		}
 	}
-	return largest
+	return largest, nil
 }
 
 // correct adds a multiple of the correction to Z.

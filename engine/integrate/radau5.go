@@ -27,9 +27,12 @@ const (
 	fastContraction = 1e-3
 )
 
+// radauFilter is the tableau whose Newton matrix is I − γhJ.
+var radauFilter = [][]float64{{radauGamma}}
+
 type radau5 struct {
 	newton
-	filter        lu // I − γhJ
+	filter        newtonMatrix // I − γhJ
 	current       bool
 	contraction   float64 // of the last iteration
 	state, defect []float64
@@ -107,7 +110,10 @@ func (r *radau5) converge(s *Stepper) (bool, error) {
 		if defined, err := r.evaluate(s); !defined {
 			return false, err
 		}
-		size := r.solve(s, share)
+		size, err := r.solve(s, share)
+		if err != nil {
+			return false, err
+		}
 		q := size / previous
 		if !(q < 1) {
 			break
@@ -138,12 +144,9 @@ func (r *radau5) collocate(s *Stepper) {
 // Hairer and Wanner look at θ = 0. There a stiff variable is right however long the step, so this also looks where
 // such a variable strays furthest. The weights turn each defect into the largest error along the cubic.
 func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
+	const tolerance = 1e-2 // an estimate needs few digits
 	n, terms := s.controlled(), &s.curve.Terms
-	r.filter.identity(n, r.jacobians[0].band)
-	for i := range n {
-		addScaled(r.filter.row(i), r.filter.row(i), -radauGamma*s.h, r.jacobians[0].row(i))
-	}
-	r.filter.factor()
+	r.filter.factor(s, radauFilter, r.jacobians)
 	r.state = scratch.Resize(r.state, len(s.start))
 	r.defect = append(r.defect[:0], s.rate...)
 	for _, checkPoint := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
@@ -157,7 +160,9 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 		for i := range n {
 			r.defect[i] = terms[1][i] + theta*(2*terms[2][i]+3*theta*terms[3][i]) - s.h*r.defect[i]
 		}
-		r.filter.solve(r.defect[:n])
+		if err := r.filter.solve(r.defect[:n], tolerance); err != nil {
+			return 0, err
+		}
 		largest = max(largest, s.errorRatio(checkPoint.weight*radauGamma, r.defect))
 	}
 	return largest, nil
@@ -166,5 +171,5 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 func (*radau5) interpolate(*Stepper) error { return nil }
 
 func (r *radau5) damping(s *Stepper, entry int) float64 {
-	return 1 + s.h*math.Abs(r.jacobians[0].row(entry)[entry])
+	return 1 + s.h*math.Abs(r.jacobians[0].diagonal(entry))
 }

@@ -3,6 +3,7 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/bulk"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -16,34 +17,72 @@ func RK4() *Method {
 	}
 }
 
-type rk4 struct{ slope, sum []float64 }
+type rk4 struct {
+	slope, sum []float64    // k₄, and k₁ + 2k₂ + 2k₃
+	slopes     [4][]float64 // for Problem.Stages
+}
+
+var rk4Stages = []Stage{{0, 0, nil}, {0.5, 0.5, []float64{1}}, {0.5, 0.5, []float64{0, 1}}, {1, 1, []float64{0, 0, 1}}}
 
 // y₁ = y₀ + h (k₁ + 2k₂ + 2k₃ + k₄)/6, each slope taken ½, ½ and 1 step along the one before.
 func (r *rk4) step(s *Stepper) error {
+	y, n := s.start, len(s.start)
+	r.slope, r.sum = scratch.Resize(r.slope, n), scratch.Resize(r.sum, n)
+	if !r.stagesAtOnce(s) {
+		if err := r.stages(s); err != nil {
+			return err
+		}
+	}
+	end, sum, sixth := s.end[:n], r.sum[:n], s.h/6
+	if n >= bulk.Chunk {
+		s.problem.Loops.AddScaled(end, sum, 1, r.slope)
+		s.problem.Loops.AddScaled(end, y, sixth, end)
+		return nil
+	}
+	for i, k := range r.slope[:n] {
+		end[i] = y[i] + float64(sixth*(sum[i]+k))
+	}
+	return nil
+}
+
+func (r *rk4) stagesAtOnce(s *Stepper) bool {
+	if s.problem.Stages == nil {
+		return false
+	}
+	s.rate = scratch.Resize(s.rate, len(s.start))
+	r.slopes[0], r.slopes[3] = s.rate, r.slope
+	resizeEach(r.slopes[1:3], len(s.start))
+	if !s.atOnce(rk4Stages, r.slopes[:]) {
+		return false
+	}
+	for i, first := range s.rate {
+		r.sum[i] = first + 2*r.slopes[1][i] + 2*r.slopes[2][i]
+	}
+	return true
+}
+
+func (r *rk4) stages(s *Stepper) error {
 	if err := s.startRate(); err != nil {
 		return err
 	}
-	y, n := s.start, len(s.start)
-	r.slope, r.sum = scratch.Resize(r.slope, n), scratch.Resize(r.sum, n)
+	y, n, half, loops := s.start, len(s.start), float64(s.h/2), &s.problem.Loops
 	end, slope, sum, before := s.end[:n], r.slope[:n], r.sum[:n], s.rate[:n]
-	addScaled(end, y, s.h/2, s.rate)
-	for _, next := range [...]float64{s.h / 2, s.h} {
-		if err := s.problem.Rate(s.t+s.h/2, end, slope); err != nil {
+	loops.AddScaled(end, y, half, s.rate)
+	for _, next := range [...]float64{half, s.h} {
+		if err := s.problem.Rate(s.t+half, end, slope); err != nil {
 			return err
 		}
-		for i, k := range slope {
-			sum[i], end[i] = before[i]+2*k, y[i]+next*k
+		if n >= bulk.Chunk {
+			loops.AddScaled(sum, before, 2, slope)
+			loops.AddScaled(end, y, next, slope)
+		} else {
+			for i, k := range slope {
+				sum[i], end[i] = before[i]+2*k, y[i]+float64(next*k)
+			}
 		}
 		before = sum
 	}
-	if err := s.problem.Rate(s.t+s.h, end, slope); err != nil {
-		return err
-	}
-	sixth := s.h / 6
-	for i, k := range slope {
-		end[i] = y[i] + sixth*(sum[i]+k)
-	}
-	return nil
+	return s.problem.Rate(s.t+s.h, end, slope)
 }
 
 func (*rk4) interpolate(s *Stepper) error { return s.hermite() }

@@ -1,6 +1,7 @@
 package integrate
 
 import (
+	"github.com/simsh/simsh/engine/internal/bulk"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -9,9 +10,11 @@ const tiny = 1e-150
 
 // Stepper takes steps with one method. Once it has grown to the size of the problem it allocates nothing.
 type Stepper struct {
-	// Hint is the length that an adaptive method will try next, or 0 for it to choose. It is all that a
-	// result depends on besides the arguments of Step, so it belongs to the state of a model.
+	// Hint is the length that an adaptive method will try next, or 0 for it to choose. Results depend on it,
+	// so it belongs to the state of a model.
 	Hint float64
+	// Memory is kept by Resume and Continue.
+	Memory Memory
 
 	method       *Method
 	scheme       scheme
@@ -19,10 +22,13 @@ type Stepper struct {
 	t, h         float64
 	start, end   []float64
 	continues    bool // the step starts where the last one ended, under the same law
+	remembers    bool // the step is noted in Memory
+	rejected     int  // attempts at the step
 	worst        int  // the entry that last fell furthest short of a tolerance
 	stalledSteps int  // in a row; see stallShare
 	atJump       bool // the step is Euler's, because the rate jumps in it
 	tolerance    tolerance
+	noise        noiseTerms
 	spare        [4][]float64 // for looking at the rate between attempts
 
 	curve        Curve
@@ -40,9 +46,19 @@ func NewStepper(method *Method) *Stepper {
 func (s *Stepper) Method() *Method { return s.method }
 
 // Step advances y from time t by h, and returns the length taken: h itself, or less if the method is adaptive.
-// It copies y and leaves the result in End. A result that is not finite is for the caller to report.
+// It copies y, unless that is End, and leaves the result in End. A result that is not finite is for the caller to report.
 func (s *Stepper) Step(p *Problem, t float64, y []float64, h float64) (float64, error) {
-	s.start = append(s.start[:0], y...)
+	s.Memory.forget()
+	s.remembers = s.method.Multistep
+	return s.begin(p, t, y, h)
+}
+
+func (s *Stepper) begin(p *Problem, t float64, y []float64, h float64) (float64, error) {
+	if len(y) > 0 && len(y) == len(s.end) && &y[0] == &s.end[0] {
+		s.start, s.end = s.end, s.start
+	} else {
+		s.start = append(s.start[:0], y...)
+	}
 	s.stalledSteps = 0
 	s.tolerance.noise = s.tolerance.noise[:0]
 	return s.step(p, t, h, false)
@@ -67,20 +83,30 @@ func (s *Stepper) step(p *Problem, t, h float64, continues bool) (float64, error
 	s.t = t
 	s.h = h
 	s.continues = continues
+	s.rejected = 0
 	s.interpolated, s.atJump = false, false
 	s.end = scratch.Resize(s.end, len(s.start))
-	if err := s.method.Fits(s.controlled()); err != nil {
+	if err := s.method.Fits(s.controlled()); err != nil && p.Stencil == nil {
 		return 0, err
 	}
 	if s.method.Adaptive || s.method.Implicit {
 		s.setTolerance()
 	}
 	err := s.scheme.step(s)
+	if s.remembers {
+		s.rememberStep(err)
+	}
 	return s.h, err
 }
 
+// Rejected counts the attempts that an adaptive method gave up in the last step.
+func (s *Stepper) Rejected() int { return s.rejected }
+
 // controlled counts the entries that are not quadratures.
 func (s *Stepper) controlled() int { return len(s.start) - s.problem.Quadratures }
+
+// Start is the state before the last step, valid until the next.
+func (s *Stepper) Start() []float64 { return s.start }
 
 // End is the state after the last step, valid until the next.
 func (s *Stepper) End() []float64 { return s.end }
@@ -113,9 +139,4 @@ func resizeEach(vectors [][]float64, n int) {
 }
 
 // addScaled sets sum = y + h·rate.
-func addScaled(sum, y []float64, h float64, rate []float64) {
-	y, rate = y[:len(sum)], rate[:len(sum)]
-	for i := range sum {
-		sum[i] = y[i] + h*rate[i]
-	}
-}
+func addScaled(sum, y []float64, h float64, rate []float64) { bulk.AddScaled(sum, y, h, rate) }

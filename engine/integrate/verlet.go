@@ -9,7 +9,7 @@ import (
 // Verlet is the velocity Verlet method: kick, drift, kick.
 func Verlet() *Method {
 	return &Method{
-		Name: "verlet", Title: "Verlet", Order: 2, Split: true, StabilityLimit: 2,
+		Name: "verlet", Title: "Verlet", Order: 2, Split: true, StabilityLimit: 2, reusesRate: true,
 		About: "Half a kick, a drift, half a kick. It is exact under a constant force, and symplectic: energy does not " +
 			"drift however long the run. It stays second order with drag and magnetic forces. The usual choice for mechanics.",
 		newScheme: func() scheme { return &verlet{} },
@@ -22,7 +22,9 @@ type verlet struct{ first []float64 } // a₀, kept while the stepper's rate bec
 //
 //	x₁ = x₀ + h (v₀ + h a₀/2),  v₁ = v₀ + h (a₀ + a(x₁, v₀ + h a₀))/2
 func (v *verlet) step(s *Stepper) error {
-	if !s.continues || !s.problem.VelocityFree {
+	if len(s.Memory.Rate) > 0 {
+		s.rate = append(s.rate[:0], s.Memory.Rate...)
+	} else if !s.continues || !s.problem.VelocityFree {
 		if err := s.startRate(); err != nil {
 			return err
 		}
@@ -34,6 +36,7 @@ func (v *verlet) step(s *Stepper) error {
 	if s.problem.VelocityFree && !s.problem.Gyroscopic { // The estimate is not needed, nor the room for a₀.
 		addScaled(s.end[pairs:], s.start[pairs:], h/2, s.rate[pairs:])
 		err := s.problem.Rate(s.t+h, s.end, s.rate)
+		s.rememberRate(s.t+h, s.end, s.rate)
 		addScaled(s.end[pairs:], s.end[pairs:], h/2, s.rate[pairs:])
 		return err
 	}
@@ -54,18 +57,9 @@ func (v *verlet) step(s *Stepper) error {
 	return nil
 }
 
-// interpolate bends each velocity to end along its rate. On a line, every step that an event cuts would lose energy.
-//
-//	v(θ) = v₀ + h a₀ θ + h (a₁ − a₀) θ²/2
 func (*verlet) interpolate(s *Stepper) error {
 	s.parabolic()
-	linear, square := s.curve.Terms[1], s.curve.Terms[2]
-	for i := s.problem.Pairs; i < len(s.end); i++ {
-		if bend := s.h*s.rate[i] - linear[i]; math.Abs(bend) > roundOffShare*(math.Abs(s.start[i])+math.Abs(s.end[i])) {
-			linear[i] -= bend
-			square[i] = bend
-		}
-	}
+	s.bendVelocities(s.rate)
 	return nil
 }
 

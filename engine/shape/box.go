@@ -14,7 +14,7 @@ func newBox(size vec.Vec3, flat bool) (Shape, error) {
 	if flat {
 		size.Z = 0
 	}
-	return Shape{Box, flat, geometry.RoundedBox{Half: size.Scale(0.5)}}, nil
+	return Shape{kind: Box, flat: flat, box: geometry.RoundedBox{Half: size.Scale(0.5)}}, nil
 }
 
 func boxInertia(s Shape, mass float64) vec.Vec3 {

@@ -12,14 +12,14 @@ func newSphere(radius float64, flat bool) (Shape, error) {
 	if !positive(radius) {
 		return Shape{}, fmt.Errorf("radius must be a finite number above 0, not %g", radius)
 	}
-	return Shape{Sphere, flat, geometry.RoundedBox{Radius: radius}}, nil
+	return Shape{kind: Sphere, flat: flat, box: geometry.RoundedBox{Radius: radius}}, nil
 }
 
 func newCapsule(radius, length float64, flat bool) (Shape, error) {
 	if !positive(radius) || !positive(length) {
 		return Shape{}, fmt.Errorf("a capsule needs a finite radius and length above 0, not %g and %g", radius, length)
 	}
-	return Shape{Capsule, flat, geometry.RoundedBox{Half: vec.XY(0, length/2), Radius: radius}}, nil
+	return Shape{kind: Capsule, flat: flat, box: geometry.RoundedBox{Half: vec.XY(0, length/2), Radius: radius}}, nil
 }
 
 // capsuleInertia serves for a sphere too, which is a capsule of no length.

@@ -27,6 +27,9 @@ type Comparison struct {
 
 // Compare runs the model at its own dt with each method, or with the usual ones if none is given.
 func Compare(ctx context.Context, m *engine.Model, spec Spec, methods ...*integrate.Method) (*Comparison, error) {
+	if err := refuseNoise(m, "compare"); err != nil {
+		return nil, err
+	}
 	c := &Comparison{}
 	if err := runStudy(ctx, m, spec, &c.Report, func(s *session) error { return c.runStudy(s, methods) }); err != nil {
 		return nil, err

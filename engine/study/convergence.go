@@ -2,6 +2,7 @@ package study
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -28,6 +29,8 @@ type Convergence struct {
 	Series []Series
 	// Reference is nil if the exact answer was given.
 	Reference *Reference
+	// Repeats counts the Brownian paths of an equation with noise, whose orders are strong ones. Otherwise it is 0.
+	Repeats int
 }
 
 // Converge runs the model with each method at each step, and an adaptive method at a range of tolerances instead.
@@ -87,6 +90,12 @@ func (c *Convergence) runStudy(s *session, dts []float64, asked []*integrate.Met
 	c.DTs, err = s.steps(dts)
 	if err != nil {
 		return err
+	}
+	if s.model.HasNoise() {
+		return c.runStrong(s, asked)
+	}
+	if s.Repeats != 0 {
+		return errors.New("repeats counts Brownian paths, and only an equation with noise has those; leave it out, or use ensemble")
 	}
 	methods, err := s.methods(asked)
 	if err != nil {
@@ -156,8 +165,12 @@ func (c *Convergence) Table() *table.Table {
 	for _, series := range c.Series {
 		trials = append(trials, series.Trials...)
 	}
-	return &table.Table{Columns: append(settingColumns(trials, func(t Trial) Settings { return t.Settings }),
-		column("error", trials, func(t Trial) float64 { return t.Error }),
+	columns := append(settingColumns(trials, func(t Trial) Settings { return t.Settings }),
+		column("error", trials, func(t Trial) float64 { return t.Error }))
+	if c.Repeats > 0 {
+		columns = append(columns, column("sem", trials, func(t Trial) float64 { return t.SEM }))
+	}
+	return &table.Table{Columns: append(columns,
 		column("evaluations", trials, func(t Trial) float64 { return float64(t.Evaluations) }),
 		textColumn("remark", trials, Trial.Remark),
 	)}
@@ -183,6 +196,9 @@ func settingColumns[T any](rows []T, of func(T) Settings) []table.Column {
 // String has a row for each integrator, and the notes.
 func (c *Convergence) String() string {
 	heading := fmt.Sprintf("Convergence from t = 0 to %.6g", c.Duration)
+	if c.Repeats > 0 {
+		heading = fmt.Sprintf("Strong convergence from t = 0 to %.6g", c.Duration)
+	}
 	if slices.ContainsFunc(c.Series, func(s Series) bool { return !s.Method.Adaptive }) {
 		heading += fmt.Sprintf(", with dt from %.4g to %.4g", c.DTs[0], c.DTs[len(c.DTs)-1])
 	}
@@ -192,9 +208,15 @@ func (c *Convergence) String() string {
 			if math.IsNaN(s.Order) {
 				return "-"
 			}
+			if c.Repeats > 0 {
+				return fmt.Sprintf("%.2f ± %.2f", s.Order, math.Ceil(100*s.OrderError)/100)
+			}
 			return fmt.Sprintf("%.2f", s.Order)
 		}),
 		textColumn("expected", c.Series, func(s Series) string {
+			if c.Repeats > 0 {
+				return fmt.Sprint(strongOrder(s.Method))
+			}
 			if s.Method.Order == 0 {
 				return "-"
 			}

@@ -25,6 +25,8 @@ type Series struct {
 	Trials []Trial
 	// Order is the fitted power of the step, or NaN. An adaptive method's mean step goes as 1/evaluations.
 	Order float64
+	// OrderError is the standard error of a strong order, and otherwise 0.
+	OrderError float64
 	// Fitted are the trials that the order rests on.
 	Fitted []Trial
 	// Exact says that the method has only round-off error.

@@ -20,7 +20,7 @@ const (
 	significantGap = 1e-8
 )
 
-const usualCause = "The usual causes are a hook that acts once a frame, and bodies in lasting contact."
+const usualCause = "The usual causes are a hook that acts once a frame, an attached model, and bodies in lasting contact."
 
 // Reference is a run so tight that it can stand in for the exact answer.
 type Reference struct {
@@ -34,6 +34,9 @@ type Reference struct {
 // tightRun is the most accurate run with frames of dt that the model allows at a bearable cost. It has a Failure
 // if no method gets through.
 func (s *session) tightRun(dt float64, times []float64) (*Run, error) {
+	if s.own.Method.IsNone { // The script's loop is the model, and any other method would move the bodies a second time.
+		return s.run(s.own.with(s.own.Method, dt/fixedDivisor), times)
+	}
 	// A smooth problem takes a few steps a frame, or some thousands in all. A trial shows what the whole would cost.
 	frames := int(s.Duration / dt)
 	trial, most := 10_000+30*frames, 1_000_000+300*frames
@@ -62,7 +65,10 @@ func (s *session) tightRun(dt float64, times []float64) (*Run, error) {
 
 // reference makes a tight run, measured whenever the runs were and at some more times, and finds how good it is.
 func (s *session) reference(dt float64, runs []*Run, more []float64) (*Reference, error) {
-	times := slices.Clone(more)
+	var times []float64
+	if !s.own.Method.IsNone { // under which bodies stand still between frames
+		times = slices.Clone(more)
+	}
 	for _, run := range runs {
 		times = append(times, run.Times...)
 	}

@@ -59,6 +59,8 @@ var (
 	errMeasureNaN      = errors.New("measure returned NaN")
 	errMeasureInfinite = errors.New("measure returned an infinite value")
 	errTooCostly       = errors.New("it takes too many steps")
+	errHeatBath        = errors.New("a heat bath gives other kicks with each step, so two runs differ by chance and not by the integrator's error; " +
+		"compare the means of ensemble at two values of dt, or study the model with kT = 0")
 )
 
 // plan adds runs to the total that progress is measured against, and refuses any that would not fit in memory.
@@ -89,6 +91,9 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 	if err := m.Apply(engine.Settings(settings)); err != nil {
 		return nil, err
 	}
+	if m.InHeatBath() {
+		return nil, errHeatBath
+	}
 	take := func() error {
 		value, err := s.measure()
 		if err != nil {
@@ -116,6 +121,9 @@ func (s *session) runWithin(evaluations int, settings Settings, times []float64)
 		s.Progress(min((s.done+fraction*frames)/s.planned, nearlyDone))
 		run.watchSettings(settingsOf(m))
 	}})
+	if m.InHeatBath() { // a hook has added it
+		return nil, errHeatBath
+	}
 	s.done += frames
 	stats := m.Stats()
 	run.End = m.Time()

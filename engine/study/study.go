@@ -70,6 +70,8 @@ type Spec struct {
 	Duration float64
 	// Exact is what Measure should read at a time. If it is nil, a reference run stands in. Trust ignores it.
 	Exact func(t float64) (Reading, error)
+	// Repeats is the number of Brownian paths in Converge, for an equation with noise. It is 0 for DefaultRepeats.
+	Repeats int
 	// Progress, if set, is told the fraction done, and 1 at the end.
 	Progress func(fraction float64)
 }
@@ -146,9 +148,15 @@ type session struct {
 // runStudy runs a study's body, and puts the model back whatever happens.
 func runStudy(ctx context.Context, m *engine.Model, spec Spec, report *Report, body func(*session) error) (err error) {
 	switch {
-	case m.Integrator() == nil:
+	case m.IsJumpProcess():
+		return errors.New("reactions are simulated exactly, so they have no integrator and no error of the step to study; " +
+			"their error is that of sampling, which ensemble gives")
+	case m.IsDiscrete():
 		return errors.New("this model moves in whole frames by its own rule, so it has no integrator and no error of the step to study; " +
 			"studies are for worlds and differential equations")
+	case m.HasAttachedNoise():
+		return errors.New("an equation with noise is attached to this model, and each step would give it another Brownian path; " +
+			"study that equation by itself, or use ensemble")
 	case spec.Measure == nil:
 		return errors.New("a study needs a measure")
 	case !(spec.Duration > 0) || math.IsInf(spec.Duration, 0):
@@ -173,11 +181,15 @@ func runStudy(ctx context.Context, m *engine.Model, spec Spec, report *Report, b
 
 // methods is those asked for, without repeats, or else the introductory ones and the model's own.
 func (s *session) methods(asked []*integrate.Method) (methods []*integrate.Method, _ error) {
-	if len(asked) == 0 {
+	if len(asked) == 0 && s.own.Method.IsNone { // any other would move the bodies a second time
+		asked = []*integrate.Method{s.own.Method}
+	} else if len(asked) == 0 {
 		asked = []*integrate.Method{integrate.Euler(), integrate.SemiImplicitEuler(), integrate.Verlet(), integrate.RK4(), s.own.Method}
 		if s.model.SetIntegrator(integrate.Verlet()) != nil {
 			asked = slices.Replace(asked, 1, 3, integrate.Midpoint())
 		}
+		// The model's own has the name that the script gave it.
+		asked[slices.IndexFunc(asked, func(m *integrate.Method) bool { return m.Name == s.own.Method.Name })] = s.own.Method
 	}
 	for _, method := range asked {
 		if err := s.model.SetIntegrator(method); err != nil {

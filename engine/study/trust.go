@@ -44,6 +44,9 @@ type Trust struct {
 
 // Check runs the model as it is set and then more carefully, to see how far the first run can be trusted.
 func Check(ctx context.Context, m *engine.Model, spec Spec) (*Trust, error) {
+	if err := refuseNoise(m, "trust"); err != nil {
+		return nil, err
+	}
 	t := &Trust{}
 	if err := runStudy(ctx, m, spec, &t.Report, t.runStudy); err != nil {
 		return nil, err
@@ -66,7 +69,7 @@ func (t *Trust) runStudy(s *session) error {
 	if err := s.plan(own, own); err != nil {
 		return err
 	}
-	s.planned *= 1 + (2+4+1/independentDTRatio)/2
+	s.planned *= 1 + (2+4+1/s.independentRatio())/2
 	first, err := s.run(own, nil)
 	if err != nil {
 		return err
@@ -87,7 +90,10 @@ func (t *Trust) runStudy(s *session) error {
 		return fmt.Errorf("a callback sets %s, so the run cannot be repeated more finely; "+
 			"set it outside callbacks, or scale the value that the model has", finest.overridden)
 	}
-	independent, err := s.tightRun(own.DT*independentDTRatio, first.Times)
+	if !own.Method.IsNone { // whose bodies are in place only at the ends of frames
+		own.DT *= s.independentRatio()
+	}
+	independent, err := s.tightRun(own.DT, first.Times)
 	if err != nil {
 		return err
 	}
@@ -96,6 +102,7 @@ func (t *Trust) runStudy(s *session) error {
 		return err
 	}
 	t.findHorizon()
+	t.findError()
 	t.countDigits()
 	s.listApproximations(first)
 	s.noteJumps(first, t.Gaps[len(t.Gaps)-1])
@@ -107,11 +114,20 @@ func (t *Trust) runStudy(s *session) error {
 		}
 		t.chaotic = independent.GapTo(second.Curve).Largest() > significantGap*independent.magnitude()
 	}
-	t.Verdict = t.giveVerdict(!s.unrepeatable)
+	t.giveVerdict(!s.unrepeatable)
 	if first.Stopped {
 		s.note("The model stopped itself, so each run's end is the moment of its own stop.")
 	}
 	return nil
+}
+
+// independentRatio keeps the frames in step if models are attached. Those move only at the ends of frames, and the error of
+// their coupling falls only with dt.
+func (s *session) independentRatio() float64 {
+	if len(s.model.Attachments()) > 0 {
+		return 1.0 / 16
+	}
+	return independentDTRatio
 }
 
 func (t *Trust) findHorizon() {
@@ -140,7 +156,7 @@ func (t *Trust) findHorizon() {
 	}
 }
 
-func (t *Trust) countDigits() {
+func (t *Trust) findError() {
 	first := t.Runs[0]
 	t.Error = typicalRoundOff(first.Last.Len(), first.steps()) // which the runs may well share
 	for i, run := range t.Runs[1:] {
@@ -151,7 +167,11 @@ func (t *Trust) countDigits() {
 			t.Error = max(t.Error, gap.largestOf(len(gap.Sizes)-len(gap.Sizes)/tail, len(gap.Sizes)))
 		}
 	}
-	if size := first.Last.Len(); size > t.Error {
+}
+
+func (t *Trust) countDigits() {
+	t.Digits = 0
+	if size := t.Runs[0].Last.Len(); size > t.Error {
 		t.Digits = int(min(math.Log10(size/t.Error), mostDigits))
 	}
 }
@@ -174,7 +194,7 @@ func (t *Trust) growsFast() bool {
 }
 
 // giveVerdict words the result, and withdraws the digits where the runs' agreement proves nothing.
-func (t *Trust) giveVerdict(repeatable bool) string {
+func (t *Trust) giveVerdict(repeatable bool) {
 	first := t.Runs[0]
 	advice := "a smaller dt or a better integrator"
 	if first.Method.Adaptive {
@@ -196,35 +216,41 @@ func (t *Trust) giveVerdict(repeatable bool) string {
 	}
 	if flaw != "" {
 		t.Digits, t.Error = 0, math.Inf(1)
-		return "Trust no digits: " + flaw + "."
+		t.Verdict = "Trust no digits: " + flaw + "."
+		return
 	}
+	t.Verdict = t.describeDigits() + " " + t.describeHorizon(advice)
+}
 
-	var verdict string
-	end, diverged := Reading{first.Last, t.IsVec}, !math.IsNaN(t.Horizon)
+func (t *Trust) describeDigits() string {
+	first := t.Runs[0]
+	end := Reading{first.Last, t.IsVec}
 	switch size := first.Last.Len(); {
 	case t.Digits > 0:
 		digits := fmt.Sprintf("%d digits", t.Digits)
 		if t.Digits == 1 {
 			digits = "1 digit"
 		}
-		verdict = fmt.Sprintf("Trust %s: at t = %.6g the measure is %s, with an error of about %.2g.",
+		return fmt.Sprintf("Trust %s: at t = %.6g the measure is %s, with an error of about %.2g.",
 			digits, first.End, end.format(t.Digits), t.Error)
 	case size+t.Error == 0:
-		verdict = fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero in every run.", first.End)
+		return fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero in every run.", first.End)
 	case t.Error <= t.Threshold && size <= significanceFactor*t.Threshold:
-		verdict = fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero to within %.2g.", first.End, size+t.Error)
+		return fmt.Sprintf("Trust no significant digits: at t = %.6g the measure is zero to within %.2g.", first.End, size+t.Error)
 	default:
-		verdict = fmt.Sprintf("Trust no digits: at t = %.6g the measure is %s, but near the end finer runs differ by up to %.2g.",
+		return fmt.Sprintf("Trust no digits: at t = %.6g the measure is %s, but near the end finer runs differ by up to %.2g.",
 			first.End, end.format(3), t.Error)
 	}
+}
+
+func (t *Trust) describeHorizon(advice string) string {
 	switch {
-	case !diverged:
-		return verdict + " The runs never part."
+	case math.IsNaN(t.Horizon):
+		return "The runs never part."
 	case t.chaotic:
-		return fmt.Sprintf("%s The runs part at t = %.4g. Their gap grows exponentially, as in chaos, so %s only puts that off.",
-			verdict, t.Horizon, advice)
+		return fmt.Sprintf("The runs part at t = %.4g. Their gap grows exponentially, as in chaos, so %s only puts that off.", t.Horizon, advice)
 	}
-	return fmt.Sprintf("%s The runs part at t = %.4g; to go further, try %s.", verdict, t.Horizon, advice)
+	return fmt.Sprintf("The runs part at t = %.4g; to go further, try %s.", t.Horizon, advice)
 }
 
 // last is a run's last value along an axis, or NaN if it failed.
@@ -256,8 +282,11 @@ func (t *Trust) difference(run *Run) float64 {
 }
 
 // String is the runs, the verdict and the notes.
-func (t *Trust) String() string {
-	return t.print(fmt.Sprintf("Runs from t = 0 to %.6g", t.Duration), tabulate(
+func (t *Trust) String() string { return t.printAfter() }
+
+// printAfter is String with some more columns in front.
+func (t *Trust) printAfter(columns ...table.Column) string {
+	return t.print(fmt.Sprintf("Runs from t = 0 to %.6g", t.Duration), tabulate(append(columns,
 		textColumn("run", t.Runs, func(r *Run) string { return r.String() }),
 		textColumn("at the end", t.Runs, func(r *Run) string {
 			if r.Failure != nil {
@@ -267,5 +296,5 @@ func (t *Trust) String() string {
 		}),
 		textColumn("from the first", t.Runs, func(r *Run) string { return rounded(t.difference(r)) }),
 		textColumn("remark", t.Runs, (*Run).Fate),
-	), t.Verdict)
+	)...), t.Verdict)
 }

@@ -19,6 +19,8 @@ type Trial struct {
 	Gap Gap
 	// Error is the largest error, which is infinite if the run failed.
 	Error float64
+	// SEM is the standard error of an Error that is a mean over Brownian paths.
+	SEM float64
 
 	scale float64 // of the truth
 	noise float64 // the truth's own round-off

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // WriteCSV writes a line of names and then the rows, all of which package labfile reads back exactly. A number has
@@ -76,7 +76,7 @@ func appendNumber(line []byte, x float64) []byte {
 }
 
 // likeLog matches text that could be a label and its value, as "sep=;" and "x: 1" are, or a time stamp before one.
-var likeLog = regexp.MustCompile(`\pL.*[:=]|[:=]$|:\d+[^\d:.]`)
+var likeLog = lazy.Regexp(`\pL.*[:=]|[:=]$|:\d+[^\d:.]`)
 
 // appendText writes a cell. isLabel says that it could pass for the label of a total or a setting.
 func (t *Table) appendText(line []byte, text string, isLabel bool) []byte {
@@ -89,7 +89,7 @@ func (t *Table) appendText(line []byte, text string, isLabel bool) []byte {
 	first, _ := utf8.DecodeRuneInString(text)
 	ordinary := unicode.IsLetter(first) || unicode.IsDigit(first) || first == '\''
 	if !ordinary || strings.ContainsAny(text, separators) || text != strings.TrimSpace(text) ||
-		strings.ContainsAny(text, ":=") && likeLog.MatchString(text) || isLabel {
+		strings.ContainsAny(text, ":=") && likeLog().MatchString(text) || isLabel {
 		text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 	}
 	return append(line, text...)

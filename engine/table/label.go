@@ -1,7 +1,6 @@
 package table
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -9,20 +8,21 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 var (
-	lastBracket = regexp.MustCompile(`^(.*?)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]|` +
+	lastBracket = lazy.Regexp(`^(.*?)\s*(?:\(((?:[^()]|\([^()]*\))*)\)|\[([^\[\]]*)\]|` +
 		`[（［【]([^（）［］【】]*)[）］】])([^()\[\]（）［］【】]*)$`)
 	// Loggers put a run's name before a label, as in "Latest: Time (s)", or after it, as in "Time (s) Run #1".
-	runName  = regexp.MustCompile(`^[^:(\[]*:|(?:\sRun)?\s#\d+$`)
-	rareUnit = regexp.MustCompile(`^(?:[µμmk]?(?:[hdaSH]|Wb|Sv|Gy|Nm|[VA]s|Wh|[ms]-?\d)|` +
+	runName  = lazy.Regexp(`^[^:(\[]*:|(?:\sRun)?\s#\d+$`)
+	rareUnit = lazy.Regexp(`^(?:[µμmk]?(?:[hdaSH]|Wb|Sv|Gy|Nm|[VA]s|Wh|[ms]-?\d)|` +
 		`cps|cpm|Å|AU|au|1|10\^?[-⁻]?[\d⁰¹²³⁴-⁹]+)$`)
 )
 
 // SplitUnit parts a label from its unit, which is what the last brackets hold. "Time (s) Run #1" gives "Time Run #1" and "s".
 func SplitUnit(label string) (name, unit string) {
-	match := lastBracket.FindStringSubmatch(label)
+	match := lastBracket().FindStringSubmatch(label)
 	if match == nil || match[1] == "" {
 		return label, ""
 	}
@@ -44,7 +44,7 @@ func splitSlashUnit(label string) (name, unit string) {
 }
 
 // isNoUnit also allows the units and factors that would be too rash to take from the end of a cell.
-func isNoUnit(text string) bool { return !cell.IsUnit(text) && !rareUnit.MatchString(text) }
+func isNoUnit(text string) bool { return !cell.IsUnit(text) && !rareUnit().MatchString(text) }
 
 // Find lists the indices of the columns that best answer to a name, so that more than one is an ambiguity.
 // A column answers to its label, else to that without its unit, else to either without the name of its run,
@@ -57,7 +57,7 @@ func (t *Table) Find(name string) (indices []int) {
 		}
 	}
 	withoutUnit := func(label string) string { label, _ = SplitUnit(label); return label }
-	withoutRun := func(label string) string { return runName.ReplaceAllString(label, "") }
+	withoutRun := func(label string) string { return runName().ReplaceAllString(label, "") }
 	squeezed := func(label string) string { return strings.Join(strings.Fields(norm.NFKC.String(label)), "") }
 	folded := func(label string) string {
 		const longestSymbol = 2

@@ -96,7 +96,9 @@ func (c Column) cells(rows []int) []string {
 		if x == 0 {
 			x = 0 // not −0
 		}
-		cells[i] = formatNumber(x, verb, decimals)
+		if !IsBlank(x) {
+			cells[i] = formatNumber(x, verb, decimals)
+		}
 	}
 	return cells
 }

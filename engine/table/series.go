@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/internal/blank"
 	"github.com/simsh/simsh/internal/portable"
 )
 
@@ -42,14 +43,11 @@ func log10(x float64) float64 {
 	return exponent
 }
 
-// blankBits is a quiet NaN that no arithmetic makes by itself.
-const blankBits = 0x7ff8_0000_00b1_a2c0
-
-// Blank is the NaN that stands for an empty cell of a file: a gap that is expected, and no sign of a failed calculation.
-func Blank() float64 { return math.Float64frombits(blankBits) }
+// Blank is the NaN that stands for an empty cell: a gap that is expected, and no sign of a failed calculation.
+func Blank() float64 { return blank.Value() }
 
 // IsBlank reports whether x is Blank, of either sign.
-func IsBlank(x float64) bool { return math.Float64bits(math.Abs(x)) == blankBits }
+func IsBlank(x float64) bool { return blank.Is(x) }
 
 // Unexplained counts the places at which one of the series is NaN and none is Blank.
 func Unexplained(series ...[]float64) (count int) {
@@ -82,6 +80,44 @@ func Sum(values []float64) float64 {
 		total.Add(x)
 	}
 	return total.Value()
+}
+
+// CumulativeSum is the [Sum] up to each value. A missing one stays as it is, and adds nothing.
+func CumulativeSum(values []float64) []float64 {
+	sums := slices.Clone(values)
+	var total numeric.Sum
+	for i, x := range values {
+		if !math.IsNaN(x) {
+			total.Add(x)
+			sums[i] = total.Value()
+		}
+	}
+	return sums
+}
+
+// Dot is the [Sum] of the products of two series of one length.
+func Dot(a, b []float64) float64 {
+	var total numeric.Sum
+	for i, x := range a {
+		total.Add(float64(x * b[i]))
+	}
+	return total.Value()
+}
+
+// Sorted is the values in ascending order, with the missing ones last.
+func Sorted(values []float64) []float64 {
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	missing := 0
+	for missing < len(sorted) && math.IsNaN(sorted[missing]) {
+		missing++
+	}
+	return append(sorted[missing:], sorted[:missing]...)
+}
+
+// Median is that of one or more values, none of which is missing.
+func Median(values []float64) float64 {
+	return Mean(Sorted(values)[(len(values)-1)/2 : len(values)/2+1])
 }
 
 // Mean is the mean of one or more values. It never lies outside them, so that equal values have no spread.

@@ -6,6 +6,8 @@ type Column struct {
 	Name    string
 	Numbers []float64
 	Text    []string
+	// IsStepSize asks a plot of the column for a log axis, and a marker at each row.
+	IsStepSize bool
 }
 
 // Len is the number of values.
@@ -15,6 +17,8 @@ func (c Column) Len() int { return len(c.Numbers) + len(c.Text) }
 // a value, so a slice taken from a column stays as it was.
 type Table struct {
 	Columns []Column
+	// Detach removes a recording from its model. It is nil for any other table.
+	Detach func()
 }
 
 // Rows is the number of rows.

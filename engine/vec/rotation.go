@@ -33,6 +33,9 @@ func (r Rotation) Then(next Rotation) Rotation {
 	return Rotation{w / norm, v.Div(norm)}
 }
 
+// Inverse undoes r.
+func (r Rotation) Inverse() Rotation { return Rotation{r.W, r.V.Neg()} }
+
 // AxisAngle is the unit axis and the angle about it, from −π to π. The axis is the one whose components add up
 // to more than zero, so that a turn about z is always given about z. With no rotation the axis is z.
 func (r Rotation) AxisAngle() (axis Vec3, angle float64) {
@@ -81,6 +84,16 @@ func (m *Mat3) Apply(v Vec3) Vec3 {
 
 // Unapply is mᵀ·v, which undoes Apply if m is a rotation.
 func (m *Mat3) Unapply(v Vec3) Vec3 { return Vec3{m.X.Dot(v), m.Y.Dot(v), m.Z.Dot(v)} }
+
+// Times is m·other.
+func (m *Mat3) Times(other *Mat3) Mat3 {
+	return Mat3{m.Apply(other.X), m.Apply(other.Y), m.Apply(other.Z)}
+}
+
+// Transposed is mᵀ.
+func (m *Mat3) Transposed() Mat3 {
+	return Mat3{Vec3{m.X.X, m.Y.X, m.Z.X}, Vec3{m.X.Y, m.Y.Y, m.Z.Y}, Vec3{m.X.Z, m.Y.Z, m.Z.Z}}
+}
 
 // Stretch is m·diag(by)·mᵀ: the map that scales along each column of a rotation.
 func (m *Mat3) Stretch(by Vec3) Mat3 {

@@ -101,6 +101,25 @@ func (a Vec3) Angle() float64 {
 	return portable.Atan2(a.Y+0, a.X+0)
 }
 
+// AngleTo is the angle between a and b, in [0, π]. It is 0 if either is zero.
+func (a Vec3) AngleTo(b Vec3) float64 {
+	a, b = a.nearUnit(), b.nearUnit()
+	cross := Vec3{productDifference(a.Y, b.Z, a.Z, b.Y), productDifference(a.Z, b.X, a.X, b.Z), productDifference(a.X, b.Y, a.Y, b.X)}
+	return portable.Atan2(cross.Len(), a.Dot(b)+0)
+}
+
+// nearUnit scales a by a power of two, which changes no digits, so that products neither overflow nor underflow.
+func (a Vec3) nearUnit() Vec3 {
+	_, power := math.Frexp(max(math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z)))
+	return Vec3{math.Ldexp(a.X, -power), math.Ldexp(a.Y, -power), math.Ldexp(a.Z, -power)}
+}
+
+// productDifference is a·b − c·d to full precision, even where the products nearly cancel (Kahan).
+func productDifference(a, b, c, d float64) float64 {
+	rounded := float64(c * d)
+	return math.FMA(a, b, -rounded) - math.FMA(c, d, -rounded)
+}
+
 // Rotate turns a about axis, which must not be zero, by the right-hand rule.
 //
 //	a' = a cos θ + (k × a) sin θ + k (k·a)(1 − cos θ),  k the unit axis (Rodrigues)

@@ -80,6 +80,11 @@ func (c *constraintState) stiffness() (greatest float64) {
 	if !c.a.moves() || !c.b.moves() {
 		scale *= mostSwing
 	}
+	if rope, isRope := c.link.constraint.(Rope); isRope && len(rope.Over) > 0 {
+		rope.visitLegs(c.a.world, c.poseOf, func(leg *ropeLeg) {
+			scale = max(scale, max(leg.from.body.inverseMass(), leg.to.body.inverseMass())/leg.length)
+		})
+	}
 	for i := range c.loads {
 		greatest = max(greatest, math.Abs(c.loads[i].trial)*scale)
 	}
@@ -88,7 +93,10 @@ func (c *constraintState) stiffness() (greatest float64) {
 
 // overlap is how far a contact's bodies have gone into each other where its manifold had no point, as a share of their size.
 func (s *islandSolver) overlap(c *constraintState) (deepest float64) {
-	wk, size := &s.world.workers.main, c.size()
+	wk, size := s.worker, c.size()
+	if size == 0 && c.wall() != nil {
+		size = impactGap * c.wall().Size()
+	}
 	a, b := wk.posesOf(c.pairing)
 	if size == 0 || c.speedBound(a, b)*s.h < mostDrift*size {
 		return 0
@@ -133,6 +141,14 @@ func (s *islandSolver) auditEnergy(island *island, system *system, result *audit
 		drift += b.extra.substeps.drift
 		peak += b.extra.substeps.peak
 	}
+	if island.isDriven() {
+		_, _, work := system.linearParts(system.stepper.End())
+		for _, b := range island.bodies {
+			given := work[system.workOf(b, pushChannel)]
+			unexplained -= given
+			worked += math.Abs(given)
+		}
+	}
 	unexplained += after - before
 	result.unexplained, result.kinetic = unexplained, after
 
@@ -162,11 +178,11 @@ func (s *islandSolver) auditPile(pile *island) {
 	if s.correction > pileOverlap {
 		w.model.CountApproximation(pileSank)
 	}
-	if s.correction > grossOverlap && !s.warnedOfOverlap {
+	if s.leftOver > grossOverlap && !s.warnedOfOverlap {
 		s.warnedOfOverlap = true
 		w.model.Log.Warn(fmt.Sprintf("at t = %.10g two of the %d bodies in the pile with %v overlapped by %.0f%% of a width, "+
 			"so its motion is not to be trusted; use a smaller dt, or masses that differ less",
-			w.Time(), len(pile.bodies), pile.bodies[0], 100*s.correction))
+			w.Time(), len(pile.bodies), pile.bodies[0], 100*s.leftOver))
 	}
 }
 

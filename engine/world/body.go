@@ -15,16 +15,19 @@ import (
 const MostBodies = 10_000_000
 
 // Matter is what a body is, as far as motion goes. With no shape it is a point, which meets planes, bounds and fixed colliders.
+// With no mass it is a test particle.
 type Matter struct {
 	Group        string
 	Mass, Charge float64
 	shape.Def
-	Restitution float64  // a contact uses the lower of its two surfaces'
-	Friction    float64  // likewise; Unset leaves it to the other
-	Inertia     vec.Vec3 // principal moments, or zero for those of a uniform solid
-	Fixed       bool     // nothing moves it
-	Sensor      bool     // it reports what enters and leaves it, and stops nothing
-	Ghost       bool     // it meets nothing but the bounds
+	Restitution float64 // a contact uses the lower of its two surfaces'
+	Friction    float64 // likewise; Unset leaves it to the other
+	Grip
+	Inertia vec.Vec3 // principal moments about its own axes, or zero for those of a uniform solid
+	Motion  *Motion  // makes it a driven body; may be nil
+	Fixed   bool     // nothing moves it
+	Sensor  bool     // it reports what enters and leaves it, and stops nothing
+	Ghost   bool     // it meets nothing but the bounds
 }
 
 // Look is what a body has that never changes a run.
@@ -39,13 +42,19 @@ type Look struct {
 type Traits struct {
 	Matter
 	Look
+	Heading vec.Vec3 // the way that it faces, or zero for the way that it moves
 }
 
 // builtTraits is valid Traits, with the shape that they describe. Like bodies share one, so it is never changed.
 type builtTraits struct {
 	Traits
 	shape     shape.Shape
-	thickness float64 // the shape's
+	thickness float64   // the shape's
+	principal *vec.Mat3 // the axes of its moments of inertia, or nil for its own
+
+	// These hide the fields of Traits, and are as the stepping takes them.
+	Mass, Friction float64
+	Fixed          bool // or driven
 }
 
 func (t *builtTraits) isPoint() bool { return t.shape.Kind() == shape.Point }
@@ -57,15 +66,19 @@ func (t *builtTraits) canTurn() bool { return !t.Fixed && !t.Sensor && !t.isPoin
 // Sharing them saves memory, and keeps them in the processor's cache.
 type traitsCache [8]*builtTraits
 
-func (c *traitsCache) share(traits *builtTraits) *builtTraits {
+// build gives traits even if they are not valid.
+func (c *traitsCache) build(w *World, traits *Traits) (*builtTraits, error) {
 	for _, known := range c {
-		if known != nil && known.Traits == traits.Traits {
-			return known
+		if known != nil && known.Traits == *traits {
+			return known, nil
 		}
 	}
-	copy(c[1:], c[:])
-	c[0] = new(*traits)
-	return c[0]
+	built, err := traits.build(w, nil)
+	if err == nil {
+		copy(c[1:], c[:])
+		c[0] = &built
+	}
+	return &built, err
 }
 
 // BodyDef describes a body to be added. Start from DefaultBody.
@@ -74,6 +87,8 @@ type BodyDef struct {
 	Pos, Vel, Spin vec.Vec3
 	Rotation       vec.Rotation    // may be left zero
 	Data           engine.Rewinder // becomes Body.Data
+	// Centred says that Pos is the centre of mass, and not the point that the shape was measured from.
+	Centred bool
 }
 
 // DefaultBody is an elastic point of 1 kg at rest at the origin.
@@ -84,22 +99,23 @@ func DefaultBody() BodyDef {
 // Body is a point or a rigid shape in a world. Reset rewinds all of it.
 type Body struct {
 	engine.Handle
-	id    int
-	start state
-	// What a loop over contacts reads comes last, so that it takes few cache lines.
+	world *World
 	state
-	world   *World
 	extra   *bodyExtra    // nil until it needs one
 	angular *angularState // likewise
 
 	// Its index in the layout, in the main system (or −1), in the system last loaded, and in its island's problem:
 	slot, mainIndex, index, node int32
 	visit                        uint64
+
+	// A step reads little from here on, and so two of a body's three cache lines. Reading vel takes only the first.
+	id    int
+	start state
 }
 
 // state is a body as it was when the step began or when it was last frozen; see pose.go.
 type state struct {
-	pos, vel vec.Vec3
+	vel, pos vec.Vec3
 	traits   *builtTraits
 }
 
@@ -109,8 +125,10 @@ type bodyExtra struct {
 	constraints     []*constraintState // active ones
 	readers         []*Body            // whose forces looked at this body during the step
 	sensed          []*Body            // the sensors that hold it, or what it holds as a sensor
+	channels        []channel          // of the work that its links do
+	drive           []drivePiece       // its motion through the step, if it is driven
 	seams           []*Body            // the fixed bodies that it touches, if it is fixed
-	inPile          bool               // at the end of the last step, or it has touched one since
+	pileSize        int                // the constraints of the pile that it was in after the last step, or has touched since
 	substeps        substeps
 	lastImpactSpeed float64
 	dent            dent
@@ -124,7 +142,14 @@ func (b *Body) ensureExtra() *bodyExtra {
 	return b.extra
 }
 
-func (b *Body) inPile() bool { return b != nil && b.extra != nil && b.extra.inPile }
+func (b *Body) inPile() bool { return b.pileSize() > 0 }
+
+func (b *Body) pileSize() int {
+	if b == nil || b.extra == nil {
+		return 0
+	}
+	return b.extra.pileSize
+}
 
 // AddBody adds a body. It is safe in any callback.
 func (w *World) AddBody(def BodyDef) (*Body, error) {
@@ -132,19 +157,29 @@ func (w *World) AddBody(def BodyDef) (*Body, error) {
 	if w.lastID >= MostBodies && len(w.bodies.Live()) >= MostBodies {
 		return nil, fmt.Errorf("a world holds at most %d bodies; look for a loop that adds them without end", MostBodies)
 	}
-	traits, invalid := def.build(w)
+	traits, invalid := w.traits.build(w, &def.Traits)
 	err := cmp.Or(w.checkWritable(), invalid, checkMotion(def.Pos, def.Vel, def.Fixed), traits.checkAttitude(w, def.Rotation, def.Spin))
 	if err != nil {
 		return nil, err
 	}
-	w.lastID++
-	b := &Body{world: w, id: w.lastID}
-	b.pos = w.bounds.Wrap(w.misuse.flatten(w, "pos", def.Pos))
+	b := &Body{world: w, id: w.lastID + 1}
+	b.pos = w.misuse.flatten(w, "pos", def.Pos)
 	b.vel = w.misuse.flatten(w, "vel", def.Vel)
-	b.traits = w.traits.share(&traits)
+	b.traits = traits
 	if def.Rotation != vec.NoRotation() || def.Spin != (vec.Vec3{}) {
 		b.setRotationAndSpin(def.Rotation, def.Spin)
 	}
+	if def.Centred {
+		b.pos = w.bounds.Wrap(b.pos)
+	} else {
+		b.moveToCentre()
+	}
+	if b.isDriven() {
+		if err := b.planDrive(w.Time(), 0, w.DT()); err != nil {
+			return nil, err
+		}
+	}
+	w.lastID++
 	if def.Data != nil {
 		b.SetData(def.Data)
 	}
@@ -155,21 +190,45 @@ func (w *World) AddBody(def BodyDef) (*Body, error) {
 	return b, nil
 }
 
-func (t *Traits) build(w *World) (built builtTraits, err error) {
-	built.Traits = *t
-	built.shape, err = t.Build(w.flat)
+// moveToCentre takes pos from the point that a new shape was measured from to its centre of mass.
+func (b *Body) moveToCentre() {
+	if centre := b.traits.shape.Centre(); centre != (vec.Vec3{}) {
+		if b.angular != nil {
+			centre = b.angular.axes.Apply(centre)
+		}
+		b.pos = b.pos.Add(centre)
+	}
+	b.pos = b.world.bounds.Wrap(b.pos)
+}
+
+// build takes the shape of earlier traits, which may be nil, if that is the same.
+func (t *Traits) build(w *World, earlier *builtTraits) (built builtTraits, err error) {
+	built = builtTraits{Traits: *t, Mass: cmp.Or(t.Mass, testMass), Friction: t.sliding(t.Friction), Fixed: t.Fixed || t.Motion != nil}
+	if earlier != nil && earlier.Def == t.Def {
+		built.shape = earlier.shape
+	} else {
+		built.shape, err = t.Build(w.flat)
+	}
 	built.thickness = built.shape.Thickness()
+	if t.Inertia == (vec.Vec3{}) {
+		built.principal = built.shape.PrincipalAxes()
+	}
 	switch {
-	case !(t.Mass > 0) || math.IsInf(t.Mass, 0):
+	case !(t.Mass >= 0) || math.IsInf(t.Mass, 0):
 		err = fmt.Errorf("mass must be a finite number above 0, not %g; for a body that nothing moves, use fixed = true", t.Mass)
 	case err != nil:
+	case t.Mass == 0 && (!built.isPoint() || built.Fixed):
+		err = errors.New("mass = 0 makes a test particle, which is a free point with no shape; give this body a mass, " +
+			"or for one that nothing moves use fixed = true alone")
+	case t.Fixed && t.Motion != nil:
+		err = errors.New("a body with a motion is not fixed, though nothing pushes it either; leave out fixed")
 	case !(t.Trail >= 0):
 		err = fmt.Errorf("trail must be 0 or more seconds, not %g", t.Trail)
 	case t.Sensor && built.isPoint():
 		err = errors.New("a sensor needs a radius or a size, since nothing can enter a point")
 	default:
-		err = cmp.Or(checkRestitution(t.Restitution), checkFinite("charge", t.Charge), checkNonNegative("friction", t.Friction),
-			built.checkInertia(), t.Deform.check())
+		err = cmp.Or(checkRestitution(t.Restitution), checkFinite("charge", t.Charge), t.check(t.Friction),
+			built.checkInertia(), t.Deform.check(), checkHeading(w, t.Heading))
 	}
 	return built, err
 }
@@ -239,7 +298,13 @@ func (b *Body) Vel() vec.Vec3 {
 // Motion is Pos and Vel.
 func (b *Body) Motion() (pos, vel vec.Vec3) { return b.world.motionOf(b) }
 
-// Fixed is that trait, without a copy of the rest.
+// Mass is that trait, without a copy of the rest.
+func (b *Body) Mass() float64 { return b.traits.Traits.Mass }
+
+// Charge is that trait.
+func (b *Body) Charge() float64 { return b.traits.Charge }
+
+// Fixed reports whether nothing can push it: it is fixed, or driven.
 func (b *Body) Fixed() bool { return b.traits.Fixed }
 
 // Shape is its outline, in its own coordinates.
@@ -255,6 +320,14 @@ func (b *Body) Support(direction vec.Vec3) float64 {
 
 // Traits is all of the body but its motion.
 func (b *Body) Traits() Traits { return b.traits.Traits }
+
+// Def describes a copy of the body as it is now, without its Data.
+func (b *Body) Def() BodyDef {
+	if b.isDriven() {
+		return BodyDef{Traits: b.Traits(), Centred: true}
+	}
+	return BodyDef{Traits: b.Traits(), Pos: b.Pos(), Vel: b.Vel(), Spin: b.Spin(), Rotation: b.Rotation(), Centred: true}
+}
 
 func (b *Body) mark() {
 	b.start = b.state

@@ -108,7 +108,7 @@ func (b *Body) inverseInertia() vec.Vec3 {
 	if r := b.angular; r != nil && r.traits == b.traits {
 		return r.inverseInertia
 	}
-	if !b.traits.canTurn() {
+	if !b.traits.canTurn() && (!b.isDriven() || b.traits.isPoint()) { // a driven body's spin too is kept as a momentum
 		return vec.Vec3{}
 	}
 	moments := b.Inertia()
@@ -118,10 +118,21 @@ func (b *Body) inverseInertia() vec.Vec3 {
 	return vec.XYZ(1/moments.X, 1/moments.Y, 1/moments.Z)
 }
 
-// scaleAlong multiplies a vector by one factor along each of three axes.
-func scaleAlong(axes *vec.Mat3, factors, v vec.Vec3) vec.Vec3 {
+// inverseInertiaTensor is in the world's axes, given the body's.
+func (b *Body) inverseInertiaTensor(axes *vec.Mat3) vec.Mat3 {
+	if b.traits.principal != nil {
+		return new(axes.Times(b.traits.principal)).Stretch(b.inverseInertia())
+	}
+	return axes.Stretch(b.inverseInertia())
+}
+
+// scaleAlong multiplies a vector by one factor along each of the principal axes.
+func (b *Body) scaleAlong(axes *vec.Mat3, factors, v vec.Vec3) vec.Vec3 {
 	if factors.X == factors.Y && factors.Y == factors.Z {
 		return v.Scale(factors.X)
+	}
+	if b.traits.principal != nil {
+		axes = new(axes.Times(b.traits.principal))
 	}
 	local := axes.Unapply(v)
 	return axes.Apply(vec.XYZ(factors.X*local.X, factors.Y*local.Y, factors.Z*local.Z))
@@ -131,14 +142,14 @@ func (b *Body) spinFrom(axes *vec.Mat3, momentum vec.Vec3) vec.Vec3 {
 	if momentum == (vec.Vec3{}) {
 		return momentum
 	}
-	return scaleAlong(axes, b.inverseInertia(), momentum)
+	return b.scaleAlong(axes, b.inverseInertia(), momentum)
 }
 
 func (b *Body) momentumFrom(axes *vec.Mat3, spin vec.Vec3) vec.Vec3 {
 	if b.world.flat {
 		return vec.Vec3{Z: b.Inertia().Z * spin.Z}
 	}
-	return scaleAlong(axes, b.Inertia(), spin)
+	return b.scaleAlong(axes, b.Inertia(), spin)
 }
 
 // accelerate changes the velocity and spin of a body whose state is in itself.
@@ -205,6 +216,9 @@ func (b *Body) orient(rotation vec.Rotation, spin vec.Vec3) error {
 	if err := cmp.Or(w.checkWritable(), b.traits.checkAttitude(w, rotation, spin)); err != nil || !turned && spin == b.Spin() {
 		return err
 	}
+	if err := b.checkUndriven("rotation or spin"); err != nil {
+		return err
+	}
 	if !b.turns() {
 		w.step.abandon()
 		defer w.layout.invalidate()
@@ -224,7 +238,7 @@ func (b *Body) setRotationAndSpin(rotation vec.Rotation, spin vec.Vec3) {
 func (b *Body) ImpulseAt(impulse, point vec.Vec3) error {
 	p := b.world.poseOf(b)
 	angularImpulse := b.world.Offset(p.Pos, point).Cross(b.world.inPlane(impulse))
-	if err := b.Impulse(impulse); err != nil {
+	if err := b.Impulse(impulse); err != nil || b.isDriven() {
 		return err
 	}
 	return b.SetSpin(p.Angular.Add(b.spinFrom(&p.Axes, angularImpulse)))

@@ -26,6 +26,7 @@ type Bounds struct {
 	Mode        Mode
 	Restitution float64 // of the walls, in Bounce mode
 	Friction    float64 // of the walls; Unset leaves it to the bodies
+	Grip
 }
 
 // boundary is Bounds made ready for use.
@@ -45,7 +46,7 @@ func (w *World) SetBounds(bounds Bounds) error {
 		return fmt.Errorf("bounds must be finite, with no component of min above that of max, but min is %v and max is %v",
 			bounds.Min, bounds.Max)
 	}
-	if err := cmp.Or(checkRestitution(bounds.Restitution), checkNonNegative("friction", bounds.Friction)); err != nil {
+	if err := cmp.Or(checkRestitution(bounds.Restitution), bounds.check(bounds.Friction)); err != nil {
 		return err
 	}
 	return w.editAll(w.Energy, func() {
@@ -68,7 +69,8 @@ func newBoundary(w *World, def Bounds) *boundary {
 	}
 	addWall := func(axis int, place, facing float64, name string) {
 		point, normal := vec.Vec3{}.With(axis, place), vec.Vec3{}.With(axis, facing)
-		b.walls = append(b.walls, &Plane{world: w, wall: true, def: PlaneDef{point, normal, restitution, def.Friction, name}})
+		side := PlaneDef{Point: point, Normal: normal, Restitution: restitution, Friction: def.Friction, Grip: def.Grip, Name: name}
+		b.walls = append(b.walls, &Plane{world: w, isBound: true, def: side})
 	}
 	for axis := range w.Dims() {
 		low, high := def.Min.At(axis), def.Max.At(axis)
@@ -88,3 +90,6 @@ func newBoundary(w *World, def Bounds) *boundary {
 
 // Offset is the vector from one point to another, the short way round if the bounds wrap.
 func (w *World) Offset(from, to vec.Vec3) vec.Vec3 { return w.bounds.Shortest(to.Sub(from)) }
+
+// Wrap brings a point within the bounds along each axis that wraps.
+func (w *World) Wrap(point vec.Vec3) vec.Vec3 { return w.bounds.Wrap(point) }

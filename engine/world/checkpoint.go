@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
+	"github.com/simsh/simsh/engine/curve"
 	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
@@ -42,7 +43,7 @@ func (f flow) Outline(o *engine.Outline) {
 	o.List("dimensions", fmt.Sprint("dims = ", f.Dims()))
 	engine.OutlineRoster(o, "bodies", &f.bodies, (*Body).outline)
 	engine.OutlineRoster(o, "forces", &f.forces, func(force *Force) string { return forceName(force.def) })
-	engine.OutlineRoster(o, "planes", &f.planes, func(*Plane) string { return "plane" })
+	engine.OutlineRoster(o, "planes", &f.planes, (*Plane).kind)
 	engine.OutlineRoster(o, "emitters", &f.emitters.roster, func(*Emitter) string { return "emitter" })
 	engine.OutlineRoster(o, "listeners", &f.listeners, func(l *Listener) string {
 		return [...]string{Collision: "collision", Enter: "enter", Leave: "leave"}[l.event]
@@ -92,6 +93,7 @@ func (f flow) Exchange(r *checkpoint.Record) {
 		account.pending = nil
 		account.fault = cmp.Or(account.fault, startFault)
 		account.exchange(r.Child("ledger"))
+		account.exchangeWork(r, &w.channels)
 	})
 	w.model.ExchangeStepper(r, w.main.stepper, w.step.useStepper)
 }
@@ -131,6 +133,7 @@ func (a *Archive) exchangeSpace(r *checkpoint.Record) {
 		checkpoint.Choice(r, "mode", &bounds.Mode, "bounce", "wrap", "clamp")
 		r.Number("restitution", &bounds.Restitution)
 		exchangeFriction(r, &bounds.Friction)
+		bounds.exchange(r)
 		if r.Restoring() {
 			*setting = newBoundary(w, bounds)
 		}
@@ -154,6 +157,8 @@ func (p *Plane) exchange(r *checkpoint.Record) {
 		r.Vec("normal", &def.Normal)
 		r.Number("restitution", &def.Restitution)
 		exchangeFriction(r, &def.Friction)
+		def.exchange(r)
+		curve.Exchange(r, "curve", &def.Curve)
 	})
 }
 
@@ -233,6 +238,36 @@ func asRemoved[T engine.Part](w *World, part T) T {
 	new(engine.Roster[T]).Add(w.model, part)
 	part.Core().Remove()
 	return part
+}
+
+// exchangeWork gives the work in a checkpoint that has no names to the name "unnamed".
+func (a *energyAccount) exchangeWork(r *checkpoint.Record, names *channels) {
+	type entry struct {
+		name string
+		sum  numeric.Sum
+	}
+	var entries []entry
+	for c, sum := range a.work {
+		if sum != (numeric.Sum{}) {
+			entries = append(entries, entry{names.names[c], sum})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
+	checkpoint.List(r, "work", &entries, func(r *checkpoint.Record, e *entry) {
+		r.Text("name", &e.name)
+		r.Number("work", &e.sum.Rounded)
+		r.Number("round_off", &e.sum.Lost)
+	})
+	if !r.Restoring() {
+		return
+	}
+	if len(entries) == 0 && a.forces.Value() != 0 {
+		entries = []entry{{"unnamed", a.forces}}
+	}
+	a.work = nil
+	for _, e := range entries {
+		*a.workIn(names.number(e.name)) = e.sum
+	}
 }
 
 func (a *energyAccount) exchange(r *checkpoint.Record) {

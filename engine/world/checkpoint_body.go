@@ -43,6 +43,7 @@ func (a *Archive) exchangeBodies(r *checkpoint.Record) (records []*checkpoint.Re
 		state.exchangeMotion(r)
 		traits.Refer(r, "traits", &state.traits)
 		r.Require(state.traits != nil, "traits")
+		b.exchangeMotionFunction(r, &state)
 		r.Later(func() {
 			b.id, b.state = id, state
 			b.extra = nil
@@ -50,6 +51,29 @@ func (a *Archive) exchangeBodies(r *checkpoint.Record) (records []*checkpoint.Re
 		})
 	}
 	return records
+}
+
+// exchangeMotionFunction notes only whether the body is driven. A restore takes the function that the script gave it.
+func (b *Body) exchangeMotionFunction(r *checkpoint.Record, s *state) {
+	var own *Motion
+	if b.world.started && b.start.traits != nil {
+		own = b.start.traits.Motion
+	} else if b.traits != nil && !b.CreatedByCallback() {
+		own = b.traits.Motion
+	}
+	isDriven := b.traits != nil && b.isDriven()
+	r.Bool("driven", &isDriven)
+	switch {
+	case !isDriven || r.Err() != nil:
+	case !r.Restoring() && b.traits.Motion != own:
+		r.Fail(fmt.Errorf("%v was given its motion function after the run began, which a checkpoint cannot hold; "+
+			"give it in the script, and let it choose what to do by a value in the world's data", b))
+	case own == nil:
+		r.Fail(fmt.Errorf("the checkpoint is of another model: its body %d is driven, and this model's is not; give it that motion first", b.id))
+	case r.Restoring():
+		s.traits = new(*s.traits)
+		s.traits.Motion, s.traits.Fixed = own, true
+	}
 }
 
 func (a *Archive) blankBody() *Body { return &Body{world: a.world, mainIndex: -1} }
@@ -67,7 +91,7 @@ func (a *Archive) exchangeTraits(r *checkpoint.Record, traits **builtTraits) {
 	}
 	var def Traits
 	def.exchange(r)
-	built, err := def.build(a.world)
+	built, err := def.build(a.world, nil)
 	r.Require(err == nil, "traits")
 	*traits = &built
 }
@@ -82,9 +106,11 @@ func (t *Traits) exchange(r *checkpoint.Record) {
 	r.Vec("inertia", &t.Inertia)
 	r.Number("restitution", &t.Restitution)
 	exchangeFriction(r, &t.Friction)
+	t.Grip.exchange(r)
 	r.Bool("fixed", &t.Fixed)
 	r.Bool("sensor", &t.Sensor)
 	r.Bool("ghost", &t.Ghost)
+	r.Vec("heading", &t.Heading)
 	r.Number("trail", &t.Trail)
 	r.Number("deform_softness", &t.Deform.Softness)
 	r.Number("deform_min", &t.Deform.Least)
@@ -174,7 +200,12 @@ func (a *Archive) exchangeExtra(r *checkpoint.Record, b *Body) {
 	checkpoint.Optional(r, "links", &saved, func(r *checkpoint.Record, l *bodyExtra) {
 		checkpoint.List(r, "ties", &l.constraints, a.referToConstraint)
 		a.referToLiving(r, "inside", &l.sensed)
-		r.Bool("in_pile", &l.inPile)
+		inPile := l.pileSize > 0
+		r.Bool("in_pile", &inPile)
+		r.Count("pile_size", &l.pileSize)
+		if inPile && l.pileSize == 0 { // release 1 did not save the size
+			l.pileSize = pileStepBudget
+		}
 		r.Count("halvings", &l.substeps.halvings)
 		r.Count("calm_steps", &l.substeps.calm)
 		r.Count("brief_steps", &l.substeps.brief)
@@ -192,7 +223,7 @@ func (a *Archive) exchangeExtra(r *checkpoint.Record, b *Body) {
 			r.Bool("corner", &point.corner)
 		})
 		r.Later(func() {
-			l.links, l.seams = b.ensureExtra().links, b.seams()
+			l.links, l.seams, l.channels = b.ensureExtra().links, b.seams(), b.linkChannels()
 			b.extra = l
 		})
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/internal/narrowphase"
 )
 
 // exchangeConstraints keeps their order, which is the order of the solver's rows. forces has each force's record.
@@ -44,13 +45,19 @@ func (a *Archive) exchangeConstraint(r *checkpoint.Record, c *constraintState) {
 	r.Number("late", &c.since)
 	r.Number("sliding", &c.sliding)
 	r.Number("travel", &c.travel)
-	r.Number("angle", &c.angle)
+	r.Number("angle", &c.coordinate)
 	checkpoint.List(r, "points", &c.points, func(r *checkpoint.Record, p *constraint.ContactPoint) {
 		r.Vec("on_a", &p.OnA)
 		r.Vec("on_b", &p.OnB)
 		r.Vec("normal", &p.Normal)
 		r.Vec("tangent", &p.Tangent)
 		checkpoint.Choice(r, "turns_with", &p.Frame, "nothing", "a", "b", "line")
+		checkpoint.Optional(r, "rounds", &p.Rounds, func(r *checkpoint.Record, rounds *[2]narrowphase.Round) {
+			for i, side := range [...]string{"a", "b"} {
+				r.Number("radius_"+side, &rounds[i].Radius)
+				r.Vec("axis_"+side, &rounds[i].Axis)
+			}
+		})
 	})
 	checkpoint.List(r, "loads", &c.loads, func(r *checkpoint.Record, l *load) {
 		r.Number("force", &l.force)

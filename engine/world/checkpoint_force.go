@@ -60,13 +60,15 @@ func (a *Archive) exchangeForces(r *checkpoint.Record) (records []*checkpoint.Re
 	for i, f := range a.forces.Items {
 		engine.ExchangeSetting(w.model, r, &f.forceSetting, func(setting **forceSetting) {
 			var def ForceDef
+			var name string
 			if *setting != nil {
-				def = (*setting).def
+				def, name = (*setting).def, (*setting).givenName
 			}
+			records[i].Text("name", &name)
 			if !r.Restoring() {
 				r.Fail(f.checkStorable())
 			}
-			*setting = newForceSetting(a.exchangeDef(records[i], def))
+			*setting = newForceSetting(name, a.exchangeDef(records[i], def))
 			if f.forceSetting == nil {
 				f.forceSetting = *setting
 			}

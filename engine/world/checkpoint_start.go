@@ -12,13 +12,14 @@ func (f flow) DescribeStart(start *checkpoint.Start) {
 	w := f.World
 	a := &Archive{world: w}
 	a.bodies.Items = engine.ScriptParts(&w.bodies)
+	a.forces.Items = engine.ScriptParts(&w.forces)
 	start.Shared = a
 	start.Add("the world", a.exchangeSpace)
 	for i, b := range a.bodies.Items {
 		start.Add(a.StartLabel(i), b.describeStart)
 	}
 	counts := map[string]int{}
-	for _, force := range engine.ScriptParts(&w.forces) {
+	for _, force := range a.forces.Items {
 		name := forceName(force.def)
 		counts[name]++
 		start.Add(fmt.Sprint(name, " ", counts[name]), func(r *checkpoint.Record) {

@@ -9,8 +9,8 @@ import (
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
-// Constraint is a force that is whatever it takes to hold two things in some relation: a Rod, a Rope or a Joint.
-// Embedding Ends gives it linkEnds, and defaults for Validate, Flags and the last three methods.
+// Constraint is a force that is whatever it takes to hold two things in some relation: a Rod, Rope, Joint, Track or Gear.
+// Embedding Ends gives it linkEnds, and defaults for Validate, Flags and the last four methods.
 type Constraint interface {
 	ForceDef
 	linkEnds() Ends
@@ -22,7 +22,9 @@ type Constraint interface {
 
 	// replace is called before it takes the place of a force's present definition.
 	replace(f *Force) error
-	// finishStep is called after each step, unless it is unilateral.
+	// coordinate is what it must remember from one step to the next, which it finds in constraintState.
+	coordinate(c *constraintState, a, b *constraint.Pose) float64
+	// finishStep is called after each step in which it has acted.
 	finishStep(c *constraintState) error
 	// misfit ends a sentence that says why it cannot be satisfied.
 	misfit() string
@@ -38,10 +40,15 @@ type constraintProperties struct {
 	perStep bool
 	// disablesContact is for one that would fight its bodies' contact for ever.
 	disablesContact bool
+	// linked is all its bodies, if it may have more than its ends; see constraint_terms.go.
+	linked []*Body
+	needs  []*Force // without which it is removed
 }
 
 func (Ends) replace(*Force) error              { return nil }
 func (Ends) finishStep(*constraintState) error { return nil }
+
+func (Ends) coordinate(*constraintState, *constraint.Pose, *constraint.Pose) float64 { return 0 }
 
 func (Ends) misfit() string {
 	return "has been pulled apart, and what else holds them does not let it close; move the bodies back"
@@ -62,11 +69,13 @@ type constraintState struct {
 	booked      float64 // in a pile, the time after that for which their work is in the ledger
 	sliding     float64 // its manifold's slidingAcceleration at the start of the step
 	travel      float64 // in a pile, the most that its bodies have moved on each other since its manifold was found
-	angle       float64 // of a hinge at the end of the last step, counting whole turns
+	coordinate  float64 // at the end of the last step: a hinge's angle, counting whole turns, or a bead's place on its track
 
 	points    []constraint.ContactPoint // its manifold
 	loads     []load                    // by row
 	jacobians []constraint.Jacobian     // by row, at the start of the step; not kept for a manifold
+	terms     []linkTerm
+	ahead     float64 // the worker's, when the terms were worked out
 }
 
 // load is what a constraint bears along one row.
@@ -103,17 +112,20 @@ func (c *constraintState) isLoaded() bool {
 }
 
 func (c *constraintState) describe() string {
+	if _, isTrack := c.link.def.(Track); isTrack {
+		return fmt.Sprint("track of ", c.a)
+	}
 	return fmt.Sprintf("%s between %v", c.link.name, c.pairing)
 }
 
 func (c *constraintState) activate() {
 	c.active = true
-	for _, b := range c.bodies() {
+	c.each(func(b *Body) {
 		if b.moves() {
 			extra := b.ensureExtra()
 			extra.constraints = append(extra.constraints, c)
 		}
-	}
+	})
 }
 
 // constraints lists a body's active ones. b may be nil.
@@ -135,7 +147,12 @@ func (wk *worker) rowsOf(c *constraintState, a, b *constraint.Pose, wanted const
 		contact, stride := c.contact(a, b), c.rowsPerPoint()
 		wk.rows = scratch.Resize(wk.rows, stride*len(c.points))
 		for i := range c.points {
-			contact.Rows(&c.points[i], wanted&constraint.Friction != 0, wk.rows[stride*i:][:stride])
+			rows := wk.rows[stride*i:][:stride]
+			contact.Rows(&c.points[i], wanted&constraint.Friction != 0, rows)
+			for k := roughRows; k < stride; k++ {
+				axis := rows[k-2].Linear.Scale(contact.RollingRadius(&c.points[i], c.plane != nil))
+				rows[k] = constraint.RowDef{Jacobian: constraint.Jacobian{TurnA: axis, TurnB: axis}, Kind: constraint.Friction}
+			}
 		}
 	case c.link == nil:
 		gap := c.gap(a.Pos, b.Pos)
@@ -144,6 +161,7 @@ func (wk *worker) rowsOf(c *constraintState, a, b *constraint.Pose, wanted const
 			Gap: gap.Width, Bias: gap.Bend(a.Linear.Sub(b.Linear)),
 		})
 	default:
+		c.terms, c.ahead = c.terms[:0], wk.ahead
 		wk.rows = c.link.constraint.appendRows(c, a, b, wk.rows[:0])
 	}
 	return wk.rows
@@ -161,7 +179,7 @@ func (wk *worker) startStep(c *constraintState) (narrowest float64) {
 	narrowest = math.Inf(1)
 	for i := range rows {
 		l := &c.loads[i]
-		l.gap, l.rate = rows[i].Gap, rows[i].Along(&a.Motion, &b.Motion)
+		l.gap, l.rate = rows[i].Gap, rows[i].Rate(a, b)
 		l.oneSided = rows[i].Kind&(constraint.Normal|constraint.Limit) != 0
 		l.timed = false
 		if !c.hasManifold {
@@ -181,7 +199,8 @@ func (wk *worker) restart(c *constraintState) {
 	c.booked = 0
 	c.parted = false
 	if c.isPermanent() {
-		c.angle, _ = c.link.Travel()
+		a, b := wk.posesOf(c.pairing)
+		c.coordinate = c.link.constraint.coordinate(c, a, b)
 	}
 	if c.hasManifold {
 		wk.refreshManifold(c)

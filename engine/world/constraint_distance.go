@@ -6,6 +6,7 @@ import (
 
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/engine/vec"
 )
 
 // Rod holds its ends at an exact distance. If they are not at it, the next step moves them there first.
@@ -19,6 +20,9 @@ type Rope struct {
 	Ends
 	Length      float64
 	Restitution float64
+	// Over is its pulleys, from A to the second end. Call Thread after setting them. With pulleys A may be nil, for the point Start.
+	Over  []Pulley
+	Start vec.Vec3
 }
 
 func init() {
@@ -27,7 +31,16 @@ func init() {
 		r.Number("length", &rod.Length)
 	})
 	registerForce("rope", func(a *Archive, r *checkpoint.Record, rope *Rope) {
-		a.exchangeEnds(r, &rope.Ends)
+		hasNoBodyAtAnEnd := rope.A == nil
+		r.Bool("between_points", &hasNoBodyAtAnEnd)
+		if hasNoBodyAtAnEnd {
+			rope.Ends = Ends{Point: rope.Point}
+			r.Vec("start", &rope.Start)
+			r.Vec("point", &rope.Point)
+		} else {
+			a.exchangeEnds(r, &rope.Ends)
+		}
+		checkpoint.List(r, "over", &rope.Over, a.exchangePulley)
 		r.Number("length", &rope.Length)
 		r.Number("restitution", &rope.Restitution)
 	})
@@ -38,6 +51,9 @@ func (r Rod) Validate(w *World) error { return r.validateLength(w, "rod", r.Leng
 
 // Validate implements ForceDef.
 func (r Rope) Validate(w *World) error {
+	if len(r.Over) > 0 {
+		return cmp.Or(r.validatePulleys(w), checkRestitution(r.Restitution))
+	}
 	return cmp.Or(r.validateLength(w, "rope", r.Length), checkRestitution(r.Restitution))
 }
 
@@ -60,7 +76,7 @@ func (r Rod) properties() constraintProperties {
 }
 
 func (r Rope) properties() constraintProperties {
-	return constraintProperties{name: "rope", unilateral: true, restitution: r.Restitution}
+	return constraintProperties{name: "rope", unilateral: true, restitution: r.Restitution, linked: r.linkedBodies()}
 }
 
 func (r Rod) span() float64  { return r.Length }
@@ -71,7 +87,10 @@ func (r Rod) appendRows(_ *constraintState, a, b *constraint.Pose, rows []constr
 	return append(rows, at.Distance(r.Length, constraint.Bilateral))
 }
 
-func (r Rope) appendRows(_ *constraintState, a, b *constraint.Pose, rows []constraint.RowDef) []constraint.RowDef {
+func (r Rope) appendRows(c *constraintState, a, b *constraint.Pose, rows []constraint.RowDef) []constraint.RowDef {
+	if len(r.Over) > 0 {
+		return append(rows, r.pulleyRow(c))
+	}
 	at := r.anchors(a, b)
 	return append(rows, at.Distance(r.Length, constraint.Unilateral))
 }
@@ -84,7 +103,7 @@ func (r Rod) misfit() string {
 func (r Rod) replace(f *Force) error { return r.reel(f, r.Length) }
 
 func (r Rope) replace(f *Force) error {
-	if r.Distance() <= r.Length {
+	if len(r.Over) > 0 || r.Distance() <= r.Length {
 		return nil
 	}
 	return r.reel(f, r.Length)

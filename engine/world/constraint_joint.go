@@ -94,8 +94,11 @@ var _ Constraint = Joint{}
 
 // replace starts the count of turns again, unless the old joint counted its angle from the same place.
 func (j Joint) replace(f *Force) error {
+	if (j.A != f.ends.A || j.B != f.ends.B || j.Kind != Hinge && j.Kind != Slider) && f.isGeared() {
+		return errors.New("a gear needs this joint to be a hinge or a slider between the same bodies; remove the gear first")
+	}
 	if old, ok := f.def.(Joint); !ok || old.Ends != j.Ends || old.frameA != j.frameA || old.frameB != j.frameB {
-		f.state.angle = 0
+		f.state.coordinate = 0
 	}
 	return nil
 }
@@ -154,23 +157,20 @@ func worldFrame(p *constraint.Pose, frame *vec.Mat3) vec.Mat3 {
 func (j Joint) appendRows(c *constraintState, a, b *constraint.Pose, rows []constraint.RowDef) []constraint.RowDef {
 	at := j.anchors(a, b)
 	u, v, span := worldFrame(a, &j.frameA), worldFrame(b, &j.frameB), j.span()
-	free := at.Translation(v.X) // the freedom that the limits and the motor act on
 	rows = append(rows, at.Translation(v.Y), at.Translation(v.Z))
 	if j.Kind != Slider {
-		rows = append(rows, free)
+		rows = append(rows, at.Translation(v.X))
 	}
 	if j.Kind != Ball {
 		rows = append(rows, at.Perpendicular(u.X, v.Y, span), at.Perpendicular(u.X, v.Z, span))
 	}
-	unit := 1.0 // the gap for a radian or a metre
-	switch j.Kind {
-	case Slider, Weld:
+	if j.Kind == Slider || j.Kind == Weld {
 		rows = append(rows, at.Perpendicular(u.Y, v.Z, span))
-	case Hinge:
-		axis := v.X.Scale(span)
-		free = constraint.RowDef{Jacobian: constraint.Jacobian{TurnA: axis, TurnB: axis}, Gap: span * hingeAngle(c, &u, &v)}
-		unit = span
 	}
+	if j.Limits == nil && j.Motor == nil {
+		return rows
+	}
+	free, unit := j.freedom(c, a, b), j.unit()
 	if l := j.Limits; l != nil {
 		rows = append(rows,
 			constraint.RowDef{Jacobian: free.Jacobian, Kind: constraint.Limit, Gap: free.Gap - unit*l.Low},
@@ -180,6 +180,37 @@ func (j Joint) appendRows(c *constraintState, a, b *constraint.Pose, rows []cons
 		rows = append(rows, constraint.RowDef{Jacobian: free.Jacobian, Kind: constraint.Motor, Gap: unit * m.Speed, Bias: m.Effort / unit})
 	}
 	return rows
+}
+
+// freedom is the row along which a hinge turns or a slider slides.
+func (j Joint) freedom(c *constraintState, a, b *constraint.Pose) constraint.RowDef {
+	u, v := worldFrame(a, &j.frameA), worldFrame(b, &j.frameB)
+	if j.Kind != Hinge {
+		return new(j.anchors(a, b)).Translation(v.X)
+	}
+	axis := v.X.Scale(j.span())
+	return constraint.RowDef{Jacobian: constraint.Jacobian{TurnA: axis, TurnB: axis}, Gap: j.span() * hingeAngle(c, &u, &v)}
+}
+
+// unit is that row's gap for a radian or a metre.
+func (j Joint) unit() float64 {
+	if j.Kind == Hinge {
+		return j.span()
+	}
+	return 1
+}
+
+func (j Joint) coordinate(c *constraintState, a, b *constraint.Pose) float64 {
+	if j.Kind != Hinge {
+		return 0
+	}
+	return hingeAngle(c, new(worldFrame(a, &j.frameA)), new(worldFrame(b, &j.frameB)))
+}
+
+// hasAxis reports whether it is a hinge or a slider.
+func (f *Force) hasAxis() bool {
+	j, isJoint := f.def.(Joint)
+	return isJoint && (j.Kind == Hinge || j.Kind == Slider)
 }
 
 // finishStep refuses to go on with a motor of unlimited effort that has met something immovable.
@@ -199,20 +230,19 @@ func (j Joint) finishStep(c *constraintState) error {
 
 // hingeAngle counts whole turns by taking the angle nearest to that of the last step.
 func hingeAngle(c *constraintState, u, v *vec.Mat3) float64 {
-	return c.angle + math.Remainder(math.Atan2(u.Y.Dot(v.Z), u.Y.Dot(v.Y))-c.angle, 2*math.Pi)
+	return c.coordinate + math.Remainder(math.Atan2(u.Y.Dot(v.Z), u.Y.Dot(v.Y))-c.coordinate, 2*math.Pi)
 }
 
 // Travel is a hinge's angle or a slider's displacement, and its rate of change. Other forces have none.
 func (f *Force) Travel() (position, speed float64) {
-	j, ok := f.def.(Joint)
-	if !ok || j.Kind != Hinge && j.Kind != Slider {
+	if !f.hasAxis() {
 		return 0, 0
 	}
+	j := f.def.(Joint)
 	a, b := f.world.workers.main.posesOf(f.pairing())
-	u, v := worldFrame(a, &j.frameA), worldFrame(b, &j.frameB)
 	if j.Kind == Hinge {
-		return hingeAngle(&f.state, &u, &v), v.X.Dot(a.Angular.Sub(b.Angular))
+		return j.coordinate(&f.state, a, b), b.Axes.Apply(j.frameB.X).Dot(a.Angular.Sub(b.Angular))
 	}
-	slide := new(j.anchors(a, b)).Translation(v.X)
-	return slide.Gap, slide.Along(&a.Motion, &b.Motion)
+	slide := j.freedom(&f.state, a, b)
+	return slide.Gap, slide.Rate(a, b)
 }

@@ -40,7 +40,7 @@ func (s *contactSet) allocate(p pairing) (c *constraintState) {
 
 // clear makes it a blank contact, and keeps its memory.
 func (c *constraintState) clear(p pairing) {
-	*c = constraintState{pairing: p, hasManifold: p.needsManifold(), points: c.points[:0], loads: c.loads[:0], jacobians: c.jacobians[:0]}
+	*c = constraintState{pairing: p, hasManifold: p.needsManifold(), points: c.points[:0], loads: c.loads[:0], jacobians: c.jacobians[:0], terms: c.terms[:0]}
 }
 
 // rest gives a pairing that touches a contact, unless it has one.
@@ -60,12 +60,11 @@ func (s *contactSet) add(p pairing) *constraintState {
 	if p.inPile() && c.hasManifold { // It bears nothing until the end of the step, so it changes no path.
 		for _, b := range p.bodies() {
 			if b.moves() {
-				b.ensureExtra().inPile = true
+				b.ensureExtra().pileSize = p.pileSize()
 			}
 		}
 	} else {
-		w.paths.freeze(p.a)
-		w.paths.freeze(p.b)
+		p.each(w.paths.freeze)
 	}
 	if c.hasManifold {
 		a, b := wk.posesOf(p)
@@ -81,17 +80,24 @@ func (s *contactSet) add(p pairing) *constraintState {
 
 // release ends a contact. It leaves the list at the end of the step.
 func (s *contactSet) release(c *constraintState) {
+	c.keepOffWall()
+	s.unlink(c)
+}
+
+func (s *contactSet) unlink(c *constraintState) {
 	if c.active {
 		c.active = false
 		s.released = append(s.released, c)
 	}
-	for _, b := range c.bodies() {
-		if b != nil && b.extra != nil {
+	c.each(func(b *Body) {
+		if b.extra != nil {
 			b.extra.constraints = slices.DeleteFunc(b.extra.constraints, func(other *constraintState) bool { return other == c })
-			b.extra.inPile = b.extra.inPile && len(b.extra.constraints) > 0
+			if len(b.extra.constraints) == 0 {
+				b.extra.pileSize = 0
+			}
 		}
 		s.world.paths.freeze(b)
-	}
+	})
 	s.world.step.interrupt()
 }
 

@@ -25,7 +25,13 @@ func (b *Body) marginAt(speed float64) float64 {
 func (wk *worker) collide(p pairing, a, b *constraint.Pose, margin float64) []narrowphase.Point {
 	solidA, solidB := &wk.solids[0], &wk.solids[1]
 	solidA.Place(&p.a.traits.shape, a.Pos, &a.Axes)
-	if p.plane != nil {
+	if wall := p.wall(); wall != nil {
+		var side narrowphase.Side
+		if p.a.traits.shape.IsRound() {
+			side = p.isBehindWall
+		}
+		wk.found = narrowphase.OnCurve(solidA, wall, side, margin, wk.found[:0])
+	} else if p.plane != nil {
 		wk.found = narrowphase.OnPlane(solidA, p.plane.def.Point, p.plane.def.Normal, margin, wk.found[:0])
 	} else {
 		solidB.Place(&p.b.traits.shape, b.Pos, &b.Axes)
@@ -43,14 +49,10 @@ func (p pairing) contact(a, b *constraint.Pose) constraint.Contact {
 	if p.b != nil {
 		contact.RadiusB = p.b.traits.shape.Radius()
 	}
-	return contact
-}
-
-func (p pairing) rowsPerPoint() int {
-	if p.friction() > 0 {
-		return 3
+	if p.hasGrip() {
+		contact.Slip = p.surfaceSlip()
 	}
-	return 1
+	return contact
 }
 
 // findManifold gives a contact its points within a margin. Each takes over the force of the old one nearest to it.
@@ -100,7 +102,7 @@ func (c *constraintState) inheritLoads(old *constraintState, found []narrowphase
 		to := c.loads[nearest*stride:]
 		if to[0].mean == 0 && stride > 1 {
 			c.points[nearest].Tangent = constraint.Tangent(from.Tangent, found[nearest].Normal)
-			to[1], to[2] = loads[1], loads[2]
+			copy(to[1:stride], loads[1:])
 		}
 		to[0].force += loads[0].force
 		to[0].mean += loads[0].mean
@@ -115,6 +117,10 @@ func (wk *worker) refreshManifold(c *constraintState) {
 	c.travel = 0
 	if !c.inPile() {
 		c.sliding = c.slidingAcceleration(a, b)
+	}
+	if c.hasGrip() {
+		wk.startStep(c)
+		return
 	}
 	contact, stride := c.contact(a, b), c.rowsPerPoint()
 	var point constraint.Point
@@ -135,7 +141,7 @@ func (c *constraintState) forceAt(point int) vec.Vec3 {
 	if len(c.loads) == len(c.points) {
 		return vec.Vec3{X: c.loads[point].force}
 	}
-	loads := c.loads[3*point:][:3]
+	loads := c.loads[len(c.loads)/len(c.points)*point:][:roughRows]
 	return vec.XYZ(loads[0].force, loads[1].force, loads[2].force)
 }
 

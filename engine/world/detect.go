@@ -33,6 +33,7 @@ const (
 	impactEvent  eventKind = iota
 	sensorEvent            // a body crosses a sensor's surface
 	strikeEvent            // an open row of a constraint closes
+	sinkEvent              // a contact in a pile has gone as deep as it may
 	horizonEvent           // a body reaches the end of its substep, or a fast one that of its swept bounds
 )
 
@@ -90,7 +91,7 @@ func (d *detector) pop() happening {
 	first := d.queue.Pop()
 	for i := 0; i < 2 && len(d.queue) > 0; i++ {
 		if next := &d.queue[0]; next.Bodies[i] >= 0 {
-			prefetch.Value(next.What.bodies()[i])
+			next.What.bodies()[i].Prefetch()
 			prefetch.Value(&d.world.paths.plans[next.Bodies[i]])
 			prefetch.Value(&d.bounds[next.Bodies[i]])
 			d.grid.Prefetch(next.Bodies[i])
@@ -195,12 +196,17 @@ func (d *detector) findPairs(b *Body, youngerOnly bool, done *Body) error {
 // findImpact queues a pairing's next impact, or gives it a contact if it is at rest or about to be.
 func (d *detector) findImpact(p pairing, shift vec.Vec3, index int) {
 	w := d.world
-	if p.constraint() != nil {
+	if c := p.constraint(); c != nil {
+		d.findSinking(c, shift, index)
+		return
+	}
+	if p.linked() != nil {
+		d.findTautening(p, index)
 		return
 	}
 	if wk := &w.workers.main; wk.maySpeculate(p) {
 		if wk.withinMargin(p) {
-			w.contacts.add(p)
+			d.findSinking(w.contacts.add(p), shift, index)
 		}
 		return
 	}
@@ -210,7 +216,8 @@ func (d *detector) findImpact(p pairing, shift vec.Vec3, index int) {
 	}
 	gap, at, found := d.timeOfImpact(p, &motion, p.link != nil)
 	if gap < -pileOverlap*p.size() && p.needsManifold() && p.constraintCount() > 0 {
-		w.contacts.rest(p) // correcting another contact has pushed them into each other, and would go on doing so
+		// Correcting another contact has pushed them into each other, and would go on doing so.
+		d.findSinking(w.contacts.rest(p), shift, index)
 		return
 	}
 	if gap <= motion.slop && !motion.partsFreely(p) {

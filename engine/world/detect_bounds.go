@@ -18,6 +18,9 @@ func (d *detector) ParallelFor(blocks int, task engine.Task) { d.world.model.Par
 func (d *detector) sweep(b *Body) *broadphase.Swept {
 	w, s := d.world, &d.world.step
 	horizon := w.paths.stepEnd(b)
+	if b.isDriven() {
+		horizon = min(horizon, b.driveEnd(s.now))
+	}
 	extent, radius, outlineSpeed := d.extent(b)
 	start, chord, bulge := w.paths.chordUntil(b, horizon)
 	if sides := chord.Abs().Scale(0.5).Add(bulge).Scale(2); sides.X+sides.Y+sides.Z > d.spacing && w.layout.pairsPossible() {

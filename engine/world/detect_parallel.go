@@ -75,8 +75,8 @@ func findCandidatePairs(wk *worker, first, end int) {
 	for _, pair := range pairs {
 		if !d.misses(pair.A, pair.B, vec.Vec3{}) && d.bounds[pair.A].Box.Overlaps(&d.bounds[pair.B].Box) {
 			near = append(near, pair)
-			prefetch.Value(w.layout.bodies[pair.A])
-			prefetch.Value(w.layout.bodies[pair.B])
+			w.layout.bodies[pair.A].Prefetch()
+			w.layout.bodies[pair.B].Prefetch()
 		}
 	}
 	for _, pair := range near {
@@ -113,8 +113,12 @@ func (wk *worker) tryPair(slot, other int32, image vec.Vec3) {
 func (wk *worker) tryImpact(p pairing, shift vec.Vec3, index int) (done bool) {
 	d := &wk.world.detector
 	switch {
-	case p.constraint() != nil || p.b != nil && !canMeet(p.a, p.b):
+	case p.constraint() != nil:
+		return !p.maySink()
+	case p.b != nil && !canMeet(p.a, p.b):
 		return true
+	case p.wall() != nil:
+		return false
 	case p.needsManifold():
 		return wk.maySpeculate(p) && !wk.withinMargin(p)
 	}

@@ -14,7 +14,8 @@ func (w *World) forEachNearPair(bodies []*Body, visit func(older, younger *Body)
 	}
 	boxes, sides := make([]broadphase.Box, len(bodies)), make([]float64, len(bodies))
 	for i, b := range bodies {
-		extent := vec.XYZ(b.Support(vec.XY(1, 0)), b.Support(vec.XY(0, 1)), b.Support(vec.XYZ(0, 0, 1)))
+		reach := func(axis vec.Vec3) float64 { return max(b.Support(axis), b.Support(axis.Neg())) }
+		extent := vec.XYZ(reach(vec.XY(1, 0)), reach(vec.XY(0, 1)), reach(vec.XYZ(0, 0, 1)))
 		extent = extent.AddScaled(listedGap*b.traits.thickness+roundOff*norm1(b.pos), vec.XYZ(1, 1, 1))
 		boxes[i] = broadphase.Box{Low: b.pos.Sub(extent), High: b.pos.Add(extent)}
 		sides[i] = boxes[i].Side()

@@ -59,11 +59,11 @@ func (m *relativeMotion) partsFreely(p pairing) bool {
 func (d *detector) timeOfImpact(p pairing, m *relativeMotion, inside bool) (gap, at float64, found bool) {
 	var theta float64
 	switch start := m.path.Terms[0]; {
-	case !p.isAnalytic():
+	case !p.isAnalytic() || p.wall() != nil:
 		gap, theta, found = d.turningTimeOfImpact(p, m, inside)
 	case p.plane != nil:
 		normal := p.plane.def.Normal
-		support := p.a.Support(normal)
+		support := p.a.Support(normal.Neg())
 		gap = normal.Dot(start) - support
 		theta, found = geometry.Sinks(&m.path, normal, support)
 	case inside:
@@ -79,7 +79,7 @@ func (d *detector) timeOfImpact(p pairing, m *relativeMotion, inside bool) (gap,
 	return gap, min(now+theta*(m.until-now), m.until), found
 }
 
-// turningPair is two things of which one has corners, or is held away from its centre, and may turn.
+// turningPair is two things of which one is a wall, or has corners or is held away from its centre and may turn.
 type turningPair struct {
 	pairing
 	relativeMotion
@@ -87,12 +87,13 @@ type turningPair struct {
 	rotations [2]rotationPath
 	solids    [2]narrowphase.Solid // b stays at the origin
 	inside    bool
+	lastFree  freePlace
 }
 
 func (t *turningPair) gapAt(theta float64) float64 {
 	a, b := &t.solids[0], &t.solids[1]
 	for i, body := range t.bodies() {
-		if body.turns() && (!body.isAxisAligned() || t.link != nil) {
+		if (body.turns() || body.isDriven()) && (!body.isAxisAligned() || t.link != nil) {
 			t.solids[i].Axes = t.rotations[i].at(t.from + theta*(t.until-t.from)).rotation.Matrix()
 		}
 	}
@@ -100,8 +101,10 @@ func (t *turningPair) gapAt(theta float64) float64 {
 	switch {
 	case t.link != nil:
 		return t.size() - a.Pos.Add(a.Axes.Apply(t.link.ends.AtA)).Sub(b.Axes.Apply(t.link.ends.AtB)).Len()
+	case t.wall() != nil:
+		return t.wallGapAt(theta)
 	case t.plane != nil:
-		return t.plane.def.Normal.Dot(a.Pos) - a.Support(t.plane.def.Normal)
+		return t.plane.def.Normal.Dot(a.Pos) - a.Support(t.plane.def.Normal.Neg())
 	case t.inside:
 		return -narrowphase.Separation(a, b)
 	}
@@ -110,14 +113,28 @@ func (t *turningPair) gapAt(theta float64) float64 {
 
 // turningTimeOfImpact gives the time as a share θ of the motion.
 func (d *detector) turningTimeOfImpact(p pairing, m *relativeMotion, inside bool) (gap, theta float64, found bool) {
+	t, speed := d.turningPair(p, m, inside)
+	gap = t.gapAt(0)
+	level := min(gap, 0) - roundOff*(p.size()+norm1(m.path.Terms[0]))
+	grazing := grazingDepth * p.size()
+	if p.wall() != nil && grazing == 0 {
+		grazing = impactGap * p.wall().Size()
+	}
+	theta, found = narrowphase.Approach{Start: gap, Level: level, Speed: speed, Grazing: grazing}.TimeOfImpact(t.gapAt)
+	return gap, theta, found
+}
+
+// turningPair also gives a bound on the speed at which the gap closes with θ.
+func (d *detector) turningPair(p pairing, m *relativeMotion, inside bool) (t *turningPair, speed float64) {
 	// The solids are passed to functions in a table, so they must be on the heap already. Only the main thread comes here.
-	t := &d.turning
-	*t = turningPair{pairing: p, relativeMotion: *m, from: d.world.step.now, inside: inside}
+	t = &d.turning
+	t.pairing, t.relativeMotion, t.from, t.inside = p, *m, d.world.step.now, inside
+	t.solids[1].Axes = vec.Mat3{}
 	closing := m.path
-	for k := 1; p.plane != nil && k <= closing.Degree; k++ {
+	for k := 1; p.plane != nil && p.wall() == nil && k <= closing.Degree; k++ {
 		closing.Terms[k] = vec.Vec3{X: closing.Terms[k].Dot(p.plane.def.Normal)}
 	}
-	speed := closing.MostSpeed()
+	speed = closing.MostSpeed()
 	for i, b := range p.bodies() {
 		if b == nil {
 			continue
@@ -130,8 +147,5 @@ func (d *detector) turningTimeOfImpact(p pairing, m *relativeMotion, inside bool
 		}
 		speed += t.rotations[i].mostSpin() * (t.until - t.from) * lever
 	}
-	gap = t.gapAt(0)
-	level := min(gap, 0) - roundOff*(p.size()+norm1(m.path.Terms[0]))
-	theta, found = narrowphase.Approach{Start: gap, Level: level, Speed: speed, Grazing: grazingDepth * p.size()}.TimeOfImpact(t.gapAt)
-	return gap, theta, found
+	return t, speed
 }

@@ -71,7 +71,10 @@ func (w *World) editBody(b *Body, moved bool, energy func() (float64, error), ch
 	}
 	if !b.moves() {
 		w.seams.current = false
-		w.contacts.releaseAll(func(c *constraintState) bool { return c.a == b || c.b == b })
+		w.contacts.releaseAll(func(c *constraintState) bool { return c.involves(b) })
+	}
+	if w.step.active() && w.step.now > w.step.start {
+		b.extendTrail(true)
 	}
 	w.bookEdit(energy, change)
 	for _, c := range b.constraints() {
@@ -94,7 +97,7 @@ func (w *World) noteEdit() {
 func (b *Body) isFreelyEditable() bool {
 	w := b.world
 	return w.evaluating == nil && w.step.phase != traced && w.readOnly.reason == nil && !w.model.Watching() && w.started &&
-		b.Alive() && !b.traits.Fixed && b.extra == nil && b.angular == nil
+		b.Alive() && !b.traits.Fixed && !b.traits.isTestParticle() && b.extra == nil && b.angular == nil
 }
 
 // enter puts a new body in its world, and in the step if one is in progress.
@@ -137,6 +140,7 @@ func (b *Body) Remove() {
 	_ = w.editBody(b, true, b.energy, func() {
 		w.paths.remove(b)
 		w.removals++
+		w.groups.leave(b)
 		b.Handle.Remove()
 	})
 	w.layout.invalidate()
@@ -146,6 +150,9 @@ func (b *Body) Remove() {
 func (b *Body) SetPos(pos vec.Vec3) error {
 	w := b.world
 	if err := checkMotion(pos, vec.Vec3{}, false); err != nil || w.evaluating == nil && pos == b.Pos() {
+		return err
+	}
+	if err := b.checkUndriven("pos"); err != nil {
 		return err
 	}
 	return w.editBody(b, true, b.energy, func() {
@@ -167,7 +174,10 @@ func (b *Body) SetVel(vel vec.Vec3) error {
 		}
 		return nil
 	}
-	if err := checkMotion(vec.Vec3{}, vel, b.traits.Fixed); err != nil || w.evaluating == nil && vel == b.Vel() {
+	if err := checkMotion(vec.Vec3{}, vel, b.traits.Traits.Fixed); err != nil || w.evaluating == nil && vel == b.Vel() {
+		return err
+	}
+	if err := b.checkUndriven("vel"); err != nil {
 		return err
 	}
 	kinetic := func() (float64, error) { return b.kineticEnergy(), nil }
@@ -176,13 +186,16 @@ func (b *Body) SetVel(vel vec.Vec3) error {
 
 // Impulse changes the momentum. It does nothing to a fixed body.
 func (b *Body) Impulse(impulse vec.Vec3) error {
+	if b.isTestParticle() {
+		return b.refuseForce("impulse")
+	}
 	return b.SetVel(b.Vel().AddScaled(b.inverseMass(), impulse))
 }
 
-// SetTraits changes the body. One that becomes fixed stops.
+// SetTraits changes the body. One that becomes fixed stops. A new shape is measured from its present position.
 func (b *Body) SetTraits(traits Traits) error {
 	w, before := b.world, b.traits
-	next, invalid := traits.build(w)
+	next, invalid := traits.build(w, before)
 	if err := cmp.Or(w.checkWritable(), w.checkOwn(b), invalid); err != nil || traits == before.Traits {
 		return err
 	}
@@ -194,12 +207,20 @@ func (b *Body) SetTraits(traits Traits) error {
 	}
 	// These decide what the step has to look for, or what the body is linked to.
 	if next.Fixed != before.Fixed || next.Sensor != before.Sensor || next.Ghost != before.Ghost || next.Group != before.Group ||
-		next.isPoint() != before.isPoint() || next.shape.IsRound() != before.shape.IsRound() || next.Friction != before.Friction {
+		next.isPoint() != before.isPoint() || next.shape.Kind() != before.shape.Kind() || next.Friction != before.Friction ||
+		next.Grip != before.Grip || next.Motion != before.Motion || next.isTestParticle() != before.isTestParticle() {
 		w.step.abandon()
 	}
 	defer w.layout.invalidate()
+	driven := Body{world: w, id: b.id, state: state{traits: &next}}
+	if next.Motion != nil {
+		if err := driven.planDrive(w.Time(), 0, w.DT()); err != nil {
+			return err
+		}
+	}
 	return w.editBody(b, true, b.energy, func() {
 		spin := b.Spin()
+		w.groups.leave(b)
 		b.traits = &next
 		if next.Fixed {
 			b.vel = vec.Vec3{}
@@ -209,6 +230,15 @@ func (b *Body) SetTraits(traits Traits) error {
 		}
 		if b.angular != nil {
 			b.setRotationAndSpin(b.angular.rotation, spin)
+		}
+		if next.Def != before.Def {
+			b.moveToCentre()
+		}
+		if next.Motion != nil {
+			b.pos, b.vel, b.ensureExtra().drive = driven.pos, driven.vel, driven.extra.drive
+			if b.angular != nil || driven.angular != nil {
+				b.setAttitude(b.drivenAttitude(0))
+			}
 		}
 		if next.Fixed != before.Fixed {
 			w.seams.current = false

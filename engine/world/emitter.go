@@ -79,7 +79,7 @@ func (d *EmitterDef) check(w *World) error {
 	case !(d.Spread >= 0 && d.Spread <= math.Pi):
 		return fmt.Errorf("spread is an angle in radians from 0 to π, not %g; for degrees use math.rad", d.Spread)
 	}
-	_, invalid := d.Body.build(w)
+	_, invalid := d.Body.build(w, nil)
 	return cmp.Or(checkNonNegative("rate", d.Rate), invalid, checkMotion(d.Pos, d.Vel, d.Body.Fixed))
 }
 

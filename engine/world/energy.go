@@ -45,7 +45,10 @@ func (w *World) KineticEnergy() float64 {
 }
 
 func (b *Body) kineticEnergy() float64 {
-	energy := b.traits.Mass * b.Vel().Len2() / 2
+	if !b.moves() {
+		return 0
+	}
+	energy := b.Mass() * b.Vel().Len2() / 2
 	if b.angular != nil {
 		energy += b.Spin().Dot(b.spinMomentum()) / 2
 	}
@@ -59,7 +62,7 @@ func (b *Body) gravityEnergy() float64 {
 	if !b.moves() {
 		return 0
 	}
-	return -b.traits.Mass * b.world.gravity.Dot(b.Pos())
+	return -b.Mass() * b.world.gravity.Dot(b.Pos())
 }
 
 func (w *World) gravityEnergy() (float64, error) {
@@ -84,19 +87,23 @@ func (b *Body) energy() (float64, error) {
 
 // Momentum is the sum of mv.
 func (w *World) Momentum() vec.Vec3 {
-	return sumVectors(w.bodies.Live(), func(b *Body) vec.Vec3 { return b.Vel().Scale(b.traits.Mass) })
+	return sumVectors(w.bodies.Live(), func(b *Body) vec.Vec3 { return b.Vel().Scale(b.Mass()) })
 }
 
 // AngularMomentum is the sum of (r − about) × mv + Iω.
 func (w *World) AngularMomentum(about vec.Vec3) vec.Vec3 {
 	return sumVectors(w.bodies.Live(), func(b *Body) vec.Vec3 {
-		return b.spinMomentum().AddScaled(b.traits.Mass, b.Pos().Sub(about).Cross(b.Vel()))
+		return b.spinMomentum().AddScaled(b.Mass(), b.Pos().Sub(about).Cross(b.Vel()))
 	})
 }
 
+// sumVectors leaves out driven bodies, which are no part of the system.
 func sumVectors(bodies []*Body, of func(*Body) vec.Vec3) vec.Vec3 {
 	var x, y, z numeric.Sum
 	for _, b := range bodies {
+		if b.isDriven() {
+			continue
+		}
 		term := of(b)
 		x.Add(term.X)
 		y.Add(term.Y)

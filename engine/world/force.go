@@ -47,13 +47,15 @@ const (
 type Force struct {
 	engine.Handle
 	*forceSetting
-	world *World
-	state constraintState // of a rod or a joint
+	world   *World
+	state   constraintState // of a rod or a joint
+	channel channel         // of its name, as the layout last found it
 }
 
 // forceSetting is a definition with what the stepping needs to know of it, which is asked once.
 type forceSetting struct {
 	def        ForceDef
+	givenName  string
 	flags      Flags
 	law        Law // one of these two is nil
 	constraint Constraint
@@ -62,8 +64,8 @@ type forceSetting struct {
 	ends    Ends    // zero unless it links two things
 }
 
-func newForceSetting(def ForceDef) *forceSetting {
-	s := &forceSetting{def: def, flags: def.Flags()}
+func newForceSetting(name string, def ForceDef) *forceSetting {
+	s := &forceSetting{def: def, givenName: name, flags: def.Flags()}
 	s.law, _ = def.(Law)
 	s.pairLaw, _ = def.(PairLaw)
 	s.constraint, _ = def.(Constraint)
@@ -83,11 +85,14 @@ func (s *forceSetting) validate(w *World) error {
 	return s.def.Validate(w)
 }
 
-func (s *forceSetting) isLink() bool { return s.ends.A != nil }
+func (s *forceSetting) isLink() bool { return s.ends.A != nil || s.linked != nil }
 
 // AddForce makes a law or a constraint act.
-func (w *World) AddForce(def ForceDef) (*Force, error) {
-	f := &Force{world: w, forceSetting: newForceSetting(def)}
+func (w *World) AddForce(def ForceDef) (*Force, error) { return w.AddNamedForce("", def) }
+
+// AddNamedForce is AddForce with a Name.
+func (w *World) AddNamedForce(name string, def ForceDef) (*Force, error) {
+	f := &Force{world: w, forceSetting: newForceSetting(name, def)}
 	if err := f.validate(w); err != nil {
 		return nil, err
 	}
@@ -112,9 +117,33 @@ func (f *Force) World() *World { return f.world }
 // Def describes the force.
 func (f *Force) Def() ForceDef { return f.def }
 
+// Name is what diagrams and the ledger call it: the one given, or else its Kind.
+func (f *Force) Name() string { return cmp.Or(f.givenName, f.Kind()) }
+
+// SetName sets Name.
+func (f *Force) SetName(name string) error {
+	next := *f.forceSetting
+	next.givenName = name
+	return f.world.editAll(nil, func() { engine.Set(f.world.model, &f.forceSetting, &next) })
+}
+
+// Kind is such as "drag" or "hinge".
+func (f *Force) Kind() string {
+	switch def := f.def.(type) {
+	case Joint:
+		return def.Kind.String()
+	case Custom:
+		if def.Torque {
+			return "torque"
+		}
+		return "force"
+	}
+	return cmp.Or(f.name, forceName(f.def), "force")
+}
+
 // SetDef changes the force.
 func (f *Force) SetDef(def ForceDef) error {
-	w, next := f.world, newForceSetting(def)
+	w, next := f.world, newForceSetting(f.givenName, def)
 	if err := cmp.Or(next.validate(w), w.checkWritable()); err != nil {
 		return err
 	}
@@ -125,17 +154,19 @@ func (f *Force) SetDef(def ForceDef) error {
 	}
 	return w.editAll(f.energy, func() {
 		w.contacts.releaseAll(func(c *constraintState) bool { return c.link == f })
-		if next.ends.A != f.ends.A || next.ends.B != f.ends.B {
+		if next.ends.A != f.ends.A || next.ends.B != f.ends.B || !slices.Equal(next.linked, f.linked) {
 			w.layout.forcesCurrent = false
 		}
 		engine.Set(w.model, &f.forceSetting, next)
 	})
 }
 
-// Alive reports whether the force acts. A spring, rod, rope or joint goes with either of its bodies.
+// Alive reports whether the force acts. A link goes with any of its bodies, and a gear with either of its joints.
 func (f *Force) Alive() bool {
 	a, b := f.ends.A, f.ends.B
-	return f.Handle.Alive() && (a == nil || a.Alive()) && (b == nil || b.Alive())
+	return f.Handle.Alive() && (a == nil || a.Alive()) && (b == nil || b.Alive()) &&
+		!slices.ContainsFunc(f.linked, func(b *Body) bool { return !b.Alive() }) &&
+		!slices.ContainsFunc(f.needs, func(needed *Force) bool { return needed == nil || !needed.Alive() })
 }
 
 // Remove stops the force.
@@ -145,6 +176,9 @@ func (f *Force) Remove() { _ = f.world.editAll(f.energy, f.Handle.Remove) }
 func (f *Force) pairing() pairing {
 	if !f.isLink() {
 		return pairing{}
+	}
+	if f.linked != nil {
+		return pairing{a: f.linked[max(slices.IndexFunc(f.linked, (*Body).moves), 0)], link: f}
 	}
 	return pairing{a: f.ends.A, b: f.ends.B, link: f}
 }

@@ -61,6 +61,8 @@ func (r *impactResolver) handle(e happening) error {
 	switch {
 	case e.kind == horizonEvent && w.step.now >= w.paths.stepEnd(e.a):
 		return w.paths.finishSubstep(e.a)
+	case e.kind == sinkEvent:
+		return w.paths.cutPileStep(e.pairing)
 	case e.kind == horizonEvent:
 		return w.detector.findFor(e.a)
 	case r.atInstant > mostAtInstant+100*len(w.layout.bodies):
@@ -137,9 +139,7 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	w, wk := r.world, &r.world.workers.main
 	var acceleration [2]vec.Vec3
 	for i, b := range p.bodies() {
-		if b.moves() {
-			acceleration[i] = w.paths.accelerationOf(b)
-		}
+		acceleration[i] = w.paths.accelerationOf(b)
 	}
 	a, b := wk.posesOf(p)
 	relative, isAnalytic := a.Linear.Sub(b.Linear), p.isAnalytic()
@@ -151,7 +151,8 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	} else if p.link != nil {
 		taut := &wk.rowsOf(&r.trial, a, b, constraint.Unilateral)[0]
 		m.gap = geometry.Gap{Width: taut.Gap, Normal: taut.Linear}
-		m.closing, bias = -taut.Along(&a.Motion, &b.Motion), taut.Bias
+		m.closing, bias = -taut.Rate(a, b), taut.Bias
+		bias += r.trial.sumTerms(func(b *Body) *constraint.Motion { return &constraint.Motion{Linear: w.paths.accelerationOf(b)} })
 	}
 	if r.trial.hasManifold {
 		wk.findManifold(&r.trial, a, b, simultaneousGap*p.size()+p.slop(a.Pos, relative)+max(m.gap.Width, 0))
@@ -195,8 +196,10 @@ func (p pairing) tumblingRestShare() float64 {
 // resolve makes two things bounce, or come to rest on each other.
 func (r *impactResolver) resolve(p pairing) error {
 	w, m := r.world, r.measure(p)
-	w.paths.freeze(p.a)
-	w.paths.freeze(p.b)
+	if p.linked() != nil && m.gap.Width > listedGap*p.size() { // see findTautening
+		return nil
+	}
+	p.each(w.paths.freeze)
 	if p.plane != nil && p.isAnalytic() && math.Abs(m.gap.Width) <= p.slop(p.a.pos, p.a.vel) {
 		p.a.pos = p.a.pos.AddScaled(-m.gap.Width, m.gap.Normal)
 	}
@@ -253,7 +256,7 @@ func (c *constraintState) absorbsImpacts() bool {
 
 // report counts an impact, marks its bodies for drawing, and tells the listeners.
 func (r *impactResolver) report(c *collision) error {
-	if c.plane != nil && c.plane.wall && r.world.bounds.def.Mode == Clamp {
+	if c.plane != nil && c.plane.isBound && r.world.bounds.def.Mode == Clamp {
 		return nil
 	}
 	r.world.model.CountCollision()

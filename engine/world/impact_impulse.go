@@ -23,6 +23,13 @@ func (r *impactResolver) applyOneImpulse(restitution float64, c *collision) []co
 		r.world.account.impacts.Add(b.kineticWork(r.changes[b.node]))
 		b.accelerate(r.changes[b.node])
 	}
+	for side, b := range c.bodies() {
+		if b.isDriven() {
+			given := c.impulse * c.normal.Dot(b.Vel()) * float64(2*side-1)
+			r.world.account.addWork(motionChannel, given)
+			r.world.account.impacts.Add(-given)
+		}
+	}
 	return r.changes[:]
 }
 
@@ -98,16 +105,24 @@ func (r *rowInfo) isTouching(ahead float64) bool {
 func (r *impactResolver) book(work float64) {
 	w := r.world
 	var motors, friction float64
+	give := func(c channel, work float64) {
+		if work != 0 {
+			motors += work
+			w.account.addWork(c, work)
+		}
+	}
 	for i := range w.solver.info {
-		switch w.solver.info[i].kind {
+		info := &w.solver.info[i]
+		give(motionChannel, -r.solver.Impulses[i]*info.driven)
+		give(conveyorChannel, -r.solver.Impulses[i]*info.conveyed)
+		switch info.kind {
 		case constraint.Motor:
-			motors += r.solver.Work(&w.solver.problem, i)
+			give(info.link.channel, r.solver.Work(&w.solver.problem, i))
 		case constraint.Friction:
 			friction += r.solver.Work(&w.solver.problem, i)
 		}
 	}
 	friction = min(max(friction, work-motors), 0)
-	w.account.forces.Add(motors)
 	w.account.friction.Add(friction)
 	w.account.impacts.Add(work - motors - friction)
 }
@@ -186,7 +201,8 @@ func (r *impactResolver) isDisturbed(c *constraintState, body *Body, changes []c
 		if c.hasManifold && c.inPile() { // where nothing would stop it before the end of the step
 			pressure = min(pressure, 2*mostDrift*c.size()/c.timeStep())
 		}
-		speed := math.Abs(row.Along(c.a.changeAmong(changes), c.b.changeAmong(changes)))
+		speed := math.Abs(row.Along(c.a.changeAmong(changes), c.b.changeAmong(changes)) +
+			c.sumTerms(func(b *Body) *constraint.Motion { return b.changeAmong(changes) }))
 		if c.hasManifold && row.Gap <= 0 { // it outlasts small changes, which may add up
 			speed = max(speed, -row.Along(&a.Motion, &b.Motion)-c.fall())
 		}

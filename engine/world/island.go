@@ -38,8 +38,7 @@ func (i *island) grow(p pairing, chosen func(*constraintState) bool, mostContact
 			b.node = int32(len(i.bodies) - first)
 		}
 	}
-	add(p.a)
-	add(p.b)
+	p.each(add)
 	for next := first; next < len(i.bodies); next++ {
 		b := i.bodies[next]
 		prefetchConstraints(i.bodies, next)
@@ -50,6 +49,9 @@ func (i *island) grow(p pairing, chosen func(*constraintState) bool, mostContact
 			c.visit = visit
 			i.constraints = append(i.constraints, c)
 			add(c.other(b))
+			for _, linked := range c.linked() {
+				add(linked)
+			}
 			if !c.isPermanent() {
 				mostContacts--
 			}

@@ -128,10 +128,14 @@ func (l inverseSquare) strength(b *Body) float64 {
 	if l.electric {
 		return b.traits.Charge
 	}
-	return b.traits.Mass
+	return b.Mass()
 }
 
-func (l inverseSquare) Includes(b *Body) bool { return l.on.Has(b) && l.strength(b) != 0 }
+func (l inverseSquare) Includes(b *Body) bool {
+	return l.on.Has(b) && (!l.electric || l.strength(b) != 0)
+}
+
+func (l inverseSquare) isSource(b *Body) bool { return l.on.Has(b) && l.strength(b) != 0 }
 
 func (l inverseSquare) Apply(s *Stage) error {
 	if !slices.ContainsFunc(s.bodies, l.Includes) {
@@ -151,6 +155,9 @@ func (l inverseSquare) Apply(s *Stage) error {
 			err = l.checkApart(from, i)
 		}
 	}
+	if err == nil && s.world.layout.testParticles > 0 && !l.electric {
+		return l.attractTestParticles(s, from)
+	}
 	return err
 }
 
@@ -159,10 +166,10 @@ func (l inverseSquare) PotentialEnergy(w *World, only *Body) (float64, error) {
 		return l.gather(w, &w.scratch.sources).potential(w)
 	}
 	var total numeric.Sum
-	if l.Includes(only) {
+	if l.isSource(only) {
 		pos, scale := only.Pos(), l.constant*l.strength(only)
 		for _, b := range w.bodies.Live() {
-			if b != only && l.Includes(b) {
+			if b != only && l.isSource(b) {
 				total.Add(scale * l.strength(b) / math.Sqrt(w.Offset(pos, b.Pos()).Len2()+l.softening*l.softening))
 			}
 		}
@@ -178,7 +185,7 @@ func (l inverseSquare) gather(w *World, s *sources) *sources {
 	s.bodies = slices.Grow(s.bodies[:0], len(bodies))
 	s.cloud.Reset(len(bodies))
 	for _, b := range bodies {
-		if l.Includes(b) {
+		if l.isSource(b) {
 			s.bodies = append(s.bodies, b)
 			s.cloud.Add(w.bounds.Wrap(b.Pos()), l.strength(b))
 		}

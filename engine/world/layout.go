@@ -18,12 +18,17 @@ type layout struct {
 	bodies    []*Body // by slot; within a step it keeps those removed and gains those added
 	movable   []*Body
 	trailed   []*Body
+	driven    []*Body
 	indexed   []int32            // the slots of those in the broad phase's grid
 	fields    []*Force           // every force that is not a link
 	permanent []*constraintState // of rods and joints
 	planes    []*Plane           // the bounds' walls first
 
-	links, ropes, turning, movingSolids, fixedSolids, movingSensors int
+	links, ropes, turning, movingSolids, fixedSolids, movingSensors, testParticles int
+
+	fieldChannels   []channel // of the work that may be done on any body
+	anyLinkChannels bool
+	anyGrip         bool
 
 	spheresTurn bool  // something could spin a sphere
 	flags       Flags // of all the forces together
@@ -54,7 +59,8 @@ func (l *layout) update() {
 		indexed: l.indexed[:0], fields: l.fields[:0], permanent: l.permanent[:0],
 		planes: append(append(l.planes[:0], w.bounds.walls...), w.planes.Live()...),
 	}
-	l.spheresTurn = slices.ContainsFunc(l.planes, func(p *Plane) bool { return hasFriction(p.def.Friction) }) ||
+	l.anyGrip = slices.ContainsFunc(l.planes, func(p *Plane) bool { return p.def.Grip != Grip{} })
+	l.spheresTurn = slices.ContainsFunc(l.planes, func(p *Plane) bool { return hasFriction(p.def.sliding(p.def.Friction)) }) ||
 		slices.ContainsFunc(bodies, func(b *Body) bool { return hasFriction(b.traits.Friction) }) ||
 		slices.ContainsFunc(w.forces.Live(), func(f *Force) bool { return f.flags&AppliesTorque != 0 })
 	if slices.ContainsFunc(bodies, (*Body).Fixed) {
@@ -64,7 +70,12 @@ func (l *layout) update() {
 		l.count(b, slot)
 		if b.extra != nil {
 			b.extra.constraints = slices.DeleteFunc(b.extra.constraints, (*constraintState).isPermanent)
+			b.extra.channels = b.extra.channels[:0]
 		}
+	}
+	if len(l.driven) > 0 {
+		l.flags |= DoesWork
+		l.fieldChannels = append(l.fieldChannels, motionChannel, pushChannel)
 	}
 	for _, b := range bodies {
 		if l.isIndexed(b) {
@@ -72,6 +83,9 @@ func (l *layout) update() {
 		}
 	}
 	l.indexForces()
+	for _, f := range l.fields { // first, so that a link of the same name shares the channel
+		l.countChannel(f)
+	}
 	for _, f := range w.forces.Live() {
 		if f.Alive() {
 			l.countForce(f)
@@ -113,6 +127,12 @@ func (l *layout) count(b *Body, slot int) {
 	if t.Trail != 0 {
 		l.trailed = append(l.trailed, b)
 	}
+	l.anyGrip = l.anyGrip || t.Grip != Grip{}
+	if b.isDriven() {
+		l.driven = append(l.driven, b)
+	} else if t.isTestParticle() {
+		l.testParticles++
+	}
 	switch {
 	case t.isPoint() || t.Ghost:
 	case t.Fixed:
@@ -145,18 +165,17 @@ func (l *layout) indexForce(f *Force) {
 	if !f.isLink() {
 		l.fields = append(l.fields, f)
 	}
-	for _, b := range f.pairing().bodies() {
-		if b != nil {
-			extra := b.ensureExtra()
-			extra.links = append(extra.links, f)
-		}
-	}
+	f.pairing().each(func(b *Body) {
+		extra := b.ensureExtra()
+		extra.links = append(extra.links, f)
+	})
 }
 
 func (l *layout) countForce(f *Force) {
 	l.flags |= f.flags
 	if f.isLink() {
 		l.links++
+		l.countChannel(f)
 	}
 	if f.unilateral {
 		l.ropes++
@@ -174,16 +193,16 @@ func (l *layout) pairsPossible() bool {
 	return l.fixedSolids > 0 || l.movingSolids > 1 || l.movingSensors > 0
 }
 
-// isIndexed reports whether a body is in the broad phase's grid. Points are not, unless a sensor may come to them.
+// isIndexed reports whether a body is in the broad phase's grid. Points are not, unless a sensor or a driven body may come to them.
 func (l *layout) isIndexed(b *Body) bool {
-	return b.Alive() && !b.traits.Ghost && (!b.traits.isPoint() || l.movingSensors > 0)
+	return b.Alive() && !b.traits.Ghost && (!b.traits.isPoint() || l.movingSensors+len(l.driven) > 0)
 }
 
 // admits reports whether a body can join the step in progress without changing what that has to look for.
 func (l *layout) admits(b *Body) bool {
 	t := b.traits
 	makesFirstPair := !l.pairsPossible() && !t.isPoint() && !t.Ghost && l.movingSolids > 0
-	return !t.Fixed && !t.Sensor && (l.spheresTurn || !hasFriction(t.Friction)) && !makesFirstPair
+	return !t.Fixed && !t.Sensor && !t.isTestParticle() && (l.spheresTurn || !hasFriction(t.Friction)) && !makesFirstPair
 }
 
 // planesNear is the planes, without the walls if a box is clear of them.

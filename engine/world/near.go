@@ -71,32 +71,35 @@ func (s *Search) in(w *World, grid *broadphase.PointGrid, self *Body, centre vec
 	centre = bounds.Wrap(centre)
 	ids := s.searcher.Near(&bounds.Domain, grid, centre, radius, len(n.bodies))
 	half, anyRemoved := bounds.LeastPeriod()/2, n.removals != w.removals
-	count := len(found)
+	first := len(found)
+	count := first
 	found = slices.Grow(found, len(ids))[:count+len(ids)]
 	for _, id := range ids {
 		b, offset := n.bodies[id], n.pos[id].Sub(centre)
-		if offset.Len2() >= half*half {
+		square := offset.Len2()
+		if square >= half*half {
 			offset = bounds.Shortest(offset)
+			square = offset.Len2()
 		}
 		switch {
 		case anyRemoved && !b.Alive():
 			if s == &n.search {
 				grid.Remove(id)
 			}
-		case b != self && offset.Len2() < radius*radius:
+		case b != self && square < radius*radius:
 			found[count].Body, found[count].Offset = b, offset
 			count++
-			n.noteRead(b)
 		}
 	}
 	// Reading the bodies one after another lets the processor fetch them all at once, ahead of the caller.
 	sink := 0.0
-	for _, id := range ids {
-		if b := n.bodies[id]; b.Alive() {
-			sink += b.vel.X
-		}
+	for i := first; i < count; i++ {
+		sink += found[i].Body.vel.X
 	}
 	s.sink = sink
+	for i := first; i < count && w.evaluating != nil; i++ {
+		n.noteRead(found[i].Body)
+	}
 	return found[:count]
 }
 

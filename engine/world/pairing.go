@@ -50,6 +50,10 @@ func (p pairing) String() string {
 	switch {
 	case p.plane != nil:
 		return fmt.Sprintf("%v and the %v", p.a, p.plane)
+	case p.linked() != nil:
+		var names []string
+		p.each(func(b *Body) { names = append(names, b.String()) })
+		return inWords(names)
 	case p.b == nil:
 		return fmt.Sprintf("%v and the point %v", p.a, p.link.ends.Point)
 	}
@@ -86,31 +90,21 @@ func (p pairing) restitution() float64 {
 		least = min(least, p.plane.def.Restitution)
 	} else if p.link != nil {
 		least = min(least, p.link.restitution)
+		for _, b := range p.linked() {
+			least = min(least, b.traits.Restitution)
+		}
 	}
 	return least
 }
 
-// friction is the lower of the values that the two surfaces set, or 0 if neither does.
-func (p pairing) friction() float64 {
-	least := p.a.traits.Friction
-	switch {
-	case p.link != nil:
-		return 0
-	case p.b != nil && p.b.traits.Friction < least:
-		least = p.b.traits.Friction
-	case p.plane != nil && p.plane.def.Friction < least:
-		least = p.plane.def.Friction
-	}
-	if least == Unset {
-		return 0
-	}
-	return least
-}
-
-// isAnalytic reports whether the gap depends on the places of the centres alone, so that an impact is a polynomial's root.
+// isAnalytic reports whether the gap depends on the places of the centres alone, and has one normal.
+// But for a wall, an impact is then a polynomial's root.
 func (p pairing) isAnalytic() bool {
 	if p.link != nil {
-		return !p.link.ends.offCentre()
+		return !p.link.ends.offCentre() && p.link.linked == nil
+	}
+	if p.wall() != nil {
+		return p.touchesOnce()
 	}
 	return p.a.isAxisAligned() && p.b.isAxisAligned()
 }
@@ -122,6 +116,8 @@ func (p pairing) needsManifold() bool {
 }
 
 func (p pairing) inPile() bool { return p.a.inPile() || p.b.inPile() }
+
+func (p pairing) pileSize() int { return max(p.a.pileSize(), p.b.pileSize()) }
 
 // isElastic reports whether its impacts lose nothing.
 func (p pairing) isElastic() bool { return p.restitution() == 1 && p.friction() == 0 }
@@ -138,8 +134,10 @@ func (p pairing) surface() geometry.RoundedBox {
 func (p pairing) gap(posA, posB vec.Vec3) geometry.Gap {
 	w := p.a.world
 	switch {
+	case p.wall() != nil:
+		return p.wallGap(posA)
 	case p.plane != nil:
-		return geometry.Gap{Width: p.plane.height(posA) - p.a.Support(p.plane.def.Normal), Normal: p.plane.def.Normal}
+		return geometry.Gap{Width: p.plane.height(posA) - p.a.Support(p.plane.def.Normal.Neg()), Normal: p.plane.def.Normal}
 	case p.link == nil:
 		return p.surface().Gap(w.Offset(posB, posA))
 	case p.b == nil:
@@ -154,7 +152,9 @@ func (p pairing) slop(pos, vel vec.Vec3) float64 { return p.slopAtSize(p.size(),
 
 func (p pairing) slopAtSize(size float64, pos, vel vec.Vec3) float64 {
 	scale := norm1(pos) + norm1(vel)*p.a.world.model.DT()
-	if p.plane != nil {
+	if wall := p.wall(); wall != nil {
+		scale += wall.Scale()
+	} else if p.plane != nil {
 		scale += norm1(p.plane.def.Point)
 	}
 	return touchTolerance*size + roundOff*scale
@@ -173,7 +173,7 @@ func (p pairing) isPossible() bool {
 	case p.plane != nil:
 		return p.a.Alive() && p.a.moves() && p.plane.stops(p.a) && slices.Contains(p.a.world.layout.planes, p.plane)
 	case p.link != nil:
-		return p.link.Alive() && (p.a.moves() || p.b.moves())
+		return p.link.Alive() && (p.a.moves() || p.b.moves()) && p == p.link.pairing()
 	}
 	return canMeet(p.a, p.b)
 }
@@ -190,7 +190,7 @@ func canMeet(a, b *Body) bool {
 		return false
 	}
 	return !between(a, b).mover().hasConstraint(func(c *constraintState) bool {
-		return c.isPermanent() && c.link.disablesContact && (c.a == a && c.b == b || c.a == b && c.b == a)
+		return c.isPermanent() && c.link.disablesContact && c.involves(a) && c.involves(b)
 	})
 }
 

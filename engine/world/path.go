@@ -12,7 +12,6 @@ import (
 type path struct {
 	start, length float64
 	pos, vel      geometry.Path
-	work          [integrate.MaxDegree + 1]float64
 	// The terms in θ and θ² of its share of the work of its island's contacts:
 	impacts, friction [2]float64
 	// The integrator's own result, which the polynomials meet only to round-off.
@@ -30,12 +29,8 @@ func (p *path) acceleration(offset float64) vec.Vec3 {
 	return p.vel.Slope(p.theta(offset)).Div(p.length)
 }
 
-// book enters the work that has been done on the path by an offset.
+// book enters the work of contacts that has been done on the path by an offset.
 func (p *path) book(offset float64, account *energyAccount) {
-	if offset == p.start {
-		return
-	}
-	account.forces.Add(p.workAt(offset))
 	if theta := p.theta(offset); p.impacts != [2]float64{} || p.friction != [2]float64{} {
 		account.impacts.Add(theta * (p.impacts[0] + theta*p.impacts[1]))
 		account.friction.Add(theta * (p.friction[0] + theta*p.friction[1]))
@@ -55,27 +50,39 @@ func (p *path) accelerate(by vec.Vec3) {
 	p.endAt(p.pos.At(1).AddScaled(p.length*p.length/2, by), p.vel.At(1).AddScaled(p.length, by))
 }
 
-func (p *path) workAt(offset float64) (work float64) {
-	for k := len(p.work) - 1; k >= 1; k-- {
-		work = (work + p.work[k]) * p.theta(offset)
-	}
-	return work
-}
-
 // curveTerms is the curve of a system's step, by degree and body.
 type curveTerms struct {
 	degree         int
-	pos, vel       [integrate.MaxDegree + 1][]vec.Vec3
-	work           [integrate.MaxDegree + 1][]float64
+	pos, vel       [geometry.MaxDegree + 1][]vec.Vec3
 	endPos, endVel []vec.Vec3
+
+	// The method's own curve, whose degree may be too high for a path:
+	full *integrate.Curve
+	work [integrate.MaxDegree + 1][]float64
 }
 
-func (t *curveTerms) view(s *system, curve *integrate.Curve) {
+// view returns the curve that paths are made of.
+func (t *curveTerms) view(s *system, curve *integrate.Curve) *integrate.Curve {
+	t.full = curve
+	for k := range curve.Degree + 1 {
+		_, _, t.work[k] = s.linearParts(curve.Terms[k])
+	}
+	curve = curve.Quartic(&s.quartic)
 	t.degree = curve.Degree
 	for k := range curve.Degree + 1 {
-		t.pos[k], t.vel[k], t.work[k] = s.linearParts(curve.Terms[k])
+		t.pos[k], t.vel[k], _ = s.linearParts(curve.Terms[k])
 	}
 	t.endPos, t.endVel, _ = s.linearParts(s.stepper.End())
+	return curve
+}
+
+// fullAt is one body's motion on the method's own curve.
+func (t *curveTerms) fullAt(s *system, i int32, theta float64) (pos, vel vec.Vec3) {
+	for k := t.full.Degree; k >= 0; k-- {
+		positions, velocities, _ := s.linearParts(t.full.Terms[k])
+		pos, vel = positions[i].AddScaled(theta, pos), velocities[i].AddScaled(theta, vel)
+	}
+	return pos, vel
 }
 
 // position fills in one body's position, which must be zero, and returns the degree of its velocity.
@@ -109,15 +116,14 @@ func (p *path) extract(t *curveTerms, i int32, start, length float64) {
 	for k := range p.vel.Degree + 1 {
 		p.vel.Terms[k] = t.vel[k][i]
 	}
-	for k := 0; k <= t.degree && len(t.work[0]) > 0; k++ {
-		p.work[k] = t.work[k][i]
-	}
 }
 
-// redirect makes the path go on from a new position and velocity with the accelerations that it had.
-func (p *path) redirect(offset, end float64, pos, vel vec.Vec3) {
+// redirect makes the path and its work go on from a new position and velocity, with the accelerations that it had.
+func (p *path) redirect(offset, end float64, pos, vel vec.Vec3, work workList) {
 	from, share := p.theta(offset), (end-offset)/p.length
-	p.work = [len(p.work)]float64{1: p.workAt(end) - p.workAt(offset)}
+	for i := range work {
+		work[i].terms = [len(work[i].terms)]float64{1: work[i].at(p.theta(end)) - work[i].at(from)}
+	}
 	for _, terms := range [...]*[2]float64{&p.impacts, &p.friction} {
 		*terms = [...]float64{share * (terms[0] + 2*from*terms[1]), share * share * terms[1]}
 	}
@@ -161,7 +167,7 @@ func (p *rotationPath) turnTo(rotation vec.Rotation) vec.Vec3 {
 	phi := p.phi.At(1)
 	for range 2 {
 		reached := p.from.rotation.Then(vec.Turn(phi))
-		axis, angle := vec.Rotation{W: reached.W, V: reached.V.Neg()}.Then(rotation).AxisAngle()
+		axis, angle := reached.Inverse().Then(rotation).AxisAngle()
 		rest := axis.Scale(angle)
 		phi = phi.Add(rest).AddScaled(-0.5, phi.Limit(1).Cross(rest))
 	}

@@ -17,6 +17,8 @@ type trajectories struct {
 	terms         curveTerms
 	plans         []bodyPlan // by slot
 	own           []path
+	ownWork       []workList // by the same index; it may be longer
+	work          workList   // scratch
 	ownRotations  []rotationPath
 
 	frozen      []*Body
@@ -25,8 +27,10 @@ type trajectories struct {
 	read        []*Body      // those with readers
 	set         []*Body      // the reintegration sets, one after another
 	setEnds     []int
+	ahead       []islandAhead
 	side        system       // which integrates one again
 	rotation    rotationPath // scratch
+	outside     []uint64     // a bit for each movable body that a commit has left beyond wrapped bounds
 }
 
 // bodyPlan is what a step knows of one body.
@@ -39,9 +43,11 @@ type bodyPlan struct {
 	slides           uint8  // whose ends have been timed
 	reintegrations   int32
 	until            float64 // the offset at which its substep ends, or 0 for the end of the step
+	unexplained      float64 // its share of the energy that the audit of its path found no cause for
 
 	idleImpacts      int32 // that needed no impulse
 	impacts, strikes int32
+	cuts             int32   // of its pile's substeps
 	inelasticImpacts int32   // of the kinds that can multiply without end
 	fastestImpact    float64 // of those
 }
@@ -68,7 +74,7 @@ func (t *trajectories) trace() (err error) {
 	t.own, t.ownRotations = t.own[:0], t.ownRotations[:0]
 	t.curve, err = main.curve()
 	if err == nil {
-		t.terms.view(main, t.curve)
+		t.curve = t.terms.view(main, t.curve)
 	}
 	return err
 }
@@ -83,18 +89,31 @@ func (t *trajectories) mustEvaluate(b *Body, offset float64) bool {
 	return t.onPath(b) && (offset != t.world.step.start || t.plans[b.slot].own != 0)
 }
 
+// onDrive is onPath for a driven body.
+func (t *trajectories) onDrive(b *Body) bool {
+	return b.traits.Motion != nil && t.world.step.active() && b.Alive()
+}
+
 // motionAt is a body's position and velocity at an offset in the step.
 func (t *trajectories) motionAt(b *Body, offset float64) (pos, vel vec.Vec3) {
-	if !t.mustEvaluate(b, offset) {
+	switch {
+	case t.mustEvaluate(b, offset):
+		pos, vel = t.unwrappedAt(b, offset)
+	case t.onDrive(b):
+		pos, vel = b.pieceAt(offset).motionAt(offset)
+	default:
 		return b.pos, b.vel
 	}
-	pos, vel = t.unwrappedAt(b, offset)
 	return t.world.bounds.Wrap(pos), vel
 }
 
 func (t *trajectories) unwrappedAt(b *Body, offset float64) (pos, vel vec.Vec3) {
 	if t.ballistic && t.plans[b.slot].own == 0 {
 		return t.parabolaAt(b, offset)
+	}
+	main, s := &t.world.main, &t.world.step
+	if t.terms.full != t.curve && !main.problem.QuarticCurve && t.plans[b.slot].own == 0 && b.mainIndex >= 0 {
+		return t.terms.fullAt(main, b.mainIndex, (offset-s.start)/s.length)
 	}
 	return t.pathOf(b, new(path)).at(offset)
 }
@@ -121,6 +140,8 @@ func (t *trajectories) attitudeAt(b *Body, offset float64) attitude {
 	switch {
 	case b.angular == nil:
 		return upright()
+	case t.onDrive(b):
+		return b.drivenAttitude(offset)
 	case !b.turns() || !t.mustEvaluate(b, offset):
 		return b.angular.attitude
 	}
@@ -129,7 +150,13 @@ func (t *trajectories) attitudeAt(b *Body, offset float64) attitude {
 	return p.at(offset)
 }
 
+// accelerationOf takes any body, or nil.
 func (t *trajectories) accelerationOf(b *Body) vec.Vec3 {
+	if b.isDriven() {
+		return b.drivenAcceleration(t.world.step.now).Linear
+	} else if !b.moves() {
+		return vec.Vec3{}
+	}
 	if t.ballistic && t.plans[b.slot].reintegrations == 0 {
 		return t.gravity
 	}
@@ -138,7 +165,22 @@ func (t *trajectories) accelerationOf(b *Body) vec.Vec3 {
 
 // book enters the work done on a body since its path began.
 func (t *trajectories) book(b *Body, account *energyAccount) {
-	t.pathOf(b, new(path)).book(t.world.step.now, account)
+	s := &t.world.step
+	switch own := t.plans[b.slot].own - 1; {
+	case own >= 0 && s.now != t.own[own].start:
+		t.own[own].book(s.now, account)
+		t.ownWork[own].book(t.own[own].theta(s.now), account)
+	case own < 0 && s.now != s.start:
+		t.work = t.appendMainWork(t.work[:0], b)
+		t.work.book((s.now-s.start)/s.length, account)
+	}
+}
+
+func (t *trajectories) appendMainWork(list workList, b *Body) workList {
+	if b.mainIndex < 0 || len(t.terms.work[0]) == 0 {
+		return list
+	}
+	return t.world.main.appendWork(list, b, b.mainIndex, &t.terms)
 }
 
 // stepEnd is the offset at which a body's present step ends.
@@ -177,6 +219,8 @@ func (t *trajectories) rotationOf(b *Body, p *rotationPath) {
 	switch own := t.plans[b.slot].ownRotation; {
 	case own > 0:
 		*p = t.ownRotations[own-1]
+	case b.isDriven():
+		*p = b.pieceAt(s.now).rotationPath
 	case b.turns() && b.angular.mainIndex >= 0:
 		p.extract(&t.world.main, t.curve, b.angular.mainIndex, s.start, s.length)
 	default:
@@ -197,6 +241,9 @@ func (t *trajectories) positionUntil(b *Body, until float64, pos *geometry.Path)
 		*pos, start, length = p.pos, p.start, p.length
 	case t.ballistic && b.moves():
 		t.parabola(b, pos)
+	case b.isDriven():
+		p := b.pieceAt(s.now)
+		*pos, start, length = p.pos, p.start, p.length
 	case b.mainIndex >= 0:
 		t.terms.position(b.mainIndex, length, pos)
 	default:

@@ -1,5 +1,11 @@
 package world
 
+import (
+	"math/bits"
+
+	"github.com/simsh/simsh/engine/internal/scratch"
+)
+
 // commit writes the state at the present offset into the bodies.
 func (t *trajectories) commit() {
 	w := t.world
@@ -8,10 +14,15 @@ func (t *trajectories) commit() {
 		t.bookWork(work)
 		clear(work) // the next step may continue from here
 	}
+	t.outside = scratch.Resize(t.outside, (len(w.layout.movable)+63)/64)
+	clear(t.outside)
 	w.workers.parallelFor(len(w.layout.movable), bodiesInBlock, commitBodies)
-	if w.bounds.Wraps {
-		for _, b := range w.layout.movable {
-			b.wrap()
+	for _, b := range w.layout.driven {
+		b.moveToDrive(w.step.now)
+	}
+	for index, word := range t.outside {
+		for ; word != 0; word &= word - 1 {
+			w.layout.movable[64*index+bits.TrailingZeros64(word)].wrap()
 		}
 	}
 	t.frozen = t.frozen[:0]
@@ -32,7 +43,7 @@ func (t *trajectories) bookWork(whole []float64) {
 				t.book(b, &w.account)
 			}
 		case len(whole) > 0:
-			w.account.forces.Add(whole[b.mainIndex])
+			w.main.bookWhole(b, b.mainIndex, whole, &w.account)
 		}
 	}
 }
@@ -42,7 +53,8 @@ func commitBodies(wk *worker, first, end int) {
 	isWhole := w.step.isWhole()
 	endPos, endVel, _ := w.main.linearParts(w.main.stepper.End())
 	for i := first; i < end; i++ {
-		switch b := bodyAt(w.layout.movable, i, end); {
+		b := bodyAt(w.layout.movable, i, end)
+		switch {
 		case isWhole && t.followsMain(b):
 			b.pos, b.vel = endPos[b.mainIndex], endVel[b.mainIndex]
 			if b.turns() {
@@ -53,6 +65,9 @@ func commitBodies(wk *worker, first, end int) {
 			b.pos, b.vel = t.parabolaAt(b, w.step.now)
 		default:
 			t.commitPath(b)
+		}
+		if w.bounds.Wraps && w.bounds.Wrap(b.pos) != b.pos {
+			t.outside[i/64] |= 1 << (i % 64)
 		}
 	}
 }
@@ -76,7 +91,7 @@ func (t *trajectories) commitPath(b *Body) {
 func (b *Body) wrap() {
 	w := b.world
 	if wrapped := w.bounds.Wrap(b.pos); wrapped != b.pos {
-		w.account.forces.Add(-b.traits.Mass * w.gravity.Dot(wrapped.Sub(b.pos)))
+		w.account.addWork(gravityChannel, -b.Mass()*w.gravity.Dot(wrapped.Sub(b.pos)))
 		b.pos = wrapped
 		w.step.interrupt()
 	}

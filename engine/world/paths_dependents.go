@@ -73,11 +73,11 @@ func (t *trajectories) addDependents(seed *Body) {
 func (t *trajectories) includeNeighbors(b *Body) (contacts int) {
 	for _, f := range b.extra.links {
 		if !f.unilateral { // a rope counts only while it is taut, and is then among the constraints
-			t.include(f.pairing().other(b))
+			f.pairing().each(t.include)
 		}
 	}
 	for _, c := range b.extra.constraints {
-		t.include(c.other(b))
+		c.each(t.include)
 		if !c.isPermanent() {
 			contacts++
 		}

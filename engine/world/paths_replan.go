@@ -18,6 +18,9 @@ func (t *trajectories) freeze(b *Body) {
 	w := t.world
 	w.model.PartChanged(b.Core())
 	plan := &t.plans[b.slot]
+	if plan.solved { // the rest of its path will not happen
+		b.extra.substeps.drift -= plan.unexplained * max(1-t.own[plan.own-1].theta(w.step.now), 0)
+	}
 	switch own := plan.own - 1; {
 	case own < 0 && w.step.now == w.step.start, own >= 0 && w.step.now == t.own[own].start: // its path may not be finite
 	case plan.solved && w.step.now >= t.stepEnd(b):
@@ -65,6 +68,12 @@ func (t *trajectories) replan() error {
 		}
 	}
 	t.depleted = t.depleted[:0]
+	if s.still { // each stays as the script left it
+		for _, b := range t.frozen {
+			t.plans[b.slot].frozen = false
+		}
+		t.frozen = t.frozen[:0]
+	}
 	for len(t.frozen) > 0 && s.now < s.end { // Finding impacts can make contacts, which freezes more.
 		if err := w.checkPlaces(); err != nil {
 			return err
@@ -117,7 +126,7 @@ func (t *trajectories) addForce(b *Body, force vec.Vec3) {
 // redirect lets a frozen body go on from its new state with the accelerations that it had.
 func (t *trajectories) redirect(b *Body) {
 	s := &t.world.step
-	t.ownPath(b).redirect(s.now, s.end, b.pos, b.vel)
+	t.ownPath(b).redirect(s.now, s.end, b.pos, b.vel, *t.workOf(b))
 	if b.turns() {
 		t.ownRotation(b).redirect(b, s.now, s.end)
 	}
@@ -131,14 +140,20 @@ func (t *trajectories) ownPath(b *Body) *path {
 		prefetch.Slice(t.own[len(t.own):][:1])
 		t.pathOf(b, &t.own[len(t.own)-1])
 		plan.own = int32(len(t.own))
+		if len(t.ownWork) < len(t.own) {
+			t.ownWork = append(t.ownWork, nil)
+		}
+		*t.workOf(b) = t.appendMainWork((*t.workOf(b))[:0], b)
 	}
 	w.model.PartChanged(b.Core())
 	plan.frozen, plan.solved, plan.mustIntegrate = false, false, false
 	plan.version++
-	own := &t.own[plan.own-1]
-	own.book(w.step.now, &w.account)
-	return own
+	t.book(b, &w.account)
+	return &t.own[plan.own-1]
 }
+
+// workOf is that on a body's own path.
+func (t *trajectories) workOf(b *Body) *workList { return &t.ownWork[t.plans[b.slot].own-1] }
 
 func (t *trajectories) ownRotation(b *Body) *rotationPath {
 	plan := &t.plans[b.slot]
@@ -170,9 +185,10 @@ func (t *trajectories) integrateSide(bodies []*Body, h float64) (taken float64, 
 		until = max(s.now+taken, math.Nextafter(s.now, math.Inf(1)))
 	}
 	var terms curveTerms
-	terms.view(side, curve)
+	curve = terms.view(side, curve)
 	for i, b := range bodies {
 		t.ownPath(b).extract(&terms, int32(i), s.now, taken)
+		*t.workOf(b) = side.appendWork((*t.workOf(b))[:0], b, int32(i), &terms)
 		if b.turns() {
 			t.ownRotation(b).extract(side, curve, b.angular.index, s.now, taken)
 		}

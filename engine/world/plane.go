@@ -3,8 +3,10 @@ package world
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/curve"
 	"github.com/simsh/simsh/engine/internal/broadphase"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -15,6 +17,9 @@ type PlaneDef struct {
 	Restitution   float64
 	Friction      float64
 	Name          string
+	Grip
+	// Curve, if it is not nil, makes it a wall in a flat world: that curve, met from both sides. Point and Normal are then ignored.
+	Curve *curve.Curve
 }
 
 // DefaultPlane is an elastic floor at y = 0.
@@ -23,9 +28,9 @@ func DefaultPlane() PlaneDef { return PlaneDef{Normal: vec.XY(0, 1), Restitution
 // Plane is a plane in a world, or a wall of its bounds.
 type Plane struct {
 	engine.Handle
-	world *World
-	def   PlaneDef
-	wall  bool
+	world   *World
+	def     PlaneDef
+	isBound bool // a side of the bounds
 }
 
 // AddPlane adds a plane.
@@ -41,8 +46,10 @@ func (w *World) AddPlane(def PlaneDef) (*Plane, error) {
 	return p, nil
 }
 
-// Planes lists the planes, without the walls of the bounds. The caller must not change the list.
-func (w *World) Planes() []*Plane { return w.planes.Live() }
+// Planes lists the flat ones, without the sides of the bounds.
+func (w *World) Planes() []*Plane {
+	return slices.DeleteFunc(slices.Clone(w.planes.Live()), func(p *Plane) bool { return p.def.Curve != nil })
+}
 
 // Def describes the plane. Its normal has length 1.
 func (p *Plane) Def() PlaneDef { return p.def }
@@ -54,11 +61,14 @@ func (p *Plane) SetDef(def PlaneDef) error {
 
 func (p *Plane) change(def PlaneDef, set func(PlaneDef)) error {
 	w := p.world
+	if def.Curve != nil {
+		def.Point, def.Normal = vec.Vec3{}, vec.XY(0, 1)
+	}
 	normal := w.inPlane(def.Normal)
 	if !def.Point.Finite() || !normal.Finite() || normal == (vec.Vec3{}) {
 		return fmt.Errorf("a plane needs a finite point and a normal that is not zero, not %v and %v", def.Point, normal)
 	}
-	if err := cmp.Or(checkRestitution(def.Restitution), checkNonNegative("friction", def.Friction)); err != nil {
+	if err := cmp.Or(checkRestitution(def.Restitution), def.check(def.Friction), w.checkWall(def.Curve)); err != nil {
 		return err
 	}
 	if normal != p.def.Normal {
@@ -74,13 +84,20 @@ func (p *Plane) change(def PlaneDef, set func(PlaneDef)) error {
 // Remove takes the plane out of its world.
 func (p *Plane) Remove() { _ = p.world.editAll(nil, p.Handle.Remove) }
 
-// String is the plane's name. One without is the "floor" if it faces straight up, and else a "plane".
+// String is the plane's name. One without is the "floor" if it faces straight up, and else its kind.
 func (p *Plane) String() string {
 	switch {
 	case p.def.Name != "":
 		return p.def.Name
-	case p.def.Normal == vec.XY(0, 1):
+	case p.def.Normal == vec.XY(0, 1) && p.def.Curve == nil:
 		return "floor"
+	}
+	return p.kind()
+}
+
+func (p *Plane) kind() string {
+	if p.def.Curve != nil {
+		return "wall"
 	}
 	return "plane"
 }
@@ -89,11 +106,14 @@ func (p *Plane) String() string {
 func (p *Plane) height(point vec.Vec3) float64 { return p.def.Normal.Dot(point.Sub(p.def.Point)) }
 
 // stops reports whether the plane is in a body's way. The bounds hold even ghosts and sensors.
-func (p *Plane) stops(b *Body) bool { return p.wall || !b.traits.Ghost && !b.traits.Sensor }
+func (p *Plane) stops(b *Body) bool { return p.isBound || !b.traits.Ghost && !b.traits.Sensor }
 
 // reaches reports whether any of a box is on the plane or behind it.
 func (p *Plane) reaches(box *broadphase.Box) bool {
 	centre, half := box.Low.Add(box.High).Scale(0.5), box.High.Sub(box.Low).Scale(0.5)
+	if c := p.def.Curve; c != nil {
+		return c.Nearest(centre).Pos.Sub(centre).Len() <= half.Len()+touchTolerance*c.Scale()
+	}
 	return p.height(centre) <= half.Dot(p.def.Normal.Abs())*(1+touchTolerance)+roundOff*(norm1(centre)+norm1(p.def.Point))
 }
 
@@ -102,7 +122,7 @@ func (p *Plane) reaches(box *broadphase.Box) bool {
 func (w *World) checkPlaces() error {
 	for _, b := range w.placed {
 		for _, p := range w.layout.planesNear(new(broadphase.Cube(b.pos, b.reach()))) {
-			if !b.Alive() || !b.moves() || !p.stops(b) {
+			if !b.Alive() || !b.moves() || !p.stops(b) || p.def.Curve != nil {
 				continue
 			}
 			if err := p.checkPlace(b); err != nil {
@@ -119,17 +139,17 @@ func (w *World) checkPlaces() error {
 
 func (p *Plane) checkPlace(b *Body) error {
 	w := p.world
-	height, reach := p.height(b.pos), b.Support(p.def.Normal)
+	height, reach := p.height(b.pos), b.Support(p.def.Normal.Neg())
 	slop := pairing{a: b, plane: p}.slop(b.pos, b.vel)
 	width := w.bounds.Max.Sub(w.bounds.Min).Dot(p.def.Normal.Abs())
 	switch {
-	case p.wall && 2*reach > width+slop:
+	case p.isBound && reach+b.Support(p.def.Normal) > width+slop:
 		return fmt.Errorf("%v is %g wide and does not fit in the bounds, which are %g wide at the %v; make it smaller or them larger",
-			b, 2*reach, width, p)
-	case p.wall && w.bounds.def.Mode == Clamp && height < reach:
+			b, reach+b.Support(p.def.Normal), width, p)
+	case p.isBound && w.bounds.def.Mode == Clamp && height < reach:
 		w.bookEdit(b.energy, func() { b.pos = b.pos.AddScaled(reach-height, p.def.Normal) })
 	case height >= -slop:
-	case p.wall:
+	case p.isBound:
 		return fmt.Errorf("%v is outside the bounds: it is at %v, %g beyond the %v; move it inside, or widen the bounds", b, b.pos, -height, p)
 	default:
 		return fmt.Errorf("%v is behind the %v: it is at %v, %g on the wrong side; "+

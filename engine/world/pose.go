@@ -40,9 +40,29 @@ func (w *World) poseOf(b *Body) (p constraint.Pose) {
 	return p
 }
 
+// presentOffset is the moment in the frame that the code now running sees.
+func (w *World) presentOffset() float64 {
+	if w.evaluating != nil {
+		return w.evaluating.time - w.step.frame.Start
+	}
+	return w.step.now
+}
+
+// readPoseAhead is for an island that is being solved some time ahead. Its own bodies have been put there, but not a driven one.
+func (w *World) readPoseAhead(b *Body, ahead float64, p *constraint.Pose) {
+	if ahead == 0 || !b.isDriven() {
+		w.readPose(b, p)
+		return
+	}
+	offset := w.step.now + ahead
+	piece := b.pieceAt(offset)
+	p.Pos, p.Linear = w.paths.motionAt(b, offset)
+	p.Axes, p.Angular = piece.at(offset).rotation.Matrix(), piece.spinAt(piece.theta(offset))
+}
+
 func (w *World) readPose(b *Body, p *constraint.Pose) {
 	s := w.evaluating
-	if b != nil && b.angular != nil && s == nil && !w.paths.mustEvaluate(b, w.step.now) {
+	if b != nil && b.angular != nil && s == nil && !w.paths.mustEvaluate(b, w.step.now) && !w.paths.onDrive(b) {
 		p.Pos, p.Linear, p.Angular, p.Axes = b.pos, b.vel, b.angular.spin, b.angular.axes
 		return
 	}

@@ -5,10 +5,21 @@ import "github.com/simsh/simsh/engine/internal/prefetch"
 // Large scenes wait mostly for memory. These functions prefetch what a loop will need a few iterations ahead.
 // They stop at end, beyond which the items may be another thread's.
 
+// Prefetch fetches the two cache lines that a step reads, which the state spans.
+func (b *Body) Prefetch() { prefetch.Value(&b.state) }
+
+// PrefetchAsNeighbor fetches what Near keeps of a body. That is at its slot, unless bodies have come or gone since the last step.
+func (b *Body) PrefetchAsNeighbor() {
+	if n := &b.world.nearby; int(b.slot) < len(n.pos) {
+		prefetch.Value(&n.pos[b.slot])
+		prefetch.Value(&n.bodies[b.slot])
+	}
+}
+
 // bodyAt is bodies[i].
 func bodyAt(bodies []*Body, i, end int) *Body {
-	if i+10 < end {
-		prefetch.Value(bodies[i+10])
+	if i+24 < len(bodies) { // The list does not change, so this may look beyond end.
+		bodies[i+24].Prefetch()
 	}
 	if i+3 < end && bodies[i+3].angular != nil {
 		soon := bodies[i+3]

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/internal/scratch"
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -19,11 +18,34 @@ type forceQuery struct {
 	builtIn  []vec.Vec3 // by slot: the forces that are not scripted
 	revision uint64     // of the world, when those were worked out
 
+	laws, reactions forceTable
+	prepared        uint64 // the world's revision when it was last readied for a query
+
 	first         map[*Body][]Contact // before the first step
 	firstRevision uint64
 }
 
 var errNested = errors.New("a force function cannot ask for a force, which would depend on itself")
+
+// prepare comes before each query.
+func (q *forceQuery) prepare() error {
+	w, s := q.world, &q.world.step
+	switch {
+	case w.evaluating != nil:
+		return errNested
+	case s.active():
+		return nil
+	}
+	s.frame.Start, s.now = w.Time(), 0
+	if q.prepared == w.revision && w.layout.current {
+		return nil
+	}
+	err := w.prepare(w.Time(), 0, w.DT())
+	if err == nil {
+		q.prepared = w.revision
+	}
+	return err
+}
 
 func (q *forceQuery) load(bodies []*Body, offset float64) {
 	q.system.load(bodies, offset, q.world.model.DT())
@@ -59,11 +81,9 @@ func (q *forceQuery) evaluateAccelerations() error {
 
 // withLoads calls read while every constraint's trial loads are those of the present state.
 func (q *forceQuery) withLoads(read func()) error {
-	w := q.world
-	if w.evaluating != nil {
-		return errNested
+	if err := q.prepare(); err != nil {
+		return err
 	}
-	w.layout.update()
 	return q.withContactsToCome(func() error {
 		err := q.evaluateAccelerations()
 		if err == nil {
@@ -76,10 +96,9 @@ func (q *forceQuery) withLoads(read func()) error {
 // Force is the sum of the applied forces in the present state: weight and every law, but not rods, ropes or contacts.
 func (b *Body) Force() (vec.Vec3, error) {
 	w, q := b.world, &b.world.query
-	if w.evaluating != nil {
-		return vec.Vec3{}, errNested
+	if err := q.prepare(); err != nil || b.isTestParticle() {
+		return vec.Vec3{}, err
 	}
-	w.layout.update()
 	evaluate := func(bodies []*Body, wanted Flags) error {
 		q.loadPresent(bodies)
 		return q.evaluate(w.Time(), func(f *Force) bool { return f.flags&Scripted == wanted })
@@ -117,25 +136,12 @@ func (f *Force) Tension() (tension float64, err error) {
 	return tension, err
 }
 
-// Reaction is the force with which a joint holds its first body in the present state, and the torque about
+// Reaction is the force with which a joint or a track holds its first body in the present state, and the torque about
 // the joint's point. They include what its motor and limits gave over the last step.
 func (f *Force) Reaction() (force, torque vec.Vec3, err error) {
-	wk := &f.world.workers.main
 	err = f.world.query.withLoads(func() {
-		c := f.pairing().constraint()
-		if c == nil || !f.Alive() {
-			return
-		}
-		a, b := wk.posesOf(c.pairing)
-		for i, row := range wk.rowsOf(c, a, b, constraint.AllKinds) {
-			size := c.loads[i].trial
-			if row.Kind&constraint.PerStep != 0 {
-				size = c.loads[i].mean
-			}
-			force = force.AddScaled(size, row.Linear)
-			if row.Linear == (vec.Vec3{}) {
-				torque = torque.AddScaled(size, row.TurnA)
-			}
+		if c := f.pairing().constraint(); c != nil && f.Alive() {
+			force, torque = f.world.workers.main.reaction(c)
 		}
 	})
 	return force, torque, err

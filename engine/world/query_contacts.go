@@ -99,10 +99,15 @@ func (c *constraintState) appendContacts(contacts []Contact, b *Body) []Contact 
 	return contacts
 }
 
-// previewsStart reports whether no step has been taken.
+// previewsStart reports whether no step has looked for contacts.
 func (q *forceQuery) previewsStart() bool {
 	w := q.world
-	return w.Time() == 0 && !w.step.active() && w.evaluating == nil && len(w.contacts.all) == 0
+	return (w.Time() == 0 || w.Integrator().IsNone) && !w.step.active() && w.evaluating == nil && len(w.contacts.all) == 0
+}
+
+// missesContacts reports whether a body may rest on something that no step has seen it on.
+func (q *forceQuery) missesContacts() bool {
+	return q.previewsStart() || len(q.world.placed) > 0 && !q.world.step.active()
 }
 
 // withContactsToCome makes the contacts that the next step will, calls look, and takes them back.
@@ -116,15 +121,22 @@ func (q *forceQuery) withContactsToCome(look func() error) error {
 	defer w.step.preserve()()
 	defer func() {
 		for _, c := range w.contacts.all[count:] {
-			w.contacts.release(c)
+			w.contacts.unlink(c)
 		}
 		w.contacts.all = w.contacts.all[:count]
 	}()
 	q.addTautRopes()
+	if q.missesContacts() {
+		q.addRestingContacts()
+	}
 	if !atStart {
+		restore, err := w.solver.updateRoughLoads()
+		defer restore()
+		if err != nil {
+			return err
+		}
 		return look()
 	}
-	q.addRestingContacts()
 	if w.solver.anyPerStepRows() {
 		defer preserveConstraints(w.layout.permanent)()
 		if err := w.solver.warmStart(); err != nil {
@@ -137,8 +149,10 @@ func (q *forceQuery) withContactsToCome(look func() error) error {
 func (q *forceQuery) addTautRopes() {
 	for _, f := range q.world.forces.Live() {
 		if p := f.pairing(); f.unilateral && p.isPossible() && p.constraint() == nil {
-			offset, rate, _, _ := f.ends.separation()
-			if offset.Len() >= p.size()*(1-touchTolerance) && offset.Unit().Dot(rate) >= -roundOff*norm1(rate) {
+			wk, speed := &q.world.workers.main, 0.0
+			p.each(func(b *Body) { speed += norm1(b.Vel()) })
+			a, b := wk.posesOf(p)
+			if row := wk.rowsOf(&constraintState{pairing: p}, a, b, constraint.Unilateral)[0]; row.Gap <= touchTolerance*p.size() && row.Rate(a, b) <= touchTolerance*speed {
 				q.world.contacts.rest(p)
 			}
 		}
@@ -148,7 +162,7 @@ func (q *forceQuery) addTautRopes() {
 func (q *forceQuery) addRestingContacts() {
 	w := q.world
 	try := func(p pairing) {
-		if p.isPossible() && w.workers.main.isResting(p) {
+		if p.isPossible() && !p.inPile() && w.workers.main.isResting(p) {
 			w.contacts.rest(p)
 		}
 	}
@@ -167,7 +181,7 @@ func (q *forceQuery) addRestingContacts() {
 // isResting reports whether a pairing touches at some point that is neither closing nor parting, and is closing at none.
 func (wk *worker) isResting(p pairing) bool {
 	a, b := wk.posesOf(p)
-	slop, restSpeed := p.slop(a.Pos, a.Linear), roundOff*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b))
+	slop, restSpeed := p.slop(a.Pos, a.Linear), touchTolerance*(norm1(a.Linear)+norm1(b.Linear)+p.speedBound(a, b)+p.fall())
 	if p.isAnalytic() {
 		gap := p.gap(a.Pos, b.Pos)
 		return gap.Width <= slop && math.Abs(gap.Normal.Dot(a.Linear.Sub(b.Linear))) <= restSpeed

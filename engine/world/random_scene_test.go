@@ -6,8 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/simsh/simsh/engine/curve"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/narrowphase"
+	"github.com/simsh/simsh/engine/shape"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 )
@@ -23,15 +25,31 @@ type sceneDef struct {
 	planes  []world.PlaneDef // the floor first
 	bodies  []world.BodyDef
 	links   []linkDef
+	wall    *wallDef
 }
 
-// linkDef is a rod, a rope or a joint between two of the bodies. b is −1 for the world.
+// wallDef is a closed curve, from 0 to 2π, or so many sides with their corners on it.
+type wallDef struct {
+	curve func(s float64) vec.Vec3
+	sides int
+}
+
+// pulleyDef is a body or, if that is −1, a point.
+type pulleyDef struct {
+	body  int
+	point vec.Vec3
+}
+
+// linkDef is a constraint between two of the bodies. b is −1 for the world. A gear joins the two links before it.
 type linkDef struct {
 	kind     string
 	a, b     int
 	at, axis vec.Vec3
 	limits   *world.Limits
 	motor    *world.Motor
+	curve    func(s float64) vec.Vec3 // from −1 to 1
+	over     []pulleyDef
+	ratio    float64
 }
 
 var jointKinds = map[string]world.JointKind{"ball": world.Ball, "hinge": world.Hinge, "slider": world.Slider, "weld": world.Weld}
@@ -42,13 +60,35 @@ func (d *sceneDef) String() string {
 
 func (d *sceneDef) listing() (text string) {
 	for i, b := range d.bodies {
-		text += fmt.Sprintf("\nBody %d: mass %.4g, pos %.4g, vel %.4g, spin %.4g, radius %.4g, length %.4g, size %.4g",
-			i+1, b.Mass, [3]float64{b.Pos.X, b.Pos.Y, b.Pos.Z}, b.Vel.Len(), b.Spin.Len(), b.Radius, b.Length, [3]float64{b.Size.X, b.Size.Y, b.Size.Z})
+		text += fmt.Sprintf("\nBody %d: %v, mass %.4g, pos %.4g, vel %.4g, spin %.4g, radius %.4g, length %.4g, size %.4g",
+			i+1, new(must(b.Build(d.flat))).Kind(), b.Mass, [3]float64{b.Pos.X, b.Pos.Y, b.Pos.Z}, b.Vel.Len(), b.Spin.Len(), b.Radius, b.Length, [3]float64{b.Size.X, b.Size.Y, b.Size.Z})
 	}
 	for _, l := range d.links {
 		text += fmt.Sprintf("\nLink of %d to %d: %s, axis %v, limits %v, motor %v", l.a+1, l.b+1, l.kind, l.axis, l.limits, l.motor)
 	}
 	return text
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func fitted(f func(float64) vec.Vec3, from, to float64) *curve.Curve {
+	return must(curve.FromFunction(func(s float64) (vec.Vec3, error) { return f(s), nil }, from, to))
+}
+
+func (d *wallDef) build() *curve.Curve {
+	if d.sides == 0 {
+		return fitted(d.curve, 0, 2*math.Pi)
+	}
+	points := make([]vec.Vec3, d.sides+1)
+	for i := range points {
+		points[i] = d.curve(2 * math.Pi * float64(i%d.sides) / float64(d.sides))
+	}
+	return must(curve.FromPoints(points))
 }
 
 func (d *sceneDef) build() (w *world.World, err error) {
@@ -68,6 +108,11 @@ func (d *sceneDef) build() (w *world.World, err error) {
 	for _, plane := range d.planes {
 		keep(w.AddPlane(plane))
 	}
+	if d.wall != nil {
+		wall := d.planes[0]
+		wall.Curve = d.wall.build()
+		keep(w.AddPlane(wall))
+	}
 	for _, body := range d.bodies {
 		keep(w.AddBody(body))
 	}
@@ -84,6 +129,20 @@ func (d *sceneDef) build() (w *world.World, err error) {
 			keep(w.AddForce(world.Rod{Ends: ends, Length: ends.Distance()}))
 		case "rope":
 			keep(w.AddForce(world.Rope{Ends: ends, Length: 1.1 * ends.Distance(), Restitution: 0.3}))
+		case "track":
+			keep(w.AddForce(world.Track{Ends: world.Ends{A: ends.A}, Curve: fitted(link.curve, -1, 1)}))
+		case "pulleys":
+			rope := world.Rope{Ends: ends, Restitution: d.planes[0].Restitution}
+			for _, pulley := range link.over {
+				rope.Over = append(rope.Over, world.Pulley{Point: pulley.point})
+				if pulley.body >= 0 {
+					rope.Over[len(rope.Over)-1].Body = w.Bodies()[pulley.body]
+				}
+			}
+			rope.Length = must(rope.Thread(w))
+			keep(w.AddForce(rope))
+		case "gear":
+			keep(w.AddForce(world.Gear{First: w.Forces()[0], Second: w.Forces()[1], Ratio: link.ratio}))
 		default:
 			joint := world.Joint{Ends: ends, Kind: jointKinds[link.kind], Limits: link.limits, Motor: link.motor}
 			keep(nil, joint.Anchor(link.at, link.axis))
@@ -108,15 +167,32 @@ func (d *sceneDef) transformed(turn vec.Rotation, scale float64, shift vec.Vec3)
 	for i := range next.bodies {
 		b := &next.bodies[i]
 		b.Pos, b.Vel, b.Spin = place(b.Pos), axes.Apply(b.Vel).Scale(time), axes.Apply(b.Spin).Div(time)
-		b.Radius, b.Length, b.Size = scale*b.Radius, scale*b.Length, b.Size.Scale(scale)
+		b.Def, b.SurfaceVelocity = scaledShape(b.Def, scale, vec.Vec3{}), axes.Apply(b.SurfaceVelocity).Scale(time)
 		b.Rotation = b.Rotation.Then(turn)
+		if motion := b.Motion; motion != nil {
+			b.Motion = &world.Motion{At: func(t float64) (vec.Vec3, vec.Rotation, error) {
+				pos, rotation, err := motion.At(t / time)
+				return place(pos), rotation.Then(turn), err
+			}}
+		}
+	}
+	placed := func(f func(float64) vec.Vec3) func(float64) vec.Vec3 {
+		return func(s float64) vec.Vec3 { return place(f(s)) }
+	}
+	if d.wall != nil {
+		next.wall = &wallDef{placed(d.wall.curve), d.wall.sides}
 	}
 	for i := range next.links {
 		l := &next.links[i]
 		l.at, l.axis = place(l.at), axes.Apply(l.axis)
-		unit := 1.0
-		if l.kind == "slider" {
-			unit = scale
+		l.curve, l.over = placed(l.curve), slices.Clone(l.over)
+		for k := range l.over {
+			l.over[k].point = place(l.over[k].point)
+		}
+		unitOf := func(l *linkDef) float64 { return map[bool]float64{false: 1, true: scale}[l.kind == "slider"] }
+		unit := unitOf(l)
+		if l.kind == "gear" {
+			l.ratio *= unitOf(&next.links[1]) / unitOf(&next.links[0])
 		}
 		if l.limits != nil {
 			l.limits = &world.Limits{Low: unit * l.limits.Low, High: unit * l.limits.High}
@@ -134,7 +210,7 @@ func (d *sceneDef) without(index int) *sceneDef {
 	next.bodies = slices.Delete(slices.Clone(d.bodies), index, index+1)
 	next.links = nil
 	for _, link := range d.links {
-		if link.a == index || link.b == index {
+		if link.a == index || link.b == index || len(link.over) > 1 && index <= link.over[1].body {
 			continue
 		}
 		if link.a > index {
@@ -155,6 +231,8 @@ type generator struct {
 	halfWidth             float64
 	restitution, friction float64
 	massRatio             float64
+	hasApparatus          bool
+	grip                  world.Grip
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -181,8 +259,12 @@ func randomScene(seed uint64) *sceneDef {
 	g := newGenerator(seed)
 	g.method = pick(g, integrate.Verlet(), integrate.Verlet(), integrate.Verlet(), integrate.Leapfrog(), integrate.RK4(), integrate.RK4(),
 		integrate.Yoshida4(), integrate.Dopri5())
-	g.fill(pick(g, "drop", "drop", "drop", "bin", "bin", "bin", "stack", "stack", "linkage", "linkage", "linkage", "motors", "motors",
-		"loop", "loop", "tiles", "tiles", "pile"))
+	kinds := []string{"drop", "drop", "drop", "bin", "bin", "bin", "stack", "stack", "linkage", "linkage", "linkage", "motors", "motors",
+		"loop", "loop", "tiles", "tiles", "pile"}
+	if g.hasApparatus {
+		kinds = apparatusKinds
+	}
+	g.fill(pick(g, kinds...))
 	scale := pick(g, 0.01, 0.1, 1, 1, 1, 30, 1e4)
 	scene := g.transformed(vec.NoRotation(), scale, vec.Vec3{})
 	if scale < 1 && g.IntN(2) == 0 {
@@ -201,6 +283,10 @@ func newGenerator(seed uint64) *generator {
 	g.restitution = pick(g, 0, 0, 0.3, 0.6, 0.9, 1)
 	g.friction = pick(g, 0, 0.1, 0.5, 0.5, 1)
 	g.massRatio = pick(g, 1, 1, 10, 10, 100, 1e4)
+	g.hasApparatus = seed >= firstApparatusSeed
+	if g.hasApparatus {
+		g.chooseGrip()
+	}
 	return g
 }
 
@@ -227,6 +313,9 @@ func (g *generator) fill(kind string) {
 	case "pile":
 		g.enclose(pick(g, 0.3, 0.45))
 		g.scatter(25+g.IntN(25), 0.06, 0.1)
+	default:
+		g.flat = g.flat || kind == "wall"
+		g.fillApparatus(kind)
 	}
 }
 
@@ -238,7 +327,7 @@ func (g *generator) enclose(halfWidth float64) {
 	}
 	for i, normal := range normals {
 		point := normal.Scale(-halfWidth * float64(min(i, 1)))
-		g.planes = append(g.planes, world.PlaneDef{Point: point, Normal: normal, Restitution: g.restitution, Friction: g.friction})
+		g.planes = append(g.planes, world.PlaneDef{Point: point, Normal: normal, Restitution: g.restitution, Friction: g.friction, Grip: g.grip})
 	}
 }
 
@@ -262,7 +351,7 @@ func (g *generator) tile(side float64) {
 func (g *generator) body() world.BodyDef {
 	def := world.DefaultBody()
 	def.Mass = math.Pow(g.massRatio, pick(g, 0, 1, g.Float64()))
-	def.Restitution, def.Friction = g.restitution, g.friction
+	def.Restitution, def.Friction, def.Grip = g.restitution, g.friction, g.grip
 	def.Rotation = vec.NoRotation()
 	return def
 }
@@ -278,6 +367,9 @@ func (g *generator) shaped(radius float64) world.BodyDef {
 		def.Length = 2 * (radius - def.Radius)
 	default:
 		def.Size = vec.XYZ(g.between(0.25, 1), g.between(0.25, 1), g.between(0.25, 1)).Unit().Scale(2 * radius)
+	}
+	if g.hasApparatus && g.IntN(4) > 0 {
+		def.Def = g.cornered(radius)
 	}
 	if g.IntN(4) > 0 {
 		def.Rotation = vec.Turn(g.axial(3))
@@ -338,6 +430,9 @@ func (g *generator) fillStack() {
 		def.Size = vec.XYZ(g.between(0.2, 0.5), g.between(0.05, 0.3), g.between(0.2, 0.5))
 		def.Pos = g.vector(0.06).With(1, height+def.Size.Y/2)
 		height += def.Size.Y
+		if g.hasApparatus && !g.flat && g.IntN(3) > 0 {
+			def.Def = shape.Def{Radius: def.Size.X / 2, Length: def.Size.Y, FlatEnds: true}
+		}
 		g.bodies = append(g.bodies, def)
 	}
 	if g.IntN(3) > 0 {

@@ -61,14 +61,26 @@ func (n *nearby) castAtPlanes(r broadphase.Ray, hit *RayHit) {
 	w := n.world
 	for _, planes := range [...][]*Plane{w.bounds.walls, w.planes.Live()} {
 		for _, p := range planes {
+			if p.def.Curve != nil {
+				p.castAtWall(r, hit)
+				continue
+			}
 			height, closing := p.height(r.Origin), -p.def.Normal.Dot(r.Direction)
 			if closing <= 0 || height < -broadphase.RayRoundOff*(r.Origin.Len()+p.def.Point.Len()) {
 				continue
 			}
-			if distance := max(height, 0) / closing; distance <= hit.Distance && (!p.wall || w.bounds.holds(r.At(distance), distance)) {
+			if distance := max(height, 0) / closing; distance <= hit.Distance && (!p.isBound || w.bounds.holds(r.At(distance), distance)) {
 				*hit = RayHit{Surface: p.String(), Normal: p.def.Normal, Distance: distance}
 			}
 		}
+	}
+}
+
+// castAtWall passes a wall that the ray starts on.
+func (p *Plane) castAtWall(r broadphase.Ray, hit *RayHit) {
+	if distance, at, met := p.def.Curve.RayCast(r.Origin, r.Direction, broadphase.RayRoundOff*p.def.Curve.Scale(), hit.Distance); met {
+		normal := at.Tangent.Across()
+		*hit = RayHit{Surface: p.String(), Normal: normal.Scale(-math.Copysign(1, normal.Dot(r.Direction))), Distance: distance}
 	}
 }
 

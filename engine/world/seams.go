@@ -33,7 +33,7 @@ func (s *seamIndex) update(w *World) {
 	}
 	s.bodies = s.bodies[:0]
 	for _, b := range w.bodies.Live() {
-		if t := b.traits; t.Fixed && !t.isPoint() && !t.Ghost && !t.Sensor {
+		if t := b.traits; t.Traits.Fixed && !t.isPoint() && !t.Ghost && !t.Sensor {
 			s.bodies = append(s.bodies, b)
 		}
 	}
@@ -80,7 +80,7 @@ func (r *impactResolver) gatherAlongside(p pairing) {
 func (wk *worker) isHidden(p pairing, points []narrowphase.Point) bool {
 	mover := p.mover()
 	fixed := p.other(mover)
-	if fixed == nil || fixed.moves() || !mover.moves() {
+	if fixed == nil || fixed.moves() || fixed.isDriven() || !mover.moves() {
 		return false
 	}
 	solid, reach := &wk.solids[1], seamReach*p.size()
@@ -90,8 +90,12 @@ func (wk *worker) isHidden(p pairing, points []narrowphase.Point) bool {
 	shift := fixed.pos.Sub(solid.Pos) // from the image that was met
 	for i := range points {
 		normal, on := points[i].Normal, points[i].OnB
+		side := 1
 		if fixed == p.a {
-			normal, on = normal.Neg(), points[i].OnA
+			normal, on, side = normal.Neg(), points[i].OnA, 0
+		}
+		if rounds := points[i].Rounds; rounds != nil {
+			on = on.Add(rounds[side].Offset(normal))
 		}
 		if !wk.isCovered(fixed, mover, on.AddScaled(solid.Radius, normal).Add(shift), normal, reach) {
 			return false
@@ -107,7 +111,7 @@ func (wk *worker) isCovered(fixed, mover *Body, point, normal vec.Vec3, reach fl
 		}
 	}
 	for _, plane := range wk.world.layout.planes {
-		if narrowphase.Hides(plane.surface, fixed.surface, point, normal, reach) {
+		if plane.def.Curve == nil && narrowphase.Hides(plane.surface, fixed.surface, point, normal, reach) {
 			return true
 		}
 	}

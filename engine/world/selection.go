@@ -44,6 +44,19 @@ func (s Selection) Has(b *Body) bool {
 
 func (s Selection) isAll() bool { return s.listed == nil && s.group == "" }
 
+// Append adds the selected bodies to a list, oldest first.
+func (s Selection) Append(list []*Body, w *World) []*Body {
+	if s.isAll() { // It need not fetch them from memory.
+		return append(list, w.bodies.Live()...)
+	}
+	for _, b := range w.bodies.Live() {
+		if s.Has(b) {
+			list = append(list, b)
+		}
+	}
+	return list
+}
+
 // Validate refuses a body of another world.
 func (s Selection) Validate(w *World) error {
 	for _, b := range s.bodies {

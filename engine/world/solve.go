@@ -13,6 +13,7 @@ import (
 // velocities and positions at the end of a step.
 type islandSolver struct {
 	world    *World
+	worker   *worker // of the thread that uses it
 	problem  constraint.Solver
 	info     []rowInfo           // by row of the problem
 	motions  []constraint.Motion // scratch, by node
@@ -27,8 +28,10 @@ type islandSolver struct {
 	ahead        bool    // of the step; see solve_ahead.go
 	work         rowWork
 	correction   float64 // the largest error in position, as a share of its constraint's size
+	leftOver     float64 // the same before the last round of correction
 	slideShare   float64 // of the step, at which a slide ends; or 1
 	undidOverlap bool
+	deferred     []collision // that it has resolved
 
 	needsFit        bool // an edit may have left a rod at the wrong length
 	anyPile         bool // after the last step
@@ -41,6 +44,8 @@ type rowInfo struct {
 	index           int32 // among that constraint's rows
 	kind            constraint.Kind
 	gap, bias, rate float64
+	// The parts of its rate that come from a conveyor and from driven bodies, and the rate of change of the latter:
+	conveyed, driven, drivenRate float64
 }
 
 func (r *rowInfo) load() *load { return &r.loads[r.index] }
@@ -52,15 +57,15 @@ func (s *islandSolver) build(island *island, wanted constraint.Kind) []constrain
 	for _, b := range island.bodies {
 		var inverseInertia vec.Mat3
 		if b.turns() {
-			inverseInertia = new(w.poseOf(b)).Axes.Stretch(b.inverseInertia())
+			inverseInertia = b.inverseInertiaTensor(&new(w.poseOf(b)).Axes)
 		}
 		s.problem.AddBody(b.inverseMass(), inverseInertia)
 	}
 	s.info = s.info[:0]
 	s.contacts = island.contactCount()
 	for _, c := range island.constraints {
-		a, b := w.workers.main.posesOf(c.pairing)
-		defs := w.workers.main.rowsOf(c, a, b, wanted)
+		a, b := s.worker.posesOf(c.pairing)
+		defs := s.worker.rowsOf(c, a, b, wanted)
 		for i := range defs {
 			def := &defs[i]
 			if def.Kind&wanted == 0 {
@@ -73,7 +78,18 @@ func (s *islandSolver) build(island *island, wanted constraint.Kind) []constrain
 			if def.Kind == constraint.Normal && wanted&constraint.Friction != 0 {
 				row.Friction = c.friction()
 			}
-			s.info = append(s.info, rowInfo{c, int32(i), def.Kind, def.Gap, def.Bias, def.Along(&a.Motion, &b.Motion)})
+			s.info = append(s.info, rowInfo{constraintState: c, index: int32(i), kind: def.Kind, gap: def.Gap, bias: def.Bias, rate: def.Rate(a, b)})
+			info := &s.info[len(s.info)-1]
+			if def.Kind == constraint.Friction {
+				info.conveyed = def.Drift
+				if def.Linear == (vec.Vec3{}) { // it resists rolling, and only solveWithGrip knows by how much
+					row.Least, row.Most = 0, 0
+				}
+			}
+			c.copyTerms(row)
+			if len(w.layout.driven) > 0 {
+				s.noteDriven(info, def, a, b)
+			}
 		}
 	}
 	if island.hasLoop() {
@@ -143,7 +159,7 @@ func (s *islandSolver) solveAccelerations(system *system) {
 		rows, free := s.build(&island, constraint.PerStage), s.accelerations(system, &island)
 		for i := range rows {
 			row := &rows[i]
-			row.Target = -row.Along(&free[row.A], &free[row.B]) - s.info[i].bias
+			row.Target = -row.Rate(free) - s.info[i].bias - s.info[i].drivenRate
 			row.Lambda = s.info[i].load().trial
 		}
 		changes := s.solve(0)
@@ -155,6 +171,9 @@ func (s *islandSolver) solveAccelerations(system *system) {
 				force = 0 // an adaptive method's failed try must not spoil its next
 			}
 			s.info[i].load().trial = force
+			if driven := s.info[i].driven; driven != 0 {
+				system.power[system.workOf(island.bodies[0], pushChannel)] -= force * driven
+			}
 		}
 		for _, b := range island.bodies {
 			change := changes[b.node]
@@ -184,10 +203,11 @@ func (s *islandSolver) begin(island *island, h float64) {
 	s.h = h
 	s.dt = max(longestStep(island.bodies), h)
 	s.ahead = false
-	s.work = rowWork{}
-	s.correction = 0
+	s.work = rowWork{given: s.work.given[:0]}
+	s.correction, s.leftOver = 0, 0
 	s.slideShare = 1
 	s.undidOverlap = false
+	s.deferred = s.deferred[:0]
 }
 
 // project ends an island's step. The integrator holds constraints only to its own order, so the positions and the velocities are
@@ -229,8 +249,8 @@ func (s *islandSolver) finish(bodies []*Body) (err error) {
 		s.classify(&island)
 	}
 	w.contacts.renew(all.constraints)
-	for i := 0; i < len(all.constraints) && len(w.layout.permanent) > 0; i++ {
-		if c := all.constraints[i]; c.isPermanent() {
+	for i := 0; i < len(all.constraints) && w.layout.links > 0; i++ {
+		if c := all.constraints[i]; c.link != nil && c.active {
 			err = cmp.Or(err, c.link.constraint.finishStep(c))
 		}
 	}
@@ -253,8 +273,9 @@ func (s *islandSolver) solveLate(island *island) {
 		s.pile.solve(w)
 	} else {
 		s.project(island)
+		w.impacts.deferred = append(w.impacts.deferred, s.deferred...)
 		s.work.impacts[0] += confine(island.bodies)
-		w.account.forces.Add(s.work.motors[0] + s.work.motors[1])
+		s.work.given.book(1, &w.account)
 		w.account.impacts.Add(s.work.impacts[0] + s.work.impacts[1])
 		w.account.friction.Add(s.work.friction[0] + s.work.friction[1])
 	}
@@ -266,10 +287,13 @@ func (s *islandSolver) solveLate(island *island) {
 
 // classify notes whether an island is a pile.
 func (s *islandSolver) classify(island *island) {
-	isPile := island.isPile()
-	s.anyPile = s.anyPile || isPile
+	size := 0
+	if island.isPile() {
+		size = len(island.constraints)
+		s.anyPile = true
+	}
 	for _, b := range island.bodies {
-		b.extra.inPile = isPile
+		b.extra.pileSize = size
 	}
 }
 

@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/simsh/simsh/engine/vec"
 )
@@ -12,22 +13,25 @@ import (
 
 // savedIsland is the start and the end of the step that is being audited.
 type savedIsland struct {
-	bodies   []savedBody
-	ends     []savedBody
-	loads    []load
-	touched  []bool
-	deferred int
+	bodies []savedBody
+	ends   []savedBody
+	loads  []load
+	rest   []savedConstraint
+}
+
+type savedConstraint struct {
+	touched bool
+	overlap float64
 }
 
 // solveAhead solves an island at the end of its own paths, which a system has just made, and audits the step.
 // The bodies are left as they were. Either accept or reject must follow.
 func (s *islandSolver) solveAhead(island *island, system *system, h float64) (result audit) {
 	w, saved := s.world, &s.before
-	saved.bodies, saved.ends, saved.loads, saved.touched = saved.bodies[:0], saved.ends[:0], saved.loads[:0], saved.touched[:0]
-	saved.deferred = len(w.impacts.deferred)
+	saved.bodies, saved.ends, saved.loads, saved.rest = saved.bodies[:0], saved.ends[:0], saved.loads[:0], saved.rest[:0]
 	for _, c := range island.constraints {
 		saved.loads = append(saved.loads, c.loads...)
-		saved.touched = append(saved.touched, c.touched)
+		saved.rest = append(saved.rest, savedConstraint{c.touched, c.overlap})
 	}
 	s.begin(island, h)
 	s.ahead = true
@@ -40,7 +44,9 @@ func (s *islandSolver) solveAhead(island *island, system *system, h float64) (re
 	}
 	result = audit{excess: math.Inf(1), gross: notFinite}
 	if island.isFinite() {
+		s.worker.ahead = h
 		result = s.audit(island, system, s.project(island))
+		s.worker.ahead = 0
 	}
 	for i, b := range island.bodies {
 		saved.ends = append(saved.ends, b.save())
@@ -50,23 +56,36 @@ func (s *islandSolver) solveAhead(island *island, system *system, h float64) (re
 	return result
 }
 
-// accept makes the island's paths end at the solution.
-func (s *islandSolver) accept(island *island, result *audit) {
-	w := s.world
-	if island.staysSingular(s.h) && island.hasLoop() {
+// aheadReport is what the world must be told of a step that was accepted. Threads leave that to the one that runs the model.
+type aheadReport struct {
+	deferred []collision
+	gaveWay  bool
+}
+
+func (r *aheadReport) deliver(w *World) {
+	w.impacts.deferred = append(w.impacts.deferred, r.deferred...)
+	if r.gaveWay {
 		w.model.CountApproximation(linksGaveWay)
 	}
+}
+
+// accept makes the island's paths end at the solution.
+func (s *islandSolver) accept(island *island, result *audit) aheadReport {
+	w := s.world
+	report := aheadReport{deferred: slices.Clone(s.deferred), gaveWay: island.staysSingular(s.h) && island.hasLoop()}
 	mass := island.mass()
 	for i, b := range island.bodies {
 		w.paths.endAt(b, &s.before.ends[i], &s.work, b.traits.Mass/mass)
 		state := &b.extra.substeps
-		state.drift += result.unexplained * b.traits.Mass / mass
+		w.paths.plans[b.slot].unexplained = result.unexplained * b.traits.Mass / mass
+		state.drift += w.paths.plans[b.slot].unexplained
 		state.peak = max(state.peak, result.kinetic*b.traits.Mass/mass)
 		state.note(result.excess)
 	}
 	for _, c := range island.constraints {
 		c.since = w.step.now - w.step.start + s.h
 	}
+	return report
 }
 
 // reject puts the island's constraints back as they were.
@@ -74,10 +93,10 @@ func (s *islandSolver) reject(island *island) {
 	loads := s.before.loads
 	for i, c := range island.constraints {
 		loads = loads[copy(c.loads, loads):]
-		c.touched = s.before.touched[i]
+		c.touched = s.before.rest[i].touched
+		c.overlap = s.before.rest[i].overlap
 		c.parted = false
 	}
-	s.world.impacts.deferred = s.world.impacts.deferred[:s.before.deferred]
 }
 
 // savedBody is a body's motion.
@@ -124,8 +143,10 @@ func (t *trajectories) endAt(b *Body, end *savedBody, work *rowWork, share float
 	own := &t.own[plan.own-1]
 	own.endAt(end.pos, end.vel)
 	for k := range 2 {
-		own.work[k+1] += share * work.motors[k]
 		own.impacts[k], own.friction[k] = share*work.impacts[k], share*work.friction[k]
+	}
+	for _, given := range work.given {
+		t.workOf(b).add(given.channel, share*given.terms[1], share*given.terms[2])
 	}
 	if b.turns() {
 		t.ownRotations[plan.ownRotation-1].endAt(end.attitude)

@@ -8,21 +8,26 @@ import (
 
 // storeImpulse notes a per-step row's work over the step, and keeps its force for the next.
 func (s *islandSolver) storeImpulse(row *constraint.Row, info *rowInfo, rate, lasting float64) {
-	w, load := s.world, info.load()
-	work := &s.work.impacts
-	switch info.kind {
-	case constraint.Friction:
-		work = &s.work.friction
-	case constraint.Motor:
-		work = &s.work.motors
-	}
+	load := info.load()
 	before := load.rate
-	work[0] += row.Lambda * before
-	work[1] += row.Lambda * (rate - before) / 2
+	linear, square := row.Lambda*before, row.Lambda*(rate-before)/2
+	switch info.kind {
+	case constraint.Motor:
+		s.work.given.add(info.link.channel, linear, square)
+	case constraint.Friction:
+		s.work.friction[0] += linear
+		s.work.friction[1] += square
+	default:
+		s.work.impacts[0] += linear
+		s.work.impacts[1] += square
+	}
+	gained := info.drivenRate * s.elapsed(info.constraintState)
+	s.work.given.add(motionChannel, -row.Lambda*(info.driven-gained), -row.Lambda*gained/2)
+	s.work.given.add(conveyorChannel, -row.Lambda*info.conveyed, 0)
 	load.store(row.Lambda, rate, s.elapsed(info.constraintState), s.dt, lasting)
 	if info.kind == constraint.Normal && info.noteFirstImpulse(row.Lambda, -before) {
-		at := info.a.pos.Add(row.Linear.Cross(row.TurnA)).AddScaled(-info.a.Support(row.Linear), row.Linear)
-		w.impacts.deferred = append(w.impacts.deferred, info.deferredImpact(row.Linear, at, -before, row.Lambda))
+		at := info.a.pos.Add(row.Linear.Cross(row.TurnA)).AddScaled(-info.a.Support(row.Linear.Neg()), row.Linear)
+		s.deferred = append(s.deferred, info.deferredImpact(row.Linear, at, -before, row.Lambda))
 	}
 }
 
@@ -43,9 +48,10 @@ func (l *load) store(impulse, rate, h, dt, lasting float64) (work float64) {
 
 // lastingShare is the share of a row's new force that is expected to last. An impact is over in a step or two.
 // Taken for a lasting force it would fling the bodies about in the next.
-func (c *constraintState) lastingShare(l *load, kind constraint.Kind, impulse, h, dt float64) float64 {
+func (s *islandSolver) lastingShare(c *constraintState, l *load, kind constraint.Kind, impulse, h float64) float64 {
+	dt := s.dt
 	mean, most := math.Abs(l.meanWith(impulse, h, dt)), 2*math.Abs(l.mean)
-	if c.a.world.solver.ahead { // where impacts are timed
+	if s.ahead { // where impacts are timed
 		most = math.Inf(1)
 	}
 	if sudden := -l.rate - c.a.world.step.gravity*dt; kind != constraint.Motor && sudden > 0 && sudden > math.Abs(l.force)*c.mover().inverseMass()*dt {

@@ -19,8 +19,8 @@ type pileSolver struct {
 }
 
 type pileEntry struct {
-	a, b        int32 // nodes
-	hasManifold bool
+	a, b    int32 // nodes
+	isPlain bool  // a manifold with no more than sliding friction
 }
 
 // pileBlock is what is known of one of the kernel's blocks.
@@ -49,7 +49,7 @@ func (p *pileSolver) accept(w *World, island *island) bool {
 	p.entries = scratch.Resize(p.entries, len(p.constraints))
 	w.workers.parallelFor(len(p.constraints), 4*constraintsInBlock, listPileContacts)
 	for _, e := range p.entries {
-		if !e.hasManifold {
+		if !e.isPlain {
 			return false
 		}
 		p.kernel.AddContact(e.a, e.b)
@@ -62,7 +62,7 @@ func listPileContacts(wk *worker, first, end int) {
 	p := &wk.world.solver.pile
 	for i := first; i < end; i++ {
 		c := p.constraints[i]
-		p.entries[i] = pileEntry{c.a.nodeOrGround(), c.b.nodeOrGround(), c.hasManifold}
+		p.entries[i] = pileEntry{c.a.nodeOrGround(), c.b.nodeOrGround(), c.hasManifold && !c.hasGrip() && !c.isDriven()}
 	}
 }
 
@@ -106,6 +106,7 @@ func (p *pileSolver) solvePositions(w *World) {
 		deepest = max(deepest, p.blocks[i].deepest)
 		w.solver.correction = max(w.solver.correction, p.blocks[i].correction)
 	}
+	w.solver.leftOver = w.solver.correction
 	p.kernel.SolvePositions(w.model, roundTolerance*deepest, passesFor(len(p.constraints)))
 	for _, b := range p.bodies { // rising out of a surface is the last part of an impact
 		w.account.impacts.Add(-b.traits.Mass * w.gravity.Dot(p.kernel.Change[b.node].Linear))
@@ -119,7 +120,7 @@ func setPileMasses(wk *worker, first, end int) {
 		b := bodyAt(p.bodies, i, end)
 		var inverseInertia vec.Mat3
 		if b.turns() {
-			inverseInertia = b.angular.axes.Stretch(b.inverseInertia())
+			inverseInertia = b.inverseInertiaTensor(&b.angular.axes)
 		}
 		p.kernel.SetBody(b.node, b.inverseMass(), &inverseInertia)
 	}
@@ -173,7 +174,7 @@ func storePileImpulses(wk *worker, first, end int) {
 					result.impacts += c.turningWork(&loads[1], h, impulse.Y, before.rates.Y, rates.Y) +
 						c.turningWork(&loads[2], h, impulse.Z, before.rates.Z, rates.Z)
 				}
-				lasting := c.lastingShare(&loads[0], constraint.Normal, impulse.X, h, dt)
+				lasting := wk.world.solver.lastingShare(c, &loads[0], constraint.Normal, impulse.X, h)
 				result.impacts += loads[0].store(impulse.X, rates.X, h, dt, lasting)
 				if stride > 1 {
 					result.friction += loads[1].store(impulse.Y, rates.Y, h, dt, lasting) + loads[2].store(impulse.Z, rates.Z, h, dt, lasting)

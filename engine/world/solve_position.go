@@ -23,10 +23,10 @@ func (s *islandSolver) solvePositions(island *island, wanted constraint.Kind) {
 		hasLinks = hasLinks || c.link != nil && c.overlap == 0
 		if c.overlap > 0 && isLast {
 			s.undidOverlap = s.undidOverlap || c.overlap > listedGap*c.size()
-			w.workers.main.reduceOverlap(c)
+			s.worker.reduceOverlap(c)
 		}
 	}
-	if hasLinks && wanted == constraint.PerStage && s.h > 0 && w.main.stepper.Method().Split {
+	if hasLinks && wanted == constraint.PerStage && s.h > 0 && w.main.stepper.Method().Split && island.canShake() {
 		s.shake(island)
 	}
 	moved := s.closeGaps(island, wanted&^(constraint.Friction|constraint.Motor), false)
@@ -47,6 +47,11 @@ func (wk *worker) reduceOverlap(c *constraintState) {
 	if c.overlap < 0 || c.size() == 0 {
 		c.overlap = 0
 	}
+}
+
+// canShake reports whether the start of the step left all its directions, and only the step has opened its gaps.
+func (i *island) canShake() bool {
+	return !i.isDriven() && !slices.ContainsFunc(i.constraints, func(c *constraintState) bool { return c.linked() != nil })
 }
 
 // shake corrects along the directions of the start of the step, and counts the correction as a kick.
@@ -100,24 +105,32 @@ func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake b
 	clear(s.motions)
 	for last, round := math.Inf(1), 0; round < rounds; round++ {
 		rows, worst := s.build(island, wanted), 0.0
-		widest := 0.0
+		widest, hasManifolds := 0.0, false
+		s.leftOver = 0
 		for i := range rows {
 			info := &s.info[i]
 			gap, size := info.setPositionTarget(&rows[i], h, isPile, shake), info.size()
 			worst = max(worst, gap/(size+norm1(info.a.pos)))
 			widest = max(widest, gap)
 			if size > 0 && info.overlap == 0 {
-				s.correction = max(s.correction, (gap-s.inheritedDepth(info.load()))/size)
+				s.leftOver = max(s.leftOver, (gap-s.inheritedDepth(info.load()))/size)
 			}
-			if isPile && s.info[i].kind == constraint.Normal {
-				rounds = 1
-			}
+			hasManifolds = hasManifolds || info.kind == constraint.Normal
 		}
-		if worst <= closedGap || worst > last/2 && (shake || worst < touchTolerance || h > 0 && round > 3) {
+		if isPile || !s.undidOverlap { // no shorter step would lessen an overlap that the script made
+			s.correction = max(s.correction, s.leftOver)
+		}
+		if isPile && hasManifolds && s.leftOver <= 2*mostDrift {
+			rounds = min(rounds, 1)
+		}
+		if round >= rounds || worst <= closedGap || worst > last/2 && (shake || worst < touchTolerance || h > 0 && round > 3) {
 			break
 		}
 		last = worst
 		s.problem.Enough = widest * max(roundTolerance*roundTolerance, closedGap/worst/4)
+		if isPile && s.leftOver > 2*mostDrift { // or a light body among heavy ones would be thrown from side to side
+			s.problem.EqualizeMasses()
+		}
 		changes := s.solve(roundTolerance)
 		share := s.safeShare(island, changes, widest)
 		for i := range rows {
@@ -150,7 +163,11 @@ func (s *islandSolver) safeShare(island *island, changes []constraint.Motion, wi
 		if s.h > 0 && b.traits.thickness > 0 && b.hasConstraint((*constraintState).isContact) {
 			most = min(most, 4*mostCorrection*b.traits.thickness)
 		}
-		if distance := change.Linear.Len(); distance*share > most {
+		distance := change.Linear.Len()
+		if b.inPile() {
+			distance += change.Angular.Len() * b.cornerRadius()
+		}
+		if distance*share > most {
 			share = most / distance
 		}
 		if angle := change.Angular.Len(); angle*share > mostTurn {
@@ -191,7 +208,7 @@ func (r *rowInfo) setPositionTarget(row *constraint.Row, h float64, inPile, shak
 
 // pushAlong is the force with which a per-stage contact pushed along its present normal: none, if it has gone round a corner.
 func (c *constraintState) pushAlong(normal vec.Vec3) float64 {
-	if normal.Dot(c.jacobians[0].Linear) < sameNormalCosine {
+	if c.linked() == nil && normal.Dot(c.jacobians[0].Linear) < sameNormalCosine {
 		return 0
 	}
 	return c.loads[0].force
@@ -204,10 +221,10 @@ func confine(bodies []*Body) (work float64) {
 		box := broadphase.Cube(b.pos, reach)
 		for _, p := range w.layout.planesNear(&box) {
 			height := p.height(b.pos)
-			if height >= reach || !p.stops(b) {
+			if height >= reach || !p.stops(b) || p.def.Curve != nil {
 				continue
 			}
-			least := b.Support(p.def.Normal)
+			least := b.Support(p.def.Normal.Neg())
 			if c := (pairing{a: b, plane: p}).constraint(); c != nil && c.hasManifold {
 				least -= c.overlap + 2*pileOverlap*c.size()
 			} else if c != nil {

@@ -23,6 +23,9 @@ func (s *islandSolver) fitAfterEdits() error {
 // fitAll books what it does to the energy, unless that is nil. It stops at a constraint that cannot be satisfied.
 func (s *islandSolver) fitAll(energy func() (float64, error)) (broken *constraintState) {
 	w := s.world
+	if w.Integrator().IsNone {
+		return nil
+	}
 	for _, c := range w.layout.permanent {
 		if gap, rate := s.violation(c); gap <= fittedGap && rate <= fittedGap {
 			continue
@@ -46,7 +49,7 @@ func (s *islandSolver) startMotors() {
 		a, b := wk.posesOf(c.pairing)
 		rows := wk.rowsOf(c, a, b, constraint.Motor)
 		motor := rows[len(rows)-1]
-		rate := motor.Along(&a.Motion, &b.Motion)
+		rate := motor.Rate(a, b)
 		if motor.Kind != constraint.Motor || !math.IsInf(motor.Bias, 1) || math.Abs(motor.Gap-rate) <= brokenGap*math.Abs(rate) {
 			continue
 		}
@@ -97,13 +100,13 @@ func (s *islandSolver) fit(island *island, c *constraintState) (broken *constrai
 
 // violation is the worst error of a rod or joint, as a share of its size, and the worst rate of one as a share of the speeds.
 func (s *islandSolver) violation(c *constraintState) (gap, rate float64) {
-	wk := &s.world.workers.main
+	wk := s.worker
 	a, b := wk.posesOf(c.pairing)
 	speed := norm1(a.Linear) + norm1(b.Linear) + (norm1(a.Angular)+norm1(b.Angular))*c.size() + tiny
 	for _, row := range wk.rowsOf(c, a, b, constraint.Bilateral) {
 		if row.Kind == constraint.Bilateral {
 			gap = max(gap, (math.Abs(row.Gap)-roundOff*norm1(a.Pos))/c.size())
-			rate = max(rate, math.Abs(row.Along(&a.Motion, &b.Motion))/speed)
+			rate = max(rate, math.Abs(row.Rate(a, b))/speed)
 		}
 	}
 	return gap, rate
@@ -116,58 +119,3 @@ func (s *islandSolver) anyPerStepRows() bool {
 
 // HasConstraintNoise implements engine.ConstraintNoiser.
 func (f flow) HasConstraintNoise() bool { return len(f.contacts.all) > 0 || f.solver.anyPerStepRows() }
-
-// warmStart gives the per-step rows the forces that they would bear if the present accelerations lasted for a step. Without
-// that, a block that starts on the floor would be seen to fall by every event and recording inside its first two frames.
-func (s *islandSolver) warmStart() error {
-	w := s.world
-	all := &s.islands
-	all.find(w, w.layout.movable, anyConstraint)
-	for _, c := range all.constraints {
-		if c.hasPerStepRows() {
-			clear(c.loads)
-			w.workers.main.startStep(c)
-		}
-	}
-	if err := w.query.evaluateAccelerations(); err != nil {
-		return err
-	}
-	all.find(w, w.layout.movable, anyConstraint)
-	for index := range all.ends {
-		if island := all.at(index); island.hasPerStepRows() {
-			s.warmStartIsland(&island, longestStep(island.bodies))
-		}
-	}
-	return nil
-}
-
-func (s *islandSolver) warmStartIsland(island *island, h float64) {
-	rows, free := s.build(island, constraint.AllKinds), s.accelerations(&s.world.query.system, island)
-	for i := range rows {
-		row, info := &rows[i], &s.info[i]
-		gain := h * row.Along(&free[row.A], &free[row.B])
-		// What an impact or a motor of unlimited effort does at once is no lasting force.
-		switch info.kind {
-		case constraint.Unilateral:
-			row.Least = -info.load().force * h
-		case constraint.Normal, constraint.Limit:
-			rate := max(info.rate, 0) + gain
-			row.Target = -rate - closingSpeed(info.gap, 0, 0, h)
-		case constraint.Friction:
-			row.Target = -info.rate - gain
-		case constraint.Motor:
-			row.Target = -gain
-			row.Least, row.Most = -info.bias*h, info.bias*h
-			if !math.IsInf(info.bias, 1) {
-				row.Target += info.gap - info.rate
-			}
-		}
-	}
-	s.solve(0)
-	for i := range rows {
-		if info := &s.info[i]; info.kind&constraint.PerStep != 0 {
-			info.load().force, info.load().mean = rows[i].Lambda/h, rows[i].Lambda/h
-		}
-	}
-	island.setForceShare(h)
-}

@@ -27,8 +27,13 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 	}
 	s.problem.Enough = s.enough()
 	s.setSpeedScale(island)
-	changes := s.solve(0)
-	isPile := island.isPile()
+	s.solveWithGrip()
+	changes, isDriven := s.problem.Change, island.isDriven()
+	isPile, driftShare := island.isPile(), 1.0
+	if isPile && drift > 0 {
+		driftShare = safeDriftShare(island, changes, drift)
+		drift *= driftShare
+	}
 	for _, b := range island.bodies {
 		speed := norm1(b.vel)
 		b.accelerateAndDrift(changes[b.node], drift)
@@ -36,20 +41,20 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 			b.dropNoise(max(norm1(s.before.bodies[b.node-1].vel), speed, w.step.gravity*s.h))
 		}
 		if isPile {
-			s.work.impacts[0] += s.driftWork(b, &changes[b.node])
+			s.work.impacts[0] += driftShare * s.driftWork(b, &changes[b.node])
 		}
 	}
 	lasting := 1.0
 	for i := range rows {
 		row, info := &rows[i], &s.info[i]
-		rate := info.rate + row.Along(&changes[row.A], &changes[row.B])
+		rate := info.rate + row.Rate(changes)
 		if gap := info.gap + drift*(rate-info.rate); gap < 0 && info.kind != constraint.Friction && !sunk {
 			sunk = gap < -2*pileOverlap*info.size()
 		}
 		switch {
 		case info.kind&constraint.PerStep != 0:
 			if info.kind != constraint.Friction { // which lasts as long as its point's normal force
-				lasting = info.lastingShare(info.load(), info.kind, row.Lambda, s.elapsed(info.constraintState), s.dt)
+				lasting = s.lastingShare(info.constraintState, info.load(), info.kind, row.Lambda, s.elapsed(info.constraintState))
 			}
 			if isPile {
 				s.work.impacts[0] += info.turningWork(info.load(), s.elapsed(info.constraintState), row.Lambda, info.rate, rate)
@@ -61,11 +66,32 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 			s.work.impacts[0] += power
 			s.work.impacts[1] -= power / 2
 		}
+		if isDriven && info.kind&constraint.PerStage != 0 { // a sudden change in the driven speed is a jerk
+			s.work.given.add(motionChannel, -row.Lambda*info.driven, 0)
+			s.work.impacts[0] += row.Lambda * (info.rate + rate) / 2
+			if info.kind == constraint.Unilateral {
+				s.work.impacts[0] -= row.Lambda * info.load().rate / 2
+			}
+		}
 	}
 	if wanted&constraint.PerStep != 0 {
 		island.setForceShare(s.dt)
 	}
 	return sunk
+}
+
+// safeDriftShare is how much of a pile's drift to make. A light body that is squeezed out gets a speed that it did not have through
+// the step, and moving it so far would put it inside its neighbours.
+func safeDriftShare(pile *island, changes []constraint.Motion, drift float64) float64 {
+	share := 1.0
+	for _, b := range pile.bodies {
+		change := &changes[b.node]
+		distance := drift * (change.Linear.Len() + change.Angular.Len()*b.cornerRadius())
+		if most := 2 * mostSinking * b.traits.thickness; most > 0 && distance*share > most {
+			share = most / distance
+		}
+	}
+	return share
 }
 
 // enough is the error in a rate that will do among several contacts. As they come to rest it falls faster than their speeds,

@@ -5,10 +5,13 @@ import (
 )
 
 // rowWork is that of an island's per-step rows in a step, as the terms in θ and θ².
-type rowWork struct{ motors, impacts, friction [2]float64 }
+type rowWork struct {
+	impacts, friction [2]float64
+	given             workList // by motors, conveyors and driven bodies
+}
 
 func (w *rowWork) total() float64 {
-	return w.motors[0] + w.motors[1] + w.impacts[0] + w.impacts[1] + w.friction[0] + w.friction[1]
+	return w.given.total() + w.impacts[0] + w.impacts[1] + w.friction[0] + w.friction[1]
 }
 
 // net moves work that is positive from one of impacts and friction to the other. Where a body is wedged, both are large and cancel.

@@ -1,6 +1,10 @@
 package world
 
-import "github.com/simsh/simsh/engine/vec"
+import (
+	"slices"
+
+	"github.com/simsh/simsh/engine/vec"
+)
 
 // Stage is one evaluation of the forces by the integrator, at a trial state of some of the world's bodies.
 // During it, every body's Pos, Vel, Rotation and Spin are those of that state.
@@ -13,10 +17,12 @@ type Stage struct {
 
 	// By Body.index:
 	pos, vel, force []vec.Vec3
-	power           []float64
+	power           []float64 // see workOf
+	workStarts      []int
 	torque          []vec.Vec3 // by the angular state's index
 
-	lawIndex int   // of the law being applied
+	law      *Force // being applied
+	lawIndex int
 	doesWork bool  // that law's forces enter the ledger
 	focus    *Body // whose force is being worked out
 	isQuery  bool  // nothing will move, so no dependencies are noted
@@ -43,23 +49,29 @@ func (s *Stage) Bodies(on Selection) []*Body {
 // AddForce adds a force at the centre of a body. It does nothing to one whose force is not wanted, or to nil.
 func (s *Stage) AddForce(b *Body, force vec.Vec3) {
 	if b == nil || !s.has(b) {
+		if b.isDriven() {
+			s.addDrivenPower(force.Dot(b.Vel()))
+		}
 		return
 	}
 	s.force[b.index] = s.force[b.index].Add(force)
 	if s.doesWork {
-		s.power[b.index] += force.Dot(s.vel[b.index])
+		s.power[s.workOf(b, s.law.channel)] += force.Dot(s.vel[b.index])
 	}
 }
 
 // AddTorque is AddForce for a torque. It needs the flag AppliesTorque.
 func (s *Stage) AddTorque(b *Body, torque vec.Vec3) {
 	if !b.turns() || !s.has(b) {
+		if b.isDriven() {
+			s.addDrivenPower(torque.Dot(b.Spin()))
+		}
 		return
 	}
 	i := b.angular.index
 	s.torque[i] = s.torque[i].Add(s.world.aboutZ(torque))
 	if s.doesWork {
-		s.power[b.index] += torque.Dot(s.rotations[i].spin)
+		s.power[s.workOf(b, s.law.channel)] += torque.Dot(s.rotations[i].spin)
 	}
 }
 
@@ -73,9 +85,11 @@ func (s *Stage) Focus(b *Body) {
 }
 
 // selectStream gives the present law's force on one body, or between two, random draws of its own. An absent body's id is 0.
-func (s *Stage) selectStream(id, otherID int) {
+func (s *Stage) selectStream(id, otherID int) { s.world.selectStream(s.lawIndex, id, otherID) }
+
+func (w *World) selectStream(lawIndex, id, otherID int) {
 	const idBits = 27 // ids go on rising as bodies come and go, but few so far apart are ever alive together
-	s.world.model.SelectStream(uint64(s.lawIndex)<<(2*idBits) ^ uint64(otherID)<<idBits ^ uint64(id))
+	w.model.SelectStream(uint64(lawIndex)<<(2*idBits) ^ uint64(otherID)<<idBits ^ uint64(id))
 }
 
 // noteRead links a body that a law has read to the one in focus.
@@ -95,13 +109,16 @@ type selected struct {
 
 // choose is Bodies with their motions, and if asked only those that turn.
 func (s *Stage) choose(on Selection, turning bool) (bodies []*Body, pos, vel []vec.Vec3) {
-	if on.isAll() && !turning && s.removals == s.world.removals {
+	if on.isAll() && !turning && s.removals == s.world.removals && s.world.layout.testParticles == 0 {
 		return s.bodies, s.pos, s.vel
 	}
 	c := &s.selected
 	c.bodies, c.pos, c.vel = c.bodies[:0], c.pos[:0], c.vel[:0]
 	for _, b := range on.among(s.bodies) {
 		if s.has(b) && on.Has(b) && (!turning || b.turns()) {
+			if b.isTestParticle() {
+				s.fault = b.refuseForce(s.law.Name())
+			}
 			c.bodies, c.pos, c.vel = append(c.bodies, b), append(c.pos, s.pos[b.index]), append(c.vel, s.vel[b.index])
 		}
 	}
@@ -115,9 +132,9 @@ func (s *Stage) addForces(forces []vec.Vec3) {
 		sums[i] = sums[i].Add(forces[i])
 	}
 	if s.doesWork {
-		power := s.power[:len(forces)]
+		field := slices.Index(s.world.layout.fieldChannels, s.law.channel)
 		for i := range forces {
-			power[i] += forces[i].Dot(vel[i])
+			s.power[s.firstWork(int32(i))+field] += forces[i].Dot(vel[i])
 		}
 	}
 }

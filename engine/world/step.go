@@ -34,11 +34,13 @@ type step struct {
 	frame         engine.Frame
 	start, length float64
 	end, now      float64
+	latestEnd     float64 // the frame's, or that of a bath's step
 	gravity       float64 // its size
 	fallTime2     float64 // the square of Body.contactStep, for a unit of thickness
 	freeTurn      float64 // mostFreeTurn, for the method
 	lead          float64 // how far the method moves a body in a step of 1 under an acceleration of 1
 
+	still       bool // the integrator moves nothing; see standStill
 	continuable bool // nothing but the integrator has changed the state since its last step, so it may reuse what it knows
 	edited      bool // by the last guarded callback
 	guard       forceGuard
@@ -121,12 +123,17 @@ func (f flow) FinishSpan() error {
 		return f.impacts.handle(f.detector.pop())
 	default:
 		s.now = s.end
-		return f.Halt()
+		return f.finishStep()
 	}
 }
 
 // Halt implements engine.Flow.
 func (f flow) Halt() error {
+	defer f.bath.endFrame()
+	return f.finishStep()
+}
+
+func (f flow) finishStep() error {
 	s := &f.step
 	if s.phase == idle {
 		return nil
@@ -136,6 +143,10 @@ func (f flow) Halt() error {
 		return nil
 	}
 	s.commit()
+	defer f.bath.endStep(s.now)
+	if s.still {
+		return nil
+	}
 	err := f.solver.finish(f.layout.movable)
 	f.account.settle()
 	f.contacts.compact(f.solver.islands.constraints)
@@ -158,9 +169,15 @@ func (s *step) nextStop() (at float64, isEmission bool) {
 func (s *step) begin(frame engine.Frame, now float64) error {
 	w := s.world
 	w.model.ForgetForecasts()
-	w.layout.update()
 	s.frame = frame
 	s.start, s.now = now, now
+	if err := w.prepare(frame.Start, now, frame.Length); err != nil {
+		return err
+	}
+	method := w.model.Integrator()
+	if method.IsNone {
+		w.placed = w.placed[:0]
+	}
 	// A speed that is set between frames may be one of a series, and is reached over the step. Then the motor's effort can be read.
 	startsMotors := frame.Start+now == 0 || now > 0 && w.solver.needsFit
 	if err := cmp.Or(w.checkPlaces(), w.solver.fitAfterEdits()); err != nil {
@@ -170,7 +187,6 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 	for _, b := range w.layout.trailed {
 		b.extendTrail(false)
 	}
-	method := w.model.Integrator()
 	if w.main.stepper == nil || w.main.stepper.Method() != method {
 		s.useStepper(integrate.NewStepper(method))
 	}
@@ -181,6 +197,15 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 	}
 
 	w.detector.overflow.Store(false)
+	var err error
+	s.latestEnd, err = w.bath.beginStep(now, frame.Length)
+	if err != nil {
+		return err
+	}
+	s.still = method.IsNone || w.bath.free
+	if s.still {
+		return s.standStill()
+	}
 	if frame.Start+now == 0 {
 		if err := s.findFirstContacts(); err != nil {
 			return err
@@ -190,6 +215,37 @@ func (s *step) begin(frame engine.Frame, now float64) error {
 		w.solver.startMotors()
 	}
 	return s.plan(true)
+}
+
+// prepare readies an idle world for the motion between two offsets from a time.
+func (w *World) prepare(time, from, to float64) error {
+	w.layout.update()
+	err := w.planDrives(time, from, to)
+	if !w.layout.current {
+		w.layout.update()
+	}
+	return cmp.Or(err, w.layout.checkTestParticles())
+}
+
+// standStill is the step of integrate.None, and of a bath that moves the bodies itself. No body is in the main system, so each keeps its state.
+func (s *step) standStill() (err error) {
+	w := s.world
+	w.contacts.releaseAll(anyConstraint)
+	w.contacts.compact(nil)
+	s.phase = integrated
+	w.detector.reset()
+	w.detector.enabled = false
+	w.paths.reset(false)
+	for _, b := range w.layout.movable {
+		b.mainIndex = -1
+		if b.angular != nil {
+			b.angular.mainIndex = -1
+		}
+	}
+	s.end = s.latestEnd
+	w.main.load(nil, s.start, s.end-s.start)
+	s.length, err = w.main.advance(s.frame.Start+s.start, s.end-s.start, false)
+	return cmp.Or(err, s.trace())
 }
 
 // findFirstContacts takes a run's first step on trial, to find what rests on what. Then it estimates the per-step rows' forces,
@@ -272,7 +328,7 @@ func (s *step) integrate() (err error) {
 	if ballistic {
 		bodies = nil
 	}
-	rest := s.frame.Length - s.start
+	rest := s.latestEnd - s.start
 	w.main.load(bodies, s.start, rest)
 	for i, b := range bodies {
 		b.mainIndex = int32(i)
@@ -281,6 +337,7 @@ func (s *step) integrate() (err error) {
 		}
 	}
 	s.length, err = w.main.advance(s.frame.Start+s.start, rest, s.continuable)
+	w.model.CountRejected(w.main.stepper)
 	if _, blewUp := errors.AsType[*engine.BlowUp](err); (err == nil || blewUp) && w.main.mayBeUnstable() {
 		err = cmp.Or(w.model.CheckStability(w.main.stepper, rest), err)
 	}
@@ -289,7 +346,7 @@ func (s *step) integrate() (err error) {
 		return err
 	}
 	if s.length == rest {
-		s.end = s.frame.Length
+		s.end = s.latestEnd
 	}
 	s.continuable = w.main.unconstrained()
 	return nil
@@ -322,6 +379,9 @@ func (s *step) commit() {
 	w.model.ForgetForecasts()
 	if !s.isWhole() || len(w.paths.own) > 0 {
 		s.interrupt()
+	}
+	if s.now > s.start {
+		w.model.CountStep()
 	}
 	w.paths.commit()
 	s.phase = idle

@@ -23,12 +23,14 @@ func (t *trajectories) planIslands() error {
 	}
 	all := &w.solver.islands
 	all.find(w, t.set, anyConstraint)
+	t.ahead = t.ahead[:0]
 	for index := range all.ends {
 		island := all.at(index)
 		isFrozen := slices.ContainsFunc(island.bodies, func(b *Body) bool { return t.plans[b.slot].frozen })
 		if isFrozen || island.isPile() {
 			continue
 		}
+		t.ahead = append(t.ahead, islandAhead{island: island})
 		for _, b := range island.bodies {
 			if b.turns() {
 				t.rotationOf(b, &t.rotation)
@@ -36,20 +38,40 @@ func (t *trajectories) planIslands() error {
 			}
 			t.ownPath(b)
 		}
-		result := w.solver.solveAhead(&island, &w.main, s.length)
-		if result.excess <= 1 && !w.solver.slideEnds() {
-			w.solver.accept(&island, &result)
-			continue
-		}
-		w.solver.reject(&island)
-		if result.excess > 1 {
-			island.limitSteps(s.length / 2)
-		}
-		for _, b := range island.bodies {
-			t.freezeForSubstep(b)
+	}
+	w.workers.parallelFor(len(t.ahead), islandsInBlock, solveIslandsAhead)
+	for i := range t.ahead {
+		island := &t.ahead[i]
+		island.report.deliver(w)
+		for k := 0; k < len(island.bodies) && !island.accepted; k++ {
+			t.freezeForSubstep(island.bodies[k])
 		}
 	}
 	return t.replanFrozen()
+}
+
+// islandAhead is an island that is solved ahead for the main system's step.
+type islandAhead struct {
+	island
+	accepted bool
+	report   aheadReport
+}
+
+func solveIslandsAhead(wk *worker, first, end int) {
+	w, solver := wk.world, wk.solver
+	for i := first; i < end; i++ {
+		ahead := &w.paths.ahead[i]
+		result := solver.solveAhead(&ahead.island, &w.main, w.step.length)
+		ahead.accepted = result.excess <= 1 && !solver.slideEnds()
+		if ahead.accepted {
+			ahead.report = solver.accept(&ahead.island, &result)
+			continue
+		}
+		solver.reject(&ahead.island)
+		if result.excess > 1 {
+			ahead.limitSteps(w.step.length / 2)
+		}
+	}
 }
 
 // slideEnds reports whether the step that has been solved ahead should be cut at the end of a slide.
@@ -154,7 +176,8 @@ func (t *trajectories) solveSide(bodies []*Body, h float64, tried *retries) (sha
 			tried.excess = result.excess
 			return 0.5, nil
 		}
-		w.solver.accept(&island, &result)
+		report := w.solver.accept(&island, &result)
+		report.deliver(w)
 	}
 	return 1, nil
 }

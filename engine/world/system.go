@@ -12,7 +12,7 @@ import (
 )
 
 // system is some bodies as an equation for the integrator. Its state is: the positions, and the turning bodies' φ;
-// the velocities, and their φ̇; their angular impulses; and, if any force does work, the work done on each body.
+// the velocities, and their φ̇; their angular impulses; and the work done on each body, by channel.
 type system struct {
 	Stage
 	masses  []float64
@@ -26,7 +26,8 @@ type system struct {
 	stepper    *integrate.Stepper
 	problem    integrate.Problem
 	y          []float64
-	length     float64 // of the step that is to be taken
+	length     float64         // of the step that is to be taken
+	quartic    integrate.Curve // room for the last step's
 
 	// The laws' forces and torques at the first and the last evaluation of a step, if it has constraints:
 	lawForces   [2]lawForces
@@ -96,16 +97,15 @@ func (s *system) load(bodies []*Body, offset, length float64) {
 	s.listConstraints()
 	s.problem.Gyroscopic = w.layout.flags&Gyroscopic != 0
 	s.problem.VelocityFree = w.layout.flags&(UsesVelocity|DoesWork) == 0 && s.unconstrained()
+	// Paths are quartics. A body that needs none, to be solved or searched for impacts, is read from the method's own curve.
+	s.problem.QuarticCurve = s != &w.main || w.layout.impactsPossible() || len(w.layout.permanent) > 0 || !s.unconstrained()
 }
 
 func (s *system) sizeProblem() {
 	p, settings := &s.problem, s.world.model.Settings()
 	p.RTol, p.ATol, p.ScaledATol = settings.RTol, settings.ATol, settings.ScaledATol
 	p.Pairs = 3 * (len(s.bodies) + len(s.rotations))
-	p.Quadratures = 3 * len(s.rotations)
-	if s.world.layout.flags&DoesWork != 0 {
-		p.Quadratures += len(s.bodies)
-	}
+	p.Quadratures = 3*len(s.rotations) + s.layOutWork()
 	if size := 2*p.Pairs + p.Quadratures; s.stepper != nil {
 		s.y = s.stepper.StartBuffer(size)
 	} else {
@@ -264,7 +264,7 @@ func (s *system) applyLaws(t float64, y, dydt []float64, chosen func(*Force) boo
 	for _, forces := range [...][]*Force{w.layout.fields, s.springs} {
 		for i, f := range forces {
 			if err == nil && chosen(f) {
-				s.lawIndex = i
+				s.law, s.lawIndex = f, i
 				s.doesWork = f.flags&DoesWork != 0
 				err = f.law.Apply(&s.Stage)
 				s.focus = nil
@@ -278,9 +278,12 @@ func (s *system) applyLaws(t float64, y, dydt []float64, chosen func(*Force) boo
 
 // advance takes one step of at most h from the loaded state, and returns the length taken.
 func (s *system) advance(t, h float64, continues bool) (taken float64, err error) {
-	if continues {
+	switch {
+	case continues:
 		taken, err = s.stepper.Continue(t, h)
-	} else {
+	case s == &s.world.main && s.stepper.Method().Multistep:
+		taken, err = s.resume(t, h)
+	default:
 		taken, err = s.stepper.Step(&s.problem, t, s.y, h)
 	}
 	if err == nil {
@@ -299,6 +302,16 @@ func (s *system) advance(t, h float64, continues bool) (taken float64, err error
 		}
 	}
 	return taken, nil
+}
+
+// resume takes a step with whatever the method remembers that is still true. A constraint's force is never quite the same twice.
+func (s *system) resume(t, h float64) (taken float64, err error) {
+	if s.unconstrained() {
+		s.world.model.CheckMemory(s.stepper, &s.problem, t, s.y)
+	} else {
+		s.stepper.Memory.ForgetRate()
+	}
+	return s.stepper.Resume(&s.problem, t, s.y, h)
 }
 
 // curve is the path of the step just taken. Working it out leaves no trace on the run.

@@ -29,7 +29,7 @@ func (s *system) checkFinite(y []float64) error {
 	pos, vel, _ := s.linearParts(y)
 	_, phiRate, _ := s.angularParts(y)
 	for i, b := range s.bodies {
-		if len(b.constraints()) > 0 && s.world.layout.links > 0 && !b.inPile() || s == &s.world.main && b.longestStep() < s.length/2 {
+		if len(b.constraints()) > 0 && (s.world.layout.links > 0 || !s.hasLaws()) && !b.inPile() || s == &s.world.main && b.longestStep() < s.length/2 {
 			continue
 		}
 		if !vel[i].Finite() || !pos[i].Finite() || b.turns() && !phiRate[b.angular.index].Finite() {

@@ -67,7 +67,7 @@ func sumPerStepForces(wk *worker, first, end int) {
 			}
 		}
 		a, b := wk.posesOf(c.pairing)
-		if c.hasManifold && !s.isQuery {
+		if c.hasManifold && !s.isQuery && len(c.loads) < rollingRows*len(c.points) {
 			c.sumManifoldForces(a, b, &p.Jacobian)
 			continue
 		}

@@ -71,12 +71,16 @@ func (r *rotationState) evaluate(phi, phiRate, impulse vec.Vec3) {
 	r.axes = r.now.rotation.Matrix()
 	r.spin = phiRate
 	if !r.fast {
-		// ω = φ̇ + (1 − cos θ)/θ² φ×φ̇ + (θ − sin θ)/θ³ φ×(φ×φ̇),  θ = |φ|
-		x, cross := min(phi.Len2(), 9), phi.Cross(phiRate)
-		first := (1 - x/12*(1-x/30*(1-x/56*(1-x/90*(1-x/132*(1-x/182)))))) / 2
-		second := (1 - x/20*(1-x/42*(1-x/72*(1-x/110*(1-x/156*(1-x/210)))))) / 6
-		r.spin = phiRate.AddScaled(first, cross).AddScaled(second, phi.Cross(cross))
+		r.spin = spinOf(phi, phiRate)
 	}
+}
+
+// ω = φ̇ + (1 − cos θ)/θ² φ×φ̇ + (θ − sin θ)/θ³ φ×(φ×φ̇),  θ = |φ|
+func spinOf(phi, phiRate vec.Vec3) vec.Vec3 {
+	x, cross := min(phi.Len2(), 9), phi.Cross(phiRate)
+	first := (1 - x/12*(1-x/30*(1-x/56*(1-x/90*(1-x/132*(1-x/182)))))) / 2
+	second := (1 - x/20*(1-x/42*(1-x/72*(1-x/110*(1-x/156*(1-x/210)))))) / 6
+	return phiRate.AddScaled(first, cross).AddScaled(second, phi.Cross(cross))
 }
 
 // acceleration is ω̇ under a torque, by Euler's equations: I ω̇ = τ − ω × Iω.

@@ -33,6 +33,14 @@ const (
 	mostOverlaps = 60
 )
 
+// Driven bodies.
+const (
+	// driveError, of its travel in a step, is how closely a driven body follows its function between the ends of steps.
+	driveError = 1e-9
+	// A step is divided up to mostDriveHalvings times for that. A piece that then holds driveJump of the travel is a jump.
+	mostDriveHalvings, driveJump = 12, 0.1
+)
+
 // When bouncing ends.
 const (
 	// restShare, of the speed that a pair gains in a frame: a slower rebound becomes rest. A ball then
@@ -71,6 +79,8 @@ const (
 	pileContacts = 32
 	// pileStepBudget is the most that a pile's substeps in a frame, times its contacts, may be.
 	pileStepBudget = 2048
+	// pileCutBudget is the same for the substeps that end early, because a contact has sunk by mostSinking of the size.
+	pileCutBudget, mostSinking = 8 * pileStepBudget, 0.025
 	// mostPileMotion, of the size, is how far its bodies should move on each other in one substep.
 	mostPileMotion = 0.1
 	// reusedManifold, of the size, is how far they may do so before their points are found again.
@@ -95,10 +105,13 @@ const (
 	fewContacts = 3
 	// An island's contacts share passBudget passes, and each solve has from fewestPasses to mostPasses.
 	passBudget, fewestPasses, mostPasses = 20_000, 10, 1000
+	// stickingSlip, of the speed that a point's load gives in a step, is the slip below which it is tried with static friction.
+	// That has held if it leaves less than stuckSlip.
+	stickingSlip, stuckSlip = 1e-2, 1e-4
 	// onePairRows is the most that one contact has: eight points, with friction.
 	onePairRows = 3 * 8
 	// mostRounds of position correction, and pileRounds in a pile, whose next steps finish what is left.
-	mostRounds, pileRounds = 50, 2
+	mostRounds, pileRounds = 50, 4
 	// closedGap, of the size plus the distance from the origin, is as small as a gap can be made.
 	closedGap = 0x1p-51
 	// mostCorrection, of the size, is undone of an overlap in one step, so that bodies part gently.
@@ -156,6 +169,20 @@ const (
 	calmSteps, calmExcess = 8, 0.1
 )
 
+// Heat baths. A step's relaxation is its length times linear/mass.
+const (
+	// mostRelaxation leaves errors of 0.5% in a terminal velocity, and in how far a body coasts.
+	mostRelaxation = 0.2
+	// firstOrderRelaxation leaves 1% in the drift that a force gives under a first-order method.
+	firstOrderRelaxation = 0.02
+	// unevenRelaxation, the most by which bodies may differ where there are constraints, leaves under 1% in the temperature.
+	unevenRelaxation = 0.04
+	// Free bodies whose frame has more than freeRelaxation jump by the exact solution, in freeSteps a frame.
+	freeRelaxation, freeSteps = 3, 8
+	// mostBathSteps in a frame take a single body about a tenth of a second.
+	mostBathSteps = 100_000
+)
+
 // Limits that keep the cost of an event from growing with the world.
 const (
 	// A reintegration set of up to smallSet bodies is integrated again after every impact, and a larger one
@@ -170,7 +197,7 @@ const (
 // Sizes that affect only speed.
 const (
 	// Blocks of these sizes take some tens of microseconds. That of bodies is a multiple of the bits in a word.
-	bodiesInBlock, constraintsInBlock = 128, 128
+	bodiesInBlock, constraintsInBlock, islandsInBlock = 128, 128, 8
 	// hugeScene is a number of new bodies that is worth a collection, at a twentieth of the time that a script took to add them.
 	hugeScene = 600_000
 	// raysBeforeIndex look at every body, before an index is worth making.

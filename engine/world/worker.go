@@ -12,6 +12,8 @@ import (
 // worker is one thread's scratch space. What its methods return lasts until their next call.
 type worker struct {
 	world  *World
+	solver *islandSolver
+	ahead  float64 // the time by which the island that it is solving is ahead of the step
 	poses  [2]constraint.Pose
 	rows   []constraint.RowDef
 	solids [2]narrowphase.Solid
@@ -39,7 +41,8 @@ type workers struct {
 }
 
 func (ws *workers) init(w *World) {
-	ws.main.world = w
+	ws.main.world, ws.main.solver = w, &w.solver
+	w.solver.worker = &ws.main
 	ws.all = []*worker{&ws.main}
 }
 
@@ -57,7 +60,9 @@ func (ws *workers) parallelFor(count, blockSize int, do blockFunc) {
 	}
 	w := ws.main.world
 	for len(ws.all) < w.model.Threads() {
-		ws.all = append(ws.all, &worker{world: w})
+		wk := &worker{world: w}
+		wk.solver = &islandSolver{world: w, worker: wk}
+		ws.all = append(ws.all, wk)
 	}
 	ws.count, ws.blockSize, ws.do = count, blockSize, do
 	w.model.ParallelFor(parallel.Blocks(count, blockSize), ws)
@@ -92,8 +97,8 @@ func (wk *worker) posesOf(p pairing) (a, b *constraint.Pose) {
 		return &table[p.a.slot], &table[p.b.slot]
 	}
 	a, b = &wk.poses[0], &wk.poses[1]
-	w.readPose(p.a, a)
-	w.readPose(p.b, b)
+	w.readPoseAhead(p.a, wk.ahead, a)
+	w.readPoseAhead(p.b, wk.ahead, b)
 	if w.bounds.Wraps && p.b != nil {
 		b.Pos = a.Pos.Add(w.Offset(a.Pos, b.Pos))
 	}

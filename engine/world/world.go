@@ -46,6 +46,7 @@ type World struct {
 	placed   []*Body // put somewhere by the user since the last step
 	readOnly readOnly
 	traits   traitsCache
+	channels channels
 	groups   groupIndex
 	nearby   nearby
 	seams    seamIndex
@@ -60,6 +61,7 @@ type World struct {
 	contacts contactSet
 	solver   islandSolver
 	account  energyAccount
+	bath     bath
 	query    forceQuery
 	workers  workers
 	scratch  struct {
@@ -74,11 +76,12 @@ type World struct {
 
 // New is an empty world.
 func New() *World {
-	w := &World{bounds: &boundary{}, ignored: new([][2]string)}
+	w := &World{bounds: &boundary{}, ignored: new([][2]string), channels: newChannels()}
 	w.model = engine.New(flow{w}, DefaultDT, integrate.Verlet())
 	w.Simulation = w.model
 	w.emitters.world, w.nearby.world, w.layout.world, w.step.world, w.paths.world = w, w, w, w, w
 	w.detector.world, w.impacts.world, w.contacts.world, w.solver.world, w.query.world = w, w, w, w, w
+	w.bath.world = w
 	w.workers.init(w)
 	w.main.init(w)
 	w.paths.side.init(w)
@@ -124,6 +127,7 @@ func (w *World) SetDims(dims int) error {
 		return err
 	}
 	w.flat = dims == 2
+	w.traits = traitsCache{}
 	return nil
 }
 

@@ -38,6 +38,7 @@ type class struct {
 	setKey             func(object any, name string, value glua.LValue) error
 	readOnly           string
 	byNumber           string
+	numberAdvice       string
 }
 
 type parent struct {
@@ -152,6 +153,12 @@ func (c *Class[T]) Keys(names func(T) []string, get func(T, string) (any, bool),
 // ReadOnly says what to do instead, after a refused assignment.
 func (c *Class[T]) ReadOnly(advice string) *Class[T] {
 	c.class.readOnly = "; " + advice
+	return c
+}
+
+// AsNumber says how to make a number of an object, after it is given where a declaration wants one.
+func (c *Class[T]) AsNumber(advice string) *Class[T] {
+	c.class.numberAdvice = advice
 	return c
 }
 
@@ -336,7 +343,7 @@ func self[T any](in call) (converted T) {
 		in.fail(" is a method: call it with a colon, as x:%s(…), not with a dot", in.name)
 	}
 	if !in.evenRemoved && !c.isAlive(wrapper.Value) {
-		in.fail(": this %s was removed", c.name)
+		in.fail(": this %s %w", c.name, ErrRemoved)
 	}
 	return converted
 }

@@ -145,7 +145,7 @@ func TestRefusals(t *testing.T) {
 		`toy.fail()`:                                `toy.fail: no luck`,
 		`toy.bal`:                                   `did you mean "ball"?`,
 		`b.lable = "x"`:                             `Ball has no field "lable"; did you mean "label"?`,
-		`b.mass = "2"`:                              `Ball.mass must be a positive number, not "2"`,
+		`b.mass = "2"`:                              `Ball.mass must be in kg or a unit like it, not "2": a pure number is not a mass (kg)`,
 		`b.alive = false`:                           `Ball.alive is read-only`,
 		`b.remove = 1`:                              `is a method`,
 		`b.remove()`:                                `with a colon`,

@@ -14,19 +14,42 @@ import (
 // ErrMismatch is what a conversion returns to have its caller say "x must be …, not …".
 var ErrMismatch = errors.New("wrong kind of value")
 
+// ErrRemoved is the cause of an error that comes of using an object that is no longer [Class.Alive].
+var ErrRemoved = errors.New("was removed")
+
 // argumentError is a failed conversion. Its subject grows on the way out: "[2]", ".min[2]", "bounds.min[2]".
 type argumentError struct{ subject, problem string }
 
 func (e *argumentError) Error() string { return strings.TrimLeft(e.subject+e.problem, ".: ") }
 
+// removedArgument is an argumentError whose cause is ErrRemoved.
+type removedArgument struct{ *argumentError }
+
+func (e removedArgument) Unwrap() []error { return []error{e.argumentError, ErrRemoved} }
+
 func (r *Registry) refuse(subject, want string, value glua.LValue, err error) error {
+	if inner, ok := errors.AsType[removedArgument](err); ok {
+		return removedArgument{&argumentError{subject + inner.subject, inner.problem}}
+	}
 	if inner, ok := errors.AsType[*argumentError](err); ok {
 		return &argumentError{subject + inner.subject, inner.problem}
 	}
 	if !errors.Is(err, ErrMismatch) {
 		return &argumentError{subject, ": " + err.Error()}
 	}
-	return &argumentError{subject, fmt.Sprintf(" must be %s, not %s", want, r.Describe(value))}
+	described := r.Describe
+	if strings.Contains(want, "number") {
+		described = r.DescribeNonNumber
+	}
+	return &argumentError{subject, fmt.Sprintf(" must be %s, not %s", want, described(value))}
+}
+
+// DescribeNonNumber is Describe for a value given in place of a number. It adds the advice of [Class.AsNumber].
+func (r *Registry) DescribeNonNumber(value glua.LValue) string {
+	if c, _ := r.object(value); c != nil && c.numberAdvice != "" {
+		return r.Describe(value) + " (" + c.numberAdvice + ")"
+	}
+	return r.Describe(value)
 }
 
 // prefixWithName names the function or field in which err arose, unless it came from a script and has a place already.

@@ -24,6 +24,7 @@ type Func struct {
 	class       *class       // of a method
 	evenRemoved bool
 	pure        bool
+	behindKeys  bool
 	run         func(call) (any, error)
 	value       *glua.LFunction
 }
@@ -52,6 +53,12 @@ func (f *Func) Pure() *Func {
 	return f
 }
 
+// BehindKeys lets one of an object's [Class.Keys] hide the method, so that adding it breaks no script that has a key of its name.
+func (f *Func) BehindKeys() *Func {
+	f.behindKeys = true
+	return f
+}
+
 // Param is a parameter whose Go value is a T.
 type Param[T any] struct {
 	param
@@ -63,10 +70,11 @@ type Param[T any] struct {
 
 type param struct {
 	shape
-	name               string
+	name, unit         string
 	optional, variadic bool
 	hidden             bool
-	fallback           any // for help
+	quantities         bool // it takes them, for the editor stubs
+	fallback           any  // for help
 }
 
 // Arg is a required parameter of this type. An options table may always be left out, and then counts as empty.

@@ -58,9 +58,10 @@ func (k Kind) object(held any) any {
 }
 
 // Member gives the method with a name, or says whether the field with it is [Computed].
+// A method that a key may hide is left to [Kind.Read].
 func (k Kind) Member(name string) (method *glua.LFunction, computed bool) {
 	m := k.class.members[name]
-	if m.method != nil {
+	if m.method != nil && !m.method.behindKeys {
 		return m.method.value, false
 	}
 	return nil, m.field != nil && m.field.computed

@@ -8,7 +8,7 @@ import (
 )
 
 // Listing is what scripts can rely on, sorted, one "name: fact" a line and without the descriptions.
-// A new function, field, choice, optional argument or optional option only adds lines.
+// A new function, field, choice, unit, optional argument or optional option only adds lines.
 func (r *Registry) Listing() []string {
 	l := &listing{registry: r}
 	for _, n := range r.namespaces {
@@ -85,7 +85,7 @@ func (l *listing) function(title string, f *Func) {
 		if !p.mayBeLeftOut() {
 			needed = i + 1
 		}
-		l.value(name, p.shape, notes)
+		l.measured(name, p.shape, p.unit, notes)
 	}
 	l.add(title, "function, needs %d", needed)
 	for i, result := range f.returns {
@@ -95,13 +95,18 @@ func (l *listing) function(title string, f *Func) {
 
 func (l *listing) setting(name string, s *setting) {
 	notes := ""
-	if s.unit != "" {
-		notes = ", in " + s.unit
-	}
 	if s.hasFallback {
 		notes += ", default " + l.literal(s.shownFallback)
 	}
-	l.value(name, s.shape, notes)
+	l.measured(name, s.shape, s.unit, notes)
+}
+
+// measured lists a value without its unit too, so that giving it one later changes no line.
+func (l *listing) measured(name string, t shape, unit, notes string) {
+	l.value(name, t, notes)
+	if unit != "" {
+		l.value(name, t, ", in "+unit+notes)
+	}
 }
 
 func (l *listing) value(name string, t shape, notes string) {

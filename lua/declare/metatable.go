@@ -89,9 +89,14 @@ func (c *class) get(object any, key glua.LValue) (glua.LValue, error) {
 	m, ok := c.members[string(name)]
 	switch {
 	case m.method != nil:
+		if m.method.behindKeys {
+			if value, ok := c.getKey(object, string(name)); ok {
+				return c.registry.Value(value), nil
+			}
+		}
 		return m.method.value, nil
 	case ok && !m.field.evenRemoved && !c.isAlive(object):
-		return nil, fmt.Errorf("cannot read %s: this %s was removed", name, c.name)
+		return nil, fmt.Errorf("cannot read %s: this %s %w", name, c.name, ErrRemoved)
 	case ok:
 		value, err := m.field.get(m.upcast(object))
 		return c.registry.Value(value), err
@@ -157,6 +162,11 @@ func (c *class) assign(L *glua.LState) int {
 }
 
 func (c *class) set(object any, key, value glua.LValue) error {
+	if check := c.registry.BeforeAssign; check != nil {
+		if err := check(object); err != nil {
+			return err
+		}
+	}
 	text, ok := key.(glua.LString)
 	if !ok {
 		if c.item != nil && c.setItem == nil {

@@ -77,9 +77,6 @@ func Stored[T, V any](class *Class[T], name string, t Type[V], doc string, place
 	})
 }
 
-// Unit names the unit, for help.
-func (s *Setting[V]) Unit(unit string) *Setting[V] { s.unit = unit; return s }
-
 // Default is what [Setting.Of] gives and [Given.Apply] sets when the option is left out.
 func (s *Setting[V]) Default(value V) *Setting[V] {
 	s.fallback = value
@@ -212,6 +209,7 @@ type Given struct {
 	registry *Registry
 	set      *optionSet
 	values   []givenValue
+	room     [4]givenValue // for the first of those, which saves allocations
 }
 
 type givenValue struct {
@@ -236,6 +234,7 @@ func (o *optionSet) read(r *Registry, value glua.LValue) (*Given, error) {
 		return nil, ErrMismatch
 	}
 	given := &Given{registry: r, set: o}
+	given.values = given.room[:0]
 	placed, err := given.takeUnnamed(table)
 	if err != nil {
 		return nil, err
@@ -257,7 +256,10 @@ func (o *optionSet) read(r *Registry, value glua.LValue) (*Given, error) {
 		}
 	}
 	for _, s := range o.all() {
-		if _, ok := given.lookup(s); s.required && !ok {
+		if !s.required {
+			continue
+		}
+		if _, ok := given.lookup(s); !ok {
 			return nil, &argumentError{"." + s.name, " is missing; it must be " + s.want}
 		}
 	}

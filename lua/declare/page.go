@@ -52,6 +52,9 @@ func (f *Func) page() page {
 			continue
 		}
 		doc := strings.ToUpper(param.want[:1]) + param.want[1:]
+		if param.unit != "" {
+			doc += ", in " + param.unit
+		}
 		if param.fallback != nil {
 			doc += "; default " + f.registry.source(param.fallback)
 		}

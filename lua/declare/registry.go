@@ -38,6 +38,9 @@ import (
 
 // Registry holds the declarations of one Lua host.
 type Registry struct {
+	// BeforeAssign, if not nil, may refuse a script's assignment to any field or item of an object.
+	BeforeAssign func(object any) error
+
 	host       *lua.Host
 	namespaces []*Namespace // the globals first
 	classes    []*class     // in the order of their first mention

@@ -8,7 +8,7 @@ import (
 
 // Stubs is a definition file for lua-language-server.
 func (r *Registry) Stubs() string {
-	s := &stubs{registry: r, named: map[*optionSet]string{}}
+	s := &stubs{registry: r, named: map[*optionSet]string{}, readBack: map[*optionSet]bool{}}
 	s.line("---@meta simsh")
 	for _, c := range r.classes {
 		s.class(c)
@@ -27,6 +27,8 @@ type stubs struct {
 	registry *Registry
 	named    map[*optionSet]string
 	pending  []*optionSet
+	// readBack are the tables that are a field's type. Their entries must read as numbers, so editors are not told of quantities.
+	readBack map[*optionSet]bool
 }
 
 func (s *stubs) line(format string, arguments ...any) { fmt.Fprintf(s, format+"\n", arguments...) }
@@ -65,7 +67,8 @@ func (s *stubs) options(set *optionSet) {
 	s.line("\n---@class %s", s.named[set])
 	position := 0
 	for _, option := range set.all() {
-		luaType, name := s.typeOf(option.shape, s.named[set]+"."+option.name), option.name
+		name := option.name
+		luaType := measuredType(s.typeOf(option.shape, s.named[set]+"."+name), option.unit != "" && !s.readBack[set])
 		if !option.required || option.positional {
 			name += "?"
 		}
@@ -92,6 +95,7 @@ func (s *stubs) class(c *class) {
 		if field := c.members[name].field; field != nil {
 			// What is taken as "Vec|number[]" reads back as the class.
 			luaType := s.typeOf(field.shape, c.name+"."+name)
+			s.readBack[field.options] = true
 			if first, rest, _ := strings.Cut(luaType, "|"); rest == "number[]" {
 				luaType = first
 			}
@@ -136,7 +140,7 @@ func (s *stubs) namespace(n *Namespace) {
 		if f := n.call; f != nil {
 			var params []string
 			for _, p := range f.params {
-				params = append(params, p.stubName()+": "+s.typeOf(p.shape, f.title+"."+p.name))
+				params = append(params, p.stubName()+": "+s.paramType(f, p))
 			}
 			s.line("---@overload %s", strings.TrimSuffix("fun("+strings.Join(params, ", ")+"): "+strings.Join(f.returns, ", "), ": "))
 		}
@@ -147,11 +151,15 @@ func (s *stubs) namespace(n *Namespace) {
 	}
 }
 
+func (s *stubs) paramType(f *Func, p *param) string {
+	return measuredType(s.typeOf(p.shape, f.title+"."+p.name), p.quantities)
+}
+
 func (s *stubs) function(f *Func) {
 	s.comment(f.doc, f.example)
 	var names []string
 	for _, p := range f.params {
-		s.line("---@param %s %s", p.stubName(), s.typeOf(p.shape, f.title+"."+p.name))
+		s.line("---@param %s %s", p.stubName(), s.paramType(f, p))
 		names = append(names, strings.TrimSuffix(p.stubName(), "?"))
 	}
 	for _, result := range f.returns {

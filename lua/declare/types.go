@@ -322,7 +322,7 @@ func Instance[T any](name string) Type[T] {
 			return none, ErrMismatch
 		}
 		if !c.isAlive(object) {
-			return none, &argumentError{problem: " is " + english.Article(c.name) + " that was removed"}
+			return none, removedArgument{&argumentError{problem: " is " + english.Article(c.name) + " that was removed"}}
 		}
 		return converted, nil
 	})

@@ -9,76 +9,136 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// call calls the function in a register with the n arguments above it. A negative n or wanted means all there are.
-func (b *Builder) call(register, n, wanted int) {
-	callee := b.frame().get(register)
-	arguments := b.frame().span(register+1, n)
-	if callee.kind == tableKind && callee.input != nil {
+// call puts the results in the registers from into on. A negative wanted means all there are.
+func (b *Builder) call(callee Value, arguments []Value, into, wanted int) {
+	if callee.kind == tableKind || callee.kind == localTableKind {
 		arguments = slices.Insert(arguments, 0, callee)
-		callee = b.read(callee, handler("__call"))
+		callee = b.metamethod(callee, "__call")
 	}
 	b.wanted = wanted
 	switch fn, inGo := callee.known.(*glua.LFunction); {
 	case callee.kind == functionKind:
-		b.receive(register, 0, nil)
-		b.enter(callee, arguments, register, wanted)
+		b.callLua(callee, arguments, into, wanted)
 	case callee.kind == specialKind && callee.special.Call != nil:
-		b.receive(register, wanted, callee.special.Call(b, slices.Insert(arguments, 0, callee)))
+		b.receive(into, wanted, callee.special.Call(b, slices.Insert(arguments, 0, callee)))
 	case inGo:
-		b.receive(register, wanted, b.callGo(fn, arguments))
+		b.receive(into, wanted, b.callGo(fn, arguments))
+	case callee.luaType() == glua.LTFunction:
+		b.Refuse("it calls a function that is not written in Lua")
 	default:
 		b.Fail("it calls %v", callee)
 	}
 }
 
-// enter begins to inline a Lua function.
-func (b *Builder) enter(fn Value, arguments []Value, base, wanted int) {
-	const maxInlineDepth = 32
+// maxInlineDepth counts the outermost function too.
+const maxInlineDepth = 32
+
+func (b *Builder) callLua(fn Value, arguments []Value, into, wanted int) {
+	callee := b.newFrame(fn, arguments)
 	switch {
+	case b.isScript() && !b.shouldInline(fn.proto):
+		b.callOutOfLine(callee, into, wanted)
 	case len(b.frames) == maxInlineDepth:
 		b.Refuse("its calls go more than %d deep", maxInlineDepth)
-	case fn.proto.IsVarArg != 0:
-		b.Refuse("a function here takes ...; name its parameters")
+	default:
+		b.suspend(into, wanted)
+		b.frames = append(b.frames, callee)
 	}
-	arguments = arguments[:min(len(arguments), int(fn.proto.NumParameters))]
-	b.frames = append(b.frames, frame{fn: fn, registers: slices.Clone(arguments), base: base, wanted: wanted})
 }
 
-// leave returns from the innermost function.
-func (b *Builder) leave(results []Value) {
-	f := *b.frame()
-	if len(b.frames) == 1 {
-		b.rule.signature.Result(b, append(results, null())[0])
+func (b *Builder) newFrame(fn Value, arguments []Value) frame {
+	function := b.compiler.function(fn.proto)
+	if fn.proto.IsVarArg != 0 || function.profile == nil {
+		b.Refuse("a function here takes ...; name its parameters")
+	}
+	function.isCompiled = true
+	arguments = arguments[:min(len(arguments), int(fn.proto.NumParameters))]
+	return frame{fn: fn, flow: function.flow, registers: slices.Clone(arguments)}
+}
+
+// shouldInline keeps a script's code from growing with the whole tree of its calls.
+func (b *Builder) shouldInline(proto *glua.FunctionProto) bool {
+	const tiny, small, shallow = 16, 200, 4
+	switch size := len(proto.Code); {
+	case len(b.frames) == maxInlineDepth || slices.ContainsFunc(b.frames, func(f frame) bool { return f.fn.proto == proto }):
+		return false
+	case size <= tiny:
+		return true
+	default:
+		return size <= small && len(b.frames) <= shallow && b.translated < maxTranslated/4
+	}
+}
+
+// suspend makes the innermost frame wait for a call.
+func (s *state) suspend(into, wanted int) {
+	f := s.frame()
+	f.isCalling, f.into, f.wanted = true, into, wanted
+	if !f.callsMetamethod() {
+		f.dropFrom(into)
+	}
+}
+
+// resume gives it the results.
+func (b *Builder) resume(results []Value) {
+	f := b.frame()
+	f.isCalling = false
+	if f.callsMetamethod() {
+		f.set(f.into, nth(results, 0))
+	} else {
+		b.receive(f.into, f.wanted, results)
+	}
+}
+
+func (f *frame) dropFrom(first int) {
+	for register := first; register < len(f.registers); register++ {
+		f.drop(register)
+	}
+}
+
+// returnFrom returns from the innermost function.
+func (b *Builder) returnFrom(results []Value) {
+	switch {
+	case len(b.frames) > 1:
+		b.frames = b.frames[:len(b.frames)-1]
+		b.resume(results)
+		b.mustJoin = b.forked
+	case b.isScript():
+		b.returnOutOfLine(results)
+	default:
+		b.rule.signature.Result(b, nth(results, 0))
+		if !b.hasSteps {
+			b.emit(instruction{op: opNextItem})
+		}
 		b.end(instruction{op: opFinish})
 	}
-	b.frames = b.frames[:len(b.frames)-1]
-	b.receive(f.base, f.wanted, results)
 }
 
 // receive puts the results of a call in the registers from base on, and empties those above.
 func (b *Builder) receive(base, wanted int, results []Value) {
+	if wanted < 0 && b.pendingTest != nil {
+		b.Refuse("it passes on all that an iterator gives")
+	}
 	f := b.frame()
-	f.registers = f.registers[:min(base, len(f.registers))]
-	f.top = 0
+	f.dropFrom(base)
 	if wanted < 0 {
 		wanted = len(results)
-		f.top = base + wanted
-		if b.pendingTest != nil {
-			b.Refuse("it passes on all that an iterator gives")
-		}
 	}
-	for i, v := range results[:min(wanted, len(results))] {
-		f.set(base+i, v)
+	f.top = base + wanted // "return (f())" goes by the top too
+	for i := range wanted {
+		f.set(base+i, nth(results, i))
 	}
 }
 
 // native finds the Native for a title such as "Vec:len", or nil.
 func (b *Builder) native(title string) Native {
 	native := b.compiler.options.Natives[title]
-	special := b.rule.signature.Special
-	if native == nil || special == nil {
+	if native != nil && b.isScript() {
+		return withoutSpecials(title, native)
+	}
+	if native == nil || b.rule.signature.Special == nil {
 		return native
 	}
+	special := b.rule.signature.Special
 	return func(b *Builder, arguments []Value) []Value {
 		if results := special(b, title, arguments); results != nil {
 			return results
@@ -87,22 +147,21 @@ func (b *Builder) native(title string) Native {
 	}
 }
 
-// watch serves [Options.Watch].
-func (b *Builder) watch(title string, arguments []Value) {
-	for i, v := range arguments {
-		known := v.known
-		if v.input != nil {
-			known = v.input.value
+// withoutSpecials takes back a native whose result a script could not hand to the interpreter.
+func withoutSpecials(title string, native Native) Native {
+	return func(b *Builder, arguments []Value) []Value {
+		start := b.next()
+		results := native(b, arguments)
+		if slices.ContainsFunc(results, func(v Value) bool { return v.kind == specialKind }) {
+			b.code, b.sites, b.exits = b.code[:start], b.sites[:start], b.exits[:start]
+			b.Refuse("it calls %s, which is compiled only in a rule", title)
 		}
-		if x, ok := known.(glua.LNumber); ok && b.compiler.options.Watch != nil {
-			b.compiler.options.Watch(b.here.place(), title, i, float64(x))
-		}
+		return results
 	}
 }
 
 func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 	title, pure := b.compiler.registry.Title(fn)
-	b.watch(title+b.compiler.titles[fn], arguments)
 	if native := b.compiler.standard[fn]; native != nil {
 		return native(b, arguments)
 	}
@@ -110,14 +169,14 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 	case chunk.Power:
 		return []Value{b.apply2(portable.Pow, arguments[0], arguments[1])}
 	case chunk.Concat:
-		return pureForPrimitives(fn)(b, arguments)
+		return b.concat(fn, arguments)
 	}
 	switch native := b.native(title); {
 	case native != nil:
 		return native(b, arguments)
 	case title == "" && b.compiler.titles[fn] == "":
 		b.Refuse("it calls a function that is not written in Lua")
-	case !pure:
+	case !pure || b.isScript(): // A warning must find the line in a frame that is up to date.
 		b.Refuse("it calls %s, which is not compiled", title+b.compiler.titles[fn])
 	}
 	// A declared function looks at how its caller wrote a nil or a table, to catch a misspelt global.

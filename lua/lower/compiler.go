@@ -1,13 +1,22 @@
-// Package lower compiles the rules of a script, such as a force or a rate, to code that boxes nothing.
+// Package lower compiles Lua to code that boxes nothing, for a register machine, and that to machine code.
 //
 // It translates gopher-lua's bytecode a path at a time, when a call first takes that path, so every type is known
-// (lazy basic-block versioning: Chevalier-Boisvert and Feeley, 2015). Calls are inlined, and the tables that a rule
-// makes live in registers. Upvalues, globals and their fields are read once a batch, and checked against the types
-// that the code was made for.
+// (lazy basic-block versioning: Chevalier-Boisvert and Feeley, 2015). Calls are inlined, and new tables live in
+// registers for as long as nothing else can see them. Whatever it does not cover, an error included, it leaves to the
+// interpreter, which is why results and messages are the interpreter's. There are two ways of doing that.
 //
-// Compiled code has no side effect but its draws from the random stream, which can be taken back. So whenever it meets
-// something that it does not cover, an error included, it gives up the call and the interpreter makes it afresh.
-// That is why results and messages are the interpreter's.
+// A rule, such as a force or a rate, is called by the engine in batches. Its code has no side effect but its draws from the
+// random stream, which can be taken back. So it gives up the call, and the interpreter makes that afresh. Upvalues and
+// globals are read once a batch, and a batch can be shared among threads. See rule.go.
+//
+// A script is any other function. Its code takes over from the interpreter where that has often been, and has side effects.
+// So it leaves by a side exit, which writes the registers back and has the interpreter go on from the same instruction.
+// See script.go and exit.go.
+//
+// The translator ends a path with a panic, wherever it is. Where it needs a type that only a running call can tell, as in
+// [Builder.read], it ends the path with a stub, and rewinds to the start of the bytecode instruction. When a call reaches the stub,
+// that instruction is translated again and finds the answer in the state. [Builder.escape] rewinds at once. So the code
+// for an instruction may be run several times, and must change the frame, or emit a side effect, only after its last such question.
 package lower
 
 import (
@@ -19,6 +28,8 @@ import (
 
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/lua/internal/asm"
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
 // A Native translates a call of a Go function, or the reading of a field, whose object is then the one argument.
@@ -26,13 +37,14 @@ type Native func(b *Builder, arguments []Value) []Value
 
 // Options tell a Compiler of the declared interface.
 type Options struct {
-	// Off leaves every rule to the interpreter.
+	// Off leaves everything to the interpreter.
 	Off bool
+	// Eager compiles everything at once, and Portable makes no machine code. They are for tests.
+	Eager, Portable bool
+	// MayWarn reports whether the interpreter must see an angle that a function is given.
+	MayWarn func(angle float64) bool
 	// Natives are by title: "vec.polar", "Vec:len", "Body.pos". What has none is called with boxed values if it is pure.
 	Natives map[string]Native
-	// Watch, if not nil, is told once of each number that the code hands to a Go function and that is the same for
-	// the whole batch. The place is "file:line", and arguments are counted from 0, with a method's object.
-	Watch func(place, title string, argument int, x float64)
 	// Box makes a vec, and Unbox takes the Go value of a userdata for one.
 	Box   func(Vector) glua.LValue
 	Unbox func(any) (Vector, bool)
@@ -48,14 +60,39 @@ type Compiler struct {
 	standard map[*glua.LFunction]Native
 	titles   map[*glua.LFunction]string // of the standard functions
 	statuses map[weak.Pointer[glua.LFunction]]*ruleStatus
+
+	interpreter     *vm.Interpreter
+	canAssemble     bool
+	nativeThreshold int // turns or calls, for each instruction, after which machine code is made
+	names           map[string]string
+	sideExits       map[string]bool // the reason for each that has been taken
+	templates       map[string]*vm.Template
 }
 
 // New makes a Compiler. It must be called before any script has run, since a script can change the standard library.
 func New(host *lua.Host, registry *declare.Registry, options Options) *Compiler {
 	c := &Compiler{options: options, host: host, registry: registry, statuses: map[weak.Pointer[glua.LFunction]]*ruleStatus{}}
 	c.vecs, _ = registry.KindOf(options.Box(Vector{}))
+	c.names, c.templates = map[string]string{}, map[string]*vm.Template{}
+	c.sideExits = map[string]bool{}
 	c.registerLibrary()
+	c.canAssemble = asm.Supported() && !options.Portable
+	c.interpreter = host.Interpreter()
+	if !options.Off {
+		c.interpreter.Enter, c.interpreter.Order = c.enter, c.order
+	}
+	if !options.Eager { // Either step then takes about as long as the code has already run.
+		c.interpreter.Threshold, c.nativeThreshold = 200, 20
+	}
 	return c
+}
+
+// intern gives equal names one address, by which an inline cache knows its key.
+func (c *Compiler) intern(name string) string {
+	if _, isKnown := c.names[name]; !isKnown {
+		c.names[name] = name
+	}
+	return c.names[name]
 }
 
 // ruleStatus says whether a function's last batch of calls ran compiled.
@@ -92,11 +129,12 @@ func (r *reason) String() string {
 // Explain says whether a function ran compiled, and if not, at which line and why.
 func (c *Compiler) Explain(fn *glua.LFunction) (compiled bool, why string) {
 	switch v := c.statuses[weak.Make(fn)]; {
-	case v == nil:
-		return false, "it is not a model's force, pair force, rate, map or rule, or a function that it records or watches; " +
-			"only those are compiled, with the functions that they call"
 	case c.options.Off:
 		return false, "compiling is turned off by --no-compile"
+	case v == nil && fn.IsG:
+		return false, "it is one of simsh's own functions, and not written in Lua"
+	case v == nil:
+		return c.function(fn.Proto).explain()
 	case !v.ran:
 		return false, "it has not run yet; step the model first"
 	case v.reason != nil:
@@ -105,8 +143,11 @@ func (c *Compiler) Explain(fn *glua.LFunction) (compiled bool, why string) {
 	return true, ""
 }
 
-// Report has a line on each rule that has run.
+// Report has a line on each rule that has run, and on each place where other compiled code has needed the interpreter.
 func (c *Compiler) Report() (lines []string) {
+	for why := range c.sideExits {
+		lines = append(lines, "a step of compiled code was interpreted: "+why)
+	}
 	for _, v := range c.statuses {
 		switch {
 		case !v.ran || v.unreported:

@@ -6,21 +6,129 @@ import (
 	glua "github.com/yuin/gopher-lua"
 )
 
-func (m *Machine) table(r int32) *glua.LTable { return m.refs[r].(*glua.LTable) }
+// outcome is the result of an operation, or else a metamethod and its arguments, which will give that.
+type outcome struct {
+	value Value
+	call  []Value
+}
+
+func metamethodCall(method Value, arguments ...Value) outcome {
+	return outcome{call: append([]Value{method}, arguments...)}
+}
+
+// assign puts an outcome in a register.
+func (b *Builder) assign(register int, o outcome) {
+	const mostRegisters = 250 // so that the interpreter could make the call above them
+	switch {
+	case o.call == nil:
+		b.frame().set(register, o.value)
+	case o.call[0].kind != functionKind || b.frame().flow.size > mostRegisters:
+		b.Refuse("it needs a metamethod that is not written in Lua")
+	default:
+		b.callLua(o.call[0], o.call[1:], register, 1)
+	}
+}
+
+// metamethod is nil for all but a table that has it.
+func (b *Builder) metamethod(v Value, event string) Value {
+	meta := null()
+	switch v.kind {
+	case tableKind:
+		meta = b.read(v, metatable{})
+	case localTableKind:
+		meta = b.tables[v.at].meta
+	}
+	if meta.kind != tableKind {
+		return null()
+	}
+	return b.read(meta, field(event))
+}
+
+func (b *Builder) globals() Value { return b.read(b.frame().fn, environment{}) }
 
 // index is object[key].
-func (b *Builder) index(object, key Value) Value {
-	switch object.kind {
-	case tableKind:
-		return b.indexTable(object, key)
-	case localTableKind:
-		return b.indexLocal(object, key, false)
-	case vectorKind, objectKind, specialKind:
+func (b *Builder) index(object, key Value) outcome {
+	const maxChainLength = 16
+	for range maxChainLength {
+		var v Value
+		switch {
+		case object.kind == tableKind:
+			v = b.indexTable(object, key)
+		case object.kind == localTableKind:
+			v = b.indexLocal(object, key, false)
+		case object.luaType() == glua.LTString:
+			object = b.stringMethods()
+			continue
+		default:
+			return outcome{value: b.indexObject(object, key)}
+		}
+		if !v.isNil() {
+			return outcome{value: v}
+		}
+		switch handler := b.metamethod(object, "__index"); {
+		case handler.isNil():
+			return outcome{value: v}
+		case handler.luaType() == glua.LTFunction:
+			return metamethodCall(handler, object, key)
+		default:
+			object = handler
+		}
+	}
+	b.Refuse("it follows __index through more than %d tables", maxChainLength)
+	return outcome{}
+}
+
+// indexTable is rawget.
+func (b *Builder) indexTable(object, key Value) Value {
+	if isNaN(key.known) { // It would never be found among the facts.
+		return null()
+	}
+	b.asKey(key)
+	return b.read(object, entryOf(key))
+}
+
+// asKey makes sure that a value has a form in the interpreter by which a table can know it.
+func (b *Builder) asKey(key Value) {
+	b.escape(key)
+	switch {
+	case key.lacksIdentity() || key.kind == specialKind:
+		b.Refuse("it uses %v as a key", key)
+	case key.kind == objectKind:
+		b.Alone() // Its Lua value may have to be made.
+	}
+}
+
+// stringIndex gets the __index of strings, whatever it is given.
+type stringIndex struct{}
+
+func (stringIndex) get(glua.LValue) glua.LValue { return nil }
+
+func (stringIndex) locate(b *Builder, _ int32) instruction {
+	L := b.compiler.host.State()
+	return instruction{op: opStep, step: func(m *Machine) bool {
+		m.point(L.GetMetaField(glua.LString(""), "__index"))
+		return true
+	}}
+}
+
+func (b *Builder) stringMethods() Value {
+	methods := b.read(Value{at: noRegister}, stringIndex{})
+	if methods.kind != tableKind {
+		b.Refuse("it indexes a string, and strings' __index is %v", methods)
+	}
+	return methods
+}
+
+func (b *Builder) indexObject(object, key Value) Value {
+	if object.kind == vectorKind || object.kind == objectKind || object.kind == specialKind {
 		if key.kind == textKind {
 			b.specialize(key, nil)
 		}
 		if name, named := key.known.(glua.LString); named {
 			return b.member(object, string(name))
+		}
+		if object.Is("Array") && key.isNumber() {
+			return b.arrayElement(object, b.Number(key))
 		}
 		if object.kind == objectKind && key.isNumber() {
 			return b.readBoxed(object, key)
@@ -28,32 +136,6 @@ func (b *Builder) index(object, key Value) Value {
 	}
 	b.Fail("it indexes %v with %v", object, key)
 	return null()
-}
-
-func (b *Builder) indexTable(object, key Value) Value {
-	switch key.kind {
-	case constantKind:
-		if name, named := key.known.(glua.LString); named {
-			return b.read(object, field(name))
-		}
-		return b.read(object, element{key.known})
-	case numberKind:
-		return b.Fetch(func(m *Machine) glua.LValue {
-			t, x := m.table(object.at), m.numbers[key.at]
-			if x >= 1 && x < float64(glua.MaxArrayIndex) && x == float64(int(x)) {
-				if value := t.RawGetInt(int(x)); value != glua.LNil || t.Metatable == glua.LNil {
-					return value
-				}
-			}
-			return element{glua.LNumber(x)}.get(t)
-		})
-	case vectorKind, localTableKind:
-		b.Refuse("it uses %v as a key", key)
-	case objectKind:
-		b.Alone() // Its Lua value may have to be made.
-	}
-	boxed := b.box(key, nil)
-	return b.Fetch(func(m *Machine) glua.LValue { return element{boxed(m)}.get(m.refs[object.at]) })
 }
 
 // member is a field or a method of a vec, an object or a special value.
@@ -88,6 +170,9 @@ func (b *Builder) member(object Value, name string) Value {
 }
 
 func (b *Builder) readBoxed(object, key Value) Value {
-	boxed := b.Box(key)
-	return b.Fetch(func(m *Machine) glua.LValue { return object.class.Read(m.refs[object.at], boxed(m)) })
+	b.Alone()
+	return b.Fetch(func(m *Machine) glua.LValue {
+		m.countdown -= goCallCost
+		return object.class.Read(m.refs[object.at], m.primitive(&key))
+	})
 }

@@ -1,60 +1,123 @@
 package lower
 
 import (
+	"slices"
+
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua/internal/vm"
 )
 
-// A getter reads from a value that was made outside the rule. It gives Go's nil where only the interpreter can.
+// A getter reads from a table or a function that is not the translator's own, with no metamethod.
 type getter interface {
-	get(from any) glua.LValue
+	// get gives Go's nil if the result may differ between the calls of a batch.
+	get(from glua.LValue) glua.LValue
+	// locate points the slot at the value.
+	locate(b *Builder, from int32) instruction
 }
 
 type (
-	upvalue int    // of a function
-	global  string // of a function
-	field   string // of a table
-	element struct{ key glua.LValue }
-	handler string // in a table's metatable
+	upvalue   int             // of a function
+	field     string          // of a table
+	element   struct{ Value } // of a table, under any key but a constant string
+	metatable struct{}        // of a table
 )
 
-func (u upvalue) get(from any) glua.LValue { return from.(*glua.LFunction).Upvalues[u].Value() }
+func (u upvalue) get(from glua.LValue) glua.LValue { return from.(*glua.LFunction).Upvalues[u].Value() }
+func (f field) get(from glua.LValue) glua.LValue   { return from.(*glua.LTable).RawGetString(string(f)) }
+func (metatable) get(from glua.LValue) glua.LValue { return from.(*glua.LTable).Metatable }
 
-func (g global) get(from any) glua.LValue { return field(g).get(from.(*glua.LFunction).Env) }
-
-func (f field) get(from any) glua.LValue {
-	return followIndexChain(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGetString(string(f)) })
+func (e element) get(from glua.LValue) glua.LValue {
+	if e.kind != constantKind {
+		return nil
+	}
+	return from.(*glua.LTable).RawGet(e.known)
 }
 
-func (e element) get(from any) glua.LValue {
-	return followIndexChain(from.(*glua.LTable), func(t *glua.LTable) glua.LValue { return t.RawGet(e.key) })
+func (u upvalue) locate(_ *Builder, from int32) instruction {
+	return instruction{op: opUpvalue, b: from, c: int32(u)}
 }
 
-func (h handler) get(from any) glua.LValue { return metafield(from.(*glua.LTable), string(h)) }
+func (f field) locate(b *Builder, from int32) instruction {
+	return instruction{op: opField, b: from, field: &vm.Field{Key: b.compiler.intern(string(f))}}
+}
 
-// followIndexChain reads a table, and those that stand behind it as its __index.
-func followIndexChain(t *glua.LTable, raw func(*glua.LTable) glua.LValue) glua.LValue {
-	const maxChainLength = 16
-	for range maxChainLength {
-		if value := raw(t); value != glua.LNil {
-			return value
-		}
-		switch behind := metafield(t, "__index").(type) {
-		case *glua.LNilType:
-			return glua.LNil
-		case *glua.LTable:
-			t = behind
-		default:
-			return nil
+func (metatable) locate(_ *Builder, from int32) instruction {
+	return instruction{op: opMetatable, b: from}
+}
+
+func (e element) locate(b *Builder, from int32) instruction {
+	if e.isNumber() {
+		return instruction{op: opElement, b: from, c: int32(b.Number(e.Value))}
+	}
+	return instruction{op: opStep, step: func(m *Machine) bool {
+		m.point(m.table(from).RawGet(m.existing(&e.Value)))
+		return true
+	}}
+}
+
+// entryOf is the getter for a key.
+func entryOf(key Value) getter {
+	if name, isName := key.known.(glua.LString); isName {
+		return field(name)
+	}
+	return element{key}
+}
+
+// environment is the table of a function's globals.
+type environment struct{}
+
+func (environment) get(from glua.LValue) glua.LValue { return from.(*glua.LFunction).Env }
+
+func (environment) locate(b *Builder, from int32) instruction {
+	return instruction{op: opEnvironment, a: b.allocate(tableKind), b: from}
+}
+
+// A fact is a value that has been read, and cannot have changed since.
+type fact struct {
+	from   int32
+	getter getter
+	value  Value
+}
+
+func (s *state) learn(from int32, g getter, v Value) { s.facts = append(s.facts, fact{from, g, v}) }
+
+func (s *state) forget(matches func(fact) bool) {
+	if slices.ContainsFunc(s.facts, matches) {
+		s.facts = slices.DeleteFunc(slices.Clone(s.facts), matches)
+	}
+}
+
+// read applies a getter. If only a running call can tell the type, the present instruction is translated again
+// once that is known, and finds it among the facts. So an instruction must do its reading before it changes anything.
+func (b *Builder) read(from Value, g getter) Value {
+	if from.input != nil && g.get(from.input.value) != nil {
+		return b.readInput(from.input, g)
+	}
+	for _, f := range slices.Backward(b.facts) {
+		if f.from == from.at && f.getter == g {
+			return f.value
 		}
 	}
-	return nil
+	in := g.locate(b, from.at)
+	b.emit(in)
+	if in.op == opEnvironment {
+		globals := Value{shape: shape{kind: tableKind}, at: in.a}
+		b.learn(from.at, g, globals)
+		return globals
+	}
+	b.rewind()
+	b.dispatch(func(b *Builder, v Value) { b.learn(from.at, g, v) })
+	return null()
 }
 
-func metafield(t *glua.LTable, event string) glua.LValue {
-	if meta, ok := t.Metatable.(*glua.LTable); ok {
-		return meta.RawGetString(event)
-	}
-	return glua.LNil
+// dispatch ends the path with a test of the slot's type. Each type that it meets starts a path, on which place gets the value.
+func (b *Builder) dispatch(place func(*Builder, Value)) {
+	b.deferUntilRun(func(b *Builder) instruction {
+		v, guard := b.guardFor(*b.slot)
+		place(b, v)
+		return guard
+	})
 }
 
 // input is a value that cannot change during a batch: the rule's function, or what a getter reads from another input.
@@ -62,13 +125,23 @@ type input struct {
 	from   *input
 	getter getter
 	value  glua.LValue
-	load   loader
+	guard  [1]instruction
 	as     Value
 }
 
+func (b *Builder) readInput(from *input, g getter) Value {
+	for _, in := range b.inputs {
+		if in.from == from && in.getter == g {
+			return in.as
+		}
+	}
+	return b.addInput(&input{from: from, getter: g, value: g.get(from.value)})
+}
+
 func (b *Builder) addInput(in *input) Value {
-	in.as, in.load = b.loaderFor(in.value)
-	in.load(&b.Machine, in.value)
+	in.as, in.guard[0] = b.guardFor(in.value)
+	in.guard[0].yes = 1
+	b.load(in)
 	if in.as.kind != constantKind {
 		in.as.input = in
 	}
@@ -76,38 +149,33 @@ func (b *Builder) addInput(in *input) Value {
 	return in.as
 }
 
-// loadInputs reports whether the inputs still have the shapes that the code was made for.
+// load reports whether an input has the shape that the code was made for.
+func (m *Machine) load(in *input) bool {
+	slot := m.slot // A call that is being translated may need it.
+	m.slot = &in.value
+	next, _ := m.interpret(in.guard[:], 0, true)
+	m.slot = slot
+	return next == in.guard[0].yes
+}
+
 func (p *program) loadInputs() bool {
 	for _, in := range p.inputs {
 		if in.from == nil {
 			continue
 		}
 		in.value = in.getter.get(in.from.value)
-		if !in.load(&p.Machine, in.value) {
+		if !p.load(in) {
 			return false
 		}
 	}
 	return true
 }
 
-// read applies a getter: once a batch if it can, and otherwise at each call.
-func (b *Builder) read(from Value, g getter) Value {
-	if from.input == nil {
-		return b.Fetch(func(m *Machine) glua.LValue { return g.get(m.refs[from.at]) })
-	}
-	for _, in := range b.inputs {
-		if in.from == from.input && in.getter == g {
-			return in.as
-		}
-	}
-	return b.addInput(&input{from: from.input, getter: g, value: g.get(from.input.value)})
-}
-
 // Fetch is a value of any type as a native's result, where Go's nil hands the call to the interpreter.
 func (b *Builder) Fetch(get func(*Machine) glua.LValue) Value {
 	b.Do(func(m *Machine) bool {
 		m.fetched[0] = get(m)
-		return true
+		return m.fetched[0] != nil
 	})
 	return pendingValue(0)
 }

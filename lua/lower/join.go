@@ -26,19 +26,24 @@ type joiner struct {
 }
 
 // join jumps to the code that was made for the same canonical state, if there is any.
-func (b *Builder) join() {
-	const maxTables = 64
+func (b *Builder) join(mayRepeat bool) {
+	const maxTables, maxVersions = 64, 64
+	b.dropDead()
 	j := joiner{Builder: b, numbers: map[int32]int32{}}
+	for _, f := range b.frames {
+		j.note(b.name(f.fn.proto), f.pc)
+	}
+	place := string(j.key)
+	if b.isScript() {
+		b.settle(mayRepeat, b.versionsAt[place])
+	}
 	for depth := range b.frames {
 		f := &b.frames[depth]
-		j.note(f.pc, f.top)
+		j.note(either(f.isCalling, -1, f.size()), either(f.isRoot, b.name(f.stored), -1))
 		j.canonicalize(&f.fn, depth, -1)
-		live := b.flowOf(f.fn.proto).live[f.pc]
 		for register := range f.registers {
-			if !live.has(register) {
-				f.registers[register] = null()
-			} else if !f.registers[register].isNil() {
-				j.canonicalize(&f.registers[register], depth, register)
+			if v := &f.registers[register]; !v.isNil() {
+				j.canonicalize(v, depth, register)
 			}
 		}
 	}
@@ -46,23 +51,73 @@ func (b *Builder) join() {
 		t := j.kept[i]
 		j.note(int(t.access), len(t.fields))
 		j.canonicalize(&t.list, -1-i, -1)
+		j.canonicalize(&t.meta, -1-i, -2)
 		for place := range t.fields {
 			j.note(b.name(t.fields[place].key))
 			j.canonicalize(&t.fields[place].value, -1-i, place)
 		}
 		j.kept[i] = t
 	}
-	if len(j.kept) > maxTables {
+	at, made := b.versions[string(j.key)]
+	switch {
+	case len(j.kept) > maxTables:
 		b.Refuse("it keeps more than %d tables of its own", maxTables)
+	case !made && b.isScript() && b.versionsAt[place] >= maxVersions:
+		b.Refuse("its values change type in too many ways")
 	}
-	b.tables = j.kept
-	b.forked = false
-	b.serialOnly = false
 	j.emitMoves()
-	if at, made := b.versions[string(j.key)]; made {
-		b.end(instruction{op: opLoop, yes: at})
+	if made {
+		b.end(instruction{op: opJump, yes: at})
 	}
+	*b.state = state{frames: b.frames, tables: j.kept, runLength: longRun}
 	b.versions[string(j.key)] = b.next()
+	b.versionsAt[place]++
+}
+
+func (s *state) dropDead() {
+	for depth := range s.frames {
+		f := &s.frames[depth]
+		live := f.live()
+		for register := range f.registers {
+			if !live.has(register) || register >= f.size() {
+				f.drop(register)
+			}
+		}
+	}
+}
+
+// settle limits the ways in which a script's paths can differ at a join. A loop keeps in registers only tables that look like
+// records, since a list would have another length on each turn.
+func (b *Builder) settle(mayRepeat bool, versions int) {
+	const fewVersions = 8
+	if b.root() != nil {
+		b.settleRoot()
+	}
+	var held []Value
+	for _, f := range b.frames {
+		held = append(held, f.registers...)
+	}
+	b.escapeTablesAndAliases(held, func(v Value) bool { return versions < fewVersions && (!mayRepeat || b.tables[v.at].isRecord()) })
+}
+
+// escapeTablesAndAliases makes real the tables that may not stay in registers, and any vec that is held twice.
+// Moving that to two registers would make two vecs of it.
+func (b *Builder) escapeTablesAndAliases(held []Value, mayStay func(table Value) bool) {
+	var seen []Value
+	for ; len(held) > 0; held = held[1:] {
+		v := held[0]
+		isRepeated := slices.ContainsFunc(seen, v.isSameObject)
+		switch {
+		case !v.lacksIdentity():
+		case v.kind == vectorKind && isRepeated, v.kind == localTableKind && !mayStay(v):
+			b.escape(v)
+		case !isRepeated:
+			seen = append(seen, v)
+			for i := 0; v.kind == localTableKind && i < len(b.tables[v.at].fields); i++ {
+				held = append(held, b.tables[v.at].fields[i].value)
+			}
+		}
+	}
 }
 
 func (p *program) name(thing any) int {
@@ -79,7 +134,7 @@ func (j *joiner) note(numbers ...int) {
 }
 
 func (j *joiner) canonicalize(v *Value, owner, place int) {
-	if v.isNumber() {
+	if v.kind == constantKind && v.isNumber() {
 		*v = j.Number(*v).Value()
 	}
 	switch {
@@ -89,7 +144,7 @@ func (j *joiner) canonicalize(v *Value, owner, place int) {
 			j.kept = append(j.kept, j.tables[v.at])
 		}
 		v.at = j.numbers[v.at]
-	case v.kind == constantKind, v.argument, v.at == noRegister, v.input != nil && v.kind != vectorKind && v.kind != textKind:
+	case v.kind == constantKind, v.kind == unloadedKind, v.argument, v.at == noRegister, v.input != nil && v.kind != vectorKind && v.kind != textKind:
 	default:
 		h := joinSlot{v.kind, owner, place}
 		if _, has := j.joinSlots[h]; !has {
@@ -101,7 +156,11 @@ func (j *joiner) canonicalize(v *Value, owner, place int) {
 		if v.at != j.joinSlots[h] {
 			j.moves = append(j.moves, move{v.kind, j.joinSlots[h], v.at})
 		}
-		*v = Value{shape: v.shape, at: j.joinSlots[h]}
+		wrapper := Value{shape: shape{kind: opaqueKind}, at: v.wrapper}
+		if v.wrapper != 0 {
+			j.canonicalize(&wrapper, owner, place)
+		}
+		*v = Value{shape: v.shape, at: j.joinSlots[h], wrapper: wrapper.at}
 	}
 	j.note(owner, place, j.name(*v))
 }

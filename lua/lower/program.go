@@ -7,28 +7,51 @@ import (
 	glua "github.com/yuin/gopher-lua"
 )
 
-// program is the code of a rule for one set of types of its inputs, with the registers of the caller's thread.
+// program is the code of a script's function, or of a rule for one set of types of its inputs, with the registers of the caller's thread.
 type program struct {
 	Machine
-	rule     *Rule
+	tiering
 	compiler *Compiler
-	status   *ruleStatus
 
 	code    []instruction
-	sites   []site // by instruction
+	sites   []site  // by instruction
+	roots   []int32 // where Go may start it
 	stubs   []stub
 	reasons []*reason
-	outputs []Number // of an Equation, of which opFinish names b from a on
-	refusal *reason  // a lasting one that a call has met
 
-	inputs     []*input // each after the one that it is read from
 	constants  map[uint64]Number
 	joinSlots  map[joinSlot]int32
 	isJoinSlot map[int32]kind   // for numbers and vecs
 	versions   map[string]int32 // the code for each state at a join
+	versionsAt map[string]int   // how many each place has
 	names      map[any]int      // numbers for what a state's key is made of
-	flows      map[*glua.FunctionProto]*flow
-	translated int // bytecode instructions translated
+	translated int              // bytecode instructions translated
+	boxed      []boxed
+
+	// Of a rule:
+	rule    *Rule
+	status  *ruleStatus
+	hoists  bool     // it reads upvalues and globals once a batch
+	inputs  []*input // each after the one that it is read from
+	outputs []Number // of an Equation, of which opFinish names b from a on
+	// hasSteps is false while the code has only numbers and columns.
+	hasSteps    bool
+	prologue    func(*Machine)
+	columnsUsed []*Column
+	refusal     *reason // a lasting one that a call has met
+
+	// Of a script:
+	exits       []*snapshot // by instruction
+	callSites   []*callSite
+	images      []frameImage
+	boxedValues []glua.LValue
+	firstFresh  int32 // the first stub of the path that is being translated
+	isDone      bool  // it has run long, or left for good
+}
+
+func newProgram(c *Compiler) *program {
+	return &program{compiler: c, constants: map[uint64]Number{}, joinSlots: map[joinSlot]int32{}, isJoinSlot: map[int32]kind{},
+		versions: map[string]int32{}, versionsAt: map[string]int{}, names: map[any]int{}}
 }
 
 // stub is the rest of a path, to be translated when a call gets there.
@@ -36,57 +59,48 @@ type stub struct {
 	state *state
 	from  int32 // the branch that leads here
 	// makeGuard, if not nil, specializes the state to the values at hand, and returns the guard that later calls must pass.
-	makeGuard func(*Builder) Step
+	makeGuard func(*Builder) instruction
+	begin     func(*Builder) // if not nil, emits the first code after the guard
+	visits    int
 	tests     int // that a call has failed on its way here
 }
 
 // maxGuards bounds the tests that a call goes through in a row, or code would get slower with each new value that it met.
-const maxGuards = 300
+// A script has fewer, since leaving costs it only one instruction.
+const maxGuards, maxScriptGuards = 300, 16
 
 // Builder adds a path to a program.
 type Builder struct {
 	*program
 	*state
 	here        site
-	pendingTest Step // on which the results of the present instruction depend
-	wanted      int  // by the present call
+	pendingTest *instruction // on which the results of the present instruction depend
+	wanted      int          // by the present call
+	started     bool         // the frame has moved past the present instruction
 }
 
 // pathEnd is the panic with which a path is left in the middle of an instruction.
 type pathEnd struct{}
 
-func newProgram(r *Rule) *program {
-	p := &program{rule: r, compiler: r.compiler, status: r.status, constants: map[uint64]Number{},
-		joinSlots: map[joinSlot]int32{}, isJoinSlot: map[int32]kind{}, versions: map[string]int32{},
-		names: map[any]int{}, flows: map[*glua.FunctionProto]*flow{}}
-	b := &Builder{program: p, state: &state{}, here: site{proto: r.fn.Proto}}
-	b.translate(func() {
-		if r.fn.IsG {
-			b.Refuse("it is one of simsh's own functions, and not written in Lua")
-		}
-		arguments := r.signature.Arguments(b)
-		for i := range arguments {
-			arguments[i].argument = arguments[i].kind == objectKind
-		}
-		b.enter(b.addInput(&input{value: r.fn}), arguments, 0, 1)
-	})
-	return p
-}
+// restartPanic is the one with which an instruction is left to be translated again.
+type restartPanic struct{}
 
 // resolve translates the stub that the machine has reached, so that it can go on from there.
 func (p *program) resolve(at int32) {
 	s := p.stubs[p.code[at].a]
 	p.stubs[p.code[at].a] = stub{}
 	b := &Builder{program: p, state: s.state, here: p.sites[at]}
-	if s.tests == maxGuards {
+	if limit := either(p.isScript() && s.begin == nil, maxScriptGuards, maxGuards); s.tests == limit {
 		p.code[at] = instruction{op: opJump, yes: b.next()}
-		b.translate(func() { b.Refuse("it meets more than %d different keys or functions here", maxGuards) })
+		b.translate(func() { b.Refuse("it meets more than %d different keys or functions here", limit) })
 		return
 	}
 	if s.makeGuard != nil {
-		otherwise := b.addStub(stub{state: s.state.clone(), makeGuard: s.makeGuard, tests: s.tests + 1})
-		test := s.makeGuard(b)
-		p.code[at] = instruction{op: opTest, step: test, yes: b.next(), no: otherwise}
+		otherwise := b.addStub(stub{state: s.state.clone(), makeGuard: s.makeGuard, begin: s.begin, tests: s.tests + 1})
+		guard := s.makeGuard(b)
+		guard.yes, guard.no = b.next(), otherwise
+		p.code[at] = guard
+		p.hasSteps = true
 	} else {
 		p.code[at] = instruction{op: opJump, yes: b.next()}
 		if branch := &p.code[s.from]; branch.yes == at {
@@ -95,7 +109,11 @@ func (p *program) resolve(at int32) {
 			branch.no = b.next()
 		}
 	}
-	b.translate(func() {})
+	b.translate(func() {
+		if s.begin != nil {
+			s.begin(b)
+		}
+	})
 }
 
 func (b *Builder) next() int32 { return int32(len(b.code)) }
@@ -103,6 +121,11 @@ func (b *Builder) next() int32 { return int32(len(b.code)) }
 func (b *Builder) emit(in instruction) int32 {
 	b.code = append(b.code, in)
 	b.sites = append(b.sites, b.here)
+	b.isStale = true
+	b.hasSteps = b.hasSteps || in.op.needsPrologue()
+	if b.isScript() {
+		b.exits = append(b.exits, either(in.op.mayStop(), b.exit, nil))
+	}
 	return b.next() - 1
 }
 
@@ -122,6 +145,7 @@ func (b *Builder) fork(branch instruction, outcome func(s *state, yes bool)) {
 	branch.yes = b.next() + 1
 	branch.no = b.next() + 2
 	b.forked = true
+	b.runLength = longRun
 	from := b.emit(branch)
 	for _, yes := range []bool{true, false} {
 		side := b.clone()
@@ -132,24 +156,57 @@ func (b *Builder) fork(branch instruction, outcome func(s *state, yes bool)) {
 }
 
 // deferUntilRun ends the path with a stub, to be translated when a call supplies real values.
-func (b *Builder) deferUntilRun(makeGuard func(*Builder) Step) {
+func (b *Builder) deferUntilRun(makeGuard func(*Builder) instruction) {
 	b.addStub(stub{state: b.state, makeGuard: makeGuard})
 	panic(pathEnd{})
 }
 
-func (b *Builder) stop(permanent bool, text string) {
-	b.reasons = append(b.reasons, &reason{b.here, text, permanent})
+// rewind has the present instruction translated again when the path goes on.
+func (b *Builder) rewind() {
+	if b.started {
+		b.frame().pc = b.here.pc
+		b.restarted = true
+		b.started = false
+	}
+}
+
+func (b *Builder) restart() {
+	b.rewind()
+	panic(restartPanic{})
+}
+
+// withFallback emits a check, and the instructions of its fast case.
+func (b *Builder) withFallback(check instruction, fast func()) {
+	at := b.emit(check)
+	fast()
+	b.code[at].no = b.next()
+}
+
+// stop has no reason if a script leaves only because it has finished.
+func (b *Builder) stop(why *reason) {
+	b.reasons = append(b.reasons, why)
 	b.end(instruction{op: opStop, a: int32(len(b.reasons) - 1)})
 }
 
 // Refuse leaves this path to the interpreter, for something in the code. It does not return.
 func (b *Builder) Refuse(format string, arguments ...any) {
-	b.stop(true, fmt.Sprintf(format, arguments...))
+	b.stop(&reason{b.here, fmt.Sprintf(format, arguments...), true})
 }
 
 // Fail is Refuse for what is probably an error, which the script may fix. Explain forgets it after a batch without it.
 func (b *Builder) Fail(format string, arguments ...any) {
-	b.stop(false, fmt.Sprintf(format, arguments...))
+	b.stop(&reason{b.here, fmt.Sprintf(format, arguments...), false})
+}
+
+// reasonAt is why the machine has stopped at an instruction, if that is worth telling.
+func (p *program) reasonAt(pc int32) *reason {
+	switch in := &p.code[pc]; {
+	case in.op == opStop:
+		return p.reasons[in.a]
+	case in.op == opStep || in.op.hasFallback():
+		return &reason{site: p.sites[pc], text: "it met a value here that is an error, or that only the interpreter handles"}
+	}
+	return nil
 }
 
 // Do emits a step.
@@ -157,15 +214,17 @@ func (b *Builder) Do(step Step) { b.emit(instruction{op: opStep, step: step}) }
 
 // Alone makes the code that follows run serially, on the caller's thread.
 func (b *Builder) Alone() {
-	if !b.serialOnly {
+	if !b.serialOnly && !b.isScript() {
 		b.serialOnly = true
 		b.emit(instruction{op: opRequireSerial})
 	}
 }
 
 // Maybe is a native's results if the step says yes, and nils if it says no. The step must be the native's last.
-func (b *Builder) Maybe(step Step, results ...Value) []Value {
-	b.pendingTest = step
+func (b *Builder) Maybe(step Step, results ...Value) []Value { return b.maybe(test(step), results...) }
+
+func (b *Builder) maybe(branch instruction, results ...Value) []Value {
+	b.pendingTest = &branch
 	for i := range results {
 		results[i].nilIfTestFails = true
 	}

@@ -17,6 +17,8 @@ type Signature struct {
 	Result func(b *Builder, result Value)
 	// Special, if not nil, is asked before each of the compiler's natives. It may emit steps, and give the results itself.
 	Special func(b *Builder, title string, arguments []Value) (results []Value)
+	// SpanEnd, if not nil, gives the first call after one for which a [Column] must be asked again.
+	SpanEnd func(item int) int
 	// Unreported keeps the function out of [Compiler.Report], if it is too cheap to matter.
 	Unreported bool
 }
@@ -62,12 +64,12 @@ func (r *Rule) Run(n int, stream *rand.PCG, pool ThreadPool) (done int) {
 	if n == 0 {
 		return 0
 	}
-	p := r.prepare()
+	p := r.prepare(n)
 	if p == nil {
 		return 0
 	}
 	p.begin(stream)
-	if n < minParallelCalls || pool == nil || pool.Threads() == 1 {
+	if n < minParallelCalls {
 		return p.serially(0, n)
 	}
 	// The first calls run serially, to translate the usual paths and refresh the natives' look-up structures.
@@ -75,14 +77,24 @@ func (r *Rule) Run(n int, stream *rand.PCG, pool ThreadPool) (done int) {
 	if done < serialPrefix {
 		return done
 	}
+	p.warm(n)
+	if pool == nil || pool.Threads() == 1 {
+		return p.serially(serialPrefix, n)
+	}
 	return r.batch.run(p, n, pool)
 }
 
-// prepare loads the inputs of a batch. It gives nil if compiling is off.
-func (r *Rule) prepare() *program {
-	if !r.compiler.options.Off && (r.latest == nil || !r.latest.loadInputs()) {
-		r.latest = r.choose()
+// prepare loads the inputs of a batch of n calls. It gives nil if compiling is off.
+func (r *Rule) prepare(n int) *program {
+	const worthHoisting = 16 // calls
+	if r.compiler.options.Off {
+		return nil
 	}
+	hoists := n >= worthHoisting
+	if r.latest == nil || r.latest.hoists != hoists || !r.latest.loadInputs() {
+		r.latest = r.choose(hoists)
+	}
+	r.latest.warm(n)
 	return r.latest
 }
 
@@ -93,64 +105,49 @@ func (p *program) begin(stream *rand.PCG) {
 }
 
 // choose finds or makes the program that suits the present upvalues and globals, and loads them.
-func (r *Rule) choose() *program {
+func (r *Rule) choose(hoists bool) *program {
 	const maxPrograms = 8
 	for _, p := range r.programs {
-		if p != r.latest && p.loadInputs() {
+		if p != r.latest && p.hoists == hoists && p.loadInputs() {
 			return p
 		}
 	}
-	r.programs = slices.Insert(r.programs[:min(len(r.programs), maxPrograms-1)], 0, newProgram(r))
+	r.programs = slices.Insert(r.programs[:min(len(r.programs), maxPrograms-1)], 0, r.newProgram(hoists))
 	return r.programs[0]
+}
+
+func (r *Rule) newProgram(hoists bool) *program {
+	p := newProgram(r.compiler)
+	p.rule, p.status, p.hoists = r, r.status, hoists
+	p.roots = []int32{0}
+	b := &Builder{program: p, state: &state{}, here: site{proto: r.fn.Proto}}
+	b.translate(func() {
+		if r.fn.IsG {
+			b.Refuse("it is one of simsh's own functions, and not written in Lua")
+		}
+		arguments := r.signature.Arguments(b)
+		for i := range arguments {
+			arguments[i].argument = arguments[i].kind == objectKind
+		}
+		fn := b.addInput(&input{value: r.fn})
+		if !hoists {
+			fn.input, fn.argument = nil, true
+		}
+		b.frames = []frame{b.newFrame(fn, arguments)}
+	})
+	return p
 }
 
 func (c *Compiler) interrupted() bool { return c.host.Context().Err() != nil }
 
-// serially makes the calls from first to end on the caller's thread, and returns the first that it could not finish.
-func (p *program) serially(first, end int) int {
-	m := &p.Machine
-	for m.Item = first; m.Item < end; m.Item++ {
-		if m.Item%blockSize == blockSize-1 && p.compiler.interrupted() {
-			return m.Item
-		}
-		m.used = 0
-		m.drew = false
-		if pc := m.run(p.code, 0); p.code[pc].op != opFinish && p.resume(pc) < 0 {
-			return m.Item
-		}
-	}
-	return end
-}
-
-// resume goes on from where the machine has stopped, and returns where the call finished. If it cannot finish,
-// it takes back the call's draws and returns −1.
-func (p *program) resume(pc int32) int32 {
-	for ; p.code[pc].op != opFinish; pc = p.run(p.code, pc) {
-		switch in := p.code[pc]; {
-		case in.op == opStub:
-			p.resolve(pc)
-		case in.op == opLoop && !p.compiler.interrupted():
-			pc = in.yes
-		default:
-			p.explain(pc)
-			if p.drew {
-				*p.stream = p.before
-			}
-			return -1
-		}
-	}
-	return pc
-}
-
 // explain notes why a call has gone no farther than pc.
 func (p *program) explain(pc int32) {
-	switch in := p.code[pc]; in.op {
-	case opStep:
-		p.status.reason = &reason{site: p.sites[pc], text: "it met a value here that is an error, or that only the interpreter handles"}
-	case opStop:
-		p.status.reason = p.reasons[in.a]
-		if p.reasons[in.a].permanent {
-			p.refusal = p.reasons[in.a]
-		}
+	why := p.reasonAt(pc)
+	if why == nil {
+		return
+	}
+	p.status.reason = why
+	if why.permanent {
+		p.refusal = why
 	}
 }

@@ -10,21 +10,32 @@ import (
 
 // state is what is known at one point of a path.
 type state struct {
-	frames      []frame // the calls that are being inlined, outermost first
-	tables      []table
-	forked      bool // since the last join
-	serialOnly  bool // likewise
-	specialized bool // the next instruction is being translated again, and has been joined
-	absent      bool // and its key is none of its table's
+	frames    []frame // the calls that are being inlined, outermost first
+	tables    []table
+	facts     []fact    // since the last join; shared between states, so never changed in place
+	exit      *snapshot // in a script, the state before the present instruction
+	runLength int       // instructions since the entry, if the path has not forked or joined
+
+	forked     bool // since the last join
+	serialOnly bool // likewise
+	mustJoin   bool // before the next instruction
+	restarted  bool // the next instruction is being translated again, and has been joined
+	absent     bool // and its key is none of its table's
 }
 
 type frame struct {
 	fn        Value
+	flow      *flow
 	pc        int
 	registers []Value
-	top       int // the end of the results of a call that gives as many as it has
-	// The results go to the caller's registers from base on. wanted is −1 for all of them.
-	base, wanted int
+	top       int // the end of the results of the latest call
+	// While it calls another, the results are to go to its registers from into on. wanted is −1 for all of them.
+	isCalling    bool
+	into, wanted int
+
+	// isRoot marks the interpreter's own frame. Its registers are loaded when they are first needed.
+	isRoot bool
+	stored registerSet // those that the interpreter has too
 }
 
 func (s *state) frame() *frame { return &s.frames[len(s.frames)-1] }
@@ -41,6 +52,16 @@ func (f *frame) set(register int, v Value) {
 		f.registers = append(f.registers, null())
 	}
 	f.registers[register] = v
+	f.stored.remove(register)
+}
+
+// drop forgets a register's value.
+func (f *frame) drop(register int) {
+	f.registers[register] = null()
+	if f.isRoot {
+		f.registers[register] = Value{shape: shape{kind: unloadedKind}}
+		f.stored.add(register)
+	}
 }
 
 // span is n registers, or for a negative n those up to the top.
@@ -54,34 +75,58 @@ func (f *frame) span(first, n int) (values []Value) {
 	return values
 }
 
+// previous is the instruction that a calling frame is in.
+func (f *frame) previous() chunk.Instruction { return chunk.Instruction(f.fn.proto.Code[f.pc-1]) }
+
+func (f *frame) callsMetamethod() bool {
+	op := f.previous().Op()
+	return op != glua.OP_CALL && op != glua.OP_TAILCALL && op != glua.OP_TFORLOOP
+}
+
+// live is the registers whose present values may yet be read.
+func (f *frame) live() registerSet {
+	var results registerSet
+	if f.isCalling {
+		results.addSpan(f.into, either(f.callsMetamethod(), 1, -1))
+	}
+	return f.flow.live[f.pc].without(results)
+}
+
 func (s *state) clone() *state {
 	c := *s
 	c.frames = slices.Clone(s.frames)
-	c.tables = slices.Clone(s.tables)
 	for i := range c.frames {
 		c.frames[i].registers = slices.Clone(c.frames[i].registers)
 	}
-	for i := range c.tables {
-		c.tables[i].fields = slices.Clone(c.tables[i].fields)
-	}
+	c.tables = cloneTables(s.tables)
+	c.facts = slices.Clip(s.facts)
 	return &c
+}
+
+// eachValue visits every place that holds one, apart from the facts.
+func (s *state) eachValue(visit func(*Value)) {
+	for i := range s.frames {
+		visit(&s.frames[i].fn)
+		for r := range s.frames[i].registers {
+			visit(&s.frames[i].registers[r])
+		}
+	}
+	for i := range s.tables {
+		for f := range s.tables[i].fields {
+			visit(&s.tables[i].fields[f].value)
+		}
+	}
 }
 
 // specialize makes the number or string in a register of the frame into a constant, with a path for each value that it takes.
 // If among is not nil, all other values share one path, on which absent is true. The present instruction is then translated again.
 func (b *Builder) specialize(v Value, among []glua.LValue) {
-	b.frame().pc = b.here.pc
-	b.specialized = true
-	b.deferUntilRun(func(b *Builder) Step {
-		known := b.box(v, nil)(&b.Machine)
+	b.rewind()
+	b.deferUntilRun(func(b *Builder) instruction {
+		known := b.primitive(&v)
 		b.absent = among != nil && !slices.Contains(among, known)
 		if b.absent {
-			return func(m *Machine) bool {
-				if v.kind == numberKind {
-					return !slices.Contains(among, glua.LValue(glua.LNumber(m.numbers[v.at])))
-				}
-				return !slices.Contains(among, m.refs[v.at].(glua.LValue))
-			}
+			return test(func(m *Machine) bool { return !slices.Contains(among, m.primitive(&v)) })
 		}
 		for i, other := range b.frame().registers {
 			if other == v {
@@ -89,9 +134,9 @@ func (b *Builder) specialize(v Value, among []glua.LValue) {
 			}
 		}
 		if x, isNumber := known.(glua.LNumber); isNumber {
-			return func(m *Machine) bool { return identical(m.numbers[v.at], float64(x)) }
+			return test(func(m *Machine) bool { return identical(m.numbers[v.at], float64(x)) })
 		}
-		return func(m *Machine) bool { return m.refs[v.at] == any(known) }
+		return test(func(m *Machine) bool { return m.refs[v.at] == any(known) })
 	})
 }
 
@@ -99,22 +144,26 @@ func (b *Builder) specialize(v Value, among []glua.LValue) {
 // that nothing else will read, which spares a loop the move in "sum = sum + x".
 func (b *Builder) destination(k kind, operand Value) int32 {
 	in := chunk.Instruction(b.here.proto.Code[b.here.pc])
-	spare := operand.kind == k && b.isJoinSlot[operand.at] == k && in.Op() >= glua.OP_ADD && in.Op() <= glua.OP_DIV
+	spare := operand.kind == k && b.isJoinSlot[operand.at] == k && (in.Op() >= glua.OP_ADD && in.Op() <= glua.OP_DIV || in.Op() == glua.OP_FORLOOP)
 	reads := func(v Value) bool {
 		return v.kind == k && v.at == operand.at || k == vectorKind && v.kind == numberKind && operand.at <= v.at && v.at < operand.at+3
 	}
-	for depth := range b.frames {
+	for depth := 0; depth < len(b.frames) && spare; depth++ {
 		f := &b.frames[depth]
-		for register, v := range f.registers {
+		for register := range f.live().below(len(f.registers)) {
 			overwritten := f == b.frame() && register == in.A()
-			spare = spare && (!reads(v) || overwritten || !b.flowOf(f.fn.proto).live[f.pc].has(register))
+			spare = spare && (overwritten || !reads(f.registers[register]))
 		}
 	}
 	for _, t := range b.tables {
 		spare = spare && !slices.ContainsFunc(t.fields, func(e entry) bool { return reads(e.value) })
 	}
-	if spare {
-		return operand.at
+	if !spare {
+		return b.allocate(k)
 	}
-	return b.allocate(k)
+	b.forget(func(f fact) bool {
+		key, _ := f.getter.(element)
+		return reads(f.value) || reads(key.Value) || f.from == noRegister
+	})
+	return operand.at
 }

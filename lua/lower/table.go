@@ -9,12 +9,14 @@ import (
 	"github.com/simsh/simsh/lua/internal/vm"
 )
 
-// table is one that a rule has made. Its keys are known to the translator, and its values lie in registers.
-// Once a key is a number worked out at run time, all that have numbers as keys move to a list.
+// table is one that compiled code has made. Its keys are known to the translator, and its values lie in registers.
+// Once a key is a number worked out at run time, a rule moves all that have numbers as keys to a list. A script makes the table real.
 type table struct {
 	fields []entry // in the order that pairs would give them
 	list   Value   // a *list, or nil
+	meta   Value   // a real table, or nil
 	access access
+	layout *layout // worked out when a copy that no longer changes is first boxed
 }
 
 type entry struct {
@@ -23,6 +25,20 @@ type entry struct {
 }
 
 func (t *table) hasList() bool { return t.list.kind == specialKind }
+
+func (t *table) isRecord() bool {
+	isNamed := func(e entry) bool { return e.key.Type() == glua.LTString }
+	holdsTable := func(e entry) bool { return e.value.kind == localTableKind }
+	return (!t.meta.isNil() || slices.ContainsFunc(t.fields, isNamed)) && !slices.ContainsFunc(t.fields, holdsTable)
+}
+
+func cloneTables(tables []table) []table {
+	tables = slices.Clone(tables)
+	for i := range tables {
+		tables[i].fields = slices.Clone(tables[i].fields)
+	}
+	return tables
+}
 
 func (t *table) find(key glua.LValue) int {
 	return slices.IndexFunc(t.fields, func(e entry) bool { return e.key == key })
@@ -40,12 +56,16 @@ func (b *Builder) newTable(t table) Value {
 	if !t.hasList() {
 		t.list = null()
 	}
+	t.meta = null()
 	b.tables = append(b.tables, t)
 	return Value{shape: shape{kind: localTableKind}, at: int32(len(b.tables) - 1)}
 }
 
 // indexLocal is object[key]. Reading raw, a strict table gives nil like any other.
 func (b *Builder) indexLocal(object, key Value, raw bool) Value {
+	if key.kind != constantKind {
+		b.escape(object)
+	}
 	t := &b.tables[object.at]
 	exact := t.access&strict != 0 && !raw
 	if b.usesList(t, key, true) {
@@ -65,11 +85,41 @@ func (b *Builder) indexLocal(object, key Value, raw bool) Value {
 	return null()
 }
 
-// store is object[key] = v.
-func (b *Builder) store(object, key, v Value) {
+// maxScriptFields is the most that a script's table keeps in registers.
+const maxScriptFields = 16
+
+// staysPlain reports whether a store leaves a table with a plain [layout], and cannot call __newindex.
+func (b *Builder) staysPlain(object, key, v Value) bool {
+	t := &b.tables[object.at]
+	switch {
+	case key.kind != constantKind:
+		return false
+	case t.find(key.known) >= 0:
+		return !v.isNil()
+	case key.luaType() != glua.LTString && key.known != b.localLength(object).known.(glua.LNumber)+1:
+		return false
+	}
+	return len(t.fields) < maxScriptFields && b.metamethod(object, "__newindex").isNil()
+}
+
+// storeItemsWritten stores the items of a constructor, which follow some others.
+func (b *Builder) storeItemsWritten(object Value, before int, items []Value) {
+	if b.isScript() {
+		fits := object.kind == localTableKind && len(b.tables[object.at].fields)+len(items) <= maxScriptFields
+		if !fits || before > 0 || slices.ContainsFunc(items, Value.isNil) {
+			b.Refuse("it writes out a long list, or one with nil in it")
+		}
+	}
+	for i, v := range items {
+		b.storeLocal(object, Constant(glua.LNumber(before+i+1)), v)
+	}
+}
+
+// storeLocal is object[key] = v.
+func (b *Builder) storeLocal(object, key, v Value) {
 	const maxFields = 256
-	if object.kind != localTableKind || b.tables[object.at].access&readOnly != 0 {
-		b.Refuse("it changes %v that it did not make, which is a side effect", object)
+	if b.isScript() && !b.staysPlain(object, key, v) {
+		b.escape(object)
 	}
 	t := &b.tables[object.at]
 	if b.usesList(t, key, v.isNumber()) {
@@ -91,6 +141,8 @@ func (b *Builder) store(object, key, v Value) {
 		b.Refuse("it adds to a large table after removing from it") // which may change the order of pairs
 	case !v.isNil():
 		t.fields = append(t.fields, entry{known, v})
+	default:
+		t.access |= givenNil
 	}
 }
 
@@ -153,36 +205,6 @@ func (b *Builder) localLength(v Value) Value {
 	return Constant(last)
 }
 
-func (b *Builder) boxTable(v Value, boxed map[int32]bool) func(*Machine) glua.LValue {
-	t := b.tables[v.at]
-	state := b.compiler.host.State()
-	if boxed[v.at] {
-		b.Refuse("it returns a table that holds itself, or another table twice")
-	}
-	boxed[v.at] = true
-	keys := t.keys()
-	values := make([]func(*Machine) glua.LValue, len(t.fields))
-	for i, e := range t.fields {
-		values[i] = b.box(e.value, boxed)
-	}
-	if t.hasList() { // pairs gives keys below 1 in the order of their making, which a list does not keep.
-		b.Do(func(m *Machine) bool {
-			l := m.list(t.list.at)
-			return len(l.below) == 0 || len(l.below) == 1 && len(keys) == 0
-		})
-	}
-	return func(m *Machine) glua.LValue {
-		made := state.CreateTable(0, len(keys))
-		for i, key := range keys {
-			made.RawSet(key, values[i](m))
-		}
-		if t.hasList() {
-			m.list(t.list.at).fill(made)
-		}
-		return made
-	}
-}
-
 func indices(n int) (keys []glua.LValue) {
 	for i := range n {
 		keys = append(keys, glua.LNumber(i+1))
@@ -200,7 +222,7 @@ func Keys(names ...string) (keys []glua.LValue) {
 
 // Entries is the values under the keys, if v is a table that the rule made and has just those.
 func (b *Builder) Entries(v Value, keys []glua.LValue) (values []Value, ok bool) {
-	if v.kind != localTableKind || b.tables[v.at].hasList() {
+	if v.kind != localTableKind || b.tables[v.at].hasList() || !b.tables[v.at].meta.isNil() {
 		return nil, false
 	}
 	t := table{fields: slices.DeleteFunc(slices.Clone(b.tables[v.at].fields), func(e entry) bool { return e.value.isNil() })}

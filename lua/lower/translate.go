@@ -8,65 +8,99 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// maxTranslated bounds the bytecode translated for one program, since paths can multiply.
-const maxTranslated = 20000
+// maxTranslated bounds the bytecode translated for one program, restarts included, since paths can multiply.
+const maxTranslated = 30000
+
+// longRun is the length of a path that may be long.
+const longRun = maxTranslated
 
 // translate runs begin, and then follows the bytecode until the path ends.
 func (b *Builder) translate(begin func()) {
+	for b.translateUntilRestart(begin) {
+		begin = func() {}
+	}
+}
+
+func (b *Builder) translateUntilRestart(begin func()) (isRestart bool) {
 	defer func() {
-		if cause := recover(); cause != (pathEnd{}) {
+		cause := recover()
+		isRestart = cause == restartPanic{}
+		if !isRestart && cause != (pathEnd{}) {
 			panic(cause)
 		}
 	}()
 	begin()
-	for returned := false; ; {
-		b.resolveResults()
+	for {
+		b.resolveTest()
+		b.takeSnapshot()
+		b.resolvePending()
 		f := b.frame()
 		b.here = site{f.fn.proto, f.pc}
 		b.translated++
 		if b.translated > maxTranslated {
 			b.Refuse("it is too long, or its values change type in too many ways")
 		}
-		if b.flowOf(f.fn.proto).predecessors[f.pc] > 1 && !b.specialized || returned && b.forked {
-			b.join()
+		b.storeCaptured()
+		if !b.restarted {
+			b.arrive(f)
 		}
-		depth := len(b.frames)
-		b.specialized = false
+		b.restarted = false
+		b.started = true
 		f.pc++
-		b.instruction(f, chunk.Instruction(f.fn.proto.Code[b.here.pc]))
-		returned = len(b.frames) < depth
+		in := chunk.Instruction(f.fn.proto.Code[b.here.pc])
+		if f.isRoot {
+			b.leavesToInterpreter(f, in)
+			b.loadOperands(f, in)
+		}
+		b.instruction(f, in)
+		b.started = false
+		b.runLength++
 	}
 }
 
-// resolveResults finds out what the last instruction gave, where only a running call can tell.
-func (b *Builder) resolveResults() {
-	if b.pendingTest != nil {
-		b.fork(instruction{op: opTest, step: b.pendingTest}, func(s *state, yes bool) {
-			for i := range s.frame().registers {
-				if v := &s.frame().registers[i]; v.nilIfTestFails && !yes {
-					*v = null()
-				} else {
-					v.nilIfTestFails = false
-				}
-			}
-		})
+// arrive joins the other paths that come to an instruction, and polls where they may go round.
+func (b *Builder) arrive(f *frame) {
+	mayRepeat := f.flow.isLoopHead[f.pc] || b.mustJoin && f.pc == 0
+	if mayRepeat || b.mustJoin || f.flow.predecessors[f.pc] > 1 {
+		b.join(mayRepeat)
+		b.takeSnapshot()
 	}
+	if mayRepeat {
+		b.emit(instruction{op: opPoll})
+	}
+}
+
+func (b *Builder) loadOperands(f *frame, in chunk.Instruction) {
+	if in.Op() == glua.OP_CLOSURE {
+		return
+	}
+	for register := range f.flow.effects[b.here.pc].reads.below(either(takesAllResults(in), f.top, f.flow.size)) {
+		b.loadRegister(register)
+	}
+}
+
+// resolveTest forks if the last instruction's results depend on a test.
+func (b *Builder) resolveTest() {
+	if b.pendingTest == nil {
+		return
+	}
+	b.fork(*b.pendingTest, func(s *state, yes bool) {
+		for i := range s.frame().registers {
+			if v := &s.frame().registers[i]; v.nilIfTestFails && !yes {
+				*v = null()
+			} else {
+				v.nilIfTestFails = false
+			}
+		}
+	})
+}
+
+// resolvePending finds out the type of a result, where only a running call can tell.
+func (b *Builder) resolvePending() {
 	registers := b.frame().registers
 	if i := slices.IndexFunc(registers, func(v Value) bool { return v.kind == pendingKind }); i >= 0 {
-		slot := registers[i].at
-		b.deferUntilRun(func(b *Builder) Step {
-			v, load := b.loaderFor(b.fetched[slot])
-			b.frame().registers[i] = v
-			return func(m *Machine) bool { return load(m, m.fetched[slot]) }
-		})
-	}
-	for _, v := range registers {
-		switch v.kind {
-		case unreadableKind:
-			b.Fail("it reads something that is missing, or that an __index function gives")
-		case opaqueKind:
-			b.Refuse("it uses a file or a coroutine")
-		}
+		b.emit(instruction{op: opFetched, c: registers[i].at})
+		b.dispatch(func(b *Builder, v Value) { b.frame().registers[i] = v })
 	}
 }
 
@@ -94,12 +128,16 @@ func (b *Builder) instruction(f *frame, in chunk.Instruction) {
 	case glua.OP_GETUPVAL:
 		f.set(a, b.read(f.fn, upvalue(in.B())))
 	case glua.OP_GETGLOBAL:
-		f.set(a, b.read(f.fn, global(proto.Constants[in.Bx()].String())))
+		b.assign(a, b.index(b.globals(), Constant(proto.Constants[in.Bx()])))
 	case glua.OP_GETTABLE, glua.OP_GETTABLEKS:
-		f.set(a, b.index(f.get(in.B()), f.operand(in.C())))
+		b.assign(a, b.index(f.get(in.B()), f.operand(in.C())))
 	case glua.OP_SELF:
 		object := f.get(in.B())
-		f.set(a, b.index(object, f.operand(in.C())))
+		method := b.index(object, f.operand(in.C()))
+		if method.call != nil {
+			b.Refuse("it calls a method that an __index function gives")
+		}
+		f.set(a, method.value)
 		f.set(a+1, object)
 	case glua.OP_NEWTABLE:
 		f.set(a, b.newTable(table{}))
@@ -109,30 +147,30 @@ func (b *Builder) instruction(f *frame, in chunk.Instruction) {
 		if in.C() == 0 {
 			b.Refuse("it writes out a very long list")
 		}
-		for i, v := range f.span(a+1, spanLength(in.B())) {
-			b.store(f.get(a), Constant(glua.LNumber((in.C()-1)*glua.FieldsPerFlush+i+1)), v)
-		}
+		b.storeItemsWritten(f.get(a), (in.C()-1)*glua.FieldsPerFlush, f.span(a+1, spanLength(in.B())))
 	case glua.OP_ADD, glua.OP_SUB, glua.OP_MUL, glua.OP_DIV, glua.OP_MOD, glua.OP_POW:
-		f.set(a, b.arithmetic(in.Op(), f.operand(in.B()), f.operand(in.C())))
+		b.assign(a, b.operator(in.Op(), f.operand(in.B()), f.operand(in.C())))
 	case glua.OP_UNM:
-		f.set(a, b.negate(f.operand(in.B())))
+		b.assign(a, b.negate(f.operand(in.B())))
 	case glua.OP_NOT:
 		f.set(a, boolean(!f.get(in.B()).Truthy()))
 	case glua.OP_LEN:
 		f.set(a, b.length(f.operand(in.B())))
 	case glua.OP_CALL:
-		b.call(a, in.B()-1, in.C()-1)
+		b.call(f.get(a), f.span(a+1, in.B()-1), a, in.C()-1)
 	case glua.OP_TAILCALL: // A RETURN of all the results follows.
-		b.call(a, in.B()-1, -1)
+		b.call(f.get(a), f.span(a+1, in.B()-1), a, -1)
 	case glua.OP_RETURN:
-		b.leave(f.span(a, in.B()-1))
+		b.returnFrom(f.span(a, in.B()-1))
 	case glua.OP_CLOSE, glua.OP_NOP:
 	case glua.OP_SETGLOBAL:
-		b.Refuse("it assigns to the global '%s', a side effect; if the value is only for working, make it local", proto.Constants[in.Bx()])
+		name := proto.Constants[in.Bx()]
+		b.sideEffect("it assigns to the global '%s', a side effect; if the value is only for working, make it local", name)
+		b.store(b.globals(), Constant(name), f.get(a))
 	case glua.OP_SETUPVAL:
-		b.Refuse("it assigns to '%s', a variable outside the function, which is a side effect", proto.DbgUpvalues[in.B()])
+		b.storeUpvalue(in.B(), f.get(a))
 	case glua.OP_CLOSURE:
-		b.Refuse("it makes a function; define that one outside the rule")
+		b.Refuse("it makes a function; define that one outside")
 	case glua.OP_VARARG:
 		b.Refuse("it uses ...; name the parameters")
 	default:
@@ -166,7 +204,7 @@ func (b *Builder) control(f *frame, in chunk.Instruction) {
 			f.set(a, v)
 		}
 	case glua.OP_JMP:
-		if code := f.fn.proto.Code; endsGenericFor(code, b.here.pc) {
+		if code := f.fn.proto.Code; chunk.EndsGenericFor(code, b.here.pc) {
 			a = chunk.Instruction(code[b.here.pc-1]).A()
 			if f.get(a + 3).isNil() {
 				return
@@ -178,21 +216,34 @@ func (b *Builder) control(f *frame, in chunk.Instruction) {
 		f.set(a, b.arithmetic(glua.OP_SUB, b.Number(f.get(a)).Value(), b.Number(f.get(a+2)).Value()))
 		f.pc += in.Jump()
 	case glua.OP_FORLOOP:
-		i := b.arithmetic(glua.OP_ADD, f.get(a), f.get(a+2))
-		within := instruction{op: opWithin, a: int32(b.Number(i)), b: int32(b.Number(f.get(a + 1))), c: int32(b.Number(f.get(a + 2)))}
-		f.set(a, i)
-		b.fork(within, func(s *state, yes bool) {
-			if yes {
-				s.frame().set(a+3, i)
-				s.frame().pc += in.Jump()
-			}
-		})
+		b.countingLoop(f, in)
 	case glua.OP_TFORLOOP:
-		for i := range 3 {
-			f.set(a+3+i, f.get(a+i))
-		}
-		b.call(a+3, 2, in.C())
+		b.call(f.get(a), f.span(a+1, 2), a+3, in.C())
 	default:
 		b.Refuse("it has an instruction that the compiler does not know")
 	}
+}
+
+// countingLoop translates FORLOOP. A step that is written as a number is loaded just before FORPREP.
+// No jump lands between the two, because the rewriter makes any other expression end in arithmetic.
+func (b *Builder) countingLoop(f *frame, in chunk.Instruction) {
+	a, step := in.A(), f.get(in.A()+2)
+	if before := chunk.Instruction(f.fn.proto.Code[f.pc+in.Jump()-2]); before.Op() == glua.OP_LOADK && before.A() == a+2 {
+		step = Constant(f.fn.proto.Constants[before.Bx()])
+	}
+	i := b.arithmetic(glua.OP_ADD, f.get(a), step)
+	within := instruction{op: opWithin, a: int32(b.Number(i)), b: int32(b.Number(f.get(a + 1))), c: int32(b.Number(step))}
+	if size, isKnown := step.known.(glua.LNumber); isKnown {
+		within.op = opAtMost
+		if size <= 0 {
+			within.a, within.b = within.b, within.a
+		}
+	}
+	f.set(a, i)
+	b.fork(within, func(s *state, yes bool) {
+		if yes {
+			s.frame().set(a+3, i)
+			s.frame().pc += in.Jump()
+		}
+	})
 }

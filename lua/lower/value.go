@@ -5,6 +5,7 @@ import (
 
 	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
 type kind uint8
@@ -14,14 +15,14 @@ const (
 	numberKind
 	vectorKind
 	textKind
-	tableKind    // made outside the rule, so only read
+	tableKind
 	functionKind // in Lua
 	objectKind   // of a declared class
 	specialKind
-	localTableKind // a table made by the rule, which the state describes
-	pendingKind    // in Machine.fetched
-	opaqueKind     // a coroutine or a file
-	unreadableKind // what only a metamethod or an error would give
+	localTableKind // a table that compiled code has made and not let out, which the state describes
+	pendingKind    // in Machine.fetched, or if its place is negative on the call stack
+	opaqueKind     // a coroutine, a file, or a Go function made at run time
+	unloadedKind   // in the interpreter's frame
 )
 
 // shape is all that is known of a value when code is made for it.
@@ -31,12 +32,14 @@ type shape struct {
 	proto   *glua.FunctionProto
 	class   declare.Kind
 	special *Special
+	opaque  glua.LValueType
 }
 
 // Value stands for a Lua value during translation.
 type Value struct {
 	shape
 	at             int32  // its register, or its place among the state's tables
+	wrapper        int32  // in a script, the ref of a vec's userdata, or 0 if it has none yet
 	input          *input // if it is the same for the whole batch
 	argument       bool   // its register is written once a call
 	nilIfTestFails bool   // it is nil if the pending test fails
@@ -88,6 +91,9 @@ func (v Value) Is(class string) bool { return v.kind == objectKind && v.class.Na
 // IsVec reports whether the value is a vec, and not a list that stands for one.
 func (v Value) IsVec() bool { return v.kind == vectorKind }
 
+// IsExactly reports whether the value is a number that is written in the code.
+func (v Value) IsExactly(x float64) bool { return v.known == glua.LNumber(x) }
+
 // IsArgument reports whether the value is surely an object that the signature passed.
 func (v Value) IsArgument() bool { return v.argument }
 
@@ -95,6 +101,15 @@ func (v Value) IsArgument() bool { return v.argument }
 func (v Value) Ref() Ref { return Ref(v.at) }
 
 func (v Value) isNil() bool { return v.known == glua.LNil }
+
+// lacksIdentity reports whether it is a table or a vec that the interpreter has no object for.
+func (v *Value) lacksIdentity() bool {
+	return v.kind == localTableKind || v.kind == vectorKind && v.wrapper == 0
+}
+
+func (v Value) isSameObject(other Value) bool {
+	return v.lacksIdentity() && other.lacksIdentity() && v.kind == other.kind && v.at == other.at
+}
 
 func (v Value) luaType() glua.LValueType {
 	switch v.kind {
@@ -113,6 +128,8 @@ func (v Value) luaType() glua.LValueType {
 			return glua.LTFunction
 		}
 		return glua.LTTable
+	case opaqueKind:
+		return v.opaque
 	}
 	return glua.LTUserData
 }
@@ -132,97 +149,71 @@ func (v Value) String() string {
 	return english.Article(v.luaType().String())
 }
 
-// shapeOf is the shape of a value that may be different next time. Go's nil is a value that could not be read.
-func (c *Compiler) shapeOf(value glua.LValue) shape {
-	switch value := value.(type) {
-	case nil:
-		return shape{kind: unreadableKind}
+// blanks has a value of each type that is kept in a ref.
+var blanks = map[glua.LValueType]glua.LValue{
+	glua.LTString: glua.LString(""), glua.LTTable: new(glua.LTable), glua.LTFunction: new(glua.LFunction),
+	glua.LTUserData: new(glua.LUserData), glua.LTThread: new(glua.LState),
+}
+
+// guardFor allocates a register for values of the same shape as an example, and gives the test of the slot that loads them.
+func (b *Builder) guardFor(example glua.LValue) (Value, instruction) {
+	load := func(op opcode, s shape, constant glua.LValue) (Value, instruction) {
+		v := Value{shape: s, at: b.allocate(s.kind)}
+		return v, instruction{op: op, a: v.at, c: noRegister, constant: constant}
+	}
+	switch example := example.(type) {
+	case nil: // a register that the interpreter has cleared
+		return null(), instruction{op: opIs}
 	case *glua.LNilType, glua.LBool:
-		return shape{known: value}
+		return Constant(example), instruction{op: opIs, constant: example}
 	case glua.LNumber:
-		return shape{kind: numberKind}
+		return load(opLoadNumber, shape{kind: numberKind}, zero)
 	case glua.LString:
-		return shape{kind: textKind}
+		return load(opLoadRef, shape{kind: textKind}, blanks[glua.LTString])
 	case *glua.LTable:
-		return shape{kind: tableKind}
+		return load(opLoadRef, shape{kind: tableKind}, blanks[glua.LTTable])
 	case *glua.LFunction:
-		if value.IsG {
-			return shape{known: value}
+		switch {
+		case !example.IsG:
+			return load(opLoadFunction, shape{kind: functionKind, proto: example.Proto}, &glua.LFunction{Proto: example.Proto})
+		case b.compiler.isNamed(example) || chunk.HelperOf(b.here.proto, example) != "":
+			return Constant(example), instruction{op: opIs, constant: example}
 		}
-		return shape{kind: functionKind, proto: value.Proto}
+		return load(opLoadFunction, shape{kind: opaqueKind, opaque: glua.LTFunction}, blanks[glua.LTFunction])
+	case *glua.LUserData:
+		return b.guardForObject(example)
 	}
-	switch class, declared := c.registry.KindOf(value); {
-	case !declared:
-		return shape{kind: opaqueKind}
-	case class == c.vecs:
-		return shape{kind: vectorKind}
-	default:
-		return shape{kind: objectKind, class: class}
-	}
+	return load(opLoadRef, shape{kind: opaqueKind, opaque: example.Type()}, blanks[example.Type()])
 }
 
-// A loader puts a value in its register, if it has the shape that the code was made for.
-type loader func(*Machine, glua.LValue) bool
-
-// loaderFor allocates a register for values of the same shape as example, and returns how to load them.
-func (b *Builder) loaderFor(example glua.LValue) (Value, loader) {
-	s := b.compiler.shapeOf(example)
-	v := Value{shape: s, at: b.allocate(s.kind)}
-	at, unbox := v.at, b.compiler.options.Unbox
-	switch s.kind {
-	case constantKind:
-		return v, func(_ *Machine, value glua.LValue) bool { return value == example }
-	case numberKind:
-		return v, func(m *Machine, value glua.LValue) bool {
-			x, ok := value.(glua.LNumber)
-			m.numbers[at] = float64(x)
+func (b *Builder) guardForObject(example *glua.LUserData) (Value, instruction) {
+	registry := b.compiler.registry
+	class, isDeclared := registry.KindOf(example)
+	if isDeclared && class == b.compiler.vecs {
+		v, guard := b.NewVec().Value(), instruction{op: opLoadVec, c: noRegister, constant: b.compiler.options.Box(Vector{})}
+		guard.a = v.at
+		if b.isScript() {
+			v.wrapper = int32(b.NewRef())
+			guard.c = v.wrapper
+		}
+		return v, guard
+	}
+	r := b.NewRef()
+	if isDeclared {
+		return r.Object(class), test(func(m *Machine) (ok bool) {
+			m.refs[r], ok = class.Unwrap(*m.slot)
 			return ok
-		}
-	case vectorKind:
-		return v, func(m *Machine, value glua.LValue) bool {
-			wrapper, ok := value.(*glua.LUserData)
-			if ok {
-				*m.Vec(Vec(at)), ok = unbox(wrapper.Value)
-			}
-			return ok
-		}
-	case objectKind:
-		return v, func(m *Machine, value glua.LValue) (ok bool) {
-			m.refs[at], ok = s.class.Unwrap(value)
-			return ok
-		}
+		})
 	}
-	compiler := b.compiler
-	return v, func(m *Machine, value glua.LValue) bool {
-		m.refs[at] = value
-		if _, isTable := value.(*glua.LTable); isTable {
-			return s.kind == tableKind
+	return Value{shape: shape{kind: opaqueKind, opaque: glua.LTUserData}, at: int32(r)}, test(func(m *Machine) bool {
+		wrapper, isUserdata := (*m.slot).(*glua.LUserData)
+		m.refs[r] = wrapper
+		if !isUserdata {
+			return false
 		}
-		return compiler.shapeOf(value) == s
-	}
+		_, isDeclared := registry.KindOf(wrapper)
+		return !isDeclared
+	})
 }
 
-// Box is how to make the interpreter's form of a value. The code that follows runs alone.
-func (b *Builder) Box(v Value) func(*Machine) glua.LValue {
-	b.Alone()
-	return b.box(v, map[int32]bool{})
-}
-
-func (b *Builder) box(v Value, boxed map[int32]bool) func(*Machine) glua.LValue {
-	switch v.kind {
-	case constantKind:
-		return func(*Machine) glua.LValue { return v.known }
-	case numberKind:
-		return func(m *Machine) glua.LValue { return glua.LNumber(m.numbers[v.at]) }
-	case vectorKind:
-		box := b.compiler.options.Box
-		return func(m *Machine) glua.LValue { return box(*m.Vec(Vec(v.at))) }
-	case objectKind:
-		return func(m *Machine) glua.LValue { return v.class.Wrap(m.refs[v.at]) }
-	case localTableKind:
-		return b.boxTable(v, boxed)
-	case specialKind:
-		b.Refuse("it passes on %v that is good only inside the rule", v)
-	}
-	return func(m *Machine) glua.LValue { return m.refs[v.at].(glua.LValue) }
-}
+func test(step Step) instruction { return instruction{op: opTest, step: step} }

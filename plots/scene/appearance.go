@@ -19,9 +19,18 @@ func (s *Layout) groupOf(body *Body) int {
 }
 
 func (s *Layout) colorOf(body *Body) color.NRGBA {
-	switch i := s.groupOf(body); {
+	const paleness = 0.55
+	switch {
 	case body.Color.A > 0:
 		return theme.Opaque(body.Color)
+	case s.Forces:
+		return lighten(s.chosenColor(body), paleness)
+	}
+	return s.chosenColor(body)
+}
+
+func (s *Layout) chosenColor(body *Body) color.NRGBA {
+	switch i := s.groupOf(body); {
 	case i >= 0:
 		return plots.SlotColor(i + 1)
 	case body.background():
@@ -32,11 +41,16 @@ func (s *Layout) colorOf(body *Body) color.NRGBA {
 	return plots.SlotColor(len(s.groups) + 1 + s.ranks[body.ID])
 }
 
-// dotRadius, in pixels, shrinks as bodies grow in number, and grows with the logarithm of the mass.
+// usualDotRadius, in pixels, shrinks as bodies grow in number.
+func (s *Layout) usualDotRadius() float64 {
+	return geom.Clamp(6*math.Pow(10/float64(s.bodyCount), 0.24), 1.1, 6)
+}
+
+// dotRadius grows with the logarithm of the mass. A test particle is as small as the lightest body.
 func (s *Layout) dotRadius(body *Body) float64 {
-	radius := geom.Clamp(6*math.Pow(10/float64(s.bodyCount), 0.24), 1.1, 6)
-	if decades := math.Log10(s.heaviest / s.lightest); decades > 1 && body.Mass > 0 {
-		radius *= 0.75 + 0.6*math.Log10(body.Mass/s.lightest)/decades
+	radius := s.usualDotRadius()
+	if decades := math.Log10(s.heaviest / s.lightest); decades > 1 {
+		radius *= 0.75 + 0.6*math.Log10(max(body.Mass/s.lightest, 1))/decades
 	}
 	return radius
 }
@@ -45,6 +59,11 @@ func (s *Layout) legend() (keys []plots.Swatch) {
 	for _, g := range s.groups {
 		if len(s.groups) > 1 && !g.mixed {
 			keys = append(keys, plots.Swatch{Name: g.name, Color: s.colorOf(&Body{Group: g.name, Color: g.color})})
+		}
+	}
+	if !s.forces.labelled() {
+		for _, name := range s.forces.seen {
+			keys = append(keys, plots.Swatch{Name: name, Color: ForceScale{Names: s.forces.names}.Color(name)})
 		}
 	}
 	return keys
@@ -58,10 +77,10 @@ func (s *Layout) labelled() bool {
 }
 
 // shrink is the factor for styles that thin out as the bodies grow in number.
-func (s *Layout) shrink() float64 { return geom.Clamp(s.dotRadius(&Body{})/6, 0.4, 1) }
+func (s *Layout) shrink() float64 { return geom.Clamp(s.usualDotRadius()/6, 0.4, 1) }
 
-func (s *Layout) trailWidth() float64 { return geom.Clamp(s.dotRadius(&Body{})/3.5, 0.7, 1.6) }
+func (s *Layout) trailWidth() float64 { return geom.Clamp(s.usualDotRadius()/3.5, 0.7, 1.6) }
 
 func (s *Layout) velocityStyle() Style {
-	return Style{Color: theme.Text, Width: geom.Clamp(s.dotRadius(&Body{})/3.5, 0.6, 1.6), Overlay: true}
+	return Style{Color: theme.Text, Width: geom.Clamp(s.usualDotRadius()/3.5, 0.6, 1.6), Overlay: true}
 }

@@ -7,11 +7,14 @@ import (
 	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
-	"github.com/simsh/simsh/plots/internal/surface"
 	"github.com/simsh/simsh/plots/internal/theme"
 )
 
-const hollowAlpha = 0.16
+const (
+	hollowAlpha = 0.16
+	// discThickness, as a share of its width, keeps a disc in sight from the side.
+	discThickness = 0.03
+)
 
 // screenRadius is about how large a body looks, in pixels.
 func (r *renderer) screenRadius(body *Body, at Vector) float64 {
@@ -42,7 +45,7 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 			r.area.Mark([]geom.Point{center}, plots.Circle, 0, rgba)
 		}
 	case radius <= dot:
-		drawEllipsoid(r.area, ellipsoid{from: center, to: center, shape: ellipse{dot, 0, dot}, rgba: rgba})
+		drawEllipsoid(r.area, ellipsoid{from: center, to: center, shape: ellipse{dot, 0, dot}, rgba: rgba, unlit: r.Flat})
 	default:
 		r.drawShape(body, at, rgba)
 	}
@@ -68,7 +71,10 @@ func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 	for axis := range radii {
 		radii[axis] = r.vectorToScreen(at, body.alongAxis(axis, body.Radius))
 	}
-	b := ellipsoid{from: r.toScreen(at.sub(half)), to: r.toScreen(at.add(half)), shape: ellipseOf(radii[:]...), rgba: rgba}
+	if r.Flat && r.perspective {
+		radii[2] = radii[2].Scale(discThickness)
+	}
+	b := ellipsoid{from: r.toScreen(at.sub(half)), to: r.toScreen(at.add(half)), shape: ellipseOf(radii[:]...), rgba: rgba, unlit: r.Flat}
 	if area := b.shape.determinant(); !(area > 0 && area <= coord.MaxValue) {
 		return
 	}
@@ -78,7 +84,19 @@ func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 		return
 	}
 	drawEllipsoid(r.area, b)
-	if body.Shape != Sphere || body.Axes == [3]Vector{} || b.shape.radius() < 3 {
+	if b.shape.radius() < 3 {
+		return
+	}
+	if r.Flat && !r.inTerminal() {
+		rim := b.outline(1, geom.Point{})
+		r.area.Stroke(r.clipped(append(rim, rim[0])), r.pen(lighten(rgba, -0.4), 1))
+	}
+	if body.Shape != Sphere || body.Axes == [3]Vector{} {
+		return
+	}
+	mark := r.pen(lighten(rgba, -0.6), geom.Clamp(b.shape.radius()/12, 1, 2.5))
+	if r.Flat {
+		r.area.Stroke(r.clipped([]geom.Point{b.from, b.from.Add(radii[0].Scale(0.96))}), mark)
 		return
 	}
 	// The mark is the equator and one meridian, which seen from the pole is a spoke.
@@ -95,7 +113,7 @@ func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 			}
 			previous = q
 		}
-		r.area.Stroke(lines, surface.Pen{Color: lighten(rgba, -0.6), Width: geom.Clamp(b.shape.radius()/12, 1, 2.5) * r.area.Unit})
+		r.area.Stroke(lines, mark)
 	}
 }
 
@@ -106,45 +124,6 @@ func (r *renderer) drawHollow(outline []geom.Point, rgba color.NRGBA) {
 	r.strokeLine(outline, edge)
 }
 
-// face is a side of a box, with its corners and the first again.
-type face struct {
-	Plane
-	corners []Vector
-}
-
-func (r *renderer) visibleFaces(box *Body, at Vector) (faces []face) {
-	for side := range 6 {
-		axis, sign := side/2, float64(side%2*2-1)
-		half := func(axis int) Vector { return box.alongAxis(axis%3, box.Size.at(axis%3)/2) }
-		middle, u, v := at.add(half(axis).scale(sign)), half(axis+1), half(axis+2)
-		if plane := (Plane{middle, box.alongAxis(axis, sign).Unit()}); r.faces(plane) {
-			first := middle.add(u).add(v)
-			faces = append(faces, face{plane, []Vector{first, middle.sub(u).add(v), middle.sub(u).sub(v), middle.add(u).sub(v), first}})
-		}
-	}
-	return faces
-}
-
-func (r *renderer) drawBox(body *Body, at Vector, rgba color.NRGBA) {
-	for _, face := range r.visibleFaces(body, at) {
-		outline := r.allToScreen(face.corners)
-		if body.Hollow {
-			r.drawHollow(outline, rgba)
-			continue
-		}
-		if r.inTerminal() {
-			r.strokeLine(outline, r.pen(rgba, 1))
-			continue
-		}
-		light := 0.1
-		if r.perspective {
-			light = brightness(Vector{face.Normal.dot(r.right), face.Normal.dot(r.up), face.Normal.dot(r.back)})
-		}
-		r.area.FillClipped(outline, lighten(rgba, light))
-		r.strokeLine(outline, r.pen(lighten(rgba, -0.4), 1))
-	}
-}
-
 // drawShadows marks the floor straight under each body, without which height cannot be told from distance.
 func (r *renderer) drawShadows(floor Plane) {
 	const maxShadows, corners = 300, 20
@@ -152,8 +131,12 @@ func (r *renderer) drawShadows(floor Plane) {
 		return
 	}
 	level := [2]int{(r.upAxis + 1) % 3, (r.upAxis + 2) % 3}
+	var parts []Body
 	for i := range r.Bodies {
-		body := &r.Bodies[i]
+		parts = append(parts, r.Bodies[i].parts()...)
+	}
+	for i := range parts {
+		body := &parts[i]
 		if body.Hollow || !r.clip.contains(body.Center) {
 			continue
 		}

@@ -8,12 +8,15 @@ import (
 	"github.com/simsh/simsh/plots/internal/geom"
 )
 
-func (p *item) solidBox() bool { return p.body != nil && p.body.Shape == Box && !p.body.Hollow }
+// solid reports whether the item is an opaque body with faces.
+func (p *item) solid() bool {
+	return p.body != nil && p.body.sharp() && p.body.Shape != Compound && !p.body.Hollow
+}
 
-// sortAroundBoxes corrects the order by centres, which would let a table hide a ball on its far half, or a brick the one above it.
+// sortAroundSolids corrects the order by centres, which would let a table hide a ball on its far half, or a brick the one above it.
 // Each item is drawn after those that it covers. Where some cover each other in a cycle, no order is right.
-func (r *renderer) sortAroundBoxes() {
-	if !slices.ContainsFunc(r.items, func(q item) bool { return q.solidBox() }) {
+func (r *renderer) sortAroundSolids() {
+	if !slices.ContainsFunc(r.items, func(q item) bool { return q.solid() }) {
 		return
 	}
 	covered := make([][]int, len(r.items))
@@ -82,11 +85,27 @@ func (r *renderer) silhouetteOf(q item) silhouette {
 	points, radius := q.path, r.area.Unit
 	if q.body != nil {
 		points = q.body.corners()
-		radius = q.body.Radius * r.magnification(q.at)
+		radius = r.vectorToScreen(q.at, r.right.scale(q.body.Radius)).Len()
 		if dot := r.layout.dotRadius(q.body) * r.area.Unit; r.screenRadius(q.body, q.at) < dot {
 			radius = dot
 		}
 	}
+	return r.silhouetteAround(points, radius)
+}
+
+// convexPieces cover a body, and not its hollows.
+func (r *renderer) convexPieces(q item) (pieces []silhouette) {
+	if q.body.Shape != Plate {
+		return []silhouette{r.silhouetteOf(q)}
+	}
+	vertices := q.body.vertices(q.at)
+	for _, f := range q.body.Geometry.Faces {
+		pieces = append(pieces, r.silhouetteAround(f.pick(vertices), 0))
+	}
+	return pieces
+}
+
+func (r *renderer) silhouetteAround(points []Vector, radius float64) silhouette {
 	s := silhouette{corners: r.allToScreen(points), radius: radius}
 	if len(points) > 2 {
 		s.corners = geom.ConvexHull(s.corners)
@@ -103,6 +122,22 @@ func (s *silhouette) extent(along geom.Point) (low, high float64) {
 		low, high = min(low, corner.Dot(along)), max(high, corner.Dot(along))
 	}
 	return low - s.radius, high + s.radius
+}
+
+// reach is how far the outline lies from its middle in a direction.
+func (s *silhouette) reach(out geom.Point) float64 {
+	beyond := func(normal geom.Point) float64 {
+		_, far := s.extent(normal)
+		return (far - s.Center().Dot(normal)) / out.Dot(normal)
+	}
+	reach := beyond(out)
+	for i, corner := range s.corners {
+		edge := s.corners[(i+1)%len(s.corners)].Sub(corner)
+		if normal := geom.Pt(edge.Y, -edge.X).Scale(1 / edge.Len()); out.Dot(normal) > flatness {
+			reach = min(reach, beyond(normal))
+		}
+	}
+	return reach
 }
 
 // meets must be close to exact, since pairs that only seem to overlap make false cycles.
@@ -130,16 +165,16 @@ func (s *silhouette) meets(t *silhouette) bool {
 // covers reports whether an item is in front of one whose centre is nearer.
 func (r *renderer) covers(far, near *item) bool {
 	switch {
-	case far.solidBox():
-		return !r.inFrontOfBox(near, far.body)
-	case near.solidBox():
-		return r.inFrontOfBox(far, near.body)
+	case far.solid():
+		return !r.inFrontOfSolid(near, far.body)
+	case near.solid():
+		return r.inFrontOfSolid(far, near.body)
 	}
 	return false
 }
 
-// inFrontOfBox reports whether an item is on the viewer's side of the plane that best parts it from a box.
-func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
+// inFrontOfSolid reports whether an item is on the viewer's side of the plane that best parts it from a solid.
+func (r *renderer) inFrontOfSolid(q *item, block *Body) bool {
 	if q.body == nil {
 		return slices.ContainsFunc(r.visibleFaces(block, block.Center), func(f face) bool { return f.distance(q.at) > -flatness*r.diagonal })
 	}
@@ -150,7 +185,7 @@ func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
 			normal = normal.scale(-1)
 		}
 		reach := block.support(normal)
-		if gap := normal.dot(offset) - reach - q.body.support(normal); normal != (Vector{}) && gap > widest {
+		if gap := normal.dot(offset) - reach - q.body.support(normal.scale(-1)); normal != (Vector{}) && gap > widest {
 			widest, parting = gap, Plane{block.Center.add(normal.scale(reach + gap/2)), normal}
 		}
 	}
@@ -165,5 +200,16 @@ func (r *renderer) inFrontOfBox(q *item, block *Body) bool {
 		}
 	}
 	try(outside)
+	for _, body := range [2]*Body{block, q.body} {
+		switch body.Shape {
+		case Cylinder:
+			axis := body.alongAxis(1, 1).Unit()
+			try(offset.sub(axis.scale(offset.dot(axis))))
+		case Hull:
+			for _, f := range body.Geometry.Faces {
+				try(body.turned(f.Normal))
+			}
+		}
+	}
 	return r.faces(parting)
 }

@@ -39,6 +39,8 @@ type ellipsoid struct {
 	from, to geom.Point
 	shape    ellipse
 	rgba     color.NRGBA
+	// unlit gives it one colour all over.
+	unlit bool
 }
 
 // lightDirection is the direction of the light, to the viewer's right, up and back.
@@ -89,7 +91,7 @@ func drawEllipsoid(a *coord.Area, b ellipsoid) {
 		return
 	}
 	rings := int(geom.Clamp(b.shape.radius()*0.7, 1, 16))
-	if rings == 1 || a.Unit < 1 {
+	if rings == 1 || a.Unit < 1 || b.unlit {
 		a.FillClipped(b.outline(1, geom.Point{}), b.rgba)
 		return
 	}
@@ -126,7 +128,7 @@ func shadeEllipsoid(r *surface.Raster, b ellipsoid, frame geom.Rect) {
 				continue
 			}
 			rgba := b.rgba
-			if radius > 2 {
+			if radius > 2 && !b.unlit {
 				rgba = b.shade(Vector{u.X, -u.Y, math.Sqrt(max(1-square, 0))}.dot(lightDirection()))
 			}
 			old := r.Picture.Pix[r.Picture.PixOffset(x, y):][:3]

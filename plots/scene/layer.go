@@ -11,25 +11,29 @@ import (
 // layer is a scene as a figure's backdrop.
 type layer struct {
 	*Scene
-	layout    *Layout
-	bounds    aabb
-	arrowTime float64
+	layout     *Layout
+	bounds     aabb
+	arrowTime  float64
+	forceScale ForceScale
 	// Without perspective, the scene's xAxis runs across the picture and its yAxis up.
 	perspective  bool
 	xAxis, yAxis int
 }
 
-// Extend reports the bounds to the axes, with margins except at walls.
+// Extend reports the bounds to the axes, with margins except at walls and at the edges of a field.
 func (p *layer) Extend(e *coord.Extent) {
 	for axis, r := range map[int]*coord.Range{p.xAxis: &e.X, p.yAxis: &e.Y} {
 		low, high := p.bounds.low.at(axis), p.bounds.high.at(axis)
+		r.Limits = p.layout.fromFocus(p.Scene, axis, r.Limits)
 		r.Include(low)
 		r.Include(high)
 		_, floored := p.layout.floor(axis)
 		switch margin := coord.Padding * p.bounds.size().maxAbs(); {
 		case p.perspective:
 			e.Perspective = p
-		case p.layout.walled(axis):
+		case p.layout.Follow:
+			e.Scrolls = true
+		case p.layout.walled(axis), low == p.layout.corners.low.at(axis) && high == p.layout.corners.high.at(axis):
 			r.IncludeSticky(low)
 			r.IncludeSticky(high)
 		case floored:
@@ -53,8 +57,13 @@ func (s *Layout) Figure(scene *Scene) *plots.Figure {
 	layout.groups = slices.Clone(s.groups)
 	layout.ranks = maps.Clone(s.ranks)
 	layout.planes = slices.Clone(s.planes)
+	layout.ZLim = s.fromFocus(scene, 2, s.ZLim)
+	if s.scenes < 2 {
+		layout.labelPlaces = nil // A still must not depend on how it was drawn before.
+	}
 	l := &layer{Scene: scene, layout: &layout, perspective: s.view() == View3D}
-	l.bounds, l.arrowTime = s.bounds()
+	l.bounds, l.arrowTime = s.bounds(scene)
+	l.forceScale = s.holdForces(&l.bounds)
 	l.xAxis, l.yAxis = s.view().axes()
 	names := axisNames()
 	f := plots.New(plots.Options{XLabel: names[l.xAxis], YLabel: names[l.yAxis], Equal: true, Legend: plots.LegendAbove})
@@ -63,4 +72,15 @@ func (s *Layout) Figure(scene *Scene) *plots.Figure {
 		f.AddLegendKey(key.Name, key.Color)
 	}
 	return f
+}
+
+// overlay is a scene's primitives on axes that other layers choose.
+type overlay struct{ *layer }
+
+func (overlay) Extend(*coord.Extent) {}
+
+// AddTo draws the scene's primitives on a figure, over its cells and under its lines. The axes are not widened.
+func (s *Scene) AddTo(f *plots.Figure) {
+	primitives := &Scene{Primitives: s.Primitives, FullStrengths: s.FullStrengths}
+	f.AddBackdrop(overlay{&layer{Scene: primitives, layout: &Layout{}, yAxis: 1}})
 }

@@ -28,16 +28,24 @@ type Layout struct {
 	Options
 	// centers holds the bodies' centres and what else has no size; contents holds the bodies whole too.
 	centers, contents, walls aabb
-	planes                   []Plane
-	down                     Vector
-	// tilted marks the axes along which a flat view would hide some body's turn.
+	// corners holds the scenes' Corners.
+	corners aabb
+	planes  []Plane
+	down    Vector
+	// tilted marks the axes along which a flat view would hide some body's turn, or some of a force.
 	tilted [3]bool
 	// The greatest, or least, of any body or scene so far.
 	fastest, widest, heaviest, lightest float64
 	bodyCount, named                    int
 	groups                              []group
+	forces                              forceRange
 	// ranks number the bodies that need a colour of their own, by ID, up to one more than maxColored.
 	ranks map[int]int
+	// reach is how far from the focus a view that follows must extend.
+	reach float64
+	// scenes counts the calls of Include, and labelPlaces is what the figures of several share.
+	scenes      int
+	labelPlaces *labelPlaces
 }
 
 type group struct {
@@ -53,8 +61,8 @@ func NewLayout(options Options) (*Layout, error) {
 		return nil, fmt.Errorf("a camera needs a finite direction and a zoom above zero; got %v", options.Camera)
 	}
 	s := &Layout{
-		Options: options, centers: emptyAABB(), contents: emptyAABB(), walls: emptyAABB(),
-		lightest: math.Inf(1), ranks: map[int]int{},
+		Options: options, centers: emptyAABB(), contents: emptyAABB(), walls: emptyAABB(), corners: emptyAABB(),
+		lightest: math.Inf(1), ranks: map[int]int{}, labelPlaces: &labelPlaces{},
 	}
 	if options.View != "" && !slices.Contains(Views(), options.View) {
 		return s, fmt.Errorf("view must be one of %q; got %q", Views(), options.View)
@@ -63,7 +71,10 @@ func NewLayout(options Options) (*Layout, error) {
 }
 
 // Include widens the layout to hold a scene.
-func (s *Layout) Include(scene *Scene) { s.include(scene, false) }
+func (s *Layout) Include(scene *Scene) {
+	s.scenes++
+	s.include(scene, false)
+}
 
 func (s *Layout) include(scene *Scene, live bool) {
 	named := 0
@@ -76,10 +87,18 @@ func (s *Layout) include(scene *Scene, live bool) {
 	s.bodyCount = max(s.bodyCount, len(scene.Bodies))
 	s.named = max(s.named, named)
 	s.down = cmp.Or(s.down, scene.Down)
+	s.includeForces(scene)
 	for i := range scene.Primitives {
-		if p := &scene.Primitives[i]; !p.Style.Detail && (!p.Style.Pointer || !live) {
+		if p := &scene.Primitives[i]; !p.Style.Detail && p.Style.Field == 0 && (!p.Style.Pointer || !live) {
 			s.includePoints(p.Points...)
 		}
+	}
+	for _, corner := range scene.Corners {
+		s.includePoints(corner)
+		s.corners.include(corner)
+	}
+	if s.Follow {
+		s.includeAroundFocus(scene)
 	}
 	const maxPlanes = 64 // A plane that moves is a new one in every scene.
 	for _, plane := range scene.Planes {
@@ -102,10 +121,15 @@ func (s *Layout) includePoints(points ...Vector) {
 }
 
 func (s *Layout) includeBody(body *Body) {
-	reach := body.halfExtents()
+	low, high := body.extents()
 	s.centers.include(body.Center)
-	s.contents.include(body.Center.sub(reach))
-	s.contents.include(body.Center.add(reach))
+	s.contents.include(body.Center.sub(low))
+	s.contents.include(body.Center.add(high))
+	if body.Shape == Compound {
+		for _, part := range body.parts() {
+			s.centers.include(part.Center)
+		}
+	}
 	for _, piece := range body.Trail {
 		s.includePoints(piece...)
 	}
@@ -165,7 +189,10 @@ func (s *Layout) upAxis() int {
 }
 
 // bounds returns the region to show, which reaches every plane and ends at the walls, and the time that velocity arrows stand for.
-func (s *Layout) bounds() (bounds aabb, arrowTime float64) {
+func (s *Layout) bounds(scene *Scene) (bounds aabb, arrowTime float64) {
+	if s.Follow {
+		return s.followedBounds(scene.Focus)
+	}
 	bounds = s.contents
 	if bounds.empty() {
 		bounds = aabb{}
@@ -218,6 +245,10 @@ func (s *Layout) floor(axis int) (level float64, exists bool) {
 // widen adds margins where there is no wall, and not under a floor.
 func (s *Layout) widen(bounds *aabb, margins Vector) {
 	const sinking = 0.01 // of the bounds; a tumbling box may dip a corner into the floor
+	if s.Follow {
+		*bounds = aabb{bounds.low.sub(margins), bounds.high.add(margins)}
+		return
+	}
 	for axis := range 3 {
 		low, margin := bounds.low.at(axis), margins.at(axis)
 		least := math.Inf(-1)

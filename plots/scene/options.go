@@ -44,6 +44,10 @@ type Options struct {
 	// Arrows show velocities, as the distance covered in ArrowTime, or if that is 0 at a scale that suits the fastest.
 	Arrows    bool
 	ArrowTime float64
+	// Forces says that the scenes have free-body diagrams. Bodies with no colour of their own are then pale, to show the arrows on them.
+	Forces bool
 	// Labels says whether bodies' names are written. If it is nil they are, while there are few.
 	Labels *bool
+	// Follow moves the view with each scene's Focus, from which the limits of the axes are then measured.
+	Follow bool
 }

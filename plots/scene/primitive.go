@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"image"
 	"image/color"
 
 	"github.com/simsh/simsh/plots"
@@ -14,6 +15,9 @@ type Primitive struct {
 	// RestLength, in the scene's units, sets the size of a line's decoration, which then stretches with the line.
 	RestLength float64
 	Text       string
+	Image      *image.NRGBA
+	// Strength, if not 0, makes an arrow of a field shorter than its points say, in proportion to the scene's FullStrengths.
+	Strength float64
 }
 
 // Kind is what a primitive makes of its points.
@@ -26,6 +30,7 @@ const (
 	Polygon Kind = "polygon" // fills its outline
 	Marker  Kind = "marker"  // a symbol of a fixed size on each point
 	Text    Kind = "text"    // centred on each point
+	Image   Kind = "image"   // fills the x-y rectangle from its first point up to its second, under all else
 )
 
 // Style is how a primitive looks. Its sizes are in pixels.
@@ -46,6 +51,8 @@ type Style struct {
 	Detail bool
 	// Pointer marks what may follow the mouse. A live view is not widened to hold it, or it would run from the mouse.
 	Pointer bool
+	// Field is the number, from 1, of the vector field that it is part of.
+	Field int
 }
 
 // Shrunk applies a Viewport's Shrink to a style that Shrinks.

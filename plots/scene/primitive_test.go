@@ -49,6 +49,12 @@ func TestEveryShapeHasANameAndIsDrawn(t *testing.T) {
 			t.Errorf("shape %d is named %q, which gives %d, %v", shape, shape, parsed, err)
 		}
 		body := Body{Shape: shape, Radius: 1, Size: Vector{1, 1, 1}, Color: pureRed}
+		if shape >= Plate {
+			body.Geometry = &Geometry{
+				Vertices: []Vector{{-0.5, -0.5, 0}, {0.5, 0, 0}, {0, 0.5, 0}}, Faces: []Face{{Vector{Z: 1}, []int{0, 1, 2}}},
+				Parts: []Body{{Shape: Sphere, Radius: 0.5}},
+			}
+		}
 		if count, _ := redIn(t, Options{}, Scene{Bodies: []Body{body}}); count < 20 {
 			t.Errorf("a %s covers %d pixels", shape, count)
 		}

@@ -23,6 +23,9 @@ type renderer struct {
 	shrink float64
 	// labelBoxes are the places that text has taken.
 	labelBoxes []geom.Rect
+	// labels are written last, clear of the obstacles. Those are nil in a scene that can have no label.
+	labels    []label
+	obstacles *obstacles
 }
 
 // item is a part of a scene that is drawn in its turn, from back to front.
@@ -39,13 +42,18 @@ type item struct {
 func (p *layer) Draw(a *coord.Area) {
 	all := Vector{coord.MaxValue, coord.MaxValue, coord.MaxValue}
 	r := &renderer{layer: p, area: a, clip: aabb{all.scale(-1), all}, shrink: p.layout.shrink()}
+	if p.layout.labelled() && p.layout.named > 0 || p.forceScale.Strongest > 0 {
+		r.obstacles = newObstacles(a.Frame, a.Unit)
+	}
 	if p.perspective {
 		r.projection = a.Projection.(*projection)
 		spare := Vector{1, 1, 1}.scale(1e-6 * r.diagonal)
 		r.clip = aabb{r.projection.bounds.low.sub(spare), r.projection.bounds.high.add(spare)}
 		r.drawFarSides()
+		r.drawImages()
 	} else {
 		r.projection = p.flatProjection(a)
+		r.drawImages()
 		r.drawSections()
 	}
 	r.drawItems()
@@ -67,26 +75,23 @@ func (r *renderer) drawItems() {
 	for i := range r.Bodies {
 		r.addTrail(&r.Bodies[i])
 	}
-	r.eachPrimitive(false, func(p *Primitive) {
-		r.addPath(p.Points, func() { r.drawPrimitive(p) })
-	})
-	lines := len(r.items)
+	r.eachPrimitive(false, r.addPrimitive)
 	for i := range r.Bodies {
-		r.addBody(&r.Bodies[i])
+		r.addParts(&r.Bodies[i])
 	}
 	if !r.perspective {
 		// Trails and primitives lie under the bodies that move, and over the rest.
 		for i := range r.items {
-			if i < lines {
+			if r.items[i].body == nil {
 				r.items[i].viewZ = -coord.MaxValue
-			} else if body := r.items[i].body; body.Hollow || body.Fixed && body.Shape == Box {
+			} else if body := r.items[i].body; body.Hollow || body.Fixed && body.sharp() {
 				r.items[i].viewZ = math.Inf(-1)
 			}
 		}
 	}
 	slices.SortStableFunc(r.items, func(a, b item) int { return cmp.Compare(a.viewZ, b.viewZ) })
 	if r.perspective {
-		r.sortAroundBoxes()
+		r.sortAroundSolids()
 	}
 	for _, it := range r.items {
 		if it.body != nil {
@@ -94,6 +99,24 @@ func (r *renderer) drawItems() {
 		} else {
 			it.paint()
 		}
+	}
+}
+
+// addParts adds a body, or each part of a compound that is larger than a dot.
+func (r *renderer) addParts(body *Body) {
+	if body.Shape != Compound || r.screenRadius(body, body.Center) <= 0.75*r.layout.dotRadius(body)*r.area.Unit {
+		r.addBody(body)
+		return
+	}
+	if body.Heading != (Vector{}) && r.clip.contains(body.Center) {
+		r.addPath([]Vector{body.Center}, func() { r.drawBody(body, body.Center) })
+	}
+	parts := body.parts()
+	if r.perspective {
+		trimShafts(parts)
+	}
+	for i := range parts {
+		r.addBody(&parts[i])
 	}
 }
 
@@ -136,7 +159,21 @@ func (r *renderer) trace(line []Vector) (lines [][]geom.Point) {
 
 // strokeLine draws the visible part of a line on the surface.
 func (r *renderer) strokeLine(line []geom.Point, with surface.Pen) {
-	r.area.Stroke(r.clipped(line), with)
+	r.stroke(r.clipped(line), with)
+}
+
+// stroke draws lines that labels keep off.
+func (r *renderer) stroke(lines [][]geom.Point, with surface.Pen) {
+	r.obstacles.addLines(lines)
+	r.area.Stroke(lines, with)
+}
+
+// drawArrows draws arrows that labels keep off, each from its tail to its tip.
+func (r *renderer) drawArrows(arrows [][2]geom.Point, with surface.Pen) {
+	for _, arrow := range arrows {
+		r.obstacles.addLines(r.clipped(arrow[:]))
+	}
+	coord.DrawArrows(r.area, arrows, with)
 }
 
 func (r *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
@@ -146,9 +183,12 @@ func (r *renderer) clipped(line []geom.Point) (lines [][]geom.Point) {
 	return lines
 }
 
-// drawOverlay draws what lies over the bodies: primitives, velocities and names.
+// drawOverlay draws what lies over the bodies: primitives, velocities, forces and names.
 func (r *renderer) drawOverlay() {
 	r.eachPrimitive(true, r.drawPrimitive)
+	for _, arrow := range r.PlaneConveyors(r.projection.bounds.low, r.projection.bounds.high) {
+		r.drawPrimitive(&arrow)
+	}
 	var arrows [][2]geom.Point
 	for i := range r.Bodies {
 		if s := &r.Bodies[i]; r.layout.Arrows && r.clip.contains(s.Center) && s.Velocity.drawable() {
@@ -156,8 +196,10 @@ func (r *renderer) drawOverlay() {
 		}
 	}
 	style := r.layout.velocityStyle()
-	coord.DrawArrows(r.area, arrows, r.pen(style.Color, style.Width))
+	r.drawArrows(arrows, r.pen(style.Color, style.Width))
+	r.drawForces()
 	if r.layout.labelled() {
-		r.drawNames()
+		r.addNames()
 	}
+	r.drawLabels()
 }

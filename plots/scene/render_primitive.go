@@ -1,18 +1,35 @@
 package scene
 
 import (
-	"github.com/simsh/simsh/plots/internal/coord"
+	"cmp"
+
+	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
 )
 
-// eachPrimitive visits the primitives that this view shows: those of the overlay, or the others.
+// eachPrimitive visits the primitives that this view shows: those of the overlay, or the others but for images.
 func (r *renderer) eachPrimitive(overlay bool, visit func(*Primitive)) {
 	hideDetails := r.inTerminal() || r.perspective && r.ManyDetails()
 	for i := range r.Primitives {
-		if p := &r.Primitives[i]; len(p.Points) > 0 && p.Style.Overlay == overlay && (!p.Style.Detail || !hideDetails) {
+		if p := &r.Primitives[i]; len(p.Points) > 0 && p.Kind != Image && p.Style.Overlay == overlay && (!p.Style.Detail || !hideDetails) {
 			visit(p)
 		}
+	}
+}
+
+// addPrimitive queues a primitive. In perspective a curve may pass both before and behind a body, so it is cut into stretches.
+func (r *renderer) addPrimitive(p *Primitive) {
+	const depthSteps = 64
+	cuts := r.perspective && p.Kind == Line && len(p.Points) > 2 && p.Style.Field == 0
+	if !cuts || p.Style.Color.A < 0xff || cmp.Or(p.Style.Dash, plots.Solid) != plots.Solid { // The cuts would show.
+		r.addPath(p.Points, func() { r.drawPrimitive(p) })
+		return
+	}
+	stretch := len(p.Points)/depthSteps + 1
+	for start := 0; start < len(p.Points)-1; start += stretch {
+		part := Primitive{Kind: Line, Points: p.Points[start:min(start+stretch+1, len(p.Points))], Style: p.Style}
+		r.addPath(part.Points, func() { r.drawPrimitive(&part) })
 	}
 }
 
@@ -24,6 +41,9 @@ func (r *renderer) addPath(path []Vector, paint func()) {
 }
 
 func (r *renderer) drawPrimitive(p *Primitive) {
+	if p.Strength > 0 {
+		p = r.toScale(*p)
+	}
 	style := p.Style.Shrunk(r.shrink)
 	pen := r.pen(style.Color, style.Width)
 	pen.Dash = style.Dash
@@ -32,11 +52,11 @@ func (r *renderer) drawPrimitive(p *Primitive) {
 		if line := r.decorated(p); line != nil {
 			r.strokeLine(line, pen)
 		} else {
-			r.area.Stroke(r.trace(p.Points), pen)
+			r.stroke(r.trace(p.Points), pen)
 		}
 	case Arrow:
 		if tail, tip := p.Points[0], p.Points[len(p.Points)-1]; r.clip.contains(tail) && tip.drawable() {
-			coord.DrawArrows(r.area, [][2]geom.Point{{r.toScreen(tail), r.toScreen(tip)}}, pen)
+			r.drawArrows([][2]geom.Point{{r.toScreen(tail), r.toScreen(tip)}}, pen)
 		}
 	case Polygon:
 		r.area.FillClipped(r.allToScreen(r.clip.clipPolygon(p.Points)), style.Color)
@@ -44,7 +64,8 @@ func (r *renderer) drawPrimitive(p *Primitive) {
 		r.area.Mark(r.visible(p.Points), style.Marker, style.Size*r.area.Unit, style.Color)
 	case Text:
 		for _, at := range r.visible(p.Points) {
-			r.area.Write(surface.Label{Text: p.Text, At: at, Anchor: geom.Pt(0.5, 0.5), Size: style.Size, Color: style.Color})
+			text := surface.Label{Text: p.Text, Size: style.Size, Color: style.Color}
+			r.write(text, r.boxAbout(at, r.area.Measure(text)))
 		}
 	}
 }

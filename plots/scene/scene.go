@@ -9,21 +9,36 @@ type Scene struct {
 	Bodies     []Body
 	Primitives []Primitive
 	Planes     []Plane
+	Conveyors  []Conveyor
+	// Forces are drawn as free-body diagrams. ForceNames, which may repeat, gives names their colours before a force with one appears.
+	Forces     []Force
+	ForceNames []string
 	// Min and Max are the corners of the walls. An axis on which they are equal has no walls.
 	Min, Max Vector
 	// Wraps makes the walls periodic, so a body that crosses one shows on both sides.
 	Wraps bool
 	// Down is the direction of gravity, or zero.
 	Down Vector
+	// Flat says that the bodies have two dimensions, so that a Sphere is a disc.
+	Flat bool
+	// Focus is the point that a view keeps in its middle, if its options say Follow.
+	Focus Vector
+	// Corners are points that the view must hold, though nothing is drawn there.
+	Corners []Vector
+	// FullStrengths has, for each field, the Strength of an arrow that is drawn at its full length.
+	FullStrengths []float64
 }
 
 // Body is something in a scene. One that is too small to see is drawn as a dot.
 type Body struct {
 	Shape  Shape
 	Center Vector
-	// Radius is a sphere's or a capsule's. Size is a box's sides; its Y is also the length of a capsule's straight part.
+	// Radius is a sphere's or a capsule's, and the Y of Size is the length of a capsule's straight part.
+	// For any other shape, Size is the sides of the least box about its centre that holds it.
 	Radius float64
 	Size   Vector
+	// Geometry is that of a Plate, a Hull or a Compound, and else nil.
+	Geometry *Geometry
 	// Axes are the body's own x, y and z, as unit vectors. Zero means unturned. A sphere that has them is marked, to show its turn.
 	Axes [3]Vector
 	// Dent is the share of its size that it has lost along each of the scene's axes.
@@ -47,5 +62,11 @@ type Body struct {
 
 // Plane is an endless surface. Its Normal has length 1, and points away from the solid side.
 type Plane struct{ Point, Normal Vector }
+
+// Conveyor is one of the planes, with the velocity of its surface.
+type Conveyor struct {
+	Plane
+	Velocity Vector
+}
 
 func (s *Scene) bounded(axis int) bool { return s.Min.at(axis) != s.Max.at(axis) }

@@ -84,11 +84,16 @@ func TestShapesHaveTheirProportions(t *testing.T) {
 		body   Body
 		aspect float64
 	}{
-		"sphere":         {Body{Shape: Sphere, Radius: 1}, 1},
-		"dented sphere":  {Body{Shape: Sphere, Radius: 1, Dent: Vector{X: 0.3}}, 0.7},
-		"box":            {Body{Shape: Box, Size: Vector{2, 1, 1}}, 2},
-		"turned box":     {Body{Shape: Box, Size: Vector{2, 1, 1}, Axes: quarterTurn}, 0.5},
-		"capsule":        {Body{Shape: Capsule, Radius: 1, Size: Vector{Y: 2}}, 0.5},
+		"sphere":        {Body{Shape: Sphere, Radius: 1}, 1},
+		"dented sphere": {Body{Shape: Sphere, Radius: 1, Dent: Vector{X: 0.3}}, 0.7},
+		"box":           {Body{Shape: Box, Size: Vector{2, 1, 1}}, 2},
+		"turned box":    {Body{Shape: Box, Size: Vector{2, 1, 1}, Axes: quarterTurn}, 0.5},
+		"capsule":       {Body{Shape: Capsule, Radius: 1, Size: Vector{Y: 2}}, 0.5},
+		"cylinder":      {Body{Shape: Cylinder, Size: Vector{2, 1, 2}}, 2},
+		"plate":         {Body{Shape: Plate, Size: Vector{4, 2, 0}, Geometry: &Geometry{Vertices: []Vector{{-1, -1, 0}, {2, 0, 0}, {-1, 1, 0}}}}, 1.5},
+		"compound": {Body{Shape: Compound, Size: Vector{4, 2, 2}, Axes: quarterTurn, Geometry: &Geometry{Parts: []Body{
+			{Shape: Sphere, Radius: 1, Center: Vector{X: -1}}, {Shape: Box, Size: Vector{2, 1, 1}, Center: Vector{X: 1}},
+		}}}, 0.5},
 		"turned capsule": {Body{Shape: Capsule, Radius: 1, Size: Vector{Y: 2}, Axes: quarterTurn}, 2},
 	} {
 		c.body.Color = pureRed
@@ -124,15 +129,17 @@ func TestNearThingsHideFarOnes(t *testing.T) {
 	if count, _ := redIn(t, Options{Camera: Camera{From: Vector{Z: -1}}}, scene); count == 0 {
 		t.Error("from behind, the nearer sphere is hidden")
 	}
-	table := Body{Shape: Box, Size: Vector{10, 1, 10}, Fixed: true}
-	small.Center = Vector{-2, 0.8, -2}
-	_, onTop := redIn(t, Options{}, Scene{Bodies: []Body{small, table}})
-	if onTop.Dy() < onTop.Dx()-2 || onTop.Empty() {
-		t.Errorf("a table hides the ball on its far half: %v", onTop)
-	}
-	small.Center = Vector{1, -0.8, 1}
-	if count, _ := redIn(t, Options{}, Scene{Bodies: []Body{small, table}}); count > 0 {
-		t.Error("a ball shows through the table above it")
+	for _, shape := range []Shape{Box, Cylinder} {
+		table := Body{Shape: shape, Size: Vector{10, 1, 10}, Fixed: true}
+		small.Center = Vector{-2, 0.8, -2}
+		_, onTop := redIn(t, Options{}, Scene{Bodies: []Body{small, table}})
+		if onTop.Dy() < onTop.Dx()-2 || onTop.Empty() {
+			t.Errorf("a table hides the ball on its far half: %v", onTop)
+		}
+		small.Center = Vector{1, -0.8, 1}
+		if count, _ := redIn(t, Options{}, Scene{Bodies: []Body{small, table}}); count > 0 {
+			t.Error("a ball shows through the table above it")
+		}
 	}
 }
 
@@ -249,6 +256,7 @@ func randomScene(random *rand.Rand) (Scene, Options) {
 		scene.AddSpring(vector(), vector(), positive())
 		scene.AddRope(vector(), vector(), positive())
 		scene.AddAnchor(vector())
+		scene.Forces = append(scene.Forces, Force{Body: i, Name: "f", At: scene.Bodies[i].Center, Vector: vector()})
 		kind := []Kind{Line, Arrow, Polygon, Marker, Text}[i]
 		scene.Add(kind, Style{Color: pureRed, Width: 2, Size: 9, Overlay: random.IntN(2) == 0}, vector(), vector(), vector())
 		scene.Planes = append(scene.Planes[:0], Plane{vector(), vector().Unit()})

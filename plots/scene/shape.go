@@ -5,23 +5,28 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 )
 
 // Shape is a kind of body.
 type Shape int
 
-// The shapes. A Dot has no size in the scene, and a Capsule lies along its y axis.
+// The shapes. A Dot has no size in the scene, a Capsule or a Cylinder lies along its y axis, and a Plate is a polygon in its x-y plane.
 const (
 	Dot Shape = iota
 	Sphere
 	Box
 	Capsule
+	Cylinder
+	Plate
+	Hull
+	Compound
 
 	// ShapeCount is the number of shapes.
 	ShapeCount
 )
 
-// shapes describes each shape as the box with rounded edges that holds it. Framing, shadows and labels need no more.
+// shapes describes each shape as the box with rounded edges that holds it.
 var shapes = [ShapeCount]struct {
 	// name is the same as in the engine, and in the page's shapes.js.
 	name string
@@ -30,17 +35,26 @@ var shapes = [ShapeCount]struct {
 	// rounded grows the box by Radius all round.
 	rounded bool
 }{
-	Dot:     {name: "point"},
-	Sphere:  {name: "sphere", rounded: true},
-	Box:     {name: "box", straight: [3]bool{true, true, true}},
-	Capsule: {name: "capsule", straight: [3]bool{1: true}, rounded: true},
+	Dot:      {name: "point"},
+	Sphere:   {name: "sphere", rounded: true},
+	Box:      {name: "box", straight: [3]bool{true, true, true}},
+	Capsule:  {name: "capsule", straight: [3]bool{1: true}, rounded: true},
+	Cylinder: {name: "cylinder", straight: [3]bool{true, true, true}},
+	Plate:    {name: "polygon", straight: [3]bool{true, true, true}},
+	Hull:     {name: "hull", straight: [3]bool{true, true, true}},
+	Compound: {name: "compound body", straight: [3]bool{true, true, true}},
 }
 
 // drawShape draws a body that is larger than a dot.
 func (r *renderer) drawShape(body *Body, at Vector, rgba color.NRGBA) {
 	switch body.Shape {
-	case Box:
-		r.drawBox(body, at, rgba)
+	case Box, Plate, Hull:
+		for _, f := range r.visibleFaces(body, at) {
+			r.drawFace(body, f, rgba)
+		}
+	case Cylinder:
+		r.drawCylinder(body, at, rgba)
+	case Compound: // Its parts are drawn in their own turns.
 	case Sphere, Capsule:
 		r.drawRound(body, at, rgba)
 	default:
@@ -73,14 +87,13 @@ func (b *Body) sharp() bool { return b.Shape != Dot && !shapes[b.Shape].rounded 
 
 // contains reports whether a point is inside a body with sharp edges, or within the radius of another's centre.
 func (b *Body) contains(v Vector) bool {
-	v = v.sub(b.Center)
-	if !b.sharp() {
-		return v.length() < b.Radius
+	switch {
+	case b.Shape == Compound:
+		return slices.ContainsFunc(b.parts(), func(part Body) bool { return part.contains(v) })
+	case b.sharp():
+		return !slices.ContainsFunc(b.faces(b.Center), func(f face) bool { return !(f.distance(v) < 0) })
 	}
-	within := func(axis int) bool {
-		return math.Abs(v.dot(b.alongAxis(axis, 1).Unit())) < b.alongAxis(axis, b.Size.at(axis)/2).length()
-	}
-	return within(0) && within(1) && within(2)
+	return v.Distance(b.Center) < b.Radius
 }
 
 // alongAxis is a length along one of the body's own axes, as a vector of the scene, turned and dented.
@@ -94,11 +107,40 @@ func (b *Body) alongAxis(axis int, length float64) Vector {
 
 // halfExtents is how far the body extends from its centre along each of the scene's axes.
 func (b *Body) halfExtents() Vector {
-	return Vector{b.support(Vector{X: 1}), b.support(Vector{Y: 1}), b.support(Vector{Z: 1})}
+	low, high := b.extents()
+	return Vector{max(low.X, high.X), max(low.Y, high.Y), max(low.Z, high.Z)}
+}
+
+// extents is how far it extends against each of those axes, and along each.
+func (b *Body) extents() (low, high Vector) {
+	toward := func(sign float64) Vector {
+		return Vector{b.support(Vector{X: sign}), b.support(Vector{Y: sign}), b.support(Vector{Z: sign})}
+	}
+	high = toward(1)
+	if b.Geometry == nil {
+		return high, high
+	}
+	return toward(-1), high
 }
 
 // support is how far the body extends from its centre in a direction.
 func (b *Body) support(direction Vector) (reach float64) {
+	switch b.Shape {
+	case Cylinder:
+		along := func(axis int) float64 { return b.alongAxis(axis, b.Size.at(axis)/2).dot(direction) }
+		return math.Hypot(along(0), along(2)) + math.Abs(along(1))
+	case Plate, Hull:
+		own := Vector{b.alongAxis(0, 1).dot(direction), b.alongAxis(1, 1).dot(direction), b.alongAxis(2, 1).dot(direction)}
+		for _, v := range b.Geometry.Vertices {
+			reach = max(reach, v.dot(own))
+		}
+		return reach
+	case Compound:
+		for _, part := range b.parts() {
+			reach = max(reach, part.Center.sub(b.Center).dot(direction)+part.support(direction))
+		}
+		return reach
+	}
 	if shapes[b.Shape].rounded {
 		reach = b.Radius
 	}
@@ -113,9 +155,25 @@ func (b *Body) support(direction Vector) (reach float64) {
 // straight reports whether the body has edges along one of its own axes.
 func (b *Body) straight(axis int) bool { return shapes[b.Shape].straight[axis] }
 
-// corners are a box's eight, the two ends of a capsule's straight part, or else the centre.
-func (b *Body) corners() []Vector {
-	corners := []Vector{b.Center}
+// corners are points whose convex hull, grown by Radius, is about that of the body.
+func (b *Body) corners() (corners []Vector) {
+	switch b.Shape {
+	case Cylinder:
+		const sides = 24
+		low, high := b.rims(b.Center, sides)
+		return append(low, high...)
+	case Plate, Hull:
+		return b.vertices(b.Center)
+	case Compound:
+		for _, part := range b.parts() {
+			if !part.sharp() {
+				part = Body{Shape: Cylinder, Center: part.Center, Axes: part.Axes, Size: Vector{2, 2, 2}.scale(part.Radius).add(part.Size)}
+			}
+			corners = append(corners, part.corners()...)
+		}
+		return corners
+	}
+	corners = []Vector{b.Center}
 	for axis := range 3 {
 		if b.straight(axis) {
 			half := b.alongAxis(axis, b.Size.at(axis)/2)
@@ -130,17 +188,33 @@ func (b *Body) corners() []Vector {
 
 // thickness is the body's least width. A flat box has none along z.
 func (b *Body) thickness() float64 {
-	if b.sharp() {
-		return min(b.Size.X, b.Size.Y, cmp.Or(b.Size.Z, b.Size.X))
+	if !b.sharp() {
+		return 2 * b.Radius
 	}
-	return 2 * b.Radius
+	least := min(b.Size.X, b.Size.Y, cmp.Or(b.Size.Z, b.Size.X))
+	if b.Geometry != nil {
+		return least / 2 // It fills only some of its box.
+	}
+	return least
 }
 
-// tilted reports whether the body has an edge that is neither along an axis of the scene nor square to it.
+// tilted reports whether the body has an edge or a face that is neither along an axis of the scene nor square to it.
 func (b *Body) tilted(axis int) bool {
 	const slight = 1e-3 // less than a pixel
+	oblique := func(direction Vector) bool {
+		along := math.Abs(direction.at(axis))
+		return along > slight && along < 1-slight
+	}
+	switch b.Shape {
+	case Cylinder:
+		return oblique(b.Axes[1])
+	case Hull:
+		return slices.ContainsFunc(b.Geometry.Faces, func(f Face) bool { return oblique(b.turned(f.Normal)) })
+	case Compound:
+		return slices.ContainsFunc(b.parts(), func(part Body) bool { return part.tilted(axis) })
+	}
 	for own, direction := range b.Axes {
-		if along := math.Abs(direction.at(axis)); b.straight(own) && along > slight && along < 1-slight {
+		if b.straight(own) && oblique(direction) {
 			return true
 		}
 	}

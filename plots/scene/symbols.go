@@ -1,6 +1,9 @@
 package scene
 
 import (
+	"math"
+	"slices"
+
 	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/surface"
 	"github.com/simsh/simsh/plots/internal/theme"
@@ -25,17 +28,73 @@ func (s *Scene) AddRod(from, to Vector) {
 	s.Add(Line, Style{Color: rodColor, Width: 2.6, Shrinks: true}, from, to)
 }
 
+// taut is the share of its length that a taut rope spans, allowing for round-off.
+const taut = 0.9999
+
 // AddRope adds a rope. A slack one sags towards Down, which must be set first, or without gravity is dashed.
 func (s *Scene) AddRope(from, to Vector, length float64) {
-	const taut = 0.9999 // of the length, which allows for round-off
-	style := Style{Color: ropeColor, Width: 1.7, Shrinks: true}
 	points := []Vector{from, to}
-	if slack := to.Distance(from) < taut*length; slack && s.Down == (Vector{}) {
-		style.Dash = plots.Dashed
-	} else if slack {
+	slack := to.Distance(from) < taut*length
+	if slack && s.Down != (Vector{}) {
 		points = sag(from, to, length, s.Down.Unit())
 	}
+	s.addRope(points, slack)
+}
+
+func (s *Scene) addRope(points []Vector, slack bool) {
+	style := Style{Color: ropeColor, Width: 1.7, Shrinks: true}
+	if slack && s.Down == (Vector{}) {
+		style.Dash = plots.Dashed
+	}
 	s.Add(Line, style, points...)
+}
+
+// AddThreadedRope adds a rope along a path, which takes up a share of its length. The long legs share the slack.
+func (s *Scene) AddThreadedRope(path []Vector, share float64) {
+	if share >= taut || s.Down == (Vector{}) {
+		s.addRope(path, share < taut)
+		return
+	}
+	var middle Vector
+	legs := make([]float64, len(path)-1)
+	for i := range legs {
+		legs[i] = path[i].Distance(path[i+1])
+		middle = middle.add(path[i].lerp(path[i+1], 0.5).scale(1 / float64(len(legs))))
+	}
+	least := slices.Max(legs) / 4 // Shorter ones are mostly the arcs round the pulleys.
+	way, sagging := 0.0, 0.0
+	for _, leg := range legs {
+		way += leg
+		if leg > least {
+			sagging += leg
+		}
+	}
+	points := []Vector{path[0]}
+	for i, leg := range legs {
+		from, to := path[i], path[i+1]
+		if leg > least {
+			length := leg * (1 + (way/share-way)/sagging)
+			points = append(points, sag(from, to, length, s.sagDirection(from, to, middle))[1:]...)
+		} else {
+			points = append(points, to)
+		}
+	}
+	s.addRope(points, true)
+}
+
+// sagDirection is down. A steep leg would hide such a sag, so it bows sideways, away from the rope's middle.
+func (s *Scene) sagDirection(from, to, middle Vector) Vector {
+	const steep = 0.9
+	down := s.Down.Unit()
+	if math.Abs(to.sub(from).Unit().dot(down)) < steep {
+		return down
+	}
+	out := from.lerp(to, 0.5).sub(middle)
+	if out = out.sub(down.scale(out.dot(down))); out.length() > flatness*from.Distance(to) {
+		return out.Unit()
+	}
+	_, sideways := down.perpendiculars()
+	return sideways
 }
 
 // sag returns a parabola of a given length, whose depth it finds by bisection.
@@ -58,6 +117,77 @@ func sag(from, to Vector, length float64, down Vector) []Vector {
 		}
 	}
 	return points
+}
+
+// AddWall adds a curve that bodies meet.
+func (s *Scene) AddWall(points []Vector) {
+	s.Add(Line, Style{Color: theme.Muted, Width: 2.4}, points...)
+}
+
+// AddTrack adds a wire that a bead slides on.
+func (s *Scene) AddTrack(points []Vector) {
+	s.Add(Line, Style{Color: theme.Frame, Width: 1.8}, points...)
+}
+
+// AddGear joins two joints that move together.
+func (s *Scene) AddGear(first, second Vector) {
+	s.Add(Line, Style{Color: rodColor, Width: 1.2, Dash: plots.Dashed, Overlay: true, Detail: true}, first, second)
+}
+
+// AddConveyor marks a body with an arrow along the velocity of its surface.
+func (s *Scene) AddConveyor(body *Body, velocity Vector) {
+	way := velocity.Unit()
+	half := way.scale(min(body.support(way)/2, 2*body.thickness()))
+	s.Primitives = append(s.Primitives, conveyorArrow(body.Center, half))
+}
+
+func conveyorArrow(middle, half Vector) Primitive {
+	style := Style{Color: rodColor, Width: 1.2, Overlay: true, Detail: true}
+	return Primitive{Kind: Arrow, Style: style, Points: []Vector{middle.sub(half), middle.add(half)}}
+}
+
+// The half length of an arrow on a wall or a plane, and its depth under that, as shares of the size.
+const conveyorHalf, conveyorDepth = 1.0 / 24, 1.0 / 50
+
+// AddWallConveyor marks a wall with a few arrows, under it where its surface moves along it.
+func (s *Scene) AddWallConveyor(points []Vector, velocity Vector) {
+	const arrows, leastCosine = 3, 0.1
+	length := 0.0
+	for i := 1; i < len(points); i++ {
+		length += points[i].Distance(points[i-1])
+	}
+	next := length / arrows / 2
+	for i := 1; i < len(points); i++ {
+		way, step := points[i].sub(points[i-1]).Unit(), points[i].Distance(points[i-1])
+		for ; next < step; next += length / arrows {
+			under := Vector{X: way.Y, Y: -way.X}.scale(math.Copysign(conveyorDepth*length, way.X))
+			if cosine := way.dot(velocity.Unit()); math.Abs(cosine) > leastCosine {
+				middle := points[i-1].add(way.scale(next)).add(under)
+				s.Primitives = append(s.Primitives, conveyorArrow(middle, way.scale(math.Copysign(conveyorHalf*length, cosine))))
+			}
+		}
+		next -= step
+	}
+}
+
+// PlaneConveyors is two arrows for each conveyor. A plane has no size, so theirs depends on the region shown.
+func (s *Scene) PlaneConveyors(low, high Vector) (arrows []Primitive) {
+	size := low.Distance(high)
+	for _, plane := range s.Conveyors {
+		along := plane.Velocity.sub(plane.Normal.scale(plane.Velocity.dot(plane.Normal)))
+		if along.length() <= flatness*plane.Velocity.length() {
+			continue
+		}
+		middle := plane.project(low.lerp(high, 0.5))
+		if s.Flat { // A view in perspective shows nothing under its floor.
+			middle = middle.sub(plane.Normal.scale(conveyorDepth * size))
+		}
+		way := along.Unit()
+		span := Vector{math.Abs(way.X), math.Abs(way.Y), math.Abs(way.Z)}.dot(high.sub(low))
+		aside, half := way.scale(span/3), way.scale(conveyorHalf*size)
+		arrows = append(arrows, conveyorArrow(middle.sub(aside), half), conveyorArrow(middle.add(aside), half))
+	}
+	return arrows
 }
 
 // AddAnchor marks the fixed end of a spring, a rod or a rope.

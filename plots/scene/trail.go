@@ -42,7 +42,7 @@ func (r *renderer) addTrail(body *Body) {
 				for i := range lines {
 					lines[i] = geom.Decimate(lines[i], r.area.Tolerance)
 				}
-				r.area.Stroke(lines, r.pen(lighten(rgba, paleness), width))
+				r.stroke(lines, r.pen(lighten(rgba, paleness), width))
 			})
 		}
 		passed += len(line)

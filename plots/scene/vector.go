@@ -34,6 +34,16 @@ func (v Vector) Unit() Vector {
 
 func (v Vector) lerp(w Vector, share float64) Vector { return v.add(w.sub(v).scale(share)) }
 
+// perpendiculars are two unit vectors that are square to a unit vector and to each other.
+func (v Vector) perpendiculars() (u, w Vector) {
+	u = v.cross(unitAlong(0))
+	if u.length() < 0.5 {
+		u = v.cross(unitAlong(1))
+	}
+	u = u.Unit()
+	return u, v.cross(u)
+}
+
 // at is the component along axis 0, 1 or 2.
 func (v Vector) at(axis int) float64 { return [3]float64{v.X, v.Y, v.Z}[axis] }
 

@@ -53,12 +53,9 @@ func (r *renderer) drawSection(plane Plane, seam bool) {
 
 // outlineOf is the part of a plane that is within the bounds, with its first corner again.
 func (r *renderer) outlineOf(plane Plane) []Vector {
-	u := plane.Normal.cross(unitAlong(0))
-	if u.length() < 0.5 {
-		u = plane.Normal.cross(unitAlong(1))
-	}
-	u = u.Unit().scale(2 * r.diagonal)
-	v, middle := plane.Normal.cross(u), plane.project(r.center)
+	u, v := plane.Normal.perpendiculars()
+	u, v = u.scale(2*r.diagonal), v.scale(2*r.diagonal)
+	middle := plane.project(r.center)
 	outline := r.clip.clipPolygon([]Vector{middle.add(u), middle.add(v), middle.sub(u), middle.sub(v)})
 	return append(outline, outline[:min(len(outline), 1)]...)
 }
@@ -209,5 +206,5 @@ func (r *renderer) drawEdgeNumbers(edge numberedEdge, name string) {
 		at := r.toScreen(edge.from.lerp(edge.to, t.Position)).Add(outward.Scale(gap))
 		deepest = max(deepest, write(surface.Label{Text: t.Text, Size: smallTextSize, Color: theme.Muted}, at))
 	}
-	write(surface.Label{Text: name, Size: theme.TickSize, Color: theme.Text}, middle.Add(outward.Scale(deepest+1.6*gap)))
+	write(surface.Label{Text: name, Size: theme.TickSize, Color: theme.Text}, middle.Add(outward.Scale(deepest+2.8*gap)))
 }

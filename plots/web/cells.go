@@ -23,12 +23,15 @@ type Cells struct {
 	Themed bool
 	// History says that y is the frame.
 	History bool
+	// Labels, if not nil, name the axes of a continuous field that the values are samples of. It cannot be painted on.
+	Labels []string
 }
 
 // pack sends a cell as 1 bit if only the first two shades occur, as 24 if it has a colour of its own, and otherwise as 8.
 func (c *Cells) pack(p *packer) object {
 	packed := object{
 		"width": c.Width, "height": len(c.Values) / c.Width, "box": c.Box, "view": c.View, "themed": c.Themed, "history": c.History,
+		"labels": c.Labels,
 	}
 	var data []uint8
 	switch palette := c.Palette; {

@@ -1,6 +1,9 @@
 package web
 
-import "math"
+import (
+	"image/color"
+	"math"
+)
 
 // chartBuckets is about the width of a chart in pixels.
 const chartBuckets = 400
@@ -58,11 +61,24 @@ type Path struct {
 	Dots, Profile bool
 	// Continues says, in a replay, that these are only the points since the frame before.
 	Continues bool
+	// Profiles, if there are several, are drawn against X in place of Y.
+	Profiles []Profile
+}
+
+// Profile is one of several quantities along a line.
+type Profile struct {
+	Name  string
+	Y     []float64
+	Color color.Color
 }
 
 func (path *Path) pack(p *packer) object {
+	var profiles []object
+	for _, profile := range path.Profiles {
+		profiles = append(profiles, object{"name": profile.Name, "y": block(p, profile.Y), "color": channels(profile.Color)})
+	}
 	return object{
 		"x": block(p, path.X), "y": block(p, path.Y), "labels": [2]string{path.XLabel, path.YLabel}, "limits": block(p, path.Limits[:]),
-		"dots": path.Dots, "profile": path.Profile, "continues": path.Continues,
+		"dots": path.Dots, "profile": path.Profile, "continues": path.Continues, "profiles": profiles,
 	}
 }

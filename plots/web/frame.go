@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/color"
+
+	"github.com/simsh/simsh/plots/scene"
 )
 
 // Frame is all that the page shows at one moment. It needs no earlier frame, so any may be dropped.
@@ -20,11 +22,21 @@ type Frame struct {
 	Cells  *Cells  `json:"-"`
 	Path   *Path   `json:"-"`
 	Charts []Chart `json:"-"`
+	// Drawing, if not nil, has primitives to lay on the Cells or the Path.
+	Drawing *scene.Scene `json:"-"`
+	// Images stand beside the model. In a frame with no model, the first takes its place.
+	Images []Image `json:"images,omitempty"`
 
 	Controls *Controls `json:"controls,omitempty"`
 	// Log is the latest lines of output; in a replay, those since the frame before.
 	Log     []string `json:"log,omitempty"`
 	Figures []Figure `json:"figures,omitempty"`
+}
+
+// Image is a figure that is drawn afresh for each frame.
+type Image struct {
+	Title string `json:"title"`
+	PNG   []byte `json:"png"`
 }
 
 // Controls is the state of a live page's buttons and sliders.
@@ -71,10 +83,11 @@ func (f *Frame) Encode() ([]byte, error) {
 	var p packer
 	header := struct {
 		*Frame
-		World  object   `json:"world,omitempty"`
-		Cells  object   `json:"cells,omitempty"`
-		Path   object   `json:"path,omitempty"`
-		Charts []object `json:"charts,omitempty"`
+		World   object   `json:"world,omitempty"`
+		Cells   object   `json:"cells,omitempty"`
+		Path    object   `json:"path,omitempty"`
+		Charts  []object `json:"charts,omitempty"`
+		Drawing object   `json:"drawing,omitempty"`
 	}{Frame: f}
 	switch {
 	case f.World != nil:
@@ -87,6 +100,9 @@ func (f *Frame) Encode() ([]byte, error) {
 		header.Cells = f.Cells.pack(&p)
 	case f.Path != nil:
 		header.Path = f.Path.pack(&p)
+	}
+	if f.Drawing != nil && len(f.Drawing.Primitives) > 0 {
+		header.Drawing = packDrawing(&p, f.Drawing)
 	}
 	for _, chart := range f.Charts {
 		header.Charts = append(header.Charts, chart.pack(&p))

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/surface"
 	"github.com/simsh/simsh/plots/scene"
 )
@@ -9,7 +10,7 @@ import (
 const maxExactPoints = 20_000
 
 // packPrimitives sends each distinct style once, and for each primitive its style's index, its points and its rest length.
-func (w *World) packPrimitives(p *packer, origin triple) object {
+func packPrimitives(p *packer, sc *scene.Scene, viewport *scene.Viewport, origin triple) object {
 	type key struct {
 		kind  scene.Kind
 		style scene.Style
@@ -18,19 +19,21 @@ func (w *World) packPrimitives(p *packer, origin triple) object {
 		indices             = map[key]uint32{}
 		styles              = []object{}
 		texts               = map[int]string{}
+		images              = map[int]object{}
 		headers             []uint32
 		points, restLengths []float32
+		strengths           []float64
 	)
-	spacing := w.pointSpacing()
-	manyDetails := w.Scene.ManyDetails()
-	for i := range w.Scene.Primitives {
-		primitive := &w.Scene.Primitives[i]
+	spacing := pointSpacing(sc, viewport)
+	manyDetails := sc.ManyDetails()
+	for i := range sc.Primitives {
+		primitive := &sc.Primitives[i]
 		k := key{primitive.Kind, primitive.Style}
 		index, known := indices[k]
 		if !known {
 			index = uint32(len(styles))
 			indices[k] = index
-			styles = append(styles, packStyle(k.kind, k.style.Shrunk(w.Viewport.Shrink), manyDetails))
+			styles = append(styles, packStyle(k.kind, k.style.Shrunk(viewport.Shrink), manyDetails))
 		}
 		start := len(points)
 		var previous scene.Vector
@@ -44,32 +47,48 @@ func (w *World) packPrimitives(p *packer, origin triple) object {
 		}
 		headers = append(headers, index, uint32(len(points)-start)/3)
 		restLengths = append(restLengths, float32(primitive.RestLength))
+		if sc.FullStrengths != nil {
+			strengths = append(strengths, primitive.Strength)
+		}
+		if primitive.Image != nil {
+			images[i] = packImage(p, primitive.Image)
+		}
 		if primitive.Text != "" {
-			texts[i] = primitive.Text
+			texts[i] = plots.PlainLabel(primitive.Text)
 		}
 	}
 	return object{
 		"styles": styles, "headers": block(p, headers), "points": block(p, points), "restLengths": block(p, restLengths), "texts": texts,
+		"images": images, "origin": origin, "strengths": block(p, strengths), "fullStrengths": block(p, sc.FullStrengths),
 	}
 }
 
+// packDrawing sends the primitives that lie on cells or a path. They are measured from their first point, to keep their precision.
+func packDrawing(p *packer, drawing *scene.Scene) object {
+	var origin triple
+	if first := drawing.Primitives[0]; len(first.Points) > 0 {
+		origin = tripleOf(first.Points[0])
+	}
+	return packPrimitives(p, drawing, &scene.Viewport{Shrink: 1}, origin)
+}
+
 // pointSpacing is the least distance between the points of a curve that are sent: none, or in a large scene a few pixels.
-func (w *World) pointSpacing() float64 {
+func pointSpacing(sc *scene.Scene, viewport *scene.Viewport) float64 {
 	count := 0
-	for i := range w.Scene.Primitives {
-		count += len(w.Scene.Primitives[i].Points)
+	for i := range sc.Primitives {
+		count += len(sc.Primitives[i].Points)
 	}
 	if count <= maxExactPoints {
 		return 0
 	}
-	return w.Viewport.Min.Distance(w.Viewport.Max) / 150
+	return viewport.Min.Distance(viewport.Max) / 150
 }
 
 // packStyle spells out markers, dashes and decorations, so that the page needs no definitions of its own.
 func packStyle(kind scene.Kind, style scene.Style, manyDetails bool) object {
 	packed := object{
 		"kind": kind, "color": channels(style.Color), "width": style.Width, "size": style.Size,
-		"overlay": style.Overlay, "flatOnly": style.Detail && manyDetails,
+		"field": style.Field, "overlay": style.Overlay, "flatOnly": style.Detail && manyDetails,
 		"dashes": surface.Pen{Width: style.Width, Dash: style.Dash}.DashPattern(), "pattern": style.Decoration.Pattern(),
 	}
 	if kind == scene.Marker {

@@ -114,7 +114,7 @@ func TestThePageKnowsEveryShape(t *testing.T) {
 	}
 	_, table, _ := strings.Cut(string(source), "export const shapes = {")
 	for shape := range scene.ShapeCount {
-		if !regexp.MustCompile(`\n  ` + shape.String() + `[:,]`).MatchString(table) {
+		if !regexp.MustCompile(`\n  "?` + shape.String() + `"?[:,]`).MatchString(table) {
 			t.Errorf("page/shapes.js lacks %q", shape)
 		}
 	}

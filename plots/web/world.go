@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 
+	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/scene"
 )
@@ -31,6 +33,8 @@ type World struct {
 	Viewport scene.Viewport
 	// TrailSpans, in a replay, is the seconds of each body's trail. The page draws it through the frames before.
 	TrailSpans []float32
+	// SentGeometries, in a replay, is the highest ID of those that earlier frames hold.
+	SentGeometries int
 }
 
 type triple = [3]float64
@@ -63,7 +67,7 @@ func appendShares(values []int16, v scene.Vector) []int16 {
 }
 
 // column is one property of every body, or empty if no body has it.
-func column[T int16 | float32](p *packer, bodies []scene.Body, add func([]T, *scene.Body) []T) object {
+func column[T int16 | uint32 | float32](p *packer, bodies []scene.Body, add func([]T, *scene.Body) []T) object {
 	var values []T
 	for i := range bodies {
 		values = add(values, &bodies[i])
@@ -77,7 +81,8 @@ func column[T int16 | float32](p *packer, bodies []scene.Body, add func([]T, *sc
 }
 
 func (w *World) pack(p *packer) (object, error) {
-	sc, viewport := &w.Scene, &w.Viewport
+	sc, viewport := new(w.Scene), &w.Viewport
+	sc.Primitives = append(slices.Clip(sc.Primitives), sc.PlaneConveyors(viewport.Min, viewport.Max)...)
 	origin := w.origin()
 	packed, err := w.packBodies(p, origin)
 	if err != nil {
@@ -89,7 +94,11 @@ func (w *World) pack(p *packer) (object, error) {
 	}
 	legend := []object{}
 	for _, key := range viewport.Legend {
-		legend = append(legend, object{"name": key.Name, "color": channels(key.Color)})
+		legend = append(legend, object{"name": plots.PlainLabel(key.Name), "color": channels(key.Color)})
+	}
+	var axisNames []string
+	for _, name := range viewport.AxisNames {
+		axisNames = append(axisNames, plots.PlainLabel(name))
 	}
 	var trails []float32
 	var pieces []uint32 // a body's index and a number of points
@@ -102,15 +111,19 @@ func (w *World) pack(p *packer) (object, error) {
 		}
 	}
 	maps.Copy(packed, object{
-		"origin": origin, "primitives": w.packPrimitives(p, origin),
+		"origin": origin, "primitives": packPrimitives(p, sc, viewport, origin),
 		"trails": block(p, trails), "trailPieces": block(p, pieces), "trailSpans": block(p, w.TrailSpans),
-		"planes": planes, "walls": block(p, flatten(sc.Min, sc.Max)), "wraps": sc.Wraps,
+		"planes": planes, "walls": block(p, flatten(sc.Min, sc.Max)), "wraps": sc.Wraps, "flat": sc.Flat,
 		"bounds": [2]triple{tripleOf(viewport.Min), tripleOf(viewport.Max)}, "view": viewport.View, "upAxis": viewport.UpAxis,
 		"from": tripleOf(viewport.Camera.From.Unit()), "zoom": viewport.Camera.Zoom,
-		"axisNames": viewport.AxisNames, "labelled": viewport.Labelled, "legend": legend,
+		"axisNames": axisNames, "labelled": viewport.Labelled, "legend": legend,
 		"arrowTime": viewport.ArrowTime, "velocityStyle": packStyle(scene.Arrow, viewport.VelocityStyle, false),
+		"geometries": packGeometries(p, sc.Bodies, w.SentGeometries), "forces": packForces(p, sc.Forces, viewport.Forces, origin),
 		"dotRadius": viewport.DotRadius, "trailWidth": viewport.TrailWidth,
 	})
+	if viewport.Follow {
+		packed["focus"] = tripleOf(sc.Focus)
+	}
 	return packed, nil
 }
 
@@ -133,7 +146,7 @@ func (w *World) packBodies(p *packer, origin triple) (object, error) {
 		centers = appendFrom(centers, origin, body.Center)
 		appearance = append(appearance, body.Color.R, body.Color.G, body.Color.B, uint8(body.Shape)<<flagBits|flags)
 		if body.Name != "" && len(names) < maxNames {
-			names[i] = body.Name
+			names[i] = plots.PlainLabel(body.Name)
 		}
 		if coord.CanDraw(body.Mass, true) {
 			lightest, heaviest = min(lightest, body.Mass), max(heaviest, body.Mass)
@@ -157,8 +170,9 @@ func (w *World) packBodies(p *packer, origin triple) (object, error) {
 		"axes": column(p, bodies, func(values []int16, b *scene.Body) []int16 {
 			return appendShares(appendShares(values, b.Axes[0]), b.Axes[1])
 		}),
-		"dents":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Dent) }),
-		"headings": column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Heading.Unit()) }),
+		"geometryIDs": column(p, bodies, func(values []uint32, b *scene.Body) []uint32 { return append(values, geometryID(b)) }),
+		"dents":       column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Dent) }),
+		"headings":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Heading.Unit()) }),
 	}, nil
 }
 

@@ -8,13 +8,14 @@ local count = sim.param("ants", 60, { min = 1, max = 300, doc = "how many ants t
 local evaporation = sim.param("evaporation", 0.03, { min = 0.001, max = 0.5, doc = "the share lost each frame" })
 
 local side, nest, foods, frames = 80, vec(40, 40), { vec(64, 54), vec(22, 18) }, 500
+local world = sim.world{ dims = 2, dt = 1, bounds = { min = vec(0, 0), max = vec(side, side) } }
 local scent = sim.field{ width = side, height = side, diffusion = 0.15, evaporation = evaporation }
-local world = sim.world{ dims = 2, dt = 1, bounds = { min = vec(1, 1), max = vec(side, side) } }
+world:attach(scent)
 world.data.harvest, world.data.scent = 0, 0
-for i = 1, count do world:body{ pos = nest, vel = vec.polar(1, 2 * math.pi * i / count) } end
+for i = 1, count do world:body{ pos = nest, vel = vec.polar(1, 2 * math.pi * i / count), color = "black" } end
 
 local can_smell = false
-local function smell(at) return can_smell and scent:sample(at.x, at.y) or 0 end
+local function smell(at) return can_smell and scent:sample(at) or 0 end
 world:rule(function(ant)
   local pos, vel = ant.pos, ant.vel
   if ant.data.loaded then return { vel = (nest - pos):unit() } end
@@ -32,32 +33,22 @@ end
 world:on("postprocess_frame", function()
   for _, food in ipairs(foods) do turn_round(food, true) end
   world.data.harvest = world.data.harvest + turn_round(nest, false)
-  for _, ant in ipairs(world:bodies()) do
-    if ant.data.loaded then
-      scent:add(ant.x, ant.y, 1)
-      world.data.scent = world.data.scent + 1
-    end
-  end
-  scent:step()
   world.data.scent = (1 - evaporation) * world.data.scent
+  world:ask(function(ant)
+    if ant.data.loaded then scent:add(ant, 1); world.data.scent = world.data.scent + 1 end
+  end)
 end)
 
 local log = world:record{ harvest = function() return world.data.harvest end }
 local harvests = plot.figure{ xlabel = "time (s)", ylabel = "loads brought home" }
 for _, label in ipairs{ "cannot smell", "follow the scent" } do
   world:reset()
-  scent:reset()
   can_smell = label == "follow the scent"
   world:step(frames)
   harvests:line(log.t, log.harvest, { label = label })
 end
 sim.check("the scent is all that was laid, less evaporation", scent:sum(), world.data.scent, 1e-6)
 
-local map = plot.figure{ title = "Ants on their trails", equal = true, grid = false }
-map:heatmap(function(x, y) return scent:sample(x, y) end,
-  { x = { 1, side }, y = { 1, side }, label = "scent", colormap = "heat" })
-local xs, ys = {}, {}
-for i, ant in ipairs(world:bodies()) do xs[i], ys[i] = ant.x, ant.y end
-map:scatter(xs, ys, { color = "deepskyblue", size = 4 }):text(nest.x, nest.y, "nest")
+local map = world:draw{ title = "Ants on their trails" }:text(nest.x, nest.y, "nest")
 for _, food in ipairs(foods) do map:text(food.x, food.y, "food") end
 plot.panels{ map, harvests, columns = 2, size = { 1150, 520 } }:save("ants.png")

@@ -52,24 +52,24 @@ world:use{ name = "agents", requires = { "planner" },
       local route, next = person.data.route, person.data.next
       if not route[next] then return { vel = vec(0, 0), group = "out" } end
       local way, speed = route[next] - person.pos, pace
-      for other, offset in m:near(person, 0.5) do
-        if other.group == "walking" and offset:dot(way) > 0 then speed = pace / 2 end -- someone is just ahead
+      for _, offset in m:near(person, 0.5, { group = "walking" }) do
+        if offset:dot(way) > 0 then speed = pace / 2 end -- someone is just ahead
       end
       return { vel = (way / dt):limit(speed), data = { next = way:len() <= speed * dt and next + 1 or next } }
     end, { on = "walking" })
   end,
 }
 
-local log = world:record{ out = function() return #world:bodies("out") end }
+local log = world:record{ out = function() return world:count("out") end }
 world:use{ name = "metrics", requires = { "agents" },
   postprocess_frame = function(m)
     for _, person in ipairs(m:bodies("walking")) do person.data.walked = person.data.walked + person.speed * m.dt end
-    if #m:bodies("walking") == 0 then m:stop() end
+    if m:count("walking") == 0 then m:stop() end
   end,
   postprocess_simulation = function(m)
     local detour = 0
     for _, person in ipairs(m:bodies("out")) do detour = detour + math.abs(person.data.walked - person.data.planned) end
-    sim.check("everyone gets out", #m:bodies("out"), count, 0)
+    sim.check("everyone gets out", m:count("out"), count, 0)
     sim.check("each walks as far as planned", detour, 0, 1e-9)
     sim.check("nobody bumps into an obstacle", m:stats().collisions, 0, 0)
     plot.panels{

@@ -13,40 +13,37 @@ local function anywhere() return side * vec(math.random(), math.random()) end
 local function drop(pos) world:body{ group = "chip", pos = pos, fixed = true, color = "peru" } end
 for _ = 1, chips do drop(anywhere()) end
 for _ = 1, termites do
-  local heading = vec.polar(1.5, 2 * math.pi * math.random())
-  world:body{ group = "termite", pos = anywhere(), vel = heading, color = "dimgray", data = { busy = 0 } }
+  local vel = 1.5 * sim.random.direction(2)
+  world:body{ group = "termite", pos = anywhere(), vel = vel, color = "dimgray", data = { busy = 0 } }
 end
 
--- This is a hook and not a rule: the termites must take turns, or two could pick up the same chip.
-world:on("update", function()
-  for _, termite in ipairs(world:bodies("termite")) do
-    local mind = termite.data
-    termite.vel = termite.vel:rotate(math.random() - 0.5)
-    for other, offset in world:near(termite, world.t < mind.busy and 0 or reach) do
-      if other.group == "chip" then
-        if mind.loaded then drop(termite.pos + offset / 3) else other:remove() end
-        mind.loaded, mind.busy, termite.vel = not mind.loaded, world.t + 3, -termite.vel
-        break
-      end
-    end
-  end
-end)
+-- This is not a rule: the termites must take turns, or two could pick up the same chip.
+---@param termite Body
+local function work(termite)
+  local mind = termite.data
+  termite.vel = termite.vel:rotate(math.random() - 0.5)
+  local chip, offset = world:near(termite, reach, { group = "chip" })()
+  if not chip or world.t < mind.busy then return end
+  if mind.loaded then drop(termite.pos + offset / 3) else chip:remove() end
+  mind.loaded, mind.busy, termite.vel = not mind.loaded, world.t + 3, -termite.vel
+end
+world:on("update", function() world:ask("termite", work) end)
 
 local function neighbours()
-  local lying, total = world:bodies("chip"), 0
-  for _, chip in ipairs(lying) do
-    for other in world:near(chip, 3) do total = total + (other.group == "chip" and 1 or 0) end
-  end
-  return total / #lying
+  local total = 0
+  world:ask("chip", function(chip)
+    for _ in world:near(chip, 3, { group = "chip" }) do total = total + 1 end
+  end)
+  return total / world:count("chip")
 end
 local log = world:record({ neighbours = neighbours }, { every = frames / 15 })
 local before = world:draw{ title = "At first", headings = true }
 world:step(frames)
 
 local by_chance, carried = (chips - 1) * math.pi * 3 ^ 2 / side ^ 2, 0
-for _, termite in ipairs(world:bodies("termite")) do carried = carried + (termite.data.loaded and 1 or 0) end
+world:ask("termite", function(termite) carried = carried + (termite.data.loaded and 1 or 0) end)
 sim.check("scattered chips have density × area neighbours", log.neighbours[1], by_chance, "15%")
-sim.check("no chip is made or lost", #world:bodies("chip") + carried, chips, 0)
+sim.check("no chip is made or lost", world:count("chip") + carried, chips, 0)
 
 plot.panels{
   plot.panels{ before, world:draw{ title = "Later", headings = true }, columns = 2 },

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Builds simsh, runs it and a specialist in turns on each workload, and prints a table of their times.
 
-The first run installs the specialists, about 1 GB. It needs Linux on x86-64 with AVX2, and go, micromamba, g++ and
-luajit on the PATH. The exit status is 1 if a workload fails or gives a wrong checksum. See docs/performance.md.
+The first run installs the specialists, about 1 GB. It needs Linux on x86-64 with AVX2, and go, micromamba, g++,
+lua5.1 and luajit on the PATH. The exit status is 1 if a workload fails or gives a wrong checksum.
+See docs/performance.md.
 """
 
 import argparse
@@ -20,7 +21,10 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 PEERS = HERE / "peers"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "simsh-bench"
-PACKAGES = "python=3.12.15 numpy=2.5.4 scipy=1.18.1 matplotlib-base=3.11.2 rebound=5.0.1 jolt-physics=5.5.0".split()
+PACKAGES = (
+    "python=3.12.15 numpy=2.5.4 scipy=1.18.1 matplotlib-base=3.11.2 rebound=5.0.1 jolt-physics=5.5.0 "
+    "numba=0.68.0 libboost-headers=1.88.0"
+).split()
 # These must be as in the library's own build, which its lib/cmake/Jolt/JoltConfig.cmake records.
 JOLT_FLAGS = (
     "-DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_CROSS_PLATFORM_DETERMINISTIC -DJPH_OBJECT_STREAM "
@@ -41,6 +45,9 @@ class Workload(NamedTuple):
 WORKLOADS = {
     "force": Workload("force.lua", "simsh, interpreted", "", None, 0),
     "ode": Workload("ode.lua", "SciPy", "ode_scipy.py", 23.6, 0.4),
+    "ode-c++": Workload("ode.lua", "Boost odeint", "ode_odeint.cpp", 23.6, 0.4),
+    "stencil": Workload("stencil.lua", "Numba", "fields_numba.py stencil", 0.993786478, 1e-8),
+    "pde": Workload("pde.lua", "Numba", "fields_numba.py pde", 567.00135, 1e-3),
     "boids": Workload("boids.lua", "LuaJIT", "boids.lua", 19.3804, 0.02),
     "flock": Workload("boids.lua --set rule=builtin", "LuaJIT", "boids.lua", 19.3804, 0.02),
     "nbody-direct": Workload("nbody.lua", "REBOUND", "nbody_rebound.py direct", 0.151095921, 2e-7),
@@ -50,6 +57,10 @@ WORKLOADS = {
     "life": Workload("life.lua", "NumPy", "life_numpy.py", 35514, 0),
     "firstplot": Workload("firstplot.lua", "matplotlib", "firstplot_matplotlib.py", 1.962, 1e-9),
 }
+# Any Lua runs these. One that draws random numbers, or takes a power, differs a little between them.
+TOLERANCES = {"montecarlo": 0.05, "vectors": 1e-9, "planets": 1e-6, "runge_kutta": 1e-9}
+for path in sorted(HERE.glob("programs/*.lua")):
+    WORKLOADS[path.stem] = Workload(f"programs/{path.name}", "Lua 5.1", "lua5.1", None, TOLERANCES.get(path.stem, 0))
 
 
 class Failure(Exception):
@@ -90,7 +101,8 @@ def driver_command(driver: str, threads: int, scratch: Path) -> Command:
     program = scratch / source.stem
     if not program.exists():
         linking: Command = ["-pthread", "-L", home / "lib", f"-Wl,-rpath,{home / 'lib'}", "-lJolt"]
-        run(["g++", "-std=c++17", "-O2", *JOLT_FLAGS, "-I", home / "include", "-o", program, source, *linking], scratch)
+        jolt = [*JOLT_FLAGS, *linking] if "jolt" in name else []
+        run(["g++", "-std=c++17", "-O2", "-I", home / "include", "-o", program, source, *jolt], scratch)
     return [program, *arguments, str(threads)]
 
 
@@ -109,7 +121,11 @@ def compare(workload: Workload, simsh: Path, threads: int, rounds: int, scratch:
     """The cells of a workload's row, after its name."""
     script, *flags = workload.script.split()
     ours: Command = [simsh, "run", HERE / script, "--threads", str(threads), *flags]
-    theirs = driver_command(workload.driver, threads, scratch) if workload.driver else [*ours, "--no-compile"]
+    theirs: Command = [*ours, "--no-compile"]
+    if workload.driver.startswith("lua"):
+        theirs = [workload.driver, HERE / script]
+    elif workload.driver:
+        theirs = driver_command(workload.driver, threads, scratch)
     times, peer_times, ratios = [], [], []
     for _ in range(rounds):
         (seconds, check), (peer_seconds, peer_check) = measure(ours, scratch), measure(theirs, scratch)
@@ -119,7 +135,8 @@ def compare(workload: Workload, simsh: Path, threads: int, rounds: int, scratch:
         times.append(seconds)
         peer_times.append(peer_seconds)
         ratios.append(peer_seconds / seconds)
-    ratio = f"{median(ratios):.1f}× ({min(ratios):.1f} to {max(ratios):.1f})"
+    digits = 1 if median(ratios) >= 1 else 2
+    ratio = f"{median(ratios):.{digits}f}× ({min(ratios):.{digits}f} to {max(ratios):.{digits}f})"
     return f"{median(times):.3g} s | {workload.peer} | {median(peer_times):.3g} s | {ratio}"
 
 
@@ -129,6 +146,7 @@ def read_arguments() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=2, metavar="N", help="for simsh and Jolt (default 2)")
     parser.add_argument("--rounds", type=int, default=3, metavar="N", help="turns that each takes (default 3)")
     parser.add_argument("--simsh", type=Path, metavar="FILE", help="a program to time instead of building one")
+    parser.add_argument("--luajit", action="store_true", help="run the plain programs on LuaJIT, not Lua 5.1")
     arguments = parser.parse_args()
     for name in arguments.workloads:
         if name not in WORKLOADS:
@@ -145,8 +163,11 @@ def main(scratch: Path) -> int:
         run(["go", "build", "-o", simsh, "./cmd/simsh"], HERE.parent.parent)
     print("| Workload | simsh | Against | Its time | Ratio |\n|---|---|---|---|---|", flush=True)
     for name in arguments.workloads or WORKLOADS:
+        workload = WORKLOADS[name]
+        if arguments.luajit and workload.driver == "lua5.1":
+            workload = workload._replace(peer="LuaJIT", driver="luajit", tolerance=max(workload.tolerance, 1e-9))
         try:
-            cells = compare(WORKLOADS[name], simsh, arguments.threads, arguments.rounds, scratch)
+            cells = compare(workload, simsh, arguments.threads, arguments.rounds, scratch)
             print(f"| `{name}` | {cells} |", flush=True)
         except Failure as failure:
             print(f"{name}: {failure}", file=sys.stderr)

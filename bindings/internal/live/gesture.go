@@ -76,12 +76,12 @@ func clampToWorld(b *world.Body, at vec.Vec3) vec.Vec3 {
 	m := b.World()
 	for _, plane := range m.Planes() {
 		n := plane.Def().Normal
-		at = at.AddScaled(max(b.Support(n)-n.Dot(at.Sub(plane.Def().Point)), 0), n)
+		at = at.AddScaled(max(b.Support(n.Neg())-n.Dot(at.Sub(plane.Def().Point)), 0), n)
 	}
 	for axis := range m.Dims() {
 		if low, high := m.Bounds().Min.At(axis), m.Bounds().Max.At(axis); low != high {
-			margin := b.Support(vec.Vec3{}.With(axis, 1))
-			at = at.With(axis, min(max(at.At(axis), low+margin), high-margin))
+			along := vec.Vec3{}.With(axis, 1)
+			at = at.With(axis, min(max(at.At(axis), low+b.Support(along.Neg())), high-b.Support(along)))
 		}
 	}
 	return at

@@ -56,7 +56,7 @@ func defaultTimeScale(core *engine.Model) float64 {
 		minHumanStep    = 1e-5
 	)
 	switch dt := core.DT(); {
-	case core.Integrator() == nil || dt >= 1:
+	case core.IsDiscrete() || dt >= 1:
 		return stepsPerSecond * dt
 	case dt < minHumanStep:
 		return framesPerSecond * dt
@@ -144,7 +144,7 @@ func (l *Loop) Pace(m Model, duration, speed float64, renderer *picture.Renderer
 	}
 	ctx := l.Host.Context()
 	before := core.Time()
-	return engine.Pace{Progress: func(float64) {
+	return engine.Pace{Edits: true, Progress: func(float64) {
 		l.afterFrame(core.Time() - before)
 		l.waitForNextFrame(ctx)
 		before = core.Time()

@@ -10,8 +10,8 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
-	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/quantity"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -32,6 +32,7 @@ type location struct {
 	parent *location
 	key    glua.LValue
 	owner  *world.Body
+	memory bool // it is an integrator's table, and no one's data
 }
 
 func (p *location) String() string {
@@ -49,6 +50,9 @@ func (p *location) String() string {
 		default:
 			keys = fmt.Sprintf("[a %s]%s", lua.TypeName(p.key), keys)
 		}
+	}
+	if p.memory {
+		return "the integrator's memory" + keys
 	}
 	if p.owner == nil {
 		return "data" + keys
@@ -78,6 +82,22 @@ func Exchange(L *glua.LState, registry *declare.Registry, m *engine.Model, r *ch
 	}
 }
 
+// ExchangeMemory saves or restores the table that a script's own integrator keeps, which may be nil.
+func ExchangeMemory(L *glua.LState, registry *declare.Registry, r *checkpoint.Record, memory *any) {
+	a := &archive{state: L, registry: registry}
+	root, _ := (*memory).(*glua.LTable)
+	if r.Restoring() {
+		a.restoreTables(r, func() {})
+		a.tables.Refer(r, "table", &root)
+	} else if root != nil {
+		a.saveTable(r, root, location{memory: true})
+		a.saveTables(r)
+	}
+	if root != nil {
+		*memory = root
+	}
+}
+
 // dataOf is a body's data, or for nil the model's.
 func (a *archive) dataOf(owner *world.Body) *Data {
 	if owner == nil {
@@ -95,13 +115,18 @@ func (a *archive) save(r *checkpoint.Record, owners []*world.Body, records []*ch
 			a.saveTable(records[i], root, location{owner: owner})
 		}
 	}
-	for i := 0; i < len(a.tables.Items) && r.Err() == nil; i++ {
-		r.AppendFilled("tables", func(r *checkpoint.Record) { a.saveEntries(r, a.tables.Items[i], a.places[i]) })
-	}
+	a.saveTables(r)
 	for i, owner := range owners {
 		for _, saved := range a.dataOf(owner).start {
 			records[i].AppendFilled("start", func(r *checkpoint.Record) { a.tables.Refer(r, "table", &saved.table) })
 		}
+	}
+}
+
+// saveTables saves the entries of the tables met so far, and of those that they hold.
+func (a *archive) saveTables(r *checkpoint.Record) {
+	for i := 0; i < len(a.tables.Items) && r.Err() == nil; i++ {
+		r.AppendFilled("tables", func(r *checkpoint.Record) { a.saveEntries(r, a.tables.Items[i], a.places[i]) })
 	}
 }
 
@@ -160,7 +185,8 @@ func (a *archive) isStorableKey(key glua.LValue) bool {
 
 func unsavable(place location, what string) error {
 	return fmt.Errorf("%v is %s, which a checkpoint cannot hold; keep it in a Lua variable, "+
-		"and in data only numbers, strings, booleans, vecs, the world's own bodies and plain tables of them", &place, what)
+		"and in data only numbers, strings, booleans, vecs, arrays, matrices, complex numbers, quantities, "+
+		"the world's own bodies and plain tables of them", &place, what)
 }
 
 func (a *archive) saveValue(r *checkpoint.Record, value glua.LValue, place location) {
@@ -180,10 +206,12 @@ func (a *archive) saveValue(r *checkpoint.Record, value glua.LValue, place locat
 		if object, isObject := value.(*glua.LUserData); isObject {
 			content = object.Value
 		}
-		if v, isVec := content.(vec.Vec3); isVec {
-			kind = "vec"
-			r.Vec("is", &v)
-		} else if b, isBody := content.(*world.Body); !isBody {
+		if numeric := saveNumbers(r, content); numeric != "" {
+			kind = numeric
+		} else if q, isQuantity := content.(quantity.Quantity); isQuantity {
+			kind = "quantity"
+			exchangeQuantity(r, q.Store())
+		} else if b, isBody := content.(*world.Body); !isBody || a.model == nil {
 			r.Fail(unsavable(place, "of type "+lua.TypeName(value)))
 		} else if b.World().Core() != a.model {
 			r.Fail(unsavable(place, "a body of another world"))
@@ -195,10 +223,11 @@ func (a *archive) saveValue(r *checkpoint.Record, value glua.LValue, place locat
 	r.Text("type", &kind)
 }
 
-func (a *archive) restore(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
+// restoreTables makes a new table for each that reuse has not given a place.
+func (a *archive) restoreTables(r *checkpoint.Record, reuse func()) {
 	contents := r.Children("tables", 0)
 	a.tables.Items = make([]*glua.LTable, len(contents))
-	a.reuseTables(owners, records)
+	reuse()
 	for i, table := range a.tables.Items {
 		if table == nil {
 			a.tables.Items[i] = a.state.CreateTable(0, 0)
@@ -208,6 +237,10 @@ func (a *archive) restore(r *checkpoint.Record, owners []*world.Body, records []
 		a.restoreEntries(content, a.tables.Items[i])
 		contents[i] = nil // frees what was parsed
 	}
+}
+
+func (a *archive) restore(r *checkpoint.Record, owners []*world.Body, records []*checkpoint.Record) {
+	a.restoreTables(r, func() { a.reuseTables(owners, records) })
 	for i, owner := range owners {
 		var root *glua.LTable
 		a.tables.Refer(records[i], "table", &root)
@@ -281,8 +314,10 @@ func (a *archive) restoreValue(r *checkpoint.Record) glua.LValue {
 		return glua.LNumber(storedValue(r.Number))
 	case "string":
 		return glua.LString(storedValue(r.Text))
-	case "vec":
-		return a.registry.Value(storedValue(r.Vec))
+	case "quantity":
+		if q, ok := exchangeQuantity(r, quantity.Stored{}).Restore(); ok {
+			return a.registry.Value(q)
+		}
 	case "table":
 		var table *glua.LTable
 		a.tables.Refer(r, "table", &table)
@@ -297,9 +332,20 @@ func (a *archive) restoreValue(r *checkpoint.Record) glua.LValue {
 		if b != nil {
 			return a.registry.Value(b)
 		}
+	default:
+		if object := restoreNumbers(r, kind); object != nil {
+			return a.registry.Value(object)
+		}
 	}
 	r.Require(false, "type")
 	return glua.LNil
+}
+
+func exchangeQuantity(r *checkpoint.Record, q quantity.Stored) quantity.Stored {
+	r.Series("is", &q.Parts)
+	r.Series("powers", &q.Powers)
+	r.Text("unit", &q.Unit)
+	return q
 }
 
 func storedValue[T any](field func(name string, value *T)) (value T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/quantity"
 )
 
 // DescribeStart lists the starting data of a model and its bodies, so that a restore can tell what the script has changed.
@@ -64,6 +65,8 @@ func describeValue(r *checkpoint.Record, value glua.LValue) {
 	case *glua.LUserData:
 		if v, isVec := value.Value.(vec.Vec3); isVec {
 			r.Vec("", &v)
+		} else if q, isQuantity := value.Value.(quantity.Quantity); isQuantity {
+			r.Text("", new(q.String()))
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package luadata
 
 import (
+	"cmp"
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
@@ -138,7 +139,7 @@ func Copy(L *glua.LState, root *glua.LTable) *glua.LTable {
 	saved := saveTables(root)
 	copies := make(map[glua.LValue]*glua.LTable, len(saved))
 	for _, original := range saved {
-		copies[original.table] = L.CreateTable(0, 0)
+		copies[original.table] = L.CreateTable(0, len(original.entries)) // With no size, gopher-lua would make room for 32.
 		copies[original.table].Metatable = original.table.Metatable
 	}
 	for _, original := range saved {
@@ -150,4 +151,16 @@ func Copy(L *glua.LState, root *glua.LTable) *glua.LTable {
 		}
 	}
 	return copies[root]
+}
+
+// Inherit is a copy of a parent's table, with copies of the entries of another laid over it. Either may be nil, and the result is if both are.
+func Inherit(L *glua.LState, parent, changes *glua.LTable) *glua.LTable {
+	if parent == nil || changes == nil {
+		return Copy(L, cmp.Or(parent, changes))
+	}
+	child := Copy(L, parent)
+	for key, value := range declare.Pairs(Copy(L, changes)) {
+		lua.RawSet(L, child, key, value)
+	}
+	return child
 }

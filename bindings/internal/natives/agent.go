@@ -16,25 +16,62 @@ type BodyRule struct {
 	rule     *lower.Rule
 	batch    *agent.Batch
 	store    func(batch *agent.Batch, index int, result glua.LValue) error
+
+	looksAround bool    // it calls near
+	needsOrder  bool    // it draws random numbers, returns more than a motion, or has needed the interpreter
+	order       []int32 // the body of each call, or nil for oldest first
 }
 
 // BodyRule compiles a rule of a world. store takes any result that is more than a new pos and vel.
 func (c *Compiler) BodyRule(model *engine.Model, fn *glua.LFunction, store func(*agent.Batch, int, glua.LValue) error) *BodyRule {
 	r := &BodyRule{compiler: c, model: model, store: store}
-	r.rule = c.Rule(fn, lower.Signature{Arguments: r.arguments, Result: r.result})
+	r.rule = c.Rule(fn, lower.Signature{Arguments: r.arguments, Result: r.result, Special: r.noteCall})
 	return r
 }
 
 // Run returns the number of bodies that it has done.
 func (r *BodyRule) Run(batch *agent.Batch) int {
 	r.batch = batch
-	return r.rule.Run(len(batch.Bodies), r.model.Random(), r.model)
+	n, stream := len(batch.Bodies), r.model.Random()
+	if r.looksAround && !r.needsOrder && n >= worthSorting {
+		// The order of the calls shows only in their draws and their errors. If there are any, the calls are made again.
+		before := *stream
+		r.order = batch.ByPlace()
+		done := r.rule.Run(n, stream, r.model)
+		r.order = nil
+		if done == n && *stream == before {
+			return n
+		}
+		r.needsOrder = true
+		*stream = before
+		batch.Forget(0)
+	}
+	return r.rule.Run(n, stream, r.model)
+}
+
+// worthSorting is about as many bodies as the processor's own cache holds, with their index.
+const worthSorting = 2000
+
+func (r *BodyRule) noteCall(_ *lower.Builder, title string, _ []lower.Value) []lower.Value {
+	r.looksAround = r.looksAround || title == "World:near"
+	return nil
+}
+
+// index is that of the call's body in the batch.
+func (r *BodyRule) index(m *lower.Machine) int {
+	if r.order == nil {
+		return m.Item
+	}
+	return int(r.order[m.Item])
 }
 
 func (r *BodyRule) arguments(b *lower.Builder) []lower.Value {
 	body, dt := b.NewRef(), b.NewNumber()
 	b.Do(func(m *lower.Machine) bool {
-		*m.Ref(body) = r.batch.Bodies[m.Item]
+		if r.order != nil {
+			r.batch.Prefetch(m.Item)
+		}
+		*m.Ref(body) = r.batch.Bodies[r.index(m)]
 		*m.Number(dt) = r.batch.DT
 		return true
 	})
@@ -53,15 +90,16 @@ func (r *BodyRule) result(b *lower.Builder, result lower.Value) {
 		for i, name := range names {
 			v, set := b.Vec(values[i]), MotionSetters[name]
 			b.Do(func(m *lower.Machine) bool {
-				set(r.batch, m.Item, vecIn(m, v))
-				return vecIn(m, v).Finite() && !r.batch.Bodies[m.Item].Fixed()
+				set(r.batch, r.index(m), vecIn(m, v))
+				return vecIn(m, v).Finite() && !r.batch.Bodies[r.index(m)].Fixed()
 			})
 		}
 		return
 	}
+	r.needsOrder = true // store keeps changes of data in the order of the calls.
 	boxed := b.Box(result)
 	b.Do(func(m *lower.Machine) bool {
-		return r.store(r.batch, m.Item, boxed(m)) == nil
+		return r.order == nil && r.store(r.batch, m.Item, boxed(m)) == nil
 	})
 }
 

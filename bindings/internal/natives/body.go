@@ -1,11 +1,13 @@
 package natives
 
 import (
+	"maps"
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/bindings/internal/luadata"
+	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/lower"
 )
@@ -17,10 +19,11 @@ func (c *Compiler) bodyValue(r lower.Ref) lower.Value {
 }
 
 func (c *Compiler) bodyNatives() nativeTable {
-	all := nativeTable{"Body.data": c.dataNative, "World:near": c.nearNative()}
+	all := nativeTable{"Body.data": c.dataNative, "Body.heading": headingNative, "World:near": c.nearNative(), "World:count": c.countNative}
+	maps.Copy(all, c.editNatives())
 	for name, get := range map[string]func(*world.Body) float64{
-		"mass":   func(b *world.Body) float64 { return b.Traits().Mass },
-		"charge": func(b *world.Body) float64 { return b.Traits().Charge },
+		"mass":   (*world.Body).Mass,
+		"charge": (*world.Body).Charge,
 		"id":     func(b *world.Body) float64 { return float64(b.ID()) },
 		"speed":  func(b *world.Body) float64 { return b.Vel().Len() },
 	} {
@@ -38,22 +41,30 @@ func (c *Compiler) bodyNatives() nativeTable {
 	}
 	for _, name := range motionParts {
 		all["Body."+name] = func(b *lower.Builder, arguments []lower.Value) []lower.Value {
-			from, r, isVel := arguments[0].Ref(), b.NewVec(), name[0] == 'v'
-			b.Do(func(m *lower.Machine) bool {
-				switch body := bodyIn(m, from); {
-				case !body.Alive():
-					return false
-				case isVel:
-					setVec(m, r, body.Vel())
-				default:
-					setVec(m, r, body.Pos())
-				}
-				return true
-			})
+			r := motionNative(b, arguments[0].Ref(), name[0] == 'v')
 			return motionPart(name, r, r)
 		}
 	}
 	return all
+}
+
+// motionNative reads a body's pos or vel: from memory between steps, and otherwise by asking the body.
+func motionNative(b *lower.Builder, from lower.Ref, isVel bool) lower.Vec {
+	at := world.Offsets()
+	offset, get := at.Pos, (*world.Body).Pos
+	if isVel {
+		offset, get = at.Vel, (*world.Body).Vel
+	}
+	conditions := []lower.Condition{
+		{Offset: at.Presence, Value: at.Alive}, {Via: at.World, Offset: at.Stepping}, {Via: at.World, Offset: at.Evaluating, IsPointer: true},
+	}
+	return b.ReadVec(from, offset, conditions, func(m *lower.Machine, r lower.Vec) bool {
+		body := bodyIn(m, from)
+		if body.Alive() {
+			setVec(m, r, get(body))
+		}
+		return body.Alive()
+	})
 }
 
 var motionParts = []string{"pos", "x", "y", "z", "vel", "vx", "vy", "vz"}
@@ -86,30 +97,20 @@ func (c *Compiler) dataNative(b *lower.Builder, arguments []lower.Value) []lower
 
 // nearLoop is a loop over neighbours in progress.
 type nearLoop struct {
+	lower.Cursor
 	world.Search
-	found []world.Neighbor
-	next  int
+	found   []world.Neighbor
+	options [2]glua.LValue
 }
 
 func (c *Compiler) nextNeighbor(b *lower.Builder, arguments []lower.Value) []lower.Value {
-	from, other, offset := arguments[0].Ref(), b.NewRef(), b.NewVec()
-	return b.Maybe(func(m *lower.Machine) bool {
-		loop := (*m.Ref(from)).(*nearLoop)
-		if loop.next == len(loop.found) {
-			return false
-		}
-		neighbor := &loop.found[loop.next]
-		loop.next++
-		*m.Ref(other) = neighbor.Body
-		setVec(m, offset, neighbor.Offset)
-		return true
-	}, c.bodyValue(other), offset.Value())
+	return b.NextRow(arguments[0].Ref(), c.bodyValue(b.NewRef()), (*world.Body)(nil))
 }
 
 func (c *Compiler) nearNative() lower.Native {
 	iterator := &lower.Special{Call: c.nextNeighbor}
 	return func(b *lower.Builder, arguments []lower.Value) []lower.Value {
-		b.Expect(arguments, 3, 3)
+		b.Expect(arguments, 3, 4)
 		if !arguments[0].Is("World") {
 			b.Fail("it calls near on %v", arguments[0])
 		}
@@ -118,17 +119,68 @@ func (c *Compiler) nearNative() lower.Native {
 			loop := lower.Scratch[nearLoop](m)
 			asked := (*m.Ref(owner)).(*world.World)
 			*m.Ref(r) = loop
-			loop.next = 0
 			if m.Shared {
 				loop.found, answered = loop.Near(asked, place(m), *m.Number(radius), loop.found[:0])
-				return answered
+			} else {
+				var err error
+				loop.found, err = asked.Near(place(m), *m.Number(radius), loop.found[:0])
+				answered = err == nil && *m.Number(radius) >= 0
 			}
-			var err error
-			loop.found, err = asked.Near(place(m), *m.Number(radius), loop.found[:0])
-			return err == nil && *m.Number(radius) >= 0
+			lower.Rewind(&loop.Cursor, loop.found)
+			return answered
 		})
+		if len(arguments) == 4 {
+			c.filterNative(b, arguments[3], place, r)
+		}
 		return one(r.Special(iterator))
 	}
+}
+
+// filterNative applies the options of near to the loop in a register.
+func (c *Compiler) filterNative(b *lower.Builder, options lower.Value, place func(*lower.Machine) world.Place, r lower.Ref) {
+	read := b.Options(options, "group", "cone")
+	b.Do(func(m *lower.Machine) bool {
+		loop := (*m.Ref(r)).(*nearLoop)
+		if !read(m, loop.options[:]) {
+			return false
+		}
+		group, cone := loop.options[0], loop.options[1]
+		name, _ := group.(glua.LString)
+		angle, _ := cone.(glua.LNumber)
+		if group != glua.LNil && !c.KnowsGroup(string(name)) || cone != glua.LNil && angle == 0 {
+			return false
+		}
+		var err error
+		loop.found, err = world.Filter{Group: string(name), Cone: float64(angle)}.Apply(place(m), loop.found)
+		lower.Rewind(&loop.Cursor, loop.found)
+		return err == nil
+	})
+}
+
+func (c *Compiler) countNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
+	b.Expect(arguments, 1, 2)
+	if !arguments[0].Is("World") {
+		b.Fail("it calls count on %v", arguments[0])
+	}
+	b.Alone() // The world may have to index its groups.
+	owner, r, ofGroup := arguments[0].Ref(), b.NewNumber(), len(arguments) == 2
+	group := b.Primitive(append(arguments, lower.Constant(glua.LNil))[1])
+	b.Do(func(m *lower.Machine) bool {
+		name, _ := group(m).(glua.LString)
+		*m.Number(r) = float64((*m.Ref(owner)).(*world.World).Count(string(name)))
+		return !ofGroup || c.KnowsGroup(string(name))
+	})
+	return one(r.Value())
+}
+
+func headingNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
+	from, r := arguments[0].Ref(), b.NewVec()
+	b.Do(func(m *lower.Machine) bool { return bodyIn(m, from).Alive() })
+	return b.Maybe(func(m *lower.Machine) bool {
+		heading := bodyIn(m, from).Heading()
+		setVec(m, r, heading)
+		return heading != vec.Vec3{}
+	}, r.Value())
 }
 
 func placeNative(b *lower.Builder, v lower.Value) func(*lower.Machine) world.Place {

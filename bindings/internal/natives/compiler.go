@@ -24,6 +24,11 @@ type nativeTable = map[string]lower.Native
 // Compiler compiles a script's functions for the engine.
 type Compiler struct {
 	*lower.Compiler
+	// KnowsGroup reports whether the script has used a group's name. If not, the interpreter must note it, in case it is misspelt.
+	KnowsGroup func(name string) bool
+	// HasAssignedGroup is the same for giving the name to a body.
+	HasAssignedGroup func(name string) bool
+
 	host   *lua.Host
 	bodies *declare.Class[*world.Body]
 }
@@ -34,6 +39,8 @@ func NewCompiler(host *lua.Host, registry *declare.Registry, options lower.Optio
 	vecs := declare.ClassOf[vec.Vec3](registry)
 	options.Natives = vecNatives()
 	maps.Copy(options.Natives, c.bodyNatives())
+	maps.Copy(options.Natives, c.randomNatives())
+	options.Natives["data.array"] = (*lower.Builder).Array
 	options.Box = func(v lower.Vector) glua.LValue { return vecs.Wrap(v) }
 	options.Unbox = func(object any) (lower.Vector, bool) {
 		v, ok := object.(vec.Vec3)

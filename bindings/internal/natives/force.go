@@ -16,12 +16,15 @@ type Force struct {
 	model    *engine.Model
 	rule     *lower.Rule
 	batch    *world.Batch
-	pos, vel lower.Vec
+	time     [1]float64
+	forces   lower.Column
+	pos, vel lower.Vec // The same in every program, since they are the first.
 }
 
 // Force compiles a force of a world.
 func (c *Compiler) Force(model *engine.Model, fn *glua.LFunction) *Force {
 	f := &Force{compiler: c, model: model}
+	f.forces = lower.Column{Stride: 3, From: func(i int) []float64 { return lower.Vecs(f.batch.Forces[i:]) }}
 	f.rule = c.Rule(fn, lower.Signature{Arguments: f.arguments, Result: f.result, Special: f.motion})
 	return f
 }
@@ -29,24 +32,23 @@ func (c *Compiler) Force(model *engine.Model, fn *glua.LFunction) *Force {
 // Run returns the number of bodies that it has done.
 func (f *Force) Run(batch *world.Batch) int {
 	f.batch = batch
-	return f.rule.Run(len(batch.Bodies), f.model.Random(), f.model)
+	f.time[0] = batch.Time
+	done := f.rule.Run(len(batch.Bodies), f.model.Random(), f.model)
+	batch.Focus(nil)
+	return done
 }
 
 // arguments loads the body's motion too, into the first registers, which is quicker than asking the body.
 func (f *Force) arguments(b *lower.Builder) []lower.Value {
-	pos, vel, body, t := b.NewVec(), b.NewVec(), b.NewRef(), b.NewNumber()
-	f.pos, f.vel = pos, vel // The same in every program, since they are the first.
-	b.Do(func(m *lower.Machine) bool {
-		batch := f.batch
-		own := batch.Bodies[m.Item]
+	f.pos = b.LoadVec(&lower.Column{Stride: 3, From: func(i int) []float64 { return lower.Vecs(f.batch.Pos[i:]) }})
+	f.vel = b.LoadVec(&lower.Column{Stride: 3, From: func(i int) []float64 { return lower.Vecs(f.batch.Vel[i:]) }})
+	t, body := b.Load(&lower.Column{From: func(int) []float64 { return f.time[:] }}), b.NewRef()
+	b.Prologue(func(m *lower.Machine) {
+		own := f.batch.Bodies[m.Item]
 		*m.Ref(body) = own
-		*m.Number(t) = batch.Time
-		setVec(m, pos, batch.Pos[m.Item])
-		setVec(m, vel, batch.Vel[m.Item])
 		if !m.Shared {
-			batch.Focus(own)
+			f.batch.Focus(own)
 		}
-		return true
 	})
 	return []lower.Value{f.compiler.bodyValue(body), t.Value()}
 }
@@ -63,16 +65,7 @@ func (f *Force) motion(b *lower.Builder, title string, arguments []lower.Value) 
 	return nil
 }
 
-func (f *Force) result(b *lower.Builder, result lower.Value) {
-	force := b.Vec(result)
-	b.Do(func(m *lower.Machine) bool {
-		f.batch.Forces[m.Item] = vecIn(m, force)
-		if !m.Shared {
-			f.batch.Focus(nil)
-		}
-		return true
-	})
-}
+func (f *Force) result(b *lower.Builder, result lower.Value) { b.StoreVec(&f.forces, b.Vec(result)) }
 
 // PairForce compiles fn(r, a, b). The result returns the number of pairs that it has done.
 func (c *Compiler) PairForce(model *engine.Model, fn *glua.LFunction) func([]world.Pair) int {

@@ -2,6 +2,7 @@ package natives
 
 import (
 	"math"
+	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -28,10 +29,18 @@ type coreProvider interface{ Core() *engine.Model }
 
 // CellRule is the compiled form of a grid's rule, fn(cell, n).
 type CellRule struct {
-	rule   *lower.Rule
-	model  coreProvider
-	sweeps []*grid.Sweep // by thread
-	forks  []fork
+	compiler *Compiler
+	fn       *glua.LFunction
+	model    coreProvider
+	rules    map[cellLayout]*lower.Rule
+	sweeps   []*grid.Sweep // by thread
+	forks    []fork
+}
+
+// cellLayout is what the code depends on. Without spans it goes through the cursor for everything.
+type cellLayout struct {
+	hasSpans     bool
+	neighborhood grid.Neighborhood
 }
 
 type fork struct {
@@ -41,22 +50,64 @@ type fork struct {
 
 // CellRule compiles a rule of a grid.
 func (c *Compiler) CellRule(m coreProvider, fn *glua.LFunction) *CellRule {
-	r := &CellRule{model: m}
+	r := &CellRule{compiler: c, fn: fn, model: m}
+	r.rules = map[cellLayout]*lower.Rule{{}: c.Rule(fn, r.byCursor())}
+	return r
+}
+
+func (r *CellRule) byCursor() lower.Signature {
 	neighbors := r.neighbors()
-	r.rule = c.Rule(fn, lower.Signature{
+	return lower.Signature{
 		Arguments: func(b *lower.Builder) []lower.Value {
-			return []lower.Value{loadNumber(b, func(m *lower.Machine) float64 {
-				sweep := r.sweeps[m.Worker]
-				sweep.Seek(m.Item)
-				return sweep.Value
-			}), neighbors.Value()}
+			b.Prologue(r.seek)
+			return []lower.Value{loadNumber(b, func(m *lower.Machine) float64 { return r.sweeps[m.Worker].Value }), neighbors.Value()}
 		},
 		Result: func(b *lower.Builder, result lower.Value) {
 			value := b.Number(result)
 			b.Do(func(m *lower.Machine) bool { return r.sweeps[m.Worker].Put(*m.Number(value)) == nil })
 		},
+	}
+}
+
+func (r *CellRule) seek(m *lower.Machine) { r.sweeps[m.Worker].Seek(m.Item) }
+
+// bySpans reads the cell, n.sum and the nearest of n:at as columns.
+func (r *CellRule) bySpans(sweep *grid.Sweep) lower.Signature {
+	var beside [3][3]lower.Column
+	for place := range 9 {
+		dx, dy := place%3-1, place/3-1
+		beside[1+dy][1+dx] = lower.Column{Stride: 1, From: func(cell int) []float64 { return r.sweeps[0].Beside(cell, dx, dy) }}
+	}
+	output := &lower.Column{Stride: 1, From: func(cell int) []float64 { return r.sweeps[0].Output(cell) }}
+	var counted []*lower.Column
+	sweep.EachNeighbor(func(dx, dy int) { counted = append(counted, &beside[1+dy][1+dx]) })
+	neighbors := r.neighbors()
+	neighbors.Fields["sum"] = func(b *lower.Builder, _ []lower.Value) []lower.Value {
+		terms := make([]lower.Number, len(counted))
+		for i, column := range counted {
+			terms[i] = b.Load(column)
+		}
+		return one(b.Sum(terms...).Value())
+	}
+	addMethod(neighbors, "at", 2, func(b *lower.Builder, arguments []lower.Value) lower.Value {
+		steps := []float64{-1, 0, 1}
+		column, row := slices.IndexFunc(steps, arguments[0].IsExactly), slices.IndexFunc(steps, arguments[1].IsExactly)
+		if column < 0 || row < 0 {
+			return r.at(b, arguments)
+		}
+		return b.Load(&beside[row][column]).Value()
 	})
-	return r
+	return lower.Signature{
+		SpanEnd: func(cell int) int { return r.sweeps[0].SpanEnd(cell) },
+		Arguments: func(b *lower.Builder) []lower.Value {
+			b.Prologue(r.seek)
+			return []lower.Value{b.Load(&beside[1][1]).Value(), neighbors.Value()}
+		},
+		Result: func(b *lower.Builder, result lower.Value) {
+			b.RequireFinite(b.Number(result))
+			b.Store(output, b.Number(result))
+		},
+	}
 }
 
 // Run returns the number of cells that it has done.
@@ -65,7 +116,7 @@ func (r *CellRule) Run(sweep *grid.Sweep) int {
 	r.sweeps = append(r.sweeps[:0], sweep)
 	other, possible := sweep.Fork()
 	if !possible {
-		return r.rule.Run(sweep.Len(), core.Random(), nil)
+		return r.rules[cellLayout{}].Run(sweep.Len(), core.Random(), nil)
 	}
 	if len(r.forks) != core.Threads()-1 {
 		r.forks = make([]fork, core.Threads()-1)
@@ -74,7 +125,11 @@ func (r *CellRule) Run(sweep *grid.Sweep) int {
 		r.forks[i].Sweep = other
 		r.sweeps = append(r.sweeps, &r.forks[i].Sweep)
 	}
-	return r.rule.Run(sweep.Len(), core.Random(), core)
+	layout := cellLayout{true, sweep.Neighborhood()}
+	if r.rules[layout] == nil {
+		r.rules[layout] = r.compiler.Rule(r.fn, r.bySpans(sweep))
+	}
+	return r.rules[layout].Run(sweep.Len(), core.Random(), core)
 }
 
 // neighbors is the function's second argument.
@@ -85,34 +140,37 @@ func (r *CellRule) neighbors() *lower.Special {
 			return one(loadNumber(b, func(m *lower.Machine) float64 { return number.Of(r.sweeps[m.Worker]) }))
 		}
 	}
-	method := func(name string, count int, emit func(*lower.Builder, []lower.Value) lower.Value) {
-		callable := &lower.Special{Call: func(b *lower.Builder, arguments []lower.Value) []lower.Value {
-			b.Expect(arguments, 2+count, 2+count)
-			if arguments[1] != neighbors.Value() {
-				b.Fail("it calls %s with a dot", name)
-			}
-			return one(emit(b, arguments[2:]))
-		}}
-		neighbors.Fields[name] = func(*lower.Builder, []lower.Value) []lower.Value { return one(callable.Value()) }
-	}
-	method("count", 1, func(b *lower.Builder, arguments []lower.Value) lower.Value {
+	addMethod(neighbors, "count", 1, func(b *lower.Builder, arguments []lower.Value) lower.Value {
 		value := b.Number(arguments[0])
 		return loadNumber(b, func(m *lower.Machine) float64 { return float64(r.sweeps[m.Worker].Count(*m.Number(value))) })
 	})
-	method("at", 2, func(b *lower.Builder, arguments []lower.Value) lower.Value {
-		right, down, value := b.Number(arguments[0]), b.Number(arguments[1]), b.NewNumber()
-		b.Do(func(m *lower.Machine) bool {
-			dx, dy := *m.Number(right), *m.Number(down)
-			if whole := dx == float64(int(dx)) && dy == float64(int(dy)); !whole || math.Abs(dx)+math.Abs(dy) > math.MaxInt32 {
-				return false
-			}
-			found, err := r.sweeps[m.Worker].At(int(dx), int(dy))
-			*m.Number(value) = found
-			return err == nil
-		})
-		return value.Value()
-	})
+	addMethod(neighbors, "at", 2, r.at)
 	return neighbors
+}
+
+func addMethod(owner *lower.Special, name string, count int, emit func(*lower.Builder, []lower.Value) lower.Value) {
+	callable := &lower.Special{Call: func(b *lower.Builder, arguments []lower.Value) []lower.Value {
+		b.Expect(arguments, 2+count, 2+count)
+		if arguments[1] != owner.Value() {
+			b.Fail("it calls %s with a dot", name)
+		}
+		return one(emit(b, arguments[2:]))
+	}}
+	owner.Fields[name] = func(*lower.Builder, []lower.Value) []lower.Value { return one(callable.Value()) }
+}
+
+func (r *CellRule) at(b *lower.Builder, arguments []lower.Value) lower.Value {
+	right, down, value := b.Number(arguments[0]), b.Number(arguments[1]), b.NewNumber()
+	b.Do(func(m *lower.Machine) bool {
+		dx, dy := *m.Number(right), *m.Number(down)
+		if whole := dx == float64(int(dx)) && dy == float64(int(dy)); !whole || math.Abs(dx)+math.Abs(dy) > math.MaxInt32 {
+			return false
+		}
+		found, err := r.sweeps[m.Worker].At(int(dx), int(dy))
+		*m.Number(value) = found
+		return err == nil
+	})
+	return value.Value()
 }
 
 // loadNumber is a number that Go gives for each call.

@@ -24,6 +24,12 @@ func receiver(b *lower.Builder, arguments []lower.Value, fewest, most int) lower
 	return b.Vec(arguments[0])
 }
 
+// withLength emits the usual case of [vec.Vec3.Len] and goes on from that. The fallback is for a square that has lost digits.
+func withLength(b *lower.Builder, v lower.Vec, usual func(length lower.Number), fallback func(*lower.Machine)) {
+	square := b.Dot(v, v)
+	b.Within(square, 1e-290, 1e290, fallback, func() { usual(b.Sqrt(square)) })
+}
+
 func vecNatives() nativeTable {
 	type values = []lower.Value
 	return nativeTable{
@@ -34,21 +40,22 @@ func vecNatives() nativeTable {
 		"vec.polar": func(b *lower.Builder, arguments values) values {
 			b.Expect(arguments, 2, 2)
 			length, angle, r := b.Number(arguments[0]), b.Number(arguments[1]), b.NewVec()
+			mayWarn := b.MayWarn()
 			b.Do(func(m *lower.Machine) bool {
 				setVec(m, r, vec.Polar(*m.Number(length), *m.Number(angle)))
-				return true
+				return !mayWarn(*m.Number(angle))
 			})
 			return one(r.Value())
 		},
 		"Vec:len": func(b *lower.Builder, arguments values) values {
-			v, r := receiver(b, arguments, 0, 0), b.NewNumber()
-			b.Do(func(m *lower.Machine) bool { *m.Number(r) = vecIn(m, v).Len(); return true })
+			var r lower.Number
+			v := receiver(b, arguments, 0, 0)
+			withLength(b, v, func(length lower.Number) { r = length }, func(m *lower.Machine) { *m.Number(r) = vecIn(m, v).Len() })
 			return one(r.Value())
 		},
 		"Vec:len2": func(b *lower.Builder, arguments values) values {
-			v, r := receiver(b, arguments, 0, 0), b.NewNumber()
-			b.Do(func(m *lower.Machine) bool { *m.Number(r) = vecIn(m, v).Len2(); return true })
-			return one(r.Value())
+			v := receiver(b, arguments, 0, 0)
+			return one(b.Dot(v, v).Value())
 		},
 		"Vec:angle": func(b *lower.Builder, arguments values) values {
 			v, r := receiver(b, arguments, 0, 0), b.NewNumber()
@@ -56,13 +63,17 @@ func vecNatives() nativeTable {
 			return one(r.Value())
 		},
 		"Vec:unit": func(b *lower.Builder, arguments values) values {
-			v, r := receiver(b, arguments, 0, 0), b.NewVec()
-			b.Do(func(m *lower.Machine) bool { setVec(m, r, vecIn(m, v).Unit()); return true })
+			var r lower.Vec
+			v := receiver(b, arguments, 0, 0)
+			withLength(b, v, func(length lower.Number) { r = b.Divide(v, length) }, func(m *lower.Machine) { setVec(m, r, vecIn(m, v).Unit()) })
 			return one(r.Value())
 		},
 		"Vec:dot": func(b *lower.Builder, arguments values) values {
+			return one(b.Dot(receiver(b, arguments, 1, 1), b.Vec(arguments[1])).Value())
+		},
+		"Vec:angle_to": func(b *lower.Builder, arguments values) values {
 			v, other, r := receiver(b, arguments, 1, 1), b.Vec(arguments[1]), b.NewNumber()
-			b.Do(func(m *lower.Machine) bool { *m.Number(r) = vecIn(m, v).Dot(vecIn(m, other)); return true })
+			b.Do(func(m *lower.Machine) bool { *m.Number(r) = vecIn(m, v).AngleTo(vecIn(m, other)); return true })
 			return one(r.Value())
 		},
 		"Vec:cross": func(b *lower.Builder, arguments values) values {
@@ -88,7 +99,7 @@ func vecNatives() nativeTable {
 
 func rotateNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
 	v, angle, r := receiver(b, arguments, 1, 2), b.Number(arguments[1]), b.NewVec()
-	given, axis := len(arguments) == 3, v
+	given, axis, mayWarn := len(arguments) == 3, v, b.MayWarn()
 	if given {
 		axis = b.Vec(arguments[2])
 	}
@@ -98,7 +109,7 @@ func rotateNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
 			about = vecIn(m, axis)
 		}
 		setVec(m, r, vecIn(m, v).Rotate(*m.Number(angle), about))
-		return about.Finite() && about != vec.Vec3{}
+		return about.Finite() && about != vec.Vec3{} && !mayWarn(*m.Number(angle))
 	})
 	return one(r.Value())
 }

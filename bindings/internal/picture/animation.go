@@ -6,13 +6,13 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"math"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/gif"
 )
 
@@ -43,8 +43,8 @@ type Plan struct {
 // NewPlan chooses the speed if it is 0.
 func NewPlan(m *engine.Model, duration, rate, speed float64) (Plan, error) {
 	plan := Plan{Duration: duration, Interval: cmp.Or(speed, 1) / rate, Rate: rate}
-	discrete := m.Integrator() == nil
-	if speed == 0 && discrete {
+	discrete := m.IsDiscrete()
+	if ticks := discrete || m.DT() == 1; speed == 0 && ticks { // A world of agents counts its time in frames too.
 		plan.Interval = m.DT()
 	}
 	endless := math.IsInf(duration, 0)
@@ -73,6 +73,9 @@ type Animation struct {
 	// Progress may be nil.
 	Progress func(fraction float64)
 	Warn     func(format string, arguments ...any)
+
+	// imagesSize holds the images of any one capture, side by side.
+	imagesSize image.Point
 }
 
 // WriteGIF writes an animated GIF.
@@ -81,7 +84,7 @@ func (a *Animation) WriteGIF(file io.Writer) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	count, err := a.eachFigure(func(f *plots.Figure, _, _ int) ([]string, error) {
+	count, err := a.eachFigure(func(f still, _, _ int) ([]string, error) {
 		image, notes, err := f.Image()
 		if err != nil {
 			return nil, err
@@ -96,7 +99,7 @@ func (a *Animation) WriteGIF(file io.Writer) (int, error) {
 
 // eachFigure runs the model, spooling its snapshots to a temporary file, and then writes figure n of count, from 1.
 // So the axes can hold the whole motion, although the model runs once and memory does not grow with the length.
-func (a *Animation) eachFigure(write func(f *plots.Figure, n, count int) (notes []string, err error)) (int, error) {
+func (a *Animation) eachFigure(write func(f still, n, count int) (notes []string, err error)) (int, error) {
 	spool, release, err := a.Host.Files().Temporary()
 	if err != nil {
 		return 0, spoolError(err)
@@ -118,12 +121,9 @@ func (a *Animation) eachFigure(write func(f *plots.Figure, n, count int) (notes 
 		if err := decoder.Decode(&now); err != nil {
 			return 0, spoolError(err)
 		}
-		f, err := a.Renderer.draw(now)
+		f, err := a.still(now)
 		if err != nil {
 			return 0, err
-		}
-		if f.Width == 0 && f.Height == 0 {
-			f.Width, f.Height = AnimationWidth, AnimationHeight
 		}
 		notes, err := write(f, done+1, count)
 		for _, note := range notes {
@@ -141,11 +141,13 @@ func (a *Animation) spoolSnapshots(spool io.Writer) (int, error) {
 	buffer := bufio.NewWriter(spool)
 	encoder := gob.NewEncoder(buffer)
 	count, err := a.sampleRun(runShare, func() error {
-		now, err := a.Renderer.capture(a.Interval)
+		now, err := a.capture()
 		if err != nil {
 			return err
 		}
-		gob.Register(now.State)
+		if now.State != nil {
+			gob.Register(now.State)
+		}
 		return spoolError(encoder.Encode(now))
 	})
 	return count, cmp.Or(err, spoolError(buffer.Flush()))

@@ -26,7 +26,7 @@ func (a *Animation) WritePNGs(overwrite bool) (int, error) {
 	}()
 	series := frameSeries(a.Path)
 	current := map[string]bool{}
-	count, err := a.eachFigure(func(f *plots.Figure, n, count int) ([]string, error) {
+	count, err := a.eachFigure(func(f still, n, count int) ([]string, error) {
 		var picture bytes.Buffer
 		notes, err := f.Encode(&picture, plots.PNG)
 		if err != nil {

@@ -11,7 +11,7 @@ func (r *Renderer) clock(tick float64) (string, error) {
 	switch {
 	case r.options.Clock != nil:
 		return r.options.Clock(r.model.Time())
-	case r.model.Integrator() == nil:
+	case r.model.IsDiscrete():
 		return fmt.Sprintf("frame %d", r.model.Frames()), nil
 	}
 	return clockText(r.model.Time(), tick, r.seconds), nil

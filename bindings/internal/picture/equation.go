@@ -5,22 +5,36 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 	"github.com/simsh/simsh/plots/web"
 )
 
 // EquationOptions choose the columns of an equation's trail to draw across and up. Nil is the default.
-type EquationOptions struct{ X, Y *int }
+type EquationOptions struct {
+	X, Y    *int
+	Profile *Profile // to draw in their place
+}
+
+// Profile is some of a state's numbers, which are drawn against their index.
+type Profile struct {
+	Name        string
+	First, Size int
+}
 
 // NewEquation returns a renderer of an ODE or a map. A state too large for a trail is by default drawn as a profile.
 func NewEquation(m *engine.Model, state *equation.State, trail *equation.Trail, options Options, own EquationOptions) (*Renderer, error) {
 	count := len(state.Values())
+	if !trail.Fits() && own == (EquationOptions{}) {
+		own.Profile = &Profile{Name: "state", Size: count}
+	}
 	a := &equationAdapter{
-		model: m, state: state, trail: trail,
-		profile: count > equation.MaxTrailVariables && own == EquationOptions{},
+		model: m, state: state, trail: trail, options: options, canvas: scene.NewCanvas(scene.Stretched),
+		profile: own.Profile,
 		extent:  [4]float64{math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)},
 	}
 	a.x, a.y = own.columns(count)
@@ -47,18 +61,25 @@ type equationAdapter struct {
 	state   *equation.State
 	trail   *equation.Trail
 	x, y    int           // columns of the trail
-	profile bool          // draw the state against its index
+	profile *Profile      // or nil
 	axes    plots.Options // the labels and the script's limits, for the page
 	extent  [4]float64    // of all the points so far: the least and greatest x, and then y
 	sentAt  float64       // the time of the last frame
+	options Options
+	canvas  *scene.Canvas
 }
 
 // polyline is a path whose last point is the present state, or a profile.
 type polyline struct{ X, Y []float64 }
 
+type equationSnapshot struct {
+	Line    polyline
+	Drawing scene.Scene
+}
+
 func (a *equationAdapter) labels() plots.Options {
-	if a.profile {
-		return plots.Options{XLabel: "i", YLabel: "state[i]"}
+	if a.profile != nil {
+		return plots.Options{XLabel: "i", YLabel: a.profile.Name + "[i]"}
 	}
 	name := func(column int) string {
 		if column == 0 {
@@ -66,13 +87,17 @@ func (a *equationAdapter) labels() plots.Options {
 		}
 		return a.state.Name(column - 1)
 	}
-	return plots.Options{XLabel: name(a.x), YLabel: name(a.y)}
+	x, y := name(a.x), name(a.y)
+	// Two components of one vec are a path in space, which keeps its shape.
+	vector, _, isComponent := strings.Cut(x, ".")
+	inSpace := isComponent && strings.HasPrefix(y, vector+".")
+	return plots.Options{XLabel: x, YLabel: y, Equal: inSpace}
 }
 
 func (a *equationAdapter) points() polyline {
 	line := polyline{a.trail.Column(a.x), a.trail.Column(a.y)}
-	if a.profile {
-		line = polyline{make([]float64, len(a.state.Values())), slices.Clone(a.state.Values())}
+	if p := a.profile; p != nil {
+		line = polyline{make([]float64, p.Size), slices.Clone(a.state.Values()[p.First:][:p.Size])}
 		for i := range line.X {
 			line.X[i] = float64(i + 1)
 		}
@@ -84,18 +109,43 @@ func (a *equationAdapter) points() polyline {
 	return line
 }
 
-func (a *equationAdapter) snapshot() (any, error) { return a.points(), nil }
+// drawing must follow points, since a field surrounds the path.
+func (a *equationAdapter) drawing() (sc scene.Scene, err error) {
+	sc.Corners = []scene.Vector{{X: a.extent[0], Y: a.extent[2]}, {X: a.extent[1], Y: a.extent[3]}}
+	err = a.options.draw(a.canvas, &sc, func() [3]plots.Limits { return [3]plots.Limits{a.axes.XLim, a.axes.YLim} })
+	return sc, err
+}
+
+// limits is the extent, widened to hold the script's drawing.
+func (a *equationAdapter) limits() [4]float64 {
+	low, high := a.canvas.Extent()
+	return [4]float64{min(a.extent[0], low.X), max(a.extent[1], high.X), min(a.extent[2], low.Y), max(a.extent[3], high.Y)}
+}
+
+func (a *equationAdapter) snapshot() (any, error) {
+	line := a.points()
+	drawing, err := a.drawing()
+	return equationSnapshot{line, drawing}, err
+}
+
+// emptyFigure has the axes and the script's drawing.
+func (a *equationAdapter) emptyFigure(drawing *scene.Scene) (*plots.Figure, error) {
+	f := plots.New(a.labels())
+	addDrawing(f, a.canvas, drawing)
+	// Two invisible points keep the axes steady through an animation.
+	limits := a.limits()
+	return f, f.Scatter(limits[:2], limits[2:], plots.Style{Slot: 1, Marker: plots.NoMarker})
+}
 
 func (a *equationAdapter) figure(snapshot any) (*plots.Figure, error) {
-	line := snapshot.(polyline)
-	f := plots.New(a.labels())
-	// Two invisible points keep the axes steady through an animation.
-	err := f.Scatter(a.extent[:2], a.extent[2:], plots.Style{Slot: 1, Marker: plots.NoMarker})
-	if a.profile {
+	now := snapshot.(equationSnapshot)
+	line := now.Line
+	f, err := a.emptyFigure(&now.Drawing)
+	if a.profile != nil {
 		return f, errors.Join(err, f.Line(line.X, line.Y, plots.Style{Slot: 1}))
 	}
 	drawPath := f.Line
-	if a.model.Integrator() == nil {
+	if a.model.IsDiscrete() {
 		drawPath = f.Scatter
 	}
 	last := len(line.X) - 1
@@ -106,29 +156,35 @@ func (a *equationAdapter) figure(snapshot any) (*plots.Figure, error) {
 
 func (a *equationAdapter) frame(mode frameMode) (web.Frame, error) {
 	line := a.points()
+	drawing, err := a.drawing()
 	path := &web.Path{
-		XLabel: a.axes.XLabel, YLabel: a.axes.YLabel, X: line.X, Y: line.Y,
-		Limits: a.extent, Dots: a.model.Integrator() == nil, Profile: a.profile,
+		XLabel: plots.PlainLabel(a.axes.XLabel), YLabel: plots.PlainLabel(a.axes.YLabel), X: line.X, Y: line.Y,
+		Limits: withOwnLimits(a.limits(), a.axes), Dots: a.model.IsDiscrete(), Profile: a.profile != nil,
 	}
-	for axis, limits := range [2]plots.Limits{a.axes.XLim, a.axes.YLim} {
-		if limits.Min < limits.Max {
-			path.Limits[2*axis], path.Limits[2*axis+1] = limits.Min, limits.Max
-		}
-	}
-	if mode == laterReplayFrame && !a.profile && len(line.X) > 1 {
+	if mode == laterReplayFrame && a.profile == nil && len(line.X) > 1 {
 		sent, _ := slices.BinarySearch(a.trail.Column(0), a.sentAt)
 		sent = min(sent, len(line.X)-1)
 		path.X, path.Y = line.X[sent:], line.Y[sent:]
 		path.Continues = true
 	}
 	a.sentAt = a.model.Time()
-	return web.Frame{Path: path}, nil
+	return web.Frame{Path: path, Drawing: &drawing}, err
+}
+
+// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given.
+func withOwnLimits(limits [4]float64, axes plots.Options) [4]float64 {
+	for axis, own := range [2]plots.Limits{axes.XLim, axes.YLim} {
+		if own.Min < own.Max {
+			limits[2*axis], limits[2*axis+1] = own.Min, own.Max
+		}
+	}
+	return limits
 }
 
 // charts show each variable against time, if there is a trail.
 func (a *equationAdapter) charts() (charts []web.Chart) {
 	times := a.trail.Column(0)
-	if len(a.state.Values()) > equation.MaxTrailVariables || len(times) == 1 && a.model.Frames() > 0 {
+	if !a.trail.Fits() || len(times) == 1 && a.model.Frames() > 0 {
 		return nil
 	}
 	for i := range a.state.Values() {

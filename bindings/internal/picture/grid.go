@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"slices"
+
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
@@ -24,7 +26,7 @@ type GridOptions struct {
 func NewGrid(g *grid.Grid, options Options, own GridOptions) (*Renderer, error) {
 	styled, err := options.styledFigure(plots.Options{})
 	a := &gridAdapter{GridOptions: own, grid: g, pixels: max(styled.Size())}
-	return &Renderer{model: g.Core(), adapter: a, options: options, title: styled.Title}, err
+	return &Renderer{model: g.Core(), adapter: newDrawnGrid(a, options), options: options, title: styled.Title}, err
 }
 
 // gridAdapter gives all the pictures of an animation one view and one range of colours.
@@ -39,9 +41,9 @@ type gridAdapter struct {
 // maxFrameSide is the most cells that a frame for the page has each way. A larger grid is sampled.
 const maxFrameSide = 1024
 
-func (a *gridAdapter) snapshot() (any, error) {
+func (a *gridAdapter) snapshot() grid.Snapshot {
 	const density = 2 // Files have up to this many dots for a pixel.
-	return a.sample(density * a.pixels), nil
+	return a.sample(density * a.pixels)
 }
 
 // sample copies up to side cells each way, and notes their extent and values.
@@ -51,6 +53,9 @@ func (a *gridAdapter) sample(side int) grid.Snapshot {
 		for _, value := range row {
 			a.values.include(value)
 		}
+	}
+	if !a.grid.Shape().Bounded() {
+		a.values.include(0)
 	}
 	for _, cell := range s.Live {
 		a.values.include(cell.Value)
@@ -98,8 +103,7 @@ func (a *gridAdapter) view() grid.Box {
 	return view
 }
 
-func (a *gridAdapter) figure(snapshot any) (*plots.Figure, error) {
-	s := snapshot.(grid.Snapshot)
+func (a *gridAdapter) figure(s grid.Snapshot) (*plots.Figure, error) {
 	if err := a.fillRows(&s, a.pixels); err != nil {
 		return nil, err
 	}
@@ -174,6 +178,9 @@ func (a *gridAdapter) pageCells() (*web.Cells, error) {
 				latest = value
 			}
 		})
+		if slices.Contains(values, 0) {
+			a.values.include(0)
+		}
 		return &web.Cells{Values: values, Width: shape.Width, Box: edgesOf(*a.extent)}, nil
 	}
 	snapshot := a.sample(maxFrameSide)

@@ -13,7 +13,8 @@ import (
 // palette is the script's choice of colours, completed from the values seen so far.
 func (a *gridAdapter) palette() (plots.Palette, error) {
 	colors, chosen := a.Palette()
-	if a.Automaton && !chosen && a.Limits == nil {
+	// States name the values from 0 up, so with negative ones they need a palette.
+	if a.Automaton && !chosen && a.Limits == nil && (a.States == nil || a.values.low >= 0) {
 		colors.Swatches = a.values.swatches(a.grid.Law().States())
 	}
 	if a.Limits != nil {
@@ -37,11 +38,14 @@ func (a *gridAdapter) palette() (plots.Palette, error) {
 type valueRange struct {
 	low, high  float64
 	fractional bool
+	// hasZero says that some cell did hold 0.
+	hasZero bool
 }
 
 func (r *valueRange) include(value float64) {
 	r.low, r.high = min(r.low, value), max(r.high, value)
 	r.fractional = r.fractional || value != math.Trunc(value)
+	r.hasZero = r.hasZero || value == 0
 }
 
 // scale gives a colour map that has no limits those of the range, centred on zero if it is for both signs.
@@ -64,13 +68,19 @@ func (r valueRange) scale(p plots.Palette) plots.Palette {
 }
 
 // swatches are the default colours of a grid whose rule has so many states, or 0 if that is not known.
-// They are nil if the values need a colour map.
+// They are nil if the values need a colour map. 1 has the same colour whatever else the grid holds, so that pictures can be compared.
 func (r valueRange) swatches(states int) []plots.Swatch {
 	const maxKinds = 8 // Past this many, values are more likely amounts than kinds.
 	swatches := []plots.Swatch{{Value: 0, Color: color.White}, {Value: 1, Color: color.NRGBA{R: 0x14, G: 0x28, B: 0x50, A: 0xff}}}
 	switch {
+	case !r.fractional && r.low == -1 && r.high <= 1: // spins
+		swatches[1].Name = "+1"
+		swatches = append(swatches, plots.Swatch{Value: -1, Color: plots.SlotColor(5), Name: "−1"})
 	case r.fractional || r.low < 0 || r.high > max(maxKinds, float64(states-1)):
 		return nil
+	case r.high == 1 && !r.hasZero && states <= 2:
+		// One colour alone does not say which value it is.
+		swatches[1].Name = "1"
 	case r.high < float64(states):
 		// The dying states of a Generations rule fade out.
 		for state := 2; state < states; state++ {
@@ -79,9 +89,10 @@ func (r valueRange) swatches(states int) []plots.Swatch {
 			swatches = append(swatches, plots.Swatch{Value: float64(state), Color: shade})
 		}
 	case r.high > 1:
-		swatches = swatches[:1]
-		for kind := 1; kind <= int(r.high); kind++ {
-			swatches = append(swatches, plots.Swatch{Value: float64(kind), Color: plots.SlotColor(kind), Name: fmt.Sprint(kind)})
+		swatches[1].Name = "1"
+		// The palette's seventh colour is too like that of 1.
+		for i, slot := range []int{2, 3, 4, 5, 6, 1, 8}[:int(r.high)-1] {
+			swatches = append(swatches, plots.Swatch{Value: float64(i + 2), Color: plots.SlotColor(slot), Name: fmt.Sprint(i + 2)})
 		}
 	}
 	return swatches

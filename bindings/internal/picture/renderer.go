@@ -6,6 +6,7 @@ package picture
 import (
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 	"github.com/simsh/simsh/plots/web"
 )
 
@@ -34,12 +35,32 @@ const (
 
 const maxCharts = 12
 
+// Hooks calls the functions that a script has added to a model's pictures.
+type Hooks interface {
+	// Draws reports whether Draw would call anything.
+	Draws() bool
+	Draw(*scene.Canvas) error
+	// EachChart makes each figure that stands beside the scene, and passes it to use.
+	EachChart(use func(*plots.Figure) error) error
+}
+
+// draw has the script add to a scene, in a picture whose axes have these limits.
+func (o Options) draw(canvas *scene.Canvas, sc *scene.Scene, limits func() [3]plots.Limits) error {
+	if o.Hooks == nil || !o.Hooks.Draws() {
+		return nil
+	}
+	canvas.Begin(sc, limits())
+	return o.Hooks.Draw(canvas)
+}
+
 // Options are those that every kind of model takes.
 type Options struct {
 	// Style applies the script's options, such as a title, to a figure.
 	Style func(*plots.Figure) error
 	// Clock, if not nil, replaces the usual text for the time.
 	Clock func(t float64) (string, error)
+	// Hooks, if not nil, are the script's own additions to the picture.
+	Hooks Hooks
 }
 
 // styledFigure is an empty figure with the script's options laid over some defaults.
@@ -55,12 +76,15 @@ type Renderer struct {
 	options Options
 	title   string
 	seconds bool // the model's time is in seconds
+	// film, if not nil, makes the figure that an animation shows in place of the model.
+	film func() (*plots.Figure, error)
 }
 
-// capture is a snapshot with the text of its clock.
+// capture is a snapshot with the text of its clock. In an animation it has the charts too, or else only the figure filmed.
 type capture struct {
-	State any
-	Clock string
+	State  any
+	Clock  string
+	Images []chartImage
 }
 
 // Figure draws the present state.
@@ -95,27 +119,38 @@ func (r *Renderer) draw(now capture) (*plots.Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	return f, r.style(f, now.Clock)
+}
+
+// style gives a figure the script's options, and the clock.
+func (r *Renderer) style(f *plots.Figure, clock string) error {
 	if err := r.options.Style(f); err != nil {
-		return nil, err
+		return err
 	}
-	if f.Subtitle != "" && now.Clock != "" {
+	if f.Subtitle != "" && clock != "" {
 		f.Subtitle += "  ·  "
 	}
-	f.Subtitle += now.Clock
-	return f, nil
+	f.Subtitle += clock
+	return nil
 }
 
 func (r *Renderer) frame(tick float64, mode frameMode) (*web.Frame, error) {
 	var frame web.Frame
 	err := r.model.WithoutSideEffects(func() (err error) {
-		frame, err = r.adapter.frame(mode)
+		if r.film == nil {
+			frame, err = r.adapter.frame(mode)
+		}
 		if err == nil {
 			frame.Clock, err = r.clock(tick)
+		}
+		if err == nil {
+			frame.Images, err = r.pageImages()
 		}
 		return err
 	})
 	frame.Time = r.model.Time()
-	frame.Title = r.title
+	frame.Title = plots.PlainLabel(r.title)
+	frame.Clock = plots.PlainLabel(frame.Clock)
 	return &frame, err
 }
 

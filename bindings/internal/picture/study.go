@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/bindings/internal/xslices"
+	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/study"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/plots"
@@ -145,6 +146,14 @@ func runStyle(index int, run *study.Run, label string) plots.Style {
 	return style
 }
 
+// methodName is what the script calls an integrator. One that it chose by an alias has that as its title.
+func methodName(method *integrate.Method) string {
+	if slices.Contains(method.Aliases, method.Title) {
+		return method.Title
+	}
+	return method.Name
+}
+
 func withRemarks(label string, remarks ...string) string {
 	remarks = slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 	if len(remarks) == 0 {
@@ -184,7 +193,7 @@ func Comparison(c *study.Comparison, logarithmic bool, options StudyOptions) (*p
 		} else if trial.OnlyRoundOff() {
 			remarks = append(remarks, "only round-off")
 		}
-		upper.curve(shown, runStyle(i, trial.Run, withRemarks(trial.Method.Title, remarks...)))
+		upper.curve(shown, runStyle(i, trial.Run, withRemarks(methodName(trial.Method), remarks...)))
 		lower.gap(trial.Gap, upper, runStyle(i, trial.Run, ""))
 	}
 	truth := "exact"
@@ -229,7 +238,7 @@ func Trust(t *study.Trust, options StudyOptions) (*plots.Figure, error) {
 
 func runLabel(s study.Settings) string {
 	if s.Method.Adaptive {
-		return fmt.Sprintf("%s, rtol = %.3g", s.Method.Title, s.RTol)
+		return fmt.Sprintf("%s, rtol = %.3g", methodName(s.Method), s.RTol)
 	}
-	return fmt.Sprintf("%s, dt = %.4g", s.Method.Title, s.DT)
+	return fmt.Sprintf("%s, dt = %.4g", methodName(s.Method), s.DT)
 }

@@ -16,15 +16,18 @@ import (
 func Convergence(c *study.Convergence, cost bool, options StudyOptions) (*plots.Figure, error) {
 	var panels []*plots.Figure
 	var err error
+	title, ylabel := "Order of convergence", "largest error"
+	if c.Repeats > 0 {
+		title, ylabel = "Strong order of convergence", fmt.Sprintf("largest error, mean of %d paths", c.Repeats)
+	}
 	addPanel := func(xlabel string, x func(study.Trial) float64, wanted func(study.Series) bool) {
 		if slices.ContainsFunc(c.Series, wanted) {
-			s := newPanel(plots.Options{XLabel: xlabel, YLabel: "largest error", XLog: true, YLog: true})
+			s := newPanel(plots.Options{XLabel: xlabel, YLabel: ylabel, XLog: true, YLog: true})
 			s.orders(c, x, wanted)
 			panels = append(panels, s.Figure)
 			err = errors.Join(err, s.err)
 		}
 	}
-	title := "Order of convergence"
 	subtitle := fmt.Sprintf("t from 0 to %.6g, against the exact solution", c.Duration)
 	if c.Reference != nil {
 		subtitle = fmt.Sprintf("t from 0 to %.6g, against a reference run, %v", c.Duration, c.Reference.Settings)
@@ -51,9 +54,15 @@ func Convergence(c *study.Convergence, cost bool, options StudyOptions) (*plots.
 	return f, options.Style(f)
 }
 
-// orders draws the wanted series, a guide for each whole order among them, and the round-off floor if they come near it.
+// orders draws the wanted series, a guide for each round order among them, and the round-off floor if they come near it.
 func (s *panel) orders(c *study.Convergence, x func(study.Trial) float64, wanted func(study.Series) bool) {
 	guided := map[float64]study.Series{}
+	rounded := func(series study.Series) float64 {
+		if c.Repeats > 0 { // strong orders come in halves
+			return math.Round(2*series.Order) / 2
+		}
+		return math.Round(series.Order)
+	}
 	least, floor := math.Inf(1), 0.0
 	var lines []vec.Vec3
 	for i, series := range c.Series {
@@ -70,13 +79,14 @@ func (s *panel) orders(c *study.Convergence, x func(study.Trial) float64, wanted
 			floor = max(floor, trial.RoundOff())
 		}
 		// A guide goes under the lowest line of its order, where it crosses none of the others.
-		order := math.Round(series.Order)
-		if other, ok := guided[order]; order >= 1 && !series.Method.Adaptive && (!ok || errorConstant(series, x) < errorConstant(other, x)) {
+		order := rounded(series)
+		other, taken := guided[order]
+		if order > 0 && !series.Method.Adaptive && (!taken || errorConstant(series, order, x) < errorConstant(other, order, x)) {
 			guided[order] = series
 		}
 	}
 	for _, series := range c.Series {
-		if order := math.Round(series.Order); guided[order].Method == series.Method {
+		if order := rounded(series); guided[order].Method == series.Method {
 			s.slopeGuide(series.Fitted, order, x, lines)
 		}
 	}
@@ -92,9 +102,9 @@ func (s *panel) orders(c *study.Convergence, x func(study.Trial) float64, wanted
 }
 
 // errorConstant is the logarithm of the height of the series' line where x is 1.
-func errorConstant(series study.Series, x func(study.Trial) float64) float64 {
+func errorConstant(series study.Series, order float64, x func(study.Trial) float64) float64 {
 	first, last := series.Fitted[0], series.Fitted[len(series.Fitted)-1]
-	return math.Log(last.Error) - math.Copysign(math.Round(series.Order), x(first)-x(last))*math.Log(x(last))
+	return math.Log(last.Error) - math.Copysign(order, x(first)-x(last))*math.Log(x(last))
 }
 
 // logBox is a rectangle on log axes.
@@ -145,7 +155,7 @@ func (s *panel) slopeGuide(trials []study.Trial, order float64, x func(study.Tri
 }
 
 func seriesLabel(series study.Series) string {
-	label := series.Method.Title
+	label := methodName(series.Method)
 	switch {
 	case series.Exact:
 		label += ", exact"

@@ -1,25 +1,40 @@
 package picture
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/scene"
 )
 
-func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err error) {
+func sceneOf(m *world.World, shapes *shapeCache, velocities, headings bool) (sc scene.Scene, err error) {
+	shapes.trim(len(m.Bodies()) + len(m.Forces()))
 	bounds := m.Bounds()
 	if m.Dims() == 2 {
 		bounds.Min.Z, bounds.Max.Z = 0, 0
 	}
 	sc = scene.Scene{
 		Min: scene.Vector(bounds.Min), Max: scene.Vector(bounds.Max), Wraps: bounds.Mode == world.Wrap, Down: scene.Vector(m.Gravity()),
-		Bodies: make([]scene.Body, len(m.Bodies())), Primitives: make([]scene.Primitive, 0, len(m.Forces())),
+		Flat: m.Dims() == 2, Bodies: make([]scene.Body, len(m.Bodies())), Primitives: make([]scene.Primitive, 0, len(m.Forces())),
 	}
 	for _, plane := range m.Planes() {
-		sc.Planes = append(sc.Planes, scene.Plane{Point: scene.Vector(plane.Def().Point), Normal: scene.Vector(plane.Def().Normal)})
+		surface := scene.Plane{Point: scene.Vector(plane.Def().Point), Normal: scene.Vector(plane.Def().Normal)}
+		sc.Planes = append(sc.Planes, surface)
+		if belt := plane.Def().SurfaceVelocity; belt != (vec.Vec3{}) {
+			sc.Conveyors = append(sc.Conveyors, scene.Conveyor{Plane: surface, Velocity: scene.Vector(belt)})
+		}
+	}
+	for _, wall := range m.Walls() {
+		points := shapes.polyline(wall.Def().Curve)
+		sc.AddWall(points)
+		if belt := wall.Def().SurfaceVelocity; belt != (vec.Vec3{}) {
+			sc.AddWallConveyor(points, scene.Vector(belt))
+		}
 	}
 	steers := false
 	targets := map[vec.Vec3]bool{}
@@ -34,7 +49,15 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 		case world.Rod:
 			addRod(&sc, m, law.Ends)
 		case world.Rope:
-			addLink(&sc, m, sc.AddRope, law.Ends, law.Length)
+			if len(law.Over) == 0 {
+				addLink(&sc, m, sc.AddRope, law.Ends, law.Length)
+			} else {
+				addThreadedRope(&sc, m, law)
+			}
+		case world.Track:
+			sc.AddTrack(shapes.polyline(law.Curve))
+		case world.Gear:
+			sc.AddGear(scene.Vector(law.First.Def().(world.Joint).At()), scene.Vector(law.Second.Def().(world.Joint).At()))
 		case world.Joint:
 			addJoint(&sc, m, law)
 		case world.Thrust:
@@ -57,16 +80,19 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 	}
 	for i, b := range m.Bodies() {
 		body := &sc.Bodies[i]
-		*body, err = sceneBody(b)
+		*body, err = sceneBody(b, shapes)
 		if err != nil {
 			return sc, err
 		}
 		body.Trail = trailOf(b, trailed)
+		if belt := b.Traits().SurfaceVelocity; belt != (vec.Vec3{}) {
+			sc.AddConveyor(body, scene.Vector(belt))
+		}
 		if velocities {
 			body.Velocity = scene.Vector(b.Vel())
 		}
 		if headings {
-			body.Heading = scene.Vector(b.Vel())
+			body.Heading = scene.Vector(cmp.Or(b.Heading(), b.Vel()))
 		}
 		if !steers {
 			continue
@@ -82,28 +108,62 @@ func sceneOf(m *world.World, velocities, headings bool) (sc scene.Scene, err err
 	return sc, nil
 }
 
-func sceneBody(b *world.Body) (scene.Body, error) {
-	kind, err := scene.ParseShape(b.Shape().Kind().String())
+func sceneBody(b *world.Body, shapes *shapeCache) (scene.Body, error) {
+	body, err := shapes.bodyOf(b.Shape())
 	if err != nil {
-		return scene.Body{}, err
+		return body, err
 	}
 	traits := b.Traits()
-	body := scene.Body{
-		Shape: kind, ID: b.ID(), Name: traits.Name, Group: traits.Group, Center: scene.Vector(b.Pos()),
-		Radius: traits.Radius, Size: scene.Vector(traits.Size), Dent: scene.Vector(vec.XYZ(1, 1, 1).Sub(b.Scale())),
-		Mass: traits.Mass, Fixed: traits.Fixed, Hollow: traits.Sensor, Fades: traits.Trail > 0 && !math.IsInf(traits.Trail, 1),
-	}
-	if traits.Length > 0 {
-		body.Size.Y = traits.Length
-	}
+	body.ID = b.ID()
+	body.Name = traits.Name
+	body.Group = traits.Group
+	body.Center = scene.Vector(b.Pos())
+	body.Dent = scene.Vector(vec.XYZ(1, 1, 1).Sub(b.Scale()))
+	body.Mass = traits.Mass
+	body.Fixed = traits.Fixed
+	body.Hollow = traits.Sensor
+	body.Fades = traits.Trail > 0 && !math.IsInf(traits.Trail, 1)
 	if rotation := b.Rotation(); rotation != vec.NoRotation() || b.Turns() {
-		axes := rotation.Matrix()
-		body.Axes = [3]scene.Vector{scene.Vector(axes.X), scene.Vector(axes.Y), scene.Vector(axes.Z)}
+		body.Axes = axesOf(rotation.Matrix())
 	}
 	if traits.Color != "" {
 		body.Color, _ = plots.ParseColor(traits.Color) // One that is unknown stays clear, and the picture chooses.
 	}
 	return body, nil
+}
+
+// addForces adds the free-body diagram of each body that forces move.
+func addForces(sc *scene.Scene, m *world.World) error {
+	free := slices.DeleteFunc(slices.Clone(m.Bodies()), (*world.Body).Fixed)
+	diagrams, err := m.FreeBodyDiagrams(free)
+	for i, diagram := range diagrams {
+		for _, f := range diagram {
+			sc.Forces = append(sc.Forces, scene.Force{Body: free[i].ID(), Name: f.Name, At: scene.Vector(f.Point), Vector: scene.Vector(f.Force)})
+		}
+	}
+	sc.ForceNames = slices.Compact(xslices.Map(m.Forces(), (*world.Force).Name))
+	return err
+}
+
+// addThreadedRope draws a rope over pulleys, and marks the ends and the pulleys that are points.
+func addThreadedRope(sc *scene.Scene, m *world.World, rope world.Rope) {
+	path, way := rope.Path(m)
+	for _, piece := range breakAtSeams(m, path, 1) {
+		if len(piece) > 1 {
+			sc.AddThreadedRope(piece, way/rope.Length)
+		}
+	}
+	if rope.A == nil {
+		sc.AddAnchor(scene.Vector(path[0]))
+	}
+	if rope.B == nil {
+		sc.AddAnchor(scene.Vector(path[len(path)-1]))
+	}
+	for _, pulley := range rope.Over {
+		if pulley.Body == nil {
+			sc.AddPin(scene.Vector(pulley.Point))
+		}
+	}
 }
 
 // addJoint draws an arm from each body to its end of the joint, if that is outside it.
@@ -155,7 +215,7 @@ func addRod(sc *scene.Scene, m *world.World, ends world.Ends) {
 }
 
 // trailOf breaks a body's trail at the seams, and thins it to its share of the points when so many bodies have trails.
-func trailOf(b *world.Body, trailed int) (pieces [][]scene.Vector) {
+func trailOf(b *world.Body, trailed int) [][]scene.Vector {
 	const maxInScene, minEach = 60_000, 16 // More would show nothing new, and fill an animation's temporary file.
 	points, stride := b.Trail(), 1
 	if len(points) < 2 {
@@ -164,11 +224,16 @@ func trailOf(b *world.Body, trailed int) (pieces [][]scene.Vector) {
 	for len(points)/stride > max(maxInScene/trailed, minEach) {
 		stride *= 2
 	}
-	wraps := b.World().Bounds().Mode == world.Wrap
+	return breakAtSeams(b.World(), points, stride)
+}
+
+// breakAtSeams cuts a line where it crosses periodic walls, and keeps one point in each stride.
+func breakAtSeams(m *world.World, points []vec.Vec3, stride int) (pieces [][]scene.Vector) {
+	wraps := m.Bounds().Mode == world.Wrap
 	piece := make([]scene.Vector, 0, len(points)/stride+2)
 	for i, point := range points {
 		if previous := points[max(i-1, 0)]; wraps {
-			if offset, crosses := crossesSeam(b.World(), previous, point); crosses {
+			if offset, crosses := crossesSeam(m, previous, point); crosses {
 				pieces = append(pieces, append(piece, scene.Vector(previous.Add(offset))))
 				piece = []scene.Vector{scene.Vector(point.Sub(offset))}
 			}

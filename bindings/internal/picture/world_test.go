@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"reflect"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/scene"
 )
 
@@ -22,7 +24,7 @@ func TestTrailsAndLinksBreakAtSeams(t *testing.T) {
 	if err := errors.Join(err, errBody, errSpring, m.Run(t.Context(), 2.35)); err != nil {
 		t.Fatal(err)
 	}
-	sc, err := sceneOf(m, false, false)
+	sc, err := sceneOf(m, &shapeCache{}, false, false)
 	if err != nil || len(sc.Bodies[0].Trail) != 3 || len(sc.Primitives) != 3 || math.Abs(sc.Primitives[0].Points[1].X-1.1) > 1e-9 {
 		t.Fatalf("%d pieces of trail, primitives %v, error %v", len(sc.Bodies[0].Trail), sc.Primitives, err)
 	}
@@ -42,7 +44,7 @@ func TestAJointHasAPinAndArmsOnlyOutsideItsBodies(t *testing.T) {
 	joint := world.Joint{Ends: world.Ends{A: near, B: far}, Kind: world.Hinge}
 	errAnchor := joint.Anchor(vec.XY(1, 0), vec.XYZ(0, 0, 1))
 	_, errJoint := m.AddForce(joint)
-	sc, err := sceneOf(m, false, false)
+	sc, err := sceneOf(m, &shapeCache{}, false, false)
 	if err := errors.Join(errNear, errFar, errAnchor, errJoint, err); err != nil {
 		t.Fatal(err)
 	}
@@ -52,5 +54,34 @@ func TestAJointHasAPinAndArmsOnlyOutsideItsBodies(t *testing.T) {
 	want.AddPin(pin)
 	if !reflect.DeepEqual(sc.Primitives, want.Primitives) {
 		t.Errorf("got %v, want %v", sc.Primitives, want.Primitives)
+	}
+}
+
+func TestLikeBodiesShareOneGeometry(t *testing.T) {
+	m := world.New()
+	if err := m.SetDims(2); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 20 {
+		def := world.DefaultBody()
+		def.Pos = vec.XY(3*float64(i), 0)
+		def.Polygon = &[]vec.Vec3{{}, {X: 2}, {X: 2, Y: 1}, {X: 1, Y: 1}, {X: 1, Y: 2}, {Y: 2}}
+		if _, err := m.AddBody(def); err != nil {
+			t.Fatal(err)
+		}
+	}
+	renderer, err := NewWorld(m, Options{Style: func(*plots.Figure) error { return nil }}, WorldOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		mode frameMode
+		want int
+	}{{firstReplayFrame, 1}, {laterReplayFrame, 0}, {liveFrame, 1}} {
+		frame, errFrame := renderer.frame(1, c.mode)
+		encoded, err := frame.Encode()
+		if got := bytes.Count(encoded, []byte(`"vertices"`)); got != c.want || errors.Join(errFrame, err) != nil {
+			t.Errorf("mode %d has %d lists of vertices, want %d; errors %v, %v", c.mode, got, c.want, errFrame, err)
+		}
 	}
 }

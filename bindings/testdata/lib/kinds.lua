@@ -4,6 +4,7 @@
 --   exact(t)   what that should be at the end of a frame, to within 1e-6
 --   tune(k)    sets a parameter, whose value is k as made
 --   k, kick()  that value, and a change of state
+--   jumps      true if it has no integrator, but moves within frames
 --   stepwise   true if it is continuous, but what is read changes once a frame
 local kinds = {}
 
@@ -90,6 +91,20 @@ end
 function kinds.named_map() return decay("x") end
 function kinds.list_map() return decay(1) end
 
+-- A propensity that is huge while the count lags a timetable makes one reaction just before the middle of each frame.
+function kinds.reactions()
+  local function due(t) return math.floor(t / 0.05 + 0.5 + 1e-6) end
+  local m = sim.reactions{ state = { made = 0, added = 0 }, dt = 0.05, seed = 1, reactions = {
+    { propensity = function(t, s) return s.made < due(t) and 1e10 or 0 end, change = { made = 1 } },
+  } }
+  return {
+    m = m, jumps = true,
+    read = function() return -m.state.made - m.state.added end,
+    exact = function(t) return -due(t) end,
+    kick = function() m.state.added = m.state.added + 1 end,
+  }
+end
+
 -- Under B1/S012345678 or rule 254 a live cell's front moves out by one cell a frame.
 local function front(options)
   local m = sim.grid(options)
@@ -145,5 +160,25 @@ function kinds.field()
     kick = function() m:add(2, 2, -0.1) end,
   }
 end
+
+-- The differences are exact for x·exp(−k·t), so the only error is in time.
+local function fading(options)
+  local m
+  local function exact(t, x) return x * math.exp(-m.data.k * t) end
+  options.x, options.dt, options.data, options.state = { 0, 4 }, 0.05, { k = 0.5 }, { u = function(x) return x end }
+  options.boundary.u.left, options.boundary.u.right = 0, exact
+  options.rate = function(_, p) return { u = p.u_xx + (options.y and p.u_yy or 0) - m.data.k * p.u } end
+  m = sim.pde(options)
+  return {
+    m = m, k = 0.5,
+    read = function() return m:value("u", 1, options.y and 1) end,
+    exact = function(t) return math.exp(-0.5 * t) end,
+    tune = function(k) m.data.k = k end,
+    kick = function() m:set("u", function(x, y) return m:value("u", x, y) / 2 end) end,
+  }
+end
+
+function kinds.pde_line() return fading{ cells = 4, boundary = { u = {} } } end
+function kinds.pde_plane() return fading{ y = { 0, 6 }, cells = { 4, 3 }, boundary = { u = { bottom = "periodic", top = "periodic" } } } end
 
 return kinds

@@ -2,7 +2,7 @@
 local expect = require("expect")
 local members = {}
 
-local function discrete(s) return s.m.integrator == nil end
+local function discrete(s) return s.m.integrator == nil and not s.jumps end
 
 -- The model is where one that was only stepped would be, to the last bit.
 local function undisturbed(s, make, frames)
@@ -179,6 +179,7 @@ local function study(name, options, check)
     local s = make()
     local given = { measure = s.read, duration = 8 * s.m.dt }
     for key, value in pairs(options) do given[key] = value == true and s.exact or value end
+    if s.jumps then return expect.error("simulated exactly", function() s.m[name](s.m, given) end) end
     if discrete(s) then return expect.error("whole frames", function() s.m[name](s.m, given) end) end
     s.m:step(3)
     local result = s.m[name](s.m, given)
@@ -201,10 +202,23 @@ study("trust", {}, function(result, s)
   assert(result.digits >= 6 and (s.stepwise or not result.horizon), tostring(result))
 end)
 
+function members.ensemble(make)
+  local s = make()
+  local seed = s.m.seed
+  s.m:step(3)
+  local result = s.m:ensemble{ measure = s.read, duration = 8 * s.m.dt, repeats = 3 }
+  expect.equal(#result:table(), 9)
+  for i, t in ipairs(result.t) do expect.near(result.mean[i], s.exact(t), 1e-6) end
+  assert(result:plot())
+  expect.equal(s.m.seed, seed)
+  as_new(s, make)
+end
+
 function members.fit(make)
   local s = make()
   local t = data.linspace(1, 6, 6) * s.m.dt
   local function fit(guess, setup) return s.m:fit{ t = t, y = t:map(s.exact), guess = guess, setup = setup, measure = s.read } end
+  if s.jumps then return expect.error("fit the rate equations", function() fit({ k = 1 }, function() end) end) end
   if not s.tune then
     fit({ k = 1 }, function() end)
     return expect.contains(expect.logged(), "The data cannot fix k")
@@ -259,6 +273,17 @@ function members.checkpoint(make)
   heir.m:reset()
   heir.m:step(5)
   expect.equal(heir.read(), s.read())
+end
+
+function members.stable_dt(make)
+  local s = make()
+  local function check() assert(s.m:stable_dt() > s.m.dt and (s.m.integrator or s.m:stable_dt() == math.huge)) end
+  check()
+  s.m:at((discrete(s) and 4 or 4.3) * s.m.dt, check)
+  s.m:step(6)
+  check()
+  s.m:step(6)
+  undisturbed(s, make, 12)
 end
 
 function members.stats(make)

@@ -96,7 +96,7 @@ func (s *Solver) nextDirection(beta float64) (curvature, size float64) {
 	}
 	for i := range s.free {
 		row := &s.free[i]
-		row.product = row.Along(&s.searchMotion[row.A], &s.searchMotion[row.B])
+		row.product = row.Rate(s.searchMotion)
 		curvature += row.direction * row.product
 		size += row.direction * row.direction / row.mass
 	}

@@ -30,6 +30,8 @@ const (
 	mostStalls = 3
 	// An error above this share of the largest row shows that friction has jammed.
 	jammed = 1e-2
+	// If Newton's method runs out of steps, sweeps take over, unless its error is below this share. They would spoil a better answer.
+	sweptError = 1e-4
 	// flopsPerPass is what Newton's method may spend for each row and allowed pass. It needs fewestSteps to be of use.
 	flopsPerPass, fewestSteps = 100, 15
 )
@@ -81,11 +83,18 @@ func (s *Solver) layOut(passes int) (steps int) {
 			first[b.offset+k] = b.offset
 		}
 	}
+	couple := func(a, b int32) {
+		early, late := &n.bodies[max(a, b)], &n.bodies[min(a, b)]
+		for k := range late.size {
+			first[late.offset+k] = min(first[late.offset+k], early.offset)
+		}
+	}
 	for i := range s.Rows {
-		if row := &s.Rows[i]; row.A != Ground && row.B != Ground {
-			early, late := &n.bodies[max(row.A, row.B)], &n.bodies[min(row.A, row.B)]
-			for k := range late.size {
-				first[late.offset+k] = min(first[late.offset+k], early.offset)
+		row := &s.Rows[i]
+		couple(row.A, row.B)
+		for k, term := range row.Terms {
+			for _, other := range row.Terms[:k] {
+				couple(term.Body, other.Body)
 			}
 		}
 	}
@@ -135,7 +144,7 @@ func (s *Solver) solveNewton(tolerance, size float64, bounded bool, steps int) {
 	switch {
 	case hasFriction && !(left <= max(jammed*size, noise, tolerance)):
 		s.solveConvex(max(tolerance, noise), steps)
-	case bounded && !hasSteps:
+	case bounded && !hasSteps && !(left <= sweptError*size):
 		s.relax(tolerance, FewPasses)
 	}
 }
@@ -148,6 +157,10 @@ func (s *Solver) prepareNewton() {
 	for i := range s.Rows {
 		row := &s.Rows[i]
 		n.rows[i] = newtonRow{a: n.bodies[row.A].scale(row.Linear, row.TurnA, 1), b: n.bodies[row.B].scale(row.Linear, row.TurnB, -1)}
+		for k := range row.Terms {
+			term := &row.Terms[k]
+			term.scaled = n.bodies[term.Body].scale(term.Linear, term.Turn, 1)
+		}
 	}
 	n.factorized = false
 	// Redundant rows can hold any forces that cancel. Starting from none gives the least, and keeps noise from adding up.
@@ -206,7 +219,9 @@ func (s *Solver) solveConvex(tolerance float64, steps int) {
 			s.rows[i].residual = s.residual(&s.Rows[i])
 		}
 		if !s.finishRound(compliance, &steps) {
-			s.relax(tolerance, FewPasses)
+			if compliance > sweptError {
+				s.relax(tolerance, FewPasses)
+			}
 			return
 		}
 		if !slices.ContainsFunc(s.Rows, func(row Row) bool { return math.Abs(row.step)*row.diagonal*compliance > tolerance }) {

@@ -34,6 +34,11 @@ func (s *Solver) balance(compliance float64, steps *int) bool {
 		for i := range s.Rows {
 			a, b, row := &n.bodies[s.Rows[i].A], &n.bodies[s.Rows[i].B], &n.rows[i]
 			row.slope = dot(row.a[:a.size], n.direction[a.offset:]) + dot(row.b[:b.size], n.direction[b.offset:])
+			for k := range s.Rows[i].Terms {
+				term := &s.Rows[i].Terms[k]
+				body := &n.bodies[term.Body]
+				row.slope += dot(term.scaled[:body.size], n.direction[body.offset:])
+			}
 		}
 		s.updateDuals()
 		length := s.searchLine()
@@ -121,6 +126,10 @@ func (s *Solver) findGradient() (size float64) {
 			a, b := &n.bodies[row.A], &n.bodies[row.B]
 			addScaled(n.gradient[a.offset:], -change, r.a[:a.size])
 			addScaled(n.gradient[b.offset:], -change, r.b[:b.size])
+			for k := range row.Terms {
+				body := &n.bodies[row.Terms[k].Body]
+				addScaled(n.gradient[body.offset:], -change, row.Terms[k].scaled[:body.size])
+			}
 			size += r.gamma * r.gamma * row.diagonal
 		}
 	}
@@ -139,6 +148,7 @@ func (s *Solver) assemble() {
 		}
 		if normal.factor > 0 {
 			s.addSquare(row, normal.factor*normal.stiffness, &a, &b)
+			s.addTerms(row.Terms, normal.factor*normal.stiffness)
 		}
 	}
 	s.matrix.factorize()
@@ -180,6 +190,19 @@ func (s *Solver) addSquare(row *Row, weight float64, onEarly, onLate *[6]float64
 		addScaled(s.matrix.row(late.offset+k, late.offset, late.offset+k+1), weight*onLate[k], onLate[:k+1])
 		if early.size > 0 {
 			addScaled(s.matrix.row(late.offset+k, early.offset, early.offset+early.size), weight*onLate[k], onEarly[:early.size])
+		}
+	}
+}
+
+// addTerms is addSquare for a row's Terms.
+func (s *Solver) addTerms(terms []Term, weight float64) {
+	for _, onLate := range terms {
+		for _, onEarly := range terms {
+			early, late := &s.bodies[onEarly.Body], &s.bodies[onLate.Body]
+			for k := 0; k < late.size && early.offset <= late.offset; k++ {
+				width := min(early.size, late.offset+k+1-early.offset)
+				addScaled(s.matrix.row(late.offset+k, early.offset, early.offset+width), weight*onLate.scaled[k], onEarly.scaled[:width])
+			}
 		}
 	}
 }

@@ -26,7 +26,7 @@ const (
 	Bilateral  Kind = 1 << iota // pushes and pulls: a rod, or a freedom that a joint takes away
 	Unilateral                  // pushes: a contact that has no manifold, or a taut rope
 	Normal                      // pushes at one point of a manifold
-	Friction                    // two follow each Normal row that has friction
+	Friction                    // two follow each Normal row that has friction, and two more if it resists rolling
 	Limit                       // of a joint
 	Motor
 
@@ -39,14 +39,18 @@ const (
 
 // RowDef is one scalar constraint at an instant: a gap that must stay 0, or must not fall below it.
 //
-//	gap′ = J·v,  gap″ = J·a + Bias
+//	gap′ = J·v + Drift,  gap″ = J·a + Bias
 //
 // A Motor has no gap. Its Gap is the rate that it wants, and its Bias its greatest force.
 type RowDef struct {
 	Jacobian
 	Kind      Kind
 	Gap, Bias float64
+	Drift     float64 // from a surface's own velocity, or from bodies besides the two
 }
+
+// Rate is gap′.
+func (r *RowDef) Rate(a, b *Pose) float64 { return r.Along(&a.Motion, &b.Motion) + r.Drift }
 
 // AtLevers is the Jacobian of a direction at the ends of two levers.
 func AtLevers(direction, leverA, leverB vec.Vec3) Jacobian {
@@ -78,7 +82,8 @@ func (at *Anchors) centripetal() vec.Vec3 {
 func (at *Anchors) Distance(length float64, kind Kind) RowDef {
 	outside := geometry.RoundedBox{Radius: length}.Gap(at.Offset)
 	inward := outside.Normal.Neg()
-	return RowDef{AtLevers(inward, at.LeverA, at.LeverB), kind, -outside.Width, inward.Dot(at.centripetal()) - outside.Bend(at.Velocity())}
+	bias := inward.Dot(at.centripetal()) - outside.Bend(at.Velocity())
+	return RowDef{Jacobian: AtLevers(inward, at.LeverA, at.LeverB), Kind: kind, Gap: -outside.Width, Bias: bias}
 }
 
 // Translation keeps the points level along a unit vector n that is fixed in B.
@@ -86,7 +91,7 @@ func (at *Anchors) Distance(length float64, kind Kind) RowDef {
 //	gap = n·Offset
 func (at *Anchors) Translation(n vec.Vec3) RowDef {
 	bias := n.Dot(at.centripetal()) + 2*at.B.Angular.Cross(n).Dot(at.Velocity()) + at.B.CentripetalAt(n).Dot(at.Offset)
-	return RowDef{AtLevers(n, at.LeverA, at.LeverB.Add(at.Offset)), Bilateral, n.Dot(at.Offset), bias}
+	return RowDef{Jacobian: AtLevers(n, at.LeverA, at.LeverB.Add(at.Offset)), Kind: Bilateral, Gap: n.Dot(at.Offset), Bias: bias}
 }
 
 // Perpendicular keeps p, fixed in A, at right angles to q, fixed in B. The span makes the angle a length, so that
@@ -97,5 +102,5 @@ func (at *Anchors) Perpendicular(p, q vec.Vec3, span float64) RowDef {
 	spinA, spinB := at.A.Angular, at.B.Angular
 	axis := p.Cross(q).Scale(span)
 	axisRate := spinA.Cross(p).Cross(q).Add(p.Cross(spinB.Cross(q)))
-	return RowDef{Jacobian{TurnA: axis, TurnB: axis}, Bilateral, span * p.Dot(q), span * axisRate.Dot(spinA.Sub(spinB))}
+	return RowDef{Jacobian: Jacobian{TurnA: axis, TurnB: axis}, Kind: Bilateral, Gap: span * p.Dot(q), Bias: span * axisRate.Dot(spinA.Sub(spinB))}
 }

@@ -44,10 +44,35 @@ type Row struct {
 	Applied     float64 // the part of it that the bodies have had already
 	// Friction, if above 0, makes the next two rows this one's tangents.
 	Friction float64
+	// Terms, if there are any, take the place of A, B and the Jacobian. Each is of a different body.
+	Terms []Term
 
 	spinA, spinB   vec.Vec3 // the bodies' response to a unit λ
 	diagonal, mass float64  // (JM⁻¹Jᵀ)ᵢᵢ and its inverse; both 0 if the row moves nothing
 	step, search   float64  // the change of λ in the last sweep, and its search direction in relax
+}
+
+// Term is one body's part of a row that joins more than two, as a rope over a movable pulley does.
+type Term struct {
+	Body         int32
+	Linear, Turn vec.Vec3
+
+	spin   vec.Vec3   // the body's response to a unit λ
+	scaled [6]float64 // for Newton's method
+}
+
+// Along is the rate of the row's gap when the body moves so.
+func (t *Term) Along(motion *Motion) float64 {
+	return t.Linear.Dot(motion.Linear) + t.Turn.Dot(motion.Angular)
+}
+
+// Rate is the rate of the row's gap when the bodies move so.
+func (r *Row) Rate(motions []Motion) float64 {
+	rate := r.Along(&motions[r.A], &motions[r.B])
+	for i := range r.Terms {
+		rate += r.Terms[i].Along(&motions[r.Terms[i].Body])
+	}
+	return rate
 }
 
 // Solver holds one problem, and reuses its memory for the next.
@@ -86,6 +111,15 @@ func (s *Solver) AddBody(inverseMass float64, inverseInertia vec.Mat3) int32 {
 	return int32(len(s.inverseMass) - 1)
 }
 
+// EqualizeMasses scales each body's mass and inertia so that its mass is 1.
+func (s *Solver) EqualizeMasses() {
+	for i := Ground + 1; i < len(s.inverseMass); i++ {
+		mass, m := 1/s.inverseMass[i], &s.inverseInertia[i]
+		*m = vec.Mat3{X: m.X.Scale(mass), Y: m.Y.Scale(mass), Z: m.Z.Scale(mass)}
+		s.inverseMass[i] = 1
+	}
+}
+
 // AddRow adds a row with no bounds, and returns it.
 func (s *Solver) AddRow(a, b int32, jacobian *Jacobian) *Row {
 	s.Rows = slices.Grow(s.Rows, 1)[:len(s.Rows)+1]
@@ -93,6 +127,7 @@ func (s *Solver) AddRow(a, b int32, jacobian *Jacobian) *Row {
 	row.A, row.B, row.Jacobian = a, b, *jacobian
 	row.Least, row.Most = math.Inf(-1), math.Inf(1)
 	row.Target, row.Lambda, row.Applied, row.Friction = 0, 0, 0, 0
+	row.Terms = row.Terms[:0]
 	return row
 }
 
@@ -173,6 +208,11 @@ func (s *Solver) prepare() (largest float64) {
 		row := &s.Rows[i]
 		row.spinA, row.spinB = s.inverseInertia[row.A].Apply(row.TurnA), s.inverseInertia[row.B].Apply(row.TurnB)
 		diagonal := row.Linear.Len2()*(s.inverseMass[row.A]+s.inverseMass[row.B]) + row.spinA.Dot(row.TurnA) + row.spinB.Dot(row.TurnB)
+		for k := range row.Terms {
+			term := &row.Terms[k]
+			term.spin = s.inverseInertia[term.Body].Apply(term.Turn)
+			diagonal += term.Linear.Len2()*s.inverseMass[term.Body] + term.spin.Dot(term.Turn)
+		}
 		row.diagonal = diagonal
 		row.mass = 0
 		row.Lambda = clamp(row.Lambda, row.Least, row.Most)
@@ -204,11 +244,14 @@ func (s *Solver) push(change []Motion, row *Row, amount float64) {
 	a, b := &change[row.A], &change[row.B]
 	a.Linear, a.Angular = a.Linear.AddScaled(amount*s.inverseMass[row.A], row.Linear), a.Angular.AddScaled(amount, row.spinA)
 	b.Linear, b.Angular = b.Linear.AddScaled(-amount*s.inverseMass[row.B], row.Linear), b.Angular.AddScaled(-amount, row.spinB)
+	for i := range row.Terms {
+		term := &row.Terms[i]
+		c := &change[term.Body]
+		c.Linear, c.Angular = c.Linear.AddScaled(amount*s.inverseMass[term.Body], term.Linear), c.Angular.AddScaled(amount, term.spin)
+	}
 }
 
-func (s *Solver) residual(row *Row) float64 {
-	return row.Target - row.Along(&s.Change[row.A], &s.Change[row.B])
-}
+func (s *Solver) residual(row *Row) float64 { return row.Target - row.Rate(s.Change) }
 
 // sweep satisfies each row in turn, and returns the largest correction.
 func (s *Solver) sweep() (largest float64) {

@@ -30,6 +30,35 @@ func (p *Path) Slope(theta float64) (slope vec.Vec3) {
 	return slope
 }
 
+// Bend is the second derivative.
+func (p *Path) Bend(theta float64) (bend vec.Vec3) {
+	for k := p.Degree; k >= 2; k-- {
+		bend = bend.Scale(theta).AddScaled(float64(k*(k-1)), p.Terms[k])
+	}
+	return bend
+}
+
+// Through is the path of least degree that passes through some points at the given θ, by Newton's divided differences.
+func Through(thetas []float64, points []vec.Vec3) (p Path) {
+	var differences [MaxDegree + 1]vec.Vec3
+	copy(differences[:], points)
+	for order := 1; order < len(points); order++ {
+		for i := len(points) - 1; i >= order; i-- {
+			differences[i] = differences[i].Sub(differences[i-1]).Div(thetas[i] - thetas[i-order])
+		}
+	}
+	for i := len(points) - 1; i >= 0; i-- { // p = p·(θ − θᵢ) + differenceᵢ
+		for k := MaxDegree; k > 0; k-- {
+			p.Terms[k] = p.Terms[k-1].AddScaled(-thetas[i], p.Terms[k])
+		}
+		p.Terms[0] = differences[i].AddScaled(-thetas[i], p.Terms[0])
+	}
+	for p.Degree = MaxDegree; p.Degree > 0 && p.Terms[p.Degree] == (vec.Vec3{}); {
+		p.Degree--
+	}
+	return p
+}
+
 // MostSpeed bounds the length of Slope.
 func (p *Path) MostSpeed() (speed float64) {
 	for k := 1; k <= p.Degree; k++ {

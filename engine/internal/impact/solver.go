@@ -68,7 +68,7 @@ func (s *Solver) Work(problem *constraint.Solver, i int) float64 {
 }
 
 func (s *Solver) rateChange(row *constraint.Row) float64 {
-	return row.Along(&s.Changes[row.A], &s.Changes[row.B])
+	return row.Rate(s.Changes)
 }
 
 // prepareRebound sets the problem of the second impulse, and returns the energy that the first took.
@@ -94,7 +94,7 @@ func (s *Solver) reboundShare(problem *constraint.Solver, lost float64) float64 
 	for i := range problem.Rows {
 		if row := &problem.Rows[i]; s.Rows[i].Kind != constraint.Bilateral {
 			linear += row.Lambda * (s.Rows[i].Rate + s.rateChange(row))
-			quadratic += row.Lambda * row.Along(&problem.Change[row.A], &problem.Change[row.B]) / 2
+			quadratic += row.Lambda * row.Rate(problem.Change) / 2
 		}
 	}
 	if linear+quadratic > lost*(1+energyRoundOff) && quadratic > 0 {

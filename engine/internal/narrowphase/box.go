@@ -80,7 +80,6 @@ func betweenBoxes(a, b *Solid, margin float64, points []Point) []Point {
 		return points
 	}
 	// A face gives several points and so a steady rest. Edges are believed only when they are clearly better.
-	const aligned = 0.99
 	first := len(points)
 	face = preferFixed(a, b, face)
 	if edge.gap <= face.gap || edge.normal.Dot(face.normal) > aligned {
@@ -133,7 +132,6 @@ func clipToFace(a, b *Solid, axis int, normal vec.Vec3, margin float64, points [
 	outline := polygon{4, [8]vec.Vec3{centre.Add(u).Add(v), centre.Sub(u).Add(v), centre.Sub(u).Sub(v), centre.Add(u).Sub(v)}}
 	size := a.Half.Len() + b.Half.Len()
 	for _, side := range [...]int{(axis + 1) % 3, (axis + 2) % 3} {
-		const flush = 1e-4 // so that the least twist does not cut the corners off a box on its twin
 		outline.clip(side, 1, b.Half.At(side), flush*b.Half.At(side))
 		outline.clip(side, -1, b.Half.At(side), flush*b.Half.At(side))
 	}
@@ -152,7 +150,7 @@ corners:
 				continue corners
 			}
 		}
-		points = append(points, Point{on, on.AddScaled(-gap, normal), normal, gap, SolidB})
+		points = append(points, Point{OnA: on, OnB: on.AddScaled(-gap, normal), Normal: normal, Gap: gap, Frame: SolidB})
 	}
 	return points
 }
@@ -207,5 +205,5 @@ func crossEdges(a, b *Solid, edge candidate) Point {
 	u, v, offset := a.Axes.Column(edge.axisA), b.Axes.Column(edge.axisB), onB.Sub(onA)
 	cos, reach := u.Dot(v), a.Half.At(edge.axisA)
 	onA = onA.AddScaled(max(-reach, min(reach, (offset.Dot(u)-cos*offset.Dot(v))/(1-cos*cos))), u)
-	return Point{onA, onA.AddScaled(-edge.gap, edge.normal), edge.normal, edge.gap, Fixed}
+	return Point{OnA: onA, OnB: onA.AddScaled(-edge.gap, edge.normal), Normal: edge.normal, Gap: edge.gap}
 }

@@ -1,5 +1,5 @@
-// Package narrowphase finds where and when two turned solids touch, or nearly do. A solid is a core, which is a point,
-// a segment or a box, grown by a radius.
+// Package narrowphase finds where and when two turned solids touch, or nearly do. A sphere or a capsule is a core, which is
+// a point or a segment, grown by a radius. Any other solid is its own core.
 package narrowphase
 
 import (
@@ -16,6 +16,8 @@ type Solid struct {
 	Axes                vec.Mat3
 	// Fixed asks a manifold to prefer its face, so that the points go along with a solid that slides on it.
 	Fixed bool
+
+	room *placed
 }
 
 // Place puts a shape somewhere.
@@ -41,9 +43,18 @@ type Point struct {
 	Normal   vec.Vec3 // from B to A
 	Gap      float64
 	Frame    NormalFrame
+	Rounds   *[2]Round // of A and B, if either has one there besides its Radius
 }
 
-func (s *Solid) isBox() bool { return s.Half.X > 0 }
+func (s *Solid) hasFaces() bool { return s.Half.X > 0 }
+
+// gap takes a point in the solid's own coordinates.
+func (s *Solid) gap(point vec.Vec3) geometry.Gap {
+	if s.Shape.IsRoundedBox() {
+		return s.Gap(point)
+	}
+	return s.Shape.Gap(point)
+}
 
 func (s *Solid) toWorld(local vec.Vec3) vec.Vec3 { return s.Pos.Add(s.Axes.Apply(local)) }
 
@@ -61,28 +72,43 @@ type pairFuncs struct {
 var (
 	segmentPair = &pairFuncs{segmentOnSolid, segmentSeparation}
 	boxPair     = &pairFuncs{betweenBoxes, boxSeparation}
+	convexPairs = &pairFuncs{convexManifold, convexSeparation}
 
-	// pairs is by the kinds of A and B. Where it has nil, the entry for B and A serves.
+	// pairs is by the kinds of two convex solids, A and B. Where it has nil, the entry for B and A serves.
 	pairs = [shape.KindCount][shape.KindCount]*pairFuncs{
-		shape.Point:   {shape.Point: segmentPair, shape.Sphere: segmentPair, shape.Capsule: segmentPair, shape.Box: segmentPair},
-		shape.Sphere:  {shape.Point: segmentPair, shape.Sphere: segmentPair, shape.Capsule: segmentPair, shape.Box: segmentPair},
-		shape.Capsule: {shape.Capsule: segmentPair, shape.Box: segmentPair},
-		shape.Box:     {shape.Box: boxPair},
+		shape.Point:    serve(segmentPair, shape.Point, shape.Sphere, shape.Capsule, shape.Box, shape.Cylinder, shape.Polygon, shape.Hull),
+		shape.Sphere:   serve(segmentPair, shape.Point, shape.Sphere, shape.Capsule, shape.Box, shape.Cylinder, shape.Polygon, shape.Hull),
+		shape.Capsule:  serve(segmentPair, shape.Capsule, shape.Box, shape.Cylinder, shape.Polygon, shape.Hull),
+		shape.Box:      serve(boxPair, shape.Box),
+		shape.Cylinder: serve(convexPairs, shape.Box, shape.Cylinder, shape.Hull),
+		shape.Polygon:  serve(convexPairs, shape.Box, shape.Polygon),
+		shape.Hull:     serve(convexPairs, shape.Box, shape.Hull),
 	}
 
-	// onPlane is OnPlane for each kind.
+	// onPlane is OnPlane for each convex kind.
 	onPlane = [shape.KindCount]func(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point{
 		shape.Point: cornersOnPlane, shape.Sphere: cornersOnPlane, shape.Capsule: cornersOnPlane, shape.Box: cornersOnPlane,
+		shape.Cylinder: cylinderOnPlane, shape.Polygon: verticesOnPlane, shape.Hull: verticesOnPlane,
 	}
 )
 
+func serve(funcs *pairFuncs, kinds ...shape.Kind) (row [shape.KindCount]*pairFuncs) {
+	for _, kind := range kinds {
+		row[kind] = funcs
+	}
+	return row
+}
+
 // Manifold appends the points at which the gap between two solids is at most margin.
 func Manifold(a, b *Solid, margin float64, points []Point) []Point {
-	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil {
+	if a.Shape.Pieces() != nil {
+		return piecesManifold(a, b, margin, points)
+	}
+	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil && b.Shape.Pieces() == nil {
 		return funcs.manifold(a, b, margin, points)
 	}
 	first := len(points)
-	points = pairs[b.Shape.Kind()][a.Shape.Kind()].manifold(b, a, margin, points)
+	points = Manifold(b, a, margin, points)
 	swap(points[first:])
 	return points
 }
@@ -91,22 +117,29 @@ func swap(points []Point) {
 	for i := range points {
 		p := &points[i]
 		p.OnA, p.OnB, p.Normal = p.OnB, p.OnA, p.Normal.Neg()
-		if p.Frame == SolidB {
-			p.Frame = SolidA
+		p.Frame = [...]NormalFrame{Fixed: Fixed, SolidA: SolidB, SolidB: SolidA, Line: Line}[p.Frame]
+		if p.Rounds != nil {
+			p.Rounds[0], p.Rounds[1] = p.Rounds[1], p.Rounds[0]
 		}
 	}
 }
 
 // Separation is negative if the solids overlap, zero if they touch, and otherwise at most their distance.
 func Separation(a, b *Solid) float64 {
-	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil {
+	if a.Shape.Pieces() != nil {
+		return piecesSeparation(a, b)
+	}
+	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil && b.Shape.Pieces() == nil {
 		return funcs.separation(a, b)
 	}
-	return pairs[b.Shape.Kind()][a.Shape.Kind()].separation(b, a)
+	return Separation(b, a)
 }
 
 // OnPlane is Manifold with a plane as B.
 func OnPlane(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point {
+	if a.Shape.Pieces() != nil {
+		return piecesOnPlane(a, origin, normal, margin, points)
+	}
 	return onPlane[a.Shape.Kind()](a, origin, normal, margin, points)
 }
 
@@ -118,7 +151,16 @@ func cornersOnPlane(a *Solid, origin, normal vec.Vec3, margin float64, points []
 		}
 		on := a.toWorld(vec.XYZ(signs.X*a.Half.X, signs.Y*a.Half.Y, signs.Z*a.Half.Z))
 		if height := normal.Dot(on.Sub(origin)); height-a.Radius <= margin {
-			points = append(points, Point{on, on.AddScaled(-height, normal), normal, height - a.Radius, Fixed})
+			points = append(points, Point{OnA: on, OnB: on.AddScaled(-height, normal), Normal: normal, Gap: height - a.Radius})
+		}
+	}
+	return points
+}
+
+func verticesOnPlane(a *Solid, origin, normal vec.Vec3, margin float64, points []Point) []Point {
+	for _, on := range a.from(vec.Vec3{}).vertices {
+		if height := normal.Dot(on.Sub(origin)); height <= margin {
+			points = append(points, Point{OnA: on, OnB: on.AddScaled(-height, normal), Normal: normal, Gap: height})
 		}
 	}
 	return points

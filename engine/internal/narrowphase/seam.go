@@ -7,7 +7,7 @@ type Surface func(point vec.Vec3) (distance float64, normal vec.Vec3)
 
 // Surface is the solid as one.
 func (s *Solid) Surface(point vec.Vec3) (distance float64, normal vec.Vec3) {
-	gap := s.Gap(s.Axes.Unapply(point.Sub(s.Pos)))
+	gap := s.gap(s.Axes.Unapply(point.Sub(s.Pos)))
 	return gap.Width, s.Axes.Apply(gap.Normal)
 }
 

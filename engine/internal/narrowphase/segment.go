@@ -26,7 +26,7 @@ func (s segment) nearest(b *Solid) float64 {
 	const roundOff = 1e-15
 	length := s.half.Len()
 	fall := func(t float64) float64 {
-		gap := b.Gap(s.at(t))
+		gap := b.gap(s.at(t))
 		return -gap.Normal.Dot(s.half) * max(math.Abs(gap.Width+b.Radius), roundOff*length)
 	}
 	low := sample{-1, fall(-1)}
@@ -54,9 +54,21 @@ func (s segment) over(b *Solid, normal vec.Vec3) (low, high float64) {
 	return low, high
 }
 
+// overSide is segment.over for any convex b, with the normal in the world's axes.
+func overSide(a, b *Solid, normal vec.Vec3) (low, high float64) {
+	solid, middle, half := b.from(b.Pos), a.Pos.Sub(b.Pos), a.Axes.Y.Scale(a.Half.Y)
+	if side := solid.flatFacing(normal); side.normal.Dot(normal) > aligned {
+		low, high, _ = side.clip(middle.Sub(half), middle.Add(half), 0)
+		return 2*low - 1, 2*high - 1
+	}
+	from, to := solid.lineFacing(normal)
+	start, end := from.Sub(middle).Dot(half)/half.Len2(), to.Sub(middle).Dot(half)/half.Len2()
+	return max(min(start, end), -1), min(max(start, end), 1)
+}
+
 func segmentSeparation(a, b *Solid) float64 {
 	s := localSegment(a, b)
-	return b.Gap(s.at(s.nearest(b))).Width - a.Radius
+	return b.gap(s.at(s.nearest(b))).Width - a.Radius
 }
 
 // segmentOnSolid finds the contacts of a point or segment a with any solid b: the nearest point,
@@ -65,14 +77,17 @@ func segmentOnSolid(a, b *Solid, margin float64, points []Point) []Point {
 	s := localSegment(a, b)
 	add := func(t float64) (normal vec.Vec3, gap float64) {
 		on := s.at(t)
-		g := b.Gap(on)
+		g := b.gap(on)
 		gap = g.Width - a.Radius
 		if gap <= margin {
-			point := Point{b.toWorld(on), b.toWorld(on.AddScaled(-g.Width-b.Radius, g.Normal)), b.Axes.Apply(g.Normal), gap, Fixed}
-			if corner := g.Curl.X != 0 && g.Curl.Y != 0 && (g.Curl.Z != 0 || b.isBox() && b.Half.Z == 0); corner && s.half == (vec.Vec3{}) {
+			point := Point{OnA: b.toWorld(on), OnB: b.toWorld(on.AddScaled(-g.Width-b.Radius, g.Normal)), Normal: b.Axes.Apply(g.Normal), Gap: gap}
+			if corner := g.Curl.X != 0 && g.Curl.Y != 0 && (g.Curl.Z != 0 || b.hasFaces() && b.Half.Z == 0); corner && s.half == (vec.Vec3{}) {
 				point.Frame = Line
-			} else if b.isBox() && g.Curl == (vec.Vec3{}) {
+			} else if b.hasFaces() && g.Curl == (vec.Vec3{}) {
 				point.Frame = SolidB
+			}
+			if b.isCylinder() {
+				point.followCylinders(a, b)
 			}
 			points = append(points, point)
 		}
@@ -84,7 +99,11 @@ func segmentOnSolid(a, b *Solid, margin float64, points []Point) []Point {
 		return points
 	}
 	const distinct = 1e-3 // of half the segment
-	if low, high := s.over(b, normal); low < high {
+	low, high := s.over(b, normal)
+	if !b.Shape.IsRoundedBox() {
+		low, high = overSide(a, b, b.Axes.Apply(normal))
+	}
+	if low < high {
 		for _, end := range [...]float64{low, high} {
 			if math.Abs(end-nearest) > distinct {
 				add(end)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // place is a cell to quote in a message. The zero value is none.
@@ -118,7 +118,7 @@ func (c *column) resolveBrackets(name string, out *report) {
 }
 
 // annotatedNumber matches such forms as <0.1, $5, 2×10^3 and 1.5 ± 0.1, but no date or time.
-var annotatedNumber = regexp.MustCompile(`^[(<>~≈$€£]? ?[-−+]?\d*[.,]?\d+ ?([-)€*]|(±|\+/-|[x×*·] ?10).*| \pL+)?$`)
+var annotatedNumber = lazy.Regexp(`^[(<>~≈$€£]? ?[-−+]?\d*[.,]?\d+ ?([-)€*]|(±|\+/-|[x×*·] ?10).*| \pL+)?$`)
 
 // warnUnreadable reports the cells that could not be read as numbers.
 func (c *column) warnUnreadable(name string, out *report) {
@@ -131,7 +131,7 @@ func (c *column) warnUnreadable(name string, out *report) {
 		if more := c.words + c.faults - len(c.unread); more > 0 {
 			out.suppressed[format] += more
 		}
-	case c.count > 0 || annotatedNumber.MatchString(c.unread[0].text):
+	case c.count > 0 || annotatedNumber().MatchString(c.unread[0].text):
 		out.warn("%v is not a plain number, nor are most cells of column %v, so the column is read as text", c.unread[0], excerpt(name))
 	}
 }

@@ -2,12 +2,12 @@ package labfile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
 	"github.com/simsh/simsh/internal/english"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // findHeading sets the heading, or else the start of the data. The rows are all but the comments.
@@ -126,7 +126,7 @@ func (l *layout) findNumbersAsNames(rows []row, out *report) {
 // allMistyped is true of a row with no numbers that looks more like data than like names.
 func (l *layout) allMistyped(r row) bool {
 	for i, numeric := range l.numeric {
-		if numeric && r.is(i, cell.Text) && (!mistyped.MatchString(r.text(i)) || cell.IsUnit(r.text(i))) {
+		if numeric && r.is(i, cell.Text) && (!mistyped().MatchString(r.text(i)) || cell.IsUnit(r.text(i))) {
 			return false
 		}
 	}
@@ -145,9 +145,9 @@ func (l *layout) numberedNames(r row) bool {
 
 var (
 	// likeLabels tells "t x" from "drop test".
-	likeLabels = regexp.MustCompile(`(?i)(^|[\s#%/])(t|x|time|zeit|temps|tiempo)([\s_]|$)|[(\[,;\t]`)
-	wideGap    = regexp.MustCompile(`\s{2,}|\t`)
-	looseUnit  = regexp.MustCompile(`([^\s)\]])\s+([(\[])`)
+	likeLabels = lazy.Regexp(`(?i)(^|[\s#%/])(t|x|time|zeit|temps|tiempo)([\s_]|$)|[(\[,;\t]`)
+	wideGap    = lazy.Regexp(`\s{2,}|\t`)
+	looseUnit  = lazy.Regexp(`([^\s)\]])\s+([(\[])`)
 )
 
 // asNames splits a row into one name for each column, if need be otherwise than the data are split: names may be in
@@ -160,17 +160,17 @@ func (l *layout) asNames(r row, certain bool) row {
 	spaces := l.spaces
 	// Somebody who has put spaces between the numbers of a file of tabs may have done so between the names too.
 	edited := l.start.separator == '\t' && l.mixed && r.width() < l.width
-	if spaces && r.width() == l.width && !looseUnit.MatchString(r.raw) ||
+	if spaces && r.width() == l.width && !looseUnit().MatchString(r.raw) ||
 		!spaces && !r.comment && !edited && (len(r.fields) > 1 || r.fields[0].quoted || l.width == 1) {
 		return r
 	}
 	text := strings.TrimLeft(r.raw, "#%/ ")
-	if certain || spaces && !r.comment || likeLabels.MatchString(r.raw) {
+	if certain || spaces && !r.comment || likeLabels().MatchString(r.raw) {
 		const glue = "\x00" // holds a unit to its name
 		for _, way := range []scanner{
 			{text: text, separator: '\t'}, {text: text, separator: ';'}, {text: text, separator: ','},
-			{text: wideGap.ReplaceAllString(text, "\t"), separator: '\t'},
-			{text: looseUnit.ReplaceAllString(strings.ReplaceAll(text, " / ", glue+"/"+glue), "${1}"+glue+"$2"), separator: ' '},
+			{text: wideGap().ReplaceAllString(text, "\t"), separator: '\t'},
+			{text: looseUnit().ReplaceAllString(strings.ReplaceAll(text, " / ", glue+"/"+glue), "${1}"+glue+"$2"), separator: ' '},
 		} {
 			names := r
 			names.fields = nil
@@ -209,7 +209,7 @@ func (l *layout) asStampedNames(r row) row {
 	return r
 }
 
-var bracketed = regexp.MustCompile(`^(?:\((.*)\)|\[(.*)\]|（(.*)）|［(.*)］|【(.*)】)$`)
+var bracketed = lazy.Regexp(`^(?:\((.*)\)|\[(.*)\]|（(.*)）|［(.*)］|【(.*)】)$`)
 
 // isUnits reports whether r gives the units of the names above it.
 func isUnits(r, names row) bool {
@@ -219,7 +219,7 @@ func isUnits(r, names row) bool {
 		case r.is(i, cell.Gap) || f.text == "1" || f.text == "(1)":
 		case r.is(i, cell.Numeric) || names.text(i) == "":
 			return false
-		case bracketed.MatchString(f.text) || cell.IsUnit(f.text):
+		case bracketed().MatchString(f.text) || cell.IsUnit(f.text):
 			units++
 		default:
 			others++

@@ -92,7 +92,7 @@ func (l *layout) name(out *report) {
 	units := l.heading[1]
 	out.fact("units from line %d", units.line)
 	for i, f := range units.fields {
-		f.text = bracketed.ReplaceAllString(f.text, "$1$2$3$4$5")
+		f.text = bracketed().ReplaceAllString(f.text, "$1$2$3$4$5")
 		if units.is(i, cell.Text) && i < len(l.names) {
 			l.names[i] = withUnit(l.names[i], f.text)
 		}

@@ -2,11 +2,11 @@ package labfile
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 const (
@@ -19,12 +19,12 @@ const (
 
 var (
 	// stampPrefix matches what a terminal program puts before each line: "10:00:00.123 -> " or "[2021-03-02 10:00:00] ".
-	stampPrefix = regexp.MustCompile(`^ *\[?` + stampPattern + `(?:\] *| *-?> *|:? +(?:- +)?|\t)`)
-	anyStamp    = regexp.MustCompile(stampPattern)
+	stampPrefix = lazy.Regexp(`^ *\[?` + stampPattern + `(?:\] *| *-?> *|:? +(?:- +)?|\t)`)
+	anyStamp    = lazy.Regexp(stampPattern)
 	// labelledValue matches "Temp: 20.5" and "VX=-2E-3", and the word after, which may be a unit.
-	labelledValue = regexp.MustCompile(`(\pL[^:=,;|\t]*?)[ \t]*[:=]\s*` +
+	labelledValue = lazy.Regexp(`(\pL[^:=,;|\t]*?)[ \t]*[:=]\s*` +
 		`([-+−]?\.?\d(?:[^\s,;|]|,\d)*|(?i:nan|-?inf|ovf)\b)( *[^\s,;|:=]+ *[:=]?)?`)
-	leadingValue = regexp.MustCompile(`^\s*([-+]?\d[\d.]*)\s+`)
+	leadingValue = lazy.Regexp(`^\s*([-+]?\d[\d.]*)\s+`)
 )
 
 // logValue is one number of a log in which each has its label beside it.
@@ -46,11 +46,11 @@ func (s *scanner) nextLogLine() (line logLine) {
 	line.raw = text
 	s.skipLine(len(text))
 	trimmed := strings.TrimSpace(text)
-	line.isMarker = isComment(trimmed) || marker.MatchString(trimmed) && !strings.ContainsAny(trimmed, digits)
+	line.isMarker = isComment(trimmed) || marker().MatchString(trimmed) && !strings.ContainsAny(trimmed, digits)
 	if line.isMarker || !strings.ContainsAny(text, ":=") || strings.Contains(text, `"`) {
 		return line
 	}
-	if at := anyStamp.FindStringIndex(text); at != nil {
+	if at := anyStamp().FindStringIndex(text); at != nil {
 		line.stamp = text[at[0]:at[1]]
 		text = text[:at[0]] + "\t" + text[at[1]:]
 	}
@@ -62,12 +62,12 @@ func (s *scanner) nextLogLine() (line logLine) {
 		}
 		values = append(values, logValue{id, label, number})
 	}
-	if match := leadingValue.FindStringSubmatch(text); match != nil && strings.Contains(text, "=") {
+	if match := leadingValue().FindStringSubmatch(text); match != nil && strings.Contains(text, "=") {
 		add("", match[1])
 		text = text[len(match[0]):]
 	}
 	const maxValues = 100
-	for at := labelledValue.FindStringSubmatchIndex(text); at != nil; at = labelledValue.FindStringSubmatchIndex(text) {
+	for at := labelledValue().FindStringSubmatchIndex(text); at != nil; at = labelledValue().FindStringSubmatchIndex(text) {
 		if strings.ContainsAny(text[:at[0]], digits) || len(values) == maxValues {
 			return line
 		}

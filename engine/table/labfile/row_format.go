@@ -1,13 +1,13 @@
 package labfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // rowFormat is what a row of data looks like in one file. It tells such rows from the preamble and the footer.
@@ -162,21 +162,21 @@ func (s *rowFormat) couldName(r row) bool {
 
 var (
 	// mistyped matches what starts like a number, as "1..5" and "~2" do, or has a letter for a digit, as "l.5" has.
-	mistyped = regexp.MustCompile(`^[^\pL(\[]*\d|^[-+(]?[OolI\d]+[.,]\d`)
+	mistyped = lazy.Regexp(`^[^\pL(\[]*\d|^[-+(]?[OolI\d]+[.,]\d`)
 	// approximate matches a number with a word of doubt, as in "about 2".
-	approximate = regexp.MustCompile(`^\p{Ll}+\.? [-+]?[\d.,]+$`)
+	approximate = lazy.Regexp(`^\p{Ll}+\.? [-+]?[\d.,]+$`)
 	// marker matches a line that opens or closes a section: "$DATA:", "<<END>>", "[Setup]", "*****" or "Results:".
-	marker = regexp.MustCompile(`^[$<>\[*@=]+[ /]*(\pL|$)|^\pL.*:$`)
+	marker = lazy.Regexp(`^[$<>\[*@=]+[ /]*(\pL|$)|^\pL.*:$`)
 )
 
 // isLabel is true if a cell of r holds words, and not an attempt at a number.
 func isLabel(r row, column int) bool {
 	text := r.text(column)
-	return r.is(column, cell.Text) && !mistyped.MatchString(text) && !approximate.MatchString(text)
+	return r.is(column, cell.Text) && !mistyped().MatchString(text) && !approximate().MatchString(text)
 }
 
 func (s *rowFormat) isMarker(r row) bool {
-	return r.numbers == 0 && (r.width() == 1 || s.spaces) && marker.MatchString(strings.Trim(r.raw, " \t,;|"))
+	return r.numbers == 0 && (r.width() == 1 || s.spaces) && marker().MatchString(strings.Trim(r.raw, " \t,;|"))
 }
 
 // isSetting is true of a row that has a label where the data have a number or a date.

@@ -1,11 +1,11 @@
 package labfile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // oneColumn is the separator of a file that has none: no line holds it.
@@ -52,9 +52,9 @@ type record struct {
 
 var (
 	// A spreadsheet's error, a trial's number or a colour may start a row with #.
-	hashCell = regexp.MustCompile(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?]|[0-9a-fA-F]+)|#{3,}|\d+ ?\pL[\pL ]*)[,;\t|]|` +
+	hashCell = lazy.Regexp(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?]|[0-9a-fA-F]+)|#{3,}|\d+ ?\pL[\pL ]*)[,;\t|]|` +
 		`^#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?])( |$)`)
-	separatorLine = regexp.MustCompile(`^sep=([,;\t|])[,;\t]*$`)
+	separatorLine = lazy.Regexp(`^sep=([,;\t|])[,;\t]*$`)
 )
 
 func newScanner(text string, options Options) scanner {
@@ -65,7 +65,7 @@ func newScanner(text string, options Options) scanner {
 		s.text = text[:len(text)-len(end.text)]
 	}
 	s.skipThrough(options.Skip)
-	if match := separatorLine.FindStringSubmatch(s.text[:lineEnd(s.text)]); match != nil {
+	if match := separatorLine().FindStringSubmatch(s.text[:lineEnd(s.text)]); match != nil {
 		s.skipLine(len(match[0]))
 		if s.separator == 0 {
 			s.separator = match[1][0]
@@ -120,7 +120,7 @@ func (s *scanner) next(r *record) bool {
 // passStamp moves over the time stamp that starts a line, if there is one, and returns its length.
 func (s *scanner) passStamp(r *record, end int) (length int) {
 	stamp := ""
-	if match := stampPrefix.FindStringSubmatch(s.text[:end]); match != nil {
+	if match := stampPrefix().FindStringSubmatch(s.text[:end]); match != nil {
 		length = len(match[0])
 		stamp = match[1]
 	}
@@ -132,7 +132,7 @@ func (s *scanner) passStamp(r *record, end int) (length int) {
 }
 
 func isComment(line string) bool {
-	return strings.HasPrefix(line, "#") && !hashCell.MatchString(line) ||
+	return strings.HasPrefix(line, "#") && !hashCell().MatchString(line) ||
 		strings.HasPrefix(line, "%") || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```") ||
 		isRule(line)
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 func separatorName(separator byte) string {
@@ -96,7 +96,7 @@ func findSplit(s scanner, options Options) (_ scanner, digits int, _ error) {
 	run := plain.run()
 	stamped := s
 	stamped.stamps = dropStamps
-	if at := slices.IndexFunc(plain.rows, func(r row) bool { return stampPrefix.MatchString(r.raw) }); at >= 0 {
+	if at := slices.IndexFunc(plain.rows, func(r row) bool { return stampPrefix().MatchString(r.raw) }); at >= 0 {
 		if strings.Contains(plain.rows[at].raw, " -> ") { // a serial monitor, whose devices write decimal points
 			options.Decimal = cmp.Or(options.Decimal, '.')
 		}
@@ -180,8 +180,8 @@ func (r candidateSplit) isPlainCSV() bool {
 
 var (
 	// Nobody writes the 05 of "0,05" as a number of its own.
-	paddedFraction = regexp.MustCompile(`\d,0\d`)
-	onlyIntegers   = regexp.MustCompile(`^[-+\d,eE\s]*$`)
+	paddedFraction = lazy.Regexp(`\d,0\d`)
+	onlyIntegers   = lazy.Regexp(`^[-+\d,eE\s]*$`)
 )
 
 // resolveCommas tells commas between whole numbers from decimal ones: "1,5" may be one number or two.
@@ -194,21 +194,21 @@ func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog 
 	for first > 0 && r.rows[first-1].words == 0 {
 		first--
 	}
-	for end < len(r.rows) && !marker.MatchString(r.rows[end].raw) {
+	for end < len(r.rows) && !marker().MatchString(r.rows[end].raw) {
 		end++
 	}
 	data, above := r.rows[first:end], r.rows[:first]
 	if !slices.ContainsFunc(data, func(row row) bool { return len(row.fields) > 1 }) {
 		return false, nil
 	}
-	for len(above) > 1 && marker.MatchString(above[len(above)-1].raw) {
+	for len(above) > 1 && marker().MatchString(above[len(above)-1].raw) {
 		above = above[:len(above)-1]
 	}
 	named := len(above) > 0 && len(above[len(above)-1].fields) > 1
 	single = whole.digitsIn(data) >= r.digitsIn(data) || !slices.ContainsFunc(data, func(row row) bool {
 		return row.numbers > 0 && cell.Parse(row.raw).Kind != cell.Numeric && cell.UnitOf(row.raw) == ""
 	})
-	padded := slices.IndexFunc(data, func(row row) bool { return paddedFraction.MatchString(row.raw) })
+	padded := slices.IndexFunc(data, func(row row) bool { return paddedFraction().MatchString(row.raw) })
 	example := data[max(padded, 0)]
 	underOneName := first > 0 && !isLog && !r.rows[first].afterGap && !contains("=")(r.rows[first-1])
 	switch {
@@ -217,7 +217,7 @@ func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog 
 	case single && (!named || padded >= 0):
 		return false, fmt.Errorf(`line %d: %v may be one number with a decimal comma, or separate numbers; `+
 			`say which with { decimal = "," } or { separator = "," }`, example.line, excerpt(example.raw))
-	case !named && padded >= 0 && !slices.ContainsFunc(data, func(row row) bool { return !onlyIntegers.MatchString(row.raw) }):
+	case !named && padded >= 0 && !slices.ContainsFunc(data, func(row row) bool { return !onlyIntegers().MatchString(row.raw) }):
 		return false, fmt.Errorf(`line %d: in %v commas seem to be both separators and decimal signs; `+
 			`export it again with semicolons, or if these are whole numbers say { separator = "," }`, example.line, excerpt(example.raw))
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // A workbook takes many times its unpacked size in memory, so its limits are lower than those of text.
@@ -252,7 +252,7 @@ const (
 )
 
 // literals matches what is not a placeholder in a number format: quoted and escaped text, padding, colours and locales.
-var literals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[(?:[^\]hms][^\]]*|magenta)\]|general|e[-+]`)
+var literals = lazy.Regexp(`"[^"]*"|[\\_*].|\[(?:[^\]hms][^\]]*|magenta)\]|general|e[-+]`)
 
 // dateLayouts finds the styles that show a number as a date or a time. The numbers of the built-in formats are those of ECMA-376.
 func dateLayouts(file *excelize.File) map[int]string {
@@ -264,7 +264,7 @@ func dateLayouts(file *excelize.File) map[int]string {
 		}
 		code := ""
 		if style.CustomNumFmt != nil {
-			code = literals.ReplaceAllString(strings.ToLower(*style.CustomNumFmt), "")
+			code = literals().ReplaceAllString(strings.ToLower(*style.CustomNumFmt), "")
 		}
 		switch n := style.NumFmt; {
 		case n >= 18 && n <= 21, n >= 45 && n <= 47, n == 32 || n == 33, strings.ContainsAny(code, "hs") && !strings.ContainsAny(code, "dy"):

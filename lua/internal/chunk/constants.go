@@ -106,6 +106,6 @@ func (r *rewriter) restoreConstants(proto *glua.FunctionProto) {
 		if !site.isGlobal {
 			op = glua.OP_LOADK
 		}
-		proto.Code[pc] = encode(op, this.A(), 0, 0) | uint32(place)
+		proto.Code[pc] = Encode(op, this.A(), 0, 0) | uint32(place)
 	}
 }

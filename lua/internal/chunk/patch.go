@@ -31,7 +31,8 @@ func (i Instruction) Bx() int { return int(i) & 0x3ffff }
 // Jump is Bx as a signed distance from the next instruction.
 func (i Instruction) Jump() int { return i.Bx() - 0x3ffff>>1 }
 
-func encode(op, a, b, c int) uint32 { return uint32(op)<<26 | uint32(a<<18|c<<9|b) }
+// Encode makes an instruction.
+func Encode(op, a, b, c int) uint32 { return uint32(op)<<26 | uint32(a<<18|c<<9|b) }
 
 // patch finishes a compiled function and those inside it: constants, lines, sites, helpers and gotos.
 func (r *rewriter) patch(proto *glua.FunctionProto) {
@@ -60,7 +61,7 @@ func (r *rewriter) patch(proto *glua.FunctionProto) {
 		}
 		info.Sites[pc] = site
 		if site.jumps && Instruction(proto.Code[pc]).Op() == glua.OP_CLOSE {
-			proto.Code[pc] = encode(glua.OP_CLOSE, site.closes, 0, 0)
+			proto.Code[pc] = Encode(glua.OP_CLOSE, site.closes, 0, 0)
 		}
 	}
 	r.renumberListBatches(proto)
@@ -101,7 +102,7 @@ func (r *rewriter) renumberListBatches(proto *glua.FunctionProto) {
 		}
 		afterField := before.A() == this.A() && (before.Op() == glua.OP_SETTABLE || before.Op() == glua.OP_SETTABLEKS)
 		if afterField && this.B() == glua.FieldsPerFlush {
-			code[first], code[pc] = encode(glua.OP_NOP, 0, 0, 0), encode(glua.OP_NOP, 0, 0, 0)
+			code[first], code[pc] = Encode(glua.OP_NOP, 0, 0, 0), Encode(glua.OP_NOP, 0, 0, 0)
 			continue
 		}
 		batches[this.A()]++
@@ -109,7 +110,7 @@ func (r *rewriter) renumberListBatches(proto *glua.FunctionProto) {
 		case this.C() == 0:
 			code[pc] = uint32(batch)
 		case batch <= largestOperand:
-			code[pc] = encode(glua.OP_SETLIST, this.A(), this.B(), batch)
+			code[pc] = Encode(glua.OP_SETLIST, this.A(), this.B(), batch)
 		default:
 			r.fail(proto.DbgSourcePositions[pc], "a list of 25550 items cannot end with a call; put the call in brackets")
 		}
@@ -118,10 +119,10 @@ func (r *rewriter) renumberListBatches(proto *glua.FunctionProto) {
 
 // markMain also turns tail calls into calls, so that a traceback always reaches the script's own line.
 func markMain(proto *glua.FunctionProto) {
-	infoOf(proto).Main = true
+	InfoOfProto(proto).Main = true
 	for pc, word := range proto.Code {
 		if this := Instruction(word); this.Op() == glua.OP_TAILCALL {
-			proto.Code[pc] = encode(glua.OP_CALL, this.A(), this.B(), 0)
+			proto.Code[pc] = Encode(glua.OP_CALL, this.A(), this.B(), 0)
 		}
 	}
 }

@@ -13,13 +13,15 @@ type Info struct {
 	Name   string        // as defined, or "" if it has none
 	Main   bool          // whether it is a whole script
 	Sites  map[int]*Site // by instruction
+	// Profile is for the interpreter to keep.
+	Profile any
 
 	helpers Helpers
 }
 
 // HelperOf says which helper of the code a Go function is, or "" if it is none.
 func HelperOf(proto *glua.FunctionProto, fn *glua.LFunction) Helper {
-	if info := infoOf(proto); info != nil {
+	if info := InfoOfProto(proto); info != nil {
 		for helper, function := range info.helpers {
 			if function == fn {
 				return helper
@@ -29,16 +31,25 @@ func HelperOf(proto *glua.FunctionProto, fn *glua.LFunction) Helper {
 	return ""
 }
 
+// OperandsAt says how the operands of an instruction were written, if that is known.
+func OperandsAt(proto *glua.FunctionProto, pc int) []Operand {
+	if info := InfoOfProto(proto); info != nil && info.Sites[pc] != nil {
+		return info.Sites[pc].Operands
+	}
+	return nil
+}
+
 // InfoOf is nil for a Go function and for code that was compiled elsewhere.
 // The Info is stored as the last constant, so it is collected with the code.
 func InfoOf(fn *glua.LFunction) *Info {
 	if fn.IsG {
 		return nil
 	}
-	return infoOf(fn.Proto)
+	return InfoOfProto(fn.Proto)
 }
 
-func infoOf(proto *glua.FunctionProto) *Info {
+// InfoOfProto is InfoOf for bytecode.
+func InfoOfProto(proto *glua.FunctionProto) *Info {
 	if n := len(proto.Constants); n > 0 {
 		if box, ok := proto.Constants[n-1].(*glua.LUserData); ok {
 			info, _ := box.Value.(*Info)

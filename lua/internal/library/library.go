@@ -82,10 +82,16 @@ func ToString(L *glua.LState, v glua.LValue) string {
 func Number(L *glua.LState, n int) float64 {
 	x, ok := AsNumber(L.Get(n))
 	if !ok {
+		if advice, has := L.GetMetaField(L.Get(n), NotANumber).(glua.LString); has {
+			L.ArgError(n, "number expected, got "+TypeName(L.Get(n))+"; "+string(advice))
+		}
 		L.TypeError(n, glua.LTNumber)
 	}
 	return x
 }
+
+// NotANumber is the field of a metatable that says what to do when its value is used in place of a number.
+const NotANumber = "__notanumber"
 
 // Integer is argument n, cut to a whole number.
 func Integer(L *glua.LState, n int) int {

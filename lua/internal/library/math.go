@@ -18,7 +18,7 @@ type Formula struct {
 // TakesTwo says which form a call with so many arguments uses.
 func (f Formula) TakesTwo(arguments int) bool { return f.One == nil || f.Two != nil && arguments >= 2 }
 
-// Formulas are shared with the rule compiler, so that it gives the same digits.
+// Formulas are shared with the compiler, so that it gives the same digits.
 func Formulas() map[string]Formula {
 	const radiansPerDegree = float64(math.Pi) / 180
 	return map[string]Formula{

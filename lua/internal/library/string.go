@@ -27,7 +27,7 @@ func String() Functions {
 			return returnText(L, string(bytes))
 		},
 		"sub": func(L *glua.LState) int {
-			return returnText(L, substring(Text(L, 1), Integer(L, 2), OptionalInteger(L, 3, -1)))
+			return returnText(L, Substring(Text(L, 1), Integer(L, 2), OptionalInteger(L, 3, -1)))
 		},
 		"upper": changeCase('a', 'A'),
 	}
@@ -41,7 +41,8 @@ func fromStart(text string, position int) int {
 	return position
 }
 
-func substring(text string, first, last int) string {
+// Substring is string.sub.
+func Substring(text string, first, last int) string {
 	first, last = max(fromStart(text, first), 1), min(fromStart(text, last), len(text))
 	if first > last {
 		return ""
@@ -51,7 +52,7 @@ func substring(text string, first, last int) string {
 
 func stringByte(L *glua.LState) int {
 	first := OptionalInteger(L, 2, 1)
-	bytes := substring(Text(L, 1), first, OptionalInteger(L, 3, first))
+	bytes := Substring(Text(L, 1), first, OptionalInteger(L, 3, first))
 	for i := range len(bytes) {
 		L.Push(glua.LNumber(bytes[i]))
 	}

@@ -1,7 +1,7 @@
 package library
 
 import (
-	"sort"
+	"slices"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
@@ -11,14 +11,14 @@ import (
 
 // Table is the table library. The original takes a list's length from its
 // storage, which still counts the items that were set to nil.
-func Table() Functions {
+func Table(interpreter *vm.Interpreter) Functions {
 	return Functions{
 		"concat": concat,
 		"getn":   func(L *glua.LState) int { return returnNumber(L, checkList(L).length(L)) },
 		"insert": insert,
 		"maxn":   maxN,
 		"remove": remove,
-		"sort":   sortList,
+		"sort":   func(L *glua.LState) int { return sortList(L, interpreter) },
 		"unpack": unpack,
 	}
 }
@@ -126,20 +126,37 @@ func maxN(L *glua.LState) int {
 }
 
 // sortList works on a copy, so an error leaves the list as it was.
-func sortList(L *glua.LState) int {
+func sortList(L *glua.LState, interpreter *vm.Interpreter) int {
 	table := L.CheckTable(1)
 	before := L.OptFunction(2, nil)
-	items := make([]glua.LValue, vm.Len(table))
-	for i := range items {
-		items[i] = table.RawGetInt(i + 1)
-	}
-	ctx := contextOf(L)
-	sort.Slice(items, func(i, j int) bool {
-		if before != nil {
-			return glua.LVAsBool(call(L, before, items[i], items[j]))
+	items := slices.Clone(vm.Array(table)[:vm.Len(table)])
+	ctx, compared := contextOf(L), 0
+	var compiled func(a, b glua.LValue) (isBefore, ok bool)
+	isBefore := func(a, b glua.LValue) bool {
+		if before == nil {
+			return L.LessThan(a, b)
 		}
-		check(L, ctx.Err())
-		return L.LessThan(items[i], items[j])
+		if compiled != nil {
+			if isBefore, ok := compiled(a, b); ok {
+				return isBefore
+			}
+			compiled = nil
+		}
+		return glua.LVAsBool(call(L, before, a, b))
+	}
+	slices.SortFunc(items, func(a, b glua.LValue) int {
+		const pollInterval = 1 << 10
+		if compared%pollInterval == 0 {
+			check(L, ctx.Err())
+		}
+		if compared == int(interpreter.Threshold) && before != nil && !before.IsG && interpreter.Order != nil {
+			compiled = interpreter.Order(before)
+		}
+		compared++
+		if isBefore(a, b) {
+			return -1
+		}
+		return 0 // The sort asks only whether it is negative.
 	})
 	for i, item := range items {
 		vm.RawSet(L, table, glua.LNumber(i+1), item)

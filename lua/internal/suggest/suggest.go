@@ -19,6 +19,9 @@ func Nearest(name string, candidates []string) (string, bool) {
 		if len(known)-len(typed) > allowed || len(typed)-len(known) > allowed {
 			continue
 		}
+		if strings.ReplaceAll(candidate, "_", "") == name {
+			return candidate, true
+		}
 		if edits := distance(typed, known); edits < least || edits == least && candidate < best {
 			best = candidate
 			least = edits

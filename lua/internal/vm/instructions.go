@@ -15,6 +15,7 @@ func init() {
 	handlers[glua.OP_SETTABLEKS] = setTable
 	handlers[glua.OP_SETGLOBAL] = setGlobal
 	handlers[glua.OP_LEN] = length
+	handlers[glua.OP_POW] = power
 }
 
 // operand reads a register or a constant, numbered as in an instruction.
@@ -76,4 +77,24 @@ func length(L *glua.LState, word uint32, base *stack.Frame) int {
 		Len(t)
 	}
 	return original[glua.OP_LEN](L, word, base)
+}
+
+// power multiplies for an exponent of 2, 3 or 4, as compiled code does. math.Pow would round a subnormal result twice.
+func power(L *glua.LState, word uint32, base *stack.Frame) int {
+	s, in := stateOf(L), chunk.Instruction(word)
+	x, isNumber := s.operand(in.B()).(glua.LNumber)
+	y, _ := s.operand(in.C()).(glua.LNumber)
+	if !isNumber || y != 2 && y != 3 && y != 4 {
+		return original[glua.OP_POW](L, word, base)
+	}
+	result := x * x
+	switch y {
+	case 3:
+		result *= x
+	case 4:
+		result *= result
+	}
+	registers := Registers(L, max(s.reg.top-s.currentFrame.LocalBase, in.A()+1))
+	registers[in.A()] = glua.LNumber(float64(result) + 0) // The other operators make −0 into 0 too.
+	return 0
 }

@@ -1,8 +1,10 @@
-// Package vm works around the cost of gopher-lua's tables. The library remembers every key that a table ever had, and
-// next and # cross all the empty slots at each call, so memory grows without end and emptying a table is quadratic.
+// Package vm is all that depends on the private layout of gopher-lua: an interpreter loop that can hand over to compiled code,
+// direct access to tables and frames for that code, and workarounds for the cost of tables.
 //
-// The workarounds must see every store. So this package replaces the interpreter's handlers for the instructions that store
-// and for #, and Go code that changes a script's table must do so through [RawSet], [Insert], [Remove] or [Clear].
+// The library remembers every key that a table ever had, and next and # cross all the empty slots at each call, so memory grows
+// without end and emptying a table is quadratic. The workarounds must see every store. So this package
+// replaces the interpreter's handlers for the instructions that store and for #, and Go code that changes a
+// script's table must do so through [RawSet], [Insert], [Remove] or [Clear].
 package vm
 
 import (
@@ -13,8 +15,8 @@ import (
 	"github.com/simsh/simsh/lua/internal/stack"
 )
 
-// These types have the layouts of the library's LTable, LState and registry, which a test checks.
-// The last two leave out the fields at the end.
+// These types have the layouts of the library's LTable, LState, registry and Upvalue, which a test checks.
+// Some leave out fields at the end.
 type (
 	table struct {
 		Metatable glua.LValue
@@ -36,9 +38,46 @@ type (
 		stack        any
 		alloc        unsafe.Pointer
 		currentFrame *stack.Frame
+		wrapped      bool
+		uvcache      *upvalue
+		hasErrorFunc bool
+		mainLoop     func(*glua.LState, *stack.Frame)
 	}
-	registry struct{ array []glua.LValue }
+	registry struct {
+		array []glua.LValue
+		top   int
+	}
+	upvalue struct {
+		next   *upvalue
+		reg    *registry
+		index  int
+		value  glua.LValue
+		closed bool
+	}
 )
+
+// The offsets that machine code needs.
+const (
+	TableArray    = int32(unsafe.Offsetof(table{}.array))
+	TableKeys     = int32(unsafe.Offsetof(table{}.keys))
+	TableFields   = int32(unsafe.Offsetof(table{}.strdict))
+	UpvalueStack  = int32(unsafe.Offsetof(upvalue{}.reg)) // points to a slice of values
+	UpvalueIndex  = int32(unsafe.Offsetof(upvalue{}.index))
+	UpvalueValue  = int32(unsafe.Offsetof(upvalue{}.value))
+	UpvalueClosed = int32(unsafe.Offsetof(upvalue{}.closed))
+)
+
+// Array is a table's values under 1, 2, 3 and so on. Only one that is not nil may be overwritten.
+func Array(t *glua.LTable) []glua.LValue { return tableOf(t).array }
+
+// UpvalueSlot is where an upvalue now lies.
+func UpvalueSlot(of *glua.Upvalue) *glua.LValue {
+	u := (*upvalue)(unsafe.Pointer(of))
+	if u.closed || u.reg == nil {
+		return &u.value
+	}
+	return &u.reg.array[u.index]
+}
 
 func tableOf(t *glua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 

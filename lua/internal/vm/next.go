@@ -43,6 +43,14 @@ func (t *table) invalidateListGaps() {
 
 // Next is Lua's next. It reports false for a key that the table does not know.
 func Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bool) {
+	return new(Cursor).Next(in, key)
+}
+
+// A Cursor remembers where among a table's keys it last stopped, which usually spares it looking that key up.
+type Cursor struct{ place int }
+
+// Next is the function of that name.
+func (c *Cursor) Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bool) {
 	t := tableOf(in)
 	var arrayGaps, keyGaps *bitset
 	if index := t.index(); index != nil {
@@ -52,7 +60,10 @@ func Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bo
 	if slot, inList := listSlot(key); inList {
 		firstSlot = slot + 1
 	} else if key != glua.LNil {
-		place, known := t.k2i[key]
+		place, known := c.place, c.place < len(t.keys) && t.keys[c.place] == key
+		if !known {
+			place, known = t.k2i[key]
+		}
 		if !known {
 			return glua.LNil, glua.LNil, false
 		}
@@ -72,6 +83,7 @@ func Next(in *glua.LTable, key glua.LValue) (following, value glua.LValue, ok bo
 	}
 	for i := keyGaps.firstAbsent(firstKey); i < len(t.keys); i = keyGaps.firstAbsent(i + 1) {
 		if value := in.RawGetH(t.keys[i]); value != glua.LNil {
+			c.place = i
 			return t.keys[i], value, true
 		}
 		if keyGaps != nil {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math"
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
@@ -17,6 +18,7 @@ func RawSet(L *glua.LState, into *glua.LTable, key, value glua.LValue) {
 		if slot < len(t.array) {
 			t.array[slot] = value
 		} else if value != glua.LNil {
+			t.reserve(slot + 1)
 			into.RawSetInt(slot+1, value)
 		}
 		if index := t.index(); index != nil {
@@ -27,14 +29,61 @@ func RawSet(L *glua.LState, into *glua.LTable, key, value glua.LValue) {
 	if len(t.array) == glua.MaxArrayIndex-1 && key == glua.LNumber(glua.MaxArrayIndex) && value != glua.LNil {
 		L.RaiseError("a list cannot be longer than %d items", len(t.array)) // or each t[#t + 1] would replace the last
 	}
+	if _, isText := key.(glua.LString); isText && t.strdict == nil {
+		t.strdict = map[string]glua.LValue{} // The library's has room for 32, and so 64 slots in a random order.
+	}
 	known := len(t.keys)
 	L.RawSet(into, key, value)
 	// As in standard Lua, only a new key can cause a rehash, so clearing fields never disturbs a traversal.
-	if len(t.keys) > known && len(t.k2i) > 2*(len(t.dict)+len(t.strdict))+SpareKeys {
+	if len(t.keys) > known && t.hasTooManyKeys() {
 		rehash(into, stateOf(L).loopKeys(into))
 	} else if index := t.index(); index != nil && value != glua.LNil {
 		index.keys.remove(t.k2i[key])
 	}
+}
+
+// reserve makes room in the array. Doubling copies less than append does, which matters until the array is large.
+func (t *table) reserve(length int) {
+	const smallest, large = 4, 1 << 21
+	if length > cap(t.array) && length < large {
+		t.array = append(make([]glua.LValue, 0, max(length, smallest, 2*cap(t.array))), t.array...)
+	}
+}
+
+func (t *table) hasTooManyKeys() bool { return len(t.k2i) > 2*(len(t.dict)+len(t.strdict))+SpareKeys }
+
+// IsPlainStore reports whether RawSet can neither fail nor look at the interpreter's registers.
+func IsPlainStore(into *glua.LTable, key glua.LValue) bool {
+	if x, isNumber := key.(glua.LNumber); isNumber && (math.IsNaN(float64(x)) || x == glua.LNumber(glua.MaxArrayIndex)) {
+		return false
+	}
+	return key != glua.LNil && !tableOf(into).hasTooManyKeys()
+}
+
+// SlotToSet is where to put a value that is not nil, or nil if that needs more than a store. It may lengthen the array by one.
+func SlotToSet(in *glua.LTable, index int) *glua.LValue {
+	t, i := tableOf(in), uint(index-1)
+	switch {
+	case i < uint(len(t.array)) && t.array[i] != glua.LNil:
+	case i > uint(len(t.array)) || i == uint(cap(t.array)) || index >= glua.MaxArrayIndex || t.Metatable != glua.LNil || t.index() != nil:
+		return nil
+	case i == uint(len(t.array)):
+		t.array = append(t.array, glua.LNil)
+	}
+	return &t.array[i]
+}
+
+// Replace stores a value that is not nil, if the table has the key already, and that is not in its array.
+func Replace(in *glua.LTable, key, value glua.LValue) (done bool) {
+	t := tableOf(in)
+	if name, isName := key.(glua.LString); isName {
+		if _, done = t.strdict[string(name)]; done {
+			t.strdict[string(name)] = value
+		}
+	} else if _, done = t.dict[key]; done {
+		t.dict[key] = value
+	}
+	return done
 }
 
 // listSlot says whether a key belongs in a table's array, and where.

@@ -15,6 +15,7 @@ func TestLayoutsMatchTheLibrary(t *testing.T) {
 		reflect.TypeFor[table]():    reflect.TypeFor[glua.LTable](),
 		reflect.TypeFor[state]():    reflect.TypeFor[glua.LState](),
 		reflect.TypeFor[registry](): reg.Type.Elem(),
+		reflect.TypeFor[upvalue]():  reflect.TypeFor[glua.Upvalue](),
 	} {
 		for i := range ours.NumField() {
 			if a, b := theirs.Field(i), ours.Field(i); a.Name != b.Name || a.Offset != b.Offset || a.Type.Size() != b.Type.Size() {

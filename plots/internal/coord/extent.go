@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/simsh/simsh/internal/blank"
 )
 
 // Extent gathers what the layers of one pair of axes need.
@@ -19,10 +21,15 @@ type Extent struct {
 	Notes      []string
 	// Perspective is set by a layer whose 3D view replaces the axes.
 	Perspective Perspective
+	// Scrolls says that the axes move in an animation, so the frame must not depend on the width of their numbers.
+	Scrolls bool
 }
 
-// IncludePoint widens both ranges to hold a point, or counts it as omitted.
+// IncludePoint widens both ranges to hold a point, or counts it as omitted. A blank is a gap that needs no note.
 func (e *Extent) IncludePoint(x, y float64) {
+	if blank.Is(x) || blank.Is(y) {
+		return
+	}
 	problem := max(Classify(x, e.X.Log), Classify(y, e.Y.Log))
 	e.Omitted[problem]++
 	if problem == Drawable {

@@ -10,6 +10,7 @@ import (
 // Tick is a mark on an axis. A minor one has no text.
 type Tick struct {
 	Position float64
+	Value    float64
 	Text     string
 }
 
@@ -32,6 +33,30 @@ func (a *Axis) Ticks(spacing float64, labelLength func(text string) float64) []T
 			return ticks
 		}
 	}
+}
+
+// FactoredTicks is Ticks without the power of ten that their texts share, such as "×10⁶". The caller must show that factor.
+func (a *Axis) FactoredTicks(spacing float64, labelLength func(text string) float64) (ticks []Tick, factor string) {
+	if a.Names != nil {
+		return a.namedTicks(), ""
+	}
+	mantissa := func(text string) string {
+		digits, _, _ := strings.Cut(text, "×")
+		return digits
+	}
+	ticks = a.Ticks(spacing, func(text string) float64 { return labelLength(mantissa(text)) })
+	factors := map[string]bool{}
+	for i, t := range ticks {
+		if t.Text != "" && t.Text != "0" {
+			ticks[i].Text = mantissa(t.Text)
+			factor = strings.TrimPrefix(t.Text, ticks[i].Text)
+			factors[factor] = true
+		}
+	}
+	if len(factors) > 1 {
+		return a.Ticks(spacing, labelLength), ""
+	}
+	return ticks, factor
 }
 
 // Overlap reports whether any two tick labels collide, given the length that each needs.
@@ -62,7 +87,7 @@ func (a *Axis) appendTick(ticks []Tick, scaled float64, text string) []Tick {
 	const slack = 0.01 // pixels, so that round-off does not lose a tick at the very end
 	position := a.PositionOfScaled(scaled)
 	if position >= min(a.From, a.To)-slack && position <= max(a.From, a.To)+slack {
-		return append(ticks, Tick{position, text})
+		return append(ticks, Tick{position, a.Unscaled(scaled), text})
 	}
 	return ticks
 }
@@ -177,6 +202,30 @@ func numberText(n int64, exponent, leading int) string {
 		digits = "−" + digits
 	}
 	return digits + suffix
+}
+
+// NumberTexts writes ascending values, each with the digits that place it to a thousandth of the way to its neighbours.
+func NumberTexts(values []float64) []string {
+	const mostDigits = 17
+	texts := make([]string, len(values))
+	for i, value := range values {
+		gap := math.Abs(value)
+		for _, other := range values[max(i-1, 0):min(i+2, len(values))] {
+			if other != value {
+				gap = min(gap, math.Abs(other-value))
+			}
+		}
+		for decimals := range mostDigits {
+			mantissa, power, _ := strings.Cut(strconv.FormatFloat(value, 'e', decimals, 64), "e")
+			n, _ := strconv.ParseInt(strings.Replace(mantissa, ".", "", 1), 10, 64)
+			leading, _ := strconv.Atoi(power)
+			texts[i] = strings.TrimPrefix(numberText(n, leading-decimals, leading), "1×")
+			if math.Abs(Decimal(n, leading-decimals)-value) <= gap/1000 && (decimals >= leading || leading > largestPlain) {
+				break
+			}
+		}
+	}
+	return texts
 }
 
 func powerText(exponent int) string {

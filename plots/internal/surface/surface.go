@@ -30,7 +30,7 @@ type Pen struct {
 	Snap bool
 }
 
-// Label is text of one or more lines.
+// Label is text of one or more lines, which may hold formulas between dollar signs.
 type Label struct {
 	Text string
 	At   geom.Point

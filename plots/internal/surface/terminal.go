@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/tex"
 	"github.com/simsh/simsh/plots/internal/theme"
 )
 
@@ -20,6 +21,7 @@ const (
 
 // Terminal is a surface of terminal cells. Its pixel is one braille dot.
 type Terminal struct {
+	Notes
 	Columns int
 	Colored bool
 	rows    [][]cell
@@ -132,8 +134,14 @@ func (s *Terminal) Paint(b geom.Rect, m CellImage) {
 // Measure returns the size of the text in dots.
 func (s *Terminal) Measure(l Label) geom.Point {
 	var extent geom.Point
-	for _, line := range TextLines(l.Text) {
-		extent = geom.Pt(max(extent.X, float64(DotsAcross*uniseg.StringWidth(line))), extent.Y+DotsDown)
+	lines, problems := tex.Parse(l.Text)
+	s.note(problems...)
+	for _, line := range lines {
+		text := line.String()
+		if strings.ContainsFunc(text, isRightToLeft) {
+			s.note("some terminals show right-to-left text backwards")
+		}
+		extent = geom.Pt(max(extent.X, float64(DotsAcross*uniseg.StringWidth(text))), extent.Y+DotsDown)
 	}
 	return extent
 }

@@ -1,165 +1,156 @@
 package surface
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
-	"codeberg.org/go-fonts/dejavu/dejavusans"
-	"codeberg.org/go-fonts/dejavu/dejavusansbold"
-	"golang.org/x/image/font"
 	"golang.org/x/image/font/sfnt"
-	"golang.org/x/image/math/fixed"
 
 	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/tex"
 )
 
-// Text is drawn as outlines of DejaVu Sans, which has Greek, superscripts and
-// mathematical signs. So every format looks the same, whatever fonts a viewer has.
-var (
-	regularFont = lazyFont(dejavusans.TTF)
-	boldFont    = lazyFont(dejavusansbold.TTF)
-)
-
-// Lengths as fractions of the text's size.
+// The least room above and below a baseline, as fractions of the text's size. They centre digits in the line.
 const (
-	lineHeight = 1.25
-	// baseline is measured from the top of a line, and centres digits in it.
-	baseline = 0.99
+	ascent  = 0.99
+	descent = 0.26
 )
 
-// em is the size at which glyphs are read, before scaling: the font's own grid.
-const em fixed.Int26_6 = 2048
+// Notes gathers what is wrong with the labels of one drawing.
+type Notes struct {
+	problems []string
+	// missing are the characters that the font lacks, which show as boxes.
+	missing []rune
+}
 
-func lazyFont(data []byte) func() *sfnt.Font {
-	return sync.OnceValue(func() *sfnt.Font {
-		parsed, err := sfnt.Parse(data)
-		if err != nil {
-			panic(err) // The font is part of the program.
+func (n *Notes) note(problems ...string) {
+	for _, problem := range problems {
+		if problem != "" && !slices.Contains(n.problems, problem) {
+			n.problems = append(n.problems, problem)
 		}
-		return parsed
-	})
+	}
+}
+
+// AppendNotes appends those notes that are not there already.
+func (n *Notes) AppendNotes(notes []string) []string {
+	all := Notes{problems: notes}
+	all.note(n.problems...)
+	if len(n.missing) > 0 {
+		all.note(fmt.Sprintf("the font lacks %q, drawn as boxes", string(n.missing)))
+	}
+	return all.problems
 }
 
 // Typesetter measures and outlines text for one drawing.
 type Typesetter struct {
+	Notes
 	buffer sfnt.Buffer
-	// Missing are the characters that the font lacks, which show as boxes.
-	Missing []rune
 }
 
-func (l Label) font() *sfnt.Font {
-	if l.Bold {
-		return boldFont()
-	}
-	return regularFont()
+// textLine is a typeset line of a label. Its top and bottom include the space between lines.
+type textLine struct {
+	box
+	logical, visual tex.Line
 }
 
-// eachGlyph visits the glyphs of one line with their offsets, and returns its width.
-// A failed look-up gives zero, which is the box glyph, no kerning or no advance.
-func (t *Typesetter) eachGlyph(l Label, line string, visit func(r rune, glyph sfnt.GlyphIndex, x float64)) float64 {
-	face, scale := l.font(), l.Size/float64(em)
-	var x fixed.Int26_6
-	var previous sfnt.GlyphIndex
-	for _, r := range line {
-		glyph, _ := face.GlyphIndex(&t.buffer, r)
-		kerning, _ := face.Kern(&t.buffer, previous, glyph, em, font.HintingNone)
-		advance, _ := face.GlyphAdvance(&t.buffer, glyph, em, font.HintingNone)
-		if visit != nil {
-			visit(r, glyph, float64(x+kerning)*scale)
+func (t *Typesetter) typeset(l Label) []textLine {
+	lines, problems := tex.Parse(l.Text)
+	t.note(problems...)
+	f := face{size: 1, bold: l.Bold}
+	set := make([]textLine, len(lines))
+	for i, line := range lines {
+		t.note(shapingProblem(line))
+		s := textLine{logical: line, visual: visualOrder(line)}
+		for _, span := range s.visual {
+			if span.Formula != nil {
+				s.append(t.formula(span.Formula, f))
+			} else {
+				s.append(t.characters(span.Text, f))
+			}
 		}
-		x += kerning + advance
-		previous = glyph
+		s.top = min(s.top-ruleWidth, -ascent)
+		s.bottom = max(s.bottom, descent)
+		set[i] = s
 	}
-	return float64(x) * scale
+	return set
+}
+
+func extent(lines []textLine) (size geom.Point) {
+	for _, line := range lines {
+		size = geom.Pt(max(size.X, line.width), size.Y+line.bottom-line.top)
+	}
+	return size
 }
 
 // Measure returns the width and height of the text in pixels.
-func (t *Typesetter) Measure(l Label) geom.Point {
-	var extent geom.Point
-	for _, line := range TextLines(l.Text) {
-		extent = geom.Pt(max(extent.X, t.eachGlyph(l, line, nil)), extent.Y+lineHeight*l.Size)
-	}
-	return extent
+func (t *Typesetter) Measure(l Label) geom.Point { return extent(t.typeset(l)).Scale(l.Size) }
+
+// WrittenLine is a line of text as it lies on a surface, for a file to make it selectable.
+type WrittenLine struct {
+	// Text is in the order of reading, and Visual from left to right. Both are plain Unicode.
+	Text, Visual string
+	// Start is the left end of the baseline, about which the line is turned by Angle.
+	Start              geom.Point
+	Width, Size, Angle float64
 }
 
-// outline visits the segments of the text's glyphs, placed on the surface.
-func (t *Typesetter) outline(l Label, visit func(op sfnt.SegmentOp, points [3]geom.Point)) {
+// outline visits the segments of the text's glyphs and rules, placed on the surface.
+func (t *Typesetter) outline(l Label, visit func(op sfnt.SegmentOp, points [3]geom.Point)) (written []WrittenLine) {
 	sin, cos := math.Sincos(l.Angle)
-	y := baseline*l.Size - l.Anchor.Y*t.Measure(l).Y
-	for _, line := range TextLines(l.Text) {
-		start := -l.Anchor.X * t.eachGlyph(l, line, nil)
+	lines := t.typeset(l)
+	y := -l.Anchor.Y * extent(lines).Y * l.Size
+	for _, line := range lines {
+		y -= line.top * l.Size
 		if l.Angle == 0 {
 			// A baseline between two pixels would blur.
 			y = math.Round(l.At.Y+y) - l.At.Y
 		}
-		t.eachGlyph(l, line, func(r rune, glyph sfnt.GlyphIndex, x float64) {
-			if glyph == 0 && !strings.ContainsRune(string(t.Missing), r) {
-				t.Missing = append(t.Missing, r)
+		place := func(p geom.Point) geom.Point {
+			q := p.Scale(l.Size).Add(geom.Pt(-l.Anchor.X*line.width*l.Size, y))
+			return l.At.Add(geom.Pt(q.X*cos+q.Y*sin, q.Y*cos-q.X*sin))
+		}
+		t.outlineBox(line.box, place, visit)
+		if line.width > 0 {
+			written = append(written, WrittenLine{
+				Text: line.logical.String(), Visual: line.visual.String(),
+				Start: place(geom.Point{}), Width: line.width * l.Size, Size: l.Size, Angle: l.Angle,
+			})
+		}
+		y += line.bottom * l.Size
+	}
+	return written
+}
+
+func (t *Typesetter) outlineBox(b box, place func(geom.Point) geom.Point, visit func(op sfnt.SegmentOp, points [3]geom.Point)) {
+	for _, g := range b.glyphs {
+		if g.index == 0 && !slices.Contains(t.missing, g.char) {
+			t.missing = append(t.missing, g.char)
+		}
+		segments, _ := g.font.LoadGlyph(&t.buffer, g.index, em, nil)
+		for _, segment := range segments {
+			var points [3]geom.Point
+			for i, p := range segment.Args {
+				points[i] = place(g.place(p))
 			}
-			segments, _ := l.font().LoadGlyph(&t.buffer, glyph, em, nil)
-			for _, segment := range segments {
-				var points [3]geom.Point
-				for i, p := range segment.Args {
-					q := geom.Pt(float64(p.X), float64(p.Y)).Scale(l.Size / float64(em)).Add(geom.Pt(start+x, y))
-					points[i] = l.At.Add(geom.Pt(q.X*cos+q.Y*sin, q.Y*cos-q.X*sin))
-				}
-				visit(segment.Op, points)
-			}
-		})
-		y += lineHeight * l.Size
+			visit(segment.Op, points)
+		}
+	}
+	// A rule runs clockwise, as glyphs do, so that it leaves no hole where it overlaps one.
+	for _, rule := range b.rules {
+		op := sfnt.SegmentOpMoveTo
+		for _, corner := range rule.Outline() {
+			visit(op, [3]geom.Point{place(corner)})
+			op = sfnt.SegmentOpLineTo
+		}
 	}
 }
 
-// TextLines splits text into lines without control characters, which would break XML or steer a terminal.
-func TextLines(text string) []string {
-	if text == "" {
+// TextLines splits a label into lines of plain text.
+func TextLines(label string) []string {
+	if label == "" {
 		return nil
 	}
-	return strings.Split(strings.Map(func(r rune) rune {
-		if r != '\n' && unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text), "\n")
-}
-
-// Measurer is anything that knows how large text is.
-type Measurer interface{ Measure(Label) geom.Point }
-
-// Wrap breaks a label at spaces to fit a width, and cuts what still does not fit or exceeds maxLines.
-func Wrap(m Measurer, l Label, width float64, maxLines int) Label {
-	fits := func(text string) bool {
-		l.Text = text
-		return m.Measure(l).X <= width
-	}
-	var lines []string
-	for _, paragraph := range TextLines(l.Text) {
-		words := strings.Split(paragraph, " ")
-		line := words[0]
-		for _, word := range words[1:] {
-			if fits(line + " " + word) {
-				line += " " + word
-			} else {
-				lines = append(lines, line)
-				line = word
-			}
-		}
-		lines = append(lines, line)
-	}
-	if len(lines) > maxLines {
-		lines = append(lines[:maxLines-1], lines[maxLines-1]+" "+lines[maxLines]+"…")
-	}
-	for i, line := range lines {
-		if !fits(line) {
-			runes, n := []rune(line), 0
-			for n < len(runes) && fits(string(runes[:n+1])+"…") {
-				n++
-			}
-			lines[i] = string(runes[:n]) + "…"
-		}
-	}
-	l.Text = strings.Join(lines, "\n")
-	return l
+	return strings.Split(tex.Plain(label), "\n")
 }

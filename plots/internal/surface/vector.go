@@ -20,15 +20,25 @@ const (
 	embeddedDensity = 2
 )
 
-// Vector is a surface on one of gonum's vector canvases.
+// Canvas is the part of gonum's vg.Canvas that a Vector draws with.
+type Canvas interface {
+	SetColor(color.Color)
+	SetLineWidth(vg.Length)
+	SetLineDash(pattern []vg.Length, offset vg.Length)
+	Stroke(vg.Path)
+	Fill(vg.Path)
+	DrawImage(vg.Rectangle, image.Image)
+}
+
+// Vector is a surface on a canvas.
 type Vector struct {
 	Typesetter
-	Target vg.Canvas
+	Target Canvas
 	Size   geom.Point
 	// Scale is the canvas's units for each pixel.
 	Scale float64
-	// Texts is all that was written, for readers that cannot see outlines.
-	Texts []string
+	// Written is all the text that was drawn as outlines.
+	Written []WrittenLine
 }
 
 // at rounds to a hundredth of a unit, since further digits only lengthen the file.
@@ -127,7 +137,7 @@ func (c *Vector) Write(l Label) {
 	}
 	var path vg.Path
 	var last geom.Point
-	c.outline(l, func(op sfnt.SegmentOp, p [3]geom.Point) {
+	written := c.outline(l, func(op sfnt.SegmentOp, p [3]geom.Point) {
 		switch op {
 		case sfnt.SegmentOpMoveTo:
 			path.Move(c.at(p[0]))
@@ -136,14 +146,14 @@ func (c *Vector) Write(l Label) {
 			path.Line(c.at(p[0]))
 			last = p[0]
 		default:
-			// TrueType has only quadratic curves. They are raised to cubics, as the PDF canvas bends them wrongly.
+			// TrueType has only quadratic curves. They are raised to cubics, which are all that PDF has.
 			control := func(end geom.Point) vg.Point { return c.at(end.Add(p[0].Sub(end).Scale(2. / 3))) }
 			path.CubeTo(control(last), control(p[1]), c.at(p[1]))
 			last = p[1]
 		}
 	})
 	if len(path) > 0 {
-		c.Texts = append(c.Texts, TextLines(l.Text)...)
+		c.Written = append(c.Written, written...)
 		c.Target.SetColor(l.Color)
 		c.Target.Fill(path)
 	}

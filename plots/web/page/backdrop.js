@@ -60,9 +60,9 @@ function drawGround3D(batches, context, world) {
   const sides = minus(high, low), middle = between(low, high, 0.5), step = roundStep(Math.max(...sides) / 8);
   const planes = [...world.planes ?? []], walled = (/** @type {number} */ axis) => world.walls[axis] !== world.walls[axis + 3];
   let floor = planes.find(([, normal]) => normal[world.upAxis] === 1)?.[0][world.upAxis];
-  if (walled(world.upAxis) && !world.wraps) floor ??= low[world.upAxis];
+  if (walled(world.upAxis) && !world.wraps) floor ??= Number.isFinite(world.walls[world.upAxis]) ? world.walls[world.upAxis] : low[world.upAxis];
   const solid = floor !== undefined || planes.length > 0;
-  if (planes.length === 0) planes.push([low, camera.sky]);
+  if (planes.length === 0) planes.push([low.with(world.upAxis, floor ?? low[world.upAxis]), camera.sky]);
 
   for (const [point, normal] of planes) {
     const foot = plus(middle, normal, dot(minus(point, middle), normal)), ways = squareTo(normal);

@@ -11,7 +11,7 @@ export class Batches {
   lines = new Batch();
   overlay = new Batch();
   dots = new Batch();
-  /** By the name of the mesh. @type {Record<string, Batch>} */
+  /** By the name of the mesh, or "faces". @type {Record<string, Batch>} */
   solids = {};
   /** @type {Record<string, Batch>} */
   shadows = {};
@@ -38,6 +38,15 @@ export class Batches {
   line(places, width, color, batch = this.lines) {
     const seen = places.map(place => this.camera.toView(place));
     for (let i = 1; i < seen.length; i++) this.viewLine(seen[i - 1], seen[i], width, color, batch);
+  }
+
+  /** Visits the ends, in pixels, of the lines that have yet to be drawn. @param {(from: number[], to: number[]) => void} visit */
+  eachLine(visit) {
+    const numbersInLine = 12;
+    for (const { data, used } of this.camera.is3D ? [this.lines, this.overlay] : [this.lines, this.overlay, this.rules]) {
+      const pixel = (/** @type {number} */ i) => this.camera.pixel([data[i], data[i + 1], data[i + 2]]);
+      for (let i = 0; i < used; i += numbersInLine) visit(pixel(i), pixel(i + 4));
+    }
   }
 
   /** @param {import("./gl.js").Renderer} renderer */

@@ -25,8 +25,16 @@ export class Camera {
   /** The viewer's own choices: 3D or flat, the side to look from, and whether they have zoomed or panned. */
   chosen = { is3D: /** @type {boolean | null} */ (null), from: /** @type {Vector | null} */ (null), framing: false };
   sky = along(1);
+  /** Where the followed body was when last drawn. @type {Vector | undefined} */
+  focus;
 
   get perspective() { return this.is3D ? 1 / eye : 0; }
+
+  /** Moves with a followed body at once, however the viewer has panned or zoomed. @param {Vector | undefined} focus */
+  track(focus) {
+    if (focus && this.focus) this.center = plus(this.center, minus(focus, this.focus));
+    this.focus = focus;
+  }
 
   /** Turns to a world and moves a share of the way to holding all of it. Returns whether there is further to go.
    * @param {import("./wire.js").World} world @param {number} share */
@@ -51,7 +59,7 @@ export class Camera {
     const span = this.is3D ? 1.05 * (fitted + 0.6 * reach(this.back) / eye) / (world.zoom || 1) : 1.14 * fitted;
     // Spare height goes to the sky, and not under a floor.
     const middle = between(low, high, 0.5), floored = !this.is3D && world.planes?.some(([, normal]) => dot(normal, this.up) === 1);
-    const center = floored ? plus(middle, this.up, Math.max(0.7 * span - reach(this.up), 0)) : middle;
+    const center = floored && !world.focus ? plus(middle, this.up, Math.max(0.7 * span - reach(this.up), 0)) : middle;
     const way = Math.abs(Math.log(span / this.span)) + length(minus(center, this.center)) / span;
     const leap = 3, near = 0.003;
     if (share > 0 && (way > leap || way < near) || this.span === 0) share = 1;

@@ -2,6 +2,7 @@
 
 import { figure, Plot } from "./axes.js";
 import { byId, element, rebuild } from "./dom.js";
+import { drawOnPlot } from "./drawing.js";
 import { css, legible, theme } from "./theme.js";
 
 /** @typedef {import("./wire.js").Cells} Cells */
@@ -35,16 +36,19 @@ export class CellPainter {
   /** The value that was chosen in the key. @type {number | undefined} */
   chosen;
 
-  /** @param {CanvasRenderingContext2D} context @param {Cells} cells @param {number[]} window left, bottom, right, top */
-  draw(context, cells, [left, bottom, right, top]) {
-    const aspect = (right - left) / (bottom - top), maxSlender = 8;
+  /** @param {CanvasRenderingContext2D} context @param {Cells} cells @param {number[]} window left, bottom, right, top
+   * @param {import("./wire.js").Primitives} [drawing] */
+  draw(context, cells, [left, bottom, right, top], drawing) {
+    const aspect = Math.abs((right - left) / (bottom - top)), maxSlender = 8;
     const square = !cells.history && Math.max(aspect, 1 / aspect) <= maxSlender;
-    const plot = new Plot(context, [left, right], [bottom, top], { labels: ["x", cells.history ? "frame" : "y"], square, whole: true });
+    const labels = cells.labels ?? ["x", cells.history ? "frame" : "y"];
+    const plot = new Plot(context, [left, right], [bottom, top], { labels, square, whole: !cells.labels });
     this.develop(cells);
     plot.draw(false, () => {
       const x = plot.x(cells.box[0]), y = plot.y(cells.box[1]), width = plot.x(cells.box[2]) - x;
       context.imageSmoothingEnabled = width * devicePixelRatio < cells.width;
       context.drawImage(this.bitmap, x, y, width, plot.y(cells.box[3]) - y);
+      if (drawing) drawOnPlot(plot, drawing);
     });
     return plot;
   }

@@ -2,7 +2,8 @@
 
 import { figure, Plot, padded } from "./axes.js";
 import { freshContext, typeSize } from "./dom.js";
-import { css, faded, theme } from "./theme.js";
+import { drawOnPlot } from "./drawing.js";
+import { css, faded, legible, theme } from "./theme.js";
 
 /** @param {Plot} plot @param {import("./wire.js").Series} series @param {number} count @param {number[]} color @param {number} width */
 function stroke(plot, { x, y }, count, color, width) {
@@ -43,12 +44,29 @@ export function drawChart(canvas, chart, now) {
   if (passed) mark(plot, x[passed - 1], y[passed - 1], colors.mark, em / 5);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {import("./wire.js").Path} path @param {number[]} window left, bottom, right, top */
-export function drawPath(context, path, [left, bottom, right, top]) {
+/** Draws each with its name, in a row along the top.
+ * @param {Plot} plot @param {import("./wire.js").Path["x"]} x @param {NonNullable<import("./wire.js").Path["profiles"]>} profiles */
+function drawProfiles(plot, x, profiles) {
+  const { context } = plot, em = typeSize();
+  let left = plot.left + em;
+  for (const { name, y, color } of profiles) {
+    const ink = legible(color, theme().dark);
+    stroke(plot, { x, y }, x.length, ink, em / 9);
+    Object.assign(context, { fillStyle: css(ink), textAlign: "left", textBaseline: "middle" });
+    context.fillText(name, left, plot.top + em);
+    left += context.measureText(name).width + em;
+  }
+}
+
+/** @param {CanvasRenderingContext2D} context @param {import("./wire.js").Path} path @param {number[]} window left, bottom, right, top
+ * @param {import("./wire.js").Primitives} [drawing] */
+export function drawPath(context, path, [left, bottom, right, top], drawing) {
   const em = typeSize(), colors = theme(), { x, y } = path, last = x.length - 1;
   const plot = new Plot(context, [left, right], [bottom, top], { labels: path.labels });
   plot.draw(true, () => {
+    if (drawing) drawOnPlot(plot, drawing);
     if (path.dots && !path.profile) x.forEach((_, i) => mark(plot, x[i], y[i], colors.line, em / 8));
+    else if (path.profiles) drawProfiles(plot, x, path.profiles);
     else stroke(plot, path, x.length, colors.line, em / 9);
     if (!path.profile) mark(plot, x[last], y[last], colors.mark, 0.45 * em);
   });

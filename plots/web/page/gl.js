@@ -1,7 +1,8 @@
-// Draws batches of dots, lines and lit solids with WebGL2. Everything is given in the camera's space.
+// Draws batches of dots, lines, lit solids and loose faces with WebGL2. Everything is given in the camera's space.
 
 import { fitCanvas } from "./dom.js";
 import { Marking, meshes } from "./shapes.js";
+import { cross, minus, plus, scaled, unit } from "./vector.js";
 
 /** @typedef {import("./vector.js").Vector} Vector */
 /** @typedef {import("./theme.js").Color} Color */
@@ -18,7 +19,9 @@ const lighting = `#version 300 es
 precision highp float;
 in vec4 ink;
 out vec4 pixel;
+uniform bool unlit;
 vec3 lit(vec3 color, vec3 normal) {
+  if (unlit) return color;
   const vec3 light = normalize(vec3(-.45, .65, .62)), halfway = normalize(light + vec3(0, 0, 1));
   return color * (.55 + .55 * max(dot(normal, light), -.15)) + .3 * pow(max(dot(normal, halfway), 0.), 40.);
 }
@@ -35,7 +38,8 @@ const sources = {
       vec2 p = (2. * gl_PointCoord - 1.) * (radius + .5) / radius;
       float cover = min((1. - length(p)) * radius + .5, 1.);
       if (cover <= 0.) discard;
-      pixel = vec4(lit(ink.rgb, normalize(vec3(p.x, -p.y, sqrt(max(1. - dot(p, p), 0.))))), 1) * cover * ink.a;
+      float rim = unlit && radius > 3. ? .4 * clamp(1.8 - (1. - length(p)) * radius, 0., 1.) : 0.;
+      pixel = vec4(lit(ink.rgb, normalize(vec3(p.x, -p.y, sqrt(max(1. - dot(p, p), 0.))))) * (1. - rim), 1) * cover * ink.a;
     }`],
   lines: [`layout(location=0) in vec4 from; layout(location=1) in vec4 to; layout(location=2) in vec4 color;
     out vec4 ink; out vec2 edge;
@@ -50,6 +54,15 @@ const sources = {
     }`,
   `in vec2 edge;
     void main() { pixel = vec4(ink.rgb, 1) * ink.a * clamp(edge.y - abs(edge.x), 0., 1.); }`],
+  faces: [`layout(location=0) in vec4 place; // w is 0 on an edge, and 1 away from it
+    layout(location=1) in vec4 normal; layout(location=2) in vec4 color;
+    out vec4 ink; out float inward; out vec3 facing;
+    void main() { gl_Position = project(place.xyz); inward = place.w; facing = normal.xyz; ink = color / 255.; }`,
+  `in float inward; in vec3 facing;
+    void main() {
+      float edge = clamp(1.8 - inward / (fwidth(inward) + 1e-9), 0., 1.);
+      pixel = vec4(lit(ink.rgb, facing) * (1. - .4 * edge), 1) * ink.a;
+    }`],
   solids: [`layout(location=0) in vec4 center; // w is half of a capsule's straight part, in radii
     layout(location=1) in vec4 x; // w is the marking
     layout(location=2) in vec4 y; layout(location=3) in vec4 z; layout(location=4) in vec4 color;
@@ -70,6 +83,11 @@ const sources = {
       // Every point of a box is on one of its faces, and on an edge it is near a second.
       float edge = edges.x + edges.y + edges.z - 1., seam = max(seams.z, own.x > 0. ? seams.y : 0.);
       float dark = marking == ${Marking.edges}. ? .4 * clamp(edge, 0., 1.) : marking == ${Marking.seams}. ? .6 * seam : 0.;
+      float outward = length(own.xy), rim = clamp(1.8 - (1. - outward) / (fwidth(outward) + 1e-9), 0., 1.);
+      if (unlit && (marking == ${Marking.rim}. || marking == ${Marking.seams}.)) dark = max(dark, .4 * rim);
+      float radial = length(own.xz), brim = clamp(1.8 - (1. - radial) / (fwidth(radial) + 1e-9), 0., 1.);
+      if (marking == ${Marking.stripe}. || marking == ${Marking.brim}.) dark = .4 * (abs(own.y) < .99999 ? edges.y : brim);
+      if (marking == ${Marking.stripe}. && own.x > 0.) dark = max(dark, .6 * seams.z);
       pixel = vec4(lit(ink.rgb, normalize(facing)) * (1. - dark), 1) * ink.a;
     }`],
 };
@@ -106,6 +124,24 @@ export class Batch {
     this.dot(to, 0, color);
   }
 
+  /** A convex face, as triangles about its middle.
+   * @param {Vector[]} corners anticlockwise from outside @param {Color} color
+   * @param {(i: number) => boolean} isEdge whether the side from a corner to the next is outlined */
+  face(corners, color, isEdge) {
+    const middle = scaled(corners.reduce((sum, corner) => plus(sum, corner)), 1 / corners.length);
+    const normal = unit(cross(minus(corners[0], middle), minus(corners[1], middle)));
+    const vertex = (/** @type {Vector} */ place, /** @type {number} */ inward) => {
+      this.put(place, inward);
+      this.dot(normal, 0, color);
+    };
+    corners.forEach((corner, i) => {
+      const inward = isEdge(i) ? 0 : 1;
+      vertex(middle, 1);
+      vertex(corner, inward);
+      vertex(corners[(i + 1) % corners.length], inward);
+    });
+  }
+
   /** @param {Vector} center @param {Vector[]} axes right-handed, each half a side long @param {Color} color */
   solid(center, axes, color, straight = 0, marking = Marking.none) {
     this.put(center, straight);
@@ -128,6 +164,8 @@ export class Renderer {
       return [name, { buffer, count: vertices.length / 7 }];
     }));
     this.projection = [1, 1, 0, 1];
+    /** Whether bodies have one colour all over, as flat ones do. */
+    this.unlit = false;
   }
 
   /** @param {string} vertex @param {string} fragment */
@@ -141,7 +179,7 @@ export class Renderer {
     }
     gl.linkProgram(program);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(`a shader does not build: ${gl.getProgramInfoLog(program)}`);
-    return { program, projection: gl.getUniformLocation(program, "projection") };
+    return { program, projection: gl.getUniformLocation(program, "projection"), unlit: gl.getUniformLocation(program, "unlit") };
   }
 
   /** @param {import("./camera.js").Camera} camera */
@@ -158,24 +196,25 @@ export class Renderer {
   }
 
   /** Draws a batch and empties it.
-   * @param {string} kind "dots", "lines" or the name of a mesh @param {Batch} batch
+   * @param {string} kind "dots", "lines", "faces" or the name of a mesh @param {Batch} batch
    * @param {{hides?: boolean, hidden?: boolean}} depth whether it hides what lies behind, and is hidden by what lies before */
   draw(kind, batch, { hides = true, hidden = true } = {}) {
     if (batch.used === 0) return;
-    const { gl } = this, mesh = this.meshes[kind], { program, projection } = this.programs[mesh ? "solids" : kind];
-    const attributes = mesh ? 5 : kind === "lines" ? 3 : 2, count = batch.used / 4 / attributes;
+    const { gl } = this, mesh = this.meshes[kind], { program, projection, unlit } = this.programs[mesh ? "solids" : kind];
+    const attributes = mesh ? 5 : kind === "dots" ? 2 : 3, count = batch.used / 4 / attributes;
     gl.useProgram(program);
     gl.uniform4fv(projection, this.projection);
+    gl.uniform1i(unlit, +this.unlit);
     gl.depthMask(hides);
     gl.depthFunc(hidden ? gl.LEQUAL : gl.ALWAYS);
-    gl[mesh ? "enable" : "disable"](gl.CULL_FACE);
+    gl[mesh || kind === "faces" ? "enable" : "disable"](gl.CULL_FACE);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.instances);
     gl.bufferData(gl.ARRAY_BUFFER, batch.data.subarray(0, batch.used), gl.STREAM_DRAW);
     batch.used = 0;
     for (let i = 0; i < 7; i++) gl[i < attributes || mesh ? "enableVertexAttribArray" : "disableVertexAttribArray"](i);
     for (let i = 0; i < attributes; i++) {
       gl.vertexAttribPointer(i, 4, gl.FLOAT, false, 16 * attributes, 16 * i);
-      gl.vertexAttribDivisor(i, +(kind !== "dots"));
+      gl.vertexAttribDivisor(i, +(kind !== "dots" && kind !== "faces"));
     }
     if (mesh) {
       gl.bindBuffer(gl.ARRAY_BUFFER, mesh.buffer);
@@ -185,7 +224,7 @@ export class Renderer {
     } else if (kind === "lines") {
       gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
     } else {
-      gl.drawArrays(gl.POINTS, 0, count);
+      gl.drawArrays(kind === "faces" ? gl.TRIANGLES : gl.POINTS, 0, count);
     }
   }
 }

@@ -1,5 +1,6 @@
 // Completes a replay's frames. To keep the file small, each holds only what is new of a trail or a path.
 
+import { minus, plus } from "./vector.js";
 import { placeAt } from "./wire.js";
 
 /** @typedef {import("./wire.js").Frame} Frame */
@@ -7,19 +8,37 @@ import { placeAt } from "./wire.js";
 
 const pathPoints = 2000, trailPoints = 60000, logLines = 200;
 
+/** Gives every frame the geometries of all, since each is sent only once. @param {Frame[]} frames */
+export function shareGeometries(frames) {
+  const all = {};
+  for (const { world } of frames) {
+    if (world) world.geometries = Object.assign(all, world.geometries);
+  }
+}
+
 /** The frame at an index, in the last frame's bounds, which hold the whole motion.
  * @param {Frame[]} frames @param {number} index @returns {Frame} */
 export function frameAt(frames, index) {
-  const { world, cells, path } = frames[index], last = frames[frames.length - 1];
+  const { world, cells, path, drawing } = frames[index], last = frames[frames.length - 1];
   const whole = { ...frames[index], charts: last.charts,
     log: frames.slice(0, index + 1).flatMap(frame => frame.log ?? []).slice(-logLines) };
   if (world && last.world) {
-    const { bounds, view, upAxis, arrowTime, legend } = last.world;
-    whole.world = { ...world, bounds, view, upAxis, arrowTime, legend, ...trailsAt(frames, index, world) };
+    const { view, upAxis, arrowTime, legend, focus } = last.world, [low, high] = last.world.bounds;
+    const shift = world.focus && focus ? minus(world.focus, focus) : [0, 0, 0];
+    whole.world = { ...world, bounds: [plus(low, shift), plus(high, shift)], view, upAxis, arrowTime, legend,
+      forces: last.world.forces && { ...world.forces ?? { ...last.world.forces, headers: new Uint32Array() }, scale: last.world.forces.scale },
+      primitives: rescaled(world.primitives, last.world.primitives), ...trailsAt(frames, index, world) };
   }
+  if (drawing) whole.drawing = rescaled(drawing, last.drawing);
   if (cells && last.cells) whole.cells = { ...cells, view: last.cells.view };
   if (path && last.path) whole.path = { ...path, limits: last.path.limits, ...pathAt(frames, index) };
   return whole;
+}
+
+/** Gives fields the last frame's scale, which suits the whole run.
+ * @param {import("./wire.js").Primitives} primitives @param {import("./wire.js").Primitives | undefined} last */
+function rescaled(primitives, last) {
+  return { ...primitives, fullStrengths: primitives.fullStrengths.map((own, i) => last?.fullStrengths[i] ?? own) };
 }
 
 /** @param {Frame[]} frames @param {number} index */

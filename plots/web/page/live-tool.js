@@ -15,7 +15,7 @@ export function liveTool(viewer, send) {
     click: body => viewer.frame.world && send({ verb: "select", id: body ?? -1 }),
     press(pixel, body) {
       const { world, cells } = viewer.frame;
-      if (cells) return viewer.plot && paint(viewer, send, cells, pixel);
+      if (cells && !cells.labels) return viewer.plot && paint(viewer, send, cells, pixel);
       return world && body !== undefined && world.ids.includes(body) ? hold(viewer, send, world, body, pixel) : undefined;
     },
   };

@@ -17,6 +17,20 @@ export function showCharts(charts, now) {
   list.querySelectorAll("canvas").forEach((canvas, i) => drawChart(canvas, charts[i], now));
 }
 
+/** Shows a script's own figures: in the panel, or if there is no model in its place.
+ * @param {import("./wire.js").FrameImage[]} images @param {boolean} alone */
+export function showImages(images, alone) {
+  const list = reveal("images", images.length > 0 && !alone), film = byId("film");
+  film.hidden = images.length === 0 || !alone;
+  const parent = alone ? film : list;
+  // An element that is kept shows its old picture until the new one is decoded, so nothing flickers.
+  rebuild(parent, images.length, () => images.map(() => element("img")));
+  parent.querySelectorAll("img").forEach((image, i) => {
+    const source = `data:image/png;base64,${images[i].png}`;
+    if (image.src !== source) Object.assign(image, { src: source, alt: images[i].title || "A chart" });
+  });
+}
+
 /** @param {import("./wire.js").Selected | undefined} selected */
 export function showSelected(selected) {
   setText(byId("selected"), selected?.name ?? "");

@@ -1,6 +1,7 @@
-// Draws a world's primitives: lines, arrows, polygons, markers and text. Their styles all come with the frame.
+// Draws primitives: lines, arrows, polygons, markers, text and images. Their styles all come with the frame.
 
 import { fail, typeSize } from "./dom.js";
+import { drawImage } from "./image.js";
 import { css, onDark, theme } from "./theme.js";
 import { between, clamp, plus } from "./vector.js";
 import { placeAt } from "./wire.js";
@@ -9,19 +10,26 @@ import { placeAt } from "./wire.js";
 /** @typedef {import("./vector.js").Vector} Vector */
 /** @typedef {{seen: Vector[], restLength: number, text: string}} Primitive its points in the camera's space,
  * and its rest length in pixels */
-/** @typedef {{under: CanvasRenderingContext2D, over: CanvasRenderingContext2D}} Layers the 2D canvases behind and before the bodies */
+/** @typedef {{under: CanvasRenderingContext2D, over: CanvasRenderingContext2D, texts: number[][]}} Layers the 2D canvases
+ * behind and before the bodies, and the boxes that text has taken */
+/** @typedef {Pick<import("./camera.js").Camera, "is3D" | "span" | "height" | "toView" | "pixel" | "magnification">} Projection */
+/** @typedef {import("./batches.js").Batches} Batches */
+/** @typedef {Partial<Pick<Batches, "viewLine" | "lines" | "overlay">> & {camera: Projection}} Target with no batches, lines go to the layers */
 
 /** Beyond so many in a frame, decorated lines are drawn plain, which keeps the page quick. */
 const maxDecorated = 300;
 /** A line is drawn solid if it is so many pixels long, as it can be when zoomed in, that its dashes would take too long. */
 const maxDashedLength = 20000;
 
+/** How much wider a field's arrow is if it is too strong for the scale. */
+const bolder = 1.8;
+
 /** The page's pixels for one of a style. Marks grow with the type, and are heavier than in a figure, for projectors. */
 export const styleScale = () => typeSize() / 11;
 
 /** Draws primitives of one style. Lines and arrows go to WebGL, and the rest to a 2D canvas. */
 export class Brush {
-  /** @param {import("./batches.js").Batches} batches @param {Layers} layers @param {Style} style @param {number} scale */
+  /** @param {Target} batches @param {Layers} layers @param {Style} style @param {number} scale */
   constructor(batches, layers, style, scale) {
     this.batches = batches;
     this.camera = batches.camera;
@@ -31,10 +39,20 @@ export class Brush {
     this.width = style.width * scale;
     this.batch = style.overlay ? batches.overlay : batches.lines;
     this.context = style.overlay ? layers.over : layers.under;
+    this.texts = layers.texts;
   }
 
   /** @param {Vector} from @param {Vector} to */
-  segment(from, to) { this.batches.viewLine(from, to, this.width, this.color, this.batch); }
+  segment(from, to) {
+    const { batches, camera, context } = this;
+    // In a flat view a field must lie under polygons, which WebGL's lines do not.
+    const underPolygons = this.style.field > 0 && !camera.is3D;
+    if (batches.viewLine && !underPolygons) return batches.viewLine(from, to, this.width, this.color, this.batch);
+    Object.assign(context, { strokeStyle: css(this.color), lineWidth: this.width });
+    context.beginPath();
+    for (const [x, y] of this.pixels([from, to])) context.lineTo(x, y);
+    context.stroke();
+  }
 
   /** The step on the screen between two points, with y upwards. @param {Vector} from @param {Vector} to */
   screenStep(from, to) {
@@ -100,6 +118,13 @@ export class Brush {
     for (const side of [-1, 1]) this.segment(this.shifted(tip, direction, -head, 0.38 * side * head), tip);
   }
 
+  /** Shortens a field's arrow as Scene.toScale does in Go. @param {Vector[]} ends @param {number} share of the full strength */
+  fieldArrow([tail, tip], share) {
+    const shown = Math.min(share, 1);
+    this.width = this.style.width * this.scale * (share > 1 ? bolder : 1);
+    this.arrow({ seen: [between(tail, tip, (1 - shown) / 2), between(tail, tip, (1 + shown) / 2)] });
+  }
+
   /** The pixels of the points that lie before the eye. @param {Vector[]} seen */
   pixels(seen) { return seen.filter(point => this.camera.magnification(point) > 0).map(point => this.camera.pixel(point)); }
 
@@ -126,23 +151,33 @@ export class Brush {
     const { context } = this, font = `${this.style.size * this.scale}px system-ui, sans-serif`;
     context.save();
     Object.assign(context, { font, fillStyle: css(this.color), textAlign: "center", textBaseline: "middle" });
-    for (const [x, y] of this.pixels(seen)) context.fillText(text, x, y);
+    const halfWidth = context.measureText(text).width / 2, halfHeight = this.style.size * this.scale / 2;
+    for (const [x, y] of this.pixels(seen)) {
+      context.fillText(text, x, y);
+      this.texts.push([x - halfWidth, y - halfHeight, x + halfWidth, y + halfHeight]);
+    }
     context.restore();
   }
 }
 
-/** @param {import("./batches.js").Batches} batches @param {Layers} layers @param {import("./wire.js").World} world */
-export function drawPrimitives(batches, layers, world) {
-  const { camera } = batches, { styles, headers, points, restLengths, texts } = world.primitives, scale = styleScale();
+/** @param {Target} batches @param {Layers} layers @param {import("./wire.js").Primitives} primitives */
+export function drawPrimitives(batches, layers, primitives) {
+  const { camera } = batches, { styles, headers, points, restLengths, texts, strengths, fullStrengths } = primitives, scale = styleScale();
   let decorated = 0;
   for (let i = 0; i < headers.length; i += 2) if (styles[headers[i]].pattern) decorated++;
   const brushes = styles.map(style => new Brush(batches, layers, decorated > maxDecorated ? { ...style, pattern: null } : style, scale));
+  // Images lie under all else, whatever their place in the list.
+  for (let i = 0, next = 0; i < restLengths.length; next += headers[2 * i++ + 1]) {
+    const image = primitives.images[i];
+    if (image) drawImage(layers.under, camera, [next, next + 1].map(n => placeAt(primitives, points, n)), image);
+  }
   for (let i = 0, next = 0; i < restLengths.length; i++) {
-    const brush = brushes[headers[2 * i]], { kind, flatOnly } = brush.style, seen = new Array(headers[2 * i + 1]);
-    for (let n = 0; n < seen.length; n++) seen[n] = camera.toView(placeAt(world, points, next + n));
+    const brush = brushes[headers[2 * i]], { kind, flatOnly, field } = brush.style, seen = new Array(headers[2 * i + 1]);
+    for (let n = 0; n < seen.length; n++) seen[n] = camera.toView(placeAt(primitives, points, next + n));
     next += seen.length;
-    if (seen.length === 0 || flatOnly && camera.is3D) continue;
+    if (seen.length === 0 || kind === "image" || flatOnly && camera.is3D) continue;
     if (!brush[kind]) fail(`This page cannot draw the primitive "${kind}".`);
-    brush[kind]({ seen, restLength: restLengths[i] / camera.span * camera.height / 2, text: texts[i] ?? "" });
+    if (strengths[i] > 0) brush.fieldArrow(seen, strengths[i] / fullStrengths[field - 1]);
+    else brush[kind]({ seen, restLength: restLengths[i] / camera.span * camera.height / 2, text: texts[i] ?? "" });
   }
 }

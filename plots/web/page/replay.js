@@ -4,7 +4,7 @@ import { figure } from "./axes.js";
 import { watchControls } from "./controls.js";
 import { byId, setText } from "./dom.js";
 import { watchGestures } from "./gestures.js";
-import { frameAt } from "./history.js";
+import { frameAt, shareGeometries } from "./history.js";
 import { showLog, showSelected } from "./panel.js";
 import { Viewer } from "./viewer.js";
 import { clamp } from "./vector.js";
@@ -17,6 +17,7 @@ async function unpack() {
 }
 
 const frames = await unpack(), last = frames.length - 1, rate = Number(byId("frames").dataset.rate);
+shareGeometries(frames);
 const narrated = frames.some(frame => frame.log);
 const viewer = new Viewer(), slider = /** @type {HTMLInputElement} */ (byId("time"));
 let position = 0, shown = -1, speed = 1, request = 0;

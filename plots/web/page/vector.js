@@ -23,6 +23,9 @@ export const along = axis => [+(axis === 0), +(axis === 1), +(axis === 2)];
 /** @type {(x: number, low: number, high: number) => number} */
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
+/** The sum of three axes, each times its component of a vector. @type {(axes: Vector[], v: Vector) => Vector} */
+export const combined = ([x, y, z], v) => plus(plus(scaled(x, v[0]), y, v[1]), z, v[2]);
+
 /** Two unit vectors square to a unit vector and to each other. @param {Vector} direction */
 export function squareTo(direction) {
   const first = unit(cross(direction, along(Math.abs(direction[2]) < 0.9 ? 2 : 1)));

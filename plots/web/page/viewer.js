@@ -4,7 +4,7 @@ import { padded } from "./axes.js";
 import { CellPainter } from "./cells.js";
 import { drawPath } from "./chart.js";
 import { byId, freshContext, setText } from "./dom.js";
-import { showCharts } from "./panel.js";
+import { showCharts, showImages } from "./panel.js";
 import { watchTheme } from "./theme.js";
 import { WorldPainter } from "./world.js";
 
@@ -64,7 +64,7 @@ export class Viewer {
 
   /** @param {number} now */
   draw(now) {
-    const { frame, camera } = this, { world, cells, path } = frame, context = freshContext(this.canvas);
+    const { frame, camera } = this, { world, cells, path, drawing, images = [] } = frame, context = freshContext(this.canvas);
     const elapsed = Math.max(now - this.drawnAt, 1);
     this.drawnAt = now;
     document.title = frame.title || "simsh";
@@ -76,16 +76,19 @@ export class Viewer {
     if (world) {
       Object.assign(camera, { width: this.canvas.clientWidth || 1, height: this.canvas.clientHeight || 1 });
       const still = this.holding || frame.controls?.followsPointer && this.canvas.matches(":hover");
+      if (!this.holding) camera.track(world.focus);
       if (camera.follow(world, still ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
       setText(byId("depth"), camera.is3D ? "2D" : "3D");
       this.bodies.draw(context, world, this.selected);
+      if (this.bodies.labels.moving) this.redraw();
     } else if (cells) {
       const [left, top, right, bottom] = cells.view;
-      this.plot = this.cells.draw(context, cells, this.window ?? [left, bottom, right, top]);
+      this.plot = this.cells.draw(context, cells, this.window ?? [left, bottom, right, top], drawing);
     } else if (path) {
       const [left, right] = padded(path.limits[0], path.limits[1]), [bottom, top] = padded(path.limits[2], path.limits[3]);
-      this.plot = drawPath(context, path, this.window ?? [left, bottom, right, top]);
+      this.plot = drawPath(context, path, this.window ?? [left, bottom, right, top], drawing);
     }
+    showImages(images, !(world ?? cells ?? path));
     showCharts(frame.charts ?? [], frame.time);
   }
 

@@ -9,7 +9,10 @@
  * @property {Float32Array} centers
  * @property {Uint8Array} appearance red, green, blue, and a byte of flags with the shape's number above them
  * @property {string[]} shapeNames by number
- * @property {Float32Array} sizes a box's half sides, or a radius and half of a capsule's straight part
+ * @property {Float32Array} sizes a radius and half of a capsule's straight part, or the half sides of a box that holds the body
+ * @property {Uint32Array} geometryIDs
+ * @property {Record<number, Geometry | undefined>} geometries by ID; in a replay, those that no earlier frame has
+ * @property {Forces | null} forces
  * @property {Uint8Array} weights
  * @property {Int16Array} axes a body's own x and y axes
  * @property {Int16Array} dents
@@ -27,6 +30,8 @@
  * @property {[Vector, Vector][] | null} planes a point and a normal
  * @property {Float64Array} walls
  * @property {boolean} wraps
+ * @property {boolean} flat whether the bodies have two dimensions
+ * @property {Vector} [focus] the point that the view moves with
  * @property {Vector} origin
  * @property {[Vector, Vector]} bounds
  * @property {Vector} down
@@ -40,26 +45,54 @@
  */
 
 /**
+ * What a polygon, a hull or a compound has beside its size, in its own coordinates.
+ * @typedef {object} Geometry
+ * @property {Float32Array} vertices
+ * @property {Int16Array} faces for each, a number of corners and then their indices
+ * @property {{name: string, center: Vector, axes: Vector[], size: Vector, geometry: number}[]} parts
+ */
+
+/**
+ * @typedef {object} Forces
+ * @property {{name: string, color: number[]}[]} kinds
+ * @property {Uint32Array} headers a body's ID and a kind's index
+ * @property {Float32Array} points of application
+ * @property {Float64Array} vectors in newtons
+ * @property {ForceScale} scale
+ */
+
+/** The strongest force has an arrow of this length. @typedef {{strongest: number, length: number, labelled: boolean,
+ * key: number, keyText: string}} ForceScale */
+
+/**
  * @typedef {object} Primitives
  * @property {Style[]} styles
  * @property {Uint32Array} headers a style's index and a number of points
  * @property {Float32Array} points
  * @property {Float32Array} restLengths
  * @property {Record<number, string>} texts by index
+ * @property {Record<number, Bitmap>} images by index
+ * @property {Vector} origin
+ * @property {Float64Array} strengths of a field's arrows
+ * @property {Float64Array} fullStrengths for each field, that of an arrow at its full length
  */
 
 /**
  * @typedef {object} Style
- * @property {"line" | "arrow" | "polygon" | "marker" | "text"} kind
+ * @property {"line" | "arrow" | "polygon" | "marker" | "text" | "image"} kind
  * @property {number[]} color
  * @property {number} width
  * @property {number} size
+ * @property {number} field from 1
  * @property {boolean} overlay
  * @property {boolean} flatOnly
  * @property {number[] | null} dashes
  * @property {Pattern | null} pattern
  * @property {number[][]} [outline] a marker's
  */
+
+/** Its rows are from the top. With no indices, there is a colour for each pixel.
+ * @typedef {{width: number, height: number, colors: Uint32Array, indices?: Uint8Array}} Bitmap */
 
 /** @typedef {{per: number, min: number, max: number}} Proportion */
 /** @typedef {{motif: number[][], lead: number, repeats: Proportion, amplitude: Proportion, defaultLength: number,
@@ -75,14 +108,17 @@
  * @property {number[]} view
  * @property {boolean} themed
  * @property {boolean} history
+ * @property {string[] | null} labels of the axes, if the values are samples of a continuous field
  * @property {{value: number, name: string, color: number[]}[]} [swatches]
  * @property {string} [colormap]
  * @property {number[]} [limits]
  */
 
 /** @typedef {{x: Float64Array, y: Float64Array}} Series */
-/** @typedef {Series & {labels: string[], limits: Float64Array, dots: boolean, profile: boolean, continues: boolean}} Path */
+/** @typedef {Series & {labels: string[], limits: Float64Array, dots: boolean, profile: boolean, continues: boolean,
+ * profiles: {name: string, y: Float64Array, color: number[]}[] | null}} Path */
 /** @typedef {Series & {name: string}} Chart */
+/** @typedef {{title: string, png: string}} FrameImage a script's figure, in base64 */
 /** @typedef {{name: string, doc: string, min: number, max: number, default: number, value: number}} Slider */
 /** @typedef {{id: number, name: string, facts: string[][]}} Selected */
 /** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, fastForward: boolean,
@@ -98,7 +134,9 @@
  * @property {World} [world]
  * @property {Cells} [cells]
  * @property {Path} [path]
+ * @property {Primitives} [drawing] on the cells or the path
  * @property {Chart[]} [charts]
+ * @property {FrameImage[]} [images]
  * @property {Controls} [controls]
  * @property {string[]} [log]
  * @property {{id: number, name: string}[]} [figures]
@@ -125,7 +163,7 @@ export function decode(buffer) {
 }
 
 /** The place at an index of one of a world's columns.
- * @param {World} world @param {Float32Array} column @param {number} i @returns {Vector} */
+ * @param {{origin: Vector}} world @param {Float32Array} column @param {number} i @returns {Vector} */
 export function placeAt({ origin }, column, i) {
   return [column[3 * i] + origin[0], column[3 * i + 1] + origin[1], column[3 * i + 2] + origin[2]];
 }

@@ -168,7 +168,7 @@ func (p *program) workbenchOptions(scriptFolder string) bindings.Options {
 // plotTerminal describes standard output as it is now; a window can be resized.
 func (p *program) plotTerminal() plots.Terminal {
 	out := p.console.Out
-	described := plots.Terminal{Protocol: plots.Braille, Color: out.Color()}
+	described := plots.Terminal{Protocol: plots.Braille, Color: out.Color(), CellAspect: out.CellAspect()}
 	described.Columns, described.Rows = out.Size()
 	if out.Escapes() {
 		described.Protocol = plots.DetectProtocol(p.process.Getenv)

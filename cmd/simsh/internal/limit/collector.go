@@ -18,9 +18,10 @@ func TuneCollector() {
 }
 
 // garbagePercent allows as much garbage as there is memory to scan, so that collecting keeps to its share of the time.
-// In a large heap memory matters more than time, so it allows a quarter as much.
+// In a large heap memory matters more than time, so it allows a quarter as much. In a small one it allows more,
+// since each collection scans the program's own tables, and holds up compiled Lua.
 func garbagePercent(live, scanned Memory) int {
-	const minGarbage, large, minPercent = 8 * megabyte, 64 * megabyte, 5
+	const smallestHeap, minGarbage, large, minPercent = 4 * megabyte, 24 * megabyte, 64 * megabyte, 5
 	garbage := minGarbage + max(min(scanned, large), scanned/4)
-	return int(min(100, max(minPercent, 100*garbage/max(live, 1))))
+	return int(max(minPercent, 100*garbage/max(live, smallestHeap)))
 }

@@ -32,7 +32,8 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"world": testWorld, "script": testScript, "grid": testGrid, "equation": testEquation, "replay": testReplay,
 		"study": testStudy, "fall": testFall, "rigid": testRigid, "timeout": testTimeout, "toolbar": testToolbar,
-		"primitives": testPrimitives,
+		"primitives": testPrimitives, "canvas": testCanvas, "follow": testLiveChartAndFollow, "replayed follow": testReplayedChartAndFollow,
+		"shapes": testShapes, "forces": testForces, "attached cells": testAttachedCells,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}

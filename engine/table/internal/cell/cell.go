@@ -4,12 +4,13 @@ package cell
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"github.com/simsh/simsh/internal/lazy"
 )
 
 // Kind is the sort of thing in a cell.
@@ -47,13 +48,13 @@ const (
 )
 
 var (
-	unit     = regexp.MustCompile(`^` + unitPattern + `$`)
-	quantity = regexp.MustCompile(`^(.*?\d)[\s\x{a0}\x{202f}]*(` + unitPattern + `)$`)
-	fault    = regexp.MustCompile(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?])|Err:\d+|#{3,})$`)
+	unit     = lazy.Regexp(`^` + unitPattern + `$`)
+	quantity = lazy.Regexp(`^(.*?\d)[\s\x{a0}\x{202f}]*(` + unitPattern + `)$`)
+	fault    = lazy.Regexp(`^(#(N/A|NV|[\p{Lu}¡¿/0]{3,}[!?])|Err:\d+|#{3,})$`)
 	// The whole part may be in groups of three, set off by a space, an apostrophe, or the sign that is not the decimal one.
-	spaced       = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d+)?$`)
-	commaGrouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$`)
-	pointGrouped = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
+	spaced       = lazy.Regexp(`^[-+]?[1-9]\d{0,2}([ '’]\d{3})+([.,]\d+)?$`)
+	commaGrouped = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(,\d{2,3})*,\d{3}(\.\d*)?$`)
+	pointGrouped = lazy.Regexp(`^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?$`)
 
 	typography = strings.NewReplacer("−", "-", "–", "-", "‑", "-",
 		"\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u200b", "", "\ufeff", "")
@@ -160,13 +161,13 @@ func plain(text string) (value Value, ok bool) {
 
 func grouped(text string) (value Value, ok bool) {
 	switch {
-	case spaced.MatchString(text):
+	case spaced().MatchString(text):
 		value, ok = plain(ungrouped.Replace(text))
-	case commaGrouped.MatchString(text):
+	case commaGrouped().MatchString(text):
 		value, ok = plain(strings.ReplaceAll(text, ",", ""))
 		value.Decimal = '.'
 		value.Grouped = true
-	case pointGrouped.MatchString(text):
+	case pointGrouped().MatchString(text):
 		value, ok = plain(strings.ReplaceAll(text, ".", ""))
 		value.Decimal = ','
 		value.Grouped = true
@@ -186,7 +187,7 @@ func word(text string) Value {
 			return Value{Kind: Numeric, Number: math.Inf(-1)}
 		}
 	}
-	if (text[0] == '#' || text[0] == 'E') && fault.MatchString(text) {
+	if (text[0] == '#' || text[0] == 'E') && fault().MatchString(text) {
 		return Value{Kind: Fault}
 	}
 	return Value{}
@@ -195,13 +196,13 @@ func word(text string) Value {
 // DatePattern is a regular expression for a date of numbers, or with its month in three letters.
 const DatePattern = `\d{1,4}[-/.](?:\d\d?|\pL{3})[-/.]\d{1,4}`
 
-var stamp = regexp.MustCompile(`^\[?(?:` + DatePattern + `|\d\d?:\d\d)`)
+var stamp = lazy.Regexp(`^\[?(?:` + DatePattern + `|\d\d?:\d\d)`)
 
 // StartsWithStamp reports whether text starts with a date or a clock time.
-func StartsWithStamp(text string) bool { return stamp.MatchString(text) }
+func StartsWithStamp(text string) bool { return stamp().MatchString(text) }
 
 // IsUnit reports whether text is a common unit, such as "m/s²".
-func IsUnit(text string) bool { return unit.MatchString(text) }
+func IsUnit(text string) bool { return unit().MatchString(text) }
 
 // UnitOf is the unit of a cell such as "1.5 m", or "".
 func UnitOf(text string) string {
@@ -209,7 +210,7 @@ func UnitOf(text string) string {
 	if text == "" || len(text) > maxNumberBytes || (text[0]|0x20)-'a' < 26 {
 		return ""
 	}
-	if match := quantity.FindStringSubmatch(text); match != nil && Parse(match[1]).Kind == Numeric {
+	if match := quantity().FindStringSubmatch(text); match != nil && Parse(match[1]).Kind == Numeric {
 		return match[2]
 	}
 	return ""

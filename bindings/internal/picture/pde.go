@@ -1,0 +1,242 @@
+package picture
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/simsh/simsh/engine/pde"
+	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
+	"github.com/simsh/simsh/plots/web"
+)
+
+// Quantity is something to draw that has a value at each node of a PDE.
+type Quantity struct {
+	Label  string
+	Values func() ([]float64, error)
+}
+
+// PDEOptions say what is drawn: any number of profiles in one dimension, and one heat map in two.
+type PDEOptions struct {
+	Quantities []Quantity
+	Palette    plots.Palette
+}
+
+// NewPDE returns a renderer of a PDE.
+func NewPDE(p *pde.PDE, options Options, own PDEOptions) (*Renderer, error) {
+	shared := &pdeAdapter{PDEOptions: own, pde: p, options: options, low: math.Inf(1), high: math.Inf(-1)}
+	var a adapter = profileAdapter{shared}
+	shared.canvas = scene.NewCanvas(scene.Stretched)
+	shared.labels = plots.Options{XLabel: "x"}
+	switch {
+	case p.Grid.Dims() == 2:
+		a = heatmapAdapter{shared}
+		shared.canvas = scene.NewCanvas(scene.Planar)
+		shared.labels.YLabel = "y"
+	case len(own.Quantities) == 1:
+		shared.labels.YLabel = own.Quantities[0].Label
+	}
+	styled, err := options.styledFigure(shared.labels)
+	shared.axes = styled.Options
+	return &Renderer{model: p.Model, adapter: a, options: options, title: styled.Title}, err
+}
+
+// pdeAdapter gives all the pictures of an animation one range of values.
+type pdeAdapter struct {
+	PDEOptions
+	pde          *pde.PDE
+	options      Options
+	labels, axes plots.Options // the second has the script's options too, for the page
+	canvas       *scene.Canvas
+	low, high    float64 // of the finite values so far
+}
+
+type pdeSnapshot struct {
+	X, Y    []float64
+	Values  [][]float64 // by quantity, along x first
+	Drawing scene.Scene
+}
+
+// shownNodes are up to most of an axis's nodes, evenly spread, with their positions. A periodic axis ends with its first again.
+func shownNodes(a pde.Axis, most int) (nodes []int, positions []float64) {
+	count := min(a.Cells, most)
+	for k := range count + 1 {
+		i := k * a.Cells / max(count, 1)
+		nodes, positions = append(nodes, i%a.Nodes()), append(positions, a.At(i))
+	}
+	return nodes, positions
+}
+
+// take copies the values at up to so many nodes each way.
+func (a *pdeAdapter) take(most int) (now pdeSnapshot, _ error) {
+	grid := a.pde.Grid
+	var columns, rows []int
+	columns, now.X = shownNodes(grid[0], most)
+	rows, now.Y = shownNodes(grid[1], most)
+	for _, quantity := range a.Quantities {
+		values, err := quantity.Values()
+		if err != nil {
+			return now, err
+		}
+		shown := make([]float64, 0, len(rows)*len(columns))
+		for _, j := range rows {
+			for _, i := range columns {
+				value := values[j*grid[0].Nodes()+i]
+				shown = append(shown, value)
+				if !math.IsNaN(value) && !math.IsInf(value, 0) {
+					a.low, a.high = min(a.low, value), max(a.high, value)
+				}
+			}
+		}
+		now.Values = append(now.Values, shown)
+	}
+	return now, nil
+}
+
+// valueLimits are the least and greatest value so far.
+func (a *pdeAdapter) valueLimits() plots.Limits {
+	if a.low > a.high {
+		return plots.Limits{}
+	}
+	return plots.Limits{Min: a.low, Max: a.high}
+}
+
+// forgetAtStart lets the page's range begin again after a reset.
+func (a *pdeAdapter) forgetAtStart() {
+	if a.pde.Time() == 0 {
+		a.low, a.high = math.Inf(1), math.Inf(-1)
+	}
+}
+
+func domain(a pde.Axis) plots.Limits { return plots.Limits{Min: a.Low, Max: a.High} }
+
+// profileAdapter draws a PDE in one dimension.
+type profileAdapter struct{ *pdeAdapter }
+
+func (a profileAdapter) take() (pdeSnapshot, error) {
+	const mostPoints = 20_000
+	now, err := a.pdeAdapter.take(mostPoints)
+	if err != nil {
+		return now, err
+	}
+	x, y := domain(a.pde.Grid[0]), a.valueLimits()
+	now.Drawing.Corners = []scene.Vector{{X: x.Min, Y: y.Min}, {X: x.Max, Y: y.Max}}
+	err = a.options.draw(a.canvas, &now.Drawing, func() [3]plots.Limits { return [3]plots.Limits{a.axes.XLim, a.axes.YLim} })
+	return now, err
+}
+
+func (a profileAdapter) snapshot() (any, error) { return a.take() }
+
+// limits hold the values and the script's drawing: the least and greatest x, and then y.
+func (a profileAdapter) limits() [4]float64 {
+	x, y := domain(a.pde.Grid[0]), a.valueLimits()
+	low, high := a.canvas.Extent()
+	return [4]float64{min(x.Min, low.X), max(x.Max, high.X), min(y.Min, low.Y), max(y.Max, high.Y)}
+}
+
+func (a profileAdapter) figure(snapshot any) (*plots.Figure, error) {
+	now, f := snapshot.(pdeSnapshot), plots.New(a.labels)
+	addDrawing(f, a.canvas, &now.Drawing)
+	// Two invisible points keep the axes steady through an animation.
+	limits := a.limits()
+	err := f.Scatter(limits[:2], limits[2:], plots.Style{Slot: 1, Marker: plots.NoMarker})
+	for i, values := range now.Values {
+		style := plots.Style{Slot: i + 1}
+		if len(now.Values) > 1 {
+			style.Label = a.Quantities[i].Label
+			f.Legend = plots.LegendAbove // where it need not move out of the curves' way
+		}
+		err = errors.Join(err, f.Line(now.X, values, style))
+	}
+	return f, err
+}
+
+func (a profileAdapter) frame(frameMode) (web.Frame, error) {
+	a.forgetAtStart()
+	now, err := a.take()
+	if err != nil {
+		return web.Frame{}, err
+	}
+	path := &web.Path{
+		XLabel: plots.PlainLabel(a.axes.XLabel), YLabel: plots.PlainLabel(a.axes.YLabel),
+		X: now.X, Y: now.Values[0], Limits: withOwnLimits(a.limits(), a.axes), Profile: true,
+	}
+	for i := 0; i < len(now.Values) && len(now.Values) > 1; i++ {
+		path.Profiles = append(path.Profiles,
+			web.Profile{Name: plots.PlainLabel(a.Quantities[i].Label), Y: now.Values[i], Color: plots.SlotColor(i + 1)})
+	}
+	return web.Frame{Path: path, Drawing: &now.Drawing}, nil
+}
+
+// heatmapAdapter draws a PDE in two dimensions.
+type heatmapAdapter struct{ *pdeAdapter }
+
+func (a heatmapAdapter) take() (pdeSnapshot, error) {
+	now, err := a.pdeAdapter.take(maxFrameSide)
+	if err != nil {
+		return now, err
+	}
+	err = a.options.draw(a.canvas, &now.Drawing, a.view)
+	return now, err
+}
+
+func (a heatmapAdapter) snapshot() (any, error) { return a.take() }
+
+// view is the domain, or the part of it that the script has chosen.
+func (a heatmapAdapter) view() [3]plots.Limits {
+	x, y := domain(a.pde.Grid[0]), domain(a.pde.Grid[1])
+	limits := withOwnLimits([4]float64{x.Min, x.Max, y.Min, y.Max}, a.axes)
+	return [3]plots.Limits{{Min: limits[0], Max: limits[1]}, {Min: limits[2], Max: limits[3]}}
+}
+
+// palette spans the values so far, which unlike a grid's need not include 0.
+func (a heatmapAdapter) palette() plots.Palette {
+	limits := a.valueLimits()
+	if limits.Min == limits.Max {
+		limits = plots.Limits{Min: min(limits.Min, 0), Max: max(limits.Max, 0)}
+	}
+	return valueRange{low: limits.Min, high: limits.Max}.scale(a.Palette)
+}
+
+func (a heatmapAdapter) figure(snapshot any) (*plots.Figure, error) {
+	const maxAspect = 8
+	now, f, view, palette := snapshot.(pdeSnapshot), plots.New(a.labels), a.view(), a.palette()
+	aspect := (view[0].Max - view[0].Min) / (view[1].Max - view[1].Min)
+	f.Equal = max(aspect, 1/aspect) <= maxAspect
+	f.NoGrid = true
+	err := f.Heatmap(slices.Collect(slices.Chunk(now.Values[0], len(now.X))), plots.HeatmapOptions{
+		X: now.X, Y: now.Y, Label: a.Quantities[0].Label, Limits: palette.Limits, Colormap: cmp.Or(palette.Colormap, plots.Viridis),
+	})
+	f.XLim, f.YLim = view[0], view[1]
+	addDrawing(f, a.canvas, &now.Drawing)
+	return f, err
+}
+
+func (a heatmapAdapter) frame(frameMode) (web.Frame, error) {
+	a.forgetAtStart()
+	now, err := a.take()
+	if err != nil {
+		return web.Frame{}, err
+	}
+	// Each node is in the middle of its square.
+	edges := func(positions []float64) (low, high float64) {
+		first, last := positions[0], positions[len(positions)-1]
+		half := (last - first) / float64(2*len(positions)-2)
+		return first - half, last + half
+	}
+	view := a.view()
+	cells := &web.Cells{
+		Width: len(now.X), Palette: a.palette(), View: [4]float64{view[0].Min, view[1].Max, view[0].Max, view[1].Min},
+		Labels: []string{plots.PlainLabel(a.axes.XLabel), plots.PlainLabel(a.axes.YLabel)},
+	}
+	cells.Box[0], cells.Box[2] = edges(now.X)
+	cells.Box[3], cells.Box[1] = edges(now.Y)
+	for row := len(now.Y) - 1; row >= 0; row-- {
+		for _, value := range now.Values[0][row*len(now.X):][:len(now.X)] {
+			cells.Values = append(cells.Values, float32(value))
+		}
+	}
+	return web.Frame{Cells: cells, Drawing: &now.Drawing}, nil
+}

@@ -1,0 +1,32 @@
+package bindings
+
+import "fmt"
+
+// interruptibly runs a library's routine that polls no context, and takes about so many operations. After an interrupt
+// it returns at once, and leaves the routine to finish unheard, so the work must write to nothing that is shared.
+// The work's own error gets the declared function's name.
+func interruptibly[T any](w *Workbench, operations float64, work func() (T, error)) (none T, _ error) {
+	const brief = 1e6
+	if operations < brief {
+		result, err := work()
+		return result, prefixed(err)
+	}
+	var result T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("internal error: %v", cause)
+			}
+			done <- err
+		}()
+		result, err = work()
+	}()
+	select {
+	case err := <-done:
+		return result, prefixed(err)
+	case <-w.host.Context().Done():
+		return none, w.host.Context().Err()
+	}
+}

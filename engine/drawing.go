@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"math/rand/v2"
+)
+
+// ErrDrawing refuses a change to a model that is being drawn.
+var ErrDrawing = errors.New("a function that draws must not change the model, because it is called only when there is a picture; " +
+	`make the change in on("update", …)`)
+
+// DrawHook is a function that adds to a model's pictures. Reset treats it as any other part. A checkpoint ignores it.
+type DrawHook struct {
+	Handle
+	// Func is called by whoever makes the pictures, and never by the engine.
+	Func any
+}
+
+// drawing is the state of a call of WhileDrawing.
+type drawing struct {
+	random  rand.PCG
+	refusal error
+}
+
+// OnDraw adds a hook to DrawHooks.
+func (m *Model) OnDraw(fn any) *DrawHook {
+	hook := &DrawHook{Func: fn}
+	m.drawHooks.Add(m, hook)
+	return hook
+}
+
+// DrawHooks lists the hooks in the order of adding.
+func (m *Model) DrawHooks() []*DrawHook { return m.drawHooks.Live() }
+
+// WhileDrawing runs draw with every change of the model refused. The result is ErrDrawing even if draw ignores a refusal.
+// Random is meanwhile a stream of its own, which is the same for every picture.
+func (m *Model) WhileDrawing(draw func() error) error {
+	outer := m.drawing
+	defer func() { m.drawing = outer }()
+	m.drawing = &drawing{}
+	m.drawing.random.Seed(mix(m.seed), goldenGamma)
+	err := draw()
+	return cmp.Or(err, m.drawing.refusal)
+}
+
+// CheckNotDrawing comes before a change to the model, which must not be made if there is an error.
+func (m *Model) CheckNotDrawing() error {
+	for ; m != nil; m = m.Host() { // An attached model is a part of its host.
+		if m.drawing != nil {
+			m.drawing.refusal = ErrDrawing
+			return ErrDrawing
+		}
+	}
+	return nil
+}
+
+// CheckNotDrawing comes before a change to the part.
+func (h *Handle) CheckNotDrawing() error {
+	if h.membership == nil {
+		return nil
+	}
+	return h.model.CheckNotDrawing()
+}

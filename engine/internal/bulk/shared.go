@@ -1,0 +1,87 @@
+package bulk
+
+import (
+	"slices"
+
+	"github.com/simsh/simsh/engine/internal/parallel"
+	"github.com/simsh/simsh/engine/internal/scratch"
+)
+
+// block is enough numbers to be worth a thread.
+const block = 1 << 13
+
+// Shared does the package's loops on a pool's threads, one loop at a time. With no Pool it uses the caller's.
+type Shared struct {
+	Pool parallel.Pool
+
+	addition addition
+	search   search
+	survey   survey
+}
+
+func (s *Shared) shares(n int) bool { return n >= 4*block && s.Pool != nil }
+
+// AddScaled is like the function.
+func (s *Shared) AddScaled(result, y []float64, h float64, x []float64) {
+	if !s.shares(len(result)) {
+		AddScaled(result, y, h, x)
+		return
+	}
+	s.addition = addition{result, y, x, h}
+	s.Pool.ParallelFor(parallel.Blocks(len(result), block), &s.addition)
+}
+
+type addition struct {
+	result, y, x []float64
+	h            float64
+}
+
+func (a *addition) Do(_, i int) {
+	first, end := parallel.Span(i, len(a.result), block)
+	AddScaled(a.result[first:end], a.y[first:], a.h, a.x[first:])
+}
+
+// FirstNotFinite is like the function.
+func (s *Shared) FirstNotFinite(values []float64) int {
+	if !s.shares(len(values)) {
+		return FirstNotFinite(values)
+	}
+	found := scratch.Resize(s.search.found, parallel.Blocks(len(values), block))
+	s.search = search{values, found}
+	s.Pool.ParallelFor(len(found), &s.search)
+	if i := slices.IndexFunc(found, func(at int) bool { return at >= 0 }); i >= 0 {
+		return i*block + found[i]
+	}
+	return -1
+}
+
+type search struct {
+	values []float64
+	found  []int // by block
+}
+
+func (s *search) Do(_, i int) {
+	first, end := parallel.Span(i, len(s.values), block)
+	s.found[i] = FirstNotFinite(s.values[first:end])
+}
+
+// Range is like the function.
+func (s *Shared) Range(values []float64) (low, high float64) {
+	if !s.shares(len(values)) {
+		return Range(values)
+	}
+	blocks := parallel.Blocks(len(values), block)
+	s.survey = survey{values, scratch.Resize(s.survey.extremes, 2*blocks)}
+	s.Pool.ParallelFor(blocks, &s.survey)
+	return Range(s.survey.extremes)
+}
+
+type survey struct {
+	values   []float64
+	extremes []float64 // two for each block
+}
+
+func (s *survey) Do(_, i int) {
+	first, end := parallel.Span(i, len(s.values), block)
+	s.extremes[2*i], s.extremes[2*i+1] = Range(s.values[first:end])
+}
