@@ -43,7 +43,7 @@ world:on("postprocess_frame", function() world:ask(live) end)
 
 local log = world:record{
   sheep = function() return world:count("sheep") end,
-  wolves = function() return world:count("wolf") end,
+  wolves = function() return world:count() - world:count("sheep") end, -- With no wolves, there is no such group.
   grass = function() return grass:count() end,
 }
 world:step(frames)

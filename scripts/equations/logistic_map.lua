@@ -5,6 +5,9 @@
 
 local first = sim.param("first", 2.8, { min = 1, max = 4, doc = "the lowest r" })
 local last = sim.param("last", 4, { min = 1, max = 4, doc = "the highest r" })
+-- The two sliders can cross or meet, and the diagram needs some width.
+if first > last then first, last = last, first end
+if first == last then first = last - 0.01 end
 
 local r
 local map = sim.map{ state = { x = 0.4 }, next = function(_, s) return { x = r * s.x * (1 - s.x) } end }

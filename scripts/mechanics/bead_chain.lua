@@ -5,6 +5,7 @@
 
 local beads = sim.param("beads", 9, { min = 1, max = 50 })
 local mode = sim.param("mode", 2, { min = 1, doc = "half waves along the chain, up to the number of beads" })
+mode = math.min(mode, beads) -- N beads have only N modes: in the next, every bead would sit still on a node.
 
 local k, mass = 40, 1
 local world = sim.world{ integrator = "rk4", dt = 0.005 }

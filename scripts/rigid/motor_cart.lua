@@ -2,6 +2,7 @@
 --
 -- The ground's friction is what pushes it. The motor must spin the wheels up too, so each wheel counts for 3/2 of its
 -- mass: a = (τ/r)/(M + 3m). Try --set friction=0.1, where the driven wheel spins and the checks for rolling fail.
+-- They fail with no friction too: the wheel spins, and the cart stays where it is.
 
 local torque = sim.param("torque", 2, { min = 1.5, max = 3, doc = "of the motor, N·m" })
 local friction = sim.param("friction", 0.9, { min = 0, max = 2 })
@@ -31,5 +32,6 @@ plot.line(log.t, log.cart, {
 })
   :line(log.t, log.rim, { label = "rim of the driven wheel", dash = true })
   :save("motor_cart_speed.png")
-sim.check("cruising speed, m/s", cart.vx, top_spin * radius, 1e-6)
-sim.check("the motor's work, J", world:ledger().forces, (body_mass + 3 * wheel_mass) * cart.vx ^ 2 / 2, "0.1%")
+local cruising = top_spin * radius
+sim.check("cruising speed, m/s", cart.vx, cruising, 1e-6)
+sim.check("the motor's work, J", world:ledger().forces, (body_mass + 3 * wheel_mass) * cruising ^ 2 / 2, "0.1%")
