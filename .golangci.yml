@@ -8,6 +8,7 @@ linters:
     staticcheck:
       # Errors are sentences for students, and often open with a name.
       checks: [all, -ST1005]
+      dot-import-whitelist: [github.com/simsh/simsh/cmd/simsh/internal/browsertest]
     revive:
       rules:
         - name: exported

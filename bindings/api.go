@@ -47,6 +47,8 @@ var declarations = []func(*Workbench){
 	declareCanvas,
 	declareLedgerPlot,
 	declareParams,
+	declareControls,
+	declareInput,
 	declareResults,
 	declareSweep,
 	declareChecks,

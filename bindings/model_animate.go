@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine"
@@ -100,14 +101,37 @@ func writeGIF(w *Workbench, to destination, a *picture.Animation) (count int, er
 	return count, err
 }
 
-// writeReplay copies the narration into the page.
+// tee is standard output, which a replay also keeps while it is being written.
+type tee struct {
+	io.Writer
+	// A command that the script has started writes from another goroutine.
+	mu   sync.Mutex
+	kept *strings.Builder
+}
+
+func (t *tee) Write(text []byte) (int, error) {
+	t.mu.Lock()
+	if t.kept != nil {
+		t.kept.Write(text)
+	}
+	t.mu.Unlock()
+	return t.Writer.Write(text)
+}
+
+// swap has output kept in another place, or with nil not at all, and returns the place before.
+func (t *tee) swap(kept *strings.Builder) *strings.Builder {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.kept, kept = kept, t.kept
+	return kept
+}
+
+// writeReplay copies what the script prints into the page.
 func writeReplay(w *Workbench, to destination, a *picture.Animation) (count int, err error) {
-	var printed strings.Builder
-	stdout := w.options.Stdout
-	defer func() { w.options.Stdout = stdout }()
-	w.options.Stdout = io.MultiWriter(stdout, &printed)
+	defer w.stdout.swap(w.stdout.swap(new(strings.Builder)))
+	printed := func() string { return w.stdout.swap(new(strings.Builder)).String() }
 	_, err = w.save(to, func(file io.Writer) (err error) {
-		count, err = a.WriteReplay(file, &printed)
+		count, err = a.WriteReplay(file, printed)
 		return err
 	})
 	return count, err

@@ -8,7 +8,6 @@ import (
 	"github.com/simsh/simsh/bindings/internal/luadata"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
-	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -113,10 +112,7 @@ func (w *Workbench) modelExtras(m model, changed func([]checkpoint.Change)) engi
 // exchangeParams only compares. A parameter's value lives in Lua variables, which a restore cannot reach.
 func (w *Workbench) exchangeParams(r *checkpoint.Record) {
 	for _, p := range w.params {
-		now := fmt.Sprint(p.value)
-		if v, isVec := p.value.(vec.Vec3); isVec {
-			now = fmt.Sprintf("%v,%v,%v", v.X, v.Y, v.Z)
-		}
+		now := settingOf(p.present())
 		saved := now
 		r.Text(p.name, &saved)
 		if r.Has(p.name) && saved != now {

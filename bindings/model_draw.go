@@ -80,7 +80,6 @@ func declarePictures(w *Workbench) {
 		world:draw{ title = "A bouncing ball" }:save("ball.png")`)
 	declareAnimate(w, entries)
 	declareView(w, entries)
-	declarePointer(w)
 }
 
 // newRenderer reads the options of draw, animate or view, which may be nil.

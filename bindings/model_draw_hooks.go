@@ -16,7 +16,7 @@ import (
 // maxChartHooks is as many as fit beside a scene.
 const maxChartHooks = 4
 
-// The kinds of engine.DrawHook.
+// The kinds of engine.ViewHook that draw.
 type (
 	canvasFunc struct{ *glua.LFunction }
 	chartFunc  struct{ *glua.LFunction }
@@ -26,16 +26,16 @@ var figureMaker = declare.Callback("fun(m: any): Figure")
 
 func declareDrawHooks(w *Workbench) {
 	w.registry.BeforeAssign = checkNotDrawing
-	inheritHandle(w, declare.NewClass[*engine.DrawHook](w.registry, "DrawHook", "A function added by `on(\"draw\")` or `chart`."))
+	inheritHandle(w, declare.NewClass[*engine.ViewHook](w.registry, "ViewHook", "A function added by `chart`, or by `on` for drawing or input."))
 	declare.Method1(w.modelClass(), "chart",
 		"Shows the figure that `fn(m)` returns beside the model, drawn afresh for each picture of an animation or the live page. "+
 			"`fn` must not change the model.", figureMaker.Arg("fn"),
 		func(m model, fn *glua.LFunction) (any, error) {
-			if len(hooksOf[chartFunc](m)) >= maxChartHooks {
+			if len(engine.ViewHooks[chartFunc](m.Core())) >= maxChartHooks {
 				return nil, declare.Errorf("a model has at most %d charts; remove one, or join several figures with plot.panels", maxChartHooks)
 			}
-			return m.Core().OnDraw(chartFunc{fn}), nil
-		}).Returns("DrawHook").Example(`
+			return m.Core().AddViewHook(chartFunc{fn}), nil
+		}).Returns("ViewHook").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{ vel = vec(1, 3) }
 		local log = world:record{ y = function() return ball.y end }
@@ -58,22 +58,13 @@ func checkNotDrawing(object any) error {
 	return nil
 }
 
-func hooksOf[F canvasFunc | chartFunc](m model) (found []F) {
-	for _, hook := range m.Core().DrawHooks() {
-		if fn, ok := hook.Func.(F); ok {
-			found = append(found, fn)
-		}
-	}
-	return found
-}
-
 // drawHooks implements picture.Hooks.
 type drawHooks struct {
 	w *Workbench
 	m model
 }
 
-func (h drawHooks) Draws() bool { return hooksOf[canvasFunc](h.m) != nil }
+func (h drawHooks) Draws() bool { return engine.ViewHooks[canvasFunc](h.m.Core()) != nil }
 
 func (h drawHooks) Draw(target *scene.Canvas) error {
 	core := h.m.Core()
@@ -83,7 +74,7 @@ func (h drawHooks) Draw(target *scene.Canvas) error {
 	}
 	h.w.onCanvas[core] = true
 	defer delete(h.w.onCanvas, core)
-	for _, fn := range hooksOf[canvasFunc](h.m) {
+	for _, fn := range engine.ViewHooks[canvasFunc](h.m.Core()) {
 		c := &canvas{target}
 		err := h.readOnly(fn.LFunction, func() error {
 			_, err := callInModel(h.w, h.m, declare.Any, "", fn.LFunction, h.w.registry.Value(c))
@@ -98,7 +89,7 @@ func (h drawHooks) Draw(target *scene.Canvas) error {
 }
 
 func (h drawHooks) EachChart(use func(*plots.Figure) error) error {
-	for _, fn := range hooksOf[chartFunc](h.m) {
+	for _, fn := range engine.ViewHooks[chartFunc](h.m.Core()) {
 		f, err := h.figure(fn.LFunction)
 		if err != nil {
 			return err

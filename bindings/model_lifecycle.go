@@ -22,13 +22,16 @@ func inheritHandle[T handle](w *Workbench, class *declare.Class[T]) *declare.Cla
 	return class
 }
 
-// phaseNames are what `on` takes: the phases in order, and then "draw".
+// phaseNames are the names of the phases, in order.
 func phaseNames() (names []string) {
 	for phase := range engine.PhaseCount {
 		names = append(names, phase.String())
 	}
-	return append(names, "draw")
+	return names
 }
+
+// sharedEvents are what `on` takes for every kind of model.
+func sharedEvents() []string { return slices.Concat(phaseNames(), []string{"draw"}, inputEvents) }
 
 var phaseDocs = [engine.PhaseCount]string{
 	engine.Init:                  "Runs once, before the first frame. What it sets up is part of the starting state.",
@@ -64,10 +67,12 @@ func declareLifecycle(w *Workbench) {
 
 	models, hook := w.modelClass(), declare.Callback("fun(m: any)")
 	declare.Method2(models, "on", "Calls `fn(m)` in a phase of the lifecycle; see `use` for the phases. "+
-		"For `\"draw\"` it calls `fn(canvas)` whenever the model is pictured; see `Canvas`.",
-		declare.Choice(phaseNames()...).Arg("phase"), hook.Arg("fn"),
-		func(m model, phase string, fn *glua.LFunction) (any, error) { return w.onPhase(m, phase, fn), nil },
-	).Returns("Module|DrawHook")
+		"For `\"draw\"` it calls `fn(canvas)` whenever the model is pictured; see `Canvas`. "+inputEventsDoc,
+		declare.Choice(sharedEvents()...).Arg("phase"), declare.Callback("fun(m: any, body?: Body)").Arg("fn"),
+		func(m model, phase string, fn *glua.LFunction) (any, error) {
+			return w.onSharedEvent(m, phase, fn), nil
+		},
+	).Returns("Module|ViewHook")
 
 	var phases [engine.PhaseCount]*declare.Setting[*glua.LFunction]
 	entries := []declare.Entry{name, requires}
@@ -97,11 +102,14 @@ func declareLifecycle(w *Workbench) {
 		world:run(1)`)
 }
 
-func (w *Workbench) onPhase(m model, name string, fn *glua.LFunction) handle {
-	phase := engine.Phase(slices.Index(phaseNames(), name))
-	if phase == engine.PhaseCount {
-		return m.Core().OnDraw(canvasFunc{fn})
+func (w *Workbench) onSharedEvent(m model, name string, fn *glua.LFunction) handle {
+	switch {
+	case name == "draw":
+		return m.Core().AddViewHook(canvasFunc{fn})
+	case slices.Contains(inputEvents, name):
+		return m.Core().AddViewHook(w.newInputListener(m, name, fn))
 	}
+	phase := engine.Phase(slices.Index(phaseNames(), name))
 	return m.Core().On(phase, w.hook(m, phase, fn))
 }
 

@@ -5,29 +5,45 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/live"
 	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots/web"
 )
 
-type (
-	// Page is the live page, as the server or another transport implements it.
-	Page = live.Page
-	// Rerun is a page's pending request to run the script again, in a new workbench.
-	Rerun = live.Rerun
-)
+// Page is the live page, as the server or another transport implements it.
+type Page = live.Page
 
 func newLiveLoop(w *Workbench) *live.Loop {
-	return live.New(live.Config{
-		Host: w.host, Page: w.options.Page, FollowAll: w.options.ViewAll, Sliders: w.sliders, Warn: w.warn,
-		NewRenderer: func(m live.Model) (*picture.Renderer, error) { return newRenderer(w, m, nil) },
-	})
+	return live.New(live.Config{Host: w.host, Scope: &w.models, Script: liveScript{w}, Page: w.options.Page, FollowAll: w.options.ViewAll})
 }
 
-// Play starts or pauses the model in view, or else the last one made.
+// liveScript implements live.Script.
+type liveScript struct{ w *Workbench }
+
+func (s liveScript) NewRenderer(m live.Model) (*picture.Renderer, error) {
+	return newRenderer(s.w, m, nil)
+}
+func (s liveScript) SetControl(name string, value float64) { s.w.setControl(name, value) }
+func (s liveScript) Press(name string) error               { return s.w.findButton(name).press(s.w) }
+func (s liveScript) Warn(format string, arguments ...any)  { s.w.warn(format, arguments...) }
+
+func (s liveScript) KindOf(m live.Model) string {
+	kind, _ := s.w.registry.KindOf(s.w.registry.Value(m))
+	return kind.Name()
+}
+
+func (s liveScript) Describe(controls *web.Controls) {
+	controls.Inputs = s.w.inputs()
+	controls.Buttons = xslices.Map(s.w.buttons, func(b *button) string { return b.name })
+	controls.Checks = s.w.checks.tally
+}
+
+// Play starts or pauses the models in view, or else the last one made.
 func (w *Workbench) Play(on bool) error {
 	if on {
 		return w.live.Play(nil)
 	}
-	w.live.Pause()
+	w.live.Pause(nil)
 	return nil
 }
 
@@ -39,7 +55,7 @@ func (w *Workbench) Idle(ctx context.Context, requests <-chan func()) (request f
 func declareView(w *Workbench, drawOptions []declare.Entry) {
 	class := w.modelClass()
 	declare.Method1(class, "view", "Shows the model on a live page in the browser, and paces its runs from now on. "+
-		"The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C.",
+		"Up to four that one script or entry views stand side by side. The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C.",
 		declare.Options(drawOptions...).Arg("options"),
 		func(m model, given *declare.Given) (any, error) {
 			if err := m.Core().CheckNotDrawing(); err != nil {
@@ -57,9 +73,5 @@ func declareView(w *Workbench, drawOptions []declare.Entry) {
 	declare.Method0(class, "play", "Runs the model behind the prompt, or on the live page once the script has ended. "+
 		"At the prompt, `play` alone does it for the model in view.",
 		func(m model) (any, error) { return nil, w.live.Play(m) })
-	declare.Action0(class, "pause", "Ends `play`. At the prompt, `pause` alone does too, as does Ctrl-C.", func(m model) {
-		if w.live.Shows(m) {
-			w.live.Pause()
-		}
-	})
+	declare.Action0(class, "pause", "Ends `play`. At the prompt, `pause` alone does too, as does Ctrl-C.", func(m model) { w.live.Pause(m) })
 }

@@ -18,22 +18,27 @@ import (
 type fakePage struct {
 	open     bool
 	commands chan web.Command
+	guests   []web.Guest
 	frames   []*web.Frame
+	controls []web.Controls
 	files    []string
-	// react, if not nil, hears of each frame.
-	react func(*web.Frame)
+	// react, if not nil, hears of each update.
+	react func()
 }
 
 func (page *fakePage) Open(context.Context) error     { page.open = true; return nil }
 func (page *fakePage) IsOpen() bool                   { return page.open }
-func (page *fakePage) WantsFrame() bool               { return true }
+func (page *fakePage) WantsFrames() bool              { return true }
+func (page *fakePage) ShowInputs([]web.Input)         {}
 func (page *fakePage) ShowFile(name string, _ []byte) { page.files = append(page.files, name) }
 func (page *fakePage) Commands() <-chan web.Command   { return page.commands }
+func (page *fakePage) Guests() []web.Guest            { return page.guests }
 
-func (page *fakePage) Show(frame *web.Frame) {
-	page.frames = append(page.frames, frame)
+func (page *fakePage) Show(frames []*web.Frame, controls web.Controls) {
+	page.frames = append(page.frames, frames...)
+	page.controls = append(page.controls, controls)
 	if page.react != nil {
-		page.react(frame)
+		page.react()
 	}
 }
 
@@ -79,8 +84,8 @@ func TestWatchingPausingAndSteppingNeverChangeARun(t *testing.T) {
 	plain.mustRun(noisyWorld + "world:run(1) report()")
 
 	viewed, page := newViewedBench(t, web.Command{Verb: web.Speed, Value: 10}, web.Command{Verb: web.Pause})
-	script := []web.Command{{Verb: web.Step}, {Verb: web.Select, ID: 2}, {Verb: web.Play}}
-	page.react = func(*web.Frame) {
+	script := []web.Command{{Verb: web.Step}, {Verb: web.Click, Model: 1, ID: 2}, {Verb: web.Play}}
+	page.react = func() {
 		if len(script) > 0 {
 			page.commands <- script[0]
 			script = script[1:]
@@ -90,8 +95,8 @@ func TestWatchingPausingAndSteppingNeverChangeARun(t *testing.T) {
 	if got, want := viewed.stdout.String(), plain.stdout.String(); got != want {
 		t.Errorf("viewed, the run gave\n%s\nand not\n%s", got, want)
 	}
-	if first, second := page.frames[0], page.frames[1]; first.Controls.Playing || first.Time != 0.01 || second.Time != 0.02 {
-		t.Errorf("paused at %g (%+v) and stepped to %g; want 0.01 and 0.02", first.Time, first.Controls, second.Time)
+	if first, second := page.frames[0], page.frames[1]; page.controls[0].Playing || first.Time != 0.01 || second.Time != 0.02 {
+		t.Errorf("paused at %g (%+v) and stepped to %g; want 0.01 and 0.02", first.Time, page.controls[0], second.Time)
 	}
 }
 
@@ -135,11 +140,11 @@ func TestDraggingStaysInsideAndThrowingAllowsForTheSpeed(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`world = sim.world{ dims = 2, bounds = { min = vec(0, 0), max = vec(4, 3) } }
 		ball = world:body{ pos = vec(1, 1), radius = 0.5 } world:view()`)
-	b.execute(web.Command{Verb: web.Speed, Value: 0.5}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{9, 2}},
-		web.Command{Verb: web.Throw, ID: 1, To: [3]float64{-1, 0}}, web.Command{Verb: web.Drag, ID: 99})
+	b.execute(web.Command{Verb: web.Speed, Value: 0.5}, web.Command{Verb: web.Drag, Model: 1, ID: 1, At: [3]float64{9, 2}},
+		web.Command{Verb: web.Throw, Model: 1, ID: 1, To: [3]float64{-1, 0}}, web.Command{Verb: web.Drag, Model: 1, ID: 99})
 	b.mustRun(`assert(ball.pos == vec(3.5, 2) and ball.vel == vec(-2, 0), tostring(ball.pos) .. tostring(ball.vel))`)
 
-	b.execute(web.Command{Verb: web.Play}, web.Command{Verb: web.Drag, ID: 1, At: [3]float64{1, 1}})
+	b.execute(web.Command{Verb: web.Play}, web.Command{Verb: web.Drag, Model: 1, ID: 1, At: [3]float64{1, 1}})
 	for range 50 {
 		b.execute(web.Command{Verb: web.Step})
 	}
@@ -149,7 +154,7 @@ func TestDraggingStaysInsideAndThrowingAllowsForTheSpeed(t *testing.T) {
 func TestPaintingStopsAtTheEdge(t *testing.T) {
 	b, _ := newViewedBench(t)
 	b.mustRun(`life = sim.grid{ width = 8, height = 8, edges = "wrap" } life:view()`)
-	b.execute(web.Command{Verb: web.Paint, At: [3]float64{5.2, 2.9}, To: [3]float64{11, 3}, Value: 1})
+	b.execute(web.Command{Verb: web.Paint, Model: 1, At: [3]float64{5.2, 2.9}, To: [3]float64{11, 3}, Value: 1})
 	b.mustRun(`assert(life:count() == 4 and life:get(5, 3) == 1 and life:get(8, 3) == 1, life:count())`)
 }
 
@@ -161,14 +166,6 @@ func TestThrustFollowsThePointer(t *testing.T) {
 	b.mustRun(`assert(sim.pointer.down and sim.pointer.x == 30 and (rocket.vel - vec(0.012, 0.016)):len() < 1e-12, tostring(rocket.vel))`)
 	b.execute(web.Command{Verb: web.Leave})
 	b.mustRun(`assert(not sim.pointer.active and sim.pointer.y == 40)`)
-}
-
-func TestOnlyRangedNumbersGetSliders(t *testing.T) {
-	b := newBench(t, Setting{"g", "1.6"})
-	b.mustRun(`sim.param("g", 9.8, { min = 0, max = 30 }) sim.param("half", 1, { min = 0 }) sim.param("name", "x")`)
-	if got := b.sliders(); len(got) != 1 || got[0] != (web.Slider{Name: "g", Max: 30, Default: 9.8, Value: 1.6}) {
-		t.Errorf("got %+v", got)
-	}
 }
 
 func TestEveryKindOfModelMakesAFrame(t *testing.T) {
@@ -199,7 +196,7 @@ func TestRecordedColumnsAreChartedAndSavedFiguresShown(t *testing.T) {
 		m:record({ half = function() return m.state.x / 2 end }, { every = 1 })
 		m:view() m:draw():save("x.svg")`)
 	b.execute(web.Command{Verb: web.Step}, web.Command{Verb: web.Step})
-	want := []web.Chart{web.NewChart("double", []float64{0, 0.5, 1}, []float64{0, 2, 4}), web.NewChart("half", []float64{0, 1}, []float64{0, 1})}
+	want := []web.Chart{web.NewChart("double", "t", []float64{0, 0.5, 1}, []float64{0, 2, 4}), web.NewChart("half", "t", []float64{0, 1}, []float64{0, 1})}
 	frame, _ := b.renderer().Frame(1)
 	if got := frame.Charts; !reflect.DeepEqual(got, want) || !slices.Equal(page.files, []string{"x.svg"}) {
 		t.Errorf("got %v and %v", got, page.files)

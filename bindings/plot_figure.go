@@ -2,7 +2,6 @@ package bindings
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"strconv"
 
@@ -97,7 +96,7 @@ func (w *Workbench) showFigure(f *plots.Figure) error {
 		}
 		w.live.Page.ShowFile("", picture.Bytes())
 	}
-	return f.Show(cmp.Or(w.options.Screen, w.options.Stdout), terminal)
+	return f.Show(w.options.Screen, terminal)
 }
 
 func (w *Workbench) saveFigure(f *plots.Figure, name string, given *declare.Given) (any, error) {

@@ -7,6 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots/web"
 )
 
 // maxNamedChecks is how many failed checks the closing message names.
@@ -21,13 +22,25 @@ type Check struct {
 }
 
 // Checks lists the checks that the script has made, in order.
-func (w *Workbench) Checks() []Check { return w.checks }
+func (w *Workbench) Checks() []Check { return w.checks.all }
 
-type checkResults []Check
+type checkResults struct {
+	all   []Check
+	tally web.Checks
+}
 
-func (checks checkResults) err() error {
+func (checks *checkResults) add(check Check) {
+	checks.all = append(checks.all, check)
+	if check.Passed {
+		checks.tally.Passed++
+	} else {
+		checks.tally.Failed++
+	}
+}
+
+func (checks *checkResults) err() error {
 	var failed []string
-	for _, check := range checks {
+	for _, check := range checks.all {
 		if !check.Passed {
 			failed = append(failed, check.Name)
 		}
@@ -39,7 +52,7 @@ func (checks checkResults) err() error {
 	if len(failed) > maxNamedChecks {
 		names += "; …"
 	}
-	return fmt.Errorf("%d of %d checks failed: %s", len(failed), len(checks), names)
+	return fmt.Errorf("%d of %d checks failed: %s", len(failed), len(checks.all), names)
 }
 
 var (
@@ -110,7 +123,7 @@ func (w *Workbench) checkCondition(name string, condition, third any, given *dec
 }
 
 func (w *Workbench) reportCheck(name string, passed bool, detail string, given *declare.Given) (any, error) {
-	w.checks = append(w.checks, Check{Name: name, Passed: passed, Points: checkPoints.Of(given)})
+	w.checks.add(Check{Name: name, Passed: passed, Points: checkPoints.Of(given)})
 	verdict := "pass"
 	if !passed {
 		verdict = "FAIL"

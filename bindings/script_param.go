@@ -3,6 +3,8 @@ package bindings
 import (
 	"errors"
 	"fmt"
+	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,80 +14,158 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
-	"github.com/simsh/simsh/plots/web"
 )
 
-// param is a declared sim.param. Its values are float64, string, bool or vec.Vec3.
+// param is a declared sim.param or sim.control. Its values are float64, string, bool or vec.Vec3.
 type param struct {
 	name, doc        string
 	byDefault, value any
-	min, max         float64 // both 0 unless it has a range
+	min, max         float64 // infinite if not given
+	choices          []any
+	// control is nil for a sim.param. Otherwise value is only the start.
+	control *control
 }
 
-func declareParams(w *Workbench) {
-	least := declare.Option("min", declare.Number, "The least value allowed, for a number.")
-	most := declare.Option("max", declare.Number, "The greatest value allowed, for a number.")
-	doc := declare.Option("doc", declare.String, "What the parameter means.")
-	name := declare.String.Where(`a name without spaces or "="`,
+var (
+	paramName = declare.String.Where(`a name without spaces or "="`,
 		func(name string) bool { return name != "" && !strings.ContainsAny(name, "= \t\n") })
-	value := declare.OneOf(declare.Loose(declare.Number), declare.Loose(declare.String), declare.Loose(declare.Boolean),
-		declare.Loose(vecType)).
-		Described("a finite number, a string, a boolean or a vec")
+	paramValue = declare.OneOf(declare.Loose(declare.Number), declare.Loose(declare.String), declare.Loose(declare.Boolean),
+		declare.Loose(vecType)).Described("a finite number, a string, a boolean or a vec")
 
+	paramMin     = declare.Option("min", declare.Number, "The least value allowed, for a number.")
+	paramMax     = declare.Option("max", declare.Number, "The greatest value allowed, for a number.")
+	paramChoices = declare.Option("choices", declare.ListOf(declare.OneOf(declare.Loose(declare.Number), declare.Loose(declare.String))),
+		"The only values allowed: some numbers, or some strings.")
+	paramDoc     = declare.Option("doc", declare.String, "What it means.")
+	paramOptions = declare.Options(paramMin, paramMax, paramChoices, paramDoc).Arg("options")
+)
+
+func declareParams(w *Workbench) {
 	declare.Func3(w.namespace("sim"), "param", "A value that `--set name=value` can change. The default fixes its type: "+
 		"a number, a string, `true` or `false`, or a vec, which is set as `--set v=1,2`. "+
-		"A name can be declared again only with the same default.",
-		name.Arg("name"), value.Arg("default"), declare.Options(least, most, doc).Arg("options"),
+		"A name can be declared again only with the same default. On the live page a range gives it a slider, choices a menu, "+
+		"and a boolean a switch, each of which starts the script again.",
+		paramName.Arg("name"), paramValue.Arg("default"), paramOptions,
 		func(name string, byDefault any, given *declare.Given) (any, error) {
-			check := func(subject string, value any) error {
-				x, isNumber := value.(float64)
-				switch {
-				case !isNumber && (least.In(given) || most.In(given)):
-					return declare.Errorf("min and max are for numbers, and %s is not one", name)
-				case least.In(given) && x < least.Of(given):
-					return declare.Errorf("%s is %s, below its min of %s", subject, lua.FormatNumber(x), lua.FormatNumber(least.Of(given)))
-				case most.In(given) && x > most.Of(given):
-					return declare.Errorf("%s is %s, above its max of %s", subject, lua.FormatNumber(x), lua.FormatNumber(most.Of(given)))
-				}
-				return nil
-			}
-			if err := check("the default of "+name, byDefault); err != nil {
-				return nil, err
-			}
-			p := param{name: name, doc: doc.Of(given), byDefault: byDefault, value: byDefault}
-			if least.In(given) && most.In(given) {
-				p.min, p.max = least.Of(given), most.Of(given)
-			}
-			value, err := w.declareParam(p)
+			p, err := w.declareParam(newParam(name, byDefault, given), false)
 			if err != nil {
 				return nil, err
 			}
-			return value, check("--set "+name, value)
+			return p.value, nil
 		}).Returns("any").Example(`
 		local speed = sim.param("speed", 20, { min = 0, doc = "launch speed, m/s" })
 		print(speed ^ 2 / 9.8)`)
 }
 
-// declareParam gives the parameter's value. Repeating a declaration is harmless, and happens at the prompt and in loops.
-func (w *Workbench) declareParam(p param) (_ any, err error) {
+func newParam(name string, byDefault any, given *declare.Given) *param {
+	p := &param{
+		name: name, doc: paramDoc.Of(given), byDefault: byDefault, value: byDefault,
+		min: math.Inf(-1), max: math.Inf(1), choices: paramChoices.Of(given),
+	}
+	if paramMin.In(given) {
+		p.min = paramMin.Of(given)
+	}
+	if paramMax.In(given) {
+		p.max = paramMax.Of(given)
+	}
+	if paramChoices.In(given) && p.choices == nil {
+		p.choices = []any{}
+	}
+	return p
+}
+
+// checkParam refuses a value, which subject names, that is out of range or not among the choices.
+func (w *Workbench) checkParam(p *param, subject string, value any) error {
+	x, isNumber := value.(float64)
+	beyond := func(side string, limit float64) error {
+		given, allowed := lua.FormatNumber(x), lua.FormatNumber(limit)
+		if given == allowed { // They differ only past the digits that print shows.
+			given, allowed = settingOf(x), settingOf(limit)
+		}
+		return fmt.Errorf("%s is %s, %s of %s", subject, given, side, allowed)
+	}
+	switch {
+	case !isNumber && (finite(p.min) || finite(p.max)):
+		return fmt.Errorf("min and max are for numbers, and %s is not one", p.name)
+	case isNumber && x < p.min:
+		return beyond("below its min", p.min)
+	case isNumber && x > p.max:
+		return beyond("above its max", p.max)
+	case p.choices != nil && !slices.Contains(p.choices, value):
+		return fmt.Errorf("%s is %s, which is not among its choices: {%s}", subject, w.describe(value),
+			strings.Join(xslices.Map(p.choices, w.describe), ", "))
+	}
+	return nil
+}
+
+// checkDeclaration refuses a default or a choice that the parameter could not have.
+func (w *Workbench) checkDeclaration(p *param) error {
+	for _, choice := range p.choices {
+		if reflect.TypeOf(choice) != reflect.TypeOf(p.byDefault) {
+			return fmt.Errorf("the choice %s is not of the same type as the default of %s, %s", w.describe(choice), p.name, w.describe(p.byDefault))
+		}
+		if err := w.checkParam(p, "a choice of "+p.name, choice); err != nil {
+			return err
+		}
+	}
+	return w.checkParam(p, "the default of "+p.name, p.byDefault)
+}
+
+// declareParam gives the parameter with its value. Repeating a declaration is harmless, and happens at the prompt and in loops.
+func (w *Workbench) declareParam(p *param, isControl bool) (*param, error) {
+	if err := w.checkDeclaration(p); err != nil {
+		return nil, prefixed(err)
+	}
 	if earlier := w.findParam(p.name); earlier != nil {
-		if earlier.byDefault != p.byDefault {
+		switch {
+		case earlier.byDefault != p.byDefault:
 			return nil, declare.Errorf("%s is declared twice, with the defaults %s and %s; give one another name",
 				p.name, w.describe(earlier.byDefault), w.describe(p.byDefault))
+		case isControl != (earlier.control != nil):
+			return nil, declare.Errorf("%s is declared by both sim.param and sim.control; give one another name", p.name)
 		}
-		return earlier.value, nil
+		return earlier, prefixed(w.checkParam(p, "--set "+p.name, earlier.value))
 	}
-	for _, setting := range w.options.Set { // the last one counts
-		if setting.Name == p.name {
-			p.value, err = parseLike(p.byDefault, setting.Value)
-			if err != nil {
-				return nil, declare.Errorf("--set %s must be %v, like its default %s, not %q", p.name, err, w.describe(p.byDefault), setting.Value)
-			}
-		}
+	if err := w.applySettings(p); err != nil {
+		return nil, prefixed(err)
+	}
+	if isControl {
+		p.control = &control{param: p, value: p.value}
 	}
 	w.params = append(w.params, p)
 	w.warnOfBareSetting(p.name)
-	return p.value, nil
+	if w.live.IsOpen() && len(w.params) <= maxInputs {
+		w.live.Page.ShowInputs(w.inputs())
+	}
+	return p, nil
+}
+
+// applySettings gives a parameter the value chosen on the page if that still applies, or else the last that --set gives.
+func (w *Workbench) applySettings(p *param) (err error) {
+	if moved, found := w.options.Moved[p.name]; found {
+		value, err := parseLike(p.byDefault, moved.Value)
+		if err == nil && settingOf(p.byDefault) == moved.Default && w.checkParam(p, "", value) == nil {
+			p.value = value
+			return nil
+		}
+	}
+	for _, setting := range w.options.Set {
+		if setting.Name == p.name {
+			p.value, err = parseLike(p.byDefault, setting.Value)
+			if err != nil {
+				return fmt.Errorf("--set %s must be %w, like its default %s, not %q", p.name, err, w.describe(p.byDefault), setting.Value)
+			}
+		}
+	}
+	return w.checkParam(p, "--set "+p.name, p.value)
+}
+
+// settingOf is a value as --set takes it, to the last bit.
+func settingOf(value any) string {
+	if v, isVec := value.(vec.Vec3); isVec {
+		return fmt.Sprintf("%v,%v,%v", v.X, v.Y, v.Z)
+	}
+	return fmt.Sprint(value)
 }
 
 // warnOfBareSetting notices "simsh orbit.lua dt=0.1", which would otherwise run with the default and say nothing.
@@ -99,8 +179,8 @@ func (w *Workbench) warnOfBareSetting(name string) {
 }
 
 func (w *Workbench) findParam(name string) *param {
-	if index := slices.IndexFunc(w.params, func(p param) bool { return p.name == name }); index >= 0 {
-		return &w.params[index]
+	if index := slices.IndexFunc(w.params, func(p *param) bool { return p.name == name }); index >= 0 {
+		return w.params[index]
 	}
 	return nil
 }
@@ -140,7 +220,7 @@ func parseLike(example any, text string) (any, error) {
 }
 
 func (w *Workbench) unusedSettings() error {
-	names := xslices.Map(w.params, func(p param) string { return p.name })
+	names := xslices.Map(w.params, func(p *param) string { return p.name })
 	var problems []error
 	for _, setting := range w.options.Set {
 		if w.findParam(setting.Name) != nil {
@@ -158,13 +238,4 @@ func (w *Workbench) unusedSettings() error {
 		problems = append(problems, errors.New(message))
 	}
 	return errors.Join(problems...)
-}
-
-func (w *Workbench) sliders() (sliders []web.Slider) {
-	for _, p := range w.params {
-		if value, isNumber := p.value.(float64); isNumber && p.min < p.max {
-			sliders = append(sliders, web.Slider{Name: p.name, Doc: p.doc, Min: p.min, Max: p.max, Default: p.byDefault.(float64), Value: value})
-		}
-	}
-	return sliders
 }

@@ -5,6 +5,7 @@
 package bindings
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,9 @@ import (
 // Options configure a Workbench. The zero value prints nothing.
 type Options struct {
 	lua.Options
-	Set      []Setting
+	Set []Setting
+	// Moved has the values chosen on the page in earlier runs, by name. Each is used only if it still applies.
+	Moved    map[string]MovedInput
 	LogLevel slog.Level
 	// Threads is the number of threads that each model may use, or 0 for all cores.
 	Threads int
@@ -53,6 +56,9 @@ type Options struct {
 // Setting gives a script's sim.param a value, as --set does.
 type Setting struct{ Name, Value string }
 
+// MovedInput is a parameter's default and the value chosen for it, both as --set takes them.
+type MovedInput struct{ Default, Value string }
+
 // Workbench is a Lua host with the whole interface installed. It belongs to one goroutine.
 type Workbench struct {
 	options  Options
@@ -61,7 +67,9 @@ type Workbench struct {
 	compiler *natives.Compiler
 	log      *slog.Logger
 	warned   map[string]bool
-	params   []param
+	stdout   *tee
+	params   []*param
+	buttons  []*button
 	results  []Result
 	checks   checkResults
 	groups   groups
@@ -85,10 +93,14 @@ func New(options Options) *Workbench {
 	if options.Stderr == nil {
 		options.Stderr = io.Discard
 	}
+	options.Screen = cmp.Or(options.Screen, options.Stdout)
+	stdout := &tee{Writer: options.Stdout}
+	options.Stdout = stdout
 	host := lua.New(options.Options)
 	w := &Workbench{
 		options:      options,
 		host:         host,
+		stdout:       stdout,
 		registry:     declare.New(host),
 		log:          slog.New(plainHandler{options.Stderr, options.LogLevel}),
 		warned:       map[string]bool{},

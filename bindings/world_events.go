@@ -16,12 +16,13 @@ func declareWorldEvents(w *Workbench, class *declare.Class[*world.World]) {
 	inheritHandle(w, declare.NewClass[*world.Listener](w.registry, "Listener", "A callback for an event, added by a world's `on`."))
 	declare.Method2(class, "on", "Calls `fn(hit)` at each `\"collision\"`, or when a body comes to `\"enter\"` or `\"leave\"` a sensor; "+
 		"or calls `fn(world)` in a phase of the lifecycle, for which see `use`. The callback may change the world in any way. "+
-		"For `\"draw\"` it calls `fn(canvas)`, which may not; see `Canvas`.",
-		declare.Choice(append(slices.Clone(events), phaseNames()...)...).Arg("event"), declare.Callback("fun(hit: Hit|World|Canvas)").Arg("fn"),
+		"For `\"draw\"` it calls `fn(canvas)`, which may not; see `Canvas`. "+inputEventsDoc,
+		declare.Choice(slices.Concat(events, sharedEvents())...).Arg("event"),
+		declare.Callback("fun(hit: Hit|World|Canvas|Guest|Vec|string, body?: Body)").Arg("fn"),
 		func(m *world.World, name string, fn *glua.LFunction) (any, error) {
 			event := slices.Index(events, name)
 			if event < 0 {
-				return w.onPhase(m, name, fn), nil
+				return w.onSharedEvent(m, name, fn), nil
 			}
 			return m.Listen(world.Event(event), func(hit world.Hit) error {
 				if !hit.A.Alive() || hit.B != nil && !hit.B.Alive() {

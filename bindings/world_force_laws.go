@@ -61,7 +61,7 @@ func declareThrust(w *Workbench) {
 				return callInModel(w, m, point, "what thrust's toward function returns", fn, glua.LNumber(t))
 			}}, nil
 		}),
-		w.pointerTarget(),
+		pointerTarget,
 	).Described("a point, a body, a function of time or sim.pointer").Back(func(t world.Target) any {
 		switch {
 		case t.Body != nil:

@@ -10,28 +10,11 @@ import (
 var ErrDrawing = errors.New("a function that draws must not change the model, because it is called only when there is a picture; " +
 	`make the change in on("update", …)`)
 
-// DrawHook is a function that adds to a model's pictures. Reset treats it as any other part. A checkpoint ignores it.
-type DrawHook struct {
-	Handle
-	// Func is called by whoever makes the pictures, and never by the engine.
-	Func any
-}
-
 // drawing is the state of a call of WhileDrawing.
 type drawing struct {
 	random  rand.PCG
 	refusal error
 }
-
-// OnDraw adds a hook to DrawHooks.
-func (m *Model) OnDraw(fn any) *DrawHook {
-	hook := &DrawHook{Func: fn}
-	m.drawHooks.Add(m, hook)
-	return hook
-}
-
-// DrawHooks lists the hooks in the order of adding.
-func (m *Model) DrawHooks() []*DrawHook { return m.drawHooks.Live() }
 
 // WhileDrawing runs draw with every change of the model refused. The result is ErrDrawing even if draw ignores a refusal.
 // Random is meanwhile a stream of its own, which is the same for every picture.

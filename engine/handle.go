@@ -66,7 +66,7 @@ func (h *Handle) Remove() {
 	if h.CheckNotDrawing() != nil {
 		return
 	}
-	transient := h.model.changeIsTransient()
+	transient := h.model.partIsTransient()
 	if h.presence == inModel && transient && (!h.transient || h.opening) {
 		h.presence = removedUntilReset
 	} else if h.presence == inModel || !transient {
@@ -92,7 +92,7 @@ func (r *Roster[T]) Add(m *Model, part T) {
 	if m.CheckNotDrawing() != nil {
 		return
 	}
-	h.transient = m.changeIsTransient()
+	h.transient = m.partIsTransient()
 	h.presence = inModel
 	h.opening = m.opening
 	same := !r.changed && len(r.live) == len(r.all)
@@ -113,6 +113,12 @@ func (r *Roster[T]) Live() []T {
 		r.changed = false
 	}
 	return r.live
+}
+
+// Restorable lists the parts that are in the model, or that Rewind would bring back. The caller must not change the list.
+func (r *Roster[T]) Restorable() []T {
+	r.Live()
+	return r.all
 }
 
 // Rewind removes what callbacks made and brings back what they removed.

@@ -18,6 +18,7 @@ type lifecycle struct {
 	marked        bool // the starting state is noted: the run is open, or another model's callback has changed the state
 	finished      bool
 	failedOpening *Module // whose opening hook failed
+	resets        int     // that had something to undo
 	frameAttempt  int     // counts frames, but not one that failed before moving and will be tried again
 }
 
@@ -201,6 +202,9 @@ func (m *Model) Reset(ctx context.Context) error {
 	return m.reset(ctx)
 }
 
+// Resets counts the times that Reset has taken the model back.
+func (m *Model) Resets() int { return m.lifecycle.resets }
+
 func (m *Model) reset(ctx context.Context) error {
 	if err := m.enter(ctx, "reset"); err != nil {
 		return err
@@ -219,6 +223,7 @@ func (m *Model) reset(ctx context.Context) error {
 	err = cmp.Or(err, m.resetAttached())
 	m.lifecycle.retry()
 	m.lifecycle.frameAttempt++
+	m.lifecycle.resets++
 
 	// Each entry restores a different setting, so their order does not matter.
 	for _, undo := range m.undo {
@@ -238,7 +243,7 @@ func (m *Model) reset(ctx context.Context) error {
 		module.due = min(module.due, InitializeSimulation)
 	}
 	m.rewindEvents()
-	m.drawHooks.Rewind()
+	m.viewHooks.Rewind()
 	m.system.Rewind()
 	if m.Data != nil {
 		m.Data.Rewind()

@@ -87,7 +87,7 @@ type Model struct {
 	watchersAdded   int
 	scanner         scanner
 	samplers        Roster[*Sampler]
-	drawHooks       Roster[*DrawHook]
+	viewHooks       Roster[*ViewHook]
 	stats           Stats
 	uncounted       bool // see keepCounts
 	team            *parallel.Team

@@ -9,14 +9,14 @@ import (
 	"time"
 )
 
-// Pace says how a run relates to the wall clock. It never changes a result. The zero value runs flat out.
+// Pace says how a run relates to the wall clock. By itself it never changes a result. The zero value runs flat out.
 type Pace struct {
 	// Speed is simulated time per second, or 0.
 	Speed float64
 	// Progress, if set, is told the fraction done after each frame.
 	Progress func(fraction float64)
-	// Edits says that Progress may change the model, or what its functions read.
-	Edits bool
+	// AfterFrame, if set, may wait, and change the model or what its functions read. Its error ends the run.
+	AfterFrame func() error
 	// BetweenFrames, if set, ends the run with its error between frames, where the run's own context would break into one.
 	BetweenFrames context.Context
 }
@@ -105,7 +105,13 @@ func (m *Model) advance(ctx context.Context, frames int, deadline float64, pace 
 		}
 		if pace.Progress != nil {
 			pace.Progress(max(float64(done+1)/float64(frames), (m.Time()-start)/(deadline-start)))
-			m.lawIsSteady = m.lawIsSteady && !pace.Edits
+		}
+		if pace.AfterFrame != nil {
+			err := pace.AfterFrame()
+			m.lawIsSteady = false
+			if err != nil {
+				return cmp.Or(err, m.saveWatcherValues())
+			}
 		}
 	}
 	return m.saveWatcherValues()

@@ -1,10 +1,23 @@
 package engine
 
+import "context"
+
 // Scope is a set of models whose callbacks may change one another. It lets Reset undo such a change, which would
 // otherwise look like one made from outside. The zero value is ready, and its models belong to one goroutine.
 type Scope struct {
 	running *Model // the innermost
 	calls   int    // of Run, Reset and the like, so far
+	input   int    // that count when HandleInput began, or 0 outside it
+}
+
+// HandleInput runs the user's answer to a key or a click. Reset takes back the parts that it adds or removes, as for a callback.
+// Otherwise it acts as the script does: its settings last, and it may run or reset a model that is not running.
+func (s *Scope) HandleInput(answer func() error) error {
+	outer := s.input
+	defer func() { s.input = outer }()
+	s.calls++
+	s.input = s.calls
+	return answer()
 }
 
 // member is a model's place in its scope.
@@ -51,6 +64,15 @@ func (m *Model) InOtherCallback() bool {
 // changeIsTransient reports whether what is made, removed or set now lasts only until the next reset.
 func (m *Model) changeIsTransient() bool { return m.transient || m.InOtherCallback() }
 
+// partIsTransient reports whether a part that is added or removed now is so only until the next reset.
+func (m *Model) partIsTransient() bool {
+	if s := m.member.scope; s.running == nil && s.input > m.member.joined {
+		m.member.accessed = true
+		return true
+	}
+	return m.changeIsTransient()
+}
+
 // BeforeChange is called by a system before the user changes its state. If another model's callback gets there ahead of the
 // first frame, the state so far becomes the starting state.
 func (m *Model) BeforeChange() error {
@@ -61,10 +83,18 @@ func (m *Model) BeforeChange() error {
 }
 
 func (m *Model) markForOther() error {
-	if m.lifecycle.finished || !m.InOtherCallback() {
+	if !m.InOtherCallback() {
 		return nil
 	}
-	if err := m.initialize(m.member.scope.running.ctx); err != nil {
+	return m.MarkStart(m.member.scope.running.ctx)
+}
+
+// MarkStart makes the present state, after any Init hooks, the one that Reset goes back to, unless there is one already.
+func (m *Model) MarkStart(ctx context.Context) error {
+	if m.lifecycle.finished || m.lifecycle.marked || m.Running() {
+		return nil
+	}
+	if err := m.initialize(ctx); err != nil {
 		return err
 	}
 	m.mark()

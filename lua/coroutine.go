@@ -130,7 +130,11 @@ func (c coroutines) transfer(L *glua.LState, co *coroutine, first int) ([]glua.L
 	c.running = append(c.running, co.thread)
 	defer func() { c.running = c.running[:depth] }()
 	_, err, results := L.Resume(co.thread, c.start, arguments...)
-	if err != nil && co.failure == nil {
+	switch interrupt := c.command.Err(); {
+	case err == nil || co.failure != nil:
+	case interrupt != nil: // It came before beginCoroutine.
+		co.failure = c.interruption(L, interrupt)
+	default:
 		co.failure = c.panicError(co.thread, err.Error())
 	}
 	return results, co.failure

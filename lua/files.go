@@ -22,18 +22,27 @@ type Files struct {
 	inputs            inputs
 	streams           map[int]io.Writer // by file descriptor
 	disk              disk
-	onInput           func(path string)
+	// These are as in Options, but never nil.
+	onInput, onScript, onOutput func(path string)
 }
 
 // NewFiles is for writing or finding files without a Host.
 func NewFiles(options Options) *Files {
-	f := &Files{scriptDir: options.ScriptDir, outDir: options.OutDir, written: map[string]bool{}, disk: wholeDisk{}, onInput: options.OnInput}
+	f := &Files{scriptDir: options.ScriptDir, outDir: options.OutDir, written: map[string]bool{}, disk: wholeDisk{}}
+	f.onInput, f.onScript, f.onOutput = orIgnore(options.OnInput), orIgnore(options.OnScript), orIgnore(options.OnOutput)
 	f.inputs = newInputs()
 	f.streams = map[int]io.Writer{1: options.Stdout, 2: options.Stderr}
 	if options.Sandbox {
 		f.disk = sandbox{script: newFolder(options.ScriptDir), out: newFolder(options.OutDir)}
 	}
 	return f
+}
+
+func orIgnore(tell func(path string)) func(path string) {
+	if tell == nil {
+		return func(string) {}
+	}
+	return tell
 }
 
 // Temporary makes a file to write and read back, which release closes and removes.
@@ -128,7 +137,7 @@ func (f *Files) open(name string, flag int) (*os.File, error) {
 func (f *Files) openFirst(paths []string, flag int) (file *os.File, path string, err error) {
 	for _, path = range paths {
 		file, err = f.disk.OpenFile(path, flag)
-		if f.onInput != nil && !f.written[path] && !errors.Is(err, fs.ErrPermission) {
+		if !f.written[path] && !errors.Is(err, fs.ErrPermission) {
 			f.onInput(path)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -145,6 +154,7 @@ func (f *Files) create(name string, flag int) (*os.File, error) {
 		}
 	}
 	path := f.Output(name)
+	f.onOutput(path)
 	target := followLinks(path)
 	_, statErr := f.disk.Stat(target)
 	if descriptor, found := descriptorAt(target); found && statErr == nil {
@@ -166,6 +176,7 @@ func (f *Files) remove(name string) error {
 	if name == "" { // It would mean the output folder itself.
 		return fs.ErrNotExist
 	}
+	f.onOutput(f.Output(name))
 	delete(f.written, f.Output(name))
 	return f.disk.Remove(f.Output(name))
 }
@@ -174,6 +185,8 @@ func (f *Files) rename(from, to string) error {
 	if from == "" {
 		return fs.ErrNotExist
 	}
+	f.onOutput(f.Output(from))
+	f.onOutput(f.Output(to))
 	wasWritten := f.inputs.wasWritten(f.Output(from))
 	err := f.disk.Rename(f.Output(from), f.Output(to))
 	if err == nil {

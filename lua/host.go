@@ -37,6 +37,10 @@ type Options struct {
 	Sandbox bool
 	// OnInput, if not nil, is told each path at which an input is sought, found or not, unless this run wrote it.
 	OnInput func(path string)
+	// OnScript, if not nil, is told each path at which a module or another Lua file is sought, found or not.
+	OnScript func(path string)
+	// OnOutput, if not nil, is told each path that a script is about to open for writing, remove or rename.
+	OnOutput func(path string)
 	// OnGetenv, if not nil, is told each name that a script looks up in the environment.
 	OnGetenv func(name string)
 	// OnCommand, if not nil, is told each shell command that a script starts, and whether the script takes its output or status.

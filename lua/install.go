@@ -52,7 +52,7 @@ func (h *Host) install(options Options) {
 		"_G":        globals,
 		"coroutine": table(members{"yield": yield}, coroutine),
 		"debug": table(nil, library.Functions{"traceback": h.traceback, "getinfo": withSource(original("debug", "getinfo")["getinfo"])},
-			original("debug", "getfenv", "getmetatable", "getupvalue", "setfenv", "setmetatable", "setupvalue")),
+			library.Functions{"getfenv": environmentOf}, original("debug", "getmetatable", "getupvalue", "setfenv", "setmetatable", "setupvalue")),
 		"io": table(h.system.Streams(), h.system.IO(), confinedIO),
 		"math": table(members{"pi": glua.LNumber(math.Pi), "huge": glua.LNumber(math.Inf(1))},
 			library.Math(func() *rand.PCG { return h.stream }), library.Functions{"randomseed": h.randomSeed}),
@@ -129,4 +129,13 @@ func (h *Host) fill(table *glua.LTable, values members, functions ...library.Fun
 		table.RawSetString(name, all[name])
 	}
 	return table
+}
+
+// environmentOf is debug.getfenv. The library's own gives a nil pointer for an object that Go has made.
+func environmentOf(L *glua.LState) int {
+	environment := L.GetFEnv(L.CheckAny(1))
+	if table, isTable := environment.(*glua.LTable); isTable && table == nil {
+		environment = L.G.Global
+	}
+	return library.Return(L, environment)
 }

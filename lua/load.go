@@ -24,7 +24,11 @@ func (h *Host) compile(source *chunk.Source, keepLocals bool) (*glua.LFunction, 
 }
 
 func (h *Host) compileFile(name string) (*glua.LFunction, error) {
-	file, path, err := h.files.openFirst(h.files.candidates(name), os.O_RDONLY)
+	candidates := h.files.candidates(name)
+	for _, path := range candidates {
+		h.files.onScript(path)
+	}
+	file, path, err := h.files.openFirst(candidates, os.O_RDONLY)
 	if err != nil {
 		return nil, err
 	}

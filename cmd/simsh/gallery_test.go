@@ -25,7 +25,7 @@ const (
 	galleryPage    = "../../docs/teaching.md"
 	galleryCommand = "go test ./cmd/simsh -run TestGallery -gallery"
 	galleryMark    = "<!-- The rest is written by: " + galleryCommand + " -->\n"
-	galleryBytes   = 5_000_000       // every go install downloads it
+	galleryBytes   = 6_000_000       // every go install downloads it
 	screenshot     = "live_view.png" // the one picture that no example draws
 )
 
@@ -92,7 +92,7 @@ func galleryList(t *testing.T) string {
 		topics[example.Topic] = append(topics[example.Topic], example)
 	}
 	var list strings.Builder
-	courseOrder := []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "chance", "pde", "grids", "agents"}
+	courseOrder := []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "chance", "pde", "grids", "agents", "games"}
 	for _, topic := range courseOrder {
 		fmt.Fprintf(&list, "\n### %s%s\n\n<table>\n", strings.ToUpper(topic[:1]), topic[1:])
 		for row := range slices.Chunk(topics[topic], 3) {

@@ -177,7 +177,7 @@ type flow struct{ *World }
 // Mark implements engine.Rewinder.
 func (f flow) Mark() {
 	f.started = true
-	f.unmarked = append(f.unmarked[:0], f.bodies.Live()...)
+	f.unmarked = append(f.unmarked[:0], f.bodies.Restorable()...)
 	f.MarkAdded()
 	f.account.open(f.World)
 }

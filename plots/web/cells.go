@@ -25,13 +25,25 @@ type Cells struct {
 	History bool
 	// Labels, if not nil, name the axes of a continuous field that the values are samples of. It cannot be painted on.
 	Labels []string
+	// Unbounded says that there are cells beyond the Box too.
+	Unbounded bool
+	// Sampled says that there are more cells than Values. Detail, if not nil, then has more of a part, in its Values, Width and Box.
+	Sampled bool
+	Detail  *Cells
 }
 
 // pack sends a cell as 1 bit if only the first two shades occur, as 24 if it has a colour of its own, and otherwise as 8.
 func (c *Cells) pack(p *packer) object {
 	packed := object{
 		"width": c.Width, "height": len(c.Values) / c.Width, "box": c.Box, "view": c.View, "themed": c.Themed, "history": c.History,
-		"labels": c.Labels,
+		"labels": c.Labels, "unbounded": c.Unbounded, "sampled": c.Sampled,
+	}
+	if c.Detail != nil {
+		detail := *c.Detail
+		detail.Palette = c.Palette
+		detail.Palette.Limits = c.limits()
+		detail.Themed = c.Themed
+		packed["detail"] = detail.pack(p)
 	}
 	var data []uint8
 	switch palette := c.Palette; {

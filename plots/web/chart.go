@@ -10,13 +10,15 @@ const chartBuckets = 400
 
 // Chart is one quantity against time.
 type Chart struct {
-	name          string
+	name, xLabel  string
 	times, values []float64
+	// Readings, in a replay, is a time and a value for each frame. The line is thinned, so it may lack them.
+	Readings []float64
 }
 
 // NewChart copies a series. Of a long one it keeps the ends, and the least and greatest value of each stretch, so no spike is lost.
-func NewChart(name string, times, values []float64) Chart {
-	c, count, latest := Chart{name: name}, min(len(times), len(values)), -1
+func NewChart(name, xLabel string, times, values []float64) Chart {
+	c, count, latest := Chart{name: name, xLabel: xLabel}, min(len(times), len(values)), -1
 	keep := func(rows ...int) {
 		for _, i := range rows {
 			if i > latest {
@@ -48,7 +50,7 @@ func NewChart(name string, times, values []float64) Chart {
 }
 
 func (c Chart) pack(p *packer) object {
-	return object{"name": c.name, "x": block(p, c.times), "y": block(p, c.values)}
+	return object{"name": c.name, "xLabel": c.xLabel, "x": block(p, c.times), "y": block(p, c.values), "readings": block(p, c.Readings)}
 }
 
 // Path is an equation's way through the plane of two variables, ending at its present state.

@@ -7,13 +7,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"image/color"
+	"io"
 
 	"github.com/simsh/simsh/plots/scene"
 )
 
-// Frame is all that the page shows at one moment. It needs no earlier frame, so any may be dropped.
+// Frame is one model at one moment. It needs no earlier frame, so any may be dropped.
 // It has at most one of World, Cells and Path, and must not be changed once it has been handed on.
 type Frame struct {
+	// Model is the ID by which a live page's commands name the model.
+	Model int     `json:"model,omitempty"`
 	Time  float64 `json:"time"`
 	Clock string  `json:"clock"`
 	Title string  `json:"title"`
@@ -27,10 +30,12 @@ type Frame struct {
 	// Images stand beside the model. In a frame with no model, the first takes its place.
 	Images []Image `json:"images,omitempty"`
 
-	Controls *Controls `json:"controls,omitempty"`
-	// Log is the latest lines of output; in a replay, those since the frame before.
-	Log     []string `json:"log,omitempty"`
-	Figures []Figure `json:"figures,omitempty"`
+	// Bodies is for a guest that is a program, and cannot see the picture.
+	Bodies []BodyState `json:"-"`
+
+	// Printed is a replay's output since the frame before, and Recordings are in its last frame.
+	Printed    string      `json:"printed,omitempty"`
+	Recordings []Recording `json:"recordings,omitempty"`
 }
 
 // Image is a figure that is drawn afresh for each frame.
@@ -39,42 +44,22 @@ type Image struct {
 	PNG   []byte `json:"png"`
 }
 
-// Controls is the state of a live page's buttons and sliders.
-type Controls struct {
-	Playing bool `json:"playing"`
-	// Scripted says that a script's own run is in progress, and Rerun that there is a script to run again.
-	Scripted bool `json:"scripted"`
-	Rerun    bool `json:"rerun"`
-	// Speed is the viewer's choice, and FastForward says that a long run is going faster still.
-	Speed       float64 `json:"speed"`
-	FastForward bool    `json:"fastForward"`
-	// FollowsPointer says that the script follows the pointer, so the picture must not move under it.
-	FollowsPointer bool      `json:"followsPointer"`
-	Sliders        []Slider  `json:"sliders"`
-	Selected       *Selected `json:"selected,omitempty"`
+// BodyState is a body's motion. The angle and the spin are about z.
+type BodyState struct {
+	ID    int        `json:"id"`
+	Name  string     `json:"name"`
+	Pos   [3]float64 `json:"pos"`
+	Vel   [3]float64 `json:"vel"`
+	Angle float64    `json:"angle"`
+	Spin  float64    `json:"spin"`
 }
 
-// Slider is a script's parameter that has a range.
-type Slider struct {
-	Name    string  `json:"name"`
-	Doc     string  `json:"doc"`
-	Min     float64 `json:"min"`
-	Max     float64 `json:"max"`
-	Default float64 `json:"default"`
-	Value   float64 `json:"value"`
-}
-
-// Selected is the body that is being inspected, with its properties as pairs of a name and a value.
-type Selected struct {
-	ID    int         `json:"id"`
-	Name  string      `json:"name"`
-	Facts [][2]string `json:"facts"`
-}
-
-// Figure is a picture that a script has saved. The page finds it at figures/ID.
-type Figure struct {
-	ID   int    `json:"id"`
-	Name string `json:"name"`
+// Recording is a table to download.
+type Recording struct {
+	Columns []string `json:"columns"`
+	// WriteCSV may be called from any goroutine. A replay holds its result as CSV.
+	WriteCSV func(io.Writer) error `json:"-"`
+	CSV      string                `json:"csv,omitempty"`
 }
 
 // Encode gives the frame as page/wire.js reads it: the lengths of a JSON header and of the data, as 32-bit
@@ -107,15 +92,19 @@ func (f *Frame) Encode() ([]byte, error) {
 	for _, chart := range f.Charts {
 		header.Charts = append(header.Charts, chart.pack(&p))
 	}
+	return encode(header, p.data)
+}
+
+func encode(header any, data []byte) ([]byte, error) {
 	text, err := json.Marshal(header)
 	if err != nil {
 		return nil, fmt.Errorf("the state cannot be shown: %w", err)
 	}
 	text = padded(text, ' ')
-	encoded := make([]byte, 8, 8+len(text)+len(p.data))
+	encoded := make([]byte, 8, 8+len(text)+len(data))
 	binary.LittleEndian.PutUint32(encoded, uint32(len(text)))
-	binary.LittleEndian.PutUint32(encoded[4:], uint32(len(p.data)))
-	return append(append(encoded, text...), p.data...), nil
+	binary.LittleEndian.PutUint32(encoded[4:], uint32(len(data)))
+	return append(append(encoded, text...), data...), nil
 }
 
 type object = map[string]any

@@ -3,6 +3,9 @@ package web
 import (
 	"encoding/binary"
 	"image"
+	"image/color"
+
+	"github.com/simsh/simsh/plots"
 )
 
 // packImage sends a pixel as its place among the image's colours, in 8 bits. With more colours than that it sends the pixels themselves.
@@ -34,5 +37,27 @@ func packImage(p *packer, picture *image.NRGBA) object {
 	}
 	packed["colors"] = block(p, colors)
 	packed["indices"] = block(p, indices)
+	return packed
+}
+
+// packShadings gives each as values and their colours.
+func packShadings(p *packer, shadings []*plots.Shading) []object {
+	packed := []object{}
+	for _, shading := range shadings {
+		var values []float64
+		var colors []uint32
+		add := func(value float64, c color.Color) {
+			rgba := channels(c)
+			values = append(values, value)
+			colors = append(colors, binary.LittleEndian.Uint32(rgba[:]))
+		}
+		for _, swatch := range shading.Swatches {
+			add(swatch.Value, swatch.Color)
+		}
+		for i, shade := range shading.Shades {
+			add(shading.Value(i), shade)
+		}
+		packed = append(packed, object{"values": block(p, values), "colors": block(p, colors)})
+	}
 	return packed
 }

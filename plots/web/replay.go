@@ -21,25 +21,51 @@ func Page() fs.FS {
 	return page
 }
 
-// maxReplayBytes is what a browser can be expected to unpack.
-const maxReplayBytes = 512 << 20
+const (
+	// maxReplayBytes is what a browser can be expected to unpack.
+	maxReplayBytes = 512 << 20
+	// maxPackedBytes is 480 MB in base64, which the page reads as one string. Chromium's can be no longer than 512 MB.
+	maxPackedBytes = 360 << 20
+)
+
+var errReplayTooLarge = errors.New("the replay has grown to some 500 MB, more than a browser can open; " +
+	"give a shorter duration, a higher speed or a lower fps")
 
 // Replay writes one HTML file that plays frames, and needs no network.
 type Replay struct {
 	file   io.Writer
 	text   io.WriteCloser
 	packed *gzip.Writer
-	size   int
+	frames *cappedWriter
+}
+
+// cappedWriter refuses to write more than it has room for.
+type cappedWriter struct {
+	io.Writer
+	room int
+}
+
+func (w *cappedWriter) Write(data []byte) (int, error) {
+	w.room -= len(data)
+	if w.room < 0 {
+		return 0, errReplayTooLarge
+	}
+	return w.Writer.Write(data)
 }
 
 // NewReplay begins a replay of so many frames a second. It is complete after Close.
 func NewReplay(file io.Writer, rate float64) (*Replay, error) {
+	return newReplay(file, rate, maxPackedBytes)
+}
+
+func newReplay(file io.Writer, rate float64, packedRoom int) (*Replay, error) {
 	page, err := inlinePage()
 	if err != nil {
 		return nil, err
 	}
 	r := &Replay{file: file, text: base64.NewEncoder(base64.StdEncoding, file)}
-	r.packed = gzip.NewWriter(r.text)
+	r.packed = gzip.NewWriter(&cappedWriter{r.text, packedRoom})
+	r.frames = &cappedWriter{r.packed, maxReplayBytes}
 	_, err = fmt.Fprintf(file, `%s<script id="frames" type="text/plain" data-rate="%g">`, page, rate)
 	return r, err
 }
@@ -47,15 +73,9 @@ func NewReplay(file io.Writer, rate float64) (*Replay, error) {
 // Add appends a frame.
 func (r *Replay) Add(frame *Frame) error {
 	encoded, err := frame.Encode()
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = r.frames.Write(encoded)
 	}
-	r.size += len(encoded)
-	if r.size > maxReplayBytes {
-		return fmt.Errorf("the replay has grown past %d MB, more than a browser can open; "+
-			"give a shorter duration, a higher speed or a lower fps", maxReplayBytes>>20)
-	}
-	_, err = r.packed.Write(encoded)
 	return err
 }
 
@@ -94,6 +114,9 @@ func inlinePage() (string, error) {
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; `+
 			`style-src 'unsafe-inline'; script-src 'unsafe-inline' data:">`+
 			"\n<style>"+files["page.css"]+"</style>",
+		// This stays in sight if the file ends before its scripts do.
+		`<p id="notice" role="status" hidden></p>`,
+		`<p id="notice" role="status">Opening… If this stays, the file has been cut short, or scripts are turned off.</p>`,
 		`<script type="module" src="live.js"></script>`,
 		`<script type="importmap">`+string(imports)+"</script>\n"+`<script type="module">import "simsh/replay.js";</script>`,
 	).Replace(files["index.html"]), err

@@ -1,11 +1,15 @@
 package web
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"image/color"
 	"io/fs"
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,7 +85,7 @@ func TestALongChartKeepsItsSpikesAndEnds(t *testing.T) {
 		times[i] = float64(i)
 	}
 	values[31_415], values[27_182], values[5] = 9, -9, math.NaN()
-	c := NewChart("x", times, values)
+	c := NewChart("x", "t", times, values)
 	if len(c.times) > 4*chartBuckets+2 || !slices.IsSorted(c.times) || c.times[0] != 0 || c.times[len(c.times)-1] != 100_000 ||
 		!slices.Contains(c.values, 9) || !slices.Contains(c.values, -9) {
 		t.Errorf("got %d points: %v", len(c.times), c)
@@ -91,7 +95,7 @@ func TestALongChartKeepsItsSpikesAndEnds(t *testing.T) {
 func TestBadCommandsAreRefused(t *testing.T) {
 	for _, text := range []string{
 		``, `print(1)`, `{}`, `{"verb":"eval"}`, `{"verb":"play","code":"x"}`, `{"verb":"speed","value":0}`, `{"verb":"speed","value":1e999}`,
-		`{"verb":"select","id":"1"}`, `{"verb":"paint","to":[1e9,0,0]}`, `{"verb":"paint","radius":1000}`,
+		`{"verb":"click","id":"1"}`, `{"verb":"keys","keys":["Left"]}`, `{"verb":"paint","to":[1e9,0,0]}`, `{"verb":"paint","radius":1000}`,
 		`{"verb":"paint","at":[1e300,0,0],"to":[1e300,0,0]}`,
 	} {
 		if command, err := ReadCommand(strings.NewReader(text)); err == nil {
@@ -133,5 +137,24 @@ func TestALongChainMakesASmallFrame(t *testing.T) {
 		if err != nil || len(encoded) > 40*links {
 			t.Errorf("%s: %d bytes for each, error %v", name, len(encoded)/links, err)
 		}
+	}
+}
+
+func TestAReplayTooLongForAStringIsRefused(t *testing.T) {
+	const room = 100_000
+	var file bytes.Buffer
+	replay, err := newReplay(&file, 1, room)
+	page, random := file.Len(), rand.NewChaCha8([32]byte{})
+	for err == nil && file.Len() < page+10*room {
+		noise := make([]byte, 1000)
+		_, _ = random.Read(noise)
+		err = replay.Add(&Frame{Images: []Image{{PNG: noise}}})
+	}
+	if !errors.Is(err, errReplayTooLarge) || file.Len()-page > room*4/3 {
+		t.Errorf("got %v after %d bytes", err, file.Len()-page)
+	}
+	const longestString = 1<<29 - 24 // in V8
+	if base64.StdEncoding.EncodedLen(maxPackedBytes) > longestString {
+		t.Error("the limit is too high")
 	}
 }

@@ -35,6 +35,8 @@ type World struct {
 	TrailSpans []float32
 	// SentGeometries, in a replay, is the highest ID of those that earlier frames hold.
 	SentGeometries int
+	// Shadings, in a replay, are those of the scene's images, in order. The page gives every frame the last one's.
+	Shadings []*plots.Shading
 }
 
 type triple = [3]float64
@@ -119,7 +121,7 @@ func (w *World) pack(p *packer) (object, error) {
 		"axisNames": axisNames, "labelled": viewport.Labelled, "legend": legend,
 		"arrowTime": viewport.ArrowTime, "velocityStyle": packStyle(scene.Arrow, viewport.VelocityStyle, false),
 		"geometries": packGeometries(p, sc.Bodies, w.SentGeometries), "forces": packForces(p, sc.Forces, viewport.Forces, origin),
-		"dotRadius": viewport.DotRadius, "trailWidth": viewport.TrailWidth,
+		"dotRadius": viewport.DotRadius, "trailWidth": viewport.TrailWidth, "shadings": packShadings(p, w.Shadings),
 	})
 	if viewport.Follow {
 		packed["focus"] = tripleOf(sc.Focus)

@@ -7,20 +7,6 @@ import (
 	"github.com/simsh/simsh/plots/web"
 )
 
-// Pointer is the mouse or a finger on the page. It changes only between frames.
-type Pointer struct {
-	Pos          vec.Vec3
-	Down, Active bool
-	read         bool // by the script
-}
-
-// ReadPointer gives the pointer to a script. Such a script is interactive, so its runs are not fast-forwarded.
-func (l *Loop) ReadPointer() *Pointer {
-	l.interactive = true
-	l.Pointer.read = true
-	return &l.Pointer
-}
-
 // commands never delivers if there is no page.
 func (l *Loop) commands() <-chan web.Command {
 	if l.Page == nil {
@@ -34,32 +20,85 @@ func (l *Loop) Execute(ctx context.Context, command web.Command) error {
 	return l.inHost(ctx, func() error { return l.execute(command) })
 }
 
-func (l *Loop) execute(command web.Command) error {
-	verb := command.Verb
-	if verb == web.Point || verb == web.Leave {
-		l.Pointer.Active = verb == web.Point
-		l.Pointer.Down = command.Down
-		if verb == web.Point {
-			l.Pointer.Pos = vecOf(command.At)
+// executeWaiting carries out the commands that have come. A script's function that runs a model may take some of them first.
+func (l *Loop) executeWaiting() error {
+	for range len(l.commands()) {
+		select {
+		case command := <-l.commands():
+			if err := l.execute(command); err != nil {
+				return err
+			}
+		default:
 		}
+	}
+	return nil
+}
+
+func (l *Loop) execute(command web.Command) error {
+	switch command.Verb {
+	case web.Point, web.Leave:
+		l.Input.Pointer.move(command)
+		l.changed = l.changed || l.Input.Pointer.reads.Pointer // A function that draws may follow it.
 		return nil
+	case web.Keys:
+		return l.holdKeys(command.Keys)
 	}
 	l.changed = true
-	switch {
-	case verb == web.Speed:
+	switch command.Verb {
+	case web.Speed:
 		l.speed = command.Value
 		l.interactive = true
-		l.credit = 0
-	case verb == web.Skip:
+		for _, v := range l.views {
+			v.credit = 0
+		}
+	case web.Skip:
 		l.skipping = l.scripted()
 		l.paused = false
-	case l.model == nil:
-	case verb != web.Play && verb != web.Pause && verb != web.Step && verb != web.Reset:
-		l.gesture(command)
-	case l.scripted():
-		l.controlScriptedRun(verb)
+	case web.Set:
+		l.interactive = true
+		l.Script.SetControl(command.Name, command.Value)
+	case web.Press:
+		l.interactive = true
+		return l.handleInput(func() error { return l.Script.Press(command.Name) })
+	case web.Play, web.Pause, web.Step, web.Reset:
+		if l.scripted() {
+			l.controlScriptedRun(command.Verb)
+			return nil
+		}
+		return l.controlPlay(command.Verb)
 	default:
-		return l.controlPlay(verb)
+		return l.executeOnModel(command)
+	}
+	return nil
+}
+
+func (l *Loop) executeOnModel(command web.Command) error {
+	v := l.find(func(v *view) bool { return v.id == command.Model })
+	switch {
+	case v == nil:
+	case command.Verb == web.Show || command.Verb == web.Hide:
+		return l.choose(v, command.Verb == web.Show)
+	case !v.shown:
+	case command.Verb == web.Detail && command.At == command.To:
+		v.renderer.ShowDetail(nil)
+	case command.Verb == web.Detail:
+		at, to := command.At, command.To
+		v.renderer.ShowDetail(&[4]float64{min(at[0], to[0]), min(at[1], to[1]), max(at[0], to[0]), max(at[1], to[1])})
+	case command.Verb == web.Click:
+		return l.click(v, command)
+	default:
+		l.gesture(v, command)
+	}
+	return nil
+}
+
+func (l *Loop) holdKeys(keys web.KeySet) error {
+	l.changed = true
+	for _, name := range l.Input.Keys.hold(keys, l.moving()).Names() {
+		l.interactive = true
+		if err := l.tell(l.shown(), KeyEvent, name); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -76,16 +115,22 @@ func (l *Loop) controlScriptedRun(verb web.Verb) {
 	}
 }
 
-func (l *Loop) controlPlay(verb web.Verb) error {
-	switch verb {
-	case web.Step:
-		l.playing = false
-		return l.step()
-	case web.Reset:
-		return l.model.Core().Reset(l.Host.Context())
+func (l *Loop) controlPlay(verb web.Verb) (err error) {
+	l.touched = true
+	for _, v := range l.shown() {
+		switch verb {
+		case web.Step:
+			v.playing = false
+			err = l.step(v)
+		case web.Reset:
+			err = v.model.Core().Reset(l.Host.Context())
+		default:
+			l.setPlaying(verb == web.Play, v)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	l.playing = verb == web.Play
-	l.credit = 0
 	return nil
 }
 

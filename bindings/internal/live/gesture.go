@@ -1,8 +1,7 @@
 package live
 
 import (
-	"cmp"
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/vec"
@@ -10,14 +9,10 @@ import (
 	"github.com/simsh/simsh/plots/web"
 )
 
-// noBody is the ID that the page sends when nothing is under the pointer.
-const noBody = -1
-
-// drag is the body that the viewer has selected, and the one being dragged.
+// drag is the body that is being dragged, if any.
 type drag struct {
-	selected int // a body's ID
-	body     *world.Body
-	target   vec.Vec3
+	body   *world.Body
+	target vec.Vec3
 }
 
 // paintable is a grid or a field.
@@ -25,36 +20,44 @@ type paintable interface {
 	Paint(from, to vec.Vec3, radius int, value float64)
 }
 
-// gesture selects, drags, throws or paints. What the model refuses does nothing.
-func (l *Loop) gesture(command web.Command) {
-	l.interactive = l.interactive || command.Verb != web.Select
-	switch b := l.body(command.ID); {
+// click selects a body, and tells the script. On a grid the point is the middle of a cell.
+func (l *Loop) click(v *view, command web.Command) error {
+	at, b := vecOf(command.At), v.body(command.ID)
+	if _, hasCells := v.model.(paintable); hasCells {
+		at = vec.XY(math.Round(at.X), math.Round(at.Y))
+	}
+	l.selected = selection{v, b}
+	l.interactive = l.interactive || l.reads().Clicks
+	return l.tell([]*view{v}, ClickEvent, at, b)
+}
+
+// gesture drags, throws or paints. What the model refuses does nothing.
+func (l *Loop) gesture(v *view, command web.Command) {
+	l.interactive = true
+	switch b := v.body(command.ID); {
 	case command.Verb == web.Paint:
-		if cells, ok := l.model.(paintable); ok {
+		if cells, ok := v.model.(paintable); ok {
 			cells.Paint(vecOf(command.At), vecOf(command.To), command.Radius, command.Value)
 		}
-	case command.Verb == web.Select:
-		l.drag.selected = command.ID
 	case b == nil:
-		l.drag.body = nil
+		v.drag.body = nil
 	case command.Verb == web.Drag:
-		l.drag.body = b
-		l.drag.target = clampToWorld(b, vecOf(command.At))
+		v.drag = drag{b, clampToWorld(b, vecOf(command.At))}
 		if !l.moving() || b.Traits().Fixed {
-			_ = b.SetPos(l.drag.target)
+			_ = b.SetPos(v.drag.target)
 		}
 	case command.Verb == web.Throw:
-		l.drag.body = nil
+		v.drag.body = nil
 		if !b.Traits().Fixed {
-			_ = b.SetVel(vecOf(command.To).Scale(1 / l.rate()))
+			_ = b.SetVel(vecOf(command.To).Scale(1 / l.rate(v)))
 		}
 	}
 }
 
-// body finds a body of the world in view, or returns nil.
-func (l *Loop) body(id int) *world.Body {
-	m, isWorld := l.model.(*world.World)
-	if !isWorld || id == noBody {
+// body finds a body of a world, or returns nil.
+func (v *view) body(id int) *world.Body {
+	m, isWorld := v.model.(*world.World)
+	if !isWorld {
 		return nil
 	}
 	if i := slices.IndexFunc(m.Bodies(), func(b *world.Body) bool { return b.ID() == id }); i >= 0 {
@@ -85,32 +88,4 @@ func clampToWorld(b *world.Body, at vec.Vec3) vec.Vec3 {
 		}
 	}
 	return at
-}
-
-// describeBody is what the page lists for the selected body, which may be nil.
-func describeBody(b *world.Body) *web.Selected {
-	if b == nil {
-		return nil
-	}
-	vector := func(v vec.Vec3) string {
-		if b.World().Dims() == 2 {
-			return fmt.Sprintf("(%.4g, %.4g)", v.X, v.Y)
-		}
-		return fmt.Sprintf("(%.4g, %.4g, %.4g)", v.X, v.Y, v.Z)
-	}
-	traits := b.Traits()
-	facts := [][2]string{
-		{"position", vector(b.Pos()) + " m"}, {"velocity", vector(b.Vel()) + " m/s"},
-		{"speed", fmt.Sprintf("%.5g m/s", b.Vel().Len())}, {"mass", fmt.Sprintf("%.5g kg", traits.Mass)},
-	}
-	if b.Turns() {
-		facts = append(facts, [2]string{"spin", fmt.Sprintf("%.5g rad/s", b.Spin().Len())})
-	}
-	if traits.Charge != 0 {
-		facts = append(facts, [2]string{"charge", fmt.Sprintf("%.5g C", traits.Charge)})
-	}
-	if traits.Group != "" {
-		facts = append(facts, [2]string{"group", traits.Group})
-	}
-	return &web.Selected{ID: b.ID(), Name: cmp.Or(traits.Name, b.String()), Facts: facts}
 }

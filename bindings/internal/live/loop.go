@@ -1,4 +1,4 @@
-// Package live shows a running model on a page and carries out the viewer's commands: play, pause, drag, paint and rerun.
+// Package live shows running models on a page and carries out the viewer's commands: play, pause, drag, paint and keys.
 // It has no HTTP in it; whatever implements [Page] carries the frames and the commands.
 //
 // A model moves in one of two ways. During a script's own run, [Loop.Pace] serves the page between frames.
@@ -6,9 +6,9 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	glua "github.com/yuin/gopher-lua"
@@ -25,44 +25,63 @@ type Page interface {
 	Open(context.Context) error
 	// IsOpen reports whether Open has succeeded.
 	IsOpen() bool
-	// WantsFrame reports whether a browser has asked for a frame since the last Show.
-	WantsFrame() bool
-	Show(*web.Frame)
+	// WantsFrames reports whether a browser has asked for frames since the last Show.
+	WantsFrames() bool
+	// Show replaces the frames, of which there is one for each model shown, and the controls.
+	Show([]*web.Frame, web.Controls)
+	// ShowInputs is for a script that has shown no frames yet, and may never get that far.
+	ShowInputs([]web.Input)
 	// ShowFile adds a picture that was saved, or with no name a PNG that was only shown.
 	ShowFile(name string, content []byte)
 	Commands() <-chan web.Command
+	// Guests lists those who are present, in the order of joining. Their keys include any that were tapped since the last call.
+	Guests() []web.Guest
 }
 
 // Model is a model of any kind.
 type Model interface{ Core() *engine.Model }
 
-// Config is what a Loop needs from the workbench.
+// Script is what a Loop needs from the workbench.
+type Script interface {
+	// NewRenderer draws a model with the default options.
+	NewRenderer(Model) (*picture.Renderer, error)
+	// KindOf names a model's class.
+	KindOf(Model) string
+	// Describe fills in the script's inputs, buttons and checks.
+	Describe(*web.Controls)
+	// SetControl and Press do nothing for a name or a value that the script does not have.
+	SetControl(name string, value float64)
+	Press(button string) error
+	Warn(format string, arguments ...any)
+}
+
+// Config configures a Loop.
 type Config struct {
-	Host *lua.Host
+	Host   *lua.Host
+	Scope  *engine.Scope
+	Script Script
 	// Page may be nil. With FollowAll it shows whichever model runs.
 	Page      Page
 	FollowAll bool
-	// NewRenderer draws a model with the default options.
-	NewRenderer func(Model) (*picture.Renderer, error)
-	Sliders     func() []web.Slider
-	Warn        func(format string, arguments ...any)
 }
 
-// Loop holds the model that is on the page or playing behind the prompt. It belongs to the host's goroutine.
+// Loop holds the models that are on the page or playing behind the prompt. It belongs to the host's goroutine.
 type Loop struct {
 	Config
 	// Latest is the last model made, which is played if none is in view.
-	Latest  Model
-	Pointer Pointer
+	Latest Model
+	// Input is the viewer's own.
+	Input *Input
 
-	model     Model // nil until one is viewed or played
-	renderer  *picture.Renderer
-	warned    bool      // that the renderer fails
-	playing   bool      // under Idle
-	changed   bool      // since the last frame was shown
-	nextFrame time.Time // the earliest at which to show another
+	views      []*view // in the order of their IDs
+	viewsMade  int
+	selected   selection
+	guests     []*Guest
+	guestReads web.Reads
+	touched    bool      // see web.Controls
+	changed    bool      // since the last frames were shown
+	nextFrames time.Time // the earliest at which to show more
 	pacer
-	drag drag
 }
 
 const (
@@ -74,91 +93,90 @@ const (
 
 // New returns a loop with no model.
 func New(config Config) *Loop {
-	return &Loop{Config: config, pacer: pacer{speed: 1}, drag: drag{selected: noBody}}
+	return &Loop{Config: config, Input: newInput(new(web.Reads)), pacer: pacer{speed: 1}}
 }
 
 // IsOpen reports whether there is a page, and it is open.
 func (l *Loop) IsOpen() bool { return l.Page != nil && l.Page.IsOpen() }
 
-// Playing reports whether Idle advances the model.
-func (l *Loop) Playing() bool { return l.playing }
-
-// Shows reports whether a model is the one in view.
-func (l *Loop) Shows(m Model) bool { return l.model != nil && l.model.Core() == m.Core() }
-
-// focus puts a model in view. With a nil renderer it keeps the one that it has, or gets the default.
-func (l *Loop) focus(m Model, renderer *picture.Renderer) (err error) {
-	if renderer == nil {
-		if l.Shows(m) {
-			return nil
-		}
-		renderer, err = l.NewRenderer(m)
-		if err != nil {
-			return err
-		}
-	}
-	if !l.Shows(m) {
-		l.playing = false
-		l.drag = drag{selected: noBody}
-		l.timeScale = 0
-	}
-	l.model = m
-	l.renderer = renderer
-	l.warned = false
-	l.changed = true
-	return nil
+// Playing reports whether Idle advances any model.
+func (l *Loop) Playing() bool {
+	return slices.ContainsFunc(l.views, func(v *view) bool { return v.playing })
 }
 
-// View opens the page and shows a model on it. The renderer may be nil.
+// View opens the page and shows a model on it, beside any others that the same script or entry has asked for. The renderer may be nil.
 func (l *Loop) View(m Model, renderer *picture.Renderer) error {
-	if err := l.focus(m, renderer); err != nil {
+	v := l.viewOf(m)
+	if err := l.focus(v, renderer); err != nil {
 		return err
 	}
+	v.pinned = true
 	if l.Page == nil {
-		l.Warn("view() does nothing in a sweep, or in a sandbox without --view")
+		l.Script.Warn("view() does nothing in a sweep, or in a sandbox without --view")
 		return nil
 	}
 	var err error
 	if !l.FollowAll {
 		err = l.Page.Open(l.Host.Context())
 	}
-	l.sendFrame()
+	l.sendFrames()
 	return err
 }
 
-// Play has Idle advance a model. Nil stands for the one in view, or else the latest.
+// Play has Idle advance a model. Nil stands for those in view, or else the latest.
 func (l *Loop) Play(m Model) error {
-	m = cmp.Or(m, l.model, l.Latest)
+	if m == nil && l.shown() != nil {
+		l.setPlaying(true, l.shown()...)
+		return nil
+	}
+	if m == nil {
+		m = l.Latest
+	}
 	if m == nil {
 		return errors.New("there is nothing to play; make a model first, such as world = sim.world{}")
 	}
-	err := l.focus(m, nil)
-	l.playing = err == nil
-	l.credit = 0
-	l.creditedAt = time.Now()
+	v := l.viewOf(m)
+	err := l.focus(v, nil)
+	l.setPlaying(err == nil, v)
 	return err
 }
 
-// Pause ends Play.
-func (l *Loop) Pause() { l.playing = false }
+// Pause ends Play. Nil stands for every model.
+func (l *Loop) Pause(m Model) {
+	for _, v := range l.views {
+		v.playing = v.playing && m != nil && v.model.Core() != m.Core()
+	}
+}
 
-// Idle plays the model and serves the page until a request comes, which it returns. An error, or the end of ctx, pauses the model.
+func (l *Loop) setPlaying(on bool, views ...*view) {
+	l.addCredit()
+	for _, v := range views {
+		v.playing = on
+		v.credit = 0
+	}
+}
+
+// Idle plays the models and serves the page until a request comes, which it returns. An error, or the end of ctx, pauses them.
 func (l *Loop) Idle(ctx context.Context, requests <-chan func()) (request func(), err error) {
 	l.changed = true
-	l.pacer = pacer{speed: l.speed, timeScale: l.timeScale, credit: l.credit, creditedAt: l.creditedAt}
-	if l.FollowAll && l.model == nil && l.Latest != nil {
-		err = l.focus(l.Latest, nil)
+	l.endScriptedRuns()
+	for _, v := range l.views {
+		v.pinned = false
+	}
+	if l.FollowAll && l.shown() == nil && l.Latest != nil {
+		err = l.focus(l.viewOf(l.Latest), nil)
 	}
 	var polls <-chan time.Time
-	if l.IsOpen() || l.playing {
+	if l.IsOpen() || l.Playing() {
 		ticker := time.NewTicker(pollInterval)
 		defer ticker.Stop()
 		polls = ticker.C
 	}
-	// Each turn begins with the model, so that a stream of requests cannot starve it.
+	// Each turn begins with the models, so that a stream of requests cannot starve them.
 	for err == nil && request == nil {
-		l.addCredit(l.playing)
-		if l.playing && l.credit >= 0 || l.frameDue() {
+		l.addCredit()
+		l.readGuests()
+		if l.mostBehind() != nil || l.framesDue() || l.guestNewsDue() {
 			err = l.inHost(ctx, l.catchUp)
 			if err != nil {
 				break
@@ -166,7 +184,7 @@ func (l *Loop) Idle(ctx context.Context, requests <-chan func()) (request func()
 		}
 		select {
 		case <-ctx.Done():
-			l.playing = false
+			l.Pause(nil)
 			return nil, nil
 		case request = <-requests:
 		case command := <-l.commands():
@@ -174,7 +192,9 @@ func (l *Loop) Idle(ctx context.Context, requests <-chan func()) (request func()
 		case <-polls:
 		}
 	}
-	l.playing = l.playing && err == nil
+	if err != nil {
+		l.Pause(nil)
+	}
 	return request, err
 }
 
@@ -187,78 +207,55 @@ func (l *Loop) inHost(ctx context.Context, work func() error) error {
 	})
 }
 
-// catchUp takes the frames that are due, but leaves time for the prompt if the model cannot keep up.
+// mostBehind is the playing model whose next frame is the longest overdue, or nil if none is due.
+func (l *Loop) mostBehind() (found *view) {
+	for _, v := range l.views {
+		if v.playing && v.credit >= 0 && (found == nil || v.credit > found.credit) {
+			found = v
+		}
+	}
+	return found
+}
+
+// catchUp takes the frames that are due, but leaves time for the prompt if the models cannot keep up.
 func (l *Loop) catchUp() error {
-	for began := time.Now(); l.playing && l.credit >= 0 && time.Since(began) < minFrameInterval; {
-		if err := l.step(); err != nil {
+	if err := l.tellOfGuests(); err != nil {
+		return err
+	}
+	for began := time.Now(); l.mostBehind() != nil && time.Since(began) < minFrameInterval; {
+		if err := l.step(l.mostBehind()); err != nil {
 			return err
 		}
 	}
-	l.sendFrame()
+	l.sendFrames()
 	return nil
 }
 
-func (l *Loop) step() error {
-	core := l.model.Core()
+func (l *Loop) step(v *view) error {
+	core := v.model.Core()
 	before := core.Time()
 	err := core.Step(l.Host.Context(), 1)
-	l.playing = l.playing && !core.Stopped()
-	l.afterFrame(max(core.Time()-before, 0))
+	v.playing = v.playing && !core.Stopped()
+	l.afterFrame(v, max(core.Time()-before, 0))
 	return err
 }
 
-// afterFrame follows each frame of the model, which advanced it by an interval.
-func (l *Loop) afterFrame(interval float64) {
-	l.credit -= interval / (l.rate() * l.fastForward())
+// afterFrame follows each frame of a model, which advanced it by an interval.
+func (l *Loop) afterFrame(v *view, interval float64) {
+	v.credit -= interval / (l.rate(v) * l.fastForward())
+	v.drag.pull(l.rate(v))
+	l.forgetTaps()
 	l.changed = true
-	l.drag.pull(l.rate())
 }
 
-// scripted reports whether the model is inside a run that a script has called for.
-func (l *Loop) scripted() bool { return l.model != nil && l.model.Core().Running() }
+// scripted reports whether a model is inside a run that a script has called for.
+func (l *Loop) scripted() bool {
+	return slices.ContainsFunc(l.views, func(v *view) bool { return v.shown && v.model.Core().Running() })
+}
 
 func (l *Loop) moving() bool {
 	if l.scripted() {
 		return !l.paused
 	}
-	return l.playing
-}
-
-func (l *Loop) frameDue() bool {
-	return l.changed && l.IsOpen() && l.Page.WantsFrame() && time.Now().After(l.nextFrame)
-}
-
-// sendFrame gives the page a frame if it is waiting for one.
-func (l *Loop) sendFrame() {
-	if !l.frameDue() {
-		return
-	}
-	began := time.Now()
-	frame := l.render()
-	frame.Controls = &web.Controls{
-		Playing: l.moving(), Scripted: l.scripted(), Speed: l.speed, FastForward: l.fastForward() > 1,
-		FollowsPointer: l.Pointer.read, Sliders: l.Sliders(), Selected: describeBody(l.body(l.drag.selected)),
-	}
-	l.Page.Show(frame)
-	l.changed = false
-	// However large the picture, the model keeps at least half of the time.
-	l.nextFrame = began.Add(max(minFrameInterval, 2*time.Since(began)))
-}
-
-// render only warns of a picture that fails, since that must not end a run.
-func (l *Loop) render() *web.Frame {
-	if l.model == nil {
-		return &web.Frame{}
-	}
-	const readable = 30 // changes of the clock's last digit in a second
-	tick := l.rate() / readable
-	if !l.moving() {
-		tick = min(tick, l.model.Core().DT())
-	}
-	frame, err := l.renderer.Frame(tick)
-	if err != nil && l.Host.Context().Err() == nil && !l.warned {
-		l.warned = true
-		l.Warn("the page cannot show the model: %v", err)
-	}
-	return frame
+	return l.Playing()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
@@ -18,28 +19,38 @@ const (
 	longDelay      = 10.0
 	longDoubling   = 2.0
 	repeatDelay    = 10.0
-	repeatDoubling = 1.0
+	repeatDoubling = 0.25
 	// maxCredit is how much lateness is made up for. More would be seen as a jump.
 	maxCredit = 0.1
-	// briefRun is too short to switch the page to another model: two that take turns would make it flicker.
+	// briefRun is too short to switch the page to another model: a series of them would make it flicker.
 	briefRun = 0.2
 )
 
-// pacer holds the model to the wall clock, by waiting between frames.
+// pacer holds the models to the wall clock, by waiting between frames.
 type pacer struct {
-	speed     float64 // the viewer's factor
-	timeScale float64 // the model's time for each second, or 0 for the default
-	// credit is the seconds of the wall clock for which the model may go on. It grows with time, and each frame uses some.
-	credit     float64
+	speed      float64 // the viewer's factor
 	creditedAt time.Time
+	runs       int // of the script's own, so far
+	scriptedRuns
+}
 
-	// The rest is for a script's own runs.
+// scriptedRuns is the state of the runs that one script, or one entry at the prompt, makes.
+type scriptedRuns struct {
 	paused, stepping, skipping bool
 	interactive                bool // the viewer is taking part, so nothing is fast-forwarded
 	run                        scriptedRun
 	lengths                    map[int]bool // of the runs so far, in whole seconds
-	repeated                   float64      // the time spent on runs of a length seen before
+	repeated                   float64      // the time spent on repeats: runs of a length seen before, or after a reset
 	lastFrameAt                time.Time
+}
+
+func (l *Loop) endScriptedRuns() {
+	l.scriptedRuns = scriptedRuns{}
+	for _, v := range l.views {
+		if v.dismissed {
+			v.hide()
+		}
+	}
 }
 
 // scriptedRun is the run in progress. The zero value is never fast-forwarded.
@@ -77,55 +88,59 @@ func slowMotion(core *engine.Model, duration float64) float64 {
 	return 0
 }
 
-// rate is the model's time for each second, before any fast-forwarding.
-func (l *Loop) rate() float64 { return l.speed * cmp.Or(l.timeScale, defaultTimeScale(l.model.Core())) }
+// rate is a model's time for each second, before any fast-forwarding.
+func (l *Loop) rate(v *view) float64 {
+	return l.speed * cmp.Or(v.timeScale, defaultTimeScale(v.model.Core()))
+}
 
-// fastForward is the factor by which a long or repeated run is sped up.
-func (p *pacer) fastForward() float64 {
-	if p.interactive {
+// fastForward is the factor by which a long or repeated run is sped up. One that takes anyone's input never is.
+func (l *Loop) fastForward() float64 {
+	if reads := l.Input.Keys.reads; l.interactive || reads.Pointer || reads.Keyboard || l.guests != nil {
 		return 1
 	}
 	var doublings float64
-	if p.run.repeat {
-		doublings = max(p.repeated-repeatDelay, 0) / repeatDoubling
+	if l.run.repeat {
+		doublings = max(l.repeated-repeatDelay, 0) / repeatDoubling
 	}
-	if p.run.long {
-		doublings += max(p.run.elapsed-longDelay, 0) / longDoubling
+	if l.run.long {
+		doublings += max(l.run.elapsed-longDelay, 0) / longDoubling
 	}
 	const maxDoublings = 60
 	return math.Exp2(min(doublings, maxDoublings))
 }
 
-// addCredit counts the time since it was last called, if the model was moving.
-func (p *pacer) addCredit(moving bool) {
+// addCredit counts the time since it was last called, unless a script's run is paused.
+func (l *Loop) addCredit() {
 	now := time.Now()
-	elapsed := now.Sub(p.creditedAt).Seconds()
-	p.creditedAt = now
-	if !moving {
+	elapsed := now.Sub(l.creditedAt).Seconds()
+	l.creditedAt = now
+	if l.paused {
 		return
 	}
-	p.credit = min(p.credit+elapsed, maxCredit)
-	p.run.elapsed += elapsed
-	if p.run.repeat {
-		p.repeated += elapsed
+	for _, v := range l.views {
+		v.credit = min(v.credit+elapsed, maxCredit)
+	}
+	l.run.elapsed += elapsed
+	if l.run.repeat {
+		l.repeated += elapsed
 	}
 }
 
 // Follows reports whether the page is to show a run of a model. A run inside a callback is part of another model's frame.
 func (l *Loop) Follows(m Model) bool {
-	return l.IsOpen() && !l.scripted() && (l.FollowAll || l.Shows(m))
+	inView := l.find(func(v *view) bool { return v.shown && v.model.Core() == m.Core() }) != nil
+	return l.IsOpen() && !l.scripted() && (l.FollowAll || inView)
 }
 
 // Pace shows a script's run of a model that the loop follows. A speed of 0 and a nil renderer are the defaults.
 func (l *Loop) Pace(m Model, duration, speed float64, renderer *picture.Renderer) engine.Pace {
-	core := m.Core()
+	core, v := m.Core(), l.viewOf(m)
 	timeScale := cmp.Or(speed, slowMotion(core, duration))
 	seconds := duration / cmp.Or(timeScale, defaultTimeScale(core))
-	if !l.Shows(m) && seconds < briefRun && time.Since(l.lastFrameAt).Seconds() < briefRun {
-		return engine.Pace{}
-	}
-	if err := l.focus(m, renderer); err != nil {
-		l.Warn("the page cannot show the model: %v", err)
+	if shown, err := l.follow(v, renderer, seconds); !shown {
+		if err != nil {
+			l.Script.Warn("the page cannot show the model: %v", err)
+		}
 		return engine.Pace{}
 	}
 	if l.lengths == nil {
@@ -136,38 +151,70 @@ func (l *Loop) Pace(m Model, duration, speed float64, renderer *picture.Renderer
 	_, isWorld := m.(*world.World)
 	if speed == 0 && (!isWorld || !math.IsInf(duration, 0)) {
 		length := int(min(seconds, math.MaxInt32))
-		l.run = scriptedRun{long: seconds > longRun, repeat: l.lengths[length]}
+		l.run = scriptedRun{long: seconds > longRun, repeat: l.lengths[length] || core.Resets() > 0}
 		l.lengths[length] = true
 	}
 	if timeScale != 0 || seconds >= briefRun {
-		l.timeScale = timeScale
+		v.timeScale = timeScale
 	}
 	ctx := l.Host.Context()
 	before := core.Time()
-	return engine.Pace{Edits: true, Progress: func(float64) {
-		l.afterFrame(core.Time() - before)
-		l.waitForNextFrame(ctx)
+	return engine.Pace{AfterFrame: func() error {
+		l.afterFrame(v, core.Time()-before)
+		err := l.waitForNextFrame(ctx, v)
 		before = core.Time()
 		l.lastFrameAt = l.creditedAt
+		return err
 	}}
 }
 
-// waitForNextFrame serves the page between two frames of a script's run.
-func (l *Loop) waitForNextFrame(ctx context.Context) {
-	for {
-		l.addCredit(!l.paused)
-		for range len(l.commands()) {
-			_ = l.execute(<-l.commands()) // In a script's run, no command does what can fail.
+// follow puts a model in view for a run of so many seconds, unless that would only be a flicker.
+// One that goes on from where it was, after others have run, takes turns with them, so they are all shown if they fit.
+func (l *Loop) follow(v *view, renderer *picture.Renderer, seconds float64) (shown bool, _ error) {
+	var partners []*view
+	if resets := v.model.Core().Resets(); !v.shown && v.lastRun > 0 && v.resetsThen == resets {
+		partners = slices.DeleteFunc(slices.Clone(l.views), func(other *view) bool { return other.lastRun <= v.lastRun })
+	}
+	l.runs++
+	v.lastRun = l.runs
+	v.resetsThen = v.model.Core().Resets()
+	if len(partners) >= maxShown {
+		partners = nil
+	}
+	if !v.shown && len(partners) == 0 && seconds < briefRun && time.Since(l.lastFrameAt).Seconds() < briefRun {
+		return false, nil
+	}
+	if err := l.focus(v, renderer); err != nil {
+		return false, err
+	}
+	for _, partner := range partners {
+		if err := l.show(partner, nil); err != nil {
+			return false, err
 		}
-		l.sendFrame()
+	}
+	return true, nil
+}
+
+// waitForNextFrame serves the page between two frames of a script's run.
+func (l *Loop) waitForNextFrame(ctx context.Context, v *view) error {
+	for {
+		l.addCredit()
+		l.readGuests()
+		if err := l.executeWaiting(); err != nil {
+			return err
+		}
+		if err := l.tellOfGuests(); err != nil {
+			return err
+		}
+		l.sendFrames()
 		if l.stepping || l.skipping || ctx.Err() != nil {
 			l.stepping = false
-			l.credit = 0
-			return
+			v.credit = 0
+			return nil
 		}
 		// A sleep is never much shorter than pollInterval, so a smaller debt is left to grow.
-		if !l.paused && l.credit > -pollInterval.Seconds() {
-			return
+		if !l.paused && v.credit > -pollInterval.Seconds() {
+			return nil
 		}
 		time.Sleep(pollInterval)
 	}

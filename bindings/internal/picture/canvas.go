@@ -64,3 +64,10 @@ func (a *drawnGrid) frame(mode frameMode) (web.Frame, error) {
 	frame.Drawing = &drawing
 	return frame, err
 }
+
+func (a *drawnGrid) restart() {
+	a.cells.restart()
+	a.canvas = scene.NewCanvas(scene.Planar)
+}
+
+func (a *drawnGrid) showDetail(box *[4]float64) { a.cells.detail = box }

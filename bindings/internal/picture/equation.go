@@ -32,11 +32,8 @@ func NewEquation(m *engine.Model, state *equation.State, trail *equation.Trail, 
 	if !trail.Fits() && own == (EquationOptions{}) {
 		own.Profile = &Profile{Name: "state", Size: count}
 	}
-	a := &equationAdapter{
-		model: m, state: state, trail: trail, options: options, canvas: scene.NewCanvas(scene.Stretched),
-		profile: own.Profile,
-		extent:  [4]float64{math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)},
-	}
+	a := &equationAdapter{model: m, state: state, trail: trail, options: options, profile: own.Profile}
+	a.restart()
 	a.x, a.y = own.columns(count)
 	styled, err := options.styledFigure(a.labels())
 	a.axes = styled.Options
@@ -75,6 +72,11 @@ type polyline struct{ X, Y []float64 }
 type equationSnapshot struct {
 	Line    polyline
 	Drawing scene.Scene
+}
+
+func (a *equationAdapter) restart() {
+	a.canvas = scene.NewCanvas(scene.Stretched)
+	a.extent = [4]float64{math.Inf(1), math.Inf(-1), math.Inf(1), math.Inf(-1)}
 }
 
 func (a *equationAdapter) labels() plots.Options {
@@ -181,14 +183,14 @@ func withOwnLimits(limits [4]float64, axes plots.Options) [4]float64 {
 	return limits
 }
 
-// charts show each variable against time, if there is a trail.
-func (a *equationAdapter) charts() (charts []web.Chart) {
+// series are the variables, if there is a trail.
+func (a *equationAdapter) series() (all []series) {
 	times := a.trail.Column(0)
 	if !a.trail.Fits() || len(times) == 1 && a.model.Frames() > 0 {
 		return nil
 	}
-	for i := range a.state.Values() {
-		charts = append(charts, web.NewChart(a.state.Name(i), times, a.trail.Column(i+1)))
+	for i := range min(len(a.state.Values()), maxCharts) {
+		all = append(all, series{a.state.Name(i), times, a.trail.Column(i + 1)})
 	}
-	return charts
+	return all
 }

@@ -1,12 +1,9 @@
 package picture
 
 import (
-	"slices"
-
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
-	"github.com/simsh/simsh/plots/web"
 )
 
 // GridOptions say how a grid or a field is drawn.
@@ -36,10 +33,10 @@ type gridAdapter struct {
 	pixels int       // the figure's longer side
 	extent *grid.Box // of all the cells seen so far
 	values valueRange
+	// liveView is the last live frame's, for an unbounded grid, and detail is the box that the page has zoomed into. Either may be nil.
+	liveView *grid.Box
+	detail   *[4]float64
 }
-
-// maxFrameSide is the most cells that a frame for the page has each way. A larger grid is sampled.
-const maxFrameSide = 1024
 
 func (a *gridAdapter) snapshot() grid.Snapshot {
 	const density = 2 // Files have up to this many dots for a pixel.
@@ -49,6 +46,18 @@ func (a *gridAdapter) snapshot() grid.Snapshot {
 // sample copies up to side cells each way, and notes their extent and values.
 func (a *gridAdapter) sample(side int) grid.Snapshot {
 	s := a.grid.Snapshot(a.Region, side)
+	a.includeValues(s)
+	if a.grid.Shape().Bounded() || s.Live != nil {
+		extent := s.Box
+		if a.extent != nil {
+			extent = extent.Union(*a.extent)
+		}
+		a.extent = &extent
+	}
+	return s
+}
+
+func (a *gridAdapter) includeValues(s grid.Snapshot) {
 	for _, row := range s.Rows {
 		for _, value := range row {
 			a.values.include(value)
@@ -60,14 +69,6 @@ func (a *gridAdapter) sample(side int) grid.Snapshot {
 	for _, cell := range s.Live {
 		a.values.include(cell.Value)
 	}
-	if a.grid.Shape().Bounded() || s.Live != nil {
-		extent := s.Box
-		if a.extent != nil {
-			extent = extent.Union(*a.extent)
-		}
-		a.extent = &extent
-	}
-	return s
 }
 
 // fillRows lays the live cells of an unbounded grid out in rows, as those of a bounded one are.
@@ -86,6 +87,9 @@ func (a *gridAdapter) view() grid.Box {
 	const least = 16 // cells each way, for an unbounded grid
 	if a.Region != nil {
 		return *a.Region
+	}
+	if a.liveView != nil && (a.extent == nil || a.liveView.Union(*a.extent) == *a.liveView) {
+		return *a.liveView
 	}
 	shape := a.grid.Shape()
 	view := grid.Box{Left: 1, Top: 1, Right: 1, Bottom: 1}
@@ -141,60 +145,4 @@ func cellFigure(view grid.Box) plots.Options {
 	aspect = min(max(aspect, 1.0/maxAspect), maxAspect)
 	width := min(wide, tall*aspect)
 	return plots.Options{Equal: square, Width: max(int(width)+beside, minWidth), Height: int(width/aspect) + above}
-}
-
-func (a *gridAdapter) frame(frameMode) (web.Frame, error) {
-	if a.grid.Frames() == 0 {
-		a.extent = nil
-		a.values = valueRange{}
-	}
-	cells, err := a.pageCells()
-	if err != nil {
-		return web.Frame{}, err
-	}
-	_, chosen := a.Palette()
-	cells.Themed = !chosen
-	cells.View = edgesOf(a.view())
-	cells.History = a.grid.Shape().Height == 1
-	cells.Palette, err = a.palette()
-	return web.Frame{Cells: cells}, err
-}
-
-func edgesOf(box grid.Box) [4]float64 {
-	return [4]float64{float64(box.Left) - 0.5, float64(box.Top) - 0.5, float64(box.Right) + 0.5, float64(box.Bottom) + 0.5}
-}
-
-func (a *gridAdapter) pageCells() (*web.Cells, error) {
-	shape := a.grid.Shape()
-	// A whole grid is copied by its live cells, which is several times as quick as sampling it.
-	if shape.Bounded() && shape.Height > 1 && max(shape.Width, shape.Height) <= maxFrameSide && a.Region == nil {
-		a.extent = &grid.Box{Left: 1, Top: 1, Right: shape.Width, Bottom: shape.Height}
-		values := make([]float32, shape.Width*shape.Height)
-		latest := 0.0
-		a.grid.Each(func(x, y int, value float64) {
-			values[(y-1)*shape.Width+x-1] = float32(value)
-			if value != latest {
-				a.values.include(value)
-				latest = value
-			}
-		})
-		if slices.Contains(values, 0) {
-			a.values.include(0)
-		}
-		return &web.Cells{Values: values, Width: shape.Width, Box: edgesOf(*a.extent)}, nil
-	}
-	snapshot := a.sample(maxFrameSide)
-	if err := a.fillRows(&snapshot, maxFrameSide); err != nil {
-		return nil, err
-	}
-	box := snapshot.Box
-	width := len(snapshot.Rows[0])
-	box.Right, box.Bottom = box.Left+width*snapshot.Stride[0]-1, box.Top+len(snapshot.Rows)*snapshot.Stride[1]-1
-	cells := &web.Cells{Width: width, Box: edgesOf(box), Values: make([]float32, 0, width*len(snapshot.Rows))}
-	for _, row := range snapshot.Rows {
-		for _, value := range row {
-			cells.Values = append(cells.Values, float32(value))
-		}
-	}
-	return cells, nil
 }

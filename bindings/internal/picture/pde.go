@@ -26,18 +26,17 @@ type PDEOptions struct {
 
 // NewPDE returns a renderer of a PDE.
 func NewPDE(p *pde.PDE, options Options, own PDEOptions) (*Renderer, error) {
-	shared := &pdeAdapter{PDEOptions: own, pde: p, options: options, low: math.Inf(1), high: math.Inf(-1)}
+	shared := &pdeAdapter{PDEOptions: own, pde: p, options: options}
 	var a adapter = profileAdapter{shared}
-	shared.canvas = scene.NewCanvas(scene.Stretched)
 	shared.labels = plots.Options{XLabel: "x"}
 	switch {
 	case p.Grid.Dims() == 2:
 		a = heatmapAdapter{shared}
-		shared.canvas = scene.NewCanvas(scene.Planar)
 		shared.labels.YLabel = "y"
 	case len(own.Quantities) == 1:
 		shared.labels.YLabel = own.Quantities[0].Label
 	}
+	shared.restart()
 	styled, err := options.styledFigure(shared.labels)
 	shared.axes = styled.Options
 	return &Renderer{model: p.Model, adapter: a, options: options, title: styled.Title}, err
@@ -50,7 +49,8 @@ type pdeAdapter struct {
 	options      Options
 	labels, axes plots.Options // the second has the script's options too, for the page
 	canvas       *scene.Canvas
-	low, high    float64 // of the finite values so far
+	low, high    float64     // of the finite values so far
+	detail       *[4]float64 // the box that the page has zoomed into, or nil
 }
 
 type pdeSnapshot struct {
@@ -59,22 +59,34 @@ type pdeSnapshot struct {
 	Drawing scene.Scene
 }
 
-// shownNodes are up to most of an axis's nodes, evenly spread, with their positions. A periodic axis ends with its first again.
-func shownNodes(a pde.Axis, most int) (nodes []int, positions []float64) {
-	count := min(a.Cells, most)
+// shownNodes are up to most of an axis's nodes that cover a range, evenly spread, with their positions. There are two or more,
+// unless the axis has only one. A periodic axis ends with its first again.
+func shownNodes(a pde.Axis, within plots.Limits, most int) (nodes []int, positions []float64) {
+	if a.Cells == 0 {
+		return []int{0}, []float64{a.At(0)}
+	}
+	cells := float64(a.Cells)
+	place := func(x float64) float64 { return cells * (x - a.Low) / (a.High - a.Low) }
+	first := int(min(max(place(within.Min), 0), cells-1))
+	last := max(int(math.Ceil(min(max(place(within.Max), 0), cells))), first+1)
+	count := min(last-first, most)
 	for k := range count + 1 {
-		i := k * a.Cells / max(count, 1)
+		i := first + k*(last-first)/count
 		nodes, positions = append(nodes, i%a.Nodes()), append(positions, a.At(i))
 	}
 	return nodes, positions
 }
 
 // take copies the values at up to so many nodes each way.
-func (a *pdeAdapter) take(most int) (now pdeSnapshot, _ error) {
+func (a *pdeAdapter) take(most int) (pdeSnapshot, error) {
+	return a.takeWithin(domain(a.pde.Grid[0]), domain(a.pde.Grid[1]), most)
+}
+
+func (a *pdeAdapter) takeWithin(x, y plots.Limits, most int) (now pdeSnapshot, _ error) {
 	grid := a.pde.Grid
 	var columns, rows []int
-	columns, now.X = shownNodes(grid[0], most)
-	rows, now.Y = shownNodes(grid[1], most)
+	columns, now.X = shownNodes(grid[0], x, most)
+	rows, now.Y = shownNodes(grid[1], y, most)
 	for _, quantity := range a.Quantities {
 		values, err := quantity.Values()
 		if err != nil {
@@ -103,10 +115,18 @@ func (a *pdeAdapter) valueLimits() plots.Limits {
 	return plots.Limits{Min: a.low, Max: a.high}
 }
 
-// forgetAtStart lets the page's range begin again after a reset.
+func (a *pdeAdapter) restart() {
+	a.low, a.high = math.Inf(1), math.Inf(-1)
+	a.canvas = scene.NewCanvas(scene.Stretched)
+	if a.pde.Grid.Dims() == 2 {
+		a.canvas = scene.NewCanvas(scene.Planar)
+	}
+}
+
+// forgetAtStart lets the page's range follow edits of the starting state.
 func (a *pdeAdapter) forgetAtStart() {
 	if a.pde.Time() == 0 {
-		a.low, a.high = math.Inf(1), math.Inf(-1)
+		a.restart()
 	}
 }
 
@@ -220,17 +240,32 @@ func (a heatmapAdapter) frame(frameMode) (web.Frame, error) {
 	if err != nil {
 		return web.Frame{}, err
 	}
-	// Each node is in the middle of its square.
+	cells := cellsOfNodes(now)
+	cells.Sampled = max(a.pde.Grid[0].Cells, a.pde.Grid[1].Cells) > maxFrameSide
+	if box := a.detail; cells.Sampled && box != nil {
+		detail, err := a.takeWithin(plots.Limits{Min: box[0], Max: box[2]}, plots.Limits{Min: box[1], Max: box[3]}, maxFrameSide)
+		if err != nil {
+			return web.Frame{}, err
+		}
+		cells.Detail = cellsOfNodes(detail)
+	}
+	view := a.view()
+	cells.Palette = a.palette()
+	cells.View = [4]float64{view[0].Min, view[1].Max, view[0].Max, view[1].Min}
+	cells.Labels = []string{plots.PlainLabel(a.axes.XLabel), plots.PlainLabel(a.axes.YLabel)}
+	return web.Frame{Cells: cells, Drawing: &now.Drawing}, nil
+}
+
+func (a heatmapAdapter) showDetail(box *[4]float64) { a.detail = box }
+
+// cellsOfNodes puts each node in the middle of a square.
+func cellsOfNodes(now pdeSnapshot) *web.Cells {
 	edges := func(positions []float64) (low, high float64) {
 		first, last := positions[0], positions[len(positions)-1]
 		half := (last - first) / float64(2*len(positions)-2)
 		return first - half, last + half
 	}
-	view := a.view()
-	cells := &web.Cells{
-		Width: len(now.X), Palette: a.palette(), View: [4]float64{view[0].Min, view[1].Max, view[0].Max, view[1].Min},
-		Labels: []string{plots.PlainLabel(a.axes.XLabel), plots.PlainLabel(a.axes.YLabel)},
-	}
+	cells := &web.Cells{Width: len(now.X)}
 	cells.Box[0], cells.Box[2] = edges(now.X)
 	cells.Box[3], cells.Box[1] = edges(now.Y)
 	for row := len(now.Y) - 1; row >= 0; row-- {
@@ -238,5 +273,5 @@ func (a heatmapAdapter) frame(frameMode) (web.Frame, error) {
 			cells.Values = append(cells.Values, float32(value))
 		}
 	}
-	return web.Frame{Cells: cells, Drawing: &now.Drawing}, nil
+	return cells
 }

@@ -19,10 +19,15 @@ type adapter interface {
 	figure(snapshot any) (*plots.Figure, error)
 	// frame is the present state for the web page.
 	frame(mode frameMode) (web.Frame, error)
+	// restart forgets the limits gathered so far.
+	restart()
 }
 
-// charter is an adapter that has charts to show when the script records nothing.
-type charter interface{ charts() []web.Chart }
+// detailer is an adapter whose frames may only sample its cells.
+type detailer interface {
+	// showDetail has frames hold more of the cells in a box of the least x and y and the greatest, or with nil no more.
+	showDetail(box *[4]float64)
+}
 
 type frameMode int
 
@@ -32,8 +37,6 @@ const (
 	// laterReplayFrame leaves out what the page can work out from the frames before.
 	laterReplayFrame
 )
-
-const maxCharts = 12
 
 // Hooks calls the functions that a script has added to a model's pictures.
 type Hooks interface {
@@ -78,6 +81,18 @@ type Renderer struct {
 	seconds bool // the model's time is in seconds
 	// film, if not nil, makes the figure that an animation shows in place of the model.
 	film func() (*plots.Figure, error)
+	// resets and frames are the model's counts at the last live frame.
+	resets, frames int
+}
+
+// Title is the one that the script gave, as plain text.
+func (r *Renderer) Title() string { return plots.PlainLabel(r.title) }
+
+// ShowDetail has live frames hold more of the cells in a box of the least x and y and the greatest, or with nil no more.
+func (r *Renderer) ShowDetail(box *[4]float64) {
+	if a, samples := r.adapter.(detailer); samples {
+		a.showDetail(box)
+	}
 }
 
 // capture is a snapshot with the text of its clock. In an animation it has the charts too, or else only the figure filmed.
@@ -98,8 +113,15 @@ func (r *Renderer) Figure() (*plots.Figure, error) {
 
 // Frame is the present state for the live page, with a clock that resolves a tick. It is not nil, even with an error.
 func (r *Renderer) Frame(tick float64) (*web.Frame, error) {
+	// A model that has gone back no longer needs room for a body that flew away, or a value that blew up.
+	if r.model.Resets() != r.resets || r.model.Frames() < r.frames {
+		r.adapter.restart()
+	}
+	r.resets, r.frames = r.model.Resets(), r.model.Frames()
 	frame, err := r.frame(tick, liveFrame)
-	frame.Charts = r.charts()
+	for _, s := range r.series() {
+		frame.Charts = append(frame.Charts, r.chart(s))
+	}
 	return frame, err
 }
 
@@ -149,20 +171,7 @@ func (r *Renderer) frame(tick float64, mode frameMode) (*web.Frame, error) {
 		return err
 	})
 	frame.Time = r.model.Time()
-	frame.Title = plots.PlainLabel(r.title)
+	frame.Title = r.Title()
 	frame.Clock = plots.PlainLabel(frame.Clock)
 	return &frame, err
-}
-
-// charts are the recorded columns against time, or else the adapter's own.
-func (r *Renderer) charts() (charts []web.Chart) {
-	for columns := range r.model.Recorded() {
-		for _, column := range columns[1:min(len(columns), 1+maxCharts-len(charts))] {
-			charts = append(charts, web.NewChart(column.Name, columns[0].Numbers, column.Numbers))
-		}
-	}
-	if own, ok := r.adapter.(charter); ok && charts == nil {
-		charts = own.charts()
-	}
-	return charts[:min(len(charts), maxCharts)]
 }

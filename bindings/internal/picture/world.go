@@ -36,16 +36,15 @@ func NewWorld(m *world.World, options Options, own WorldOptions) (*Renderer, err
 
 type worldAdapter struct {
 	WorldOptions
-	world     *world.World
-	layout    *scene.Layout
-	axes      plots.Options // the script's limits, for the page
-	lastFrame int
-	options   Options
-	canvas    *scene.Canvas
-	focus     scene.Vector
-	shapes    shapeCache
-	layers    cellLayers
-	cells     []cellSnapshot // of the last scene
+	world   *world.World
+	layout  *scene.Layout
+	axes    plots.Options // the script's limits, for the page
+	options Options
+	canvas  *scene.Canvas
+	focus   scene.Vector
+	shapes  shapeCache
+	layers  cellLayers
+	cells   []cellSnapshot // of the last scene
 }
 
 // scene is the present state, with the script's drawing.
@@ -106,30 +105,26 @@ func (a *worldAdapter) figure(snapshot any) (*plots.Figure, error) {
 	return f, err
 }
 
+func (a *worldAdapter) restart() {
+	a.layout, _ = scene.NewLayout(a.Scene) // It has taken these options before.
+	a.layers = cellLayers{}
+	a.canvas = scene.NewCanvas(scene.Solid)
+}
+
 func (a *worldAdapter) frame(mode frameMode) (web.Frame, error) {
-	// After a reset, the view need no longer hold a body that had flown away.
-	if a.world.Core().Frames() < a.lastFrame {
-		layout, err := scene.NewLayout(a.Scene)
-		if err != nil {
-			return web.Frame{}, err
-		}
-		a.layout = layout
-		a.layers = cellLayers{}
-		a.canvas = scene.NewCanvas(scene.Solid)
-	}
-	a.lastFrame = a.world.Core().Frames()
 	sent := a.shapes.lastID
 	sc, err := a.scene()
 	viewport := a.layout.Update(&sc, a.axes)
+	var shadings []*plots.Shading
 	if err == nil {
-		var shadings []*plots.Shading
 		shadings, err = a.layers.paint(&sc, a.cells)
 		for _, shading := range shadings {
-			viewport.Legend = append(viewport.Legend, pageKeys(shading, mode != liveFrame)...)
+			viewport.Legend = append(viewport.Legend, pageKeys(shading)...)
 		}
 	}
 	shown := &web.World{Scene: sc, Viewport: viewport}
 	if mode != liveFrame {
+		shown.Shadings = shadings
 		shown.TrailSpans = xslices.Map(a.world.Bodies(), func(b *world.Body) float32 { return float32(b.Traits().Trail) })
 	}
 	if mode == laterReplayFrame {

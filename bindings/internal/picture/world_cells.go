@@ -128,9 +128,9 @@ func faded(c color.Color, opacity float64) color.NRGBA {
 	return rgba
 }
 
-// pageKeys are the legend's entries for a shading. A scale has its two ends, unless the legend is to serve other frames too.
-func pageKeys(s *plots.Shading, shared bool) []plots.Swatch {
-	if s.Shades == nil || shared {
+// pageKeys are the legend's entries for a shading. A scale has its two ends.
+func pageKeys(s *plots.Shading) []plots.Swatch {
+	if s.Shades == nil {
 		return slices.DeleteFunc(slices.Clone(s.Swatches), func(swatch plots.Swatch) bool { return swatch.Name == "" })
 	}
 	return []plots.Swatch{

@@ -38,7 +38,7 @@ export class Plot {
    * @param {CanvasRenderingContext2D} context
    * @param {number[]} xs the values at the left and the right
    * @param {number[]} ys the values at the bottom and the top
-   * @param {{labels?: string[], square?: boolean, whole?: boolean, heading?: boolean}} options
+   * @param {{labels: string[], square?: boolean, whole?: boolean, heading?: boolean}} options `heading` is for a chart, which has only an x label
    */
   constructor(context, xs, ys, { labels, square, whole, heading }) {
     const em = typeSize(), { clientWidth, clientHeight } = context.canvas;
@@ -48,11 +48,12 @@ export class Plot {
     this.xs = xs;
     this.ys = ys;
     this.labels = labels;
+    this.labelDrop = (heading ? 1.75 : 2.1) * em;
     this.top = (heading ? 1.5 : 0.6) * em;
-    this.height = Math.max(clientHeight - this.top - (labels ? 3 : 1.5) * em, 1);
-    this.yTicks = ticksOver(ys, this.height / (labels ? 4 * em : 2 * em));
+    this.height = Math.max(clientHeight - this.top - (heading ? 2.4 : 3) * em, 1);
+    this.yTicks = ticksOver(ys, Math.min(this.height / (heading ? 2 * em : 4 * em), 10));
     this.gutter = Math.max(1.5 * em, ...this.yTicks.map(tick => context.measureText(tick.text).width)) + 0.4 * em;
-    this.left = this.gutter + (labels ? 1.8 * em : 0);
+    this.left = this.gutter + (heading ? 0 : 1.8 * em);
     this.width = Math.max(clientWidth - this.left - em, 1);
     if (square) {
       const aspect = Math.abs((xs[1] - xs[0]) / (ys[1] - ys[0])), width = Math.min(this.width, this.height * aspect);
@@ -77,6 +78,9 @@ export class Plot {
     return [xs[0] + (xs[1] - xs[0]) * (x - this.left) / this.width, ys[1] - (ys[1] - ys[0]) * (y - this.top) / this.height, 0];
   }
 
+  /** Whether a pixel is inside the frame. @param {number[]} pixel */
+  holds([x, y]) { return x >= this.left && x <= this.left + this.width && y >= this.top && y <= this.top + this.height; }
+
   /** Draws the axes, and their contents clipped to the frame. @param {boolean} ruled @param {() => void} contents */
   draw(ruled, contents) {
     const { context, left, top, width, height } = this, em = typeSize(), colors = theme();
@@ -98,9 +102,9 @@ export class Plot {
     for (const tick of this.yTicks) context.fillText(tick.text, left - 0.4 * em, this.y(tick.value));
     context.textAlign = "center";
     for (const tick of this.xTicks) context.fillText(tick.text, this.x(tick.value), top + height + 0.8 * em);
-    if (!this.labels) return;
     context.fillStyle = css(colors.ink);
-    context.fillText(this.labels[0], left + width / 2, top + height + 2.1 * em);
+    context.fillText(this.labels[0], left + width / 2, top + height + this.labelDrop);
+    if (!this.labels[1]) return;
     context.save();
     context.translate(left - this.gutter - 0.8 * em, top + height / 2);
     context.rotate(-Math.PI / 2);

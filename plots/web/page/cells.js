@@ -1,8 +1,9 @@
 // Grids and fields, and their key, which also chooses what to paint with.
 
 import { figure, Plot } from "./axes.js";
-import { byId, element, rebuild } from "./dom.js";
+import { element, rebuild, styled } from "./dom.js";
 import { drawOnPlot } from "./drawing.js";
+import { recolored } from "./scale.js";
 import { css, legible, theme } from "./theme.js";
 
 /** @typedef {import("./wire.js").Cells} Cells */
@@ -30,9 +31,54 @@ function shadesOf({ swatches, colormap, themed }) {
   });
 }
 
-export class CellPainter {
-  bitmap = element("canvas");
+/** The value of each shade. @param {Cells} cells */
+function valuesOf({ swatches, limits: [low, high] = [0, 1] }) {
+  return swatches?.map(({ value }) => value) ?? Array.from({ length: topShade + 1 }, (_, shade) => low + (high - low) * shade / topShade);
+}
+
+/** The index in the data of the cell at a place, or -1. A history has only its last row. @param {Cells} cells @param {number[]} at */
+function indexAt({ box, width, height, history }, [x, y]) {
+  const column = Math.floor((x - box[0]) / (box[2] - box[0]) * width);
+  const row = history ? height - 1 : Math.floor((y - box[1]) / (box[3] - box[1]) * height);
+  return column >= 0 && column < width && row >= 0 && row < height ? column + width * row : -1;
+}
+
+/** Whether there is a cell to paint at a place. @param {Cells} cells @param {number[]} at */
+export const hasCellAt = (cells, at) => !cells.labels && (cells.unbounded || indexAt(cells, at) >= 0);
+
+/** A pixel for each cell. */
+class Bitmap {
+  canvas = element("canvas");
   image = new ImageData(1, 1);
+
+  /** @param {import("./axes.js").Plot} plot @param {Cells} cells */
+  draw(plot, cells) {
+    const { context } = plot, x = plot.x(cells.box[0]), y = plot.y(cells.box[1]);
+    const width = plot.x(cells.box[2]) - x, height = plot.y(cells.box[3]) - y;
+    this.fill(cells);
+    context.imageSmoothingEnabled = width * devicePixelRatio < cells.width;
+    context.clearRect(x, y, width, height);
+    context.drawImage(this.canvas, x, y, width, height);
+  }
+
+  /** @param {Cells} cells */
+  fill(cells) {
+    const { width, height, data, bits, scale } = cells;
+    if (this.image.width !== width || this.image.height !== height) this.image = new ImageData(width, height);
+    if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
+    const pixels = new Uint32Array(this.image.data.buffer), inks = new Uint32Array(256), count = pixels.length;
+    new Uint8ClampedArray(inks.buffer).set((scale ? recolored(valuesOf(cells), valuesOf(scale), shadesOf(scale)) : shadesOf(cells)).flat());
+    if (bits === 1) for (let i = 0; i < count; i++) pixels[i] = inks[data[i >> 3] >> (i & 7) & 1];
+    else if (bits === 8) for (let i = 0; i < count; i++) pixels[i] = inks[data[i]];
+    else for (let i = 0; i < count; i++) pixels[i] = data[3 * i] | data[3 * i + 1] << 8 | data[3 * i + 2] << 16 | 255 << 24;
+    this.canvas.getContext("2d")?.putImageData(this.image, 0, 0);
+  }
+}
+
+export class CellPainter {
+  key = styled("div", "key");
+  whole = new Bitmap();
+  detail = new Bitmap();
   /** The value that was chosen in the key. @type {number | undefined} */
   chosen;
 
@@ -43,27 +89,12 @@ export class CellPainter {
     const square = !cells.history && Math.max(aspect, 1 / aspect) <= maxSlender;
     const labels = cells.labels ?? ["x", cells.history ? "frame" : "y"];
     const plot = new Plot(context, [left, right], [bottom, top], { labels, square, whole: !cells.labels });
-    this.develop(cells);
     plot.draw(false, () => {
-      const x = plot.x(cells.box[0]), y = plot.y(cells.box[1]), width = plot.x(cells.box[2]) - x;
-      context.imageSmoothingEnabled = width * devicePixelRatio < cells.width;
-      context.drawImage(this.bitmap, x, y, width, plot.y(cells.box[3]) - y);
+      this.whole.draw(plot, cells);
+      if (cells.detail) this.detail.draw(plot, cells.detail);
       if (drawing) drawOnPlot(plot, drawing);
     });
     return plot;
-  }
-
-  /** Puts a pixel for each cell on the bitmap. @param {Cells} cells */
-  develop(cells) {
-    const { width, height, data, bits } = cells;
-    if (this.image.width !== width || this.image.height !== height) this.image = new ImageData(width, height);
-    if (this.bitmap.width !== width || this.bitmap.height !== height) Object.assign(this.bitmap, { width, height });
-    const pixels = new Uint32Array(this.image.data.buffer), inks = new Uint32Array(256), count = pixels.length;
-    new Uint8ClampedArray(inks.buffer).set(shadesOf(cells).flat());
-    if (bits === 1) for (let i = 0; i < count; i++) pixels[i] = inks[data[i >> 3] >> (i & 7) & 1];
-    else if (bits === 8) for (let i = 0; i < count; i++) pixels[i] = inks[data[i]];
-    else for (let i = 0; i < count; i++) pixels[i] = data[3 * i] | data[3 * i + 1] << 8 | data[3 * i + 2] << 16 | 255 << 24;
-    this.bitmap.getContext("2d")?.putImageData(this.image, 0, 0);
   }
 
   /** @param {Cells} cells */
@@ -75,18 +106,18 @@ export class CellPainter {
 
   /** What a stroke that starts at a place paints: the brush, or the first colour if the brush's is there already.
    * @param {Cells} cells @param {number[]} at */
-  strokeValue(cells, [x, y]) {
-    const { box, width, height, data, swatches } = cells, brush = this.brush(cells);
-    const column = Math.floor((x - box[0]) / (box[2] - box[0]) * width);
-    const i = column + width * (cells.history ? height - 1 : Math.floor((y - box[1]) / (box[3] - box[1]) * height));
-    const shade = cells.bits === 1 ? data[i >> 3] >> (i & 7) & 1 : data[i];
-    return column >= 0 && column < width && swatches?.[shade]?.value === brush ? swatches[0].value : brush;
+  strokeValue(cells, at) {
+    const finest = cells.detail && !cells.history && indexAt(cells.detail, at) >= 0 ? cells.detail : cells;
+    const { data, swatches } = finest, brush = this.brush(cells), i = indexAt(finest, at);
+    const shade = finest.bits === 1 ? data[i >> 3] >> (i & 7) & 1 : data[i];
+    return i >= 0 && swatches?.[shade]?.value === brush ? swatches[0].value : brush;
   }
 
-  /** @param {Cells | undefined} cells @param {boolean} paintable */
-  showKey(cells, paintable) {
+  /** @param {Cells | undefined} own @param {boolean} paintable */
+  showKey(own, paintable) {
+    const cells = own?.scale ?? own;
     const maxSwatches = 12, brush = cells && this.brush(cells);
-    rebuild(byId("key"), [cells?.swatches, cells?.limits?.map(limit => figure(limit)), cells?.colormap, brush, theme().dark], () => {
+    rebuild(this.key, [paintable, cells?.swatches, cells?.limits?.map(limit => figure(limit)), cells?.colormap, brush, theme().dark], () => {
       if (!cells) return [];
       const shades = shadesOf(cells).map(css);
       const sample = (/** @type {string} */ background) => {

@@ -27,21 +27,25 @@ function mark(plot, x, y, color, radius) {
   context.fill();
 }
 
-/** Draws a chart, faintly after the present time.
- * @param {HTMLCanvasElement} canvas @param {import("./wire.js").Chart} chart @param {number} now */
-export function drawChart(canvas, chart, now) {
+/** Draws a chart with its present value, which in a replay is its reading, and faintly after that.
+ * @param {HTMLCanvasElement} canvas @param {import("./wire.js").Chart} chart */
+export function drawChart(canvas, chart) {
   const context = freshContext(canvas), em = typeSize(), colors = theme();
   const { x, y } = chart, values = y.filter(Number.isFinite), end = x[x.length - 1];
-  const plot = new Plot(context, end > x[0] ? [x[0], end] : [0, 1], padded(Math.min(...values), Math.max(...values)), { heading: true });
-  const passed = x.filter(time => time <= now + 1e-9 * Math.abs(now)).length;
+  const [now, value] = chart.reading ?? [end, y[y.length - 1]];
+  const plot = new Plot(context, end > x[0] ? [x[0], end] : [0, 1], padded(Math.min(...values), Math.max(...values)),
+    { heading: true, labels: [chart.xLabel] });
+  const passed = x.filter(time => time <= now).length;
   plot.draw(true, () => {
     if (passed < x.length) stroke(plot, chart, x.length, faded(colors.line, 0.3), em / 9);
-    stroke(plot, chart, passed, colors.line, em / 9);
+    stroke(plot, { x: Float64Array.of(...x.subarray(0, passed), now), y: Float64Array.of(...y.subarray(0, passed), value) }, passed + 1, colors.line, em / 9);
   });
+  const heading = passed ? `${chart.name} = ${figure(value, 6)}` : chart.name;
+  canvas.ariaDescription = heading;
   context.fillStyle = css(colors.ink);
   context.textAlign = "left";
-  context.fillText(passed ? `${chart.name} = ${figure(y[passed - 1], 6)}` : chart.name, plot.left, 0.7 * em);
-  if (passed) mark(plot, x[passed - 1], y[passed - 1], colors.mark, em / 5);
+  context.fillText(heading, plot.left, 0.7 * em, plot.width + em);
+  if (passed) mark(plot, now, value, colors.mark, em / 5);
 }
 
 /** Draws each with its name, in a row along the top.

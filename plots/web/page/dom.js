@@ -10,6 +10,12 @@ export function element(tag, ...children) {
   return made;
 }
 
+/** @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {string} className @param {...(Node | string)} children */
+export const styled = (tag, className, ...children) => Object.assign(element(tag, ...children), { className });
+
+/** @param {Node | string} label @param {() => void} onclick */
+export const button = (label, onclick, className = "") => Object.assign(styled("button", className, label), { onclick });
+
 /** Leaves unchanged text alone, so that it can be selected. @param {HTMLElement} target @param {string} text */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;

@@ -1,12 +1,13 @@
 // Completes a replay's frames. To keep the file small, each holds only what is new of a trail or a path.
 
+import { recoloredImages } from "./scale.js";
 import { minus, plus } from "./vector.js";
 import { placeAt } from "./wire.js";
 
 /** @typedef {import("./wire.js").Frame} Frame */
 /** @typedef {import("./wire.js").World} World */
 
-const pathPoints = 2000, trailPoints = 60000, logLines = 200;
+const pathPoints = 2000, trailPoints = 60000, outputLetters = 64_000;
 
 /** Gives every frame the geometries of all, since each is sent only once. @param {Frame[]} frames */
 export function shareGeometries(frames) {
@@ -20,19 +21,27 @@ export function shareGeometries(frames) {
  * @param {Frame[]} frames @param {number} index @returns {Frame} */
 export function frameAt(frames, index) {
   const { world, cells, path, drawing } = frames[index], last = frames[frames.length - 1];
-  const whole = { ...frames[index], charts: last.charts,
-    log: frames.slice(0, index + 1).flatMap(frame => frame.log ?? []).slice(-logLines) };
+  const charts = last.charts?.map(chart => ({ ...chart, reading: chart.readings.subarray(2 * index, 2 * index + 2) }));
+  const whole = { ...frames[index], charts, printed: outputAt(frames, index) };
   if (world && last.world) {
     const { view, upAxis, arrowTime, legend, focus } = last.world, [low, high] = last.world.bounds;
     const shift = world.focus && focus ? minus(world.focus, focus) : [0, 0, 0];
     whole.world = { ...world, bounds: [plus(low, shift), plus(high, shift)], view, upAxis, arrowTime, legend,
       forces: last.world.forces && { ...world.forces ?? { ...last.world.forces, headers: new Uint32Array() }, scale: last.world.forces.scale },
-      primitives: rescaled(world.primitives, last.world.primitives), ...trailsAt(frames, index, world) };
+      primitives: { ...rescaled(world.primitives, last.world.primitives), images: recoloredImages(world, last.world) },
+      ...trailsAt(frames, index, world) };
   }
   if (drawing) whole.drawing = rescaled(drawing, last.drawing);
-  if (cells && last.cells) whole.cells = { ...cells, view: last.cells.view };
+  if (cells && last.cells) whole.cells = { ...cells, view: last.cells.view, scale: last.cells };
   if (path && last.path) whole.path = { ...path, limits: last.path.limits, ...pathAt(frames, index) };
   return whole;
+}
+
+/** The latest whole lines that have been printed by a frame. @param {Frame[]} frames @param {number} index */
+function outputAt(frames, index) {
+  let text = "";
+  for (let i = index; i >= 0 && text.length <= outputLetters; i--) text = (frames[i].printed ?? "") + text;
+  return text.length > outputLetters ? `… (earlier output is left out)${text.slice(text.indexOf("\n", text.length - outputLetters))}` : text;
 }
 
 /** Gives fields the last frame's scale, which suits the whole run.

@@ -1,85 +1,92 @@
-// The live page. It asks for a frame only when it is ready for one, so a slow tab just sees fewer.
+// Connects the live page to simsh's server, as its host or as a guest. It outlasts any number of failed requests.
 
-import { speedMenu, watchControls } from "./controls.js";
 import { byId, notify, setText } from "./dom.js";
-import { watchGestures } from "./gestures.js";
-import { enlarge, showFigures } from "./live-figures.js";
-import { showSliders } from "./live-sliders.js";
-import { liveTool } from "./live-tool.js";
-import { showLog, showSelected } from "./panel.js";
-import { Viewer } from "./viewer.js";
-import { decode } from "./wire.js";
+import { guestToken, join } from "./live-join.js";
+import { showLive } from "./live-page.js";
 
 /** @typedef {import("./wire.js").Command} Command */
 
-const viewer = new Viewer();
+/** In milliseconds. After a number of quick tries the page says that simsh has gone, and goes on trying slowly. */
+const quickRetry = 150, quickTries = 8, slowRetry = 2000;
+/** Between two moves of the pointer, which keeps a guest within its rate. */
+const moveInterval = 20;
+
 /** @type {Command[]} */
 const outbox = [];
-let gone = false, playing = false, speed = 1;
+let version = "", gone = false;
 
-/** Sends commands one at a time, to keep their order. A waiting move of the pointer gives way to a newer one. @param {Command} command */
+const sleep = (/** @type {number} */ time) => new Promise(resolve => setTimeout(resolve, time));
+
+/** @param {string} path @param {Record<string, string>} query */
+function addressOf(path, query = {}) {
+  const guest = guestToken();
+  return `${path}?${new URLSearchParams(guest ? { ...query, guest } : query)}`;
+}
+
+/** Tries again if the request fails, or simsh is too busy. @param {string} address @param {RequestInit} [request] */
+async function insist(address, request) {
+  for (let tries = 0; tries < quickTries && !gone; tries++) {
+    const response = await fetch(address, request).catch(() => {});
+    if (response && response.status !== 429 && response.status < 500) return response;
+    await sleep(quickRetry);
+  }
+  return undefined;
+}
+
+/** Whether a command makes an earlier one needless. @param {Command} later @param {Command} earlier */
+function replaces(later, earlier) {
+  return ["point", "drag", "set", "detail"].includes(later.verb) &&
+    later.verb === earlier.verb && later.down === earlier.down && later.name === earlier.name && later.model === earlier.model;
+}
+
+/** Sends commands one at a time, to keep their order. @param {Command} command */
 async function send(command) {
-  if (gone) return;
-  const moves = ["point", "drag"].includes(command.verb);
-  const stale = outbox.findIndex((other, i) => moves && i > 0 && other.verb === command.verb && other.down === command.down);
+  const stale = outbox.findIndex((other, i) => i > 0 && replaces(command, other));
   if (stale > 0) outbox.splice(stale, 1);
   const sending = outbox.length > 0;
   outbox.push(command);
   for (; !sending && outbox.length > 0; outbox.shift()) {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(outbox[0]), keepalive: true };
-    await fetch("command", request).catch(() => {}); // The wait for a frame will find that simsh has gone.
+    const pause = outbox[0].verb === "point" && sleep(moveInterval);
+    await insist(addressOf("command"), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(outbox[0]), keepalive: true });
+    await pause;
   }
 }
 
-/** @param {import("./wire.js").Frame} frame */
-function showControls(frame) {
-  const { controls, log, world, cells, path } = frame;
-  showLog(log ?? []);
-  showFigures(frame);
-  const modelled = Boolean(world ?? cells ?? path);
-  for (const id of ["play", "step", "reset"]) byId(id).toggleAttribute("disabled", !modelled);
-  document.body.classList.toggle("empty", !modelled);
-  if (!controls) return setText(byId("state"), "working…");
-  const { scripted, fastForward } = controls;
-  ({ playing } = controls);
-  if (controls.speed !== speed) speedMenu.value = String(speed = controls.speed);
-  setText(byId("play"), playing ? "Pause" : "Play");
-  const running = fastForward ? "fast-forward" : scripted ? "running the script" : "playing";
-  setText(byId("state"), playing ? running : modelled ? "paused" : "no model has run");
-  byId("skip").hidden = !scripted;
-  byId("rerun").hidden = !controls.rerun;
-  viewer.selected = controls.selected?.id;
-  showSelected(controls.selected);
-  showSliders(controls.sliders ?? [], (name, value) => send({ verb: "set", name, value }));
-}
-
-/** The frame after a version, or nothing if simsh does not answer. @param {string} version */
-async function fetchFrame(version) {
-  try {
-    const response = await fetch(`frame?after=${version}`);
-    return response.ok ? { data: await response.arrayBuffer(), version: response.headers.get("Frame-Version") ?? "" } : undefined;
-  } catch {
-    return undefined;
+/** @param {boolean} isGone */
+function setGone(isGone) {
+  if (isGone === gone) return;
+  gone = isGone;
+  notify(gone ? "simsh has gone, or cannot be reached. This is the last picture that it sent." : "");
+  if (gone) setText(byId("state"), "");
+  for (const control of document.querySelectorAll("#play, #step, #reset, #skip, #rerun, #speed, :is(#controls, #parameters) :is(input, select, button)")) {
+    control.toggleAttribute("disabled", gone);
   }
 }
 
-async function watch() {
-  for (let answer = await fetchFrame(""); answer;) {
-    const next = fetchFrame(answer.version), [frame] = decode(answer.data);
-    showControls(frame);
-    await viewer.show(frame);
-    answer = await next;
+async function next() {
+  for (let failures = 0; ; failures++) {
+    try {
+      const response = await fetch(addressOf("frame", { after: version }));
+      if (response.ok) {
+        const data = await response.arrayBuffer();
+        version = response.headers.get("Frame-Version") ?? "";
+        setGone(false);
+        return { data, resumed: failures > 0 };
+      }
+      if (response.status === 401) await join();
+    } catch {
+      // The network may come back.
+    }
+    version = ""; // An answer then comes at once, even if nothing has changed.
+    setGone(failures >= quickTries);
+    await sleep(gone ? slowRetry : quickRetry);
   }
-  gone = true;
-  notify("simsh has gone. This is the last picture that it sent.");
-  setText(byId("state"), "");
-  for (const control of document.querySelectorAll("#play, #step, #reset, #skip, #rerun, #speed, #sliders input"))
-    control.toggleAttribute("disabled", true);
 }
 
-byId("play").onclick = () => send({ verb: playing ? "pause" : "play" });
-for (const verb of ["step", "reset", "skip", "rerun"]) byId(verb).onclick = () => send({ verb });
-byId("poster").onclick = () => enlarge();
-watchControls(value => send({ verb: "speed", value }), { Escape: () => enlarge() });
-watchGestures(viewer, liveTool(viewer, send));
-watch();
+/** @param {string} path */
+async function file(path) {
+  const response = await insist(path);
+  return response?.status === 200 ? response.blob().catch(() => undefined) : undefined;
+}
+
+showLive({ next, send, file });

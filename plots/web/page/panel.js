@@ -1,7 +1,14 @@
 // The panel beside the picture. A section shows only while it has something in it.
 
 import { drawChart } from "./chart.js";
-import { byId, element, rebuild, setText } from "./dom.js";
+import { button, byId, element, rebuild, setText } from "./dom.js";
+import { download, downloadCanvases, downloadImage } from "./download.js";
+import { enlarge } from "./poster.js";
+
+/** @typedef {import("./wire.js").FrameImage} FrameImage */
+
+/** The latest of each, for a poster to follow. @type {{charts: import("./wire.js").Chart[], images: FrameImage[]}} */
+const latest = { charts: [], images: [] };
 
 /** @param {string} id of something in the section @param {boolean} shown */
 export function reveal(id, shown) {
@@ -9,26 +16,48 @@ export function reveal(id, shown) {
   return byId(id);
 }
 
-/** @param {import("./wire.js").Chart[]} charts @param {number} now */
-export function showCharts(charts, now) {
+/** @param {HTMLElement} picture @param {() => import("./poster.js").Poster} poster */
+export const thumbnail = (picture, poster) => Object.assign(button(picture, () => enlarge(poster()), "thumbnail"), { title: "Enlarge" });
+
+/** @param {import("./wire.js").Chart[]} charts */
+export function showCharts(charts) {
+  latest.charts = charts;
   const list = reveal("charts", charts.length > 0);
-  rebuild(list, charts.map(chart => chart.name), () =>
-    charts.map(chart => Object.assign(element("canvas"), { role: "img", ariaLabel: `${chart.name} against time` })));
-  list.querySelectorAll("canvas").forEach((canvas, i) => drawChart(canvas, charts[i], now));
+  rebuild(list, charts.map(chart => chart.name), () => charts.map(({ name }, i) => {
+    const canvas = () => Object.assign(element("canvas"), { role: "img", ariaLabel: `${name} against time` });
+    return thumbnail(canvas(), () => {
+      const content = canvas();
+      return { content, refresh: () => latest.charts[i] && drawChart(content, latest.charts[i]), save: () => downloadCanvases(name, byId("poster-content")) };
+    });
+  }));
+  list.querySelectorAll("canvas").forEach((canvas, i) => drawChart(canvas, charts[i]));
 }
 
-/** Shows a script's own figures: in the panel, or if there is no model in its place.
- * @param {import("./wire.js").FrameImage[]} images @param {boolean} alone */
-export function showImages(images, alone) {
-  const list = reveal("images", images.length > 0 && !alone), film = byId("film");
-  film.hidden = images.length === 0 || !alone;
-  const parent = alone ? film : list;
-  // An element that is kept shows its old picture until the new one is decoded, so nothing flickers.
-  rebuild(parent, images.length, () => images.map(() => element("img")));
-  parent.querySelectorAll("img").forEach((image, i) => {
-    const source = `data:image/png;base64,${images[i].png}`;
-    if (image.src !== source) Object.assign(image, { src: source, alt: images[i].title || "A chart" });
-  });
+/** An element that is kept shows its old picture until the new one is decoded, so nothing flickers.
+ * @param {HTMLImageElement} target @param {FrameImage | undefined} image */
+export function setImage(target, image) {
+  const source = `data:image/png;base64,${image?.png}`;
+  if (image && target.src !== source) Object.assign(target, { src: source, alt: image.title || "A chart" });
+}
+
+/** Shows a script's own charts. @param {FrameImage[]} images */
+export function showImages(images) {
+  latest.images = images;
+  const list = reveal("images", images.length > 0);
+  rebuild(list, images.length, () => images.map((_, i) => thumbnail(element("img"), () => {
+    const content = element("img");
+    return { content, refresh: () => setImage(content, latest.images[i]), save: () => latest.images[i] && downloadImage(latest.images[i]) };
+  })));
+  list.querySelectorAll("img").forEach((target, i) => setImage(target, images[i]));
+}
+
+/** @param {import("./wire.js").Recording[]} recordings @param {(index: number) => Promise<Blob | undefined>} read */
+export function showRecordings(recordings, read) {
+  const names = recordings.map(({ columns }) => columns.slice(0, 4).join(", ") + (columns.length > 4 ? ", …" : ""));
+  rebuild(reveal("recordings", recordings.length > 0), names, () => names.map((name, i) => button(`Download CSV: ${name}`, async () => {
+    const content = await read(i);
+    if (content) download(`${document.title.replaceAll("/", " ")}${names.length > 1 ? ` ${i + 1}` : ""}.csv`, content);
+  }, "minor")));
 }
 
 /** @param {import("./wire.js").Selected | undefined} selected */
@@ -37,12 +66,4 @@ export function showSelected(selected) {
   const facts = selected?.facts ?? [];
   rebuild(reveal("facts", selected !== undefined), facts, () =>
     facts.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
-}
-
-/** Keeps to the end, unless the reader has scrolled back. @param {string[]} lines */
-export function showLog(lines, shown = lines.length > 0) {
-  const log = reveal("log", shown), atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
-  const isRow = (/** @type {string} */ line) => line.split(/ {2,}/).length > 2; // of a table, which wrapping would scramble
-  rebuild(log, lines, () => lines.map(line => Object.assign(element("div", line || " "), { className: isRow(line) ? "row" : "" })));
-  if (atEnd) log.scrollTop = log.scrollHeight;
 }

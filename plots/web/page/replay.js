@@ -2,32 +2,47 @@
 
 import { figure } from "./axes.js";
 import { watchControls } from "./controls.js";
-import { byId, setText } from "./dom.js";
-import { watchGestures } from "./gestures.js";
+import { byId, fail, notify, setText } from "./dom.js";
 import { frameAt, shareGeometries } from "./history.js";
-import { showLog, showSelected } from "./panel.js";
-import { Viewer } from "./viewer.js";
-import { clamp } from "./vector.js";
+import { showOutput } from "./output.js";
+import { showRecordings, showSelected } from "./panel.js";
+import { Stage } from "./stage.js";
+import { clamp, length, minus } from "./vector.js";
 import { decode, placeAt } from "./wire.js";
 
 async function unpack() {
   const text = atob(byId("frames").textContent ?? ""), bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return decode(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  const data = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  if (data.byteLength === 0) throw new Error("there are no frames");
+  return /** @type {import("./wire.js").Frame[]} */ (decode(data));
 }
 
-const frames = await unpack(), last = frames.length - 1, rate = Number(byId("frames").dataset.rate);
+const frames = await unpack().catch(() => {
+  document.body.classList.add("empty");
+  byId("play").parentElement?.remove();
+  return fail("This replay cannot be opened. The file has been cut short or changed, or is too large for this device. Ask for it again.");
+});
+notify("");
 shareGeometries(frames);
-const narrated = frames.some(frame => frame.log);
-const viewer = new Viewer(), slider = /** @type {HTMLInputElement} */ (byId("time"));
+const last = frames.length - 1, rate = Number(byId("frames").dataset.rate), narrated = frames.some(frame => frame.printed);
+const slider = /** @type {HTMLInputElement} */ (byId("time")), { recordings = [] } = frames[last];
+const stage = new Stage(viewer => ({
+  click(_, body) {
+    viewer.selected = body;
+    inspect(viewer);
+    viewer.redraw();
+  },
+}));
 let position = 0, shown = -1, speed = 1, request = 0;
 
-/** @param {import("./wire.js").World | undefined} world */
-function inspect(world) {
-  const id = viewer.selected ?? -1, i = world?.ids.indexOf(id) ?? -1;
+/** @param {import("./viewer.js").Viewer} viewer */
+function inspect({ selected: id = -1, frame: { world } }) {
+  const i = world?.ids.indexOf(id) ?? -1;
   if (!world || i < 0) return showSelected(undefined);
-  const place = placeAt(world, world.centers, i).map(x => figure(x, 5));
-  showSelected({ id, name: world.names[i] ?? `body ${id}`, facts: [["position", `(${place.join(", ")})`]] });
+  const roundOff = 1e-14 * length(minus(...world.bounds));
+  const place = placeAt(world, world.centers, i).slice(0, world.flat ? 2 : 3).map(x => figure(Math.abs(x) > roundOff ? x : 0, 5));
+  showSelected({ id, name: world.names[i] ?? `body ${id}`, facts: [["position", `(${place.join(", ")}) m`]] });
 }
 
 /** @param {number} to a frame's index, and the share of the way to the next */
@@ -37,9 +52,9 @@ function seek(to) {
   slider.valueAsNumber = shown = Math.floor(position);
   const frame = frameAt(frames, shown);
   slider.ariaValueText = frame.clock;
-  showLog(frame.log ?? [], narrated);
-  inspect(frame.world);
-  viewer.show(frame);
+  showOutput(frame.printed ?? "", narrated);
+  stage.show([frame]);
+  inspect(stage.viewers[0]);
 }
 
 /** @param {number} to */
@@ -67,13 +82,7 @@ Object.assign(slider, { max: last, hidden: false, oninput: () => stopAt(slider.v
 byId("play").onclick = () => request ? stopAt(position) : play();
 byId("step").onclick = () => stopAt(shown + 1);
 byId("reset").onclick = () => stopAt(0);
-watchControls(chosen => { speed = chosen; }, { "ArrowLeft": () => stopAt(shown - 1), ",": () => stopAt(shown - 1) });
-watchGestures(viewer, {
-  click(body) {
-    viewer.selected = body;
-    inspect(viewer.frame.world);
-    viewer.redraw();
-  },
-});
+watchControls(chosen => { speed = chosen; }, { "left": () => stopAt(shown - 1), ",": () => stopAt(shown - 1) });
+showRecordings(recordings, async i => new Blob([recordings[i].csv ?? ""]));
 seek(0);
 if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();

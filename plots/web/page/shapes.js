@@ -22,6 +22,7 @@ const discThickness = 0.03;
  * @property {(size: Vector) => number} straight how far each half of the mesh is moved along y, in radii
  * @property {(radius: number) => string} mesh for a radius in pixels; a shape with a geometry has none
  * @property {(size: Vector) => Vector[]} corners of its mesh's core, whose convex hull gives its silhouette
+ * @property {(place: Vector, size: Vector) => number} gap a convex function of a place in its mesh, which is negative inside
  * @property {boolean} [rounded] whether its surface lies a radius outside that core
  * @property {boolean} [plate] whether its faces are the pieces of one polygon
  * @property {(rotates: boolean, flat: boolean) => number} marking
@@ -35,6 +36,7 @@ const capsule = {
   mesh: radius => radius < largestCoarse ? "coarseSphere" : "sphere",
   marking: (_, flat) => flat ? Marking.rim : Marking.none,
   corners: size => [[0, -size[1] / size[0], 0], [0, size[1] / size[0], 0]],
+  gap: ([x, y, z], size) => Math.hypot(x, Math.max(Math.abs(y) - size[1] / size[0], 0), z) - 1,
   rounded: true,
 };
 
@@ -46,6 +48,7 @@ const block = {
   mesh: () => "box",
   marking: () => Marking.edges,
   corners: () => [-1, 1].flatMap(x => [-1, 1].flatMap(y => [[x, y, -1], [x, y, 1]])),
+  gap: place => Math.max(...place.map(Math.abs)) - 1,
 };
 
 /** Its vertices or parts are in the world's units. @type {Shape} */
@@ -65,6 +68,7 @@ export const shapes = {
     mesh: radius => radius < largestCoarse ? "coarseCylinder" : "cylinder",
     marking: rotates => rotates ? Marking.stripe : Marking.brim,
     corners: () => [...ring(24, -1), ...ring(24, 1)],
+    gap: ([x, y, z]) => Math.max(Math.hypot(x, z), Math.abs(y)) - 1,
   },
   polygon: { ...withGeometry, plate: true },
   hull: withGeometry,

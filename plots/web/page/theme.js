@@ -1,6 +1,7 @@
 // Light and dark. Colours are red, green, blue and opacity, from 0 to 255.
 
 import { byId } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 /** @typedef {number[]} Color */
 
@@ -36,7 +37,7 @@ export function onDark(color) {
   return high - low < greySpread ? [...parts.map(part => part + 255 - high - low), color[3]] : legible(color, true);
 }
 
-/** Follows the system's choice, and the button. @param {() => void} changed */
+/** Follows the system's choice, until the button is pressed. @param {() => void} changed */
 export function watchTheme(changed) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const choose = (/** @type {boolean} */ isDark) => {
@@ -44,7 +45,12 @@ export function watchTheme(changed) {
     byId("theme").textContent = isDark ? "Light" : "Dark";
     changed();
   };
-  system.onchange = () => choose(system.matches);
-  byId("theme").onclick = () => choose(!theme().dark);
-  choose(system.matches);
+  const follow = () => choose(recall("localStorage", "dark") ?? system.matches);
+  system.onchange = follow;
+  addEventListener("storage", event => event.key?.endsWith("dark") && follow());
+  byId("theme").onclick = () => {
+    choose(!theme().dark);
+    remember("localStorage", "dark", theme().dark === system.matches ? null : theme().dark);
+  };
+  follow();
 }

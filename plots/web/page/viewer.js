@@ -1,11 +1,12 @@
-// The main picture: it draws the latest frame with the painter for its kind, and knows what lies under a pixel.
+// The picture of one model: it draws the latest frame with the painter for its kind, and knows what lies under a pixel.
 
 import { padded } from "./axes.js";
 import { CellPainter } from "./cells.js";
 import { drawPath } from "./chart.js";
-import { byId, freshContext, setText } from "./dom.js";
-import { showCharts, showImages } from "./panel.js";
-import { watchTheme } from "./theme.js";
+import { element, freshContext, setText, styled } from "./dom.js";
+import { setImage } from "./panel.js";
+import { recall, remember } from "./storage.js";
+import { hasModel } from "./wire.js";
 import { WorldPainter } from "./world.js";
 
 /** @typedef {import("./wire.js").Frame} Frame */
@@ -14,9 +15,11 @@ import { WorldPainter } from "./world.js";
 const easing = 120;
 
 export class Viewer {
-  canvas = /** @type {HTMLCanvasElement} */ (byId("flat"));
-  bodies = new WorldPainter(/** @type {HTMLCanvasElement} */ (byId("solid")));
-  camera = this.bodies.camera;
+  canvas = Object.assign(element("canvas"), { role: "img", ariaLabel: "The model" });
+  /** A script's figure, in place of a model. */
+  film = element("img");
+  name = element("strong");
+  clock = element("span");
   cells = new CellPainter();
   /** @type {Frame} */
   frame = { time: 0, clock: "", title: "" };
@@ -24,22 +27,37 @@ export class Viewer {
   plot;
   /** The part of those that the viewer has chosen: left, bottom, right, top. @type {number[] | undefined} */
   window;
+  /** Whether that is on cells, or else on a phase plane. */
+  windowOnCells = false;
   /** @type {number | undefined} */
   selected;
-  /** Whether a body is held. The camera then stands still, as it does while a script follows the pointer. */
+  /** Whether its key offers colours to paint with. */
+  paintable = false;
+  /** Whether a body is held, and whether the script is following a pointer that is here. In either case the camera stands still. */
   holding = false;
-  /** @type {Promise<void> | undefined} */
-  pending;
+  leading = false;
   drawnAt = 0;
 
-  constructor() {
-    new ResizeObserver(() => this.redraw()).observe(this.canvas);
-    watchTheme(() => this.redraw());
-    byId("fit").onclick = () => this.fit();
-    byId("depth").onclick = () => {
-      this.camera.chosen.is3D = !this.camera.is3D;
-      this.fit();
-    };
+  /** @param {number} place among the page's pictures @param {() => void} redraw */
+  constructor(place, redraw) {
+    this.redraw = redraw;
+    this.bodies = new WorldPainter(redraw);
+    this.camera = this.bodies.camera;
+    this.element = styled("div", "pane", styled("div", "caption", this.name, this.clock),
+      styled("div", "picture", this.bodies.under, this.bodies.canvas, this.canvas, this.film), this.cells.key);
+    new ResizeObserver(redraw).observe(this.canvas);
+    this.keepAcrossReloads(`view ${place} ${location.pathname}`);
+  }
+
+  /** @param {string} name */
+  keepAcrossReloads(name) {
+    const { camera, ...own } = recall("sessionStorage", name) ?? {};
+    Object.assign(this, own);
+    Object.assign(this.camera, camera);
+    addEventListener("pagehide", () => {
+      const { chosen, center, span, focus } = this.camera, { window, windowOnCells } = this;
+      remember("sessionStorage", name, { camera: { chosen, center, span, focus }, window, windowOnCells });
+    });
   }
 
   fit() {
@@ -48,39 +66,32 @@ export class Viewer {
     this.redraw();
   }
 
-  /** Resolves once the frame is drawn. @param {Frame} frame */
+  /** @param {Frame} frame */
   show(frame) {
-    if (!frame.cells !== !this.frame.cells) this.window = undefined;
+    if (Boolean(frame.cells) !== this.windowOnCells) this.window = undefined;
+    this.windowOnCells = Boolean(frame.cells);
     this.frame = frame;
-    return this.redraw();
   }
 
-  redraw() {
-    return this.pending ??= new Promise(requestAnimationFrame).then(now => {
-      this.pending = undefined;
-      this.draw(now);
-    });
-  }
-
-  /** @param {number} now */
-  draw(now) {
-    const { frame, camera } = this, { world, cells, path, drawing, images = [] } = frame, context = freshContext(this.canvas);
+  /** @param {number} now @param {string} name */
+  draw(now, name) {
+    const { frame, camera, bodies } = this, { world, cells, path, drawing, images } = frame;
     const elapsed = Math.max(now - this.drawnAt, 1);
     this.drawnAt = now;
-    document.title = frame.title || "simsh";
-    setText(byId("title"), frame.title || "simsh");
-    setText(byId("clock"), frame.clock);
-    byId("under").hidden = byId("solid").hidden = byId("depth").hidden = !world;
-    this.cells.showKey(cells, frame.controls !== undefined);
+    setText(this.name, name);
+    setText(this.clock, frame.clock);
+    bodies.under.hidden = bodies.canvas.hidden = !world;
+    this.film.hidden = hasModel(frame) || !images;
+    if (!this.film.hidden) setImage(this.film, images?.[0]);
+    this.cells.showKey(cells, this.paintable);
     this.plot = undefined;
+    const context = freshContext(this.canvas);
     if (world) {
       Object.assign(camera, { width: this.canvas.clientWidth || 1, height: this.canvas.clientHeight || 1 });
-      const still = this.holding || frame.controls?.followsPointer && this.canvas.matches(":hover");
       if (!this.holding) camera.track(world.focus);
-      if (camera.follow(world, still ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
-      setText(byId("depth"), camera.is3D ? "2D" : "3D");
-      this.bodies.draw(context, world, this.selected);
-      if (this.bodies.labels.moving) this.redraw();
+      if (camera.follow(world, this.holding || this.leading ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
+      bodies.draw(context, world, this.selected);
+      if (bodies.labels.moving) this.redraw();
     } else if (cells) {
       const [left, top, right, bottom] = cells.view;
       this.plot = this.cells.draw(context, cells, this.window ?? [left, bottom, right, top], drawing);
@@ -88,8 +99,7 @@ export class Viewer {
       const [left, right] = padded(path.limits[0], path.limits[1]), [bottom, top] = padded(path.limits[2], path.limits[3]);
       this.plot = drawPath(context, path, this.window ?? [left, bottom, right, top], drawing);
     }
-    showImages(images, !(world ?? cells ?? path));
-    showCharts(frame.charts ?? [], frame.time);
+    this.element.dispatchEvent(new Event("drawn"));
   }
 
   /** The place in the model under a pixel. @param {number[]} pixel @param {number[]} [level] a place that is as far away */

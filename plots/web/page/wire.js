@@ -1,4 +1,4 @@
-// Reads the frames that Frame.Encode writes.
+// Reads what Frame.Encode and Status.Encode write.
 
 /** @typedef {import("./vector.js").Vector} Vector */
 
@@ -23,6 +23,7 @@
  * @property {Uint32Array} trailPieces a body's index and a number of points
  * @property {Float32Array} trailSpans
  * @property {Primitives} primitives
+ * @property {{values: Float64Array, colors: Uint32Array}[]} shadings of its images, in a replay
  * @property {Style} velocityStyle
  * @property {number} dotRadius
  * @property {number} trailWidth
@@ -112,22 +113,23 @@
  * @property {{value: number, name: string, color: number[]}[]} [swatches]
  * @property {string} [colormap]
  * @property {number[]} [limits]
+ * @property {boolean} unbounded
+ * @property {boolean} sampled whether there are more cells than these
+ * @property {Cells} [detail] more of those in a part
+ * @property {Cells} [scale] in a replay, the cells whose colours all frames take
  */
 
 /** @typedef {{x: Float64Array, y: Float64Array}} Series */
 /** @typedef {Series & {labels: string[], limits: Float64Array, dots: boolean, profile: boolean, continues: boolean,
  * profiles: {name: string, y: Float64Array, color: number[]}[] | null}} Path */
-/** @typedef {Series & {name: string}} Chart */
+/** A replay has a time and a value for each frame in `readings`, of which `reading` is the present one.
+ * @typedef {Series & {name: string, xLabel: string, readings: Float64Array, reading?: Float64Array}} Chart */
 /** @typedef {{title: string, png: string}} FrameImage a script's figure, in base64 */
-/** @typedef {{name: string, doc: string, min: number, max: number, default: number, value: number}} Slider */
-/** @typedef {{id: number, name: string, facts: string[][]}} Selected */
-/** @typedef {{playing: boolean, scripted: boolean, rerun: boolean, speed: number, fastForward: boolean,
- * followsPointer: boolean, sliders: Slider[] | null, selected?: Selected}} Controls */
-/** @typedef {{verb: string, id?: number, name?: string, value?: number, at?: Vector, to?: Vector,
- * radius?: number, down?: boolean}} Command */
+/** @typedef {{columns: string[], csv?: string}} Recording */
 
 /**
  * @typedef {object} Frame
+ * @property {number} [model]
  * @property {number} time
  * @property {string} clock
  * @property {string} title
@@ -137,10 +139,27 @@
  * @property {Primitives} [drawing] on the cells or the path
  * @property {Chart[]} [charts]
  * @property {FrameImage[]} [images]
- * @property {Controls} [controls]
- * @property {string[]} [log]
- * @property {{id: number, name: string}[]} [figures]
+ * @property {string} [printed]
+ * @property {Recording[]} [recordings]
  */
+
+// These are described in status.go and command.go.
+/** @typedef {{name: string, doc: string, widget: "slider" | "number" | "switch" | "menu", live: boolean, min: number, max: number,
+ * choices?: string[], default: number, value: number}} Input */
+/** @typedef {{model?: number, id: number, name: string, facts: string[][]}} Selected */
+/** @typedef {{keyboard: boolean, keys: string[], pointer: boolean, press: boolean, clicks: boolean}} Reads */
+/** @typedef {{id: number, name: string, shown: boolean}} Model */
+/** @typedef {{id: number, name: string}} Figure */
+/** @typedef {{report: string, file: string, line: number}} Failure */
+/** @typedef {{playing: boolean, scripted: boolean, touched: boolean, speed: number, fastForward: boolean, reads: Reads, inputs?: Input[],
+ * buttons?: string[], models?: Model[], recordings?: Recording[], selected?: Selected, checks: {passed: number, failed: number}}} Controls */
+/** @typedef {{title: string, run: number, running: boolean, rerun: boolean, newFrames: boolean, busy: boolean, controls: Controls,
+ * failure?: Failure, log?: string, figures?: Figure[], sharing?: {links: string[], guests: string[]}, guest?: string}} Status */
+/** @typedef {{verb: string, model?: number, id?: number, name?: string, value?: number, at?: Vector, to?: Vector,
+ * radius?: number, down?: boolean, keys?: string[]}} Command */
+
+/** @param {Frame} frame */
+export const hasModel = frame => Boolean(frame.world ?? frame.cells ?? frame.path);
 
 export const Flag = { hollow: 1, fades: 2, fixed: 4 }, flagBits = 3;
 
@@ -150,7 +169,7 @@ export const one = 16000;
 /** @type {Record<string, new (buffer: ArrayBuffer, at: number, length: number) => unknown>} */
 const arrays = { uint8: Uint8Array, int16: Int16Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };
 
-/** @param {ArrayBuffer} buffer @returns {Frame[]} */
+/** @param {ArrayBuffer} buffer @returns {(Frame | Status)[]} */
 export function decode(buffer) {
   const frames = [], lengths = new DataView(buffer), text = new TextDecoder();
   for (let start = 0; start < buffer.byteLength;) {

@@ -1,14 +1,14 @@
 // A world's bodies, with their arrows and names.
 
 import { Camera } from "./camera.js";
-import { byId, freshContext, notify, typeSize } from "./dom.js";
+import { element, freshContext, typeSize } from "./dom.js";
 import { drawForces } from "./forces.js";
 import { Renderer } from "./gl.js";
 import { LabelPlacer, Obstacles } from "./labels.js";
 import { Brush, drawPrimitives, styleScale } from "./primitives.js";
 import { drawLegend, drawBackdrop } from "./backdrop.js";
 import { Marking } from "./shapes.js";
-import { convexHull, distanceTo, silhouettesOf } from "./silhouette.js";
+import { convexHull, silhouettesOf } from "./silhouette.js";
 import { facesOf, shapeNamed, solidsOf, verticesOf } from "./solids.js";
 import { Batches } from "./batches.js";
 import { css, faded, legible, theme } from "./theme.js";
@@ -24,6 +24,8 @@ const largestDot = 9;
 /** The least radius at which a turn is marked. */
 const minMarked = 4;
 const maxShadows = 300, hollowOpacity = 0.22;
+/** Milliseconds for the GPU to come back. */
+const retryDelay = 300;
 
 const shadowColor = () => [0, 0, 0, theme().dark ? 110 : 40];
 
@@ -42,24 +44,38 @@ export class WorldPainter {
   /** Where shadows fall, in the camera's space. @type {{up: Vector, level: number} | undefined} */
   floor;
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
-    this.canvas = canvas;
-    canvas.addEventListener("webglcontextlost", event => {
-      event.preventDefault(); // which lets the browser restore it
+  /** For what lies under the bodies. */
+  under = element("canvas");
+  canvas = this.newCanvas();
+
+  /** @param {() => void} redraw */
+  constructor(redraw) { this.redraw = redraw; }
+
+  /** A canvas that has lost its context is replaced, since a browser may never restore it. */
+  newCanvas() {
+    const canvas = element("canvas");
+    canvas.addEventListener("webglcontextlost", () => {
       this.renderer = undefined;
+      this.canvas = this.newCanvas();
+      canvas.replaceWith(this.canvas);
+      setTimeout(this.redraw, retryDelay);
     });
+    return canvas;
   }
 
   /** @param {CanvasRenderingContext2D} context for the text @param {World} world @param {number | undefined} selected */
   draw(context, world, selected) {
     const gl = this.canvas.getContext("webgl2");
-    if (!gl) return notify("This browser has WebGL2 turned off, so it cannot draw bodies.");
+    if (!gl) {
+      Object.assign(context, { fillStyle: css(theme().ink), textAlign: "center" });
+      context.fillText("This browser has WebGL2 turned off, so it cannot draw bodies.", this.camera.width / 2, this.camera.height / 2, this.camera.width);
+      return;
+    }
     if (gl.isContextLost()) return;
     const { batches } = this, { appearance } = world, { dark } = theme();
     const scale = styleScale(), dotRadius = Math.max(0.8 * scale * world.dotRadius, 1.3);
     /** @type {import("./primitives.js").Layers} */
-    const layers = { under: freshContext(/** @type {HTMLCanvasElement} */ (byId("under"))), over: context, texts: [] };
+    const layers = { under: freshContext(this.under), over: context, texts: [] };
     const arrows = new Brush(batches, layers, world.velocityStyle, scale);
     const colorOf = (/** @type {number} */ i) => legible([appearance[4 * i], appearance[4 * i + 1], appearance[4 * i + 2], 255], dark);
     const { camera } = this, height = drawBackdrop(batches, layers, world), up = unit(camera.stepToView(camera.sky));
@@ -208,21 +224,5 @@ export class WorldPainter {
       context.strokeText(labels[i].text, x, y);
       context.fillText(labels[i].text, x, y);
     });
-  }
-
-  /** The id of the body at a pixel: the front one, but a small one before a large one that holds it.
-   * @param {number} x @param {number} y @param {number} slack in pixels */
-  pick(x, y, slack) {
-    const { marks, world } = this;
-    let best, bestScore = Infinity;
-    for (let i = 0; world && i < world.ids.length; i++) {
-      const radius = marks[4 * i + 2], distance = Math.hypot(marks[4 * i] - x, marks[4 * i + 1] - y);
-      const score = distance + radius - slack * marks[4 * i + 3];
-      const near = distance <= 3 * radius + slack; // which holds a box's corners, even in perspective
-      if (near && score < bestScore && this.silhouettes(world, i).some(piece => distanceTo(piece, x, y) <= slack)) {
-        [best, bestScore] = [world.ids[i], score];
-      }
-    }
-    return best;
   }
 }

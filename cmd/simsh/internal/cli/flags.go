@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,7 @@ type runFlags struct {
 	out         string
 	interactive bool
 	view        bool
+	share       shareAddress
 	logLevel    logLevel
 	speed       speedFlags
 	limits      limitFlags
@@ -34,8 +36,9 @@ func (f *runFlags) declare(command *cobra.Command) {
 	flags.SortFlags = false
 	flags.StringArrayVarP(&f.snippets, "eval", "e", nil, "run the Lua `CODE`, before any FILE")
 	flags.BoolVarP(&f.interactive, "interactive", "i", false, "give a prompt afterwards")
-	flags.BoolVar(&f.view, "view", false, "watch the runs on a live page in the browser")
-	flags.Var(&f.settings, "set", "give a value to one of the script's sim.param; may be repeated")
+	flags.BoolVar(&f.view, "view", false, "watch the runs on a live page in the browser, and run again when the script is saved")
+	flags.Var(&f.share, "share", "as --view, and let guests watch and steer; their link is not encrypted")
+	flags.Var(&f.settings, "set", "give a value to one of the script's sim.param or sim.control; may be repeated")
 	flags.Var(&f.seed, "seed", "seed the random numbers")
 	flags.StringVar(&f.out, "out", "", "put output files in `DIR`, made if missing")
 	flags.Var(&f.logLevel, "log-level", "show logs from this level up: debug, info, warn or error")
@@ -66,6 +69,21 @@ func (t *threads) Set(text string) error {
 		return fmt.Errorf("the number of threads is a whole number from 1 to %d", engine.MostThreads)
 	}
 	*t = threads(value)
+	return nil
+}
+
+type shareAddress string
+
+func (*shareAddress) Type() string     { return "ADDRESS:PORT" }
+func (a *shareAddress) String() string { return string(*a) }
+
+// Set wants the address spelt out, since without one Go would listen on all of them.
+func (a *shareAddress) Set(text string) error {
+	host, port, err := net.SplitHostPort(text)
+	if _, badPort := strconv.ParseUint(port, 10, 16); err != nil || badPort != nil || host == "" {
+		return errors.New("give this machine's address on the network and a port, as in 192.168.1.20:8000; 0.0.0.0:8000 is every network that it is on")
+	}
+	*a = shareAddress(text)
 	return nil
 }
 

@@ -27,6 +27,12 @@ type job struct {
 	folder  string
 }
 
+// main is the last script, of a job that has any.
+func (j job) main() *script { return &j.scripts[len(j.scripts)-1] }
+
+// isFile reports whether that is a file, and not a snippet or an example.
+func (j job) isFile() bool { return j.folder != "" }
+
 // run is every command that runs Lua: snippets, then a script, then the prompt.
 func (p *program) run(command *cobra.Command, args []string) error {
 	job, err := p.plan(command, args)
@@ -34,6 +40,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	p.argumentsParsed = true
+	p.flags.view = p.flags.view || p.flags.share != ""
 	if p.flags.out != "" {
 		if err := os.MkdirAll(p.flags.out, 0o777); err != nil {
 			return fmt.Errorf("cannot make the --out folder: %w", err)
@@ -42,7 +49,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	p.termination = p.catchTermination()
 	release := p.enforceLimits(p.flags.interactive || len(job.scripts) == 0)
 	runner := p.newRunner(job)
-	defer runner.server.Close()
+	defer runner.close()
 
 	// Each error is shown as it happens, and the last one decides the status.
 	var outcome error
@@ -96,8 +103,8 @@ func (p *program) plan(command *cobra.Command, args []string) (job, error) {
 func (j job) run(ctx context.Context, host *lua.Host) error {
 	if len(j.scripts) == 0 {
 		host.Files().ProtectScript(os.Stdin.Name()) // as in "simsh < model.lua"
-	} else if j.folder != "" {
-		host.Files().ProtectScript(j.scripts[len(j.scripts)-1].name)
+	} else if j.isFile() {
+		host.Files().ProtectScript(j.main().name)
 	}
 	for _, script := range j.scripts {
 		if err := host.Run(ctx, script.name, script.source, j.args); err != nil {

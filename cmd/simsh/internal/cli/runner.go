@@ -5,15 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/page"
 	"github.com/simsh/simsh/cmd/simsh/internal/repl"
 	"github.com/simsh/simsh/cmd/simsh/internal/view"
+	"github.com/simsh/simsh/cmd/simsh/internal/watch"
 	"github.com/simsh/simsh/lua"
 )
 
@@ -25,17 +24,18 @@ type runner struct {
 	server    *view.Server
 	above     repl.Above
 	workbench *bindings.Workbench
+	// sources are the job's Lua files. What is loaded at the prompt is not among them, since a rerun would forget it.
+	sources      watch.Files
+	running      bool
+	stopWatching context.CancelFunc
 	// outcome is that of the latest run of the job.
 	outcome error
 }
 
 func (p *program) newRunner(j job) *runner {
-	r := &runner{p: p, job: j, options: p.workbenchOptions(j.folder)}
-	page := view.Options{Announce: r.above.Writer(p.console.Err), Getenv: p.process.Getenv, Rerun: len(j.scripts) > 0}
-	if page.Rerun && j.scripts[len(j.scripts)-1].name != "-e" {
-		page.Title = strings.ReplaceAll(strings.TrimSuffix(filepath.Base(j.scripts[len(j.scripts)-1].name), ".lua"), "_", " ")
-	}
-	r.server = view.New(page)
+	r := &runner{p: p, job: j, options: p.workbenchOptions(j.folder), stopWatching: func() {}}
+	r.server = view.New(page.New(j.title(), len(j.scripts) > 0),
+		view.Options{Share: string(p.flags.share), Announce: r.above.Writer(p.console.Err), Getenv: p.process.Getenv})
 	r.options.Screen = r.above.Writer(p.console.Out)
 	r.options.Stdout = io.MultiWriter(r.options.Screen, r.server)
 	r.options.Stderr = io.MultiWriter(r.above.Writer(p.console.Err), r.server)
@@ -44,8 +44,38 @@ func (p *program) newRunner(j job) *runner {
 	if p.flags.view || !r.options.Sandbox {
 		r.options.Page = r.server
 	}
+	if p.flags.view {
+		r.watchSources()
+	}
 	r.workbench = bindings.New(r.options)
 	return r
+}
+
+func (j job) title() string {
+	if len(j.scripts) == 0 || j.main().name == "-e" {
+		return ""
+	}
+	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(j.main().name), ".lua"), "_", " ")
+}
+
+func (r *runner) watchSources() {
+	r.options.OnOutput = r.sources.Ignore
+	r.options.OnScript = func(path string) {
+		if r.running {
+			r.sources.Add(path)
+		}
+	}
+	if r.job.isFile() {
+		r.sources.Add(r.job.main().name)
+	}
+	var ctx context.Context
+	ctx, r.stopWatching = context.WithCancel(context.Background())
+	go r.sources.Watch(ctx, r.server.Rerun)
+}
+
+func (r *runner) close() {
+	r.stopWatching()
+	r.server.Close()
 }
 
 // Workbench implements repl.Backend.
@@ -59,22 +89,42 @@ func (r *runner) begin(ctx context.Context) error {
 		}
 	}
 	r.runJob(ctx)
-	if r.outcome != nil && !isExit(r.outcome) {
-		fmt.Fprintln(r.server, describe(r.outcome))
-	}
+	r.showOnPage(r.outcome)
 	return r.outcome
 }
 
-// runJob runs the job, and starts afresh whenever the page asks.
+// runJob runs the job, and starts afresh whenever that is asked for, with the script as it now is.
 func (r *runner) runJob(ctx context.Context) {
-	for r.server.UntilRerun(ctx, func(ctx context.Context) { r.outcome = r.job.run(ctx, r.workbench.Host()) }) && ctx.Err() == nil {
-		_ = r.workbench.Finish(ctx, true) // Its checks were for a run that is being replaced.
-		values := r.server.BeginRerun()
-		for _, name := range slices.Sorted(maps.Keys(values)) {
-			r.options.Set = append(r.options.Set, bindings.Setting{Name: name, Value: strconv.FormatFloat(values[name], 'g', -1, 64)})
+	r.running = true
+	r.server.SetRunning(true)
+	var unreadable error
+	run := func(ctx context.Context) {
+		r.outcome = unreadable
+		if unreadable == nil {
+			r.outcome = r.job.run(ctx, r.workbench.Host())
 		}
-		r.workbench = bindings.New(r.options)
 	}
+	for r.server.UntilRerun(ctx, run) && ctx.Err() == nil {
+		_ = r.workbench.Finish(ctx, true) // Its checks were for a run that is being replaced.
+		r.options.Moved = r.server.BeginRerun()
+		r.workbench = bindings.New(r.options)
+		r.sources.Clear()
+		if r.job.isFile() {
+			r.sources.Add(r.job.main().name)
+			unreadable = r.job.main().reread()
+		}
+	}
+	r.running = false
+	r.server.SetRunning(false)
+}
+
+// showOnPage reports whether err was a failure, which an interrupt and os.exit are not.
+func (r *runner) showOnPage(err error) (failed bool) {
+	failed = err != nil && !isExit(err) && !errors.Is(err, lua.ErrInterrupted)
+	if failed {
+		r.server.Fail(err)
+	}
+	return failed
 }
 
 // Idle implements repl.Backend.
@@ -87,8 +137,8 @@ func (r *runner) Idle(ctx context.Context, requests <-chan func()) (request func
 		if isExit(err) {
 			return request, err
 		}
-		if err != nil && !errors.Is(err, lua.ErrInterrupted) {
-			fmt.Fprintln(r.options.Stderr, describe(err))
+		if r.showOnPage(err) {
+			fmt.Fprintln(r.above.Writer(r.p.console.Err), page.Report(err))
 		}
 		err = nil
 	}
@@ -109,12 +159,4 @@ func (r *runner) keepPageOpen(outcome error) error {
 		return err
 	}
 	return r.outcome
-}
-
-// describe is an error's report, without colour.
-func describe(err error) string {
-	if scriptError, ok := errors.AsType[*lua.Error](err); ok {
-		return strings.TrimRight(scriptError.Report(false), "\n")
-	}
-	return "simsh: " + err.Error()
 }

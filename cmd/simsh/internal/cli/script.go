@@ -53,6 +53,19 @@ func findScript(name string, commands []string) (script, error) {
 	return script{}, notFound(kinds, name, known)
 }
 
+// reread takes a file's present text. A pipe can be read only once, so its text stays.
+func (s *script) reread() error {
+	if info, err := os.Stat(s.name); err == nil && !info.Mode().IsRegular() {
+		return nil
+	}
+	source, err := readScript(s.name)
+	if err != nil {
+		return fmt.Errorf("cannot read the script: %w", err)
+	}
+	s.source = source
+	return nil
+}
+
 func readScript(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {

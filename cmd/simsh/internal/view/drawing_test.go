@@ -1,16 +1,15 @@
 package view_test
 
 import (
-	"context"
 	"math"
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/chromedp"
+	. "github.com/simsh/simsh/cmd/simsh/internal/browsertest"
 )
 
 // On each kind of picture the only red is a circle, which the prompt moves.
-func testCanvas(t *testing.T, browser context.Context) {
+func testCanvas(t *testing.T, browser *Browser) {
 	for _, model := range []string{
 		`m = sim.world{ dims = 2, bounds = { min = vec(0, 0), max = vec(12, 12) } } m:view()`,
 		`m = sim.grid{ width = 12, height = 12 } m:view()`,
@@ -19,11 +18,11 @@ func testCanvas(t *testing.T, browser context.Context) {
 		t.Run("", func(t *testing.T) {
 			p := start(t, "-i", "-e", model+` x, radius = 3, 1 print("so that the panel is there from the start")
 				m:on("draw", function(canvas) canvas:circle(vec(x, 6), radius, { color = "red", fill = true }) end)`)
-			b := openTab(t, browser, p.expect(address))
-			first := b.findRed(nil)
+			b := browser.Open(t, p.expect(address))
+			first := findRed(b, nil)
 			p.enter("x, radius = 8, 2")
-			b.findRed(func(now patch) bool {
-				return now.x > first.x+150 && math.Abs(now.y-first.y) < 2 && math.Abs(now.area/first.area-4) < 0.3
+			findRed(b, func(now patch) bool {
+				return now.X > first.X+150 && math.Abs(now.Y-first.Y) < 2 && math.Abs(now.area/first.area-4) < 0.3
 			})
 		})
 	}
@@ -40,23 +39,23 @@ const chartedFlight = `
 // The ball stays where it is, and at the end of its flight has a red circle above it.
 func besideCircle(first patch) func(patch) bool {
 	return func(now patch) bool {
-		return math.Abs(now.x-first.x) < 2 && now.y < first.y-10 && now.area > 1.2*first.area
+		return math.Abs(now.X-first.X) < 2 && now.Y < first.Y-10 && now.area > 1.2*first.area
 	}
 }
 
-func testLiveChartAndFollow(t *testing.T, browser context.Context) {
+func testLiveChartAndFollow(t *testing.T, browser *Browser) {
 	p := start(t, "-i", "-e", chartedFlight+`world:view{ follow = ball }`)
-	b := openTab(t, browser, p.expect(address))
-	b.until(`$("#images img")?.alt == "<b>0" && $("#images img").naturalWidth == 480`)
-	first := b.findRed(nil)
-	b.drag(30, 300, 100, 0)
-	first = b.findRed(func(now patch) bool { return math.Abs(now.x-first.x-100) < 5 })
+	b := browser.Open(t, p.expect(address))
+	b.Until(`$("#images img")?.alt == "<b>0" && $("#images img").naturalWidth == 480`)
+	first := findRed(b, nil)
+	b.Drag(Point{X: 30, Y: 300}, 100, 0)
+	first = findRed(b, func(now patch) bool { return math.Abs(now.X-first.X-100) < 5 })
 	p.enter("world:run(1)")
-	b.until(`$("#images img").alt == "<b>40"`)
-	b.findRed(besideCircle(first))
+	b.Until(`$("#images img").alt == "<b>40"`)
+	findRed(b, besideCircle(first))
 }
 
-func testReplayedChartAndFollow(t *testing.T, browser context.Context) {
+func testReplayedChartAndFollow(t *testing.T, browser *Browser) {
 	folder := t.TempDir()
 	p := start(t, "--out", folder, "-e", chartedFlight+`
 		world:animate("flight.html", { duration = 1, fps = 2, follow = ball })
@@ -64,16 +63,16 @@ func testReplayedChartAndFollow(t *testing.T, browser context.Context) {
 	if status := <-p.status; status != 0 {
 		t.Fatal(p.said())
 	}
-	b := openTab(t, browser, "file://"+filepath.Join(folder, "flight.html"))
-	b.until(`$("#images img")?.alt == "<b>40"`)
-	b.click("#reset")
-	b.until(`$("#images img").alt == "<b>0" && $("#images img").naturalWidth == 480`)
-	first := b.findRed(nil)
-	b.choose("#time", 2)
-	b.findRed(besideCircle(first))
+	b := browser.Open(t, "file://"+filepath.Join(folder, "flight.html"))
+	b.Until(`$("#images img")?.alt == "<b>40"`)
+	b.Click("#reset")
+	b.Until(`$("#images img").alt == "<b>0" && $("#images img").naturalWidth == 480`)
+	first := findRed(b, nil)
+	b.Choose("#time", 2)
+	findRed(b, besideCircle(first))
 
-	b.do(chromedp.Navigate("file://" + filepath.Join(folder, "alone.html")))
-	b.until(`$("#film img")?.alt == "<b>80" && $("#film img").naturalWidth == 640 && $("#film").clientWidth > 900`)
+	b.Go("file://" + filepath.Join(folder, "alone.html"))
+	b.Until(`$(".picture img")?.alt == "<b>80" && $(".picture img").naturalWidth == 640 && $(".picture").clientWidth > 900`)
 }
 
 // The only red is one cell, which the grid's rule moves to the right and down.
@@ -84,23 +83,23 @@ const redCell = `
 	world:attach(cells)
 `
 
-func testAttachedCells(t *testing.T, browser context.Context) {
+func testAttachedCells(t *testing.T, browser *Browser) {
 	twoCellsOn := func(first patch) func(patch) bool {
 		step := 2 * math.Sqrt(first.area)
-		return func(now patch) bool { return math.Abs(now.x-first.x-step) < 4 && math.Abs(now.y-first.y-step) < 4 }
+		return func(now patch) bool { return math.Abs(now.X-first.X-step) < 4 && math.Abs(now.Y-first.Y-step) < 4 }
 	}
 	folder := t.TempDir()
 	p := start(t, "-i", "--out", folder, "-e", redCell+`world:animate("cells.html", { duration = 2 }) world:reset() world:view()`)
-	b := openTab(t, browser, p.expect(address))
-	first := b.findRed(nil)
+	b := browser.Open(t, p.expect(address))
+	first := findRed(b, nil)
 	p.enter("world:step(2)")
-	b.findRed(twoCellsOn(first))
+	findRed(b, twoCellsOn(first))
 
-	b.do(chromedp.Navigate("file://" + filepath.Join(folder, "cells.html")))
-	b.until(`text("clock").includes("2")`)
-	b.click("#reset")
-	b.until(`text("clock").includes("0")`)
-	first = b.findRed(nil)
-	b.choose("#time", 2)
-	b.findRed(twoCellsOn(first))
+	b.Go("file://" + filepath.Join(folder, "cells.html"))
+	b.Until(`text("clock").includes("2")`)
+	b.Click("#reset")
+	b.Until(`text("clock").includes("0")`)
+	first = findRed(b, nil)
+	b.Choose("#time", 2)
+	findRed(b, twoCellsOn(first))
 }

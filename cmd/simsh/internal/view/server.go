@@ -1,85 +1,79 @@
 // Package view serves the live page. Only the user who started simsh can reach it: it listens on loopback, every
 // address begins with a random token, and a request must name this server as its host and its origin.
+// Guests have a second server, which is off unless asked for.
 package view
 
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
+	"errors"
 	"fmt"
 	"io"
-	"log"
 	"net"
 	"net/http"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/page"
 	"github.com/simsh/simsh/plots/web"
 )
 
 const (
 	// defaultPort spells "sims" on a telephone. A port that seldom changes is easier to forward.
 	defaultPort = 7467
-
-	maxCommandBytes   = 2 << 10
-	maxHeaderBytes    = 64 << 10
-	maxQueuedCommands = 256
 	// A browser that has been started gets this long to appear, so that the start of a run is not missed.
 	browserTimeout = 6 * time.Second
+	// longPollTimeout ends a request for a frame before a browser or the server would give up on it.
+	longPollTimeout = 20 * time.Second
 )
 
 // Options configure a Server.
 type Options struct {
-	// Title is for a model that has none. Rerun says that there is a script to run again.
-	Title string
-	Rerun bool
+	// Share, if not empty, is the address and the port at which guests join.
+	Share string
 	// Announce receives the page's address.
 	Announce io.Writer
 	Getenv   func(string) string
 }
 
-// Server is the live page's side of simsh. It is safe for concurrent use.
+// Server is the live page's side of simsh, and a bindings.Page. It is safe for concurrent use.
 type Server struct {
+	*page.State
 	options  Options
 	token    string
 	port     string
 	http     *http.Server
+	share    *shareServer // nil unless it was asked for
 	open     atomic.Bool
-	wanted   atomic.Bool
-	commands chan web.Command
 	visited  chan struct{}
 	visit    sync.Once
 	launcher string // a file to remove
-
-	pageContent
-	rerun bindings.Rerun
 }
 
 // New is a server that does not listen until Open.
-func New(options Options) *Server {
-	s := &Server{
-		options: options, token: rand.Text(),
-		commands: make(chan web.Command, maxQueuedCommands), visited: make(chan struct{}),
-	}
-	s.rerun.Allowed = options.Rerun
-	s.frame = &web.Frame{}
-	return s
+func New(state *page.State, options Options) *Server {
+	return &Server{State: state, options: options, token: rand.Text(), visited: make(chan struct{})}
 }
 
 // Open starts to listen and opens a browser, the first time, and announces the address.
-func (s *Server) Open(ctx context.Context) error {
-	first := !s.IsOpen()
-	if first {
-		if err := s.listen(); err != nil {
-			return fmt.Errorf("cannot serve the live page: %w", err)
+func (s *Server) Open(ctx context.Context) (err error) {
+	if s.IsOpen() {
+		s.announce()
+		return nil
+	}
+	if s.options.Share != "" {
+		s.share, err = newShareServer(s.State, s.options.Share)
+		if err != nil {
+			return fmt.Errorf("cannot share at %s: %w", s.options.Share, err)
 		}
 	}
-	fmt.Fprintln(s.options.Announce, "The live view is at", s.Address())
-	if first && s.launchBrowser() {
+	if err := s.listen(); err != nil {
+		return fmt.Errorf("cannot serve the live page: %w", err)
+	}
+	s.announce()
+	if s.launchBrowser() {
 		select {
 		case <-s.visited:
 		case <-ctx.Done():
@@ -87,6 +81,17 @@ func (s *Server) Open(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (s *Server) announce() {
+	fmt.Fprintln(s.options.Announce, "The live view is at", s.Address())
+	if s.share == nil {
+		return
+	}
+	for _, link := range s.share.links {
+		fmt.Fprintln(s.options.Announce, "Guests join at", link)
+	}
+	fmt.Fprintln(s.options.Announce, "A guest's link is not encrypted: others on the network could read it, and join.")
 }
 
 func (s *Server) listen() error {
@@ -99,17 +104,13 @@ func (s *Server) listen() error {
 	}
 	s.port = strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	routes := http.NewServeMux()
-	routes.Handle("GET /", http.FileServerFS(web.Page()))
 	routes.HandleFunc("GET /frame", s.serveFrame)
-	routes.HandleFunc("GET /figures/{id}", s.serveFigure)
+	routes.HandleFunc("GET /figures/", s.serveFile)
+	routes.HandleFunc("GET /recordings/", s.serveFile)
 	routes.HandleFunc("POST /command", s.serveCommand)
-	s.http = &http.Server{
-		Handler:           s.guard(http.StripPrefix("/"+s.token, routes)),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog: log.New(io.Discard, "", 0), // A tab that closes is no news, and the terminal is the prompt's.
-	}
-	go func() { _ = s.http.Serve(listener) }() // It ends with Close.
-	s.wanted.Store(true)
+	// The host is checked because another site can point a name of its own at loopback.
+	ownHost := func(host string) bool { return host == "127.0.0.1:"+s.port || host == "localhost:"+s.port }
+	s.http = serve(listener, s.token, ownHost, routes)
 	s.open.Store(true)
 	return nil
 }
@@ -122,57 +123,58 @@ func (s *Server) Address() string { return "http://127.0.0.1:" + s.port + "/" + 
 
 // Close drops every connection, by which a page knows that simsh has gone.
 func (s *Server) Close() {
+	if s.share != nil {
+		s.share.http.Close()
+	}
 	if s.open.Swap(false) {
 		s.http.Close()
 		s.removeLauncher()
 	}
 }
 
-// Commands delivers what pages ask of the model.
-func (s *Server) Commands() <-chan web.Command { return s.commands }
+// Write adds to the output that the page shows, if it is open.
+func (s *Server) Write(text []byte) (int, error) {
+	if !s.IsOpen() {
+		return len(text), nil
+	}
+	return s.State.Write(text)
+}
 
-func (s *Server) guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header := w.Header()
-		header.Set("Content-Security-Policy",
-			"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
-		header.Set("Referrer-Policy", "same-origin")
-		header.Set("X-Content-Type-Options", "nosniff")
-		header.Set("Cache-Control", "no-store")
+// Guests implements bindings.Page.
+func (s *Server) Guests() []web.Guest {
+	if s.share == nil {
+		return nil
+	}
+	return s.share.guests.present(time.Now())
+}
 
-		// The host is checked because another site can point a name of its own at loopback.
-		ownHost := r.Host == "127.0.0.1:"+s.port || r.Host == "localhost:"+s.port
-		origin := r.Header.Get("Origin")
-		token, _, complete := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		switch {
-		case !ownHost || origin != "" && origin != "http://"+r.Host || subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-			http.Error(w, "Open the whole address that simsh printed. It is different each time.", http.StatusForbidden)
-		case !complete:
-			http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
+func (s *Server) serveFrame(w http.ResponseWriter, r *http.Request) {
+	s.visit.Do(func() { close(s.visited) })
+	writeUpdate(w, nextUpdate(s.State, w, r, longPollTimeout))
+}
+
+func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
+	mediaType, write := s.File(r.URL.Path[1:])
+	if write == nil {
+		w.WriteHeader(http.StatusNoContent) // It has just been replaced.
+		return
+	}
+	w.Header().Set("Content-Type", mediaType)
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; font-src data:")
+	_ = write(w) // The tab may have closed.
 }
 
 func (s *Server) serveCommand(w http.ResponseWriter, r *http.Request) {
-	command, err := web.ReadCommand(http.MaxBytesReader(w, r.Body, maxCommandBytes))
-	rerun := false
+	command, err := readCommand(w, r)
 	if err == nil {
-		rerun, err = s.interceptRerun(command)
+		err = s.Post(command)
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, page.ErrBusy):
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
+	case err != nil:
 		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
+	default:
+		w.WriteHeader(http.StatusNoContent)
 	}
-	// While a script is busy nobody takes commands, and the pointer's moves must not crowd out the buttons.
-	if idle := command.Verb == web.Point && len(s.commands) > maxQueuedCommands/2; !rerun && !idle {
-		select {
-		case s.commands <- command:
-		default:
-			http.Error(w, "the script is busy", http.StatusServiceUnavailable)
-			return
-		}
-	}
-	w.WriteHeader(http.StatusNoContent)
 }

@@ -5,14 +5,18 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/simsh/simsh/cmd/simsh/internal/page"
 	"github.com/simsh/simsh/plots/web"
 )
 
 func open(t *testing.T, environment map[string]string) *Server {
-	s := New(Options{Announce: io.Discard, Rerun: true, Getenv: func(name string) string { return environment[name] }})
+	s := New(page.New("", true), Options{Announce: io.Discard, Getenv: func(name string) string { return environment[name] }})
 	ctx, impatient := context.WithCancel(t.Context())
 	impatient()
 	if err := s.Open(ctx); err != nil {
@@ -89,21 +93,21 @@ func TestAPortInUseGetsAnother(t *testing.T) {
 func TestALatePageGetsOnlyTheLatest(t *testing.T) {
 	s := open(t, noBrowser())
 	for _, clock := range []string{"early", "late"} {
-		s.Show(&web.Frame{Clock: clock})
+		s.Show([]*web.Frame{{Clock: clock}}, web.Controls{})
 	}
 	_, _ = io.WriteString(s, "first\n"+strings.Repeat("more\n", 100_000)+"last\n")
-	if s.WantsFrame() {
+	if s.WantsFrames() {
 		t.Error("a frame is wanted with no page")
 	}
 	_, frame := ask(t, s.Address()+"frame", "")
-	if !strings.Contains(frame, `"late"`) || !strings.Contains(frame, `"last"`) || len(frame) > logBytes || !s.WantsFrame() {
+	if !strings.Contains(frame, `"late"`) || !strings.Contains(frame, `\nlast\n"`) || len(frame) > 200_000 || !s.WantsFrames() {
 		t.Errorf("got %d bytes: %.200q", len(frame), frame)
 	}
 }
 
 func TestASliderEndsABusyScript(t *testing.T) {
 	s := open(t, noBrowser())
-	s.Show(&web.Frame{Controls: &web.Controls{Sliders: []web.Slider{{Name: "g", Max: 30}}}})
+	s.ShowInputs([]web.Input{{Name: "g", Widget: web.Slider, Max: 30}})
 	again := s.UntilRerun(t.Context(), func(ctx context.Context) {
 		if status, _ := ask(t, s.Address()+"command", `{"verb":"set","name":"g","value":31}`); status != http.StatusBadRequest || ctx.Err() != nil {
 			t.Errorf("a value out of range got %d", status)
@@ -111,22 +115,57 @@ func TestASliderEndsABusyScript(t *testing.T) {
 		ask(t, s.Address()+"command", `{"verb":"set","name":"g","value":1.6}`)
 		<-ctx.Done()
 	})
-	if values := s.BeginRerun(); !again || values["g"] != 1.6 {
+	if values := s.BeginRerun(); !again || values["g"].Value != "1.6" {
 		t.Errorf("got %v, %v", again, values)
 	}
 }
 
 func TestTheBrowserIsGivenAPrivateFile(t *testing.T) {
 	s := open(t, map[string]string{"BROWSER": "true"})
-	page, _ := os.ReadFile(s.launcher)
-	if info, err := os.Stat(s.launcher); err != nil || info.Mode().Perm() != 0o600 || !strings.Contains(string(page), s.Address()) {
-		t.Errorf("got %v, %v, %s", info, err, page)
+	redirect, _ := os.ReadFile(s.launcher)
+	if info, err := os.Stat(s.launcher); err != nil || info.Mode().Perm() != 0o600 || !strings.Contains(string(redirect), s.Address()) {
+		t.Errorf("got %v, %v, %s", info, err, redirect)
 	}
 	s.Close()
 	if _, err := os.Stat(s.launcher); err == nil {
 		t.Error("the file is left behind")
 	}
-	if command := opener("linux", func(string) string { return "" }); command != nil {
+	if command := opener("page.html", "linux", func(string) string { return "" }); command != nil {
 		t.Errorf("with no display, it would run %v", command)
+	}
+}
+
+func TestBROWSERMayHaveArguments(t *testing.T) {
+	spaced := filepath.Join(t.TempDir(), "my browser")
+	if err := os.WriteFile(spaced, nil, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for chosen, want := range map[string][]string{
+		"true --new-window":             {"true", "--new-window", "a b.html"},
+		"absent:true --app=%s -P 'a b'": {"true", "--app=a b.html", "-P", "a b"},
+		spaced:                          {spaced, "a b.html"},
+		`"` + spaced + `" -x`:           {spaced, "-x", "a b.html"},
+	} {
+		if got := chosenOpener("a b.html", chosen); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", chosen, got)
+		}
+	}
+}
+
+func TestASilentGuestQuitsAndATapIsSeenOnce(t *testing.T) {
+	var names []string
+	list, now := guestList{changed: func(present []string) { names = present }}, time.Now()
+	quiet, _ := list.join("quiet", now)
+	busy, _ := list.join("busy", now)
+	for _, keys := range []web.KeySet{web.KeyNamed("a"), 0} {
+		if err := list.apply(busy, web.Command{Verb: web.Keys, Keys: keys}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	list.find(busy.token, now.Add(guestTimeout/2))
+	later := now.Add(guestTimeout + time.Second)
+	first, second := list.present(later), list.present(later)
+	if len(first) != 1 || first[0].Keys != web.KeyNamed("a") || second[0].Keys != 0 || list.find(quiet.token, later) != nil || len(names) != 1 {
+		t.Errorf("got %+v, then %+v, and %q", first, second, names)
 	}
 }

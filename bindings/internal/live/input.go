@@ -1,0 +1,157 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/plots/web"
+)
+
+// Input is one person's keys and pointer. They change only between frames.
+type Input struct {
+	Keys    Keys
+	Pointer Pointer
+}
+
+// newInput notes in reads what a script takes from it.
+func newInput(reads *web.Reads) *Input {
+	return &Input{Keys: Keys{reads: reads}, Pointer: Pointer{reads: reads}}
+}
+
+// Keys are those that are held.
+type Keys struct {
+	held web.KeySet
+	// tapped have been pressed since the last frame. They count as held, or the quickest taps would be missed.
+	tapped web.KeySet
+	reads  *web.Reads
+}
+
+// Read tells a script whether a key is held.
+func (k *Keys) Read(key web.KeySet) bool {
+	k.reads.Keyboard = true
+	k.reads.Keys |= key
+	return (k.held|k.tapped)&key != 0
+}
+
+// Held lists the keys without reading them for a script.
+func (k *Keys) Held() []string { return (k.held | k.tapped).Names() }
+
+// Set holds or releases a key for a script.
+func (k *Keys) Set(key web.KeySet, down bool) {
+	k.held &^= key
+	k.tapped &^= key
+	if down {
+		k.held |= key
+	}
+}
+
+// hold replaces the keys that are held, and returns those that were not before.
+func (k *Keys) hold(keys web.KeySet, frameComing bool) (pressed web.KeySet) {
+	pressed = keys &^ k.held
+	k.held = keys
+	k.tapped |= pressed
+	if !frameComing {
+		k.tapped = 0
+	}
+	return pressed
+}
+
+// Pointer is the mouse or a finger.
+type Pointer struct {
+	Pos          vec.Vec3
+	Down, Active bool
+	reads        *web.Reads
+}
+
+// Read gives the pointer to a script.
+func (p *Pointer) Read() *Pointer {
+	p.reads.Pointer = true
+	return p
+}
+
+// ReadDown tells a script whether the button is held.
+func (p *Pointer) ReadDown() bool {
+	p.reads.Press = true
+	return p.Read().Down
+}
+
+// move follows a Point or a Leave.
+func (p *Pointer) move(command web.Command) {
+	p.Active = command.Verb == web.Point
+	p.Down = p.Active && command.Down
+	if p.Active {
+		p.Pos = vecOf(command.At)
+	}
+}
+
+func (l *Loop) forgetTaps() {
+	l.Input.Keys.tapped = 0
+	for _, guest := range l.guests {
+		guest.Keys.tapped = 0
+	}
+}
+
+// Event is something that a viewer or a guest does.
+type Event int
+
+// The events, with what a listener is given.
+const (
+	KeyEvent   Event = iota // the key's name
+	ClickEvent              // a vec.Vec3, and a *world.Body or nil
+	JoinEvent               // a *Guest
+	QuitEvent               // a *Guest
+)
+
+// Listener is an engine.ViewHook that hears of an event while its model is in view.
+type Listener struct {
+	Event Event
+	Call  func(arguments ...any) error
+	// Keys are some that it is known to use.
+	Keys web.KeySet
+
+	// known are the guests that it has seen since the model's reset of this number.
+	known  []*Guest
+	resets int
+}
+
+// tell calls the listeners of some views that want an event.
+func (l *Loop) tell(views []*view, event Event, arguments ...any) error {
+	for _, listener := range listenersOf(views, event) {
+		if err := l.call(listener.Listener, arguments...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Loop) call(listener *Listener, arguments ...any) error {
+	return l.handleInput(func() error { return listener.Call(arguments...) })
+}
+
+// handleInput runs a script's function for the viewer, so that Reset undoes its work even before the first frame.
+func (l *Loop) handleInput(answer func() error) error {
+	l.changed = true
+	for _, v := range l.shown() {
+		if err := v.model.Core().MarkStart(l.Host.Context()); err != nil {
+			return err
+		}
+	}
+	return l.Scope.HandleInput(answer)
+}
+
+type modelListener struct {
+	*Listener
+	model *engine.Model
+}
+
+func listenersOf(views []*view, events ...Event) (found []modelListener) {
+	for _, v := range views {
+		for _, listener := range engine.ViewHooks[*Listener](v.model.Core()) {
+			if slices.Contains(events, listener.Event) {
+				found = append(found, modelListener{listener, v.model.Core()})
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,65 @@
+// The live page. It asks for an update only when it is ready for one, so a slow tab just sees fewer.
+
+import { watchControls } from "./controls.js";
+import { byId, notify } from "./dom.js";
+import { showFigures } from "./live-figures.js";
+import { showInputs } from "./live-inputs.js";
+import { Keyboard } from "./live-keys.js";
+import { showStatus } from "./live-status.js";
+import { liveTool } from "./live-tool.js";
+import { showOutput } from "./output.js";
+import { showRecordings, showSelected } from "./panel.js";
+import { Stage } from "./stage.js";
+import { decode } from "./wire.js";
+
+/** @typedef {import("./wire.js").Status} Status */
+/** @typedef {(command: import("./wire.js").Command) => void} Send */
+
+/**
+ * The way to simsh.
+ * @typedef {object} Connection
+ * @property {() => Promise<{data: ArrayBuffer, resumed: boolean}>} next the next update, and whether commands may have been lost before it
+ * @property {Send} send
+ * @property {(path: string) => Promise<Blob | undefined>} file
+ */
+
+/** Shows what a connection sends, for ever. @param {Connection} connection */
+export async function showLive(connection) {
+  const { send } = connection, keyboard = new Keyboard(send);
+  /** @type {Status} */
+  let status;
+  const stage = new Stage(viewer => liveTool(viewer, send, () => status));
+  byId("play").onclick = () => send({ verb: status.controls.playing ? "pause" : "play" });
+  for (const verb of ["step", "reset", "skip", "rerun"]) byId(verb).onclick = () => send({ verb });
+  watchControls(value => send({ verb: "speed", value }));
+
+  /** @param {import("./wire.js").Frame[]} frames */
+  function show(frames) {
+    const { controls } = status, { selected, reads, models = [] } = controls;
+    showStatus(status, frames.length > 0, send);
+    showInputs(status, send);
+    keyboard.show(reads);
+    if (status.log !== undefined) showOutput(status.log);
+    showFigures(status, frames, connection);
+    showRecordings(controls.recordings ?? [], i => connection.file(`recordings/${i}`));
+    showSelected(selected);
+    stage.title = status.title;
+    stage.names = frames.map(frame => models.find(({ id }) => id === frame.model)?.name ?? frame.title);
+    const drawn = stage.show(frames);
+    for (const viewer of stage.viewers) {
+      viewer.selected = selected && selected.model === viewer.frame.model ? selected.id : undefined;
+      viewer.paintable = !status.guest && !reads.clicks && !reads.press;
+    }
+    return drawn;
+  }
+
+  for (let next = connection.next(), run = 0; ;) {
+    const { data, resumed } = await next, [first, ...frames] = decode(data);
+    next = connection.next();
+    status = /** @type {Status} */ (first);
+    if (resumed || status.run !== run) keyboard.report();
+    ({ run } = status);
+    await show(status.newFrames ? /** @type {import("./wire.js").Frame[]} */ (frames) : stage.frames)
+      .catch(fault => notify(`The page could not draw this: ${fault.message}`));
+  }
+}
