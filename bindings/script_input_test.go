@@ -101,3 +101,45 @@ func TestGuestsJoinAScriptsRunAndAgainAfterAReset(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAGuestQuitsBeforeAnotherJoinsUnderTheName(t *testing.T) {
+	b, page := newViewedBench(t, web.Command{Verb: web.Speed, Value: 1000})
+	page.guests = []web.Guest{{ID: 1, Name: "Ada"}}
+	b.mustRun(`world, pucks = sim.world{}, {}
+		world:on("join", function(guest) pucks[guest.name] = world:body{} end)
+		world:on("quit", function(guest) pucks[guest.name]:remove() end)
+		world:step(3)`)
+	page.guests = []web.Guest{{ID: 2, Name: "Ada"}}
+	b.mustRun(`world:step(3) assert(pucks.Ada.alive and world:count() == 1)`)
+}
+
+// newGameBench runs an example, and leaves its world in a global.
+func newGameBench(t *testing.T, name string) (*bench, *fakePage) {
+	b, page := newViewedBench(t, web.Command{Verb: web.Skip})
+	b.mustRun(`local make = sim.world
+		sim.world = function(options) world = make(options) return world end
+		dofile("../scripts/games/` + name + `.lua")`)
+	return b, page
+}
+
+// The pilot looks, and changes keys, only every 0.3 s.
+func TestTheLanderCanBeLandedWithFuelToSpare(t *testing.T) {
+	b, _ := newGameBench(t, "lunar_lander")
+	b.mustRun(`local ship = world:bodies()[1]
+		while not world.data.verdict do
+			local lean = (ship:to_world(vec(0, 1)) - ship.pos).x
+			local wanted = ship.y > 6 and math.max(-0.4, math.min(0.4, -0.3 * ship.vx)) or 0
+			sim.keys.left, sim.keys.right = lean > wanted + 0.15, lean < wanted - 0.15
+			sim.keys.up = ship.vy < -0.15 - 0.3 * ship.y
+			world:step(30)
+		end
+		assert(world.data.verdict:find("^Landed") and ship.mass > 990, world.data.verdict .. ship.mass)`)
+}
+
+func TestARocketThatCrashesOrStraysStartsAgain(t *testing.T) {
+	b, page := newGameBench(t, "class_rockets")
+	page.guests = []web.Guest{{ID: 1, Name: "Ada", Keys: web.KeyNamed("up")}, {ID: 2, Name: "Bo", Keys: web.KeyNamed("down")}}
+	b.mustRun(`world:run(40)
+		assert(world:count("rockets") == 3)
+		world:ask("rockets", function(rocket) assert(rocket.pos:len() > 3.01 and rocket.pos:len() < 31, rocket.name) end)`)
+}

@@ -1,25 +1,32 @@
 -- One rocket for each member of a class, all round one planet: who can make a circular orbit?
 --
 -- Run it with --share ADDRESS:PORT, and give out the link. ↑ pushes along your motion and ↓ against it; ← and → push
--- sideways. To catch someone ahead of you, slow down: a lower orbit is a quicker one.
+-- sideways. To catch someone ahead of you, slow down: a lower orbit is a quicker one. If you crash or stray, you start again.
 
-local gm, push, start = 400, 1, 12 -- m³/s², m/s², m
+local gm, push, start, farthest = 400, 1, 12, 30 -- m³/s², m/s², m, m
 local world = sim.world{ dims = 2, integrator = "rk4" }
-world:body{ radius = 3, fixed = true, color = "steelblue", restitution = 0.5 }
+world:body{ radius = 3, fixed = true, color = "steelblue" }
 
 local colors = { "crimson", "darkorange", "seagreen", "royalblue", "darkviolet", "teal", "sienna" }
 local rockets, keys_of = {}, {} -- by pilot, and by rocket
+local launches = 0
+local function place(rocket)
+  launches = launches + 1
+  local angle = 2.4 * launches -- the golden angle keeps any number apart
+  rocket.pos, rocket.vel = vec.polar(start, angle), vec.polar(0.85 * math.sqrt(gm / start), angle + math.pi / 2)
+end
 local function launch(pilot)
-  local angle = 2.4 * world:count() -- the golden angle keeps any number apart
-  local rocket = world:body{
-    name = pilot.name, group = "rockets", color = colors[world:count() % #colors + 1], trail = 3,
-    pos = vec.polar(start, angle), vel = vec.polar(0.85 * math.sqrt(gm / start), angle + math.pi / 2),
-  }
+  local rocket = world:body{ name = pilot.name, group = "rockets", color = colors[world:count() % #colors + 1], trail = 3 }
+  place(rocket)
   rockets[pilot], keys_of[rocket] = rocket, pilot.keys
   return rocket
 end
 world:on("join", launch)
 world:on("quit", function(guest) rockets[guest]:remove() end)
+world:on("collision", function(hit) place(hit.b) end)
+world:on("update", function()
+  world:ask("rockets", function(rocket) if rocket.pos:len() > farthest then place(rocket) end end)
+end)
 
 world:force(function(rocket)
   local keys, ahead = keys_of[rocket], rocket.vel:unit()

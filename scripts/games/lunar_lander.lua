@@ -13,11 +13,13 @@ local ship = world:body{
   polygon = { vec(-2, -1.5), vec(2, -1.5), vec(1, 1.5), vec(-1, 1.5) },
 }
 local function up() return ship:to_world(vec(0, 1)) - ship.pos end
-local state = world.data
+local state, piloted = world.data, false
 world:force(function() return (state.burning and thrust.value or 0) * up() end)
 world:on("update", function()
   state.burning, state.speed = sim.keys.up and ship.mass > dry, ship.speed
   if state.burning then ship.mass = ship.mass - thrust.value / exhaust * world.dt end
+  local turn = (sim.keys.left and 1 or 0) - (sim.keys.right and 1 or 0)
+  if piloted and not state.verdict then ship.spin = turn end
 end)
 world:on("collision", function()
   local safe = state.speed < 2 and up().y > 0.95
@@ -37,9 +39,7 @@ ignition:remove()
 sim.keys.up = false
 world:reset()
 
-world:on("update", function()
-  if not state.verdict then ship.spin = (sim.keys.left and 1 or 0) - (sim.keys.right and 1 or 0) end
-end)
+piloted = true
 world:on("key", function(key)
   if key == "r" then world:reset() else world:play() end
 end)

@@ -46,8 +46,10 @@ func (l *Loop) readGuests() {
 }
 
 // guestListeners are those that have yet to hear of some guest. A reset takes back what they added, so they hear of everyone again.
+// Those for quitting come first, since a newcomer may have the name of a guest who has just left.
 func (l *Loop) guestListeners() []modelListener {
-	return slices.DeleteFunc(listenersOf(l.shown(), JoinEvent, QuitEvent), func(listener modelListener) bool {
+	listeners := slices.Concat(listenersOf(l.shown(), QuitEvent), listenersOf(l.shown(), JoinEvent))
+	return slices.DeleteFunc(listeners, func(listener modelListener) bool {
 		if listener.resets != listener.model.Resets() {
 			listener.resets = listener.model.Resets()
 			listener.known = nil

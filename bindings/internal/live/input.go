@@ -1,8 +1,6 @@
 package live
 
 import (
-	"slices"
-
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/plots/web"
@@ -145,10 +143,10 @@ type modelListener struct {
 	model *engine.Model
 }
 
-func listenersOf(views []*view, events ...Event) (found []modelListener) {
+func listenersOf(views []*view, event Event) (found []modelListener) {
 	for _, v := range views {
 		for _, listener := range engine.ViewHooks[*Listener](v.model.Core()) {
-			if slices.Contains(events, listener.Event) {
+			if listener.Event == event {
 				found = append(found, modelListener{listener, v.model.Core()})
 			}
 		}
