@@ -118,7 +118,10 @@ func (w *Workbench) onSharedEvent(m model, name string, fn *glua.LFunction) hand
 func (w *Workbench) hook(m model, phase engine.Phase, fn *glua.LFunction) func() error {
 	if phase >= engine.PostprocessSimulation {
 		w.atFinish(func() error {
-			if w.failed {
+			switch {
+			case !w.finished && (w.live.Playing() || m.Core().Frames() == 0):
+				return nil
+			case w.failed:
 				return m.Core().Abandon(w.host.Context())
 			}
 			return m.Core().Finish(w.host.Context())

@@ -55,3 +55,9 @@ func (w *Workbench) Listing() []string { return w.registry.Listing() }
 func (w *Workbench) Complete(textBeforeCursor string) (prefix string, candidates []string) {
 	return w.registry.Complete(textBeforeCursor)
 }
+
+// Pages is the help on every name.
+func (w *Workbench) Pages() []declare.Page { return w.registry.Pages() }
+
+// PageAt is the help on the name that ends a text. It runs no script code.
+func (w *Workbench) PageAt(text string) (_ declare.Page, found bool) { return w.registry.PageAt(text) }

@@ -82,7 +82,7 @@ func (w *Workbench) warnOfDegrees(place string, x float64) {
 }
 
 func (w *Workbench) warnOfUnusedFigures() {
-	if w.mistakes.figureMade && !w.mistakes.figureOutput && !w.options.InSweep && !w.live.IsOpen() {
+	if w.mistakes.figureMade && !w.mistakes.figureOutput && !w.options.InSweep && (!w.live.IsOpen() || !w.finished) {
 		w.warn(`a figure was made but never used; end it with :save("name.png") or :show()`)
 	}
 }

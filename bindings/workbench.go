@@ -142,8 +142,21 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 		return nil
 	}
 	w.finished = true
-	w.failed = failed
 	defer w.host.Close()
+	problems := []error{w.EndScript(ctx, failed)}
+	for _, line := range w.compiler.Report() {
+		w.log.Debug(line)
+	}
+	if !failed {
+		problems = append(problems, w.unusedSettings())
+	}
+	return errors.Join(append(problems, w.checks.err())...)
+}
+
+// EndScript runs the closing phases and gives the closing warnings. Called before Finish, for a page that has no later end,
+// it leaves open the models that are playing or have yet to run.
+func (w *Workbench) EndScript(ctx context.Context, failed bool) error {
+	w.failed = failed
 	var problems []error
 	for i := 0; i < len(w.closers); i++ { // a closing phase may make another model
 		problems = append(problems, w.host.Do(ctx, func(L *glua.LState) {
@@ -152,16 +165,12 @@ func (w *Workbench) Finish(ctx context.Context, failed bool) error {
 			}
 		}))
 	}
-	for _, line := range w.compiler.Report() {
-		w.log.Debug(line)
-	}
 	if !failed {
 		w.warnOfEmptyGroups()
 		w.warnOfShortRuns()
 		w.warnOfUnusedFigures()
-		problems = append(problems, w.unusedSettings())
 	}
-	return errors.Join(append(problems, w.checks.err())...)
+	return errors.Join(problems...)
 }
 
 // Display prints the values of an entry at the prompt.

@@ -30,6 +30,7 @@ import (
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/parallel"
+	"github.com/simsh/simsh/internal/yield"
 )
 
 // Defaults of an adaptive integrator's tolerances.
@@ -222,6 +223,7 @@ func (m *Model) Interrupted() error {
 	if m.ctx == nil {
 		return nil
 	}
+	yield.Poll()
 	return m.ctx.Err()
 }
 

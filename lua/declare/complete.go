@@ -1,6 +1,7 @@
 package declare
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -36,10 +37,7 @@ func (r *Registry) Complete(text string) (prefix string, candidates []string) {
 	case len(last) > 1 && !strings.Contains("..==~=<=>=", last), last >= "0" && last <= "9":
 		return "", nil // in a comment or a number, or just after a string
 	}
-	s := &scanner{registry: r, brackets: []bracket{{}}}
-	for _, t := range tokens {
-		s.take(t)
-	}
+	s := r.scan(tokens)
 	for _, name := range s.candidates(inString) {
 		hidden := strings.HasPrefix(name, "_") && !strings.HasPrefix(prefix, "_")
 		if strings.HasPrefix(name, prefix) && (inString || identifier.MatchString(name) && !hidden) {
@@ -50,12 +48,45 @@ func (r *Registry) Complete(text string) (prefix string, candidates []string) {
 	return prefix, slices.Compact(candidates)
 }
 
+// PageAt is the help on the name that ends a text: an option, a function, a field, or a variable's class. It runs no script code.
+func (r *Registry) PageAt(text string) (_ Page, found bool) {
+	tokens := token.FindAllString(text, -1)
+	if len(tokens) == 0 || !identifier.MatchString(tokens[len(tokens)-1]) {
+		return Page{}, false
+	}
+	name := tokens[len(tokens)-1]
+	s := r.scan(tokens[:len(tokens)-1])
+	if options := s.optionsHere(); options != nil && options.find(name) != nil {
+		return Page{Name: name, Heading: name, Doc: options.find(name).describe(r, true)}, true
+	}
+	s.take(name)
+	switch it := s.current; {
+	case it.function != nil:
+		return it.function.page(), true
+	case it.field != nil:
+		return it.field.page(), true
+	case it.class != nil:
+		return it.class.page(it.class.names()), true
+	case r.namespaceOf(it.value) != nil:
+		return r.namespaceOf(it.value).page(), true
+	}
+	return Page{}, false
+}
+
+func (r *Registry) scan(tokens []string) *scanner {
+	s := &scanner{registry: r, brackets: []bracket{{}}, variables: map[string]inferred{}}
+	for _, t := range tokens {
+		s.take(t)
+	}
+	return s
+}
+
 // inferred is what is known of an expression without running it.
 type inferred struct {
 	value    glua.LValue // nil if unknown
 	class    *class
 	function *Func
-	field    *shape // what may be assigned to it
+	field    *setting
 }
 
 // bracket is one that is still open. The outermost stands for the statement.
@@ -67,6 +98,7 @@ type bracket struct {
 	assigned *shape   // what is expected after "name ="
 	named    bool     // "name =" has been seen since the last comma
 	used     []string
+	variable string // the one that is being assigned
 }
 
 type scanner struct {
@@ -75,22 +107,33 @@ type scanner struct {
 	current  inferred
 	previous string
 	complete bool // the previous token ends an expression that could be called
+	// variables are those that the text has named, with what it has assigned to them.
+	variables map[string]inferred
+	variable  string // the previous token, if it is one and does not end a list of them
 }
 
 func (s *scanner) top() *bracket { return &s.brackets[len(s.brackets)-1] }
 
 func (s *scanner) take(t string) {
-	top, complete := s.top(), false
-	switch {
-	case strings.HasPrefix(t, "--"):
+	if strings.HasPrefix(t, "--") {
 		return
+	}
+	top, complete, variable := s.top(), false, ""
+	if top.variable != "" && s.endsValue(t) {
+		s.variables[top.variable] = s.current
+		top.variable = ""
+	}
+	switch {
 	case t == "." || t == ":":
 	case identifier.MatchString(t) && !slices.Contains(keywords, t):
 		complete = true
 		if s.previous == "." || s.previous == ":" {
 			s.current = s.member(s.current, t)
 		} else {
-			s.current = s.known(s.registry.host.Lookup(t))
+			s.current = s.lookUp(t)
+			if s.previous != "," {
+				variable = t
+			}
 		}
 	case t == "(" || t == "{" || t == "[":
 		opened := bracket{open: t, table: s.expected()}
@@ -116,13 +159,40 @@ func (s *scanner) take(t string) {
 			}
 		}
 	case t == "=" || t == "==" || t == "~=":
-		top.assigned = s.current.field
+		top.assigned = nil
+		if s.current.field != nil {
+			top.assigned = &s.current.field.shape
+		}
+		if t == "=" {
+			top.variable = s.variable
+		}
 		top.named = true
 	default:
 		s.current = inferred{}
 	}
 	s.previous = t
 	s.complete = complete
+	s.variable = variable
+}
+
+// endsValue reports whether a token comes after the value that is being assigned. After an operator, the value's class is unknown.
+func (s *scanner) endsValue(t string) bool {
+	if s.previous == "=" || s.previous == "." || s.previous == ":" {
+		return false
+	}
+	return !s.complete || t == ";" || t == "," || identifier.MatchString(t)
+}
+
+// lookUp is what a variable holds. It notes the name, unless that may be a key in a table.
+func (s *scanner) lookUp(name string) inferred {
+	assigned := s.variables[name]
+	if top := s.top(); top.open != "{" || top.named {
+		s.variables[name] = assigned
+	}
+	if assigned != (inferred{}) {
+		return assigned
+	}
+	return s.known(s.registry.host.Lookup(name))
 }
 
 // result is the value of a bracket that has just closed.
@@ -164,7 +234,7 @@ func (s *scanner) member(owner inferred, name string) inferred {
 		case m.method != nil:
 			return inferred{function: m.method}
 		case m.field != nil && s.previous == ".":
-			return inferred{class: s.registry.classNamed(m.field.lua), field: &m.field.shape}
+			return inferred{class: s.registry.classNamed(m.field.lua), field: m.field}
 		}
 	}
 	if wrapper, ok := owner.value.(*glua.LUserData); ok && owner.class != nil && owner.class.getKey != nil {
@@ -237,13 +307,22 @@ func (s *scanner) candidates(inString bool) []string {
 		return s.members(s.current, s.previous == ":")
 	}
 	var names []string
-	if top.open == "{" && !top.named && top.table != nil && top.table.options != nil && strings.Contains("{,;", s.previous) {
-		names = slices.DeleteFunc(top.table.options.names(), func(name string) bool { return slices.Contains(top.used, name) })
+	if options := s.optionsHere(); options != nil {
+		names = slices.DeleteFunc(options.names(), func(name string) bool { return slices.Contains(top.used, name) })
 		if expected == nil { // no unnamed entry can stand here
 			return names
 		}
 	}
+	names = slices.AppendSeq(names, maps.Keys(s.variables))
 	return slices.Concat(names, keywords, s.registry.host.Locals(), s.members(inferred{value: s.registry.host.State().G.Global}, false))
+}
+
+// optionsHere are those of the table in which an entry starts here, or nil.
+func (s *scanner) optionsHere() *optionSet {
+	if top := s.top(); top.open == "{" && !top.named && top.table != nil && strings.Contains("{,;", s.previous) {
+		return top.table.options
+	}
+	return nil
 }
 
 func (s *scanner) members(owner inferred, methods bool) (names []string) {

@@ -188,6 +188,12 @@ func TestCompletion(t *testing.T) {
 		`-- to`:                               "",
 		`1.`:                                  "",
 		`)}] toy.f`:                           "fail",
+
+		"local fresh = toy.ball{ mass = 2 }\nfresh.m":   "mass mode",
+		"local fresh = toy.ball{}\nprint(fre":           "fresh",
+		"f(function() local it = b.partner; it:":        "itself remove",
+		"local sum = toy.ball{} + 1\nsum.m":             "",
+		"local first, second = toy.ball{}, 1\nsecond.m": "",
 	} {
 		prefix, candidates := f.Complete(text)
 		if got := strings.Join(candidates, " "); got != want || !strings.HasSuffix(text, prefix) {
@@ -200,6 +206,26 @@ func TestCompletion(t *testing.T) {
 	}
 	if got := f.eval("sprung"); got != "nil" {
 		t.Error("completion ran script code")
+	}
+}
+
+func TestPageAtFindsTheHelpOnTheLastName(t *testing.T) {
+	f := newFixture(t)
+	for text, want := range map[string]string{
+		`x = toy`:                        "toy",
+		`x = toy.ball`:                   "toy.ball",
+		`toy.ball{ label = "a", mass`:    "mass",
+		"local it = toy.ball{}\nit":      "Ball",
+		"local it = toy.ball{}\nit.mass": "Ball.mass",
+		`toy.ball{}:remove`:              "Thing:remove",
+		`-- toy.ball`:                    "",
+		`print("toy`:                     "",
+		`unknown`:                        "",
+		``:                               "",
+	} {
+		if page, found := f.PageAt(text); page.Name != want || found != (want != "") {
+			t.Errorf("%s gave %q; want %q", text, page.Name, want)
+		}
 	}
 }
 

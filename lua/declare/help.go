@@ -14,23 +14,23 @@ const (
 	maxPages     = 3  // more matches than this are listed, not shown
 )
 
-// Help describes what has this name: "sim.world", "World", "World:body", a topic, or just "body". Any variable may
+// Help describes what has this Name: "sim.world", "World", "World:body", a topic, or just "body". Any variable may
 // stand for the class, as in "ball.mass". The name "" gives an overview.
 func (r *Registry) Help(name string) (string, error) {
 	name = strings.TrimRight(strings.TrimSpace(name), "(){}")
 	if name == "" {
 		return r.overview().text(), nil
 	}
-	pages := r.pages()
+	pages := r.Pages()
 	found := r.find(pages, name)
 	if len(found) > maxPages {
-		list := page{heading: "Several things are named " + name}
-		var rows []row
+		list := Page{Heading: "Several things are named " + name}
+		var rows []Row
 		for _, p := range found {
-			rows = append(rows, row{p.name, summary(p.doc)})
+			rows = append(rows, Row{p.Name, summary(p.Doc)})
 		}
 		list.add("Ask for one of", rows)
-		found = []page{list}
+		found = []Page{list}
 	}
 	if len(found) > 0 {
 		texts := make([]string, len(found))
@@ -41,7 +41,7 @@ func (r *Registry) Help(name string) (string, error) {
 	}
 	names := r.HelpNames()
 	for _, p := range pages {
-		names = append(names, lastName(p.name))
+		names = append(names, lastName(p.Name))
 	}
 	if nearest, ok := Nearest(name, names); ok {
 		return "", fmt.Errorf("there is no help on %s; did you mean %q?", quote(name), nearest)
@@ -52,8 +52,8 @@ func (r *Registry) Help(name string) (string, error) {
 // HelpNames lists the full names that Help knows, with an inherited member under each of its classes.
 func (r *Registry) HelpNames() []string {
 	var names []string
-	for _, p := range r.pages() {
-		names = append(names, p.name)
+	for _, p := range r.Pages() {
+		names = append(names, p.Name)
 	}
 	for _, c := range r.classes {
 		for _, name := range c.names()[len(c.own):] {
@@ -70,29 +70,29 @@ func (r *Registry) HelpNames() []string {
 func lastName(name string) string { return name[strings.LastIndexAny(name, ".:")+1:] }
 
 // find tries ever looser readings of a name.
-func (r *Registry) find(pages []page, name string) []page {
-	matching := func(match func(page) bool) []page {
-		return slices.DeleteFunc(slices.Clone(pages), func(p page) bool { return !match(p) })
+func (r *Registry) find(pages []Page, name string) []Page {
+	matching := func(match func(Page) bool) []Page {
+		return slices.DeleteFunc(slices.Clone(pages), func(p Page) bool { return !match(p) })
 	}
-	if found := matching(func(p page) bool { return p.name == name }); len(found) > 0 {
+	if found := matching(func(p Page) bool { return p.Name == name }); len(found) > 0 {
 		return found
 	}
 	last := lastName(name)
 	owner := strings.TrimRight(strings.TrimSuffix(name, last), ".:")
 	for _, c := range r.classes {
 		if m, ok := c.members[last]; ok && strings.EqualFold(c.name, owner) {
-			return []page{m.page()}
+			return []Page{m.page()}
 		}
 	}
-	if found := matching(func(p page) bool { return lastName(p.name) == last || strings.EqualFold(p.name, name) }); len(found) > 0 {
+	if found := matching(func(p Page) bool { return lastName(p.Name) == last || strings.EqualFold(p.Name, name) }); len(found) > 0 {
 		return found
 	}
-	var options []page
+	var options []Page
 	for _, p := range pages {
-		for _, s := range p.sections {
-			for _, option := range s.rows {
-				if s.title == "Options" && lastName(option.name) == last {
-					options = append(options, page{name: p.name, heading: option.name + ", an option of " + p.name, doc: option.doc})
+		for _, s := range p.Sections {
+			for _, option := range s.Rows {
+				if s.Title == "Options" && lastName(option.Name) == last {
+					options = append(options, Page{Name: p.Name, Heading: option.Name + ", an option of " + p.Name, Doc: option.Doc})
 				}
 			}
 		}
@@ -105,7 +105,7 @@ func (r *Registry) HelpOn(value glua.LValue) (string, error) {
 	if c, object := r.object(value); c != nil {
 		p := c.page(c.names())
 		if c.keys != nil {
-			p.doc += "\n\nThis one has: " + strings.Join(c.keys(object), ", ") + "."
+			p.Doc += "\n\nThis one has: " + strings.Join(c.keys(object), ", ") + "."
 		}
 		return p.text(), nil
 	}
@@ -127,58 +127,58 @@ func (r *Registry) HelpOn(value glua.LValue) (string, error) {
 	return fmt.Sprintf("A plain Lua %s: %s\n", value.Type(), r.Format(nil, value)), nil
 }
 
-func (r *Registry) overview() page {
+func (r *Registry) overview() Page {
 	p := r.namespaces[0].page()
-	var classes, groups []row
+	var classes, groups []Row
 	for _, c := range r.classes {
-		classes = append(classes, row{c.name, summary(c.doc)})
+		classes = append(classes, Row{c.name, summary(c.doc)})
 	}
 	for _, group := range r.topicGroups() {
 		var names []string
-		for _, topic := range r.groupPage(group).sections[0].rows {
-			names = append(names, topic.name)
+		for _, topic := range r.groupPage(group).Sections[0].Rows {
+			names = append(names, topic.Name)
 		}
-		groups = append(groups, row{group, strings.Join(names, ", ")})
+		groups = append(groups, Row{group, strings.Join(names, ", ")})
 	}
 	p.add("Objects", classes)
 	p.add("Topics", groups)
 	return p
 }
 
-func (p page) text() string {
+func (p Page) text() string {
 	var blocks []string
-	switch doc := strings.ReplaceAll(p.doc, "`", ""); {
-	case p.heading == "":
+	switch doc := strings.ReplaceAll(p.Doc, "`", ""); {
+	case p.Heading == "":
 		blocks = append(blocks, wrap(doc, ""))
 	case doc == "":
-		blocks = append(blocks, p.heading)
+		blocks = append(blocks, p.Heading)
 	default:
-		blocks = append(blocks, p.heading+"\n"+wrap(doc, "  "))
+		blocks = append(blocks, p.Heading+"\n"+wrap(doc, "  "))
 	}
-	for _, s := range p.sections {
+	for _, s := range p.Sections {
 		blocks = append(blocks, s.text())
 	}
-	if p.example != "" {
-		blocks = append(blocks, "Example\n  "+strings.ReplaceAll(p.example, "\n", "\n  "))
+	if p.Example != "" {
+		blocks = append(blocks, "Example\n  "+strings.ReplaceAll(p.Example, "\n", "\n  "))
 	}
 	return strings.Join(blocks, "\n\n") + "\n"
 }
 
-func (s section) text() string {
+func (s Section) text() string {
 	width := 0
-	for _, r := range s.rows {
-		if length := utf8.RuneCountInString(r.name); length <= maxNameWidth {
+	for _, r := range s.Rows {
+		if length := utf8.RuneCountInString(r.Name); length <= maxNameWidth {
 			width = max(width, length)
 		}
 	}
 	indent := strings.Repeat(" ", width+4)
-	lines := []string{s.title}
-	for _, r := range s.rows {
-		doc := wrap(strings.Join(strings.Fields(strings.ReplaceAll(r.doc, "`", "")), " "), indent)
-		if utf8.RuneCountInString(r.name) > width {
-			lines = append(lines, "  "+r.name, doc)
+	lines := []string{s.Title}
+	for _, r := range s.Rows {
+		doc := wrap(strings.Join(strings.Fields(strings.ReplaceAll(r.Doc, "`", "")), " "), indent)
+		if utf8.RuneCountInString(r.Name) > width {
+			lines = append(lines, "  "+r.Name, doc)
 		} else {
-			lines = append(lines, fmt.Sprintf("  %-*s  %s", width, r.name, strings.TrimPrefix(doc, indent)))
+			lines = append(lines, fmt.Sprintf("  %-*s  %s", width, r.Name, strings.TrimPrefix(doc, indent)))
 		}
 	}
 	return strings.Join(lines, "\n")

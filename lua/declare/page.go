@@ -6,25 +6,31 @@ import (
 	"strings"
 )
 
-// page is the description of one thing, which help writes as text and the reference as Markdown.
-type page struct {
-	name     string // what help finds it by: "sim.world", "World:body", "Body.mass"
-	heading  string
-	doc      string
-	sections []section
-	example  string
+// A Page is the description of one thing, which help writes as text and the reference as Markdown. Its prose has code in backquotes.
+type Page struct {
+	// Name is what help finds it by: "sim.world", "World:body", "Body.mass".
+	Name     string    `json:"name"`
+	Heading  string    `json:"heading"`
+	Doc      string    `json:"doc"`
+	Sections []Section `json:"sections,omitempty"`
+	Example  string    `json:"example,omitempty"`
 }
 
-type section struct {
-	title string
-	rows  []row
+// A Section is a table on a page, such as its options.
+type Section struct {
+	Title string `json:"title"`
+	Rows  []Row  `json:"rows"`
 }
 
-type row struct{ name, doc string }
+// A Row describes one name in a section.
+type Row struct {
+	Name string `json:"name"`
+	Doc  string `json:"doc"`
+}
 
-func (p *page) add(title string, rows []row) {
+func (p *Page) add(title string, rows []Row) {
 	if len(rows) > 0 {
-		p.sections = append(p.sections, section{title, rows})
+		p.Sections = append(p.Sections, Section{title, rows})
 	}
 }
 
@@ -38,12 +44,12 @@ func summary(doc string) string {
 	return doc
 }
 
-func (f *Func) page() page {
-	p := page{name: f.title, heading: f.signature(), doc: f.doc, example: f.example}
+func (f *Func) page() Page {
+	p := Page{Name: f.title, Heading: f.signature(), Doc: f.doc, Example: f.example}
 	if len(f.returns) > 0 {
-		p.heading += " → " + strings.Join(f.returns, ", ")
+		p.Heading += " → " + strings.Join(f.returns, ", ")
 	}
-	var arguments, options []row
+	var arguments, options []Row
 	for _, param := range f.params {
 		if param.options != nil {
 			options = append(options, f.registry.optionRows(param.options, "")...)
@@ -58,17 +64,17 @@ func (f *Func) page() page {
 		if param.fallback != nil {
 			doc += "; default " + f.registry.source(param.fallback)
 		}
-		arguments = append(arguments, row{param.name, doc + "."})
+		arguments = append(arguments, Row{param.name, doc + "."})
 	}
 	p.add("Arguments", arguments)
 	p.add("Options", options)
 	return p
 }
 
-func (r *Registry) optionRows(options *optionSet, prefix string) []row {
-	var rows []row
+func (r *Registry) optionRows(options *optionSet, prefix string) []Row {
+	var rows []Row
 	for _, s := range options.all() {
-		rows = append(rows, row{prefix + s.name, s.describe(r, true)})
+		rows = append(rows, Row{prefix + s.name, s.describe(r, true)})
 		if s.options != nil {
 			rows = append(rows, r.optionRows(s.options, prefix+s.name+".")...)
 		}
@@ -108,20 +114,20 @@ func (s *setting) describe(r *Registry, asOption bool) string {
 	return s.doc + " (" + strings.Join(notes, "; ") + ")"
 }
 
-func (s *setting) page() page {
+func (s *setting) page() Page {
 	name := s.class.name + "." + s.name
-	return page{name: name, heading: name, doc: s.describe(s.class.registry, false), example: s.example}
+	return Page{Name: name, Heading: name, Doc: s.describe(s.class.registry, false), Example: s.example}
 }
 
 // page lists the members with the given names.
-func (c *class) page(names []string) page {
-	p := page{name: c.name, heading: c.name, doc: c.doc, example: c.example}
-	var fields, methods []row
+func (c *class) page(names []string) Page {
+	p := Page{Name: c.name, Heading: c.name, Doc: c.doc, Example: c.example}
+	var fields, methods []Row
 	for _, name := range names {
 		if m := c.members[name]; m.field != nil {
-			fields = append(fields, row{name, m.field.describe(c.registry, false)})
+			fields = append(fields, Row{name, m.field.describe(c.registry, false)})
 		} else {
-			methods = append(methods, row{strings.TrimPrefix(m.method.signature(), m.method.class.name), summary(m.method.doc)})
+			methods = append(methods, Row{strings.TrimPrefix(m.method.signature(), m.method.class.name), summary(m.method.doc)})
 		}
 	}
 	p.add("Fields", fields)
@@ -146,26 +152,26 @@ func (n *Namespace) allFunctions() []*Func {
 	return n.functions
 }
 
-func (n *Namespace) constantRows() []row {
-	var rows []row
+func (n *Namespace) constantRows() []Row {
+	var rows []Row
 	for _, c := range n.constants {
-		rows = append(rows, row{c.name, n.registry.source(c.value) + " " + c.doc})
+		rows = append(rows, Row{c.name, n.registry.source(c.value) + " " + c.doc})
 	}
 	return rows
 }
 
-func (n *Namespace) page() page {
-	p := page{name: n.path, heading: n.path, doc: n.doc, example: n.example}
+func (n *Namespace) page() Page {
+	p := Page{Name: n.path, Heading: n.path, Doc: n.doc, Example: n.example}
 	if n.call != nil {
 		p = n.call.page()
 	}
-	var rows, inner []row
+	var rows, inner []Row
 	for _, f := range n.functions {
-		rows = append(rows, row{f.signature(), summary(f.doc)})
+		rows = append(rows, Row{f.signature(), summary(f.doc)})
 	}
 	for _, other := range n.registry.namespaces[1:] {
 		if slices.ContainsFunc(n.names, func(name string) bool { return n.qualify(name) == other.path }) {
-			inner = append(inner, row{other.path, summary(other.doc)})
+			inner = append(inner, Row{other.path, summary(other.doc)})
 		}
 	}
 	p.add("Namespaces", inner)
@@ -174,8 +180,8 @@ func (n *Namespace) page() page {
 	return p
 }
 
-func (t *Topic) page() page {
-	return page{name: t.name, heading: t.name, doc: t.doc, example: t.example}
+func (t *Topic) page() Page {
+	return Page{Name: t.name, Heading: t.name, Doc: t.doc, Example: t.example}
 }
 
 func (r *Registry) topicGroups() []string {
@@ -188,21 +194,21 @@ func (r *Registry) topicGroups() []string {
 	return groups
 }
 
-func (r *Registry) groupPage(group string) page {
-	p := page{name: group, heading: group}
-	var rows []row
+func (r *Registry) groupPage(group string) Page {
+	p := Page{Name: group, Heading: group}
+	var rows []Row
 	for _, t := range r.topics {
 		if t.group == group {
-			rows = append(rows, row{t.name, summary(t.doc)})
+			rows = append(rows, Row{t.name, summary(t.doc)})
 		}
 	}
 	p.add("Topics", rows)
 	return p
 }
 
-// pages is everything that help can find.
-func (r *Registry) pages() []page {
-	var pages []page
+// Pages is everything that help can find.
+func (r *Registry) Pages() []Page {
+	var pages []Page
 	for _, n := range r.namespaces {
 		if n.path != "" {
 			pages = append(pages, n.page())
@@ -212,7 +218,7 @@ func (r *Registry) pages() []page {
 		}
 		for i, c := range n.constantRows() {
 			name := n.qualify(n.constants[i].name)
-			pages = append(pages, page{name: name, heading: name, doc: c.doc})
+			pages = append(pages, Page{Name: name, Heading: name, Doc: c.Doc})
 		}
 	}
 	for _, c := range r.classes {
@@ -230,7 +236,7 @@ func (r *Registry) pages() []page {
 	return pages
 }
 
-func (m member) page() page {
+func (m member) page() Page {
 	if m.field != nil {
 		return m.field.page()
 	}
@@ -240,9 +246,9 @@ func (m member) page() page {
 // Examples lists the example of every declaration that has one, by the declaration's name.
 func (r *Registry) Examples() []Named[string] {
 	var examples []Named[string]
-	for _, p := range r.pages() {
-		if p.example != "" {
-			examples = append(examples, Named[string]{p.name, p.example})
+	for _, p := range r.Pages() {
+		if p.Example != "" {
+			examples = append(examples, Named[string]{p.Name, p.Example})
 		}
 	}
 	return examples

@@ -9,17 +9,17 @@ import (
 func (r *Registry) Reference() string {
 	var body strings.Builder
 	var contents []string
-	chapter := func(p page) {
-		anchor := strings.NewReplacer(".", "", " ", "-").Replace(strings.ToLower(p.heading))
-		contents = append(contents, fmt.Sprintf("[%s](#%s)", p.heading, anchor))
-		body.WriteString(p.markdown("## " + p.heading))
+	chapter := func(p Page) {
+		anchor := strings.NewReplacer(".", "", " ", "-").Replace(strings.ToLower(p.Heading))
+		contents = append(contents, fmt.Sprintf("[%s](#%s)", p.Heading, anchor))
+		body.WriteString(p.markdown("## " + p.Heading))
 	}
-	entry := func(p page) { body.WriteString(p.markdown("### `" + p.heading + "`")) }
+	entry := func(p Page) { body.WriteString(p.markdown("### `" + p.Heading + "`")) }
 
 	for _, n := range r.namespaces {
-		p := page{heading: n.path, doc: n.doc, example: n.example}
+		p := Page{Heading: n.path, Doc: n.doc, Example: n.example}
 		if n.path == "" {
-			p = page{heading: "Globals"}
+			p = Page{Heading: "Globals"}
 		}
 		p.add("Constants", n.constantRows())
 		chapter(p)
@@ -35,9 +35,9 @@ func (r *Registry) Reference() string {
 			}
 		}
 		p := c.page(fields)
-		p.heading += " objects"
+		p.Heading += " objects"
 		for _, parent := range c.parents {
-			p.doc += fmt.Sprintf(" It has all the members of [%s](#%s-objects).", parent.name, strings.ToLower(parent.name))
+			p.Doc += fmt.Sprintf(" It has all the members of [%s](#%s-objects).", parent.name, strings.ToLower(parent.name))
 		}
 		chapter(p)
 		for _, f := range c.methods() {
@@ -45,7 +45,7 @@ func (r *Registry) Reference() string {
 		}
 	}
 	for _, group := range r.topicGroups() {
-		chapter(page{heading: group})
+		chapter(Page{Heading: group})
 		for _, t := range r.topics {
 			if t.group == group {
 				entry(t.page())
@@ -55,19 +55,19 @@ func (r *Registry) Reference() string {
 	return strings.Join(contents, " ·\n") + "\n" + body.String()
 }
 
-func (p page) markdown(heading string) string {
+func (p Page) markdown(heading string) string {
 	text := "\n" + heading + "\n"
-	if p.doc != "" {
-		text += "\n" + p.doc + "\n"
+	if p.Doc != "" {
+		text += "\n" + p.Doc + "\n"
 	}
-	for _, s := range p.sections {
-		text += "\n| " + s.title + " | |\n|---|---|\n"
-		for _, r := range s.rows {
-			text += "| `" + r.name + "` | " + strings.ReplaceAll(strings.Join(strings.Fields(r.doc), " "), "|", `\|`) + " |\n"
+	for _, s := range p.Sections {
+		text += "\n| " + s.Title + " | |\n|---|---|\n"
+		for _, r := range s.Rows {
+			text += "| `" + r.Name + "` | " + strings.ReplaceAll(strings.Join(strings.Fields(r.Doc), " "), "|", `\|`) + " |\n"
 		}
 	}
-	if p.example != "" {
-		text += "\n```lua\n" + p.example + "\n```\n"
+	if p.Example != "" {
+		text += "\n```lua\n" + p.Example + "\n```\n"
 	}
 	return text
 }

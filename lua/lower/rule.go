@@ -7,6 +7,8 @@ import (
 	"weak"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/internal/yield"
 )
 
 // Signature joins a function to its caller. Steps tell the calls of a batch apart by [Machine.Item].
@@ -138,7 +140,10 @@ func (r *Rule) newProgram(hoists bool) *program {
 	return p
 }
 
-func (c *Compiler) interrupted() bool { return c.host.Context().Err() != nil }
+func (c *Compiler) interrupted() bool {
+	yield.Poll()
+	return c.host.Context().Err() != nil
+}
 
 // explain notes why a call has gone no farther than pc.
 func (p *program) explain(pc int32) {

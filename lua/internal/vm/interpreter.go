@@ -5,6 +5,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/yield"
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/stack"
 )
@@ -91,6 +92,7 @@ func (i *Interpreter) run(L *glua.LState, base *stack.Frame) {
 		}
 		word := frame.Fn.Proto.Code[frame.Pc]
 		frame.Pc++
+		yield.Step()
 		select {
 		case <-*i.done:
 			L.RaiseError("%s", L.Context().Err())

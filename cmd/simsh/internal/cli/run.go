@@ -72,7 +72,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	}
 
 	failed := p.status(outcome) != 0
-	closing := p.console.Interruptible(func(ctx context.Context) error { return runner.workbench.Finish(ctx, failed) })
+	closing := p.console.Interruptible(func(ctx context.Context) error { return runner.Workbench().Finish(ctx, failed) })
 	p.report(closing)
 	if !failed {
 		outcome = closing

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -16,38 +15,37 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// A runner runs a job in a workbench, and owns its live page. The page can have the job run again, in a new workbench.
+// A runner runs a job, and owns its live page. The page can have the job run again.
 type runner struct {
-	p         *program
-	job       job
-	options   bindings.Options
-	server    *view.Server
-	above     repl.Above
-	workbench *bindings.Workbench
+	*page.Runner
+	p      *program
+	job    job
+	server *view.Server
+	above  repl.Above
 	// sources are the job's Lua files. What is loaded at the prompt is not among them, since a rerun would forget it.
 	sources      watch.Files
 	running      bool
+	hasRun       bool
 	stopWatching context.CancelFunc
-	// outcome is that of the latest run of the job.
-	outcome error
 }
 
 func (p *program) newRunner(j job) *runner {
-	r := &runner{p: p, job: j, options: p.workbenchOptions(j.folder), stopWatching: func() {}}
-	r.server = view.New(page.New(j.title(), len(j.scripts) > 0),
-		view.Options{Share: string(p.flags.share), Announce: r.above.Writer(p.console.Err), Getenv: p.process.Getenv})
-	r.options.Screen = r.above.Writer(p.console.Out)
-	r.options.Stdout = io.MultiWriter(r.options.Screen, r.server)
-	r.options.Stderr = io.MultiWriter(r.above.Writer(p.console.Err), r.server)
+	r := &runner{p: p, job: j, stopWatching: func() {}}
+	state := page.New(j.title(), len(j.scripts) > 0)
+	r.server = view.New(state, view.Options{Share: string(p.flags.share), Announce: r.above.Writer(p.console.Err), Getenv: p.process.Getenv})
+	options := p.workbenchOptions(j.folder)
+	options.Screen = r.above.Writer(p.console.Out)
+	options.Stdout = io.MultiWriter(options.Screen, r.server)
+	options.Stderr = io.MultiWriter(r.above.Writer(p.console.Err), r.server)
 	// A script in a sandbox may not start a server or a browser by itself.
-	r.options.ViewAll = p.flags.view
-	if p.flags.view || !r.options.Sandbox {
-		r.options.Page = r.server
+	options.ViewAll = p.flags.view
+	if p.flags.view || !options.Sandbox {
+		options.Page = r.server
 	}
 	if p.flags.view {
-		r.watchSources()
+		r.watchSources(&options.Options)
 	}
-	r.workbench = bindings.New(r.options)
+	r.Runner = page.NewRunner(state, options, r.runJob)
 	return r
 }
 
@@ -58,9 +56,9 @@ func (j job) title() string {
 	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(j.main().name), ".lua"), "_", " ")
 }
 
-func (r *runner) watchSources() {
-	r.options.OnOutput = r.sources.Ignore
-	r.options.OnScript = func(path string) {
+func (r *runner) watchSources(options *lua.Options) {
+	options.OnOutput = r.sources.Ignore
+	options.OnScript = func(path string) {
 		if r.running {
 			r.sources.Add(path)
 		}
@@ -78,9 +76,6 @@ func (r *runner) close() {
 	r.server.Close()
 }
 
-// Workbench implements repl.Backend.
-func (r *runner) Workbench() *bindings.Workbench { return r.workbench }
-
 // begin opens the page if the command line asks for it, and runs the job.
 func (r *runner) begin(ctx context.Context) error {
 	if r.p.flags.view {
@@ -88,61 +83,29 @@ func (r *runner) begin(ctx context.Context) error {
 			return err
 		}
 	}
-	r.runJob(ctx)
-	r.showOnPage(r.outcome)
-	return r.outcome
+	return r.Run(ctx)
 }
 
-// runJob runs the job, and starts afresh whenever that is asked for, with the script as it now is.
-func (r *runner) runJob(ctx context.Context) {
+// runJob runs the job, with the script as it now is.
+func (r *runner) runJob(ctx context.Context, workbench *bindings.Workbench) error {
 	r.running = true
-	r.server.SetRunning(true)
-	var unreadable error
-	run := func(ctx context.Context) {
-		r.outcome = unreadable
-		if unreadable == nil {
-			r.outcome = r.job.run(ctx, r.workbench.Host())
-		}
-	}
-	for r.server.UntilRerun(ctx, run) && ctx.Err() == nil {
-		_ = r.workbench.Finish(ctx, true) // Its checks were for a run that is being replaced.
-		r.options.Moved = r.server.BeginRerun()
-		r.workbench = bindings.New(r.options)
+	defer func() { r.running = false }()
+	if r.hasRun {
 		r.sources.Clear()
-		if r.job.isFile() {
-			r.sources.Add(r.job.main().name)
-			unreadable = r.job.main().reread()
+	}
+	if r.hasRun && r.job.isFile() {
+		r.sources.Add(r.job.main().name)
+		if err := r.job.main().reread(); err != nil {
+			return err
 		}
 	}
-	r.running = false
-	r.server.SetRunning(false)
-}
-
-// showOnPage reports whether err was a failure, which an interrupt and os.exit are not.
-func (r *runner) showOnPage(err error) (failed bool) {
-	failed = err != nil && !isExit(err) && !errors.Is(err, lua.ErrInterrupted)
-	if failed {
-		r.server.Fail(err)
-	}
-	return failed
+	r.hasRun = true
+	return r.job.run(ctx, workbench.Host())
 }
 
 // Idle implements repl.Backend.
 func (r *runner) Idle(ctx context.Context, requests <-chan func()) (request func(), err error) {
-	for request == nil && ctx.Err() == nil {
-		if r.server.UntilRerun(ctx, func(ctx context.Context) { request, err = r.workbench.Idle(ctx, requests) }) && request == nil {
-			r.runJob(ctx)
-			err = r.outcome
-		}
-		if isExit(err) {
-			return request, err
-		}
-		if r.showOnPage(err) {
-			fmt.Fprintln(r.above.Writer(r.p.console.Err), page.Report(err))
-		}
-		err = nil
-	}
-	return request, nil
+	return r.Runner.Idle(ctx, requests, func(err error) { fmt.Fprintln(r.above.Writer(r.p.console.Err), page.Report(err)) })
 }
 
 // keepPageOpen keeps the page, if there is one, until Ctrl-C. It returns the outcome of the job's latest run.
@@ -158,5 +121,5 @@ func (r *runner) keepPageOpen(outcome error) error {
 	if err := r.p.console.Interruptible(r.p.termination.cancelOnSignal(idle)); err != nil {
 		return err
 	}
-	return r.outcome
+	return r.Outcome()
 }
