@@ -58,5 +58,6 @@ var declarations = []func(*Workbench){
 	declareRandom,
 	declareDegreeWarnings,
 	declareExplain,
+	declareBreakpoint,
 	declareHelp,
 }

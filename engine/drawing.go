@@ -30,10 +30,13 @@ func (m *Model) WhileDrawing(draw func() error) error {
 // CheckNotDrawing comes before a change to the model, which must not be made if there is an error.
 func (m *Model) CheckNotDrawing() error {
 	for ; m != nil; m = m.Host() { // An attached model is a part of its host.
-		if m.drawing != nil {
-			m.drawing.refusal = ErrDrawing
-			return ErrDrawing
+		if m.drawing == nil {
+			continue
 		}
+		if !m.Inspected() {
+			m.drawing.refusal = ErrDrawing
+		}
+		return ErrDrawing
 	}
 	return nil
 }

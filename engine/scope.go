@@ -5,10 +5,22 @@ import "context"
 // Scope is a set of models whose callbacks may change one another. It lets Reset undo such a change, which would
 // otherwise look like one made from outside. The zero value is ready, and its models belong to one goroutine.
 type Scope struct {
-	running *Model // the innermost
-	calls   int    // of Run, Reset and the like, so far
-	input   int    // that count when HandleInput began, or 0 outside it
+	running   *Model // the innermost
+	calls     int    // of Run, Reset and the like, so far
+	input     int    // that count when HandleInput began, or 0 outside it
+	inspected bool
 }
+
+// Inspect runs a debugger's prompt inside a callback. A change that is refused there does not also fail the callback.
+func (s *Scope) Inspect(prompt func() error) error {
+	outer := s.inspected
+	defer func() { s.inspected = outer }()
+	s.inspected = true
+	return prompt()
+}
+
+// Inspected reports whether the code now running was typed at a debugger's prompt.
+func (m *Model) Inspected() bool { return m.member.scope != nil && m.member.scope.inspected }
 
 // HandleInput runs the user's answer to a key or a click. Reset takes back the parts that it adds or removes, as for a callback.
 // Otherwise it acts as the script does: its settings last, and it may run or reset a model that is not running.

@@ -33,6 +33,8 @@ type Error struct {
 	Line    int
 	Message string
 	Hint    string // how to fix it, if that is known
+	// Scope has the locals of the function that failed. It is nil without Options.KeepLocals.
+	Scope *Scope
 
 	source *chunk.Source
 	column int

@@ -22,6 +22,7 @@ func (h *Host) Eval(ctx context.Context, text string) ([]glua.LValue, error) {
 func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua.LValue, err error) {
 	source := chunk.NewSource("stdin", text)
 	source.Before = line - 1
+	h.debugger.prepare(source)
 	proto, failure := chunk.CompileEntry(source, h.Locals(), h.helpers)
 	if failure != nil {
 		e := syntaxError(failure)
@@ -33,7 +34,10 @@ func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua
 	}
 	entry := h.newFunction(proto)
 	for i, name := range proto.DbgUpvalues {
-		entry.Upvalues[i] = h.locals[name]
+		entry.Upvalues[i], _ = h.local(name)
+		if entry.Upvalues[i] == nil {
+			return nil, h.debugger.scope.unavailable(name)
+		}
 	}
 	err = h.Do(ctx, func(L *glua.LState) {
 		L.Push(entry)
@@ -45,13 +49,32 @@ func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua
 	return values, err
 }
 
-// Locals lists the names of the locals that entries have declared, sorted.
-func (h *Host) Locals() []string { return slices.Sorted(maps.Keys(h.locals)) }
+// Locals lists the names of the locals that an entry can use, sorted.
+func (h *Host) Locals() []string {
+	names := slices.Collect(maps.Keys(h.locals))
+	if scope := h.debugger.scope; scope != nil {
+		names = slices.DeleteFunc(names, func(name string) bool { return scope.globals[name] })
+		names = slices.AppendSeq(names, maps.Keys(scope.variables))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// local finds one in the scope that has been entered, or else among the prompt's own. It is nil if its value is unavailable.
+func (h *Host) local(name string) (variable *glua.Upvalue, isLocal bool) {
+	if scope := h.debugger.scope; scope != nil {
+		if variable, isLocal = scope.variables[name]; isLocal || scope.globals[name] {
+			return variable, isLocal
+		}
+	}
+	variable, isLocal = h.locals[name]
+	return variable, isLocal
+}
 
 // Lookup is what a name means at the prompt: a local of an earlier entry, or
 // else a global. It runs no script code.
 func (h *Host) Lookup(name string) glua.LValue {
-	if local, ok := h.locals[name]; ok {
+	if local, _ := h.local(name); local != nil {
 		return local.Value()
 	}
 	return h.main.G.Global.RawGetString(name)
@@ -59,6 +82,13 @@ func (h *Host) Lookup(name string) glua.LValue {
 
 // keep takes a local's upvalue from a closure, so later entries share it with earlier closures.
 func (h *Host) keep(L *glua.LState) int {
-	h.locals[L.CheckString(1)] = L.CheckFunction(2).Upvalues[0]
+	name := L.CheckString(1)
+	variable := L.CheckFunction(2).Upvalues[0]
+	if scope := h.debugger.scope; scope != nil {
+		scope.variables[name] = variable
+	}
+	if !h.debugger.stopped { // A local that is declared at a breakpoint lasts only as long as that.
+		h.locals[name] = variable
+	}
 	return 0
 }

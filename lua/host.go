@@ -30,8 +30,10 @@ type Options struct {
 	Seed uint64
 	// ScriptDir and OutDir are as described at Files. Both default to the current folder.
 	ScriptDir, OutDir string
-	// KeepLocals lets the top-level locals of a script given to Run live on, for Eval.
+	// KeepLocals lets the top-level locals of a script given to Run live on, for Eval, and gives its errors a Scope.
 	KeepLocals bool
+	// OnBreakpoint, if not nil, is called at each breakpoint, while Eval sees the scope. Its error is raised there.
+	OnBreakpoint func(*Scope) error
 	// Sandbox allows no commands and no environment. Scripts read only under ScriptDir and OutDir,
 	// and write only under OutDir. Neither folder then has a default.
 	Sandbox bool
@@ -61,6 +63,8 @@ type Host struct {
 	builtins   map[string]glua.LValue     // the globals before the first command
 	keepLocals bool
 	supervise  func(context.Context, func(context.Context) error) error
+
+	debugger debugger
 
 	assignedUpvalues map[string]bool // by name, in all the code loaded so far
 
@@ -94,6 +98,7 @@ func New(options Options) *Host {
 
 		keepLocals: options.KeepLocals,
 		supervise:  options.Supervise,
+		debugger:   debugger{onBreakpoint: options.OnBreakpoint, inspects: options.KeepLocals},
 	}
 	h.command.set(context.Background())
 	h.interpreter = vm.NewInterpreter(&h.command.done)
@@ -159,7 +164,7 @@ func (h *Host) do(ctx context.Context, fn func(L *glua.LState)) error {
 
 // Run runs a script, which finds args in arg and in "...". Errors are as for Do.
 func (h *Host) Run(ctx context.Context, name string, source []byte, args []string) error {
-	script, err := h.compile(chunk.Decode(name, source), h.keepLocals)
+	script, err := h.compile(chunk.Decode(name, source), true)
 	if err != nil {
 		return err
 	}

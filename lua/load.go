@@ -15,8 +15,9 @@ import (
 	"github.com/simsh/simsh/lua/internal/library"
 )
 
-func (h *Host) compile(source *chunk.Source, keepLocals bool) (*glua.LFunction, error) {
-	proto, failure := chunk.Compile(source, h.helpers, keepLocals)
+func (h *Host) compile(source *chunk.Source, isMain bool) (*glua.LFunction, error) {
+	h.debugger.prepare(source)
+	proto, failure := chunk.Compile(source, h.helpers, isMain && source.Inspectable)
 	if failure != nil {
 		return nil, syntaxError(failure)
 	}

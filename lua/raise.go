@@ -102,6 +102,16 @@ func (h *Host) throw(L *glua.LState, e *Error) {
 func (h *Host) onError(L *glua.LState) { h.intercept(L).unwind() }
 
 func (h *Host) intercept(L *glua.LState) *Error {
+	e := h.raised(L)
+	if h.keepLocals && e.Scope == nil && !e.fatal {
+		e.Scope = h.scopeAt(L)
+		e.Scope.detach()
+	}
+	return e
+}
+
+// raised is the error that is on its way out of a thread.
+func (h *Host) raised(L *glua.LState) *Error {
 	if e := h.thrown; e != nil {
 		h.thrown = nil
 		return e

@@ -19,7 +19,10 @@ func (h *Host) didYouMean(f frame, missing chunk.Operand) string {
 	case slices.Contains(h.keys(h.main.G.Global.RawGetString("math")), missing.Name):
 		return "; did you mean 'math." + missing.Name + "'?"
 	default:
-		candidates = slices.Concat(h.keys(f.Fn.Env), f.site().Locals(), h.Locals(), []string{"true", "false", "nil"})
+		candidates = slices.Concat(h.keys(f.Fn.Env), h.Locals(), []string{"true", "false", "nil"})
+		for _, local := range f.site().Locals() {
+			candidates = append(candidates, local.Name)
+		}
 	}
 	if nearest, ok := suggest.Nearest(missing.Name, candidates); ok {
 		return "; did you mean '" + nearest + "'?"

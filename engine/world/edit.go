@@ -27,15 +27,21 @@ func (w *World) Frozen(reason error, look func() error) error {
 	return cmp.Or(err, w.readOnly.fault)
 }
 
+// refuse returns a reason, and keeps it as the fault of the evaluation in progress.
+func (w *World) refuse(fault *error, reason error) error {
+	if !w.model.Inspected() {
+		*fault = reason
+	}
+	return reason
+}
+
 // checkWritable comes before every edit. It fails an evaluation in progress too, in case the refusal is ignored.
 func (w *World) checkWritable() error {
-	w.readOnly.fault = w.readOnly.reason
 	switch {
 	case w.readOnly.reason != nil:
-		return w.readOnly.reason
+		return w.refuse(&w.readOnly.fault, w.readOnly.reason)
 	case w.evaluating != nil:
-		w.evaluating.fault = errEvaluating
-		return errEvaluating
+		return w.refuse(&w.evaluating.fault, errEvaluating)
 	case w.model.Watching():
 		return errors.New("a function that is recorded or watched must not change the world; " +
 			"change it in the callback of an event, such as at() or when()")

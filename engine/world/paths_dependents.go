@@ -7,6 +7,9 @@ import "slices"
 
 // addReader notes that a force on one body has read another.
 func (t *trajectories) addReader(b, reader *Body) {
+	if t.world.model.Inspected() {
+		return
+	}
 	extra := b.ensureExtra()
 	if len(extra.readers) == 0 {
 		t.read = append(t.read, b)

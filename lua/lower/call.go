@@ -53,7 +53,7 @@ func (b *Builder) newFrame(fn Value, arguments []Value) frame {
 	}
 	function.isCompiled = true
 	arguments = arguments[:min(len(arguments), int(fn.proto.NumParameters))]
-	return frame{fn: fn, flow: function.flow, registers: slices.Clone(arguments)}
+	return frame{fn: fn, flow: either(b.isScript(), function.flow, function.ruleFlow), registers: slices.Clone(arguments)}
 }
 
 // shouldInline keeps a script's code from growing with the whole tree of its calls.

@@ -79,6 +79,7 @@ type effect struct {
 	reads, writes registerSet
 	mayWrite      registerSet
 	mentions      registerSet // locals whose values the message of an error there may look at
+	inspected     registerSet // locals that a prompt may show there, at a breakpoint or after an error
 	next          []int
 }
 
@@ -87,7 +88,8 @@ func (e *effect) include(other *effect) {
 	e.writes = e.writes.with(other.writes).with(other.mayWrite)
 }
 
-func analyse(proto *glua.FunctionProto) *flow {
+// analyse leaves inspection out unless the flow is for a script. A rule that stops is called afresh by the interpreter.
+func analyse(proto *glua.FunctionProto, isScript bool) *flow {
 	n := len(proto.Code)
 	f := &flow{effects: make([]effect, n), predecessors: make([]int, n), live: make([]registerSet, n), size: int(proto.NumUsedRegisters)}
 	for waiting := []int{0}; len(waiting) > 0; waiting = waiting[1:] {
@@ -104,6 +106,9 @@ func analyse(proto *glua.FunctionProto) *flow {
 			if operand.Kind == "local" && operand.Register >= 0 {
 				e.mentions.add(operand.Register)
 			}
+		}
+		if isScript {
+			e.inspected.add(chunk.InspectableAt(proto, pc)...)
 		}
 		f.effects[pc] = e
 		f.whole.include(&e)
@@ -141,7 +146,7 @@ func (f *flow) findLive() {
 		changed = false
 		for pc := len(f.effects) - 1; pc >= 0; pc-- {
 			e := &f.effects[pc]
-			live := e.reads.with(e.mentions)
+			live := e.reads.with(e.mentions).with(e.inspected)
 			for _, next := range e.next {
 				live = live.with(f.live[next].without(e.writes))
 			}

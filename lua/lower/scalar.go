@@ -23,5 +23,5 @@ func MayUseFirstArgument(fn *glua.LFunction) bool {
 	if fn.Proto.NumParameters == 0 {
 		return false
 	}
-	return analyse(fn.Proto).live[0].has(0)
+	return analyse(fn.Proto, false).live[0].has(0)
 }

@@ -11,10 +11,11 @@ import (
 
 // function is what the compiler keeps of a Lua function's bytecode.
 type function struct {
-	proto   *glua.FunctionProto
-	flow    *flow
-	profile *vm.Profile
-	order   *order
+	proto    *glua.FunctionProto
+	flow     *flow
+	ruleFlow *flow
+	profile  *vm.Profile
+	order    *order
 
 	// The rest is for running it as ordinary Lua, with its side effects.
 	script     *program
@@ -27,10 +28,15 @@ type function struct {
 func (c *Compiler) function(proto *glua.FunctionProto) *function {
 	profile := c.interpreter.ProfileOf(proto)
 	if profile == nil {
-		return &function{proto: proto, flow: analyse(proto)}
+		return &function{proto: proto, flow: analyse(proto, false)}
 	}
 	if profile.Code == nil {
-		profile.Code = &function{proto: proto, flow: analyse(proto), profile: profile, entries: slices.Repeat([]int32{noEntry}, len(proto.Code))}
+		f := &function{proto: proto, flow: analyse(proto, true), profile: profile, entries: slices.Repeat([]int32{noEntry}, len(proto.Code))}
+		f.ruleFlow = f.flow
+		if chunk.InfoOfProto(proto).Source.Inspectable {
+			f.ruleFlow = analyse(proto, false)
+		}
+		profile.Code = f
 	}
 	return profile.Code.(*function)
 }

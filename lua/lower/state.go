@@ -85,11 +85,12 @@ func (f *frame) callsMetamethod() bool {
 
 // live is the registers whose present values may yet be read.
 func (f *frame) live() registerSet {
-	var results registerSet
-	if f.isCalling {
-		results.addSpan(f.into, either(f.callsMetamethod(), 1, -1))
+	if !f.isCalling {
+		return f.flow.live[f.pc]
 	}
-	return f.flow.live[f.pc].without(results)
+	var results registerSet
+	results.addSpan(f.into, either(f.callsMetamethod(), 1, -1))
+	return f.flow.live[f.pc].without(results).with(f.flow.effects[f.pc-1].inspected)
 }
 
 func (s *state) clone() *state {

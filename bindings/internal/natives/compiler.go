@@ -41,6 +41,9 @@ func NewCompiler(host *lua.Host, registry *declare.Registry, options lower.Optio
 	maps.Copy(options.Natives, c.bodyNatives())
 	maps.Copy(options.Natives, c.randomNatives())
 	options.Natives["data.array"] = (*lower.Builder).Array
+	if !host.CanBreak() {
+		options.Natives["sim.breakpoint"] = skipBreakpoint
+	}
 	options.Box = func(v lower.Vector) glua.LValue { return vecs.Wrap(v) }
 	options.Unbox = func(object any) (lower.Vector, bool) {
 		v, ok := object.(vec.Vec3)
@@ -48,6 +51,13 @@ func NewCompiler(host *lua.Host, registry *declare.Registry, options lower.Optio
 	}
 	c.Compiler = lower.New(host, registry, options)
 	return c
+}
+
+func skipBreakpoint(b *lower.Builder, arguments []lower.Value) []lower.Value {
+	if len(arguments) > 0 {
+		b.Refuse("it passes arguments to sim.breakpoint")
+	}
+	return nil
 }
 
 // Probe compiles fn(self), which gives a number for a recording or a watcher. ok is false if it must be interpreted.

@@ -33,10 +33,12 @@ func Compile(source *Source, helpers Helpers, keep bool) (*glua.FunctionProto, *
 	if err != nil {
 		return nil, err
 	}
+	keptScopes := 0
 	if keep {
 		tree = keepLocals(tree)
+		keptScopes = 1
 	}
-	proto, err := generate(source, tree, helpers)
+	proto, err := generate(source, tree, helpers, keptScopes)
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +81,8 @@ func (s *scanner) tokenAt(position ast.Position) int {
 
 var siteInMessage = regexp.MustCompile(` at line -\d+`)
 
-func generate(source *Source, tree []ast.Stmt, helpers Helpers) (*glua.FunctionProto, *SyntaxError) {
-	r := rewriter{source: source, helpers: helpers, globals: map[*ast.IdentExpr]bool{}}
+func generate(source *Source, tree []ast.Stmt, helpers Helpers, keptScopes int) (*glua.FunctionProto, *SyntaxError) {
+	r := rewriter{source: source, helpers: helpers, keptScopes: keptScopes, globals: map[*ast.IdentExpr]bool{}}
 	tree = r.within(&scope{function: true}, func() []ast.Stmt { return r.statements(tree) })
 	if r.failure != nil {
 		return nil, r.failure

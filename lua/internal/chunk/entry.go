@@ -22,7 +22,7 @@ func CompileEntry(source *Source, locals []string, helpers Helpers) (*glua.Funct
 	outer, err := generate(source, []ast.Stmt{
 		&ast.LocalAssignStmt{Names: mentioned},
 		&ast.ReturnStmt{Exprs: []ast.Expr{closure(keepLocals(tree)...)}},
-	}, helpers)
+	}, helpers, 2)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 	text := source.Text
 	var unfinished *SyntaxError
 	returning := func(at int) []ast.Stmt {
-		tree, err := parseSource(&Source{source.Name, text[:at] + " return " + strings.TrimPrefix(text[at:], "="), source.Before})
+		tree, err := parseSource(&Source{Name: source.Name, Text: text[:at] + " return " + strings.TrimPrefix(text[at:], "="), Before: source.Before})
 		if err != nil && err.Incomplete {
 			unfinished = err
 			unfinished.Source = source

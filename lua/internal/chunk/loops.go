@@ -84,6 +84,7 @@ func (r *rewriter) markJump(s *ast.GotoStmt, closes int) {
 // The compiler fills a generic for's three hidden values properly only from a
 // single call of a named function. Anything else goes through three locals.
 func (r *rewriter) genericFor(s *ast.GenericForStmt) ast.Stmt {
+	r.mark(s)
 	r.expressions(s.Exprs)
 	if call, ok := s.Exprs[0].(*ast.FuncCallExpr); ok && len(s.Exprs) == 1 && !call.AdjustRet {
 		if _, named := call.Func.(*ast.IdentExpr); named {

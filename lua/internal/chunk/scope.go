@@ -12,6 +12,8 @@ type rewriter struct {
 	source  *Source
 	helpers Helpers
 	failure *SyntaxError
+	// keptScopes is how many of the outermost scopes hand their locals to Keep.
+	keptScopes int
 
 	scope     *scope
 	locals    *local // the newest in scope
@@ -25,6 +27,7 @@ type scope struct {
 	parent   *scope
 	owner    *scope // the outermost scope of the same function
 	function bool
+	level    int            // how many scopes are around it
 	base     int            // its first register
 	labels   map[string]int // the registers in use at each label; -1 until it is passed
 	captured bool           // a closure uses a local of this scope or of one inside it
@@ -40,6 +43,7 @@ type local struct {
 	register int
 	scope    *scope
 	previous *local
+	kept     bool
 	holds    *Operand // for a temporary, what it is a copy of
 }
 
@@ -75,6 +79,9 @@ func (r *rewriter) within(s *scope, body func() []ast.Stmt) []ast.Stmt {
 	} else {
 		s.owner = r.scope.owner
 	}
+	if r.scope != nil {
+		s.level = r.scope.level + 1
+	}
 	s.parent = r.scope
 	s.base = r.registers
 	r.scope = s
@@ -87,7 +94,7 @@ func (r *rewriter) within(s *scope, body func() []ast.Stmt) []ast.Stmt {
 
 func (r *rewriter) declare(names ...string) {
 	for _, name := range names {
-		r.locals = &local{name: name, register: r.registers, scope: r.scope, previous: r.locals}
+		r.locals = &local{name: name, register: r.registers, scope: r.scope, previous: r.locals, kept: r.scope.level < r.keptScopes}
 		r.registers++
 	}
 }

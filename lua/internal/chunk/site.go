@@ -67,6 +67,7 @@ type Site struct {
 
 	line     int
 	locals   *local
+	scope    *scope // nil for the site of a placeholder
 	function string // the name of the function defined here
 	jumps    bool   // whether it is a goto
 	closes   int    // the first register that the goto leaves
@@ -83,14 +84,47 @@ func (s *Site) Operand(i int) Operand {
 	return s.Operands[i]
 }
 
-// Locals lists the locals that are in scope.
-func (s *Site) Locals() (names []string) {
+// A Local is a variable that is in scope at a site. Two are the same variable if their Declarations are equal.
+type Local struct {
+	Name        string
+	Register    int  // -1 if it belongs to an enclosing function
+	Kept        bool // it is handed to Keep
+	Declaration any
+}
+
+// Locals lists the locals that the code at the site can name, the newest first.
+func (s *Site) Locals() (locals []Local) {
+	if s == nil {
+		return nil
+	}
+	seen := map[string]bool{}
 	for l := s.locals; l != nil; l = l.previous {
-		if !strings.HasPrefix(l.name, "(") {
-			names = append(names, l.name)
+		if strings.HasPrefix(l.name, "(") || seen[l.name] {
+			continue
+		}
+		seen[l.name] = true
+		register := -1
+		if l.scope.owner == s.scope.owner {
+			register = l.register
+		}
+		locals = append(locals, Local{l.name, register, l.kept, l})
+	}
+	return locals
+}
+
+// InspectableAt lists the registers of the locals that a prompt may show while a function is at an instruction.
+func InspectableAt(proto *glua.FunctionProto, pc int) (registers []int) {
+	info := InfoOfProto(proto)
+	// Making a function cannot fail, and "local function f" is in scope before it has a value.
+	if info == nil || !info.Source.Inspectable || Instruction(proto.Code[pc]).Op() == glua.OP_CLOSURE {
+		return nil
+	}
+	for _, l := range info.Sites[pc].Locals() {
+		if l.Register >= 0 && !l.Kept {
+			registers = append(registers, l.Register)
 		}
 	}
-	return names
+	return registers
 }
 
 // An Operand says how the script named a value.
@@ -109,7 +143,7 @@ type GlobalField struct{ Key, Global string }
 // copies a node's line to its instructions, so a negative line serves as a tag
 // until patch puts the real one back.
 func (r *rewriter) mark(node ast.PositionHolder, operands ...ast.Expr) *Site {
-	site := &Site{locals: r.locals}
+	site := &Site{locals: r.locals, scope: r.scope}
 	site.line, _ = r.locate(node.Line())
 	for _, operand := range operands {
 		site.Operands = append(site.Operands, r.describe(operand))

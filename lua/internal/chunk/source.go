@@ -14,6 +14,8 @@ import (
 type Source struct {
 	Name, Text string
 	Before     int // lines of the same input that came before Text, and count in line numbers
+	// Inspectable says that a prompt may show its functions' locals, so compiled code must keep even those that it has finished with.
+	Inspectable bool
 }
 
 // NewSource drops a byte-order mark and unifies the line ends.

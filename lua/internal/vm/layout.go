@@ -79,6 +79,18 @@ func UpvalueSlot(of *glua.Upvalue) *glua.LValue {
 	return &u.reg.array[u.index]
 }
 
+// Capture gives an upvalue for a register of a frame. If a closure has one it is that, and otherwise
+// a new one, which the caller must close before the frame goes on.
+func Capture(L *glua.LState, frame *stack.Frame, register int) (captured *glua.Upvalue, isNew bool) {
+	s, index := stateOf(L), frame.LocalBase+register
+	for u := s.uvcache; u != nil; u = u.next {
+		if u.index == index {
+			return (*glua.Upvalue)(unsafe.Pointer(u)), false
+		}
+	}
+	return (*glua.Upvalue)(unsafe.Pointer(&upvalue{reg: s.reg, index: index})), true
+}
+
 func tableOf(t *glua.LTable) *table { return (*table)(unsafe.Pointer(t)) }
 
 func stateOf(L *glua.LState) *state { return (*state)(unsafe.Pointer(L)) }

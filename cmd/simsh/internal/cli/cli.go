@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/simsh/simsh/cmd/simsh/internal/limit"
 	"github.com/simsh/simsh/cmd/simsh/internal/repl"
 	"github.com/simsh/simsh/cmd/simsh/internal/terminal"
 	"github.com/simsh/simsh/lua"
@@ -42,6 +43,7 @@ type program struct {
 	termination     *termination // nil unless the command runs Lua
 
 	supervise func(context.Context, func(context.Context) error) error // nil without limits
+	watch     *limit.Watch                                             // over the command in progress, or nil
 	exceeded  error                                                    // the limit that stopped the script
 }
 

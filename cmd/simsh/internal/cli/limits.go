@@ -46,6 +46,7 @@ func (p *program) enforceLimits(prompts bool) (release func(outcome error) error
 		return func(outcome error) error { return outcome }
 	}
 	e.whole = p.flags.limits.Watch(e.abandon)
+	p.watch = e.whole
 	p.supervise = e.superviseRun
 	return func(outcome error) error {
 		e.whole.Stop()
@@ -58,7 +59,9 @@ func (p *program) enforceLimits(prompts bool) (release func(outcome error) error
 
 func (e *limitEnforcer) superviseEntry(ctx context.Context, command func(context.Context) error) error {
 	watch := e.program.flags.limits.Watch(e.abandon)
+	e.program.watch = watch
 	err := watch.Run(ctx, command)
+	e.program.watch = nil
 	watch.Stop()
 	if reason := watch.Exceeded(); reason != nil && errors.Is(err, lua.ErrInterrupted) {
 		return withLocation(reason, err)

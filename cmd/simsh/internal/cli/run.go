@@ -10,15 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simsh/simsh/bindings"
-	"github.com/simsh/simsh/cmd/simsh/internal/editor"
-	"github.com/simsh/simsh/cmd/simsh/internal/repl"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/plots"
 )
-
-const greeting = `simsh, a simulation workbench. Tab completes, help() explains, Ctrl-D leaves.
-Try  plot.curve(math.sin, 0, 10)  or  help(sim.world)
-`
 
 // A job is what one command line asks to have run.
 type job struct {
@@ -63,7 +57,7 @@ func (p *program) run(command *cobra.Command, args []string) error {
 	// A person may want to look at an interrupted run; a pipe does not.
 	ended := isExit(outcome) || p.termination.received.Load() || errors.Is(outcome, lua.ErrInterrupted) && !p.console.Input.IsKeyboard()
 	if (p.flags.interactive || len(job.scripts) == 0) && !ended {
-		note(p.prompt(runner, len(job.scripts) == 0))
+		note(runner.prompt(outcome))
 		if p.termination.received.Load() {
 			outcome = lua.ErrInterrupted
 		}
@@ -112,32 +106,6 @@ func (j job) run(ctx context.Context, host *lua.Host) error {
 		}
 	}
 	return nil
-}
-
-func (p *program) prompt(runner *runner, greet bool) error {
-	session := repl.New(runner, p.console)
-	screen := p.console.Visible()
-	if !p.console.Input.IsKeyboard() || screen == nil {
-		return session.Batch()
-	}
-	if greet {
-		fmt.Fprint(screen, greeting)
-	}
-	if !screen.Escapes() {
-		return session.Interact(terminableLines{repl.PlainLines(p.console.Input, screen.Direct()), p.termination})
-	}
-	lines, err := editor.New(editor.Options{
-		Keyboard:    p.process.Stdin.(*os.File),
-		Input:       p.console.Input,
-		Output:      screen,
-		HistoryPath: editor.HistoryPath(p.process.Getenv),
-		Complete:    session.Complete,
-	})
-	if err != nil {
-		return err
-	}
-	defer lines.Close()
-	return session.Interact(runner.above.Lines(terminableLines{lines, p.termination}))
 }
 
 // commandOutput gives a script's commands the real streams, unless their output is wanted on the live page.

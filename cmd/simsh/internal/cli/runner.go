@@ -22,6 +22,7 @@ type runner struct {
 	job    job
 	server *view.Server
 	above  repl.Above
+	prompts
 	// sources are the job's Lua files. What is loaded at the prompt is not among them, since a rerun would forget it.
 	sources      watch.Files
 	running      bool
@@ -44,6 +45,10 @@ func (p *program) newRunner(j job) *runner {
 	}
 	if p.flags.view {
 		r.watchSources(&options.Options)
+	}
+	r.session = repl.New(r, p.console)
+	if p.hasTerminal() {
+		options.OnBreakpoint = r.breakpoint
 	}
 	r.Runner = page.NewRunner(state, options, r.runJob)
 	return r
@@ -74,6 +79,9 @@ func (r *runner) watchSources(options *lua.Options) {
 func (r *runner) close() {
 	r.stopWatching()
 	r.server.Close()
+	if r.editor != nil {
+		_ = r.editor.Close() // It fails only if the terminal has gone.
+	}
 }
 
 // begin opens the page if the command line asks for it, and runs the job.

@@ -99,8 +99,7 @@ func New(options Options) (*Editor, error) {
 }
 
 // ReadLine shows the prompt and returns the line typed. The error is
-// ErrAbandoned for Ctrl-C and io.EOF for Ctrl-D, after which it must not be
-// called again.
+// ErrAbandoned for Ctrl-C and io.EOF for Ctrl-D.
 func (e *Editor) ReadLine(prompt string) (string, error) {
 	e.prompt = prompt
 	text, err := e.readline.Readline()

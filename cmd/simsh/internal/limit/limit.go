@@ -33,6 +33,10 @@ type Watch struct {
 	exceeded context.Context
 	stop     chan struct{}
 	stopped  chan struct{}
+
+	clock    *time.Timer // nil without a time limit
+	deadline time.Time
+	left     time.Duration // while the clock is paused
 }
 
 // Watch starts the clock. It calls abandon, which should end the process, if a limit is
@@ -40,6 +44,10 @@ type Watch struct {
 func (l Limits) Watch(abandon func(reason error)) *Watch {
 	exceeded, cancel := context.WithCancelCause(context.Background())
 	w := &Watch{exceeded: exceeded, stop: make(chan struct{}), stopped: make(chan struct{})}
+	if l.Time > 0 {
+		w.clock = time.NewTimer(time.Duration(l.Time))
+		w.deadline = time.Now().Add(time.Duration(l.Time))
+	}
 	go func() {
 		defer close(w.stopped)
 		l.enforce(w, cancel, abandon)
@@ -50,8 +58,8 @@ func (l Limits) Watch(abandon func(reason error)) *Watch {
 func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 	var deadline, poll, graceOver <-chan time.Time
 	var measured chan Memory // not nil while an apparent excess is being measured exactly
-	if l.Time > 0 {
-		deadline = time.After(time.Duration(l.Time))
+	if w.clock != nil {
+		deadline = w.clock.C
 	}
 	if l.Memory > 0 {
 		// The collector then works harder near the limit, so garbage does not pile up and the measure is fresh.
@@ -131,6 +139,22 @@ func (w *Watch) Run(ctx context.Context, command func(context.Context) error) er
 	defer cancel()
 	defer context.AfterFunc(w.exceeded, cancel)()
 	return command(ctx)
+}
+
+// Pause stops the clock until Resume.
+func (w *Watch) Pause() {
+	if w.clock != nil {
+		w.clock.Stop()
+		w.left = time.Until(w.deadline)
+	}
+}
+
+// Resume follows Pause.
+func (w *Watch) Resume() {
+	if w.clock != nil {
+		w.clock.Reset(w.left)
+		w.deadline = time.Now().Add(w.left)
+	}
 }
 
 // Exceeded names the limit that was passed first, or is nil.

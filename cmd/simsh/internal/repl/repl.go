@@ -48,6 +48,8 @@ type Session struct {
 	requests        chan func()
 	failedStatement string // a statement that did not compile, while the rest of it may be coming
 	interactive     bool
+	awaiting        bool // a line is being read
+	breakpoints     breakpoints
 }
 
 // New returns a session. The goroutine that calls its Interact or Batch owns the workbench.
@@ -59,7 +61,11 @@ func New(backend Backend, console *terminal.Console) *Session {
 // statement; os.exit ends the session with a *lua.Exit.
 func (s *Session) Interact(lines Lines) error {
 	s.interactive = true
+	if scope := s.host().Entered(); scope != nil {
+		s.introduce(scope, "failed", afterErrorWords)
+	}
 	err := s.loop(context.Background(), lines, func(text string, _ int) error {
+		s.breakpoints.rearm()
 		err := s.console.Interruptible(func(ctx context.Context) error { return s.evaluate(ctx, text, 1) })
 		if isFailure(err) {
 			Report(s.console.Screen, err)
@@ -119,9 +125,9 @@ func (s *Session) loop(ctx context.Context, lines Lines, run func(text string, l
 	var first int
 	var unfinished error // what the statement still lacks
 	for {
-		prompt := morePrompt
+		prompt := s.label() + morePrompt
 		if len(statement) == 0 {
-			prompt = firstPrompt
+			prompt = s.label() + firstPrompt
 			first = s.console.Input.Lines() + 1
 		}
 		if input := s.console.Input; input.IsKeyboard() && len(input.Pending()) == 0 {
@@ -165,6 +171,8 @@ func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string
 	}
 	ctx, interrupt := context.WithCancel(ctx)
 	defer interrupt()
+	s.awaiting = true
+	defer func() { s.awaiting = false }()
 	var line string
 	var readErr, backendErr error
 	read := false
@@ -181,7 +189,7 @@ func (s *Session) await(ctx context.Context, lines Lines, prompt string) (string
 	}()
 	for !read {
 		var request func()
-		if backendErr == nil {
+		if backendErr == nil && !s.breakpoints.stopped {
 			request, backendErr = s.backend.Idle(ctx, s.requests)
 		}
 		if request == nil {
@@ -215,10 +223,15 @@ func (s *Session) Complete(textBeforeCursor string) (prefix string, candidates [
 	s.requests <- func() {
 		defer close(answered)
 		prefix, candidates = s.backend.Workbench().Complete(textBeforeCursor)
+		if prefix == textBeforeCursor {
+			candidates = s.withScopeWords(prefix, candidates)
+		}
 	}
 	<-answered
 	return prefix, candidates
 }
+
+func (s *Session) host() *lua.Host { return s.backend.Workbench().Host() }
 
 var errLeave = errors.New("leave the prompt")
 
@@ -228,8 +241,10 @@ func (s *Session) evaluate(ctx context.Context, text string, line int) error {
 		return errLeave
 	case "play", "pause":
 		return s.backend.Workbench().Play(word == "play")
+	case "continue", "ignore", "locals", "where":
+		return s.scopeCommand(word)
 	}
-	values, err := s.backend.Workbench().Host().EvalAt(ctx, text, line)
+	values, err := s.host().EvalAt(ctx, text, line)
 	if errors.Is(err, lua.ErrSyntax) {
 		s.failedStatement = text
 	}
@@ -242,7 +257,8 @@ func (s *Session) evaluate(ctx context.Context, text string, line int) error {
 // command is the text as one of the prompt's own words, or "" if it is not one or names a variable.
 func (s *Session) command(text string) string {
 	word := strings.TrimSuffix(strings.TrimSpace(text), "()")
-	if !slices.Contains([]string{"exit", "quit", "play", "pause"}, word) || s.backend.Workbench().Host().Lookup(word) != glua.LNil {
+	words := append(s.scopeWords(), "exit", "quit", "play", "pause")
+	if !slices.Contains(words, word) || s.host().Lookup(word) != glua.LNil {
 		return ""
 	}
 	return word

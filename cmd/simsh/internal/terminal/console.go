@@ -22,6 +22,7 @@ type Console struct {
 	Quit func()
 
 	started bool
+	watcher *watcher // of the command in progress, or nil
 }
 
 // Interruptible calls command with a context that Ctrl-C cancels. Ctrl-C also
@@ -34,21 +35,45 @@ func (c *Console) Interruptible(command func(context.Context) error) error {
 	c.started = true
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	finished, watched := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(watched)
-		c.watch(cancel, finished)
-	}()
+	outer, outerCancelled := c.watcher, c.Input.cancelled
+	c.watcher = c.startWatching(cancel)
 	c.Input.cancelled = ctx.Done()
 	defer func() {
-		close(finished)
-		<-watched
-		c.Input.cancelled = nil
+		c.watcher.stop()
+		c.watcher, c.Input.cancelled = outer, outerCancelled
 		if ctx.Err() != nil && c.Input.keyboard {
 			c.Input.pending = nil
 		}
 	}()
 	return command(ctx)
+}
+
+// Suspend keeps Ctrl-C from the command in progress while that runs a prompt, whose entries are commands of their own.
+// The prompt is given a way to interrupt the suspended command.
+func (c *Console) Suspend(prompt func(interrupt func()) error) error {
+	suspended, cancelled := c.watcher, c.Input.cancelled
+	if suspended == nil {
+		return prompt(func() {})
+	}
+	suspended.stop()
+	c.watcher, c.Input.cancelled = nil, nil
+	defer func() { c.watcher, c.Input.cancelled = c.startWatching(suspended.cancel), cancelled }()
+	return prompt(suspended.cancel)
+}
+
+// A watcher is the goroutine that cancels a command on Ctrl-C.
+type watcher struct{ cancel, stop func() }
+
+func (c *Console) startWatching(cancel func()) *watcher {
+	finished, watched := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(watched)
+		c.watch(cancel, finished)
+	}()
+	return &watcher{cancel: cancel, stop: func() {
+		close(finished)
+		<-watched
+	}}
 }
 
 func (c *Console) watch(cancel func(), finished <-chan struct{}) {
