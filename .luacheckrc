@@ -1,9 +1,12 @@
 std = "lua51"
 max_line_length = 120
 
+local settable = { read_only = false, other_fields = true }
+
 -- What simsh adds to Lua 5.1. The language server checks the fields of these.
 read_globals = {
-  "data", "help", "plot", "sim", "vec",
+  "data", "help", "plot", "vec",
+  sim = { other_fields = true, fields = { keys = settable, pointer = settable } },
   table = { fields = { "unpack" } },
 }
 

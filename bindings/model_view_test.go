@@ -218,6 +218,19 @@ func TestResetShrinksTheViewAgain(t *testing.T) {
 	}
 }
 
+func TestARowsViewLeavesOutTheHistoryThatIsGone(t *testing.T) {
+	b := newBench(t)
+	b.mustRun(`m = sim.grid{ width = 9, rule = 30 } m:set(5, 1, 1) m:step()`)
+	renderer := b.renderer()
+	for range 2 {
+		frame, err := renderer.Frame(1)
+		if err != nil || frame.Cells.View[1] != frame.Cells.Box[1] {
+			t.Fatalf("the view is %v, and the cells are in %v: %v", frame.Cells.View, frame.Cells.Box, err)
+		}
+		b.mustRun(`m:step(5000)`)
+	}
+}
+
 func TestAReplayOfAHundredBodiesIsSmall(t *testing.T) {
 	b := newBench(t)
 	b.mustRun(`local world = sim.world{ gravity = vec(0, -1), bounds = { min = vec(0, 0, 0), max = vec(11, 11, 11) } }

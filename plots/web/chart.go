@@ -59,6 +59,8 @@ type Path struct {
 	XLabel, YLabel string
 	// Limits are the least and greatest x, and then y, to show.
 	Limits [4]float64
+	// Equal gives both axes one scale, so that a circle stays round.
+	Equal bool
 	// Dots leaves the points unjoined. A Profile is all one state, and has no present point.
 	Dots, Profile bool
 	// Continues says, in a replay, that these are only the points since the frame before.
@@ -81,6 +83,6 @@ func (path *Path) pack(p *packer) object {
 	}
 	return object{
 		"x": block(p, path.X), "y": block(p, path.Y), "labels": [2]string{path.XLabel, path.YLabel}, "limits": block(p, path.Limits[:]),
-		"dots": path.Dots, "profile": path.Profile, "continues": path.Continues, "profiles": profiles,
+		"equal": path.Equal, "dots": path.Dots, "profile": path.Profile, "continues": path.Continues, "profiles": profiles,
 	}
 }

@@ -82,3 +82,4 @@ world:use{ name = "metrics", requires = { "agents" },
 }
 
 world:run(60)
+world:reset() -- closes the run, which calls postprocess_simulation

@@ -19,6 +19,7 @@ local function play(side, title)
   world:on("collision", function() bounces = bounces + 1 end)
   world:run(duration)
   local figure = world:draw{ title = title }
+  ball.trail = duration -- the whole path would fill the table
   world:run(counting_time - duration)
   return { figure = figure, ball = ball, bounces = bounces, change = world:angular_momentum().z - momentum }
 end

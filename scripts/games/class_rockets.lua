@@ -1,7 +1,8 @@
 -- One rocket for each member of a class, all round one planet: who can make a circular orbit?
 --
 -- Run it with --share ADDRESS:PORT, and give out the link. ↑ pushes along your motion and ↓ against it; ← and → push
--- sideways. To catch someone ahead of you, slow down: a lower orbit is a quicker one. If you crash or stray, you start again.
+-- sideways. To catch someone ahead of you, slow down: a lower orbit is a quicker one.
+-- If you crash or stray, you start again.
 
 local gm, push, start, farthest = 400, 1, 12, 30 -- m³/s², m/s², m, m
 local world = sim.world{ dims = 2, integrator = "rk4" }
@@ -16,7 +17,8 @@ local function place(rocket)
   rocket.pos, rocket.vel = vec.polar(start, angle), vec.polar(0.85 * math.sqrt(gm / start), angle + math.pi / 2)
 end
 local function launch(pilot)
-  local rocket = world:body{ name = pilot.name, group = "rockets", color = colors[world:count() % #colors + 1], trail = 3 }
+  local color = colors[world:count() % #colors + 1]
+  local rocket = world:body{ name = pilot.name, group = "rockets", color = color, trail = 3 }
   place(rocket)
   rockets[pilot], keys_of[rocket] = rocket, pilot.keys
   return rocket
@@ -39,7 +41,9 @@ local host = launch{ name = "host", keys = sim.keys }
 local function energy() return host.speed ^ 2 / 2 - gm / host.pos:len() end
 local before, coasting = energy(), true
 world:on("key", function() coasting = false end)
-world:animate("class_rockets.gif", { duration = 3, fps = 10, xlim = { -24, 24 }, ylim = { -20, 20 }, title = "Rockets for a class" })
+world:animate("class_rockets.gif", {
+  duration = 3, fps = 10, xlim = { -24, 24 }, ylim = { -20, 20 }, labels = true, title = "Rockets for a class",
+})
 if coasting then sim.check("energy while coasting, J/kg", energy(), before, 1e-6) end
 
 world:play() -- on the live page or behind the prompt, if there is one

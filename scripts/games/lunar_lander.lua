@@ -23,17 +23,21 @@ world:on("update", function()
 end)
 world:on("collision", function()
   local safe = state.speed < 2 and up().y > 0.95
-  state.verdict = state.verdict or ("%s at %.1f m/s. R starts again."):format(safe and "Landed" or "Crashed", state.speed)
+  state.verdict = state.verdict or ("%s at %.1f m/s"):format(safe and "Landed" or "Crashed", state.speed)
 end)
 world:on("draw", function(canvas)
   if state.burning then canvas:arrow(ship.pos - 1.4 * up(), -3 * up(), { color = "orangered", width = 5 }) end
-  local gauges = ("fuel %.1f kg, across %.1f m/s, up %.1f m/s"):format(math.max(ship.mass - dry, 0), ship.vx, ship.vy)
-  canvas:text(vec(0, 37), state.verdict or world.t == 0 and "Press ↑ to begin" or gauges)
+  local velocity = ("across %.1f m/s, up %.1f m/s"):format(ship.vx, ship.vy)
+  local fuel_left = ("fuel %.1f kg"):format(math.max(ship.mass - dry, 0))
+  canvas:text(vec(0, 38), state.verdict or world.t == 0 and "Press ↑ to begin" or velocity)
+  canvas:text(vec(0, 35), state.verdict and "R starts again" or fuel_left)
 end)
 
 -- The script flies first, and tests Tsiolkovsky's rocket equation.
 local ignition = world:at(1, function() sim.keys.up = true end)
-world:animate("lunar_lander.gif", { duration = 3, fps = 10, xlim = { -25, 25 }, ylim = { -2, 40 }, title = "Lunar lander" })
+world:animate("lunar_lander.gif", {
+  duration = 3, fps = 10, xlim = { -25, 25 }, ylim = { -2, 40 }, title = "Lunar lander",
+})
 sim.check("gained from the engine, m/s", ship.vy + g * world.t, exhaust * math.log((dry + fuel) / ship.mass), 1e-3)
 ignition:remove()
 sim.keys.up = false

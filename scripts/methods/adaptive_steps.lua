@@ -37,5 +37,6 @@ for _, method in ipairs{ { name = "dop853", order = 8 }, { name = "dopri5", orde
   comet:run(period)
   local ratio = comet:stats().steps / cost.steps
   sim.check(method.name .. "'s price for three more digits", ratio, 1000 ^ (1 / method.order), "15%")
+  comet:reset()
 end
 plot.panels{ orbit, sizes, columns = 2, size = { 1100, 450 } }:save("adaptive_steps.png")

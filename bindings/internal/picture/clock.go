@@ -40,7 +40,7 @@ func clockText(t, tick float64, seconds bool) string {
 	t, tick = t/unit.size, tick/unit.size
 	text := strconv.FormatFloat(t, 'g', 6, 64)
 	if places := math.Ceil(-math.Log10(tick) - 1e-9); math.Abs(places) < 5 {
-		if shifted := tick * math.Pow(10, places); shifted < 3 && math.Abs(shifted-math.Round(shifted)) > 1e-6 {
+		if shifted := tick * math.Pow(10, places); (shifted < 3 || places == 0) && math.Abs(shifted-math.Round(shifted)) > 1e-6 {
 			places++
 		}
 		text = strconv.FormatFloat(t, 'f', int(max(places, 0)), 64)

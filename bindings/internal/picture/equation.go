@@ -161,7 +161,7 @@ func (a *equationAdapter) frame(mode frameMode) (web.Frame, error) {
 	drawing, err := a.drawing()
 	path := &web.Path{
 		XLabel: plots.PlainLabel(a.axes.XLabel), YLabel: plots.PlainLabel(a.axes.YLabel), X: line.X, Y: line.Y,
-		Limits: withOwnLimits(a.limits(), a.axes), Dots: a.model.IsDiscrete(), Profile: a.profile != nil,
+		Limits: withOwnLimits(a.limits(), a.axes), Equal: a.axes.Equal, Dots: a.model.IsDiscrete(), Profile: a.profile != nil,
 	}
 	if mode == laterReplayFrame && a.profile == nil && len(line.X) > 1 {
 		sent, _ := slices.BinarySearch(a.trail.Column(0), a.sentAt)

@@ -23,6 +23,9 @@ func (a *gridAdapter) frame(mode frameMode) (web.Frame, error) {
 		a.extent = nil
 		a.values = valueRange{}
 	}
+	if mode == liveFrame && shape.Height == 1 { // Rows that the history has dropped would look empty.
+		a.extent = nil
+	}
 	cells, err := a.pageCells()
 	if err != nil {
 		return web.Frame{}, err

@@ -33,14 +33,18 @@ export function padded(low, high) {
   return [low - margin, high + margin];
 }
 
+/** A range of a size, with the same middle. @param {number[]} range @param {number} size */
+const widened = ([from, to], size) => [(from + to - size) / 2, (from + to + size) / 2];
+
 export class Plot {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {number[]} xs the values at the left and the right
    * @param {number[]} ys the values at the bottom and the top
-   * @param {{labels: string[], square?: boolean, whole?: boolean, heading?: boolean}} options `heading` is for a chart, which has only an x label
+   * @param {{labels: string[], square?: boolean, equal?: boolean, whole?: boolean, heading?: boolean}} options `square` gives the axes
+   * one scale by shrinking the frame, and `equal` by widening a range. `heading` is for a chart, which has only an x label.
    */
-  constructor(context, xs, ys, { labels, square, whole, heading }) {
+  constructor(context, xs, ys, { labels, square, equal, whole, heading }) {
     const em = typeSize(), { clientWidth, clientHeight } = context.canvas;
     const ticksOver = (/** @type {number[]} */ [from, to], /** @type {number} */ count) =>
       ticks(from, to, Math.max(roundStep(Math.abs(to - from) / Math.max(count, 2)), whole ? 1 : 0));
@@ -63,7 +67,15 @@ export class Plot {
       this.height = width / aspect;
       this.yTicks = ticksOver(ys, this.height / (4 * em));
     }
-    this.xTicks = ticksOver(xs, this.width / (6 * em));
+    if (equal) {
+      const perPixel = Math.max((xs[1] - xs[0]) / this.width, (ys[1] - ys[0]) / this.height);
+      this.xs = widened(xs, perPixel * this.width);
+      this.ys = widened(ys, perPixel * this.height);
+      this.yTicks = ticksOver(this.ys, Math.min(this.height / (4 * em), 10));
+    }
+    const widestTick = Math.max(...ticksOver(this.xs, this.width / (6 * em)).map(tick => context.measureText(tick.text).width));
+    // A round step may be two thirds of the one asked for.
+    this.xTicks = ticksOver(this.xs, this.width / Math.max(6 * em, 1.7 * widestTick));
   }
 
   /** @param {number} value */
@@ -101,7 +113,10 @@ export class Plot {
     context.textAlign = "right";
     for (const tick of this.yTicks) context.fillText(tick.text, left - 0.4 * em, this.y(tick.value));
     context.textAlign = "center";
-    for (const tick of this.xTicks) context.fillText(tick.text, this.x(tick.value), top + height + 0.8 * em);
+    for (const { text, value } of this.xTicks) {
+      const rightmost = context.canvas.clientWidth - context.measureText(text).width / 2;
+      context.fillText(text, Math.min(this.x(value), rightmost), top + height + 0.8 * em);
+    }
     context.fillStyle = css(colors.ink);
     context.fillText(this.labels[0], left + width / 2, top + height + this.labelDrop);
     if (!this.labels[1]) return;

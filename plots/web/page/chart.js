@@ -66,7 +66,7 @@ function drawProfiles(plot, x, profiles) {
  * @param {import("./wire.js").Primitives} [drawing] */
 export function drawPath(context, path, [left, bottom, right, top], drawing) {
   const em = typeSize(), colors = theme(), { x, y } = path, last = x.length - 1;
-  const plot = new Plot(context, [left, right], [bottom, top], { labels: path.labels });
+  const plot = new Plot(context, [left, right], [bottom, top], { labels: path.labels, equal: path.equal });
   plot.draw(true, () => {
     if (drawing) drawOnPlot(plot, drawing);
     if (path.dots && !path.profile) x.forEach((_, i) => mark(plot, x[i], y[i], colors.line, em / 8));

@@ -13,6 +13,7 @@ export const guestToken = () => joined?.guest;
 /** Resolves to the name that is typed. @param {string} refusal of the one before @returns {Promise<string>} */
 function askName(refusal) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("join")), field = /** @type {HTMLInputElement} */ (byId("guest-name"));
+  document.body.classList.add("guest");
   setText(byId("join-refusal"), refusal);
   dialog.onclose = () => dialog.showModal();
   if (!dialog.open) dialog.showModal();

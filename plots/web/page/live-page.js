@@ -23,6 +23,13 @@ import { decode } from "./wire.js";
  * @property {(path: string) => Promise<Blob | undefined>} file
  */
 
+/** The ID of the newest body with a name, by which a guest finds their own.
+ * @param {import("./wire.js").World | undefined} world @param {string | undefined} name */
+function bodyNamed(world, name) {
+  const found = name && Object.entries(world?.names ?? {}).findLast(([, other]) => other === name);
+  return found ? world?.ids[Number(found[0])] : undefined;
+}
+
 /** Shows what a connection sends, for ever. @param {Connection} connection */
 export async function showLive(connection) {
   const { send } = connection, keyboard = new Keyboard(send);
@@ -47,7 +54,7 @@ export async function showLive(connection) {
     stage.names = frames.map(frame => models.find(({ id }) => id === frame.model)?.name ?? frame.title);
     const drawn = stage.show(frames);
     for (const viewer of stage.viewers) {
-      viewer.selected = selected && selected.model === viewer.frame.model ? selected.id : undefined;
+      viewer.selected = selected && selected.model === viewer.frame.model ? selected.id : bodyNamed(viewer.frame.world, status.guest);
       viewer.paintable = !status.guest && !reads.clicks && !reads.press;
     }
     return drawn;

@@ -120,7 +120,7 @@
  */
 
 /** @typedef {{x: Float64Array, y: Float64Array}} Series */
-/** @typedef {Series & {labels: string[], limits: Float64Array, dots: boolean, profile: boolean, continues: boolean,
+/** @typedef {Series & {labels: string[], limits: Float64Array, equal: boolean, dots: boolean, profile: boolean, continues: boolean,
  * profiles: {name: string, y: Float64Array, color: number[]}[] | null}} Path */
 /** A replay has a time and a value for each frame in `readings`, of which `reading` is the present one.
  * @typedef {Series & {name: string, xLabel: string, readings: Float64Array, reading?: Float64Array}} Chart */

@@ -32,6 +32,14 @@ func testFreshAxes(t *testing.T, browser *Browser) {
 	findRed(b, func(now patch) bool { return math.Hypot(now.X-start.X, now.Y-start.Y) < 1 })
 }
 
+func testRoundOrbit(t *testing.T, browser *Browser) {
+	p, b := viewed(t, browser, `m = sim.ode{ state = { r = vec(1, 0) }, rate = function(_, s) return { r = vec(-s.r.y, s.r.x) } end }
+		m:run(2 * math.pi) m:view()`)
+	right := findRed(b, nil)
+	p.enter("m:run(math.pi / 2)")
+	findRed(b, func(top patch) bool { return top.Y < right.Y-100 && math.Abs((right.X-top.X)-(right.Y-top.Y)) < 3 })
+}
+
 func testLostContext(t *testing.T, browser *Browser) {
 	_, b := viewed(t, browser, room+`world:view()`)
 	ball := findRed(b, nil)

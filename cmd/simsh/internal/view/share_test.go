@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -188,6 +189,29 @@ func testGuest(t *testing.T, browser *Browser) {
 	b.Until(`text("state") == "you are <b>Ada"`)
 	b.Go(p.expect(address))
 	b.Until(`text("sharing").includes("1 here: <b>Ada") && text("sharing").includes("not encrypted")`)
+}
+
+// With no labels, the ring is all that darkens the picture round a body.
+func testOwnBody(t *testing.T, browser *Browser) {
+	p := start(t, "--share", "127.0.0.1:0", "-e", room+`ball.name = "Ada" world:view{ labels = false }`)
+	link := strings.TrimPrefix(p.expect(guestLink), "Guests join at ")
+	for name, want := range map[string]bool{"Ada": true, "Bo": false} {
+		b := browser.Open(t, link)
+		b.Click("#guest-name")
+		b.Type(name + Enter)
+		b.Until(`text("state").startsWith("you are")`)
+		ball := findRed(b, nil)
+		picture := b.Screenshot()
+		ringed := false
+		for gap := 2.0; gap < 10; gap++ {
+			red, _, _, _ := picture.At(int(ball.X+math.Sqrt(ball.area/math.Pi)+gap), int(ball.Y)).RGBA()
+			ringed = ringed || red < 0x8000
+		}
+		if ringed != want {
+			t.Errorf("on %s's page, Ada's body has a ring: %v", name, ringed)
+		}
+		b.Close()
+	}
 }
 
 // Each guest takes every frame and sends a command with each, for a second of the wall clock in each iteration.
