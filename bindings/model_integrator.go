@@ -42,6 +42,9 @@ func declareIntegrators(w *Workbench) {
 			if err != nil {
 				return nil, prefixed(err)
 			}
+			if err := w.checks.marking.claimIntegrator(method.Name); err != nil {
+				return nil, err
+			}
 			w.integrators = append(slices.DeleteFunc(w.integrators, func(old *integrate.Method) bool { return old.Name == method.Name }), method)
 			return method.Name, nil
 		}).Returns("string").Example(`

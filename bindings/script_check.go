@@ -19,14 +19,15 @@ type Check struct {
 	Passed bool
 	// Points is what it is worth if it passes.
 	Points float64
+	// Detail says what was compared, and Hint is the advice for a failure. Both are given only in marking.
+	Detail, Hint string
 }
-
-// Checks lists the checks that the script has made, in order.
-func (w *Workbench) Checks() []Check { return w.checks.all }
 
 type checkResults struct {
 	all   []Check
 	tally web.Checks
+	// marking, if not nil, takes the checks instead.
+	marking *marking
 }
 
 func (checks *checkResults) add(check Check) {
@@ -123,7 +124,15 @@ func (w *Workbench) checkCondition(name string, condition, third any, given *dec
 }
 
 func (w *Workbench) reportCheck(name string, passed bool, detail string, given *declare.Given) (any, error) {
-	w.checks.add(Check{Name: name, Passed: passed, Points: checkPoints.Of(given)})
+	check := Check{Name: name, Passed: passed, Points: checkPoints.Of(given)}
+	if w.checks.marking == nil {
+		w.checks.add(check)
+	} else if w.checks.marking.IsTrusted() { // An answer's own checks are only printed.
+		check.Detail = strings.TrimPrefix(detail, ": ")
+		check.Hint = checkHint.Of(given)
+		w.checks.marking.onCheck(check)
+		return passed, nil
+	}
 	verdict := "pass"
 	if !passed {
 		verdict = "FAIL"

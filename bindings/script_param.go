@@ -116,6 +116,12 @@ func (w *Workbench) declareParam(p *param, isControl bool) (*param, error) {
 	if err := w.checkDeclaration(p); err != nil {
 		return nil, prefixed(err)
 	}
+	if isControl {
+		p.control = &control{param: p, value: p.value}
+	}
+	if w.checks.marking.hidesParam(p.name) {
+		return p, nil
+	}
 	if earlier := w.findParam(p.name); earlier != nil {
 		switch {
 		case earlier.byDefault != p.byDefault:
@@ -130,7 +136,7 @@ func (w *Workbench) declareParam(p *param, isControl bool) (*param, error) {
 		return nil, prefixed(err)
 	}
 	if isControl {
-		p.control = &control{param: p, value: p.value}
+		p.control.value = p.value
 	}
 	w.params = append(w.params, p)
 	w.warnOfBareSetting(p.name)
@@ -220,6 +226,9 @@ func parseLike(example any, text string) (any, error) {
 }
 
 func (w *Workbench) unusedSettings() error {
+	if w.checks.marking.isMarkingStudent() {
+		return nil // The solution's run has tried the settings, and the message would show the check's parameters.
+	}
 	names := xslices.Map(w.params, func(p *param) string { return p.name })
 	var problems []error
 	for _, setting := range w.options.Set {

@@ -22,6 +22,7 @@ type Files struct {
 	inputs            inputs
 	streams           map[int]io.Writer // by file descriptor
 	disk              disk
+	checker           *Checker // nil unless an answer is being marked
 	// These are as in Options, but never nil.
 	onInput, onScript, onOutput func(path string)
 }
@@ -105,6 +106,9 @@ func (f *Files) Output(name string) string {
 
 // candidates lists the paths that an input name could mean, in order.
 func (f *Files) candidates(name string) (paths []string) {
+	if f.checker != nil {
+		return f.checker.candidates(name)
+	}
 	if filepath.IsAbs(name) || name == "" {
 		return []string{name}
 	}

@@ -26,20 +26,24 @@ func (h *Host) Random() *rand.PCG { return h.stream }
 // NextSeed gives a default seed for a model. It depends only on the last
 // seeding of the host's own stream and on how many seeds were given since.
 func (h *Host) NextSeed() uint64 {
+	if c := h.files.checker; c != nil && c.isRunning() {
+		c.random.Seeds++
+		return nthSeed(c.random.Seed, c.random.Seeds)
+	}
 	h.seeds++
-	return h.nthSeed(h.seeds)
+	return nthSeed(h.seed, h.seeds)
 }
 
-func (h *Host) nthSeed(n uint64) uint64 {
+func nthSeed(seed, n uint64) uint64 {
 	const bits = 46 // Such a seed survives being printed with 14 digits.
-	return splitMix64(splitMix64(h.seed)+n) >> (64 - bits)
+	return splitMix64(splitMix64(seed)+n) >> (64 - bits)
 }
 
 // GaveSeed reports whether a seed is among the latest that NextSeed has given.
 func (h *Host) GaveSeed(seed uint64) bool {
 	const latest = 1 << 20
 	for back := range min(h.seeds, latest) {
-		if h.nthSeed(h.seeds-back) == seed {
+		if nthSeed(h.seed, h.seeds-back) == seed {
 			return true
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"github.com/simsh/simsh/cmd/simsh/internal/cli"
 	"github.com/simsh/simsh/cmd/simsh/internal/limit"
 )
@@ -17,6 +19,7 @@ const statusQuit = 128 + int(syscall.SIGQUIT)
 
 func main() {
 	limit.TuneCollector()
+	cobra.MousetrapHelpText = "" // A double click on simsh.exe gives the prompt, not cobra's advice to open a terminal.
 	interrupts, quits := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(interrupts, os.Interrupt)
 	// Go would answer Ctrl-\ with a dump of its goroutines.

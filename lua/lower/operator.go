@@ -18,6 +18,9 @@ func (b *Builder) operator(op int, left, right Value) outcome {
 			break
 		}
 		if method := b.metamethod(operand, events[op-glua.OP_ADD]); !method.isNil() {
+			if b.compiler.host.IsCheck(b.frame().fn.proto) {
+				b.Refuse("it is part of a check, and applies an operator to a table")
+			}
 			return metamethodCall(method, left, right)
 		}
 	}

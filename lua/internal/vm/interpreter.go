@@ -16,6 +16,8 @@ type Interpreter struct {
 	Enter func(L *glua.LState, profile *Profile)
 	// Order, if not nil, compiles the function that a sort is given. A comparison that is not ok must be made by calling that.
 	Order func(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool)
+	// OnNestedCall, if not nil, is told of a function that Go code has called, such as a metamethod, before it starts.
+	OnNestedCall func(L *glua.LState, call *stack.Frame)
 	// Threshold is how many visits make an entry hot.
 	Threshold uint16
 
@@ -70,6 +72,9 @@ func (i *Interpreter) newProfile(code []uint32) *Profile {
 
 func (i *Interpreter) run(L *glua.LState, base *stack.Frame) {
 	s := stateOf(L)
+	if i.OnNestedCall != nil && s.currentFrame != nil {
+		i.OnNestedCall(L, s.currentFrame)
+	}
 	if s.currentFrame == nil || s.currentFrame.Fn.IsG {
 		i.libraryLoop(L, base)
 		return

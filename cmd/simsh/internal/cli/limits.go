@@ -23,7 +23,7 @@ func (f *limitFlags) declare(command *cobra.Command) {
 	flags := command.Flags()
 	flags.Var(&f.Time, "timeout", "end a script that runs for longer, such as 10s or 5m")
 	flags.Var(&f.Memory, "max-memory", "end a script that holds more, such as 500MB or 2GB")
-	flags.BoolVar(&f.sandbox, "sandbox", false, "allow no commands or environment; read only beside the script, write only under --out")
+	flags.BoolVar(&f.sandbox, "sandbox", f.sandbox, "allow no commands or environment; read only beside the script, write only under --out")
 }
 
 // A limitEnforcer applies --timeout and --max-memory to a workbench.

@@ -16,7 +16,7 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// workerCommands are how a sweep calls simsh.
+// workerCommands are how a sweep, or marking, calls simsh.
 func (p *program) workerCommands() []*cobra.Command {
 	return []*cobra.Command{{
 		Use: sweep.CaseCommand, Hidden: true, Args: cobra.NoArgs,
@@ -38,7 +38,7 @@ func (p *program) workerCommands() []*cobra.Command {
 }
 
 // runCase ignores Ctrl-C, which the parent sweep handles.
-func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome sweep.Outcome) {
+func (p *program) runCase(request sweep.Request, stdout io.Writer, onCheck func(bindings.Check)) (outcome sweep.Outcome) {
 	p.console.Screen = terminal.NewScreen(stdout, p.process.Stderr, p.process.Getenv)
 	p.console.Input = terminal.NewInput(strings.NewReader(""))
 	p.flags = runFlags{
@@ -48,12 +48,15 @@ func (p *program) runCase(request sweep.Request, stdout io.Writer) (outcome swee
 	}
 	release := p.enforceLimits(false)
 	options := p.workbenchOptions(request.Folder)
+	options.Stdin = nil         // The process's own is the pipe from the sweep, on which a command would wait for ever.
+	options.CommandOutput = nil // Its standard output carries the outcome.
+	if request.Marking != nil {
+		return p.markCase(request, options, onCheck, release)
+	}
 	options.InSweep = true
 	options.OnInput = outcome.NoteInput
 	options.OnGetenv = outcome.NoteVariable
 	options.OnCommand = outcome.NoteCommand
-	options.Stdin = nil         // The process's own is the pipe from the sweep, on which a command would wait for ever.
-	options.CommandOutput = nil // Its standard output carries the outcome.
 	workbench := bindings.New(options)
 	if request.Folder != "" {
 		workbench.Host().Files().ProtectScript(request.Script)

@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/lua"
 )
 
 // The commands by which simsh calls itself, to reach ServeCase and RunShard.
@@ -27,10 +30,24 @@ type Request struct {
 	Setup
 	Case Case
 	Out  string
+	// Marking, if not nil, makes the script a check of an answer, whose files go to FilesFolder under Out.
+	Marking *lua.Marking
 }
 
+// OutputFile has what a case printed, and FilesFolder what an answer saved. Both are under the request's Out.
+const OutputFile, FilesFolder = "stdout.txt", "files"
+
+// A reply is one message from a case's process. Checks are sent as they are made, so that they outlast a process that dies.
+type reply struct {
+	Check   *bindings.Check
+	Outcome *Outcome
+}
+
+// A CaseFunc runs the script of a case, in the case's process.
+type CaseFunc func(request Request, stdout io.Writer, onCheck func(bindings.Check)) Outcome
+
 // ServeCase is the main function of a case's process. It calls orphaned if the sweep that asked has died.
-func ServeCase(from io.Reader, to io.Writer, orphaned func(), run func(request Request, stdout io.Writer) Outcome) error {
+func ServeCase(from io.Reader, to io.Writer, orphaned func(), run CaseFunc) error {
 	var request Request
 	if file, ok := from.(*os.File); ok && term.IsTerminal(int(file.Fd())) || gob.NewDecoder(from).Decode(&request) != nil {
 		return errors.New(`this command is for "simsh sweep" to call`)
@@ -39,11 +56,14 @@ func ServeCase(from io.Reader, to io.Writer, orphaned func(), run func(request R
 		_, _ = io.Copy(io.Discard, from) // The sweep holds the pipe open for as long as it lives.
 		orphaned()
 	}()
-	stdout := &logFile{path: filepath.Join(request.Out, "stdout.txt")}
+	stdout := &logFile{path: filepath.Join(request.Out, OutputFile)}
 	defer stdout.close()
-	outcome := run(request, stdout)
+	replies := gob.NewEncoder(to)
+	outcome := run(request, stdout, func(check bindings.Check) {
+		_ = replies.Encode(reply{Check: &check}) // It fails only if the sweep has died.
+	})
 	outcome.dropOwnFiles(request.Out)
-	return gob.NewEncoder(to).Encode(outcome)
+	return replies.Encode(reply{Outcome: &outcome})
 }
 
 // A runner runs cases on this machine's cores.
@@ -57,32 +77,41 @@ type runner struct {
 // runCases runs so many cases at a time, and calls ended after each, never concurrently. Its error is
 // the sweep's own, such as a full disk; a case's is in its record.
 func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func(Case, record)) error {
+	sum := r.setup.checksum()
+	var endedMutex sync.Mutex
+	return InParallel(ctx, cases, jobs, func(ctx context.Context, c Case) error {
+		outcome, remark, err := RunCase(ctx, Request{Setup: r.setup, Case: c, Out: r.store.running(c)}, nil)
+		if err != nil {
+			return err
+		}
+		result := record{Outcome: outcome, Remark: remark, Setup: sum, Case: c.checksum()}
+		if err := r.store.commit(c, r.annotate(c, result)); err != nil {
+			return err
+		}
+		endedMutex.Lock()
+		defer endedMutex.Unlock()
+		ended(c, result)
+		return nil
+	})
+}
+
+// InParallel works on so many items at a time. The first error cancels the others, and is returned.
+func InParallel[T any](ctx context.Context, items []T, jobs int, work func(context.Context, T) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	sum := r.setup.checksum()
-	queue := make(chan Case, len(cases))
-	for _, c := range cases {
-		queue <- c
+	queue := make(chan T, len(items))
+	for _, item := range items {
+		queue <- item
 	}
 	close(queue)
 	var workers sync.WaitGroup
-	var endedMutex sync.Mutex
-	for range min(jobs, len(cases)) {
+	for range min(jobs, len(items)) {
 		workers.Go(func() {
-			for c := range queue {
-				result, err := runCase(ctx, Request{Setup: r.setup, Case: c, Out: r.store.running(c)})
-				if err == nil {
-					result.Setup = sum
-					result.Case = c.checksum()
-					err = r.store.commit(c, r.annotate(c, result))
-				}
-				if err != nil {
+			for item := range queue {
+				if err := work(ctx, item); err != nil {
 					stop(err)
 					return
 				}
-				endedMutex.Lock()
-				ended(c, result)
-				endedMutex.Unlock()
 			}
 		})
 	}
@@ -105,14 +134,16 @@ func (r runner) annotate(c Case, result record) record {
 	return result
 }
 
-func runCase(ctx context.Context, request Request) (result record, _ error) {
+// RunCase runs a case in a process of its own. The remark is the first line of its standard error.
+// Only a request with Marking calls onCheck. The error is the caller's own, such as a full disk; the case's is in the outcome.
+func RunCase(ctx context.Context, request Request, onCheck func(bindings.Check)) (outcome Outcome, remark string, _ error) {
 	program, err := os.Executable()
 	if err := errors.Join(err, ctx.Err()); err != nil {
-		return result, err
+		return outcome, "", err
 	}
 	// A file left by an earlier try could be read as an input, or be taken for this one's.
 	if err := errors.Join(os.RemoveAll(request.Out), os.MkdirAll(request.Out, 0o777)); err != nil {
-		return result, err
+		return outcome, "", err
 	}
 	stderr := &logFile{path: filepath.Join(request.Out, "stderr.txt")}
 	defer stderr.close()
@@ -128,22 +159,35 @@ func runCase(ctx context.Context, request Request) (result record, _ error) {
 		err = process.Start()
 	}
 	if err != nil {
-		return result, fmt.Errorf("cannot start a case: %w", err)
+		return outcome, "", fmt.Errorf("cannot start a case: %w", err)
 	}
 	_ = gob.NewEncoder(requestPipe).Encode(request) // It fails only if the process has died, which Wait tells.
-	unanswered := gob.NewDecoder(answer).Decode(&result.Outcome)
+	outcome, unanswered := readReplies(answer, onCheck)
 	_, _ = io.Copy(io.Discard, answer)
 	died := process.Wait()
 	// Ctrl-C also reaches the script's own commands, so even a case that has just answered may be wrong.
 	if err := ctx.Err(); err != nil {
-		return result, err
+		return outcome, "", err
 	}
 	if unanswered != nil {
-		result.Outcome = Outcome{Failure: fmt.Sprintf("its process died (%v)", died)}
+		outcome = Outcome{Failure: fmt.Sprintf("its process died (%v)", died)}
 		if _, words, found := strings.Cut(stderr.last, "simsh: "); found {
-			result.Failure = strings.TrimSpace(words)
+			outcome.Failure = strings.TrimSpace(words)
 		}
 	}
-	result.Remark = stderr.first
-	return result, nil
+	return outcome, stderr.first, nil
+}
+
+func readReplies(from io.Reader, onCheck func(bindings.Check)) (Outcome, error) {
+	replies := gob.NewDecoder(from)
+	for {
+		var next reply
+		if err := replies.Decode(&next); err != nil {
+			return Outcome{}, err
+		}
+		if next.Outcome != nil {
+			return *next.Outcome, nil
+		}
+		onCheck(*next.Check)
+	}
 }

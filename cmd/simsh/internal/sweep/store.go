@@ -45,6 +45,7 @@ type Outcome struct {
 	Variables   map[string]checksum // of the environment, with their fingerprints
 	UsedCommand bool                // it learnt something from a shell command, which cannot be checked later
 	Failure     string
+	Findings    lua.Findings // of a solution that is marked
 
 	ranCommand bool
 }

@@ -1,0 +1,55 @@
+package bindings
+
+import (
+	"context"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/lua"
+	"github.com/simsh/simsh/lua/declare"
+)
+
+// marking is the state of a workbench in which a check runs on an answer. It is nil in any other.
+type marking struct {
+	*lua.Checker
+	isSolution  bool
+	onCheck     func(Check)
+	integrators map[string]bool // the check's
+}
+
+// Mark runs a check on an answer, in a new workbench that has a sandbox. It tells onCheck of each sim.check that counts.
+// The findings are those of a solution. Errors are as for [lua.Host.Run], and [Workbench.Finish] must follow.
+func (w *Workbench) Mark(ctx context.Context, name string, source []byte, answer lua.Marking, onCheck func(Check)) (lua.Findings, error) {
+	var draws []string
+	L := w.host.State()
+	L.GetField(L.GetGlobal("sim"), "random").(*glua.LTable).ForEach(func(name, _ glua.LValue) {
+		draws = append(draws, "sim.random."+name.String())
+	})
+	privileged := []string{"sim.check", "sim.param", "sim.control", "sim.integrator", "data.load"}
+	w.checks.marking = &marking{
+		Checker:    lua.NewChecker(w.host, answer, privileged, draws),
+		isSolution: answer.Learn, onCheck: onCheck, integrators: map[string]bool{},
+	}
+	err := w.checks.marking.Run(ctx, name, source)
+	return w.checks.marking.Findings(), err
+}
+
+// isMarkingStudent reports whether the answer is other than the solution.
+func (m *marking) isMarkingStudent() bool { return m != nil && !m.isSolution }
+
+// hidesParam reports whether an answer is declaring a parameter that the solution did not. It then gets its own default.
+func (m *marking) hidesParam(name string) bool {
+	return m != nil && !m.IsTrusted() && !m.Permits("parameter "+name)
+}
+
+// claimIntegrator keeps an answer from replacing an integrator that the check has added.
+func (m *marking) claimIntegrator(name string) error {
+	switch {
+	case m == nil:
+	case m.IsTrusted():
+		m.integrators[name] = true
+	case m.integrators[name] && !m.Permits("integrator "+name):
+		return declare.Errorf("the check has an integrator called %q; give yours another name", name)
+	}
+	return nil
+}
