@@ -7,6 +7,7 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -31,6 +32,7 @@ func declareCustomForce(w *Workbench) {
 				law := read(m, given)
 				caller := &forceCaller{Workbench: w, world: m, kind: name, fn: fn, compiled: w.compiler.Force(m.Core(), fn)}
 				law.Force = caller.apply
+				law.Origin = lua.Origin(fn)
 				law.Torque = name == "torque"
 				law.Trace = w.compiler.TraceForce(m.Core(), fn)
 				return d.add(m, given, law)
@@ -78,6 +80,7 @@ func declarePairForce(w *Workbench) {
 		declare.Callback(signature).Arg("fn"), d.options().Arg("options"),
 		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
 			law := read(m, given)
+			law.Origin = lua.Origin(fn)
 			compiled := w.compiler.PairForce(m.Core(), fn)
 			interpreted := ofPair(m, "what the pair force returns", fn)
 			law.Force = func(pairs []world.Pair) (err error) {

@@ -190,6 +190,7 @@ func (m *Model) frame(deadline float64) error {
 	}
 	m.clock.close()
 	if err != nil {
+		m.diagnose(err)
 		return err
 	}
 	if err := m.advanceAttached(); err != nil {

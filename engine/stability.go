@@ -104,7 +104,7 @@ func (m *Model) checkGrowth(stepper *integrate.Stepper, h float64, signs integra
 // unstable is the error that advises a share of the time scale for dt.
 func (m *Model) unstable(stepper *integrate.Stepper, timeScale, share float64) *BlowUp {
 	return &BlowUp{
-		What: "the run became unstable", Time: m.Time(), Integrator: stepper.Method().Name,
+		What: "the run became unstable", Time: m.Time(), Integrator: stepper.Method().Name, TooFast: true,
 		Advice: fmt.Sprintf("the default dt = %g is too long for the fastest motion, whose time scale is %.2g; "+
 			`give dt = %.1g or less, or an integrator that chooses its own steps: "dopri5", or "radau5" for a fast decay`,
 			m.dt, timeScale, roundDown(share*timeScale)),

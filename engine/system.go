@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/simsh/simsh/engine/checkpoint"
@@ -110,6 +111,23 @@ type BlowUp struct {
 	Time       float64
 	Integrator string // empty for a discrete model
 	Advice     string
+	// TooFast says that the motion was too fast for the step, and not that a value was undefined.
+	TooFast bool
+}
+
+// Diagnoser is a Flow that can look into a BlowUp, in the last good state.
+type Diagnoser interface {
+	// Diagnose rewords the error if it finds the cause. It changes nothing else.
+	Diagnose(*BlowUp)
+}
+
+func (m *Model) diagnose(err error) {
+	system, canDiagnose := m.system.(Diagnoser)
+	blowUp, blewUp := errors.AsType[*BlowUp](err)
+	// One from a callback, which has run another model, is wrapped.
+	if canDiagnose && blewUp && err == error(blowUp) { //nolint:errorlint // See above.
+		system.Diagnose(blowUp)
+	}
 }
 
 func (b *BlowUp) Error() string {

@@ -207,5 +207,6 @@ func (i *island) failure(cause string) error {
 		What: fmt.Sprintf("%s %s, even in steps over %d times shorter,", inWords(names), cause, 1<<lastingHalvings),
 		Advice: "look for rods, joints or motors that fight each other or a wall, or a force that grows without limit; " +
 			"otherwise use a smaller dt",
+		TooFast: cause != notFinite,
 	}
 }

@@ -84,7 +84,7 @@ func (r *impactResolver) handle(e happening) error {
 		plan.impacts++
 		if plan.impacts > mostImpacts {
 			what := fmt.Sprintf("%v, at %.3g m/s, had more than %d impacts", b, b.Vel().Len(), mostImpacts)
-			return w.explain(&engine.BlowUp{What: what, Advice: "use a smaller dt"}, w.step.frame.Start+w.step.start)
+			return w.explain(&engine.BlowUp{What: what, Advice: "use a smaller dt", TooFast: true}, w.step.frame.Start+w.step.start)
 		}
 	}
 	switch c := e.constraint(); {

@@ -21,6 +21,8 @@ type Custom struct {
 	Potential func(*Body) (float64, error)
 	// Source is free for what stands for Potential in a scripting language.
 	Source any
+	// Origin tells a message where Force is written, such as "function 'drag' at fall.lua:4".
+	Origin string
 	// Trace, if not nil, appends the variables that Force depends on, and reports whether it knows them all.
 	Trace func(*engine.Inputs) bool
 }

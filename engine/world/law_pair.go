@@ -58,7 +58,7 @@ func (s *pairSet) eachPair(cutoff float64, visit func(i, j int, offset vec.Vec3,
 		}
 		for _, j := range s.candidates(i, cutoff, gridded) {
 			offset := bounds.Shortest(s.pos[j].Sub(pos))
-			if int(j) <= i || offset.Len2() >= reach*reach {
+			if int(j) <= i || cutoff > 0 && offset.Len2() >= reach*reach { // With no cutoff, a square that overflows must not drop the pair.
 				continue
 			}
 			if err := visit(i, int(j), offset, offset.Len()); err != nil {

@@ -20,6 +20,8 @@ type PairForce struct {
 	Potential func(r float64, a, b *Body) (float64, error)
 	// Source is free for what stands for Potential in a scripting language.
 	Source any
+	// Origin tells a message where Force is written, such as "function 'drag' at fall.lua:4".
+	Origin string
 }
 
 // Pair is two bodies, of which A is the older.
