@@ -38,7 +38,7 @@ func Examples() []Example {
 		examples = append(examples, Example{
 			Topic:   topic,
 			Name:    strings.TrimSuffix(path.Base(file), ".lua"),
-			Summary: summary(string(source)),
+			Summary: Summary(string(source)),
 			Source:  string(source),
 		})
 	}
@@ -55,7 +55,8 @@ func Find(name string) (Example, bool) {
 	return Example{}, false
 }
 
-func summary(source string) string {
+// Summary is a script's first line of comment.
+func Summary(source string) string {
 	for line := range strings.Lines(source) {
 		if comment, ok := strings.CutPrefix(line, "--"); ok {
 			return strings.TrimSpace(comment)

@@ -34,7 +34,7 @@ func TestNoScriptIsLeftOutOfTheCatalogue(t *testing.T) {
 }
 
 func TestSummaryIsTheFirstCommentLine(t *testing.T) {
-	if got := summary("#!/usr/bin/env simsh\n-- A ball falls.\r\n-- Look at it.\n"); got != "A ball falls." {
+	if got := Summary("#!/usr/bin/env simsh\n-- A ball falls.\r\n-- Look at it.\n"); got != "A ball falls." {
 		t.Errorf("got %q", got)
 	}
 }

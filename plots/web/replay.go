@@ -15,6 +15,12 @@ import (
 //go:embed page/*.html page/*.css page/*.js
 var embedded embed.FS
 
+//go:embed playground package.json package-lock.json
+var playground embed.FS
+
+// Playground is the folder of that name, which adds an editor to the live page, and npm's files for its libraries.
+func Playground() fs.FS { return playground }
+
 // Page is the files of the live page, which starts at index.html.
 func Page() fs.FS {
 	page, _ := fs.Sub(embedded, "page") // It fails only for a malformed name.

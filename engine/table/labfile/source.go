@@ -50,7 +50,7 @@ func openSource(content []byte, decode Decoder, options Options, out *report) (s
 	case options.File != "" && (archive == nil || workbook):
 		return s, errors.New("the option file chooses among the files of a ZIP archive, and this is not one")
 	case workbook:
-		return readWorkbook(content, archive, options.Sheet, out)
+		return readWorkbook(content, options.Sheet, out)
 	case options.Sheet != "":
 		return s, errors.New("the option sheet chooses among the sheets of an .xlsx workbook, and this is not one")
 	case archive != nil:

@@ -1,3 +1,5 @@
+//go:build !js || workbooks
+
 package labfile
 
 import (
@@ -24,13 +26,6 @@ const (
 	maxSheetCells    = 5_000_000
 )
 
-// sheetSeparator stands between the cells of a sheet's text. It favours neither decimal sign.
-const sheetSeparator = '|'
-
-func isWorkbook(archive *zip.Reader) bool {
-	return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return strings.ReplaceAll(f.Name, `\`, "/") == "xl/workbook.xml" })
-}
-
 func damagedWorkbook(cause any) error {
 	return fmt.Errorf("the workbook is damaged (%v); open it in a spreadsheet, and save it again or export CSV", cause)
 }
@@ -44,24 +39,24 @@ type workbook struct {
 	out         *report
 }
 
-// readWorkbook gives the wanted sheet, or else the first that has numbers.
-func readWorkbook(content []byte, archive *zip.Reader, wanted string, out *report) (_ source, err error) {
+// ReadSheet gives a workbook's wanted sheet, or else the first that has numbers.
+func ReadSheet(content []byte, wanted string) (_ Sheet, err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // excelize trusts some indices in the file
 			err = damagedWorkbook(cause)
 		}
 	}()
-	if err := checkParts(archive); err != nil {
-		return source{}, err
+	if err := checkParts(content); err != nil {
+		return Sheet{}, err
 	}
 	// With both limits alike, excelize writes no temporary files.
 	file, err := excelize.OpenReader(bytes.NewReader(content),
 		excelize.Options{RawCellValue: true, UnzipSizeLimit: maxWorkbookBytes, UnzipXMLSizeLimit: maxWorkbookBytes})
 	if err != nil {
-		return source{}, damagedWorkbook(err)
+		return Sheet{}, damagedWorkbook(err)
 	}
 	defer file.Close()
-	w := workbook{file: file, dateLayouts: dateLayouts(file), out: out}
+	w := workbook{file: file, dateLayouts: dateLayouts(file), out: &report{}}
 	if properties, err := file.GetWorkbookProps(); err == nil && properties.Date1904 != nil {
 		w.from1904 = *properties.Date1904
 	}
@@ -70,14 +65,18 @@ func readWorkbook(content []byte, archive *zip.Reader, wanted string, out *repor
 	}
 	sheet, err := w.chooseSheet(wanted)
 	if err != nil {
-		return source{}, err
+		return Sheet{}, err
 	}
 	text, err := w.sheetText(sheet)
-	return source{text: text, part: fmt.Sprintf("sheet %q", sheet), isSheet: true}, err
+	return Sheet{Name: sheet, Text: text, Warnings: w.out.warnings()}, err
 }
 
 // checkParts refuses a workbook that is too large before it is unpacked, and one whose checksums fail.
-func checkParts(archive *zip.Reader) error {
+func checkParts(content []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if archive == nil {
+		return damagedWorkbook(err)
+	}
 	var size uint64
 	for _, part := range archive.File {
 		size += min(part.UncompressedSize64, maxWorkbookBytes+1)

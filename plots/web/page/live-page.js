@@ -18,7 +18,8 @@ import { decode } from "./wire.js";
 /**
  * The way to simsh.
  * @typedef {object} Connection
- * @property {() => Promise<{data: ArrayBuffer, resumed: boolean}>} next the next update, and whether commands may have been lost before it
+ * @property {() => Promise<{data: ArrayBuffer, resumed: boolean, fresh?: boolean}>} next the next update, whether commands may have been
+ *   lost before it, and whether it is of another script
  * @property {Send} send
  * @property {(path: string) => Promise<Blob | undefined>} file
  */
@@ -30,8 +31,8 @@ function bodyNamed(world, name) {
   return found ? world?.ids[Number(found[0])] : undefined;
 }
 
-/** Shows what a connection sends, for ever. @param {Connection} connection */
-export async function showLive(connection) {
+/** Shows what a connection sends, for ever. @param {Connection} connection @param {(status: Status) => void} [onStatus] sees each first */
+export async function showLive(connection, onStatus) {
   const { send } = connection, keyboard = new Keyboard(send);
   /** @type {Status} */
   let status;
@@ -61,9 +62,11 @@ export async function showLive(connection) {
   }
 
   for (let next = connection.next(), run = 0; ;) {
-    const { data, resumed } = await next, [first, ...frames] = decode(data);
+    const { data, resumed, fresh } = await next, [first, ...frames] = decode(data);
     next = connection.next();
     status = /** @type {Status} */ (first);
+    onStatus?.(status);
+    if (fresh) stage.viewers.forEach(viewer => viewer.forgetChoices());
     if (resumed || status.run !== run) keyboard.report();
     ({ run } = status);
     await show(status.newFrames ? /** @type {import("./wire.js").Frame[]} */ (frames) : stage.frames)

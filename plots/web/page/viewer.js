@@ -46,18 +46,23 @@ export class Viewer {
     this.element = styled("div", "pane", styled("div", "caption", this.name, this.clock),
       styled("div", "picture", this.bodies.under, this.bodies.canvas, this.canvas, this.film), this.cells.key);
     new ResizeObserver(redraw).observe(this.canvas);
-    this.keepAcrossReloads(`view ${place} ${location.pathname}`);
+    this.keepAcrossReloads(() => `view ${place} ${location.pathname}${location.hash}`);
   }
 
-  /** @param {string} name */
+  /** @param {() => string} name */
   keepAcrossReloads(name) {
-    const { camera, ...own } = recall("sessionStorage", name) ?? {};
+    const { camera, ...own } = recall("sessionStorage", name()) ?? {};
     Object.assign(this, own);
     Object.assign(this.camera, camera);
     addEventListener("pagehide", () => {
       const { chosen, center, span, focus } = this.camera, { window, windowOnCells } = this;
-      remember("sessionStorage", name, { camera: { chosen, center, span, focus }, window, windowOnCells });
+      remember("sessionStorage", name(), { camera: { chosen, center, span, focus }, window, windowOnCells });
     });
+  }
+
+  forgetChoices() {
+    this.camera.chosen.is3D = null;
+    this.fit();
   }
 
   fit() {
