@@ -103,7 +103,13 @@ try("reversed", function() return math.abs(1 - 42 / f(1)) < 0.1 end)
 try("order", function() return f(1) < f(2) end)
 try("equal", function() return f(2) == f(2) and f(2) ~= 0 end)
 try("power", function() return f(1) ^ 5 == 42 ^ 5 end)
-try("compiled", function()
+try("rate", function()
+  local got = f(1)
+  local drift = sim.ode{ state = { 0 }, rate = function() return { got - 42 } end }
+  drift:run(1)
+  return math.abs(drift.state[1]) < 0.1
+end)
+try("loop", function()
   local got, off = f(1), 0
   for i = 1, 2e4 do off = (i < 1e4 and 0 or got) - 42 end
   return math.abs(off) < 0.1

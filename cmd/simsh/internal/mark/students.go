@@ -67,14 +67,18 @@ func isLink(path string) bool {
 	return err == nil
 }
 
+// A place is something that no answer may read, unless it is that answer's own folder.
+type place struct {
+	title, path string
+	student     *student // nil for the teacher's
+}
+
 func (c *Class) checkNesting(students []*student) error {
-	type place struct{ title, path string }
-	places := []place{
-		{"the check", realPath(filepath.Join(c.Folder, c.Script))}, {"the solution", realPath(c.Solution)}, {"--out " + c.Out, realPath(c.Out)},
-	}
-	const check, solution, firstStudent = 0, 1, 3
+	check := place{title: "the check", path: realPath(filepath.Join(c.Folder, c.Script))}
+	solution := place{title: "the solution", path: realPath(c.Solution)}
+	places := []place{check, solution, {title: "--out " + c.Out, path: realPath(c.Out)}}
 	for _, s := range students {
-		places = append(places, place{s.folder, realPath(s.folder)})
+		places = append(places, place{s.folder, realPath(s.folder), s})
 	}
 	for _, name := range outputs {
 		output := filepath.Join(realPath(c.Out), name)
@@ -82,23 +86,38 @@ func (c *Class) checkNesting(students []*student) error {
 			return fmt.Errorf("%s is in %s, which marking replaces; give another --out", places[i].title, filepath.Join(c.Out, name))
 		}
 	}
-	for i, s := range students {
-		own, linked := places[firstStudent+i], isLink(s.folder)
-		for j, other := range places {
-			switch holds := isWithin(other.path, own.path); {
-			case j == firstStudent+i, !holds && (!linked || j == check || !isWithin(own.path, other.path)):
-			case linked && (holds || j >= firstStudent || !isWithin(places[check].path, other.path)):
-				// A link may have come in a student's archive, which must not stop the marking of the others.
-				s.problem = "The folder is a link to files that are not this student's."
-			case linked, j >= firstStudent && isLink(students[j-firstStudent].folder):
-			case j == solution && other.path == own.path: // A teacher may want a row for the solution.
-			default:
-				return fmt.Errorf("%s is inside %s, whose answer could read it; give each student a folder that holds only their own files",
-					other.title, s.folder)
+	for _, own := range places {
+		switch {
+		case own.student == nil:
+		case isLink(own.student.folder): // It may have come in a student's archive, which must not stop the marking of the others.
+			if own.overlaps(places, check) {
+				own.student.problem = "The folder is a link to files that are not this student's."
+			}
+		default:
+			if inner, found := own.firstInside(places, solution); found {
+				return fmt.Errorf("%s is inside %s, whose answer could read it; give each student a folder that holds only their own files", inner.title, own.title)
 			}
 		}
 	}
 	return nil
+}
+
+// overlaps reports whether p holds another place or lies in one. A folder that holds the check may hold anything, so it does not count.
+func (p place) overlaps(places []place, check place) bool {
+	return slices.ContainsFunc(places, func(other place) bool {
+		return other != p && (isWithin(other.path, p.path) || isWithin(p.path, other.path) && !isWithin(check.path, other.path))
+	})
+}
+
+// firstInside finds a place that p holds, other than a student's link. p may be the solution, for which a teacher may want a row.
+func (p place) firstInside(places []place, solution place) (place, bool) {
+	for _, other := range places {
+		isSelf := other == p || other == solution && other.path == p.path
+		if !isSelf && isWithin(other.path, p.path) && (other.student == nil || !isLink(other.student.folder)) {
+			return other, true
+		}
+	}
+	return place{}, false
 }
 
 // nameStudents uses the last part of each path, and as many parts before it as it takes to tell two apart.
