@@ -115,6 +115,9 @@ func advance(w *Workbench, m model, duration, speed float64, run func(context.Co
 	} else if speed == 0 && !math.IsInf(duration, 0) {
 		pace.Progress = w.options.Progress
 	}
+	if err := w.replays.follow(m, duration, speed, &pace); err != nil {
+		return err
+	}
 	return w.host.WithInterruptGrace(func(betweenFrames context.Context) error {
 		pace.BetweenFrames = betweenFrames
 		return run(w.host.Context(), pace)

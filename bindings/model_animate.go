@@ -34,7 +34,7 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 			Arg("options"),
 		func(m model, path string, given *declare.Given) (any, error) {
 			rate := fps.Of(given)
-			write := writePNGs
+			var write animationWriter = writePNGs
 			switch strings.ToLower(filepath.Ext(path)) {
 			case ".png":
 			case ".html":
@@ -45,12 +45,9 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 			default:
 				return nil, declare.Errorf("an animation's file name must end in .gif or .html, or in .png for numbered pictures; got %q", path)
 			}
-			renderer, err := newRenderer(w, m, given)
+			renderer, err := newAnimationRenderer(w, m, given)
 			if err != nil {
 				return nil, err
-			}
-			if fn, ok := animateFigure.Lookup(given); ok {
-				renderer.Film(func() (*plots.Figure, error) { return drawHooks{w, m}.figure(fn) })
 			}
 			plan, err := picture.NewPlan(m.Core(), duration.Of(given), rate, speed.Of(given))
 			if plan.FittedSpeed != 0 {
@@ -60,15 +57,30 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 				return nil, err
 			}
 			defer w.endProgress()
-			return write(w, newDestination(path, given), &picture.Animation{
+			animation := &picture.Animation{
 				Plan: plan, Renderer: renderer, Host: w.host, Path: path, Progress: w.options.Progress, Warn: w.warn,
 				Run: func(progress func(float64)) error { return runAnimated(w, m, plan, given, progress) },
-			})
+			}
+			if w.options.Notebook != nil {
+				write = alsoInNotebook(write, m, given)
+			}
+			return write(w, newDestination(path, given), animation)
 		}).Returns("integer").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8), bounds = { min = vec(0, 0), max = vec(4, 3) } }
 		world:body{ pos = vec(1, 2), vel = vec(3, 0), radius = 0.2, trail = 0.5 }
 		world:animate("ball.gif", { duration = 1, fps = 10 })`)
 }
+
+func newAnimationRenderer(w *Workbench, m model, given *declare.Given) (*picture.Renderer, error) {
+	renderer, err := newRenderer(w, m, given)
+	if fn, ok := animateFigure.Lookup(given); ok && err == nil {
+		renderer.Film(func() (*plots.Figure, error) { return drawHooks{w, m}.figure(fn) })
+	}
+	return renderer, err
+}
+
+// An animationWriter runs an animation into a file of some format, and returns the number of pictures.
+type animationWriter func(*Workbench, destination, *picture.Animation) (int, error)
 
 // runAnimated runs a model for an animation. If the live page follows the model, it shows the run at the animation's speed.
 func runAnimated(w *Workbench, m model, plan picture.Plan, given *declare.Given, progress func(float64)) error {

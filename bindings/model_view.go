@@ -41,9 +41,9 @@ func (s liveScript) Describe(controls *web.Controls) {
 // Play starts or pauses the models in view, or else the last one made.
 func (w *Workbench) Play(on bool) error {
 	if on {
-		return w.live.Play(nil)
+		return w.viewer().Play(nil)
 	}
-	w.live.Pause(nil)
+	w.viewer().Pause(nil)
 	return nil
 }
 
@@ -55,23 +55,25 @@ func (w *Workbench) Idle(ctx context.Context, requests <-chan func()) (request f
 func declareView(w *Workbench, drawOptions []declare.Entry) {
 	class := w.modelClass()
 	declare.Method1(class, "view", "Shows the model on a live page in the browser, and paces its runs from now on. "+
-		"Up to four that one script or entry views stand side by side. The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C.",
+		"Up to four that one script or entry views stand side by side. The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C. "+
+		"In a notebook, each cell that runs the model ends with a replay.",
 		declare.Options(drawOptions...).Arg("options"),
 		func(m model, given *declare.Given) (any, error) {
 			if err := m.Core().CheckNotDrawing(); err != nil {
 				return nil, err
 			}
 			if given == nil { // A model in view keeps its options.
-				return nil, w.live.View(m, nil)
+				return nil, w.viewer().View(m, nil)
 			}
 			renderer, err := newRenderer(w, m, given)
 			if err != nil {
 				return nil, err
 			}
-			return nil, w.live.View(m, renderer)
+			return nil, w.viewer().View(m, renderer)
 		})
 	declare.Method0(class, "play", "Runs the model behind the prompt, or on the live page once the script has ended. "+
-		"At the prompt, `play` alone does it for the model in view.",
-		func(m model) (any, error) { return nil, w.live.Play(m) })
-	declare.Action0(class, "pause", "Ends `play`. At the prompt, `pause` alone does too, as does Ctrl-C.", func(m model) { w.live.Pause(m) })
+		"At the prompt, `play` alone does it for the model in view. In a notebook it runs the model for a replay of 10 s, once the cell has ended.",
+		func(m model) (any, error) { return nil, w.viewer().Play(m) })
+	declare.Action0(class, "pause", "Ends `play`. At the prompt, `pause` alone does too, as does Ctrl-C. In a notebook it ends `view`.",
+		func(m model) { w.viewer().Pause(m) })
 }

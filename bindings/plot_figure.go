@@ -66,7 +66,8 @@ func declareFigure(w *Workbench) {
 	declare.Method2(class, "save", `Writes the figure as ".png", ".svg" or ".pdf", and warns of anything left out.`,
 		declare.String.Arg("path"), saveOptions, w.saveFigure,
 	).Returns("Figure").Example(`plot.line({ 1, 2, 3 }, { 1, 4, 9 }):save("squares.png"):save("squares.pdf")`)
-	declare.Method0(class, "show", "Draws the figure in the terminal: as an image where the terminal can, and otherwise in braille.",
+	declare.Method0(class, "show", "Draws the figure in the terminal: as an image where the terminal can, and otherwise in braille. "+
+		"In a notebook it appears under the cell.",
 		func(f *plots.Figure) (any, error) { return nil, w.showFigure(f) },
 	).Example(`plot.curve(math.sin, 0, 10):show()`)
 }
@@ -84,6 +85,9 @@ func describeFigure(f *plots.Figure) string {
 }
 
 func (w *Workbench) showFigure(f *plots.Figure) error {
+	if w.options.Notebook != nil {
+		return w.showInline(f, w.options.Notebook)
+	}
 	w.mistakes.figureOutput = true
 	var terminal plots.Terminal
 	if w.options.Terminal != nil {

@@ -51,6 +51,8 @@ type Options struct {
 	// Page, if not nil, is the live page that m:view() opens. With ViewAll it follows whichever model runs.
 	Page    Page
 	ViewAll bool
+	// Notebook, if not nil, takes the figures that are shown. It also takes replays, in place of the live page.
+	Notebook func(Output)
 }
 
 // Setting gives a script's sim.param a value, as --set does.
@@ -76,6 +78,7 @@ type Workbench struct {
 	models   engine.Scope
 	mistakes beginnerWarnings
 	live     *live.Loop
+	replays  replays
 	onCanvas map[*engine.Model]bool // the models whose draw functions are running
 	closers  []func() error
 	finished bool
@@ -108,6 +111,7 @@ func New(options Options) *Workbench {
 		groups: groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
 	w.live = newLiveLoop(w)
+	w.replays.w = w
 	w.namespace("sim").Doc("Models, and a script's parameters, checks and log.")
 	w.namespace("data").Doc("Arrays and tables of numbers.")
 	for _, declareSubject := range declarations {
@@ -175,19 +179,24 @@ func (w *Workbench) EndScript(ctx context.Context, failed bool) error {
 
 // Display prints the values of an entry at the prompt.
 func (w *Workbench) Display(ctx context.Context, values []glua.LValue) error {
+	return w.present(ctx, values, func(text string) { fmt.Fprintln(w.options.Stdout, text) }, w.registry.Displayer)
+}
+
+// present shows each value that has a displayer by that, and those between them as one text.
+func (w *Workbench) present(ctx context.Context, values []glua.LValue, showText func(string), displayer func(glua.LValue) func() error) error {
 	return w.host.Do(ctx, func(L *glua.LState) {
 		w.warnOfShortRuns()
 		var texts []string
 		flush := func() {
 			if line := strings.Join(texts, "\t"); strings.Contains(line, "\n") {
-				fmt.Fprintln(w.options.Stdout, strings.Join(texts, "\n"))
+				showText(strings.Join(texts, "\n"))
 			} else if len(texts) > 0 {
-				fmt.Fprintln(w.options.Stdout, line)
+				showText(line)
 			}
 			texts = nil
 		}
 		for _, value := range values {
-			show := w.registry.Displayer(value)
+			show := displayer(value)
 			if show == nil {
 				texts = append(texts, w.registry.Format(L, value))
 				continue

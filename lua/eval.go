@@ -19,18 +19,41 @@ func (h *Host) Eval(ctx context.Context, text string) ([]glua.LValue, error) {
 }
 
 // EvalAt is Eval for an entry that starts at a line of some longer input, from whose start errors count.
-func (h *Host) EvalAt(ctx context.Context, text string, line int) (values []glua.LValue, err error) {
+func (h *Host) EvalAt(ctx context.Context, text string, line int) ([]glua.LValue, error) {
 	source := chunk.NewSource("stdin", text)
 	source.Before = line - 1
-	h.debugger.prepare(source)
+	return h.eval(ctx, source)
+}
+
+// EvalNamed is Eval for an entry that errors call by a name of its own, such as a notebook's cell.
+func (h *Host) EvalNamed(ctx context.Context, name, text string) ([]glua.LValue, error) {
+	return h.eval(ctx, chunk.NewSource(name, text))
+}
+
+// CheckSyntax gives the ErrSyntax or ErrIncomplete that Eval would, and runs nothing.
+func (h *Host) CheckSyntax(text string) error {
+	_, err := h.compileEntry(chunk.NewSource("stdin", text))
+	return err
+}
+
+func (h *Host) compileEntry(source *chunk.Source) (*glua.FunctionProto, error) {
 	proto, failure := chunk.CompileEntry(source, h.Locals(), h.helpers)
-	if failure != nil {
-		e := syntaxError(failure)
-		e.cause = ErrSyntax
-		if failure.Incomplete {
-			e.cause = ErrIncomplete
-		}
-		return nil, e
+	if failure == nil {
+		return proto, nil
+	}
+	e := syntaxError(failure)
+	e.cause = ErrSyntax
+	if failure.Incomplete {
+		e.cause = ErrIncomplete
+	}
+	return nil, e
+}
+
+func (h *Host) eval(ctx context.Context, source *chunk.Source) (values []glua.LValue, err error) {
+	h.debugger.prepare(source)
+	proto, err := h.compileEntry(source)
+	if err != nil {
+		return nil, err
 	}
 	entry := h.newFunction(proto)
 	for i, name := range proto.DbgUpvalues {

@@ -35,13 +35,7 @@ func (t *Table) String() string {
 		return "(empty table)"
 	}
 	long := t.Rows() > maxPrintedRows
-	var rows []int
-	for row := 0; row < t.Rows(); row++ {
-		if long && row == endRows {
-			row = t.Rows() - endRows
-		}
-		rows = append(rows, row)
-	}
+	rows := t.printedRows()
 	lines := make([]string, len(rows)+2) // the names, the rows, and the mark of the gap
 	for i, column := range t.Columns {
 		cells := append(append([]string{printable(column.Name)}, column.cells(rows)...), "")
@@ -76,6 +70,17 @@ func (t *Table) String() string {
 		lines = append(lines, fmt.Sprintf("(%d rows)", t.Rows()))
 	}
 	return strings.Join(lines, "\n")
+}
+
+// printedRows are all the rows, or those at the ends of a long table.
+func (t *Table) printedRows() (rows []int) {
+	for row := 0; row < t.Rows(); row++ {
+		if t.Rows() > maxPrintedRows && row == endRows {
+			row = t.Rows() - endRows
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 func (c Column) cells(rows []int) []string {

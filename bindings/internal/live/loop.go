@@ -123,6 +123,9 @@ func (l *Loop) View(m Model, renderer *picture.Renderer) error {
 	return err
 }
 
+// ErrNothingToPlay is the error of Play when there is no model.
+var ErrNothingToPlay = errors.New("there is nothing to play; make a model first, such as world = sim.world{}")
+
 // Play has Idle advance a model. Nil stands for those in view, or else the latest.
 func (l *Loop) Play(m Model) error {
 	if m == nil && l.shown() != nil {
@@ -133,7 +136,7 @@ func (l *Loop) Play(m Model) error {
 		m = l.Latest
 	}
 	if m == nil {
-		return errors.New("there is nothing to play; make a model first, such as world = sim.world{}")
+		return ErrNothingToPlay
 	}
 	v := l.viewOf(m)
 	err := l.focus(v, nil)

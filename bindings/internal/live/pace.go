@@ -88,6 +88,11 @@ func slowMotion(core *engine.Model, duration float64) float64 {
 	return 0
 }
 
+// TimeScale is the model's time for each second in which a run is shown, unless the script or the viewer chooses.
+func TimeScale(core *engine.Model, duration float64) float64 {
+	return cmp.Or(slowMotion(core, duration), defaultTimeScale(core))
+}
+
 // rate is a model's time for each second, before any fast-forwarding.
 func (l *Loop) rate(v *view) float64 {
 	return l.speed * cmp.Or(v.timeScale, defaultTimeScale(v.model.Core()))

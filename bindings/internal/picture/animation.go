@@ -73,6 +73,8 @@ type Animation struct {
 	// Progress may be nil.
 	Progress func(fraction float64)
 	Warn     func(format string, arguments ...any)
+	// OnSample, if not nil, is called at the time of each picture.
+	OnSample func() error
 
 	// imagesSize holds the images of any one capture, side by side.
 	imagesSize image.Point
@@ -163,7 +165,10 @@ func (a *Animation) sampleRun(share float64, sample func() error) (count int, er
 			return declare.Errorf("the model has not stopped after %d pictures; give a finite duration", maxPictures)
 		}
 		latest = model.Time()
-		return sample()
+		if err := sample(); err != nil || a.OnSample == nil {
+			return err
+		}
+		return a.OnSample()
 	}
 	sampler, err := model.Sample(a.Interval, take)
 	if err != nil {

@@ -83,7 +83,7 @@ func keepLocals(tree []ast.Stmt) (kept []ast.Stmt) {
 		if declaration, ok := statement.(*ast.LocalAssignStmt); ok {
 			for _, name := range declaration.Names {
 				capture := closure(&ast.ReturnStmt{Exprs: []ast.Expr{&ast.IdentExpr{Value: name}}})
-				call := at(statement, callHelper(Keep, &ast.StringExpr{Value: name}, capture))
+				call := at(statement, callHelper(Keep, at(statement, &ast.StringExpr{Value: name}), at(statement, capture)))
 				kept = append(kept, at(statement, &ast.FuncCallStmt{Expr: call}))
 			}
 		}

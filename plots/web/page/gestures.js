@@ -78,6 +78,8 @@ export function watchGestures(viewer, tool) {
   canvas.onpointerleave = () => tool.point?.(undefined, false);
   canvas.oncontextmenu = event => event.preventDefault();
   canvas.addEventListener("wheel", event => {
+    // Inside a notebook the wheel scrolls that. A pinch on a touchpad counts as Ctrl.
+    if (document.body.classList.contains("inline") && !event.ctrlKey) return;
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     viewer.move([0, 0], Math.exp(-pixels / 500), pixelOf(event));

@@ -2,7 +2,7 @@
 
 import { figure } from "./axes.js";
 import { watchControls } from "./controls.js";
-import { byId, fail, notify, setText } from "./dom.js";
+import { byId, fail, inSight, notify, setText } from "./dom.js";
 import { frameAt, shareGeometries } from "./history.js";
 import { showOutput } from "./output.js";
 import { showRecordings, showSelected } from "./panel.js";
@@ -18,6 +18,7 @@ async function unpack() {
   return /** @type {import("./wire.js").Frame[]} */ (decode(data));
 }
 
+document.body.classList.toggle("inline", window.parent !== window);
 const frames = await unpack().catch(() => {
   document.body.classList.add("empty");
   byId("play").parentElement?.remove();
@@ -84,5 +85,6 @@ byId("step").onclick = () => stopAt(shown + 1);
 byId("reset").onclick = () => stopAt(0);
 watchControls(chosen => { speed = chosen; }, { "left": () => stopAt(shown - 1), ",": () => stopAt(shown - 1) });
 showRecordings(recordings, async i => new Blob([recordings[i].csv ?? ""]));
+await inSight(document.body);
 seek(0);
 if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();
