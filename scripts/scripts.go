@@ -17,6 +17,9 @@ var files embed.FS
 // The workloads in this folder measure speed and teach nothing.
 const benchmarks = "bench"
 
+// Topics are those of the examples, in the order of a course.
+var Topics = []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "chance", "pde", "grids", "agents", "games"}
+
 // Example is one bundled scenario.
 type Example struct {
 	Topic, Name string

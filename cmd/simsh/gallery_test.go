@@ -92,8 +92,7 @@ func galleryList(t *testing.T) string {
 		topics[example.Topic] = append(topics[example.Topic], example)
 	}
 	var list strings.Builder
-	courseOrder := []string{"basics", "mechanics", "collisions", "orbits", "rigid", "equations", "methods", "lab", "chance", "pde", "grids", "agents", "games"}
-	for _, topic := range courseOrder {
+	for _, topic := range scripts.Topics {
 		fmt.Fprintf(&list, "\n### %s%s\n\n<table>\n", strings.ToUpper(topic[:1]), topic[1:])
 		for row := range slices.Chunk(topics[topic], 3) {
 			list.WriteString("<tr valign=\"top\">\n")

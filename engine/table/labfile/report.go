@@ -19,18 +19,22 @@ func (r *report) fact(format string, arguments ...any) {
 
 // warn keeps the first few warnings that share a format, and counts the rest.
 func (r *report) warn(format string, arguments ...any) {
+	r.add(format, fmt.Sprintf(format, arguments...))
+}
+
+func (r *report) add(topic, text string) {
 	if r.shown == nil {
 		r.shown = map[string][]string{}
 		r.suppressed = map[string]int{}
 	}
-	if r.shown[format] == nil {
-		r.topics = append(r.topics, format)
+	if r.shown[topic] == nil {
+		r.topics = append(r.topics, topic)
 	}
-	if len(r.shown[format]) == maxExamples {
-		r.suppressed[format]++
+	if len(r.shown[topic]) == maxExamples {
+		r.suppressed[topic]++
 		return
 	}
-	r.shown[format] = append(r.shown[format], fmt.Sprintf(format, arguments...))
+	r.shown[topic] = append(r.shown[topic], text)
 }
 
 func (r *report) leaveOut(line *record) {

@@ -23,7 +23,7 @@ func isWorkbook(archive *zip.Reader) bool {
 func readWorkbook(content []byte, wanted string, out *report) (source, error) {
 	sheet, err := ReadSheet(content, wanted)
 	for _, warning := range sheet.Warnings {
-		out.warn(strings.ReplaceAll(warning, "%", "%%")) // Each is a kind of its own, since they have been counted already.
+		out.add(warning, warning) // Each is a topic of its own, since they have been counted already.
 	}
 	return source{text: sheet.Text, part: fmt.Sprintf("sheet %q", sheet.Name), isSheet: true}, err
 }

@@ -27,7 +27,7 @@ function showLessons() {
   const words = search.value.toLowerCase().split(/\s+/);
   const found = catalog.lessons.filter(({ name, topic, summary }) => words.every(word => `${titleOf(name)} ${name} ${topic} ${summary}`.toLowerCase().includes(word)));
   byId("lessons").replaceChildren(...[...new Set(found.map(lesson => lesson.topic))].flatMap(topic => [
-    ...topic ? [element("h3", titleOf(topic))] : [],
+    ...topic ? [element("h3", topic === "pde" ? "Partial differential equations" : titleOf(topic))] : [],
     styled("div", "cards", ...found.filter(lesson => lesson.topic === topic).map(cardOf)),
   ]));
   if (found.length === 0) byId("lessons").append(styled("p", "quiet", "No lesson has all of those words."));

@@ -36,22 +36,19 @@ func (l Lesson) hasWorkbook() bool {
 	return slices.ContainsFunc(l.Files, func(f File) bool { return strings.HasPrefix(strings.ToLower(path.Ext(f.Name)), ".xls") })
 }
 
-// Examples are the lessons of a site that is given none, with the basics first.
+// Examples are the lessons of a site that is given none, in the order of a course.
 func Examples(assets fs.FS) (lessons []Lesson) {
-	var later []Lesson
 	for _, example := range scripts.Examples() {
 		picture, _ := fs.ReadFile(assets, path.Join(picturesName, example.Name+".jpg")) // A new example may have none yet.
-		lesson := Lesson{
+		lessons = append(lessons, Lesson{
 			Name: example.Name, Topic: example.Topic, Summary: example.Summary, Picture: picture,
 			Files: []File{{Name: example.Name + ".lua", Content: []byte(example.Source), IsLua: true}},
-		}
-		if example.Topic == "basics" {
-			lessons = append(lessons, lesson)
-		} else {
-			later = append(later, lesson)
-		}
+		})
 	}
-	return append(lessons, later...)
+	slices.SortStableFunc(lessons, func(a, b Lesson) int {
+		return slices.Index(scripts.Topics, a.Topic) - slices.Index(scripts.Topics, b.Topic)
+	})
+	return lessons
 }
 
 // thumbnail is nil for a picture that is no PNG or GIF.

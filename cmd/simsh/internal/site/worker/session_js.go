@@ -43,7 +43,7 @@ func newSession(memory limit.Memory, abandon func(place)) *session {
 	s := &session{memory: memory, state: page.New("", true), requests: make(chan func())}
 	s.input = &input{lines: make(chan string), command: func() context.Context { return s.runner.Workbench().Host().Context() }}
 	s.runner = page.NewRunner(s.state, bindings.Options{
-		Options: lua.Options{Stdin: s.input, Stdout: s.state, Stderr: s.state, KeepLocals: true, Supervise: limitMemory(memory, abandon)},
+		Options: lua.Options{Stdin: s.input, Stdout: s.state, Stderr: s.state, Seed: 1, KeepLocals: true, Supervise: limitMemory(memory, abandon)},
 		Screen:  io.Discard,
 		Page:    page.Local{State: s.state},
 		ViewAll: true,
