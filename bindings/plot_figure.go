@@ -85,6 +85,9 @@ func describeFigure(f *plots.Figure) string {
 }
 
 func (w *Workbench) showFigure(f *plots.Figure) error {
+	if w.checks.marking != nil {
+		return w.saveShownFigure(f)
+	}
 	if w.options.Notebook != nil {
 		return w.showInline(f, w.options.Notebook)
 	}

@@ -2,11 +2,14 @@ package bindings
 
 import (
 	"context"
+	"fmt"
+	"io"
 
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
+	"github.com/simsh/simsh/plots"
 )
 
 // marking is the state of a workbench in which a check runs on an answer. It is nil in any other.
@@ -15,6 +18,7 @@ type marking struct {
 	isSolution  bool
 	onCheck     func(Check)
 	integrators map[string]bool // the check's
+	shown       int             // figures
 }
 
 // Mark runs a check on an answer, in a new workbench that has a sandbox. It tells onCheck of each sim.check that counts.
@@ -32,6 +36,20 @@ func (w *Workbench) Mark(ctx context.Context, name string, source []byte, answer
 	}
 	err := w.checks.marking.Run(ctx, name, source)
 	return w.checks.marking.Findings(), err
+}
+
+// saveShownFigure takes the place of showing a figure, so that the feedback has it.
+func (w *Workbench) saveShownFigure(f *plots.Figure) error {
+	w.checks.marking.shown++
+	var picture []byte
+	if err := w.showInline(f, func(shown Output) { picture = shown.PNG }); err != nil {
+		return err
+	}
+	_, err := w.host.Files().Write(fmt.Sprintf("shown-%02d.png", w.checks.marking.shown), func(file io.Writer) error {
+		_, err := file.Write(picture)
+		return err
+	})
+	return err
 }
 
 // isMarkingStudent reports whether the answer is other than the solution.

@@ -136,7 +136,7 @@ func TestMarkGivesPointsStatusesAndFeedback(t *testing.T) {
 		return `return function(v, c) if v.y < 0 then ` + action + ` end return -c * v:len() * v end`
 	}
 	room := newClassroom(t, dragCheck, dragSolution, texts{
-		"right":    `plot.curve(math.sin, 0, 1):save("my plot.png") data.table{ x = { 1 } }:save("x.csv") print("<script>hi") ` + dragSolution,
+		"right":    `plot.curve(math.sin, 0, 1):save("my plot.png"):show() data.table{ x = { 1 } }:save("x.csv") print("<script>hi") ` + dragSolution,
 		"half":     `return function(v, c) return -0.5 * c * v:len() * v end`,
 		"constant": `return function(v) return -0.25 * v:len() * v end`,
 		"zero":     `return function(v) return 0 * v end`,
@@ -158,7 +158,7 @@ func TestMarkGivesPointsStatusesAndFeedback(t *testing.T) {
 	room.wantText(summary, "Marked 10 folders on answer.lua", "  3  terminal speed (and 4 did not reach it)\n    1  opposes", "empty: The folder has no answer.lua.")
 	room.wantText(room.feedback("zero"), "1 out of 3.5", "Hint: Look at the <b>sign</b>.", "want 44.27")
 	room.wantText(room.feedback("error"), "answer.lua:1:", "local y = nothing.y", "not reached")
-	room.wantText(room.feedback("right"), `src="data:image/png;base64,iVBOR`, "my plot.png", "x.csv", "<script>hi")
+	room.wantText(room.feedback("right"), `src="data:image/png;base64,iVBOR`, `alt="my plot.png"`, `alt="shown-01.png"`, "x.csv", "<script>hi")
 	room.wantText(room.read("out/files/right/x.csv"), "x\n1")
 	if page := room.read("out/feedback/right.html") + room.read("out/feedback/zero.html"); strings.Contains(page, "<script") || strings.Contains(page, "<b>") {
 		t.Error("a user's text became markup")
