@@ -3,12 +3,14 @@ package bindings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
 	"github.com/simsh/simsh/engine/fit"
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -134,6 +136,10 @@ func (w *Workbench) formula(fn *glua.LFunction, start guess) fit.Model {
 		p := w.registry.Value(start.form(params))
 		for i := 0; i < len(x) && err == nil; i++ {
 			y[i], err = callFor(w, declare.AnyNumber, "the result of model", fn, glua.LNumber(x[i]), p)
+		}
+		if names, failure := lua.Parameters(fn), scriptError(err); failure != nil && len(names) > 2 && !endsScript(err) {
+			failure.Append(fmt.Sprintf("; the parameters all come in the second argument: write model = function(%s, p), "+
+				"and p.%s for %[2]s, with guess = { %[2]s = 1, %s = 1 }", names[0], names[1], strings.Join(names[2:], " = 1, ")))
 		}
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/equation"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/lower"
 )
 
@@ -79,6 +80,7 @@ func (m *equationModel) newFunction(title string) *stateFunction {
 
 func (f *stateFunction) set(fn *glua.LFunction) {
 	m := f.model
+	f.warnOfOrder(fn)
 	engine.Set(m.Core(), &f.fn, m.w.compiler.Equation(fn, lower.State{
 		Slots: m.slots, Size: m.size, Writable: f.title == "next", Partial: f == m.noise,
 		Read: func(result glua.LValue, numbers []float64) bool { return f.read(result, numbers) == nil },
@@ -119,11 +121,28 @@ func (f *stateFunction) interpret(when float64, state *glua.LTable, result []flo
 // withArgumentHint explains the error of a function that has taken the time for the state.
 func (f *stateFunction) withArgumentHint(fn *glua.LFunction, err error) error {
 	failure := scriptError(err)
-	takesOne := !fn.IsG && fn.Proto.NumParameters == 1
-	if failure != nil && takesOne && strings.Contains(failure.Message, "attempt to index") {
+	if failure == nil || fn.IsG {
+		return err
+	}
+	switch names := lua.Parameters(fn); {
+	case len(names) == 1 && strings.Contains(failure.Message, "attempt to index"):
 		failure.Hint = fmt.Sprintf("the state is the second argument: write %s = function(t, s)", f.title)
+	case len(names) > 1 && failure.InFunction(fn) && strings.Contains(failure.Message, "attempt to index local '"+names[0]+"' (a number"):
+		failure.Append("; " + f.orderAdvice(names))
 	}
 	return err
+}
+
+func (f *stateFunction) orderAdvice(parameters []string) string {
+	return fmt.Sprintf("the time comes first and the state second: write %s = function(%s, %s)", f.title, parameters[1], parameters[0])
+}
+
+// warnOfOrder is for a function with the parameters of SciPy's odeint, (y, t), which may well run and give a wrong answer.
+func (f *stateFunction) warnOfOrder(fn *glua.LFunction) {
+	isTime := func(name string) bool { return name == "t" || name == "time" }
+	if names := lua.Parameters(fn); len(names) > 1 && isTime(names[1]) && !isTime(names[0]) && lower.MayUseFirstArgument(fn) {
+		f.model.w.warnAt(f.model.w.host.State(), "%s", f.orderAdvice(names))
+	}
 }
 
 // next is an equation.Rule. The function may change its argument and return it, or keep it as history.

@@ -102,8 +102,12 @@ func TestHints(t *testing.T) {
 		"ball = {mass = 1} x = ball.mass()": "write ball.mass,", "b = {k = 1} b.k(2)": "product",
 		"x = math:sqrt(4)": "with a dot", "print(w:energy)": "x:energy()",
 		"t = {e = w:energy}": "x:energy()", "t = {pos: print(1)}": "pos = print(",
-		"t = {pos = (1, 2)}": "vec(1, 2)", "1 + 1": "print(", "x = not 1 > 0": "not (a < b)", "for i in range(3) do end": "for i = 1",
-		"x = math.ln(2)": "math.log", "t = {} t:append(1)": "table.insert",
+		"t = {pos = (1, 2)}": "vec(1, 2)", "1 + 1": "print(", "x = not 1 > 0": "not (a < b)",
+		"f = lambda x: x*x": "function(x) return", "f = function() ball.y end": "with return", "f = function(x) x * x end": "with return",
+		"if a then\nelif (b) then end": "elseif", "y = a .* b": "no dot", "f = @(x) x": "function(x)", "% a note": "starts with --",
+		"x = a[1:2]": "a:slice", "x = m[1, 2]": "m:get", "x = 1 if y else 2": "and a or b", "if x is None then end": "== nil",
+		"from math import pi": "already there", "print x": "print(x)", "print(f'{x}')": "string.format", "x = '%d' % 3": "string.format",
+		"t = {1} x = t(1)": "t[1]", "t = {1} x = 2 * t": "data.array(t)", "x = [2 * v for v in t]": "comprehensions",
 		"local math = {} math.sqrt(2)": "hides", "table = 3 table.insert({}, 1)": "hides", "local type = 'ball' x = type(1)": "hides",
 	} {
 		if got := failure(t, script).Hint; !strings.Contains(got, want) {

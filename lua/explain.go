@@ -84,6 +84,8 @@ func (h *Host) typeError(L *glua.LState, verb string, name chunk.Operand, value 
 	}
 	if value == glua.LNil {
 		what += h.didYouMean(h.scriptFrame(L), name)
+	} else if advice := h.foreignAdvice(h.scriptFrame(L), name); advice != "" && value == h.builtins[name.Name] {
+		what += "; " + advice
 	}
 	e := h.errorAt(L, "attempt to "+verb+" "+what)
 	e.Hint = cmp.Or(e.Hint, h.typeErrorHint(h.scriptFrame(L), verb, name, value))
@@ -109,6 +111,9 @@ func (h *Host) arithmeticError(L *glua.LState, left, right glua.LValue) *Error {
 	e := h.typeError(L, "perform arithmetic on", name, culprit)
 	if culprit.Type() == glua.LTString {
 		e.Hint = "join strings with .., as in \"x = \" .. x"
+		if strings.Contains(culprit.String(), "%") {
+			e.Hint = fmt.Sprintf("to fill in a format, write string.format(%q, x)", culprit.String())
+		}
 	}
 	return e
 }
@@ -166,7 +171,15 @@ func (h *Host) explainArgument(L *glua.LState, message string) (reworded, hint s
 	} else if expected, _, ok := strings.Cut(reason, " expected, got nil"); ok && n >= L.GetTop() {
 		reason = expected + " expected, got no value"
 	}
-	if (frame{top.Parent, L}).site().Operand(0).Kind == "method" {
+	site := frame{top.Parent, L}.site()
+	if (name == "max" || name == "min") && n == 1 && h.isSequence(L.Get(1)) {
+		array := cmp.Or(site.Operand(1).Path(), "a")
+		if L.Get(1).Type() == glua.LTTable {
+			array = "data.array(" + array + ")"
+		}
+		reason = fmt.Sprintf("number expected, got %s; write %s:%s()", library.TypeName(L.Get(1)), array, name)
+	}
+	if site.Operand(0).Kind == "method" {
 		n--
 		if n == 0 {
 			return fmt.Sprintf("calling '%s' on bad self (%s)", name, reason), "call it with a dot, not a colon"

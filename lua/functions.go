@@ -20,3 +20,16 @@ func Origin(fn *glua.LFunction) string {
 	}
 	return functionTitle(fn) + " at " + place
 }
+
+// Parameters lists the names of a function's parameters.
+func Parameters(fn *glua.LFunction) (names []string) {
+	for i := 0; !fn.IsG && i < int(fn.Proto.NumParameters); i++ {
+		names = append(names, fn.Proto.DbgLocals[i].Name)
+	}
+	return names
+}
+
+// InFunction reports whether the error arose in a function's own code.
+func (e *Error) InFunction(fn *glua.LFunction) bool {
+	return len(e.trace.calls) > 0 && e.trace.calls[0].fn == fn
+}

@@ -3,11 +3,13 @@ package lua
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/foreign"
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/library"
 	"github.com/simsh/simsh/lua/internal/stack"
@@ -28,14 +30,20 @@ func (h *Host) typeErrorHint(f frame, verb string, name chunk.Operand, value glu
 	switch called := site.Operand(0); {
 	case value == glua.LNil && strings.HasSuffix(name.Name, "[0]"):
 		return "lists start at 1"
+	case value == glua.LNil && verb == "call" && name.Name == "f" && site.Operand(1).IsText:
+		return `Lua has no f"…"; write string.format("x = %.2f", x), or "x = " .. x`
 	case value == glua.LNil && verb == "call":
-		return foreignFunctionHint(name)
+		return ""
 	case value == glua.LNil && called.Kind == "method" && name.Kind == "global" && h.builtins[called.Name] != nil:
 		return fmt.Sprintf("a field of a table is written %s = %s(…)", name.Name, called.Name)
 	case verb == "call" && askedOfOwner:
 		return fmt.Sprintf("%s is a value, not a method: write %s.%[1]s, with a dot and no ()", name.Name, cmp.Or(name.Owner.Name, "x"))
 	case verb == "call" && value.Type() == glua.LTNumber:
 		return "a product needs its sign, as in a * (b + c)"
+	case verb == "call" && h.isSequence(value) && name.Path() != "":
+		return fmt.Sprintf("an entry is read with square brackets, as in %s[1]", name.Path())
+	case verb == "perform arithmetic on" && value.Type() == glua.LTTable && h.isSequence(value):
+		return fmt.Sprintf("a list has no arithmetic; an array has, entry by entry: data.array(%s)", cmp.Or(name.Path(), "list"))
 	case verb != "call" && value.Type() == glua.LTFunction:
 		return "to use a function's result, call it with ()"
 	case verb == "concatenate" && value != glua.LNil:
@@ -44,30 +52,71 @@ func (h *Host) typeErrorHint(f frame, verb string, name chunk.Operand, value glu
 	return ""
 }
 
-// foreignFunctionHint is "" unless name is a function of another language.
-func foreignFunctionHint(name chunk.Operand) string {
-	if name.Owner != nil && name.Owner.Name != "math" {
-		return map[string]string{"append": "to add to a list, write table.insert(list, value)"}[name.Name]
+// isSequence reports whether a value is a list that is not empty, or an object that has a length.
+func (h *Host) isSequence(value glua.LValue) bool {
+	if table, isTable := value.(*glua.LTable); isTable {
+		return table.RawGetInt(1) != glua.LNil
 	}
-	return map[string]string{
-		"range":  "to count, write: for i = 1, 10 do ... end",
-		"len":    "the length of a list is #list",
-		"str":    "write tostring(x)",
-		"float":  "write tonumber(text)",
-		"int":    "write math.floor(x)",
-		"round":  "write math.floor(x + 0.5); to show fewer digits, string.format(\"%.2f\", x)",
-		"ln":     "the natural logarithm is math.log(x)",
-		"printf": "write print(string.format(...))",
-		"vector": "write vec(x, y, z)",
-		"mag":    "the length of a vec is v:len()",
-		"norm":   "the direction of a vec is v:unit(), and its length v:len()",
-		"hat":    "the direction of a vec is v:unit()",
-		"dot":    "write a:dot(b)",
-		"cross":  "write a:cross(b)",
-		"sphere": "write world:body{ pos = vec(0, 0), radius = 1 }, after world = sim.world{}",
-		"box":    "write world:body{ pos = vec(0, 0), size = vec(1, 1, 1) }, after world = sim.world{}",
-		"rate":   "to watch a model move, run the script with --view",
-	}[name.Name]
+	return h.main.GetMetaField(value, "__ipairs") != glua.LNil
+}
+
+// foreignAdvice says what to write for a name of another language, or is "".
+func (h *Host) foreignAdvice(f frame, name chunk.Operand) string {
+	owner := foreign.Globals
+	if name.Owner != nil {
+		switch value := f.valueOf(*name.Owner); {
+		case value == h.builtins["math"]:
+			owner = "math"
+		case value.Type() == glua.LTString, value == h.builtins["string"], name.Owner.Kind == "" && name.Kind == "method":
+			owner = "string"
+		case f.isCalling():
+			owner = foreign.List
+		default:
+			return "" // A missing field is no sign of another language.
+		}
+	} else if name.Kind != "global" {
+		return ""
+	}
+	// A variable that was never set may have any name, such as size or rate.
+	if owner == foreign.Globals && !f.isCalling() && !f.isIndexing() && !strings.EqualFold(name.Name, "inf") {
+		return ""
+	}
+	argument := ""
+	if site := f.site(); f.isCalling() && site != nil && len(site.Operands) == 2 {
+		argument = site.Operand(1).Path()
+	}
+	return foreign.Advice(owner, name.Name, argument)
+}
+
+func (f frame) isCalling() bool {
+	op := instruction(f.Frame).Op()
+	return (op == glua.OP_CALL || op == glua.OP_TAILCALL) && stack.Top(f.thread) == f.Frame
+}
+
+func (f frame) isIndexing() bool {
+	op := instruction(f.Frame).Op()
+	return op == glua.OP_GETTABLE || op == glua.OP_GETTABLEKS || op == glua.OP_SELF
+}
+
+// windowsPath matches a file's name in quotes with a single backslash in it. driveWithoutRoot matches what such a name becomes.
+var (
+	windowsPath      = regexp.MustCompile(`[^\\]\\[A-Za-z]([\w .-]*\.\w+)["']`)
+	driveWithoutRoot = regexp.MustCompile(`['"][A-Za-z]:[^\\/ ]`)
+)
+
+// backslashAdvice ends the message about a file that cannot be opened, if its name has lost its backslashes; or is "".
+func backslashAdvice(message string, source *chunk.Source) string {
+	if source == nil || !strings.Contains(message, "cannot open") {
+		return ""
+	}
+	isLost := driveWithoutRoot.MatchString(message)
+	for _, match := range windowsPath.FindAllStringSubmatch(source.Text, -1) {
+		isLost = isLost || strings.Contains(message, match[1]) && !strings.Contains(message, match[0][1:len(match[0])-1])
+	}
+	if !isLost {
+		return ""
+	}
+	return `; in quotes a backslash starts an escape, so write the path with / or \\, as in "C:/Users/me/drop.csv"`
 }
 
 // noteBuiltins remembers the globals that scripts start with.

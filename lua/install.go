@@ -27,7 +27,7 @@ func (h *Host) install(options Options) {
 	arithmetic := h.arithmetic()
 	h.helpers = chunk.Helpers{
 		chunk.Concat: L.NewFunction(h.concat), chunk.Power: L.NewFunction(arithmetic["__pow"]),
-		chunk.Keep: L.NewFunction(h.keep),
+		chunk.Keep: L.NewFunction(h.keep), chunk.Truth: L.NewFunction(h.foreignTruth),
 	}
 
 	file := L.NewTable()

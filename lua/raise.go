@@ -59,7 +59,7 @@ func (h *Host) errorAt(L *glua.LState, message string) *Error {
 	if message == "stack overflow" {
 		e.Hint = "does a function call itself with no way to stop?"
 	}
-	return e.setMessage(message)
+	return e.setMessage(message + backslashAdvice(message, e.source))
 }
 
 // errorWithValue makes an error whose value pcall receives as it is.

@@ -5,16 +5,23 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/foreign"
 	"github.com/simsh/simsh/lua/internal/chunk"
 	"github.com/simsh/simsh/lua/internal/suggest"
 )
 
-// didYouMean offers a name for a global, field or method that turned out nil, or is "".
+// didYouMean offers a name, or other words, for a global, field or method that turned out nil, or is "".
 func (h *Host) didYouMean(f frame, missing chunk.Operand) string {
 	var candidates []string
-	switch {
+	switch advice := h.foreignAdvice(f, missing); {
+	case advice != "":
+		return "; " + advice
 	case missing.Owner != nil:
-		candidates = h.keys(f.valueOf(*missing.Owner))
+		owner := f.valueOf(*missing.Owner)
+		candidates = h.keys(owner)
+		if synonym, ok := foreign.Synonym(missing.Name, candidates); ok && owner == h.builtins["math"] {
+			return "; did you mean '" + synonym + "'?"
+		}
 	case missing.Kind != "global":
 	case slices.Contains(h.keys(h.main.G.Global.RawGetString("math")), missing.Name):
 		return "; did you mean 'math." + missing.Name + "'?"

@@ -2,6 +2,7 @@ package lua
 
 import (
 	"fmt"
+	"strings"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -64,6 +65,14 @@ func (h *Host) RefuseUnset(L *glua.LState, function, parameter string, position 
 	for _, field := range written[position].Globals {
 		refuse(field.Key, field.Global)
 	}
+}
+
+// foreignTruth is the helper chunk.Truth.
+func (h *Host) foreignTruth(L *glua.LState) int {
+	if name := L.CheckString(1); L.Get(2) == glua.LNil {
+		h.throw(L, h.errorAt(L, fmt.Sprintf("global '%s' is nil; Lua writes %s, in lower case", name, strings.ToLower(name))))
+	}
+	return 1
 }
 
 // WantsNothing reports whether the caller of the running Go function drops its results.

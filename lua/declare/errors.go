@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/foreign"
 	"github.com/simsh/simsh/lua/internal/suggest"
 )
 
@@ -70,19 +71,31 @@ const (
 	minStemLength = 3  // letters that two names must share for one to suggest the other
 )
 
-// Nearest is the valid name that an unknown one was probably meant to be: a slip of the hand away, or else the only one
-// that is a longer or shorter form of it, as length is of len.
+// Nearest is the valid name that an unknown one was probably meant to be: another tool's name for it, a slip of the hand away,
+// or else the only one that is a longer or shorter form of it, as length is of len.
 func Nearest(name string, valid []string) (string, bool) {
+	if synonym, ok := foreign.Synonym(name, valid); ok {
+		return synonym, true
+	}
 	if nearest, ok := suggest.Nearest(name, valid); ok {
 		return nearest, true
 	}
 	related := slices.DeleteFunc(slices.Clone(valid), func(other string) bool {
-		return min(len(name), len(other)) < minStemLength || !strings.HasPrefix(name, other) && !strings.HasPrefix(other, name)
+		sharesStem := strings.HasPrefix(name, other) || strings.HasPrefix(other, name)
+		return min(len(name), len(other)) < minStemLength || !sharesStem || suggest.Differ(name, other)
 	})
 	if len(related) != 1 {
 		return "", false
 	}
 	return related[0], true
+}
+
+// memberHint is Hint, unless the name is one that another tool has in the same place.
+func memberHint(owner, name string, valid []string) string {
+	if advice := foreign.Advice(owner, name, ""); advice != "" {
+		return "; " + advice
+	}
+	return Hint(name, valid)
 }
 
 // Hint ends a message about an unknown name with the nearest valid one, or else with the list of them.

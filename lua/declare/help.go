@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/internal/foreign"
 )
 
 const (
@@ -42,6 +44,9 @@ func (r *Registry) Help(name string) (string, error) {
 	names := r.HelpNames()
 	for _, p := range pages {
 		names = append(names, lastName(p.Name))
+	}
+	if advice := foreign.Advice(foreign.Globals, name, ""); advice != "" {
+		return "", fmt.Errorf("there is no help on %s; %s", quote(name), advice)
 	}
 	if nearest, ok := Nearest(name, names); ok {
 		return "", fmt.Errorf("there is no help on %s; did you mean %q?", quote(name), nearest)

@@ -121,6 +121,8 @@ func (c *class) place(object any, key glua.LValue) (int, error) {
 	switch length := c.length(object); {
 	case length == 0:
 		return 0, fmt.Errorf("index %d is out of range: this %s is empty", index, c.name)
+	case index < 0:
+		return 0, fmt.Errorf("index %d is out of range: this %s runs from 1 to %d; the last of a is a[#a]", index, c.name, length)
 	case index < 1 || index > length:
 		return 0, fmt.Errorf("index %d is out of range: this %s runs from 1 to %d", index, c.name, length)
 	}
@@ -135,7 +137,7 @@ func (c *class) namesOf(object any) []string {
 }
 
 func (c *class) unknown(object any, name string) error {
-	return fmt.Errorf("%s has no field %s%s", c.name, quote(name), Hint(name, c.namesOf(object)))
+	return fmt.Errorf("%s has no field %s%s", c.name, quote(name), memberHint(c.name, name, c.namesOf(object)))
 }
 
 // unassignable adds to unknown where a script's own values go: in a field named data, if the class has one.

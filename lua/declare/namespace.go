@@ -114,7 +114,7 @@ func (n *Namespace) install() {
 	}
 	unknown := host.Function(func(L *glua.LState) int {
 		name := lua.ToString(L, L.Get(2))
-		return n.registry.raise(L, fmt.Errorf("%s has no %q%s", n.path, name, Hint(name, n.names)))
+		return n.registry.raise(L, fmt.Errorf("%s has no %q%s", n.path, name, memberHint(n.path, name, n.names)))
 	})
 	meta := host.State().NewTable()
 	meta.RawSetString("__index", unknown)

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/internal/foreign"
 )
 
 // Setting is an option, a field, or both, whose Go value is a V.
@@ -249,7 +251,7 @@ func (o *optionSet) read(r *Registry, value glua.LValue) (*Given, error) {
 		}
 		s := o.find(string(name))
 		if s == nil {
-			return nil, Errorf("there is no option %s%s", quote(string(name)), Hint(string(name), o.names()))
+			return nil, Errorf("there is no option %s%s", quote(string(name)), memberHint(foreign.Option, string(name), o.names()))
 		}
 		if err := given.take(s, entry); err != nil {
 			return nil, err

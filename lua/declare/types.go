@@ -11,6 +11,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/internal/english"
+	"github.com/simsh/simsh/internal/foreign"
 )
 
 // Type says which Lua values are taken for a Go value, and converts them.
@@ -152,7 +153,7 @@ func ChoiceFrom(want string, names func() []string) Type[string] {
 			return "", ErrMismatch
 		}
 		if !slices.Contains(names(), string(name)) {
-			return "", &argumentError{problem: fmt.Sprintf(" cannot be %s%s", quote(string(name)), Hint(string(name), names()))}
+			return "", &argumentError{problem: fmt.Sprintf(" cannot be %s%s", quote(string(name)), memberHint(foreign.Choice, string(name), names()))}
 		}
 		return string(name), nil
 	})

@@ -11,7 +11,9 @@ import (
 //
 //	do local first = b; b = a; a = first end
 func (r *rewriter) assignment(s *ast.AssignStmt) ast.Stmt {
-	r.expressions(s.Lhs)
+	for i, target := range s.Lhs {
+		s.Lhs[i] = r.target(target)
+	}
 	for i, value := range s.Rhs {
 		s.Rhs[i] = r.named(value, r.describe(s.Lhs[min(i, len(s.Lhs)-1)]).Name)
 	}

@@ -21,6 +21,7 @@ type Helper string
 const (
 	Concat Helper = "\x00(concat)" // (a, b, ...) is a .. b .. ...
 	Power  Helper = "\x00(power)"  // (a, b) is a ^ b
+	Truth  Helper = "\x00(truth)"  // (name, value) is the value of a global such as True, or an error if that is nil
 	Keep   Helper = "\x00(keep)"   // (name, closure) keeps the prompt's local that the closure captures
 )
 
@@ -82,7 +83,7 @@ func (s *scanner) tokenAt(position ast.Position) int {
 var siteInMessage = regexp.MustCompile(` at line -\d+`)
 
 func generate(source *Source, tree []ast.Stmt, helpers Helpers, keptScopes int) (*glua.FunctionProto, *SyntaxError) {
-	r := rewriter{source: source, helpers: helpers, keptScopes: keptScopes, globals: map[*ast.IdentExpr]bool{}}
+	r := rewriter{source: source, helpers: helpers, keptScopes: keptScopes, globals: map[*ast.IdentExpr]bool{}, assigned: map[string]bool{}}
 	tree = r.within(&scope{function: true}, func() []ast.Stmt { return r.statements(tree) })
 	if r.failure != nil {
 		return nil, r.failure

@@ -30,6 +30,9 @@ func (r *rewriter) named(expr ast.Expr, name string) ast.Expr {
 		return literal(e, value)
 	case *ast.IdentExpr:
 		r.use(e)
+		if r.isForeignTruth(e) {
+			return at(e, callHelper(Truth, at(e, &ast.StringExpr{Value: e.Value}), e))
+		}
 	case *ast.FunctionExpr:
 		r.function(e, name)
 	case *ast.TableExpr:
@@ -62,6 +65,23 @@ func (r *rewriter) named(expr ast.Expr, name string) ast.Expr {
 		return foldLogic(e)
 	}
 	return expr
+}
+
+// isForeignTruth reports whether a name is another language's true or false. As an unset global it would be nil, and so silently false.
+func (r *rewriter) isForeignTruth(name *ast.IdentExpr) bool {
+	switch name.Value {
+	case "True", "False", "TRUE", "FALSE":
+		return r.globals[name] && !r.assigned[name.Value]
+	}
+	return false
+}
+
+// target rewrites what is assigned to.
+func (r *rewriter) target(expr ast.Expr) ast.Expr {
+	if name, isName := expr.(*ast.IdentExpr); isName {
+		r.assigned[name.Value] = true
+	}
+	return r.expression(expr)
 }
 
 func (r *rewriter) operation(node ast.Expr, operands ...*ast.Expr) *Site {

@@ -42,6 +42,10 @@ func foreignSymbolHint(text string) string {
 		return "the comparisons are >= and <="
 	case ":=":
 		return "assign with ="
+	case ".*", "./", ".^":
+		return fmt.Sprintf("write %s with no dot; on arrays it works entry by entry", text[1:])
+	case "@":
+		return "for @(x) x^2 write function(x) return x^2 end; the product of matrices is a * b"
 	case "?":
 		return "for a ? b : c write a and b or c"
 	}
@@ -149,7 +153,7 @@ func (s *scanner) unexpected(index int) *SyntaxError {
 	default:
 		err.Message = "syntax error " + near
 	}
-	err.Hint = s.hint(index, open)
+	err.Hint = cmp.Or(s.foreignLineHint(min(index, len(s.tokens)-1)), s.hint(index, open))
 	return err
 }
 
@@ -160,8 +164,70 @@ func (s *scanner) notAStatement(index int) *SyntaxError {
 	if index < len(s.tokens) && s.tokens[index].text == "==" {
 		err.Hint = "assign with a single =; == compares"
 	}
+	err.Hint = cmp.Or(s.foreignLineHint(index-1), err.Hint)
+	if err.Hint == "" && s.endsFunction(index) {
+		err.Hint = "a function gives its result with return, as in function(x) return 2 * x end"
+	}
 	err.Hint = cmp.Or(err.Hint, "a value alone is not a statement; is an =, an operator or a call's () missing?")
 	return err
+}
+
+// endsFunction reports whether the tokens from index on are the rest of an expression, and then the end of a function or of the text so far.
+func (s *scanner) endsFunction(index int) bool {
+	if innermost(s.tokens[:index]).text != "function" {
+		return false
+	}
+	for _, t := range s.tokens[index:] {
+		if t.text == "=" || isKeyword(t.text) && t.text != "and" && t.text != "or" {
+			return t.text == "end"
+		}
+	}
+	return true
+}
+
+// lineAround is the text of each token on the line of the one at index.
+func (s *scanner) lineAround(index int) (line []string) {
+	offset := s.tokens[index].offset
+	start := strings.LastIndexByte(s.source.Text[:offset], '\n') + 1
+	rest, _, _ := strings.Cut(s.source.Text[offset:], "\n")
+	first, _ := slices.BinarySearchFunc(s.tokens, start, func(t token, offset int) int { return t.offset - offset })
+	for _, t := range s.tokens[first:] {
+		if t.offset > offset+len(rest) {
+			break
+		}
+		line = append(line, t.text)
+	}
+	return line
+}
+
+// foreignLineHint is "" unless the line of a faulty token is plainly written in another language.
+// The parser often fails some way after the word that shows it.
+func (s *scanner) foreignLineHint(index int) string {
+	line := append(s.lineAround(index), "")
+	isName := func(text string) bool { return text != "" && isWord(text[0]) && !isDigit(text[0]) && !isKeyword(text) }
+	for i, word := range line[:len(line)-1] {
+		switch next := line[i+1]; {
+		case word == "lambda" && (isName(next) || next == ":") && slices.Contains(line[i:], ":"):
+			return "for lambda x: x * x write function(x) return x * x end"
+		case word == "is" && i > 0 && (next == "None" || next == "not"):
+			return "write x == nil, or x ~= nil"
+		case word == "if" && i > 1 && slices.Contains(line[i:], "else") && !slices.Contains(line, "then"):
+			return "for a if condition else b write condition and a or b"
+		case word == "for" && slices.Contains(line[:i], "[") && !slices.Contains(line, "do"):
+			return "Lua has no comprehensions; fill a list in a for loop, or write data.array(list):map(function(x) return 2 * x end)"
+		case word == "in" && line[0] == "if":
+			return "to test for a key write t[key] ~= nil; to search a list, loop over it"
+		}
+	}
+	switch first, second := line[0], line[min(1, len(line)-1)]; {
+	case first == "%" || first == "#" && len(line) > 3:
+		return "a comment starts with --"
+	case first == "print" && isName(second):
+		return "print needs its brackets: print(x)"
+	case second != "=" && second != "." && second != "[" && second != ",":
+		return foreignWordHint(first)
+	}
+	return ""
 }
 
 func (s *scanner) hint(index int, open opening) string {
@@ -184,6 +250,10 @@ func (s *scanner) hint(index int, open opening) string {
 		return "write: for i = 1, 10 do ... end, or: for i, v in ipairs(list) do ... end"
 	case open.awaits == "do":
 		return "write: while condition do ... end"
+	case open.text == "[" && (at(0) == ":" || at(-1) == ":" || at(-2) == ":"):
+		return "for a part of an array write a:slice(i, j), which counts from 1 and includes both ends"
+	case open.text == "[" && at(0) == ",":
+		return "write m:get(i, j) for a matrix, or t[i][j] for a list of lists"
 	case at(0) == "#":
 		return "a comment starts with --"
 	case at(0) == "[":
@@ -216,8 +286,16 @@ func foreignWordHint(word string) string {
 		return "write: function name(x) ... end"
 	case "var", "let", "const":
 		return "declare a variable with 'local'"
-	case "import":
-		return `load a module with require("name"); math is already there`
+	case "import", "from":
+		return `math, vec, sim, data and plot are already there; load a file of your own with require("name")`
+	case "try", "except":
+		return "to catch an error write: local ok, message = pcall(function() ... end)"
+	case "pass":
+		return "a block may be empty; leave out 'pass'"
+	case "global", "nonlocal":
+		return "a function can assign to any variable from around it; leave this line out"
+	case "hold":
+		return "to add to a figure, go on from it, as in plot.line(x, y):scatter(x, z)"
 	case "continue":
 		return "Lua has no 'continue'; write 'goto next', and '::next::' before the loop's 'end'"
 	case "endif", "endfor", "endwhile":

@@ -21,6 +21,7 @@ type rewriter struct {
 	depth     int
 	sites     []*Site
 	globals   map[*ast.IdentExpr]bool
+	assigned  map[string]bool // the names that the code so far assigns to
 }
 
 type scope struct {

@@ -133,7 +133,19 @@ type Operand struct {
 	Name     string
 	Register int           // of a local; -1 if it belongs to an enclosing function
 	Owner    *Operand      // of a field or method
+	IsText   bool          // it is a string in quotes
 	Globals  []GlobalField // of a table constructor, and of those inside it
+}
+
+// Path is the operand as it was written, as in "log.y", or "" if it is no variable or field of one.
+func (o Operand) Path() string {
+	switch {
+	case o.Kind == "global", o.Kind == "local":
+		return o.Name
+	case o.Kind == "field" && o.Owner.Path() != "":
+		return o.Owner.Path() + "." + o.Name
+	}
+	return ""
 }
 
 // A GlobalField is a field of a table constructor whose value is a global. An item of the list has no Key.
@@ -175,6 +187,8 @@ func (r *rewriter) describe(expr ast.Expr) Operand {
 		default:
 			return Operand{Kind: "local", Name: l.name, Register: -1}
 		}
+	case *ast.StringExpr:
+		return Operand{IsText: true}
 	case *ast.TableExpr:
 		return Operand{Globals: r.globalFields(expr)}
 	case *ast.AttrGetExpr:

@@ -100,7 +100,7 @@ func separateFunctionFromItsName(s *ast.LocalAssignStmt) ast.Stmt {
 
 func (r *rewriter) definition(s *ast.FuncDefStmt) {
 	if s.Name.Func != nil {
-		s.Name.Func = r.expression(s.Name.Func)
+		s.Name.Func = r.target(s.Name.Func)
 		r.function(s.Func, r.describe(s.Name.Func).Name)
 		return
 	}

@@ -1,7 +1,11 @@
 // Package suggest finds the name that a misspelt one was meant to be.
 package suggest
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/simsh/simsh/internal/foreign"
+)
 
 // Nearest returns the candidate closest to name, if one is close enough to be
 // a slip of the hand. Case is ignored, swapping two neighbouring letters counts
@@ -12,7 +16,7 @@ func Nearest(name string, candidates []string) (string, bool) {
 	allowed := min(len(typed)/3, 3)
 	best, least := "", allowed+1
 	for _, candidate := range candidates {
-		if candidate == name {
+		if candidate == name || Differ(name, candidate) {
 			continue
 		}
 		known := []rune(strings.ToLower(candidate))
@@ -29,6 +33,22 @@ func Nearest(name string, candidates []string) (string, bool) {
 	}
 	return best, least <= allowed
 }
+
+// Differ reports whether a name means something else than a known one, however alike they look: it has another number,
+// as rk45 and rk4, or another axis, as vy0 and vx0, or is a short word of its own, as sum and sim.
+func Differ(name, known string) bool {
+	if strings.EqualFold(name, known) {
+		return false
+	}
+	number := func(text string) string { return text[len(strings.TrimRight(text, "0123456789")):] }
+	return number(name) != "" && number(name) != number(known) ||
+		anyAxis(name) == anyAxis(known) ||
+		len(name) <= longestConfusable && foreign.IsWord(name)
+}
+
+const longestConfusable = 4
+
+var anyAxis = strings.NewReplacer("y", "x", "z", "x").Replace
 
 // distance is the optimal string alignment distance.
 func distance(a, b []rune) int {
