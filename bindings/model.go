@@ -118,6 +118,7 @@ func advance(w *Workbench, m model, duration, speed float64, run func(context.Co
 	if err := w.replays.follow(m, duration, speed, &pace); err != nil {
 		return err
 	}
+	defer w.replays.endRun(m)
 	return w.host.WithInterruptGrace(func(betweenFrames context.Context) error {
 		pace.BetweenFrames = betweenFrames
 		return run(w.host.Context(), pace)

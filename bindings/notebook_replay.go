@@ -49,7 +49,7 @@ type viewed struct {
 	// asked and playing say that this cell has called view, and play.
 	asked, playing bool
 	clip           *picture.Clip // or nil
-	// time and resets are the model's after the last frame that the clip saw.
+	// time and resets are the model's at the end of its last run.
 	time   float64
 	resets int
 }
@@ -146,6 +146,13 @@ func (r *replays) follow(m live.Model, duration, speed float64, pace *engine.Pac
 	return r.sample(v)
 }
 
+// endRun notes where a run has left a model, which after an error may be within a frame.
+func (r *replays) endRun(m live.Model) {
+	if v := r.find(m); v != nil {
+		v.note()
+	}
+}
+
 // begin reports whether the cell has room for another replay.
 func (r *replays) begin(v *viewed, duration, speed float64) bool {
 	v.asked = false
@@ -167,7 +174,6 @@ func (r *replays) sample(v *viewed) error {
 	if v.clip == nil { // A callback has called pause or view.
 		return nil
 	}
-	v.note()
 	err := v.clip.Sample()
 	if err != nil {
 		v.clip = nil

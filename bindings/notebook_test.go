@@ -137,7 +137,7 @@ func TestWhichReplaysACellShows(t *testing.T) {
 func TestAFailedRunShowsItsReplay(t *testing.T) {
 	n := newNotebook(t)
 	_, err := n.RunCell(t.Context(), "cell", `local w = sim.world{} w:body{} w:at(2, function() error("boom") end) w:view() w:run(5)`)
-	if err == nil || len(n.shown) != 1 || len(n.readReplay(n.shown[0]).frames) < 50 {
+	if err == nil || len(n.shown) != 1 || n.shown[0].PNG == nil || n.readReplay(n.shown[0]).String() != "51 from 0 to 2 in 2 s" {
 		t.Errorf("got %v and %d outputs", err, len(n.shown))
 	}
 }
@@ -152,15 +152,13 @@ func TestALargeReplayIsThinnedEvenly(t *testing.T) {
 	if len(replay.HTML) > picture.MaxClipBytes*101/100 || !strings.Contains(n.stderr.String(), "one picture in 2") {
 		t.Fatalf("got %d bytes and %q", len(replay.HTML), &n.stderr)
 	}
-	geometries := 0
 	for i, frame := range replay.frames {
-		geometries += len(frame.World.Geometries)
 		if math.Abs(frame.Time-float64(i)/replay.rate) > 1e-9 {
 			t.Fatalf("picture %d, at %g a second, is of t = %g", i, replay.rate, frame.Time)
 		}
 	}
-	if geometries != 1 {
-		t.Errorf("the polygon, whose first picture was left out, is sent %d times", geometries)
+	if len(replay.frames[2].World.Geometries) != 1 {
+		t.Error("the polygon, whose first picture was left out, is missing from its second")
 	}
 }
 

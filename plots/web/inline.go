@@ -9,17 +9,21 @@ import (
 // shownPathPoints is as much of a path as page/history.js draws.
 const shownPathPoints = 2000
 
-// Absorb makes a replay's frame take on what only the frame before it holds, so that the earlier one can be left out.
-func (f *Frame) Absorb(earlier *Frame) {
-	if f.World != nil && earlier.World != nil {
-		f.World.SentGeometries = earlier.World.SentGeometries
+// Absorb makes a path that continues an earlier one hold that one's points too, so that its frame can be left out of a replay.
+func (path *Path) Absorb(earlier *Path) {
+	if !path.Continues {
+		return
 	}
-	if path := f.Path; path != nil && path.Continues && earlier.Path != nil {
-		path.X, path.Y = slices.Concat(earlier.Path.X, path.X), slices.Concat(earlier.Path.Y, path.Y)
-		surplus := max(len(path.X)-shownPathPoints, 0)
-		path.X, path.Y = path.X[surplus:], path.Y[surplus:]
-		path.Continues = earlier.Path.Continues && surplus == 0
-	}
+	x, y := slices.Concat(earlier.X, path.X), slices.Concat(earlier.Y, path.Y)
+	surplus := max(len(x)-shownPathPoints, 0)
+	path.X, path.Y = x[surplus:], y[surplus:]
+	path.Continues = earlier.Continues && surplus == 0
+}
+
+// AddEncoded appends a result of Frame.Encode.
+func (r *Replay) AddEncoded(frame []byte) error {
+	_, err := r.frames.Write(frame)
+	return err
 }
 
 // InlineReplay is HTML that puts a replay into another page. The sandbox keeps its scripts, styles and keys to itself.

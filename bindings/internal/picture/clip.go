@@ -33,10 +33,23 @@ type Clip struct {
 	renderer       *Renderer
 	interval, rate float64
 	fitted         bool // the speed rises with the length of the run
-	frames         []*web.Frame
+	frames         []clipFrame
 	heldBytes      int
+	sentGeometries int // those of the first frame, which is the only one that is sure to stay
 	charts         replayCharts
 	ended          bool // the model's recordings are those of this run
+}
+
+// clipFrame is held encoded, which is several times smaller, unless it may yet change.
+type clipFrame struct {
+	time    float64
+	encoded []byte
+	// whole is nil except in the latest frame, which gets the charts, and in one with a path that grows.
+	whole *web.Frame
+}
+
+func (f clipFrame) hasGrowingPath() bool {
+	return f.whole != nil && f.whole.Path != nil && !f.whole.Path.Profile
 }
 
 // NewClip begins a clip with a plan's pictures and speed.
@@ -58,7 +71,7 @@ func NewFittedClip(r *Renderer, timeScale float64) *Clip {
 // Sample takes a picture if one is due.
 func (c *Clip) Sample() error {
 	const roundOff = 1e-6 // of an interval
-	if len(c.frames) > 0 && c.renderer.model.Time()-c.frames[0].Time < (float64(len(c.frames))-roundOff)*c.interval {
+	if len(c.frames) > 0 && c.renderer.model.Time()-c.frames[0].time < (float64(len(c.frames))-roundOff)*c.interval {
 		return nil
 	}
 	if err := c.take(); err != nil {
@@ -85,24 +98,35 @@ func (c *Clip) take() error {
 	if err != nil {
 		return err
 	}
+	if frame.World != nil {
+		if len(c.frames) == 1 {
+			c.sentGeometries = frame.World.SentGeometries
+		}
+		frame.World.SentGeometries = c.sentGeometries
+	}
+	if last := len(c.frames) - 1; last >= 0 && !c.frames[last].hasGrowingPath() {
+		c.frames[last].whole = nil
+	}
 	encoded, err := frame.Encode()
 	c.heldBytes += len(encoded)
-	c.frames = append(c.frames, frame)
+	c.frames = append(c.frames, clipFrame{frame.Time, encoded, frame})
 	c.charts.sample()
 	return err
 }
 
 // halve leaves out every other frame but the last, which doubles the speed.
 func (c *Clip) halve() {
-	var kept []*web.Frame
+	var kept []clipFrame
 	for i, frame := range c.frames {
-		if i%2 == 1 && i+1 < len(c.frames) {
-			c.frames[i+1].Absorb(frame)
-		} else {
+		if i%2 == 0 || i == len(c.frames)-1 {
 			kept = append(kept, frame)
+			continue
 		}
+		if frame.hasGrowingPath() {
+			c.frames[i+1].whole.Path.Absorb(frame.whole.Path)
+		}
+		c.heldBytes -= len(frame.encoded)
 	}
-	c.heldBytes = c.heldBytes / len(c.frames) * len(kept)
 	c.frames = kept
 	c.interval *= 2
 }
@@ -117,7 +141,7 @@ func (c *Clip) thin() {
 // End adds the present state and the charts, and returns a figure of that state. It is for a model that is still where its run left it.
 func (c *Clip) End() (*plots.Figure, error) {
 	const sameTime = 1e-6 // of an interval
-	if len(c.frames) == 0 || c.renderer.model.Time()-c.frames[len(c.frames)-1].Time > sameTime*c.interval {
+	if len(c.frames) == 0 || c.renderer.model.Time()-c.frames[len(c.frames)-1].time > sameTime*c.interval {
 		if err := c.take(); err != nil {
 			return nil, err
 		}
@@ -152,8 +176,8 @@ func (c *Clip) Page() (string, error) {
 
 func (c *Clip) encode() (string, error) {
 	if c.ended {
-		c.charts.times = xslices.Map(c.frames, func(frame *web.Frame) float64 { return frame.Time })
-		c.frames[len(c.frames)-1].Charts = c.charts.finish()
+		c.charts.times = xslices.Map(c.frames, func(frame clipFrame) float64 { return frame.time })
+		c.frames[len(c.frames)-1].whole.Charts = c.charts.finish()
 	}
 	var page strings.Builder
 	replay, err := web.NewReplay(&page, c.rate)
@@ -161,7 +185,12 @@ func (c *Clip) encode() (string, error) {
 		return "", err
 	}
 	for _, frame := range c.frames {
-		if err := replay.Add(frame); err != nil {
+		if frame.whole != nil {
+			err = replay.Add(frame.whole)
+		} else {
+			err = replay.AddEncoded(frame.encoded)
+		}
+		if err != nil {
 			return "", err
 		}
 	}
