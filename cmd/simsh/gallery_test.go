@@ -25,15 +25,17 @@ const (
 	galleryPage    = "../../docs/teaching.md"
 	galleryCommand = "go test ./cmd/simsh -run TestGallery -gallery"
 	galleryMark    = "<!-- The rest is written by: " + galleryCommand + " -->\n"
-	galleryBytes   = 6_000_000       // every go install downloads it
-	screenshot     = "live_view.png" // the one picture that no example draws
+	galleryBytes   = 6_000_000 // every go install downloads it
 )
+
+// screenshots are the pictures that no example draws.
+var screenshots = []string{"live_view.png", "playground.png"}
 
 func TestGallery(t *testing.T) {
 	page, err := os.ReadFile(galleryPage)
 	must(t, err)
 	prose, list, _ := strings.Cut(string(page), galleryMark)
-	wanted := []string{screenshot}
+	wanted := slices.Clone(screenshots)
 	for _, example := range scripts.Examples() {
 		wanted = append(wanted, example.Name+".png")
 		if *redrawGallery {

@@ -3,7 +3,7 @@
 const folder = "/work", maxBytes = 256 << 20, folderMode = 0o040777, fileMode = 0o100666;
 const constants = { O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 512, O_APPEND: 1024, O_DIRECTORY: 65536 };
 
-/** @typedef {{ino: number, mode: number, bytes: Uint8Array, size: number, time: number, given: boolean}} Inode */
+/** @typedef {{ino: number, mode: number, bytes: Uint8Array, size: number, time: number, origin: "page" | "this run" | "earlier run"}} Inode */
 
 /** By absolute path. @type {Map<string, Inode>} */
 const inodes = new Map();
@@ -33,7 +33,8 @@ const childrenOf = (/** @type {string} */ path) => [...inodes.keys()].filter(oth
 /** @param {string} path @param {number} mode */
 function create(path, mode) {
   if (path !== "/" && !isFolder(find(parentOf(path)))) fail("ENOTDIR");
-  const inode = { ino: ++lastNumber, mode, bytes: new Uint8Array(), size: 0, time: Date.now(), given: false };
+  /** @type {Inode} */
+  const inode = { ino: ++lastNumber, mode, bytes: new Uint8Array(), size: 0, time: Date.now(), origin: "this run" };
   inodes.set(resolve(path), inode);
   return inode;
 }
@@ -55,7 +56,7 @@ function resize(inode, size) {
     inode.bytes = larger;
   }
   inode.bytes.fill(0, size, inode.size);
-  Object.assign(inode, { size, time: Date.now(), given: false });
+  Object.assign(inode, { size, time: Date.now(), origin: "this run" });
 }
 
 /** @param {Inode} inode */
@@ -97,7 +98,7 @@ const calls = {
     if (isFolder(inode) || replaced && isFolder(replaced)) fail("EISDIR");
     if (!isFolder(find(parentOf(to)))) fail("ENOTDIR");
     inodes.delete(resolve(from));
-    inodes.set(resolve(to), Object.assign(inode, { given: false }));
+    inodes.set(resolve(to), Object.assign(inode, { origin: "this run" }));
   },
   close: fd => descriptors.delete(fd),
   stat: path => statOf(find(path)),
@@ -136,15 +137,20 @@ export function install(onFault) {
 /** Replaces the files that the page gave before. Those that scripts wrote stay, as in a folder.
  * @param {{name: string, content: Uint8Array}[]} files */
 export function give(files) {
-  for (const [path, inode] of inodes) if (inode.given) inodes.delete(path);
+  for (const [path, inode] of inodes) if (inode.origin === "page") inodes.delete(path);
   for (const { name, content } of files) {
     makeFolders(parentOf(name));
-    Object.assign(create(name, fileMode), { bytes: content, size: content.length, given: true });
+    Object.assign(create(name, fileMode), { bytes: content, size: content.length, origin: "page" });
   }
 }
 
-/** The names of the files that scripts have written, but for temporary ones. */
-export const written = () => [...inodes].filter(([path, inode]) => !isFolder(inode) && !inode.given && !/^\/tmp\/|\/\.simsh-/.test(path))
+/** What an earlier run wrote can still be read, but must not be handed in as this one's. */
+export function beginRun() {
+  for (const inode of inodes.values()) if (inode.origin === "this run") inode.origin = "earlier run";
+}
+
+/** The names of the files that this run has written, but for temporary ones. */
+export const written = () => [...inodes].filter(([path, inode]) => !isFolder(inode) && inode.origin === "this run" && !/^\/tmp\/|\/\.simsh-/.test(path))
   .map(([path]) => path.replace(`${folder}/`, ""));
 
 /** @param {string} name */

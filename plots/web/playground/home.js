@@ -36,13 +36,13 @@ function showLessons() {
 /** @param {string} id */
 async function deleteWork(id) {
   const work = await load(id);
-  await remove(id);
+  await remove(id).catch(() => {}); // It is then still listed.
   await showWork();
   if (work) toast(`${work.files[0].name} is deleted.`, { Undo: () => new Saver(work).save().then(showWork) });
 }
 
 async function showWork() {
-  const all = await list().catch(() => []);
+  const all = await list();
   byId("saved-work").hidden = all.length === 0;
   byId("work-list").replaceChildren(...all.map(({ id, files, modified }) => element("li",
     Object.assign(element("a", element("strong", files[0].name), styled("span", "quiet", timeText(modified))), { href: hashOf("work", id) }),

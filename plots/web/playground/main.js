@@ -126,7 +126,7 @@ async function route() {
   }
   open(work);
   if (found?.runs) run();
-  const own = kind === "lesson" && (await list().catch(() => [])).find(other => other.lesson === value);
+  const own = kind === "lesson" && (await list()).find(other => other.lesson === value);
   if (own) toast(`This is the lesson as it was given. You have your own version, from ${timeText(own.modified)}.`, { "Open mine": () => { location.hash = hashOf("work", own.id); } });
 }
 

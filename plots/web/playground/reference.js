@@ -19,7 +19,8 @@ const rowsOf = page => (page.sections ?? []).flatMap(section => section.rows);
 function rank(page, word) {
   const name = page.name.toLowerCase(), has = (/** @type {string} */ text) => text.toLowerCase().includes(word);
   const tests = [
-    name === word, name.split(/[.:]/).at(-1) === word, has(name), rowsOf(page).some(row => row.name === word), has(page.doc),
+    page.name === word, page.name.split(/[.:]/).at(-1) === word && page.heading.includes("("), name === word, name.split(/[.:]/).at(-1) === word, has(name),
+    rowsOf(page).some(row => row.name === word), has(page.doc),
     rowsOf(page).some(row => has(row.name) || has(row.doc)),
   ];
   return tests.includes(true) ? tests.indexOf(true) : Infinity;
@@ -37,12 +38,15 @@ function showPage(page) {
   body.scrollTop = 0;
 }
 
+/** Namespaces come first, in their own order. @param {HelpPage} page */
+const sortKey = ({ name }) => /^[a-z]/.test(name) ? "" : name;
+
 /** With nothing to search for, it lists the namespaces, the classes and the groups of topics. */
 function showResults() {
   const words = search.value.toLowerCase().replace(/[(){}]/g, " ").split(/\s+/).filter(Boolean);
   const ranked = pages.map(page => ({ page, score: words.reduce((sum, word) => sum + rank(page, word), 0) }));
   const found = words.length ? ranked.filter(({ score }) => score < Infinity).sort((a, b) => a.score - b.score).slice(0, maxResults)
-    : ranked.filter(({ page }) => page.sections && !/[.:]/.test(page.name));
+    : ranked.filter(({ page }) => page.sections && !/[.:]/.test(page.name)).sort((a, b) => sortKey(a.page).localeCompare(sortKey(b.page)));
   body.replaceChildren(...found.map(({ page }) => {
     const result = button(element("code", page.name), () => showPage(page), "result");
     result.append(element("span", page.doc.replaceAll("`", "").split(/(?<=\.)\s/)[0]));

@@ -25,6 +25,12 @@ const completionOf = transaction => new Promise((resolve, reject) => {
   transaction.onabort = () => reject(transaction.error);
 });
 
+/** Work that is being saved, or that the browser has refused, by its ID. It can be opened until the tab is closed.
+ * @type {Map<string, Required<Work>>} */
+const unstored = new Map();
+
+export const isStored = (/** @type {string} */ id) => !unstored.has(id), allStored = () => unstored.size === 0;
+
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -53,20 +59,20 @@ async function begin(mode) {
 const familyOf = (/** @type {string} */ id) => id.split(".")[0];
 const versionsOf = (/** @type {string} */ id) => IDBKeyRange.bound(`${familyOf(id)}.`, `${familyOf(id)}/`);
 
-/** The newest first, without the contents of their data files. @param {IDBKeyRange} [range] @returns {Promise<Required<Work>[]>} */
+/** The newest first, perhaps without the contents of their data files. @param {IDBKeyRange} [range] @returns {Promise<Required<Work>[]>} */
 export async function list(range) {
-  const all = await resultOf((await begin("readonly")).works.getAll(range));
+  /** @type {Required<Work>[]} */
+  const stored = await begin("readonly").then(({ works }) => resultOf(works.getAll(range))).catch(() => []);
+  const all = [...stored.filter(work => isStored(work.id)), ...[...unstored.values()].filter(work => range?.includes(work.id) ?? true)];
   return all.sort((a, b) => b.modified - a.modified);
 }
 
 /** Gives the newest of its family for a version that has been replaced. @param {string} id @returns {Promise<Work | undefined>} */
 export async function load(id) {
   const versions = await list(versionsOf(id)), work = versions.find(other => other.id === id) ?? versions[0];
-  const { contents } = await begin("readonly");
-  await Promise.all((work?.files ?? []).map(async file => {
-    if (file.key) file.content = await resultOf(contents.get(file.key));
-  }));
-  return work && { ...work, files: work.files.filter(file => !file.key || file.content) };
+  const files = await Promise.all((work?.files ?? []).map(async file =>
+    ({ ...file, content: file.content ?? (file.key && await resultOf((await begin("readonly")).contents.get(file.key))) })));
+  return work && { ...work, files: files.filter(file => !file.key || file.content) };
 }
 
 /** Deletes the contents that no work has. @param {IDBObjectStore} works @param {IDBObjectStore} contents */
@@ -77,6 +83,7 @@ async function deleteUnused(works, contents) {
 
 /** @param {string} id */
 export async function remove(id) {
+  unstored.delete(id);
   const { transaction, works, contents } = await begin("readwrite");
   works.delete(id);
   await Promise.all([deleteUnused(works, contents), completionOf(transaction)]);
@@ -96,14 +103,18 @@ export class Saver {
 
   /** Writes without reading first, so that closing the tab at once loses nothing. */
   async save() {
-    const { transaction, works, contents } = await begin("readwrite"), { work } = this;
+    const modified = Math.max(Date.now(), (this.work.modified ?? 0) + 1);
+    const work = /** @type {Required<Work>} */ (Object.assign(this.work, { id: this.id, modified }));
+    if (this.original.id && unstored.get(this.original.id)?.modified === this.original.modified) unstored.delete(this.original.id);
+    unstored.set(this.id, work);
+    const { transaction, works, contents } = await begin("readwrite");
     const keys = work.files.map(file => file.key).join(), filesChanged = keys !== this.keys;
-    Object.assign(work, { id: this.id, modified: Math.max(Date.now(), (work.modified ?? 0) + 1) });
     works.put({ ...work, files: work.files.map(({ name, text, key }) => ({ name, text, key })) });
     for (const { key, content } of filesChanged ? work.files : []) if (key) contents.put(content, key);
     transaction.commit();
     await completionOf(transaction);
     this.keys = keys;
+    if (work.modified === modified) unstored.delete(this.id);
     return this.tidy(filesChanged);
   }
 

@@ -1,7 +1,7 @@
 // Runs simsh for the page. Scripts are Lua inside WebAssembly, and reach nothing of this worker but its files in memory.
 
 import { compile } from "./compile.js";
-import { contentOf, give, install, written } from "./file-system.js";
+import { beginRun, contentOf, give, install, written } from "./file-system.js";
 
 /** @typedef {(name: string, content: Uint8Array, reply: (content: Uint8Array, type: string) => void) => void} Handler */
 
@@ -61,6 +61,7 @@ async function start({ module, workbooks }) {
   return new Promise(serve => {
     Object.assign(globalThis, { simshHost: {
       serve,
+      beginRun,
       memoryLimit: maxMemory / 2,
       outOfMemory: (/** @type {string} */ file, /** @type {number} */ line) => end({ cause: "memory", file, line }),
       readSheet: readSheet.bind(null, workbooks),

@@ -3,7 +3,7 @@
 import { byId, setText } from "../page/dom.js";
 import { Editor } from "./editor.js";
 import { hashOf } from "./home.js";
-import { randomID, Saver } from "./store.js";
+import { allStored, isStored, randomID, Saver } from "./store.js";
 import { briefToast, toast } from "./toast.js";
 
 /** @typedef {import("./store.js").Work} Work */
@@ -16,8 +16,6 @@ export class Workspace {
   /** @type {Work} */
   work = { files: [{ name: "", text: "" }] };
   saver = new Saver(this.work);
-  /** Those whose latest change is not stored, with a count of their changes. @type {Map<Saver, number>} */
-  unsaved = new Map();
   toldOfFork = false;
 
   /** @param {import("./engine.js").Engine} engine */
@@ -26,14 +24,14 @@ export class Workspace {
     this.editor = new Editor(engine, () => this.save());
     nameField.onchange = () => this.rename(nameField.value);
     byId("remove-file").onclick = () => this.remove(this.editor.shown);
-    addEventListener("beforeunload", event => this.unsaved.size > 0 && event.preventDefault());
+    addEventListener("beforeunload", event => !allStored() && event.preventDefault());
   }
 
   /** Nothing is saved until it is changed. @param {Work} work */
   open(work) {
     Object.assign(this, { work, saver: new Saver(work), toldOfFork: false });
     this.showFiles();
-    this.showState(work.id ? "Saved in this browser" : "");
+    this.showState(!work.id ? "" : isStored(work.id) ? "stored" : "bad");
   }
 
   /** @param {WorkFile} [shown] */
@@ -42,34 +40,32 @@ export class Workspace {
     this.editor.show(this.work.files, shown);
   }
 
-  /** @param {string} text */
-  showState(text, failed = false) {
-    setText(byId("saved"), text);
-    byId("saved").className = failed ? "bad" : "";
+  /** @param {"stored" | "bad" | ""} state */
+  showState(state) {
+    setText(byId("saved"), { stored: "Saved", bad: "Not saved", "": "" }[state]);
+    byId("saved").className = state;
   }
 
   /** The script and then the other files, as the engine takes them. */
   contents() { return this.work.files.map(({ name, text, content }) => ({ name, content: content ?? new TextEncoder().encode(text) })); }
 
   async save() {
-    const { saver, unsaved } = this, change = (unsaved.get(saver) ?? 0) + 1, hash = hashOf("work", saver.id);
-    unsaved.set(saver, change);
+    const { saver } = this, hash = hashOf("work", saver.id);
     try {
       const { forked } = await saver.save();
-      if (unsaved.get(saver) === change) unsaved.delete(saver);
       if (saver !== this.saver || document.body.classList.contains("home")) return;
       if (location.hash !== hash) {
         history.replaceState(null, "", hash);
         navigator.storage?.persist?.(); // A browser that is short of space may otherwise delete it.
       }
-      this.showState("Saved in this browser");
+      this.showState("stored");
       if (forked && !this.toldOfFork) toast("This script has also been changed in another tab. Both versions are kept, under Your scripts.");
       this.toldOfFork ||= forked;
     } catch {
       if (byId("saved").className !== "bad") {
         toast("This browser will not store your work: its storage is full or turned off.", { Download: () => this.editor.download() });
       }
-      this.showState("Not saved", true);
+      this.showState("bad");
     }
   }
 

@@ -53,7 +53,7 @@ func (p *program) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlagError)
 	root.SetHelpCommand(p.helpCommand(root))
 	root.AddCommand(p.workerCommands()...)
-	root.AddCommand(run, p.sweepCommand(), p.markCommand(), p.kernelCommand(), examplesCommand(), p.docCommand(), &cobra.Command{
+	root.AddCommand(run, p.sweepCommand(), p.siteCommand(), p.markCommand(), p.kernelCommand(), examplesCommand(), p.docCommand(), &cobra.Command{
 		Use:               "version",
 		Short:             "Print the version",
 		Args:              cobra.ExactArgs(0),

@@ -32,7 +32,7 @@ func TestInBrowsers(t *testing.T) {
 			browser := start(t)
 			for name, test := range map[string]func(*testing.T, *Browser, *host){
 				"lesson": breakAndMendALesson, "help": getHelp, "files": useFiles, "work": keepWork, "links": followLinks,
-				"runaways": surviveRunaways, "confined": confineAScript, "offline": workOffline, "phone": useAPhone,
+				"runaways": surviveRunaways, "confined": confineAScript, "offline": workOffline, "phone": useAPhone, "no storage": workWithoutStorage,
 			} {
 				t.Run(name, func(t *testing.T) { test(t, browser, newHost(t, week, lesson("other", `print("other")`))) })
 			}
@@ -116,6 +116,11 @@ func useFiles(t *testing.T, browser *Browser, h *host) {
 	if got := string(s.Download("#download", "other.lua")); !strings.HasPrefix(got, "local lab = ") {
 		t.Errorf("the script is %q", got)
 	}
+	s.run(`print(#data.load("out/copy.csv").t, "rows")`)
+	s.see("log", "3\trows")
+	s.Until(`$("#written").parentElement.hidden && !$("#saved.bad")`)
+	s.write(`print(data.load("lab.csv").y:sum(), data.load("book.xlsx").mass:sum(), (require "unit"))`)
+	s.append(" ")
 	s.Reload()
 	s.Until(`text("tabs").includes("lab.csv")`)
 	s.Click("#run")
@@ -148,6 +153,18 @@ func keepWork(t *testing.T, browser *Browser, h *host) {
 	first.Until(`all("#work-list li").length == 1`)
 	first.Click("#toast button")
 	first.Until(`all("#work-list li").length == 2`)
+}
+
+func workWithoutStorage(t *testing.T, browser *Browser, h *host) {
+	s := visit(t, browser, h.address+"#new")
+	s.see("editor", "A ball is thrown")
+	s.Run(`IDBDatabase.prototype.transaction = () => { throw new DOMException("full", "QuotaExceededError"); }`)
+	s.write("-- mine")
+	s.see("saved", "Not saved")
+	s.Click("#brand")
+	s.Click("#work-list a")
+	s.see("editor", "-- mine")
+	s.Until(`!dispatchEvent(new Event("beforeunload", { cancelable: true }))`)
 }
 
 // firstFormat is a link of version 1, which must always open.
@@ -187,7 +204,7 @@ func surviveRunaways(t *testing.T, browser *Browser, h *host) {
 	s.Until(`text("log").includes("solving") && text("state") == "working…"`)
 	s.Click("#stop")
 	s.see("log", "solving\nstopped")
-	for _, hog := range []string{"local t = {}\nwhile true do t[#t + 1] = data.zeros(1e6) end", "local t = {}\nfor i = 1, 99 do t[i] = data.zeros(5e7) end"} {
+	for _, hog := range []string{"local t = {}\nwhile true do t[#t + 1] = data.linspace(0, 1, 1e6) end", "local t = {}\nfor i = 1, 99 do t[i] = data.linspace(0, 1, 5e7) end"} {
 		s.run(hog)
 		s.see("failure", "out of memory")
 		s.run("print('alive')")
@@ -233,7 +250,7 @@ func useAPhone(t *testing.T, browser *Browser, h *host) {
 	s.Click(".card")
 	s.see("log", "fell")
 	fits := `document.documentElement.scrollWidth <= innerWidth && $("#run").getBoundingClientRect().right < innerWidth`
-	s.Until(fits + ` && $(".picture").clientHeight > 250`)
+	s.Until(fits + ` && $(".picture").clientHeight > 250 && $("#bar").offsetTop == 0`)
 	s.Click("#panes-shown [value=code]")
 	s.run("\nprint(nil .. 1)")
 	s.Click("#show-line")

@@ -198,7 +198,7 @@ func (b *builder) gatherLicenses() error {
 		}
 	}
 	slices.Sort(parts)
-	text := []byte("This site contains the software and fonts below.\n" +
+	text := []byte("The playground contains the software and fonts below.\n" +
 		"It is based in part on the work of the FreeType Team (www.freetype.org), used under the FreeType License.\n")
 	for _, part := range slices.Compact(parts) {
 		name, folder, found := strings.Cut(part, " ")

@@ -93,7 +93,7 @@ func visit(t testing.TB, browser *Browser, address string) student {
 
 func (s student) see(id, text string) {
 	s.T.Helper()
-	s.Until(fmt.Sprintf("text(%q).includes(%q)", id, text))
+	s.Until(fmt.Sprintf(`$("#%s").innerText.includes(%q)`, id, text))
 }
 
 // write replaces the script by pasting.
@@ -117,7 +117,7 @@ func (s student) run(source string) {
 // append types at the end of the script, and waits until that is saved.
 func (s student) append(text string) {
 	s.T.Helper()
-	s.Until(`$("#editor .cm-content").textContent`)
+	s.Until(`$("#editor .cm-content")?.textContent`)
 	s.Run(`$("#editor .cm-content").focus()`)
 	const end = "\ue010"
 	s.Hold(Control)

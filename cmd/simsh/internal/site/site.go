@@ -107,8 +107,8 @@ func playgroundPage(livePage, additions, folder string) string {
 		`<link rel="stylesheet" href="page.css">`,
 		`<meta name="generator" content="`+marker+`">`+"\n"+`<meta http-equiv="Content-Security-Policy" content="`+policy+`">`+"\n"+
 			`<link rel="stylesheet" href="{{folder}}/page/page.css">`+"\n"+`<link rel="stylesheet" href="{{folder}}/playground/playground.css">`,
-		`<body>`, `<body class="empty loading">`,
-		`<script type="module" src="live.js"></script>`, additions,
+		`<body>`, `<body class="empty loading">`+"\n"+additions,
+		`<script type="module" src="live.js"></script>`, "",
 	).Replace(livePage)
 	return strings.ReplaceAll(page, "{{folder}}", folder)
 }

@@ -8,17 +8,18 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
+var memoryLimit = limit.Memory(host.Get("memoryLimit").Int())
+
 // limitMemory ends the worker with the script, since WebAssembly never gives memory back.
-func limitMemory(memory limit.Memory, abandon func(place)) func(context.Context, func(context.Context) error) error {
-	return func(ctx context.Context, command func(context.Context) error) error {
-		watch := limit.Limits{Memory: memory}.Watch(func(error) { abandon(place{}) })
-		err := watch.Run(ctx, command)
-		watch.Stop()
-		if watch.Exceeded() != nil {
-			abandon(placeOf(err))
-		}
-		return err
+func limitMemory(ctx context.Context, command func(context.Context) error) error {
+	abandon := func(err error) { host.Call("outOfMemory", placeOf(err).File, placeOf(err).Line) }
+	watch := limit.Limits{Memory: memoryLimit}.Watch(abandon)
+	err := watch.Run(ctx, command)
+	watch.Stop()
+	if watch.Exceeded() != nil {
+		abandon(err)
 	}
+	return err
 }
 
 // A crash is how the previous worker ended, with its last output. See engine.js.
@@ -35,7 +36,7 @@ func (s *session) report(c crash) {
 	case "memory":
 		s.state.Fail(&lua.Error{
 			File: c.File, Line: c.Line,
-			Message: fmt.Sprintf("out of memory: the script needs more than the %s that it may have in a browser", &s.memory),
+			Message: fmt.Sprintf("out of memory: the script needs more than the %s that it may have in a browser", &memoryLimit),
 			Hint:    "look for a table or a recording that grows without end; the simsh program has no such limit",
 		})
 	default:

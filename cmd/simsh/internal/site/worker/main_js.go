@@ -16,6 +16,9 @@ import (
 	"github.com/simsh/simsh/plots/web"
 )
 
+// host is what worker.js offers.
+var host = js.Global().Get("simshHost")
+
 // A request is one of the page's; engine.js lists them.
 type request struct {
 	name    string
@@ -48,9 +51,8 @@ type server struct {
 
 func main() {
 	limit.TuneCollector()
-	host := js.Global().Get("simshHost")
-	labfile.ReadSheet = func(content []byte, wanted string) (labfile.Sheet, error) { return readSheet(host, content, wanted) }
-	s := &server{session: newSession(limit.Memory(host.Get("memoryLimit").Int()), func(at place) { host.Call("outOfMemory", at.File, at.Line) }), version: -1}
+	labfile.ReadSheet = readSheet
+	s := &server{session: newSession(), version: -1}
 	host.Call("serve", js.FuncOf(func(_ js.Value, arguments []js.Value) any {
 		content := make([]byte, arguments[1].Length())
 		js.CopyBytesToGo(content, arguments[1])
@@ -125,7 +127,7 @@ func complete(workbench *bindings.Workbench, text string) (c completion) {
 }
 
 // readSheet waits for the program in the folder workbooks.
-func readSheet(host js.Value, content []byte, wanted string) (sheet labfile.Sheet, _ error) {
+func readSheet(content []byte, wanted string) (sheet labfile.Sheet, _ error) {
 	finished := make(chan js.Value, 1)
 	then := js.FuncOf(func(_ js.Value, arguments []js.Value) any {
 		finished <- arguments[0]

@@ -11,7 +11,6 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/bindings"
-	"github.com/simsh/simsh/cmd/simsh/internal/limit"
 	"github.com/simsh/simsh/cmd/simsh/internal/page"
 	"github.com/simsh/simsh/lua"
 )
@@ -19,7 +18,6 @@ import (
 // A session runs one script, as often as it is asked to, and the entries at its prompt.
 // Nothing is preempted here, so its fields need no lock.
 type session struct {
-	memory   limit.Memory
 	state    *page.State
 	runner   *page.Runner
 	input    *input
@@ -38,12 +36,11 @@ type place struct {
 	Line int    `json:"line"`
 }
 
-// newSession takes a function that ends the worker, for a script that passes its memory.
-func newSession(memory limit.Memory, abandon func(place)) *session {
-	s := &session{memory: memory, state: page.New("", true), requests: make(chan func())}
+func newSession() *session {
+	s := &session{state: page.New("", true), requests: make(chan func())}
 	s.input = &input{lines: make(chan string), command: func() context.Context { return s.runner.Workbench().Host().Context() }}
 	s.runner = page.NewRunner(s.state, bindings.Options{
-		Options: lua.Options{Stdin: s.input, Stdout: s.state, Stderr: s.state, Seed: 1, KeepLocals: true, Supervise: limitMemory(memory, abandon)},
+		Options: lua.Options{Stdin: s.input, Stdout: s.state, Stderr: s.state, Seed: 1, KeepLocals: true, Supervise: limitMemory},
 		Screen:  io.Discard,
 		Page:    page.Local{State: s.state},
 		ViewAll: true,
@@ -95,23 +92,24 @@ func (s *session) runScript(ctx context.Context, workbench *bindings.Workbench) 
 		started()
 	}
 	s.onStart = nil
+	host.Call("beginRun")
 	s.busy = true
 	defer func() { s.busy = false }()
 	source, err := os.ReadFile(s.script)
 	if err != nil {
 		return err
 	}
-	host := workbench.Host()
-	refuseCommands(host.State())
-	host.Files().ProtectScript(s.script)
-	err = host.Run(ctx, s.script, source, nil)
+	luaHost := workbench.Host()
+	refuseCommands(luaHost.State())
+	luaHost.Files().ProtectScript(s.script)
+	err = luaHost.Run(ctx, s.script, source, nil)
 	if errors.Is(err, lua.ErrInterrupted) {
 		s.noteStop(err)
 		return err
 	}
 	closing := workbench.EndScript(ctx, page.IsFailure(err))
-	if failure, ok := errors.AsType[*lua.Error](err); ok && failure.Scope != nil && failure.Scope.AddsTo(host) {
-		host.Enter(failure.Scope)
+	if failure, ok := errors.AsType[*lua.Error](err); ok && failure.Scope != nil && failure.Scope.AddsTo(luaHost) {
+		luaHost.Enter(failure.Scope)
 	}
 	if page.IsFailure(err) {
 		return err
