@@ -1,15 +1,22 @@
 package bindings
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/simsh/simsh/internal/yield"
+)
 
 // interruptibly runs a library's routine that polls no context, and takes about so many operations. After an interrupt
 // it returns at once, and leaves the routine to finish unheard, so the work must write to nothing that is shared.
 // The work's own error gets the declared function's name.
 func interruptibly[T any](w *Workbench, operations float64, work func() (T, error)) (none T, _ error) {
-	const brief = 1e6
+	const brief, long = 1e6, 1e9
 	if operations < brief {
 		result, err := work()
 		return result, prefixed(err)
+	}
+	if operations > long {
+		yield.BeforeLongWork()
 	}
 	var result T
 	done := make(chan error, 1)

@@ -2,7 +2,10 @@
 // and no message would arrive to interrupt it. Elsewhere its functions do nothing, and cost nothing.
 package yield
 
-import "runtime"
+import (
+	"runtime"
+	"time"
+)
 
 // stepsPerPoll keeps the cost of reading the clock small beside that of the interpreter's instructions.
 const stepsPerPoll = 4096
@@ -17,5 +20,12 @@ func Step() {
 	steps++
 	if steps%stepsPerPoll == 0 {
 		Poll()
+	}
+}
+
+// BeforeLongWork gives a page the time to fetch what has been printed, before work that will not poll.
+func BeforeLongWork() {
+	if runtime.GOOS == "js" {
+		time.Sleep(100 * time.Millisecond)
 	}
 }

@@ -200,8 +200,9 @@ func surviveRunaways(t *testing.T, browser *Browser, h *host) {
 		s.run("print('next')")
 		s.see("log", "next")
 	}
-	s.run("print('solving') io.stdout:flush() sim.world{}:run(0.2) data.matrix(1500, 1500, function() return math.random() end):eigen()")
-	s.Until(`text("log").includes("solving") && text("state") == "working…"`)
+	s.run("print('solving') data.matrix(1500, 1500, function() return math.random() end):eigen()")
+	s.see("log", "solving")
+	s.Mouse(Wait(3000)) // for the matrix to be filled
 	s.Click("#stop")
 	s.see("log", "solving\nstopped")
 	for _, hog := range []string{"local t = {}\nwhile true do t[#t + 1] = data.linspace(0, 1, 1e6) end", "local t = {}\nfor i = 1, 99 do t[i] = data.linspace(0, 1, 5e7) end"} {
