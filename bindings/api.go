@@ -59,5 +59,6 @@ var declarations = []func(*Workbench){
 	declareDegreeWarnings,
 	declareExplain,
 	declareBreakpoint,
+	declareReplace,
 	declareHelp,
 }

@@ -43,11 +43,11 @@ func callInModel[T any](w *Workbench, m model, t declare.Type[T], subject string
 	return callFor(w, t, subject, fn, arguments...)
 }
 
-// callback is fn(m).
-func (w *Workbench) callback(m model, fn *glua.LFunction) func() error {
+// callback is fn(m), for the function that the variable then has.
+func (w *Workbench) callback(m model, fn **glua.LFunction) func() error {
 	self := w.registry.Value(m)
 	call := func(L *glua.LState) {
-		L.Push(fn)
+		L.Push(*fn)
 		L.Push(self)
 		L.Call(1, 0)
 	}

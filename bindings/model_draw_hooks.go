@@ -18,8 +18,8 @@ const maxChartHooks = 4
 
 // The kinds of engine.ViewHook that draw.
 type (
-	canvasFunc struct{ *glua.LFunction }
-	chartFunc  struct{ *glua.LFunction }
+	canvasFunc struct{ fn **glua.LFunction }
+	chartFunc  struct{ fn **glua.LFunction }
 )
 
 var figureMaker = declare.Callback("fun(m: any): Figure")
@@ -34,7 +34,9 @@ func declareDrawHooks(w *Workbench) {
 			if len(engine.ViewHooks[chartFunc](m.Core())) >= maxChartHooks {
 				return nil, declare.Errorf("a model has at most %d charts; remove one, or join several figures with plot.panels", maxChartHooks)
 			}
-			return m.Core().AddViewHook(chartFunc{fn}), nil
+			hook := m.Core().AddViewHook(chartFunc{&fn})
+			w.holdCallback(m, hook, &fn, "a chart")
+			return hook, nil
 		}).Returns("ViewHook").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{ vel = vec(1, 3) }
@@ -74,10 +76,10 @@ func (h drawHooks) Draw(target *scene.Canvas) error {
 	}
 	h.w.onCanvas[core] = true
 	defer delete(h.w.onCanvas, core)
-	for _, fn := range engine.ViewHooks[canvasFunc](h.m.Core()) {
+	for _, hook := range engine.ViewHooks[canvasFunc](h.m.Core()) {
 		c := &canvas{target}
-		err := h.readOnly(fn.LFunction, func() error {
-			_, err := callInModel(h.w, h.m, declare.Any, "", fn.LFunction, h.w.registry.Value(c))
+		err := h.readOnly(*hook.fn, func() error {
+			_, err := callInModel(h.w, h.m, declare.Any, "", *hook.fn, h.w.registry.Value(c))
 			return err
 		})
 		c.target = nil
@@ -89,8 +91,8 @@ func (h drawHooks) Draw(target *scene.Canvas) error {
 }
 
 func (h drawHooks) EachChart(use func(*plots.Figure) error) error {
-	for _, fn := range engine.ViewHooks[chartFunc](h.m.Core()) {
-		f, err := h.figure(fn.LFunction)
+	for _, hook := range engine.ViewHooks[chartFunc](h.m.Core()) {
+		f, err := h.figure(*hook.fn)
 		if err != nil {
 			return err
 		}

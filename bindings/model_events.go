@@ -1,6 +1,8 @@
 package bindings
 
 import (
+	"fmt"
+
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine"
@@ -15,8 +17,13 @@ func declareEvents(w *Workbench) {
 		(*engine.Timer).Time, (*engine.Timer).SetTime).Unit("s")
 	declare.Field(timers, "interval", declare.Positive, "The same as `t`.", (*engine.Timer).Time, (*engine.Timer).SetTime).Unit("s")
 	declare.Method2(models, "at", "Calls `fn(m)` at exactly time t, also inside a frame.", declare.Number.Arg("t").Unit("s"), callback,
-		func(m model, t float64, fn *glua.LFunction) (any, error) { return m.Core().At(t, w.callback(m, fn)) },
-	).Returns("Timer").Example(`
+		func(m model, t float64, fn *glua.LFunction) (any, error) {
+			timer, err := m.Core().At(t, w.callback(m, &fn))
+			if err == nil {
+				w.hold(m, heldFunction{fn: &fn, role: "a timer's callback", part: timer})
+			}
+			return timer, err
+		}).Returns("Timer").Example(`
 		local world = sim.world{ dt = 0.1 }
 		local cart = world:body{ vel = vec(1, 0) }
 		world:at(0.25, function() cart.vx = 0 end)
@@ -25,7 +32,11 @@ func declareEvents(w *Workbench) {
 	declare.Method2(models, "every", "Calls `fn(m)` at each multiple of the interval from now, also inside a frame.",
 		declare.Positive.Arg("interval").Unit("s"), callback,
 		func(m model, interval float64, fn *glua.LFunction) (any, error) {
-			return m.Core().Every(interval, w.callback(m, fn))
+			timer, err := m.Core().Every(interval, w.callback(m, &fn))
+			if err == nil {
+				w.holdCallback(m, timer, &fn, fmt.Sprintf("the callback of every(%g)", interval))
+			}
+			return timer, err
 		}).Returns("Timer")
 
 	watchers := inheritHandle(w, declare.NewClass[*engine.Watcher](w.registry, "Watcher", "A call set by `when`."))
@@ -38,12 +49,19 @@ func declareEvents(w *Workbench) {
 		"If `fn` removes a body that `value` reads, it must remove this watcher too.",
 		declare.Callback("fun(m: any): number").Arg("value"), callback, declare.Options(direction).Arg("options"),
 		func(m model, value, fn *glua.LFunction, given *declare.Given) (any, error) {
-			watcher, err := m.Core().When(w.probe(m, watched, "what when's value function returns", value), w.callback(m, fn), direction.Of(given))
+			var read func() (float64, error)
+			watcher, err := m.Core().When(func() (float64, error) { return read() }, w.callback(m, &fn), direction.Of(given))
 			if err != nil {
 				return nil, err
 			}
-			watcher.Trace = w.compiler.TraceWatcher(m.Core(), w.registry.Value(m), value)
-			return watcher, nil
+			install := func() error {
+				read = w.probe(m, watched, "what when's value function returns", value)
+				watcher.Trace = w.compiler.TraceWatcher(m.Core(), w.registry.Value(m), value)
+				return nil
+			}
+			w.hold(m, heldFunction{fn: &value, role: "the value of a when", part: watcher, install: install})
+			w.hold(m, heldFunction{fn: &fn, role: "the callback of a when", part: watcher})
+			return watcher, install()
 		}).Returns("Watcher").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{ vel = vec(10, 10) }

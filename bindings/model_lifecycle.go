@@ -85,12 +85,22 @@ func declareLifecycle(w *Workbench) {
 		declare.Options(entries...).Arg("module"),
 		func(m model, given *declare.Given) (any, error) {
 			var hooks engine.Hooks
+			var held []heldFunction
 			for phase, option := range phases {
 				if fn, ok := option.Lookup(given); ok {
-					hooks[phase] = w.hook(m, engine.Phase(phase), fn)
+					hooks[phase] = w.hook(m, engine.Phase(phase), &fn)
+					held = append(held, heldFunction{fn: &fn, role: "a module's " + engine.Phase(phase).String()})
 				}
 			}
-			return m.Core().Use(name.Of(given), requires.Of(given), hooks)
+			module, err := m.Core().Use(name.Of(given), requires.Of(given), hooks)
+			if err != nil {
+				return nil, err
+			}
+			for _, each := range held {
+				each.part = module
+				w.hold(m, each)
+			}
+			return module, nil
 		}).Returns("Module").Example(`
 		local world = sim.world{}
 		world:use{
@@ -102,20 +112,25 @@ func declareLifecycle(w *Workbench) {
 		world:run(1)`)
 }
 
-func (w *Workbench) onSharedEvent(m model, name string, fn *glua.LFunction) handle {
+func (w *Workbench) onSharedEvent(m model, name string, fn *glua.LFunction) (part handle) {
 	switch {
 	case name == "draw":
-		return m.Core().AddViewHook(canvasFunc{fn})
+		part = m.Core().AddViewHook(canvasFunc{&fn})
 	case slices.Contains(inputEvents, name):
-		return m.Core().AddViewHook(w.newInputListener(m, name, fn))
+		part = m.Core().AddViewHook(w.newInputListener(m, name, &fn))
+	default:
+		phase := engine.Phase(slices.Index(phaseNames(), name))
+		part = m.Core().On(phase, w.hook(m, phase, &fn))
 	}
-	phase := engine.Phase(slices.Index(phaseNames(), name))
-	return m.Core().On(phase, w.hook(m, phase, fn))
+	w.holdCallback(m, part, &fn, eventRole(name))
+	return part
 }
+
+func eventRole(name string) string { return `the callback of on("` + name + `")` }
 
 // hook is a phase's callback. Only a model with a closing hook is kept until the script ends,
 // so that a sweep's thousands can be collected.
-func (w *Workbench) hook(m model, phase engine.Phase, fn *glua.LFunction) func() error {
+func (w *Workbench) hook(m model, phase engine.Phase, fn **glua.LFunction) func() error {
 	if phase >= engine.PostprocessSimulation {
 		w.atFinish(func() error {
 			switch {

@@ -6,7 +6,6 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
-	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/lua/declare"
@@ -35,7 +34,10 @@ func declareRecord(w *Workbench) {
 		"It has a row for the starting state, for each frame, and for the moment of a stop. A function that reads a removed body gives a blank.",
 		columns.Arg("columns"), declare.Options(every).Arg("options"),
 		func(m model, columns []declare.Named[*glua.LFunction], given *declare.Given) (_ any, err error) {
-			probes := xslices.Map(columns, func(c declare.Named[*glua.LFunction]) engine.Probe { return w.columnProbe(m, c.Name, c.Value) })
+			probes, held := make([]engine.Probe, len(columns)), make([]heldFunction, len(columns))
+			for i, c := range columns {
+				probes[i], held[i] = w.columnProbe(m, c.Name, c.Value)
+			}
 			var recording *engine.Recording
 			if every.Of(given) == eachStep {
 				recording, err = m.Core().RecordSteps(probes...)
@@ -44,6 +46,10 @@ func declareRecord(w *Workbench) {
 			}
 			if err != nil {
 				return nil, err
+			}
+			for _, each := range held {
+				each.part = recording.Sampler
+				w.hold(m, each)
 			}
 			return recording.Table, nil
 		}).Returns("Table").Example(`
@@ -63,14 +69,19 @@ func declareRecord(w *Workbench) {
 		}).BehindKeys()
 }
 
-func (w *Workbench) columnProbe(m model, name string, fn *glua.LFunction) engine.Probe {
+func (w *Workbench) columnProbe(m model, name string, fn *glua.LFunction) (engine.Probe, heldFunction) {
 	const want = "a number (record a vec as its components, such as ball.x and ball.y)"
-	read := w.probe(m, want, fmt.Sprintf("what the function for column %q returns", name), fn)
+	subject := fmt.Sprintf("what the function for column %q returns", name)
+	read := w.probe(m, want, subject, fn)
+	held := heldFunction{fn: &fn, role: fmt.Sprintf("the recorded column %q", name), install: func() error {
+		read = w.probe(m, want, subject, fn)
+		return nil
+	}}
 	return engine.Probe{Name: name, Read: func() (float64, error) {
 		value, err := read()
 		if err != nil && errors.Is(err, declare.ErrRemoved) {
 			return table.Blank(), nil
 		}
 		return value, err
-	}}
+	}}, held
 }

@@ -15,7 +15,8 @@ import (
 // reactionsModel has an equation's state, with whole counts. Its law only makes the propensities' argument.
 type reactionsModel struct {
 	*equationModel
-	timeWasRead bool // as m.t
+	timeWasRead  bool // as m.t
+	propensities []heldFunction
 }
 
 func (m *reactionsModel) shared() *equationModel { return m.equationModel }
@@ -58,6 +59,9 @@ func declareReactions(w *Workbench) {
 				return nil, prefixed(err)
 			}
 			m.bind(network.Model, network.State)
+			for _, held := range m.propensities {
+				w.hold(m, held)
+			}
 			return w.registerModel(m, given)
 		}).Returns("Reactions").Example(`
 		local sample = sim.reactions{
@@ -71,10 +75,12 @@ func declareReactions(w *Workbench) {
 func (m *reactionsModel) newReaction(name string, fn *glua.LFunction, change *glua.LTable) (equation.Reaction, error) {
 	locate := func(err error) error { return m.w.host.Blame(fn, err) }
 	changes, err := m.readChanges("the change of "+name, change)
-	p := &propensityFunction{
-		model: m, subject: "the propensity of " + name, usesTime: lower.MayUseFirstArgument(fn),
-		fn: m.w.compiler.Scalar(fn, lower.State{Slots: m.slots, Size: m.size}),
-	}
+	p := &propensityFunction{model: m, subject: "the propensity of " + name}
+	p.set(fn)
+	m.propensities = append(m.propensities, heldFunction{fn: &fn, role: p.subject, install: func() error {
+		p.set(fn)
+		return nil
+	}})
 	return equation.Reaction{Propensity: p.evaluate, Changes: changes, Locate: locate}, locate(err)
 }
 
@@ -124,6 +130,12 @@ type propensityFunction struct {
 	usesTime bool // as its first argument
 	result   [1]float64
 	stream   rand.PCG // that it must not draw from
+}
+
+func (p *propensityFunction) set(fn *glua.LFunction) {
+	m := p.model
+	p.usesTime = lower.MayUseFirstArgument(fn)
+	p.fn = m.w.compiler.Scalar(fn, lower.State{Slots: m.slots, Size: m.size})
 }
 
 var errRandomPropensity = errors.New("a propensity cannot draw random numbers, since it is asked many times between two reactions; " +

@@ -99,18 +99,18 @@ var pointerTarget = declare.Map(pointerType, func(p *live.Pointer) (world.Target
 })
 
 // newInputListener calls fn for one of inputEvents.
-func (w *Workbench) newInputListener(m model, name string, fn *glua.LFunction) *live.Listener {
+func (w *Workbench) newInputListener(m model, name string, fn **glua.LFunction) *live.Listener {
 	listener := &live.Listener{Event: live.Event(slices.Index(inputEvents, name)), Call: func(arguments ...any) error {
 		var values []glua.LValue
 		for _, argument := range arguments {
 			values = append(values, w.registry.Value(argument))
 		}
-		_, err := callInModel(w, m, declare.Any, "", fn, values...)
+		_, err := callInModel(w, m, declare.Any, "", *fn, values...)
 		return err
 	}}
 	// A touch screen needs a button for each key, as in key == "r".
 	if listener.Event == live.KeyEvent {
-		for _, name := range lua.ComparedStrings(fn) {
+		for _, name := range lua.ComparedStrings(*fn) {
 			listener.Keys |= web.KeyNamed(name)
 		}
 	}

@@ -24,13 +24,15 @@ func declareWorldEvents(w *Workbench, class *declare.Class[*world.World]) {
 			if event < 0 {
 				return w.onSharedEvent(m, name, fn), nil
 			}
-			return m.Listen(world.Event(event), func(hit world.Hit) error {
+			listener := m.Listen(world.Event(event), func(hit world.Hit) error {
 				if !hit.A.Alive() || hit.B != nil && !hit.B.Alive() {
 					return nil // an earlier callback removed it, and a script could read nothing of it
 				}
 				_, err := callInModel(w, m, declare.Any, "", fn, w.registry.Value(&hit))
 				return err
-			}), nil
+			})
+			w.holdCallback(m, listener, &fn, eventRole(name))
+			return listener, nil
 		}).Returns("Handle").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:plane{}

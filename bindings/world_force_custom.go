@@ -29,13 +29,14 @@ func declareCustomForce(w *Workbench) {
 		return declare.Method2(w.worldClass(), name, doc,
 			declare.Callback("fun(b: Body, t: number): Vec").Arg("fn"), d.options().Arg("options"),
 			func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
+				f := &scriptForce{Workbench: w, world: m, fn: fn}
 				law := read(m, given)
-				caller := &forceCaller{Workbench: w, world: m, kind: name, fn: fn, compiled: w.compiler.Force(m.Core(), fn)}
-				law.Force = caller.apply
-				law.Origin = lua.Origin(fn)
 				law.Torque = name == "torque"
-				law.Trace = w.compiler.TraceForce(m.Core(), fn)
-				return d.add(m, given, law)
+				added, err := d.add(m, given, f.custom(law, name))
+				if err == nil {
+					f.added(added.Force, law.On, func() error { return d.set(added, f.custom(d.get(added), name)) })
+				}
+				return added, err
 			}).Returns("Force")
 	}
 	adds("force", "Adds a force: `fn(b, t)` gives the force on body `b` in newtons. "+
@@ -79,18 +80,26 @@ func declarePairForce(w *Workbench) {
 		"Adds a force along the line between each pair of bodies: `fn(r, a, b)` gives its size at distance r, positive if it repels.",
 		declare.Callback(signature).Arg("fn"), d.options().Arg("options"),
 		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
-			law := read(m, given)
-			law.Origin = lua.Origin(fn)
-			compiled := w.compiler.PairForce(m.Core(), fn)
-			interpreted := ofPair(m, "what the pair force returns", fn)
-			law.Force = func(pairs []world.Pair) (err error) {
-				for i := compiled(pairs); i < len(pairs) && err == nil; i++ {
-					pairs[i].Focus()
-					pairs[i].Size, err = interpreted(pairs[i].Distance, pairs[i].A, pairs[i].B)
+			f := &scriptForce{Workbench: w, world: m, fn: fn}
+			withFunction := func(l law) law {
+				compiled := w.compiler.PairForce(m.Core(), f.fn)
+				interpreted := ofPair(m, "what the pair force returns", f.fn)
+				l.Origin = lua.Origin(f.fn)
+				l.Force = func(pairs []world.Pair) (err error) {
+					for i := compiled(pairs); i < len(pairs) && err == nil; i++ {
+						pairs[i].Focus()
+						pairs[i].Size, err = interpreted(pairs[i].Distance, pairs[i].A, pairs[i].B)
+					}
+					return f.explain(err)
 				}
-				return err
+				return l
 			}
-			return d.add(m, given, law)
+			l := read(m, given)
+			added, err := d.add(m, given, withFunction(l))
+			if err == nil {
+				f.added(added.Force, l.On, func() error { return d.set(added, withFunction(d.get(added))) })
+			}
+			return added, err
 		}).Returns("PairForce").Example(`
 		local world = sim.world{}
 		local a = world:body{}
@@ -116,18 +125,25 @@ func declarePotential[L world.ForceDef](d lawDefinition[L], signature, doc strin
 	return func(m *world.World, given *declare.Given) L { return with(m, d.read(given), potential.Of(given)) }
 }
 
-// forceCaller is a script's function as a force or a torque.
+// custom is a law with the function put in, as a force or a torque.
+func (f *scriptForce) custom(law world.Custom, kind string) world.Custom {
+	caller := &forceCaller{scriptForce: f, kind: kind, compiled: f.compiler.Force(f.world.Core(), f.fn)}
+	law.Force = caller.apply
+	law.Origin = lua.Origin(f.fn)
+	law.Trace = f.compiler.TraceForce(f.world.Core(), f.fn)
+	return law
+}
+
+// forceCaller calls a force's or a torque's function.
 type forceCaller struct {
-	*Workbench
-	world    *world.World
+	*scriptForce
 	kind     string
-	fn       *glua.LFunction
 	compiled *natives.Force
 }
 
 func (f *forceCaller) apply(batch *world.Batch) error {
 	if done := f.compiled.Run(batch); done < len(batch.Bodies) {
-		return f.interpret(batch, done)
+		return f.explain(f.interpret(batch, done))
 	}
 	return nil
 }

@@ -32,10 +32,12 @@ func declareRule(w *Workbench) {
 				w.warnAt(w.host.State(), "this rule returns nothing, so it changes nothing; end it with the new fields, as in return { vel = v }")
 			}
 			r := &bodyRule{Workbench: w, world: m, fn: fn, bodies: bodies, fields: fields}
-			r.compiled = w.compiler.BodyRule(m.Core(), fn, func(batch *agent.Batch, i int, result glua.LValue) error {
-				return r.storeResult(batch, i, result, luadata.TableIfAny(batch.Bodies[i]))
-			})
-			return agent.AddRule(m, on.Of(given), r.decide, func() { r.data.Apply(w.host.State()) })
+			rule, err := agent.AddRule(m, on.Of(given), r.decide, func() { r.data.Apply(w.host.State()) })
+			if err != nil {
+				return nil, err
+			}
+			w.hold(m, heldFunction{fn: &r.fn, role: "a rule", part: rule, install: r.compile, purpose: w.purposeOf("a rule", on.Of(given))})
+			return rule, r.compile()
 		}).Returns("Rule").Example(`
 		local world = sim.world{}
 		local moth = world:body{ pos = vec(5, 0), vel = vec(0, 1) }
@@ -53,6 +55,13 @@ type bodyRule struct {
 	fields   declare.Type[*declare.Given]
 	data     luadata.Changes
 	compiled *natives.BodyRule
+}
+
+func (r *bodyRule) compile() error {
+	r.compiled = r.compiler.BodyRule(r.world.Core(), r.fn, func(batch *agent.Batch, i int, result glua.LValue) error {
+		return r.storeResult(batch, i, result, luadata.TableIfAny(batch.Bodies[i]))
+	})
+	return nil
 }
 
 func (r *bodyRule) decide(batch *agent.Batch) error {

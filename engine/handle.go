@@ -57,6 +57,9 @@ func (h *Handle) SetData(data Rewinder) { h.attach().data = data }
 // Alive reports whether the part is in its model.
 func (h *Handle) Alive() bool { return h.presence == inModel }
 
+// Restorable reports whether the part is in its model, or will be after a reset.
+func (h *Handle) Restorable() bool { return h.presence != removedForGood }
+
 // Transient reports whether a callback made the part, so that the next reset removes it.
 func (h *Handle) Transient() bool { return h.transient }
 

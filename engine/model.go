@@ -55,6 +55,8 @@ type Model struct {
 	Log *slog.Logger
 	// Wrapper is free for the object that stands for the model in a scripting language.
 	Wrapper any
+	// Functions is free for what a scripting language keeps about the functions that it has given the model.
+	Functions any
 	// ExchangeMemory saves or restores what the user's own integrator keeps in integrate.Memory.Own. If it is nil, that is lost.
 	ExchangeMemory func(r *checkpoint.Record, own *any)
 

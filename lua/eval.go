@@ -62,6 +62,7 @@ func (h *Host) eval(ctx context.Context, source *chunk.Source) (values []glua.LV
 			return nil, h.debugger.scope.unavailable(name)
 		}
 	}
+	defer h.watchRedefinitions(source.Text)()
 	err = h.Do(ctx, func(L *glua.LState) {
 		L.Push(entry)
 		L.Call(0, glua.MultRet)

@@ -64,7 +64,8 @@ type Host struct {
 	keepLocals bool
 	supervise  func(context.Context, func(context.Context) error) error
 
-	debugger debugger
+	debugger      debugger
+	redefinitions redefinitions
 
 	assignedUpvalues map[string]bool // by name, in all the code loaded so far
 

@@ -114,15 +114,3 @@ func (s *Scope) unavailable(name string) *Error {
 		Hint:    fmt.Sprintf("to keep it, use it in the function, as in: local _ = %s", name),
 	}
 }
-
-// globalsOf lists the globals that a function's own code reads or assigns.
-func globalsOf(proto *glua.FunctionProto) map[string]bool {
-	names := map[string]bool{}
-	for _, word := range proto.Code {
-		in := chunk.Instruction(word)
-		if op := in.Op(); (op == glua.OP_GETGLOBAL || op == glua.OP_SETGLOBAL) && in.Bx() < len(proto.Constants) {
-			names[proto.Constants[in.Bx()].String()] = true
-		}
-	}
-	return names
-}

@@ -38,6 +38,9 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 	var unfinished *SyntaxError
 	returning := func(at int) []ast.Stmt {
 		tree, err := parseSource(&Source{Name: source.Name, Text: text[:at] + " return " + strings.TrimPrefix(text[at:], "="), Before: source.Before})
+		if at > 0 && (err == nil || err.Incomplete) && !isComplete(text[:at]) {
+			return nil // The return would be inside a function or a block, where a file would not have one.
+		}
 		if err != nil && err.Incomplete {
 			unfinished = err
 			unfinished.Source = source
@@ -66,6 +69,11 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 		return nil, unfinished
 	}
 	return nil, err
+}
+
+func isComplete(text string) bool {
+	_, err := parseSource(&Source{Text: text})
+	return err == nil
 }
 
 func returnLastCall(tree []ast.Stmt) []ast.Stmt {

@@ -1,0 +1,70 @@
+package bindings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua"
+)
+
+// scriptForce is a force, a torque or a pair force of the script's own. Forces add up, which surprises a user who types one again to put it right.
+type scriptForce struct {
+	*Workbench
+	world *world.World
+	fn    *glua.LFunction
+	force *world.Force // nil until it has been added
+	// newestAtFailure is the world's newest force when this one first failed, or nil.
+	newestAtFailure *world.Force
+}
+
+// added follows the adding of the force. install gives it the law that f.fn then makes.
+func (f *scriptForce) added(force *world.Force, on world.Selection, install func() error) {
+	f.force = force
+	role := "a " + strings.ReplaceAll(force.Kind(), "_", " ")
+	held := heldFunction{fn: &f.fn, role: role, part: force, purpose: f.purposeOf(role+force.Name(), on), install: install}
+	f.warnIfRetyped(held)
+	f.hold(f.world, held)
+}
+
+// warnIfRetyped is for a function written in place. One that has a name is found when that is redefined.
+func (f *scriptForce) warnIfRetyped(added heldFunction) {
+	list, _ := f.world.Core().Functions.([]heldFunction)
+	for _, held := range list {
+		if held.entry == f.host.Entries() {
+			return
+		}
+		isRenamed := *held.fn != f.fn && lua.NameOf(f.fn) != ""
+		if held.purpose == added.purpose && held.part.Alive() && !isRenamed && lua.UseSameNames(*held.fn, f.fn) {
+			f.warn("this is added to %s like it from before, and does not replace that; %s", held.role, f.removal(held.part.(*world.Force)))
+			return
+		}
+	}
+}
+
+func (f *scriptForce) removal(force *world.Force) string {
+	return fmt.Sprintf("to drop the earlier one, type %s:forces()[%d]:remove()", f.nameOf(f.world, "world"), slices.Index(f.world.Forces(), force)+1)
+}
+
+// explain adds to the error of a force that fails again, after another has been added that may have been meant to replace it.
+func (f *scriptForce) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	failure := scriptError(err)
+	if failure == nil || endsScript(err) || f.force == nil || !f.force.Alive() {
+		return err
+	}
+	forces := f.world.Forces()
+	newest := forces[len(forces)-1]
+	switch {
+	case f.newestAtFailure == nil:
+		f.newestAtFailure = newest
+	case newest != f.newestAtFailure && f.newestAtFailure.Alive() && newest.Kind() == f.force.Kind():
+		failure.Append("\nthis is the force that failed before, and a new one does not replace it; " + f.removal(f.force))
+	}
+	return err
+}
