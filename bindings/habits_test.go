@@ -45,7 +45,7 @@ func TestHabitsOfOtherLanguages(t *testing.T) {
 		`for i in range(3) do end`:                    "write for i = 1, 10 do print(i) end",
 		`math.radians(x)`:                             "did you mean 'rad'?",
 		`np.sin(x)`:                                   "as in math.sin(a)",
-		`math.log2(8)`:                                "write math.log(x) / math.log(2)",
+		`math.log2(8)`:                                "write math.log(x, 2)",
 		`x = 2 * math.tau`:                            "write 2 * math.pi",
 		`list:append(1)`:                              "write table.insert(list, x)",
 		`text:split(" ")`:                             `text:gmatch("%S+") do print(word) end`,

@@ -22,5 +22,5 @@ func declareBreakpoint(w *Workbench) {
 		world:run(1)`)
 }
 
-// Describe is a value in a few words. It runs no script code.
-func (w *Workbench) Describe(value glua.LValue) string { return w.registry.Describe(value) }
+// Line is a value on one line of a terminal. It runs no script code.
+func (w *Workbench) Line(value glua.LValue) string { return w.registry.Line(value) }

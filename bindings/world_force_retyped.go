@@ -39,7 +39,7 @@ func (f *scriptForce) warnIfRetyped(added heldFunction) {
 		}
 		isRenamed := *held.fn != f.fn && lua.NameOf(f.fn) != ""
 		if held.purpose == added.purpose && held.part.Alive() && !isRenamed && lua.UseSameNames(*held.fn, f.fn) {
-			f.warn("this is added to %s like it from before, and does not replace that; %s", held.role, f.removal(held.part.(*world.Force)))
+			f.warn("the world has %s like this already, and the two add up; %s", held.role, f.removal(held.part.(*world.Force)))
 			return
 		}
 	}

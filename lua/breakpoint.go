@@ -13,6 +13,7 @@ type debugger struct {
 	onBreakpoint func(*Scope) error
 	inspects     bool   // code that is loaded from now on keeps its locals
 	stopped      bool   // at a breakpoint
+	hidden       int    // how many of the running threads wait at it, and so are no part of an entry's traceback
 	scope        *Scope // that has been entered, or nil
 }
 
@@ -38,6 +39,8 @@ func (h *Host) Breakpoint(L *glua.LState) error {
 	if f := h.scriptFrame(L); f.Frame != nil {
 		scope.globals = globalsOf(f.Fn.Proto)
 	}
+	h.debugger.hidden = len(h.running)
+	defer func() { h.debugger.hidden = 0 }()
 	defer h.Enter(scope)()
 	defer h.UseRandom(h.UseRandom(nil)) // A draw at the prompt must not change a model's run.
 	return h.debugger.onBreakpoint(scope)

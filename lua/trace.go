@@ -34,7 +34,7 @@ func (h *Host) frames(L *glua.LState) iter.Seq[frame] {
 		if !walk(L) {
 			return
 		}
-		for _, thread := range slices.Backward(h.running) {
+		for _, thread := range slices.Backward(h.running[h.debugger.hidden:]) {
 			if thread != L && !walk(thread) {
 				return
 			}

@@ -140,7 +140,7 @@ var habits = []habit{
 	{"Body", "p momentum", "its momentum is `ball.mass * ball.vel`"},
 	{"_G math", "round", "write `math.floor(x + 0.5)`; to show fewer digits, `string.format(\"%.2f\", x)`"},
 	{"_G math", "ln", "the natural logarithm is `math.log(x)`"},
-	{"_G math", "log2", "write `math.log(x) / math.log(2)`"},
+	{"_G math", "log2", "write `math.log(x, 2)`"},
 	{"_G math", "hypot", "write `math.sqrt(x ^ 2 + y ^ 2)`"},
 	{"_G math", "sign", "write `x > 0 and 1 or x < 0 and -1 or 0`"},
 	{"_G math", "isnan", "write `x ~= x`, which is true only of NaN"},

@@ -39,6 +39,19 @@ func (r *Registry) Describe(value glua.LValue) string {
 	return cut(strings.Join(strings.Fields(text), " "), briefWidth)
 }
 
+// Line is a value on one line of a terminal. It runs no script code.
+func (r *Registry) Line(value glua.LValue) string {
+	const width = 100
+	text := r.Format(nil, value)
+	if text == "{}" && r.host.State().GetMetaField(value, "__index") != glua.LNil {
+		return "a table whose fields are worked out as they are read"
+	}
+	if strings.Contains(text, "\n") {
+		text = strings.Join(strings.Fields(text), " ")
+	}
+	return cut(text, width)
+}
+
 // Format is a value as the prompt shows it: strings quoted, tables opened with long ones cut, objects by their
 // printers, declared functions by their signatures and namespaces by their help. Unless L is nil it calls
 // __tostring, and so can raise a Lua error in L.

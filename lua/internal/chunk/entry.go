@@ -38,7 +38,7 @@ func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
 	var unfinished *SyntaxError
 	returning := func(at int) []ast.Stmt {
 		tree, err := parseSource(&Source{Name: source.Name, Text: text[:at] + " return " + strings.TrimPrefix(text[at:], "="), Before: source.Before})
-		if at > 0 && (err == nil || err.Incomplete) && !isComplete(text[:at]) {
+		if at > 0 && err == nil && !isComplete(text[:at]) {
 			return nil // The return would be inside a function or a block, where a file would not have one.
 		}
 		if err != nil && err.Incomplete {

@@ -152,7 +152,7 @@ func (s *Session) introduce(scope *lua.Scope, event, words string) {
 func (s *Session) listing(names []string) string {
 	var text strings.Builder
 	for _, name := range names {
-		fmt.Fprintf(&text, "  %s = %s\n", name, s.backend.Workbench().Describe(s.host().Lookup(name)))
+		fmt.Fprintf(&text, "  %s = %s\n", name, s.backend.Workbench().Line(s.host().Lookup(name)))
 	}
 	return text.String()
 }
