@@ -184,3 +184,19 @@ func TestACellCanBeEditedAndRunAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestACellWarnsThatAFunctionKeepsAnOldLocal(t *testing.T) {
+	for _, user := range []string{`local function weight(m) return m * g end`, `w = sim.world{} w:force(function() return vec(0, -g) end)`} {
+		n := newNotebook(t)
+		n.cell(`local g = 9.8`)
+		n.cell(user)
+		n.cell(`local g = 1.6`)
+		if !strings.Contains(n.stderr.String(), "earlier g") {
+			t.Errorf("%s: got %q", user, &n.stderr)
+		}
+		n.cell(user)
+		if n.cell(`local g = 1.6`); n.stderr.Len() > 0 {
+			t.Errorf("%s: got %q for the same value", user, &n.stderr)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -78,13 +79,14 @@ func (w *Workbench) staleUses(models []declare.Named[model], name string) (uses 
 }
 
 func (w *Workbench) warnOfRedefinitions(names []string) {
-	if w.live.Latest == nil {
-		return
+	var models []declare.Named[model]
+	if w.live.Latest != nil {
+		models = w.namedModels()
 	}
-	models := w.namedModels()
 	for _, name := range names {
 		uses := w.staleUses(models, name)
 		if len(uses) == 0 {
+			w.warnOfStaleFunction(name)
 			continue
 		}
 		use := uses[max(slices.IndexFunc(uses, func(use staleUse) bool { return use.hasBoth }), 0)]
@@ -99,6 +101,17 @@ func (w *Workbench) warnOfRedefinitions(names []string) {
 			w.warn("%s still has the earlier %s as %s%s; to give it the new one, type sim.replace(%[2]q)", use.model, name, use.role, others)
 		default:
 			w.warn("%s still uses the earlier %s, in %s%s; to give it the new one, type sim.replace(%[2]q)", use.model, name, use.role, others)
+		}
+	}
+}
+
+// warnOfStaleFunction is for a function that no model has, as when a notebook's cell of constants is edited and run again.
+func (w *Workbench) warnOfStaleFunction(name string) {
+	earlier := w.host.Earlier(name)
+	for _, variable := range w.host.Variables() {
+		if fn, isFunction := w.host.Lookup(variable).(*glua.LFunction); isFunction && len(earlier.Uses(fn)) > 0 {
+			w.warn("%s still uses the earlier %s; to give it the new one, define %[3]s again", lua.Origin(fn), name, variable)
+			return
 		}
 	}
 }
