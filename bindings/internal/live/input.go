@@ -20,6 +20,8 @@ func newInput(reads *web.Reads) *Input {
 // Keys are those that are held.
 type Keys struct {
 	held web.KeySet
+	// scripted are held by the script, until it or the viewer lets go of that very key.
+	scripted web.KeySet
 	// tapped have been pressed since the last frame. They count as held, or the quickest taps would be missed.
 	tapped web.KeySet
 	reads  *web.Reads
@@ -29,24 +31,29 @@ type Keys struct {
 func (k *Keys) Read(key web.KeySet) bool {
 	k.reads.Keyboard = true
 	k.reads.Keys |= key
-	return (k.held|k.tapped)&key != 0
+	return k.down()&key != 0
 }
 
 // Held lists the keys without reading them for a script.
-func (k *Keys) Held() []string { return (k.held | k.tapped).Names() }
+func (k *Keys) Held() []string { return k.down().Names() }
+
+func (k *Keys) down() web.KeySet { return k.held | k.tapped | k.scripted }
 
 // Set holds or releases a key for a script.
 func (k *Keys) Set(key web.KeySet, down bool) {
 	k.held &^= key
 	k.tapped &^= key
+	k.scripted &^= key
 	if down {
-		k.held |= key
+		k.scripted |= key
 	}
 }
 
 // hold replaces the keys that are held, and returns those that were not before.
 func (k *Keys) hold(keys web.KeySet, frameComing bool) (pressed web.KeySet) {
 	pressed = keys &^ k.held
+	released := k.held &^ keys
+	k.scripted &^= released
 	k.held = keys
 	k.tapped |= pressed
 	if !frameComing {

@@ -4,16 +4,18 @@ import "testing"
 
 func TestLongAndRepeatedRunsAreFastForwardedUnlessInteractive(t *testing.T) {
 	for _, c := range []struct {
-		pacer
+		scriptedRuns
 		want float64
 	}{
-		{pacer{run: scriptedRun{elapsed: 25}}, 1},
-		{pacer{run: scriptedRun{long: true, elapsed: longDelay + 3*longDoubling}}, 8},
-		{pacer{run: scriptedRun{repeat: true}, repeated: repeatDelay + repeatDoubling}, 2},
-		{pacer{repeated: 100}, 1},
-		{pacer{run: scriptedRun{long: true, elapsed: 100}, interactive: true}, 1},
+		{scriptedRuns{run: scriptedRun{elapsed: 25}}, 1},
+		{scriptedRuns{run: scriptedRun{long: true, elapsed: longDelay + 3*longDoubling}}, 8},
+		{scriptedRuns{run: scriptedRun{repeat: true}, repeated: repeatDelay + repeatDoubling}, 2},
+		{scriptedRuns{repeated: 100}, 1},
+		{scriptedRuns{run: scriptedRun{long: true, elapsed: 100}, interactive: true}, 1},
 	} {
-		if got := c.fastForward(); got != c.want {
+		loop := New(Config{})
+		loop.scriptedRuns = c.scriptedRuns
+		if got := loop.fastForward(); got != c.want {
 			t.Errorf("%+v: got %g, want %g", c.run, got, c.want)
 		}
 	}
