@@ -87,6 +87,13 @@ for reason, law in pairs{
     world:pair_force(law, suspect)
   end, default, rk4)
 end
+blamed("must oppose the velocity", function(world)
+  for i = 0, 24 do world:body{ pos = vec(i % 5 + 0.5, math.floor(i / 5) + 0.5), vel = vec(math.random(), math.random()) } end
+  world:pair_force(function(r, a, b)
+    local apart = b.pos - a.pos
+    return 5 * (2 - r) + 3 * (b.vel - a.vel):dot(vec((apart.x + 2.5) % 5 - 2.5, (apart.y + 2.5) % 5 - 2.5):unit())
+  end, { cutoff = 2, name = "suspect" })
+end, { dims = 2, dt = 0.01, bounds = { min = vec(0, 0), max = vec(5, 5), mode = "wrap" } })
 blamed("the torque", function(world)
   world:body{ radius = 1, spin = vec(0, 0, 1) }
   world:torque(function(b) return 20 * b.spin end, suspect)

@@ -20,6 +20,8 @@ import (
 const (
 	// A state beyond hugeState has run away, whatever its units. It is probed at that size, where nothing overflows.
 	hugeState = 1e20
+	// At hugeSpeed round-off can end a run in many ways, as by putting two bodies at one point.
+	hugeSpeed = 1e12
 	// A force grows without limit if it goes on growing over this factor, and so does a trial run.
 	runawayFactor = 1e6
 	// Growth explains a failure if it has this many e-foldings in a step, or has had this many in the run.
@@ -92,10 +94,7 @@ func (p *forceProbe) diagnose(blowUp *engine.BlowUp) {
 		if !p.explains(g, f, blowUp) {
 			continue
 		}
-		if blowUp.TooFast {
-			blowUp.What = "the motion ran away"
-		}
-		blowUp.What = fmt.Sprintf("%s fed in energy until %s", f.title(), blowUp.What)
+		blowUp.What = f.title() + " fed in energy until the motion ran away"
 		blowUp.Advice = fmt.Sprintf("it pushes %v outwards, and the harder the further that goes, so the true motion grows without limit; "+
 			"check its sign, since a spring must pull back", b)
 		if g.withSpeed {
@@ -142,7 +141,7 @@ func (p *forceProbe) growths() (found []growth) {
 		antidamping := growth{direction: direction, withSpeed: true, size: speed}
 		antidamping.rate = p.leastSlope(antidamping)
 		// Negative damping that turns positive further out, as Van der Pol's does, leads only to a limit cycle.
-		if antidamping.rate > 0 && p.slope(antidamping, moved(p.pos, runawayFactor*distance, direction), runawayFactor) >= 0 {
+		if antidamping.rate > 0 && !(p.slope(antidamping, moved(p.pos, runawayFactor*distance, direction), runawayFactor) < 0) {
 			found = append(found, antidamping)
 		}
 		repulsion := growth{direction: slices.Clone(direction), size: distance}
@@ -262,7 +261,7 @@ func (p *forceProbe) explains(g growth, f *Force, blowUp *engine.BlowUp) bool {
 	w := p.world
 	hasDoneWork := f.flags&DoesWork == 0 || !(w.account.workIn(f.channel).Value() <= 0) // The work may have overflowed.
 	switch {
-	case g.withSpeed && (p.hasRunAway || blowUp.TooFast) && g.rate*p.t >= foldingsInRun && hasDoneWork:
+	case g.withSpeed && (largest(p.vel) > hugeSpeed || blowUp.TooFast) && g.rate*p.t >= foldingsInRun && hasDoneWork:
 		return true
 	case p.hasRunAway:
 		return p.runsAway(g)
