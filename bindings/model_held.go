@@ -89,7 +89,9 @@ func (w *Workbench) heldBy(m model) []heldFunction {
 		}
 		for _, b := range m.Bodies() {
 			if b.Traits().Motion != nil {
-				addFields(b, func(field string) string { return fmt.Sprintf("the %s of %v (reset first, or a reset will bring it back)", field, b) })
+				addFields(b, func(field string) string {
+					return fmt.Sprintf("the %s of %v (reset first, or a reset will bring it back)", field, b)
+				})
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func BenchmarkFirstFigure(b *testing.B) {
 // BenchmarkStop is the time from pressing Stop to the end of a script that takes the interrupt, and of one that cannot.
 func BenchmarkStop(b *testing.B) {
 	inBrowsers(b, func(b *testing.B, browser *Browser) {
-		s := visit(b, browser, newHost(b).address+"#new")
+		s := visit(b, browser, newHost(b, week).address+"#new")
 		for name, work := range map[string]string{
 			"loop": "while true do end", "library": "data.matrix(1500, 1500, function() return math.random() end):eigen()",
 		} {
@@ -91,7 +91,7 @@ var workloads = map[string]string{
 // BenchmarkSpeed gives how many times slower the browser is than this program on one thread.
 func BenchmarkSpeed(b *testing.B) {
 	inBrowsers(b, func(b *testing.B, browser *Browser) {
-		s := visit(b, browser, newHost(b).address+"#new")
+		s := visit(b, browser, newHost(b, week).address+"#new")
 		for _, name := range slices.Sorted(maps.Keys(workloads)) {
 			b.Run(name, func(b *testing.B) {
 				var native, inBrowser float64

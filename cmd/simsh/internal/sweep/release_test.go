@@ -15,7 +15,7 @@ func TestMain(m *testing.M) {
 	if len(os.Args) < 2 || os.Args[1] != CaseCommand {
 		os.Exit(m.Run())
 	}
-	_ = ServeCase(os.Stdin, os.Stdout, func() {}, func(request Request, _ io.Writer) Outcome {
+	_ = ServeCase(os.Stdin, os.Stdout, func() {}, func(request Request, _ io.Writer, _ func(bindings.Check)) Outcome {
 		if err := writeText(filepath.Join(request.Out, "t.csv"), "new"); err != nil {
 			return Outcome{Failure: err.Error()}
 		}
