@@ -61,14 +61,14 @@ func BenchmarkStop(b *testing.B) {
 	inBrowsers(b, func(b *testing.B, browser *Browser) {
 		s := visit(b, browser, newHost(b, week).address+"#new")
 		for name, work := range map[string]string{
-			"loop": "while true do end", "library": "data.matrix(1500, 1500, function() return math.random() end):eigen()",
+			"loop": "print('solving') while true do end", "library": longSolve,
 		} {
 			b.Run(name, func(b *testing.B) {
 				for b.Loop() {
 					b.StopTimer()
-					s.run("print('begun') " + work)
-					s.Until(`text("log") == "begun"`)
-					s.Mouse(Wait(2000))
+					s.run(work)
+					s.Until(`text("log") == "solving"`)
+					s.Mouse(Wait(500))
 					b.StartTimer()
 					s.Run(`$("#stop").click()`)
 					s.see("log", "stopped")
@@ -78,14 +78,13 @@ func BenchmarkStop(b *testing.B) {
 	})
 }
 
-// These step their models, since the page paces a run.
 var workloads = map[string]string{
 	"loop":   `local x, v = 1, 0; for _ = 1, 1e7 do v = v - x * 1e-3; x = x + v * 1e-3 end`,
-	"ode":    `sim.ode{ state = { x = 1, v = 0 }, dt = 1e-3, rate = function(t, s) return { x = s.v, v = -math.sin(s.x) } end }:step(2e5)`,
+	"ode":    `sim.ode{ state = { x = 1, v = 0 }, dt = 1e-3, rate = function(t, s) return { x = s.v, v = -math.sin(s.x) } end }:run(500)`,
 	"figure": `for _ = 1, 5 do plot.curve(math.sin, 0, 10):save("sine.png") end`,
 	"gas": `local w = sim.world{ dt = 0.01, bounds = { min = vec(0, 0), max = vec(41, 41) } }
 		for i = 0, 1599 do w:body{ pos = vec(1 + i % 40, 1 + math.floor(i / 40)), vel = vec.polar(3, i + 0.5), radius = 0.2, restitution = 1 } end
-		w:step(300)`,
+		w:run(10)`,
 }
 
 // BenchmarkSpeed gives how many times slower the browser is than this program on one thread.
@@ -105,7 +104,7 @@ func BenchmarkSpeed(b *testing.B) {
 					}
 					native += seconds(natively(b, name, source))
 					s.run(source)
-					s.see("log", label)
+					s.Until(fmt.Sprintf(`($("#skip").hidden || $("#skip").click(), text("log").includes(%q))`, label))
 					inBrowser += seconds(Evaluate[string](s.Tab, `text("log")`))
 				}
 				b.ReportMetric(inBrowser/native, "times-slower")

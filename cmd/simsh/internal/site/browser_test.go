@@ -187,6 +187,9 @@ func followLinks(t *testing.T, browser *Browser, h *host) {
 	other.see("log", "kept\t5")
 }
 
+// longSolve is in a library that polls for no interrupt.
+const longSolve = "local m = data.matrix(1200, 1200, function() return math.random() end); print('solving'); m:eigen()"
+
 func surviveRunaways(t *testing.T, browser *Browser, h *host) {
 	s := visit(t, browser, h.address+"#lesson=other")
 	s.see("log", "other")
@@ -200,11 +203,11 @@ func surviveRunaways(t *testing.T, browser *Browser, h *host) {
 		s.run("print('next')")
 		s.see("log", "next")
 	}
-	s.run("print('solving') data.matrix(1500, 1500, function() return math.random() end):eigen()")
+	s.run(longSolve)
 	s.see("log", "solving")
-	s.Mouse(Wait(3000)) // for the matrix to be filled
+	s.Mouse(Wait(500))
 	s.Click("#stop")
-	s.see("log", "solving\nstopped")
+	s.see("log", "solving\nstopped, in work that cannot be interrupted")
 	for _, hog := range []string{"local t = {}\nwhile true do t[#t + 1] = data.linspace(0, 1, 1e6) end", "local t = {}\nfor i = 1, 99 do t[i] = data.linspace(0, 1, 5e7) end"} {
 		s.run(hog)
 		s.see("failure", "out of memory")

@@ -67,8 +67,9 @@ func New(assets fs.FS, lessons []Lesson, version string) (Site, error) {
 	}
 	s := Site{}
 	listed := catalog{Version: version, Engine: s.addShared(engine, ".bin"), EngineBytes: len(engine), Workbooks: s.addShared(workbooks, ".bin")}
-	for _, lesson := range lessons {
-		listed.Lessons = append(listed.Lessons, s.addLesson(lesson))
+	listed.Lessons = make([]catalogLesson, len(lessons))
+	for i, lesson := range lessons {
+		listed.Lessons[i] = s.addLesson(lesson)
 	}
 	app["catalog.json"], _ = json.Marshal(listed) // It holds only text and a whole number.
 	additions, serviceWorker := app.take("playground/playground.html"), app.take("playground/"+serviceWorkerName)
