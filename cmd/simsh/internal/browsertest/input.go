@@ -23,12 +23,22 @@ func To(p Point) Action {
 func Wait(duration int) Action { return Action{"type": "pause", "duration": duration} }
 
 // Down and Up press and release a pointer.
-var Down, Up = Action{"type": "pointerDown", "button": 0}, Action{"type": "pointerUp", "button": 0}
+var (
+	Down = Action{"type": "pointerDown", "button": 0}
+	Up   = Action{"type": "pointerUp", "button": 0}
+)
 
 // WebDriver's codes for keys that type nothing.
 const (
-	Enter, Shift, Control, Alt, Escape        = "\ue006", "\ue008", "\ue009", "\ue00a", "\ue00c"
-	ArrowLeft, ArrowUp, ArrowRight, ArrowDown = "\ue012", "\ue013", "\ue014", "\ue015"
+	Enter      = "\ue006"
+	Shift      = "\ue008"
+	Control    = "\ue009"
+	Alt        = "\ue00a"
+	Escape     = "\ue00c"
+	ArrowLeft  = "\ue012"
+	ArrowUp    = "\ue013"
+	ArrowRight = "\ue014"
+	ArrowDown  = "\ue015"
 )
 
 func (tab Tab) perform(sources ...object) {

@@ -139,7 +139,7 @@ func (s student) drop(name string, content []byte) {
 	s.T.Helper()
 	s.Run(fmt.Sprintf(`const dataTransfer = new DataTransfer(); dataTransfer.items.add(new File([new Uint8Array(%s)], %q));
 		$("#editor").dispatchEvent(Object.assign(new Event("drop", { bubbles: true, cancelable: true }), { dataTransfer }))`,
-		strings.ReplaceAll(fmt.Sprint(content), " ", ","), name))
+		strings.ReplaceAll(fmt.Sprintf("%d", content), " ", ","), name))
 	s.see("tabs", name)
 }
 

@@ -35,7 +35,10 @@ type Request struct {
 }
 
 // OutputFile has what a case printed, and FilesFolder what an answer saved. Both are under the request's Out.
-const OutputFile, FilesFolder = "stdout.txt", "files"
+const (
+	OutputFile  = "stdout.txt"
+	FilesFolder = "files"
+)
 
 // A reply is one message from a case's process. Checks are sent as they are made, so that they outlast a process that dies.
 type reply struct {
