@@ -152,7 +152,7 @@ func (s *session) enter(text string, finished func(entryResult)) {
 		finished(done)
 	case s.busy:
 		finished(refused)
-	case declarations().Host().IsIncomplete(text):
+	case errors.Is(declarations().Host().CheckSyntax(text), lua.ErrIncomplete):
 		finished(incomplete)
 	default:
 		finished(done)
