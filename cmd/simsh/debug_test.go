@@ -78,7 +78,7 @@ func TestAssigningAtABreakpoint(t *testing.T) {
 	u.expect("sum, i, offset", "2000000\t1000001\tnil\n")
 	u.mentions("unused", "the value of local 'unused' was not kept")
 	u.expect("sum, step, scale, offset = 5, 10, 3, 100", "")
-	u.expect("local sum = read() + 1", "")
+	u.mentions("local sum = read() + 1", "function 'read' at -e:4 still uses the earlier sum")
 	u.expect("sum", "6\n")
 	u.press("continue\r")
 	if output := u.ends(0); !strings.Contains(output, "sum\t265") {

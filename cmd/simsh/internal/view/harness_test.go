@@ -103,12 +103,23 @@ type patch struct {
 	area float64
 }
 
+// pictureBox is where the picture is, once it has been drawn to fit there.
+func pictureBox(b Tab) struct{ Top, Right, Bottom float64 } {
+	b.T.Helper()
+	return Evaluate[struct{ Top, Right, Bottom float64 }](b, `const box = $(".picture")?.getBoundingClientRect() ?? {};
+		const frame = () => new Promise(requestAnimationFrame);
+		frame().then(frame).then(() => box)`)
+}
+
 // findRed waits until what is red in the picture passes a test.
 func findRed(b Tab, test func(patch) bool) (found patch) {
 	b.T.Helper()
 	Eventually(b.T, func() bool {
-		box := Evaluate[struct{ Top, Right, Bottom float64 }](b, "$('.picture')?.getBoundingClientRect() ?? {}")
+		box := pictureBox(b)
 		picture := b.Screenshot()
+		if box != pictureBox(b) { // A colour key that has just come takes room from the picture, and may have red in it.
+			return false
+		}
 		found = patch{}
 		for y := int(box.Top); y < int(box.Bottom); y++ {
 			for x := range int(box.Right) {
