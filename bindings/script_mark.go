@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	glua "github.com/yuin/gopher-lua"
 
@@ -18,11 +19,12 @@ type marking struct {
 	isSolution  bool
 	onCheck     func(Check)
 	integrators map[string]bool // the check's
+	params      map[string]bool // those that the answer has declared
 	shown       int             // figures
 }
 
 // Mark runs a check on an answer, in a new workbench that has a sandbox. It tells onCheck of each sim.check that counts.
-// The findings are those of a solution. Errors are as for [lua.Host.Run], and [Workbench.Finish] must follow.
+// Errors are as for [lua.Host.Run], and [Workbench.Finish] must follow.
 func (w *Workbench) Mark(ctx context.Context, name string, source []byte, answer lua.Marking, onCheck func(Check)) (lua.Findings, error) {
 	var draws []string
 	L := w.host.State()
@@ -32,10 +34,12 @@ func (w *Workbench) Mark(ctx context.Context, name string, source []byte, answer
 	privileged := []string{"sim.check", "sim.param", "sim.control", "sim.integrator", "data.load"}
 	w.checks.marking = &marking{
 		Checker:    lua.NewChecker(w.host, answer, privileged, draws),
-		isSolution: answer.Learn, onCheck: onCheck, integrators: map[string]bool{},
+		isSolution: answer.Learn, onCheck: onCheck, integrators: map[string]bool{}, params: map[string]bool{},
 	}
 	err := w.checks.marking.Run(ctx, name, source)
-	return w.checks.marking.Findings(), err
+	findings := w.checks.marking.Findings()
+	findings.Missed = w.checks.marking.missedSettings(w.options.Set)
+	return findings, err
 }
 
 // saveShownFigure takes the place of showing a figure, so that the feedback has it.
@@ -55,9 +59,33 @@ func (w *Workbench) saveShownFigure(f *plots.Figure) error {
 // isMarkingStudent reports whether the answer is other than the solution.
 func (m *marking) isMarkingStudent() bool { return m != nil && !m.isSolution }
 
-// hidesParam reports whether an answer is declaring a parameter that the solution did not. It then gets its own default.
+// hidesParam notes a declaration, and reports whether an answer is making one that the solution did not.
+// It then gets its own default, since the check's value may be the very thing that the answer is to find.
 func (m *marking) hidesParam(name string) bool {
-	return m != nil && !m.IsTrusted() && !m.Permits("parameter "+name)
+	if m == nil || m.IsTrusted() {
+		return false
+	}
+	m.params[name] = true
+	return !m.permitsParam(name)
+}
+
+func (m *marking) permitsParam(name string) bool { return m.Permits("parameter " + name) }
+
+// missedSettings names each setting that was hidden from the answer, or that it may have declared under another name than the solution.
+func (m *marking) missedSettings(settings []Setting) (missed []string) {
+	if m.isSolution {
+		return nil
+	}
+	hasOwn := false
+	for name := range m.params {
+		hasOwn = hasOwn || !m.permitsParam(name)
+	}
+	for _, setting := range settings {
+		if hasOwn && m.params[setting.Name] != m.permitsParam(setting.Name) && !slices.Contains(missed, setting.Name) {
+			missed = append(missed, setting.Name)
+		}
+	}
+	return missed
 }
 
 // claimIntegrator keeps an answer from replacing an integrator that the check has added.

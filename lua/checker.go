@@ -22,7 +22,7 @@ type Marking struct {
 	Permissions map[string]bool
 }
 
-// Findings are what the solution's run shows of how the check and an answer fit together.
+// Findings are what a run shows of how the check and an answer fit together. All but Missed come from the solution's run.
 type Findings struct {
 	// Permissions name what the solution used of the check, such as a global. An answer may use the same and no more.
 	Permissions map[string]bool
@@ -30,6 +30,8 @@ type Findings struct {
 	Files []string
 	// Clashes are globals that both defined, so that the check may have judged its own in place of the answer's.
 	Clashes []string
+	// Missed are the names of settings that a student's answer did not get, though it may have been meant to.
+	Missed []string
 }
 
 // A Checker runs a trusted script, the check, in the same state as an answer that is not trusted.
@@ -127,7 +129,7 @@ func (c *Checker) Permits(what string) bool {
 	return c.marking.Learn || c.marking.Permissions[what]
 }
 
-// Findings is for the end of the solution's run.
+// Findings is for the end of the run.
 func (c *Checker) Findings() Findings {
 	found := c.found
 	c.globals.ForEach(func(key, own glua.LValue) {

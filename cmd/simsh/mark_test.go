@@ -237,6 +237,29 @@ func TestMarkTakesEachWayToWriteACheck(t *testing.T) {
 	}
 }
 
+func TestMarkNamesAnswersThatMissedASetting(t *testing.T) {
+	t.Parallel()
+	check := `local c, m = sim.param("c", 2), sim.param("m", 3) sim.check("product", require("answer")(c), c * m, 0)`
+	answers := texts{
+		"renamed": `return function(c) return c * sim.param("mass", 3) end`,
+		"unhurt":  `sim.param("c", 2) return function(c) return c * sim.param("m", 3) end`,
+		"wrong":   `return function(c) return c + sim.param("m", 3) + sim.param("dt", 1) end`,
+		"by rote": `return function(c) return c * 3 end`,
+	}
+	// There are more of these than any other list of the summary would show.
+	for _, name := range strings.Split("abcdefghijk", "") {
+		answers[name] = `return function() return sim.param("c", 2) * sim.param("m", 3) end`
+	}
+	room := newClassroom(t, check, `return function(c) return c * sim.param("m", 3) end`, answers)
+	room.wantText(room.mark("--set", "c=5", "--set", "m=7"), "did not get:\n  --set c: a, b, c, d, e, f, g, h, i, j, k\n  --set m: renamed\nAn answer")
+	room.wantRows(texts{"a": "failed 0", "renamed": "failed 0", "unhurt": "passed 1", "wrong": "failed 0", "by rote": "failed 0"})
+	room.wantText(room.feedback("a"), "another value of <code>c</code>")
+
+	room.write(texts{"solution/answer.lua": answers["a"]})
+	room.mark("--set", "c=5", "--set", "m=7")
+	room.wantRows(texts{"a": "passed 1"})
+}
+
 func TestMarkCountsOnlyTheSolutionsChecks(t *testing.T) {
 	t.Parallel()
 	check := `for _, c in ipairs(require("answer")) do sim.check(c[1], c[2], { points = c[3] }) end`

@@ -22,6 +22,7 @@ type feedback struct {
 	Name          string
 	Total, OutOf  float64
 	Note, Problem string
+	Missed        []string
 	WasRun        bool
 	Checks        []feedbackCheck
 	Uncounted     []string
@@ -46,6 +47,7 @@ func (f *feedback) addScore(s *student) {
 	scheme := s.score.scheme
 	f.Total, f.OutOf = s.score.total(), scheme.total()
 	f.Note = s.note
+	f.Missed = s.missed
 	f.Problem = strings.ToValidUTF8(s.problem, "\uFFFD")
 	f.WasRun = s.status != statusMissing
 	f.Uncounted = s.score.uncounted

@@ -107,6 +107,9 @@ func (c *Class) markStudent(ctx context.Context, s *student, scheme *scheme) err
 		}
 		s.problem = outcome.Failure
 		s.status = s.score.status(outcome.Failure)
+		if s.status != statusPassed {
+			s.missed = outcome.Findings.Missed
+		}
 		saved := filepath.Join(scratch, sweep.FilesFolder)
 		page.addOutput(filepath.Join(scratch, sweep.OutputFile))
 		if s.status != statusTooMuchSaved && page.addFiles(saved) {

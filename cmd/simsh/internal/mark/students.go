@@ -22,6 +22,7 @@ type student struct {
 	problem string // why the run did not reach its end, or did not start
 	note    string // where the answer was found, if not in the usual place
 	score   *score
+	missed  []string // settings whose lack may have cost it points
 }
 
 // students lists the folders, and refuses an arrangement in which an answer could read what it must not, or a file could be lost.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,6 +41,7 @@ func (c *Class) summarize(out io.Writer, scheme *scheme, students []*student, ea
 	}
 	writeList(out, "Checks that were failed most:", mostFailed(scheme, students))
 	writeList(out, "Answers to look at:", remarks(students))
+	writeMissed(out, students)
 	fmt.Fprintf(out, "\nThe marks are in %s, and a page for each student in %s.\n", filepath.Join(c.Out, marksFile), filepath.Join(c.Out, feedbackFolder))
 	if earlier != "" {
 		fmt.Fprintf(out, "The earlier ones are now in %s.\n", earlier)
@@ -57,6 +59,24 @@ func writeList(out io.Writer, title string, lines []string) {
 	if len(lines) > maxListed {
 		fmt.Fprintf(out, "  and %d more\n", len(lines)-maxListed)
 	}
+}
+
+// writeMissed leaves out no student, since the marks do not show that an answer may be right.
+func writeMissed(out io.Writer, students []*student) {
+	names := map[string][]string{} // by setting
+	for _, s := range students {
+		for _, setting := range s.missed {
+			names[setting] = append(names[setting], printable(s.name))
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	fmt.Fprintln(out, "\nAnswers that lost points, and may be right but for a --set value that they did not get:")
+	for _, setting := range slices.Sorted(maps.Keys(names)) {
+		fmt.Fprintf(out, "  --set %s: %s\n", setting, strings.Join(names[setting], ", "))
+	}
+	fmt.Fprintln(out, "An answer gets a value only by a sim.param that the solution declares too. Declare it there, or mend the answer's name for it, and mark again.")
 }
 
 // printable keeps a student's text from steering the teacher's terminal.
