@@ -567,3 +567,14 @@ do
   world:wall{ curve = circle(2), range = { 0, 2 * math.pi }, restitution = 0 }
   near(world:body{ pos = vec(0, -2), vel = vec(5, 0) }.acc.y, 5 ^ 2 / 2, 1e-6)
 end
+
+--- reading a force leaves a driven body's velocity alone, even at a corner of its path
+local world = sim.world{ dims = 2, dt = 0.25 }
+local bat = world:body{ size = vec(1, 1), motion = function(t) return vec(math.min(t, 0.5), 0), math.max(t, 0.5) end }
+local ball = world:body{ pos = vec(5, 0) }
+world:step(2)
+local vel, spin = bat.vel, bat.spin
+near(vel, vec(1, 0), 1e-9)
+equal(ball.acc, vec(0, 0))
+equal(bat.vel, vel)
+equal(bat.spin, spin)

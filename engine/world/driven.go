@@ -85,7 +85,7 @@ func (w *World) planDrives(time, from, to float64) error {
 			return err
 		}
 		w.misuse.noteDrive(b, before)
-		if w.Offset(before, b.pos).Len() > listedGap*(b.reach()+norm1(b.pos)) { // the function has changed, and so it jumps
+		if b.hasJumpedFrom(before) {
 			w.contacts.releaseAll(func(c *constraintState) bool { return c.involves(b) })
 			w.noteEdit()
 		}
@@ -93,6 +93,41 @@ func (w *World) planDrives(time, from, to float64) error {
 		w.noteMoved()
 	}
 	return nil
+}
+
+// hasJumpedFrom is true when a driven body's function has changed, so that its new path starts elsewhere.
+func (b *Body) hasJumpedFrom(pos vec.Vec3) bool {
+	return b.world.Offset(pos, b.pos).Len() > listedGap*(b.reach()+norm1(b.pos))
+}
+
+// prepareUnmoved is prepare for a query. A driven body keeps the velocity with which it arrived, which at a corner of its path
+// is not the one with which it will leave.
+func (w *World) prepareUnmoved() error {
+	type arrival struct {
+		body     *Body
+		pos, vel vec.Vec3
+		attitude attitude
+	}
+	w.layout.update()
+	var arrivals []arrival
+	for _, b := range w.layout.driven {
+		a := arrival{b, b.pos, b.vel, upright()}
+		if b.angular != nil {
+			a.attitude = b.angular.attitude
+		}
+		arrivals = append(arrivals, a)
+	}
+	err := w.prepare(w.Time(), 0, w.DT())
+	for _, a := range arrivals {
+		if a.body.hasJumpedFrom(a.pos) {
+			continue
+		}
+		a.body.pos, a.body.vel = a.pos, a.vel
+		if a.body.angular != nil {
+			a.body.setAttitude(a.attitude)
+		}
+	}
+	return err
 }
 
 func (b *Body) planDrive(time, from, to float64) error {

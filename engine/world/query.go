@@ -40,7 +40,7 @@ func (q *forceQuery) prepare() error {
 	if q.prepared == w.revision && w.layout.current {
 		return nil
 	}
-	err := w.prepare(w.Time(), 0, w.DT())
+	err := w.prepareUnmoved()
 	if err == nil {
 		q.prepared = w.revision
 	}
