@@ -335,3 +335,12 @@ for i = 0, 79 do world:body{ pos = vec(i % 20, 0.5 + math.floor(i / 20)), size =
 local lift = 0
 for _, contact in ipairs(world:bodies()[1]:contacts()) do lift = lift + contact.force.y end
 expect.near(lift, 10, 0.01)
+
+--- implicit methods follow a rod that tumbles end over end, though its spin about its own axis is all round-off
+for _, integrator in ipairs{ "backward_euler", "implicit_midpoint", "radau5" } do
+  local world = sim.world{ integrator = integrator, dt = 0.02 }
+  local rod = world:body{ cylinder = { radius = 0.1, length = 1 }, spin = vec(1, 0, 2) }
+  world:run(1)
+  local angle = math.sqrt(5)
+  expect.near(rod:to_world(vec(0, 1, 0)), vec(0, math.cos(angle), 0) + vec(-2, 0, 1) / angle * math.sin(angle), 1e-9)
+end

@@ -29,7 +29,7 @@ func (s *system) scale(y, sizes []float64) {
 }
 
 // floor is integrate.Problem.Floor. A constraint's force cancels others and mixes the axes, so a component that stays
-// at zero has the round-off of the largest speed among the constrained bodies.
+// at zero has the round-off of the largest speed among the constrained bodies. Euler's equations mix the axes of a free body's spin likewise.
 func (s *system) floor(h float64, y, rate, sizes []float64) {
 	_, vel, _ := s.linearParts(y)
 	_, acceleration, _ := s.linearParts(rate)
@@ -56,12 +56,19 @@ func (s *system) floor(h float64, y, rate, sizes []float64) {
 	// What points out of a flat world is exactly zero, and must stay so.
 	each := vec.XYZ(speed, speed, speed)
 	for i, b := range s.bodies {
-		if len(b.constraints()) == 0 {
+		isConstrained := len(b.constraints()) > 0
+		if isConstrained {
+			set(i, s.world.inPlane(each))
+		}
+		if !b.turns() {
 			continue
 		}
-		set(i, s.world.inPlane(each))
-		if b.turns() {
-			set(len(s.bodies)+int(b.angular.index), s.world.aboutZ(each).Div(b.gyration()))
+		index := int(b.angular.index)
+		spins := s.world.aboutZ(each).Div(b.gyration())
+		if !isConstrained {
+			spin := norm1(phiRate[index])
+			spins = s.world.aboutZ(vec.XYZ(spin, spin, spin))
 		}
+		set(len(s.bodies)+index, spins)
 	}
 }

@@ -184,6 +184,44 @@ function scenes.flock(seed)
   return m
 end
 
+local function circle(center) return function(s) return center + vec.polar(1, s) end end
+
+-- A callback adds a wall, a track, a gear and pulleys to a conveyor and a driven body.
+function scenes.apparatus()
+  local m = sim.world{ gravity = vec(0, -9.8), dims = 2, integrator = usual_method(), dt = 0.02 }
+  local belt = m:plane{ point = vec(0, -3), friction = 0.3, static_friction = 0.5, restitution = 0, surface_velocity = vec(1, 0) }
+  m:body{ pos = vec(-9, -3), polygon = { vec(0, 0), vec(1, 0), vec(1, 1), vec(0.5, 0.3), vec(0, 1) } }
+  m:rod{ m:body{ pos = vec(-4.4, 0.8) }, m:body{ motion = function(t) return vec(-5, 0.05 * math.sin(20 * t)) end } }
+  m:body{ pos = vec(0.5, 0), radius = 0.1, rolling_resistance = 0.02 }
+  m:at(0.21, function()
+    belt.surface_velocity = vec(between(-1, 1), 0)
+    m:wall{ curve = circle(vec(0, 0)), range = { 0, 2 * math.pi }, restitution = 0.3, friction = 0.4 }
+    m:track{ m:body{ pos = vec(4, 0) }, curve = circle(vec(3, 0)), range = { 0, 2 * math.pi } }
+    local rack = m:body{ pos = vec(6, 0), radius = 0.1 }
+    local wheel = m:body{ pos = vec(7, 0), parts = { { radius = 0.1 }, { pos = vec(0.3, 0), size = vec(0.1, 0.2) } } }
+    m:gear{ m:joint{ "slider", rack, axis = vec(0, 1) }, m:joint{ "hinge", wheel }, ratio = 2 }
+    m:rope{ m:body{ pos = vec(9, 0) }, m:body{ pos = vec(10, 0), mass = 2 }, over = { vec(9, 9), vec(10, 9) } }
+  end)
+  return m
+end
+
+function scenes.solids(seed)
+  local m = sim.world{ gravity = vec(0, -9.8), integrator = method(seed), dt = 0.02 }
+  m:plane{ friction = 0.5, restitution = 0.3 }
+  m:body{ pos = vec(0, 0.8), cylinder = { radius = 0.1, length = 0.8 }, spin = vec(1, 0, 2) }
+  m:body{ pos = vec(3, 0.8), hull = { vec(0, 0, 0), vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1) }, spin = somewhere(2) }
+  m:body{ pos = vec(-3, 1), mass = 0, vel = somewhere(1) }
+  return m
+end
+
+function scenes.noise(seed)
+  return sim.ode{
+    state = { x = 1, v = 0 }, integrator = any{ "euler", "milstein" }, seed = seed,
+    rate = function(_, s) return { x = s.v, v = -s.x } end,
+    noise = function(_, s) return { v = 0.3 + 0.1 * s.v } end,
+  }
+end
+
 local function show(value, seen)
   if type(value) == "number" then return string.format("%.17g", value) end
   if type(value) == "userdata" then
