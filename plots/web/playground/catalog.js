@@ -1,7 +1,5 @@
 // What "simsh site" has put in this site.
 
-import { randomID } from "./store.js";
-
 /**
  * @typedef {object} Lesson
  * @property {string} name
@@ -31,6 +29,12 @@ export async function loadLesson(name) {
   return lesson && {
     lesson: name,
     files: await Promise.all(lesson.files.map(async ({ name, text = "", address }) =>
-      address ? { name, key: randomID(), content: new Uint8Array(await (await fetchFile(address)).arrayBuffer()) } : { name, text })),
+      address ? { name, key: address, content: await contentAt(address) } : { name, text })),
   };
+}
+
+/** A lesson's data file is known by its address, which has its content's hash. Any other key gives nothing. @param {string} [key] */
+export async function contentAt(key) {
+  const isPublished = catalog.lessons.some(lesson => lesson.files.some(file => file.address === key));
+  return key && isPublished ? new Uint8Array(await (await fetchFile(key)).arrayBuffer()) : undefined;
 }

@@ -27,6 +27,7 @@ export class Editor {
       cm.lineNumbers(), cm.lintGutter(), cm.highlightActiveLine(), cm.closeBrackets(),
       cm.EditorView.contentAttributes.of({ "aria-label": "The script. Escape and then Tab leaves it." }),
       cm.EditorView.updateListener.of(update => {
+        if (this.shown.content) return; // The hidden view still holds another file.
         this.states.set(this.shown, update.state);
         if (!update.docChanged) return;
         this.shown.text = update.state.doc.toString();
@@ -60,11 +61,11 @@ export class Editor {
     if (!/[\0-\x08]/.test(text)) start.append(content.length > previewBytes ? text.replace(/[^\n]*$/, "…") : text);
   }
 
-  download() { download(this.shown.name, new Blob([this.shown.content ?? this.shown.text ?? ""], { type: "application/octet-stream" })); }
+  download({ name, text = "", content } = this.shown) { download(name, new Blob([content ?? text], { type: "application/octet-stream" })); }
 
   clearMarks() {
     for (const file of this.files) {
-      const state = this.states.get(file), cleared = state?.update(cm.setDiagnostics(state, []));
+      const state = file === this.shown && !file.content ? this.view.state : this.states.get(file), cleared = state?.update(cm.setDiagnostics(state, []));
       if (cleared && file === this.shown) this.view.dispatch(cleared);
       else if (cleared) this.states.set(file, cleared.state);
     }

@@ -7,6 +7,9 @@
  * @typedef {"next" | "send" | "file" | "written" | "run" | "stop" | "recover" | "enter" | "complete" | "completeEntry" | "help" | "decode"} Request
  */
 
+/** The script and then its other files, with a number that changes when they do.
+ * @typedef {{files: {name: string, content: Uint8Array}[], revision: number}} Contents */
+
 /** In milliseconds. A script that takes longer to obey is in work that cannot be interrupted. */
 const patience = 600;
 
@@ -16,6 +19,8 @@ class Remote {
   waiting = new Map();
   lastID = 0;
   answered = false;
+  /** Of the files that it has. */
+  revision = -1;
 
   /** @param {object} setup @param {(crash: Crash) => void} onCrash */
   constructor(setup, onCrash) {
@@ -62,10 +67,13 @@ export class Engine {
   /** Whether a script has been given to this worker, and whether the page has yet to hear that it is for another. */
   used = false;
   fresh = false;
+  /** Counts the scripts, so that what was asked of one while simsh loaded is not done to the next. */
+  generation = 0;
 
-  /** @param {() => Promise<object>} load gives what a worker needs @param {(reason: string) => void} onUnusable */
-  constructor(load, onUnusable) {
+  /** @param {() => Promise<object>} load gives what a worker needs @param {() => Contents} contents @param {(reason: string) => void} onUnusable */
+  constructor(load, contents, onUnusable) {
     this.load = load;
+    this.contents = contents;
     this.onUnusable = onUnusable;
   }
 
@@ -94,6 +102,7 @@ export class Engine {
   clear() {
     if (this.used) this.end();
     this.fresh = true;
+    this.generation++;
     this.start();
   }
 
@@ -105,43 +114,49 @@ export class Engine {
     else this.onUnusable(crash.text ?? "there is too little memory");
   }
 
-  /** There is no answer if the worker ends first. @param {Request} name @param {string | Uint8Array} content @param {object[]} [files] */
-  async ask(name, content, files) {
-    const remote = await this.start();
+  /** There is no answer if the worker ends first. @param {Request} name @param {string | Uint8Array} content */
+  async ask(name, content) {
+    const { generation } = this, remote = await this.start();
+    if (!remote || generation !== this.generation) return undefined;
     this.used ||= ["run", "enter", "recover"].includes(name);
-    return remote?.ask(name, content, files);
+    return remote.ask(name, content, name === "run" || name === "enter" ? this.filesFor(remote, name === "run") : undefined);
   }
 
-  /** @param {Request} name @param {string | Uint8Array} content @param {object[]} [files] @returns {Promise<any>} */
-  async query(name, content, files) {
-    const answer = await this.ask(name, content, files);
+  /** Nothing, if the worker has them. @param {Remote} remote @param {boolean} always since a script may have changed its copies */
+  filesFor(remote, always) {
+    const { files, revision } = this.contents(), changed = revision !== remote.revision;
+    remote.revision = revision;
+    return changed || always ? files : undefined;
+  }
+
+  /** @param {Request} name @param {string | Uint8Array} content @returns {Promise<any>} */
+  async query(name, content) {
+    const answer = await this.ask(name, content);
     return answer && JSON.parse(new TextDecoder().decode(answer.content));
   }
 
-  /** Asks for something that interrupts the script, and replaces the worker if that fails.
-   * @param {Request} name @param {string} content @param {object[]} [files] */
-  async interrupt(name, content, files) {
-    const remote = await this.start();
+  /** Asks for something that interrupts the script, and replaces the worker if that fails. @param {Request} name */
+  async interrupt(name) {
+    const { generation } = this, remote = await this.start();
     await remote?.started;
-    if (!remote || remote !== this.remote) return { obeyed: true };
+    if (!remote || remote !== this.remote || generation !== this.generation) return { obeyed: true };
     let obeyed = true;
     const timer = this.used && setTimeout(() => {
       obeyed = false;
       this.replace({ cause: "stuck" });
     }, patience);
-    const answer = await this.query(name, content, files);
+    const answer = await this.query(name, "");
     clearTimeout(timer || undefined);
     return { obeyed, answer };
   }
 
-  /** @param {{name: string, content: Uint8Array}[]} files the script, and then the others */
-  async run(files) {
-    const { obeyed } = await this.interrupt("run", files[0].name, files);
-    if (!obeyed) await this.ask("run", files[0].name, files);
+  async run() {
+    const { obeyed } = await this.interrupt("run");
+    if (!obeyed) await this.ask("run", "");
   }
 
   /** @returns {Promise<{file: string, line: number} | undefined>} where the script was */
-  stop = async () => (await this.interrupt("stop", "")).answer;
+  stop = async () => (await this.interrupt("stop")).answer;
 
   async next() {
     for (;;) {
@@ -157,7 +172,11 @@ export class Engine {
     }
   }
 
-  send = (/** @type {import("../page/wire.js").Command} */ command) => { this.remote?.ask("send", JSON.stringify(command)); };
+  /** A parameter, or Reset, may run the script again, and that must be the one in the editor. */
+  send = (/** @type {import("../page/wire.js").Command} */ command) => {
+    const { remote } = this, mayRerun = this.used && ["set", "reset", "rerun"].includes(command.verb);
+    remote?.ask("send", JSON.stringify(command), mayRerun ? this.filesFor(remote, false) : undefined);
+  };
 
   /** @param {string} path @param {Request} request */
   async file(path, request = "file") {

@@ -9,7 +9,7 @@ const constants = { O_WRONLY: 1, O_RDWR: 2, O_CREAT: 64, O_EXCL: 128, O_TRUNC: 5
 const inodes = new Map();
 /** @type {Map<number, {inode: Inode, flags: number, position: number}>} */
 const descriptors = new Map();
-let lastNumber = 2;
+let lastNumber = 2, script = "";
 
 /** @param {string} code @returns {never} */
 function fail(code) { throw Object.assign(new Error(code), { code }); }
@@ -17,7 +17,7 @@ function fail(code) { throw Object.assign(new Error(code), { code }); }
 /** @param {string} path */
 function resolve(path) {
   const parts = [];
-  for (const part of (path.startsWith("/") ? path : `${folder}/${path}`).split("/")) {
+  for (const part of (path.startsWith("/") ? path : `${folder}/${path}`).split(/[/\\]/)) { // A script from Windows may have either.
     if (part === "..") parts.pop();
     else if (part && part !== ".") parts.push(part);
   }
@@ -135,8 +135,9 @@ export function install(onFault) {
 }
 
 /** Replaces the files that the page gave before. Those that scripts wrote stay, as in a folder.
- * @param {{name: string, content: Uint8Array}[]} files */
+ * @param {{name: string, content: Uint8Array}[]} files the script first */
 export function give(files) {
+  script = files[0].name;
   for (const [path, inode] of inodes) if (inode.origin === "page") inodes.delete(path);
   for (const { name, content } of files) {
     makeFolders(parentOf(name));
@@ -144,9 +145,10 @@ export function give(files) {
   }
 }
 
-/** What an earlier run wrote can still be read, but must not be handed in as this one's. */
+/** Gives the script's name. What an earlier run wrote can still be read, but must not be handed in as this one's. */
 export function beginRun() {
   for (const inode of inodes.values()) if (inode.origin === "this run") inode.origin = "earlier run";
+  return script;
 }
 
 /** The names of the files that this run has written, but for temporary ones. */

@@ -3,7 +3,6 @@
 import { button, byId, element, styled } from "../page/dom.js";
 import { addressOf, catalog } from "./catalog.js";
 import { list, load, remove, Saver } from "./store.js";
-import { toast } from "./toast.js";
 
 const search = /** @type {HTMLInputElement} */ (byId("lesson-search"));
 
@@ -33,20 +32,24 @@ function showLessons() {
   if (found.length === 0) byId("lessons").append(styled("p", "quiet", "No lesson has all of those words."));
 }
 
-/** @param {string} id */
-async function deleteWork(id) {
+/** The row stays, with Undo in it, so that a second click cannot land on the next script. @param {string} id @param {HTMLElement} row */
+async function deleteWork(id, row) {
   const work = await load(id);
-  await remove(id).catch(() => {}); // It is then still listed.
-  await showWork();
-  if (work) toast(`${work.files[0].name} is deleted.`, { Undo: () => new Saver(work).save().then(showWork) });
+  if (!work) return;
+  await remove(id).catch(() => {}); // It is then listed again.
+  const undo = button("Undo", () => new Saver(work).save().finally(showWork), "minor");
+  row.replaceChildren(styled("p", "quiet", `${work.files[0].name} is deleted.`), undo);
 }
 
 async function showWork() {
   const all = await list();
   byId("saved-work").hidden = all.length === 0;
-  byId("work-list").replaceChildren(...all.map(({ id, files, modified }) => element("li",
-    Object.assign(element("a", element("strong", files[0].name), styled("span", "quiet", timeText(modified))), { href: hashOf("work", id) }),
-    Object.assign(button("Delete", () => deleteWork(id), "minor"), { ariaLabel: `Delete ${files[0].name}` }))));
+  byId("work-list").replaceChildren(...all.map(({ id, files, modified }) => {
+    const row = element("li",
+      Object.assign(element("a", element("strong", files[0].name), styled("span", "quiet", timeText(modified))), { href: hashOf("work", id) }));
+    row.append(Object.assign(button("Delete", () => deleteWork(id, row), "minor"), { ariaLabel: `Delete ${files[0].name}` }));
+    return row;
+  }));
 }
 
 export function showHome() {

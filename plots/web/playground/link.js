@@ -14,22 +14,26 @@ const toBase64 = bytes => btoa(Array.from(bytes, byte => String.fromCharCode(byt
 /** @param {string} text */
 const fromBase64 = text => Uint8Array.from(atob(text.replaceAll("-", "+").replaceAll("_", "/")), letter => letter.charCodeAt(0));
 
+/** @param {import("./store.js").WorkFile} file */
+const entryOf = ({ name, text, key, content }) => content ? { name, data: toBase64(content) } : { name, text, key };
+
 /** Gives nothing if they do not fit. @param {Work["files"]} files @param {string} [lesson] */
 async function pack(files, lesson) {
   if (files.length > maxFiles || files.some(({ content }) => content && content.length > maxUnpackedBytes)) return undefined;
-  const json = new Blob([JSON.stringify({ lesson, files: files.map(({ name, text, content }) => ({ name, text, data: content && toBase64(content) })) })]);
+  const json = new Blob([JSON.stringify({ lesson, files: files.map(entryOf) })]);
   const packed = new Uint8Array(await new Response(json.stream().pipeThrough(new CompressionStream("deflate"))).arrayBuffer());
   return json.size <= maxUnpackedBytes && packed.length * 4 / 3 <= maxLength ? `1.${toBase64(packed)}` : undefined;
 }
 
-/** Leaves out the data files if it must. There is no text if the Lua alone is too long. @param {Work} work */
+/** Gives only the keys of the data files if it must. There is no text if the Lua alone is too long. @param {Work} work */
 export async function encodeLink({ files, lesson }) {
   const whole = await pack(files, lesson);
   if (whole) return { text: whole, leftOut: [] };
-  return { text: await pack(files.filter(file => !file.content), lesson), leftOut: files.filter(file => file.content).map(file => file.name) };
+  const text = await pack(files.map(file => ({ ...file, content: undefined })), lesson);
+  return { text, leftOut: files.filter(file => file.content).map(file => file.name) };
 }
 
-/** Throws if the link is damaged. @param {string} text @returns {Promise<Work>} */
+/** A data file that was left out has no content. Throws if the link is damaged. @param {string} text @returns {Promise<Work>} */
 export async function decodeLink(text) {
   const [version, packed] = text.split(".");
   if (version !== "1") throw new Error("unknown version");
@@ -48,7 +52,9 @@ export async function decodeLink(text) {
   if (files.length > maxFiles || typeof files[0].text !== "string") throw new Error("no script");
   return {
     lesson: lesson && String(lesson),
-    files: files.map((/** @type {any} */ { name, text, data }) =>
-      typeof text === "string" ? { name: String(name), text } : { name: String(name), key: randomID(), content: fromBase64(data) }),
+    files: files.map((/** @type {any} */ { name, text, key, data }) => {
+      if (typeof text === "string") return { name: String(name), text };
+      return data === undefined ? { name: String(name), key: String(key) } : { name: String(name), key: randomID(), content: fromBase64(data) };
+    }),
   };
 }

@@ -4,7 +4,7 @@ import { button, byId, rebuild, setText } from "../page/dom.js";
 import { download } from "../page/download.js";
 import { showLive } from "../page/live-page.js";
 import { reveal } from "../page/panel.js";
-import { addressOf, catalog, loadLesson } from "./catalog.js";
+import { addressOf, catalog, contentAt, loadLesson } from "./catalog.js";
 import { compile } from "./compile.js";
 import { Engine } from "./engine.js";
 import { hashOf, showHome, timeText, titleOf } from "./home.js";
@@ -30,7 +30,9 @@ print("It ends at", ball.pos)
 `;
 
 const { body } = document, narrow = matchMedia("(max-width: 1100px)");
-const engine = new Engine(loadEngine, reason => toast(`simsh could not be loaded: ${reason}. Your work is safe.`, { "Try again": () => engine.start() }));
+/** @type {Engine} */
+const engine = new Engine(loadEngine, () => workspace.contents(), reason =>
+  toast(`simsh could not be loaded: ${reason}. The site may have changed, or you may be offline.`, { Reload: () => location.reload() }));
 const workspace = new Workspace(engine), { editor } = workspace;
 
 async function loadEngine() {
@@ -60,7 +62,7 @@ function run() {
   seen = { ...seen, keys: false };
   body.classList.add("ran");
   editor.clearMarks();
-  engine.run(workspace.contents());
+  engine.run();
 }
 
 async function stop() {
@@ -97,10 +99,10 @@ function open(work) {
   showPane("both");
 }
 
-/** A link may have had no room for its lesson's data. @param {string} text */
+/** A link may have had no room for its data. @param {string} text */
 async function loadLink(text) {
-  const work = await decodeLink(text), lesson = await loadLesson(work.lesson);
-  work.files.push(...(lesson?.files ?? []).filter(file => file.content && !work.files.some(other => other.name === file.name)));
+  const work = await decodeLink(text);
+  for (const file of work.files) if (file.key) file.content ??= await contentAt(file.key).catch(() => undefined);
   return work;
 }
 
@@ -124,7 +126,9 @@ async function route() {
     await showHome();
     return;
   }
-  open(work);
+  const absent = work.files.filter(file => file.key && !file.content);
+  open({ ...work, files: work.files.filter(file => !absent.includes(file)) });
+  if (absent.length > 0) toast(`This script has come without ${absent.map(file => file.name).join(", ")}. Get that from its author, and drop it on the page.`);
   if (found?.runs) run();
   const own = kind === "lesson" && (await list()).find(other => other.lesson === value);
   if (own) toast(`This is the lesson as it was given. You have your own version, from ${timeText(own.modified)}.`, { "Open mine": () => { location.hash = hashOf("work", own.id); } });
@@ -132,8 +136,9 @@ async function route() {
 
 /** On the first page the first Lua file is a new script. @param {File[]} chosen */
 async function addFiles(chosen) {
-  const files = (await Promise.all(chosen.map(file => workspace.read(file)))).filter(file => file !== undefined);
+  const { work } = workspace, files = (await Promise.all(chosen.map(file => workspace.read(file)))).filter(file => file !== undefined);
   if (files.length === 0) return;
+  if (work !== workspace.work) return toast("The files were not added, since another script was opened first. Add them again.");
   if (!body.classList.contains("home")) return workspace.add(files);
   const script = files.find(file => !file.content) ?? { name: "my_script.lua", text: files.map(({ name }) => `print(data.load(${JSON.stringify(name)}))\n`).join("") };
   history.pushState(null, "", "#new");
@@ -188,6 +193,6 @@ narrow.onchange = () => showPane("both");
 addEventListener("hashchange", route);
 watchFiles();
 watchKeys();
-startPrompt(engine, () => workspace.contents());
+startPrompt(engine);
 showLive(engine, onStatus);
 route();

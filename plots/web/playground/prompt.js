@@ -5,8 +5,8 @@ import * as cm from "./bundled/codemirror.js";
 import { luaSupport } from "./lua.js";
 import { briefToast } from "./toast.js";
 
-/** @param {import("./engine.js").Engine} engine @param {() => object[]} files that an entry can read */
-export function startPrompt(engine, files) {
+/** @param {import("./engine.js").Engine} engine */
+export function startPrompt(engine) {
   /** Earlier entries, and last the one being typed. */
   const entries = [""];
   let recalled = 0;
@@ -17,7 +17,7 @@ export function startPrompt(engine, files) {
   /** @param {string} text */
   async function enter(text) {
     setText("");
-    const result = await engine.query("enter", text, files());
+    const result = await engine.query("enter", text);
     if (result === "done") {
       if (text && text !== entries.at(-2)) entries.splice(-1, 1, text, "");
       recalled = entries.length - 1;

@@ -1,26 +1,27 @@
 // Keeps the site for use offline. "simsh site" puts it at the top of the site, after a line that defines the list "site".
 // Each file but the page has its content's hash in its address, so a kept copy is never out of date.
 
-/** @type {{version: string, files: string[]}} */
-const { version, files } = Reflect.get(globalThis, "site");
+/** Those that are optional are kept only once they have been used. @type {{version: string, files: string[], optional: string[]}} */
+const { version, files, optional } = Reflect.get(globalThis, "site");
 const worker = /** @type {any} */ (globalThis), { scope } = worker.registration;
 /** Other sites may share the host. */
 const prefix = `simsh ${scope} `, cacheName = prefix + version, page = new URL("index.html", scope).href;
 /** In milliseconds. */
 const patience = 3000;
 
-/** @param {string} address */
-async function fetchAndKeep(address) {
-  const response = await fetch(address);
-  if (response.ok) await (await caches.open(cacheName)).put(address, response.clone()).catch(() => {}); // The disk may be full.
+/** @param {string} address @param {any} event */
+async function fetchAndKeep(address, event) {
+  const response = await fetch(address), copy = response.clone();
+  if (response.ok) event.waitUntil(caches.open(cacheName).then(cache => cache.put(address, copy)).catch(() => {})); // The disk may be full.
   return response;
 }
 
 async function keepAll() {
   const cache = await caches.open(cacheName);
-  await Promise.all(files.map(async address => {
+  await Promise.all([...files, ...optional].map(async address => {
     const kept = await caches.match(address);
-    return kept ? cache.put(address, kept) : cache.add(address);
+    if (kept) await cache.put(address, kept);
+    else if (!optional.includes(address)) await cache.add(address);
   }));
   // A host may send index.html on to its folder, and a browser will not show a page that was redirected.
   const fresh = await fetch(page, { cache: "no-cache" });
@@ -33,10 +34,19 @@ async function dropOlder() {
   await worker.clients.claim();
 }
 
+/** A later version may be complete, and only waiting for the site's tabs to close. */
+async function newestPage() {
+  for (const name of (await caches.keys()).reverse()) {
+    const kept = name.startsWith(prefix) && await caches.match(page, { cacheName: name });
+    if (kept) return kept;
+  }
+  return undefined;
+}
+
 /** The network comes first, so that students see a teacher's changes. @param {string} address */
 async function fetchPage(address) {
   const fresh = await fetch(address, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(patience) }).catch(() => {});
-  return fresh && fresh.status < 500 ? fresh : await caches.match(page, { cacheName }) ?? fetch(address);
+  return fresh && fresh.status < 500 ? fresh : await newestPage() ?? fetch(address);
 }
 
 addEventListener("install", (/** @type {any} */ event) => event.waitUntil(keepAll()));
@@ -44,5 +54,5 @@ addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(dropO
 addEventListener("fetch", (/** @type {any} */ event) => {
   const { url } = event.request, path = url.replace(/[?#].*/, "");
   if (path === scope || path === page) event.respondWith(fetchPage(url));
-  else if (path.startsWith(`${scope}simsh-site/`)) event.respondWith(caches.match(url).then(kept => kept ?? fetchAndKeep(url)));
+  else if (path.startsWith(`${scope}simsh-site/`)) event.respondWith(caches.match(url).then(kept => kept ?? fetchAndKeep(url, event)));
 });

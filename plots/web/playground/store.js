@@ -72,7 +72,7 @@ export async function load(id) {
   const versions = await list(versionsOf(id)), work = versions.find(other => other.id === id) ?? versions[0];
   const files = await Promise.all((work?.files ?? []).map(async file =>
     ({ ...file, content: file.content ?? (file.key && await resultOf((await begin("readonly")).contents.get(file.key))) })));
-  return work && { ...work, files: files.filter(file => !file.key || file.content) };
+  return work && { ...work, files };
 }
 
 /** Deletes the contents that no work has. @param {IDBObjectStore} works @param {IDBObjectStore} contents */
@@ -107,27 +107,28 @@ export class Saver {
     const work = /** @type {Required<Work>} */ (Object.assign(this.work, { id: this.id, modified }));
     if (this.original.id && unstored.get(this.original.id)?.modified === this.original.modified) unstored.delete(this.original.id);
     unstored.set(this.id, work);
-    const { transaction, works, contents } = await begin("readwrite");
-    const keys = work.files.map(file => file.key).join(), filesChanged = keys !== this.keys;
+    const { transaction, works } = await begin("readwrite");
     works.put({ ...work, files: work.files.map(({ name, text, key }) => ({ name, text, key })) });
-    for (const { key, content } of filesChanged ? work.files : []) if (key) contents.put(content, key);
     transaction.commit();
     await completionOf(transaction);
-    this.keys = keys;
+    const outcome = await this.saveContents();
     if (work.modified === modified) unstored.delete(this.id);
-    return this.tidy(filesChanged);
+    return outcome;
   }
 
-  /** @param {boolean} filesChanged */
-  async tidy(filesChanged) {
-    const { works, contents } = await begin("readwrite"), { original } = this;
+  /** These come second, so that a data file with no room does not keep the text from being saved. */
+  async saveContents() {
+    const { transaction, works, contents } = await begin("readwrite"), { original } = this;
+    const keys = this.work.files.map(file => file.key).join();
     const others = /** @type {Required<Work>[]} */ (await resultOf(works.getAll(versionsOf(this.id)))).filter(other => other.id !== this.id);
     const replaced = others.find(other => other.id === original.id && other.modified === original.modified);
     if (replaced) works.delete(replaced.id);
-    for (const { key, content } of this.work.files) { // Another tab may have deleted one that it no longer needs.
+    for (const { key, content } of this.work.files) {
       if (key && !await resultOf(contents.getKey(key))) contents.put(content, key);
     }
-    if (filesChanged) await deleteUnused(works, contents);
+    if (keys !== this.keys) await deleteUnused(works, contents);
+    await completionOf(transaction);
+    this.keys = keys;
     return { forked: others.some(other => other !== replaced && other.modified > this.opened) };
   }
 }

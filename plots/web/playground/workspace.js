@@ -47,7 +47,10 @@ export class Workspace {
   }
 
   /** The script and then the other files, as the engine takes them. */
-  contents() { return this.work.files.map(({ name, text, content }) => ({ name, content: content ?? new TextEncoder().encode(text) })); }
+  contents() {
+    const files = this.work.files.map(({ name, text, content }) => ({ name, content: content ?? new TextEncoder().encode(text) }));
+    return { files, revision: this.work.modified ?? 0 };
+  }
 
   async save() {
     const { saver } = this, hash = hashOf("work", saver.id);
@@ -63,7 +66,7 @@ export class Workspace {
       this.toldOfFork ||= forked;
     } catch {
       if (byId("saved").className !== "bad") {
-        toast("This browser will not store your work: its storage is full or turned off.", { Download: () => this.editor.download() });
+        toast("This browser will not store your work: its storage is full or turned off.", { Download: () => this.editor.download(saver.work.files[0]) });
       }
       this.showState("bad");
     }
@@ -99,7 +102,8 @@ export class Workspace {
     const content = new Uint8Array(buffer);
     if (!isLua) return { name: file.name, key: randomID(), content };
     const text = await this.engine.query("decode", content);
-    return text === undefined ? undefined : { name: file.name.replace(/\.lua$/i, ".lua"), text };
+    if (text === undefined) return void toast(`${file.name} was not added, since simsh was not running. Add it again.`);
+    return { name: file.name.replace(/\.lua$/i, ".lua"), text };
   }
 
   /** A file that has the name of a new one is kept under another. @param {WorkFile[]} added */

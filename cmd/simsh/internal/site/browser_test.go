@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image/png"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -59,6 +60,11 @@ func breakAndMendALesson(t *testing.T, browser *Browser, h *host) {
 	s.run(fall + "print('mended')")
 	s.see("log", "fell\t0.40\t3\nmended") // The slider is kept.
 	s.Until(`!$(".cm-lintRange-error") && $("#failure").hidden`)
+	s.write(fall + "print('edited')")
+	s.Click("#tabs button:last-child")
+	s.Choose("#parameters input", 5)
+	s.see("log", "fell\t0.10\t3\nedited")
+	s.Click("#tabs button")
 
 	s.run(`require("tools").round({})`)
 	s.Until(`$("#tabs [aria-current]").textContent == "tools.lua" && $(".cm-lintRange-error")`)
@@ -150,9 +156,9 @@ func keepWork(t *testing.T, browser *Browser, h *host) {
 	first.Click("#brand")
 	first.Until(`all("#work-list li").length == 2`)
 	first.Click("#work-list button")
-	first.Until(`all("#work-list li").length == 1`)
-	first.Click("#toast button")
-	first.Until(`all("#work-list li").length == 2`)
+	first.see("work-list", "is deleted")
+	first.Click("#work-list button")
+	first.Until(`all("#work-list a").length == 2`)
 }
 
 func workWithoutStorage(t *testing.T, browser *Browser, h *host) {
@@ -185,6 +191,19 @@ func followLinks(t *testing.T, browser *Browser, h *host) {
 	other.Until(`all("#work-list li").length == 1`)
 	other.Go(h.address + firstFormat)
 	other.see("log", "kept\t5")
+
+	// The lesson's own file must not stand in for one of the same name that did not fit.
+	noise := make([]byte, 30_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
+	s.Click("#share-close")
+	s.drop("given.csv", noise)
+	s.see("tabs", "given_old.csv")
+	s.Click("#show-link")
+	s.see("link-note", "left out: given.csv")
+	other.Go(Evaluate[string](s.Tab, `$("#link").value`))
+	other.see("toast", "has come without given.csv.")
+	other.see("failure", "cannot open 'given.csv'")
+	other.see("tabs", "given_old.csv")
 }
 
 // longSolve is in a library that polls for no interrupt.

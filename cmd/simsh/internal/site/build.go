@@ -50,7 +50,7 @@ func Build(ctx context.Context, folder string, progress io.Writer) (err error) {
 	}
 	defer os.RemoveAll(b.scratch)
 	fmt.Fprintln(progress, "Building the playground with Go and npm. This is done once, and can take a few minutes.")
-	for _, step := range []func() error{b.findSource, b.bundle, b.compileEngine, b.compileWorkbooks, b.copyRuntime, b.makePictures, b.gatherLicenses} {
+	for _, step := range []func() error{b.findSource, b.checkSource, b.bundle, b.compileEngine, b.compileWorkbooks, b.copyRuntime, b.makePictures, b.gatherLicenses} {
 		if err := step(); err != nil {
 			return fmt.Errorf("cannot build the playground: %w", err)
 		}
@@ -111,6 +111,19 @@ func (b *builder) findSource() error {
 		return nil
 	}
 	return errors.New("the source from which this simsh was built has gone; run this command once in a clone of simsh")
+}
+
+// checkSource refuses a source whose engine may not fit this program's page.
+func (b *builder) checkSource() error {
+	own, found := Site{}, Site{}
+	source := os.DirFS(filepath.Join(b.source, "plots", "web"))
+	err := errors.Join(
+		own.copy("page", web.Page(), "*.js"), own.copy("", web.Playground(), "playground/*.js"),
+		found.copy("", source, "page/*.js"), found.copy("", source, "playground/*.js"))
+	if err == nil && own.hash() != found.hash() {
+		return fmt.Errorf("the source in %s has changed since this simsh was built; build simsh again", b.source)
+	}
+	return err
 }
 
 func (b *builder) bundle() error {

@@ -79,12 +79,14 @@ func New(assets fs.FS, lessons []Lesson, version string) (Site, error) {
 		s[path.Join(folder, name)] = content
 	}
 
-	offline := slices.Sorted(maps.Keys(s))
-	if !slices.ContainsFunc(lessons, Lesson.hasWorkbook) { // The reader is large, so it is otherwise kept once it is used.
-		offline = slices.DeleteFunc(offline, func(name string) bool { return name == path.Join(folder, listed.Workbooks) })
+	offline, reader := slices.Sorted(maps.Keys(s)), path.Join(folder, listed.Workbooks)
+	optional := []string{}
+	if !slices.ContainsFunc(lessons, Lesson.hasWorkbook) { // The reader is large.
+		offline = slices.DeleteFunc(offline, func(name string) bool { return name == reader })
+		optional = []string{reader}
 	}
 	s[pageName] = []byte(playgroundPage(page, additions, folder))
-	list, _ := json.Marshal(map[string]any{"version": s.hash(), "files": offline})
+	list, _ := json.Marshal(map[string]any{"version": s.hash(), "files": offline, "optional": optional})
 	s[serviceWorkerName] = fmt.Appendf(nil, "// %s\nvar site = %s;\n%s", marker, list, serviceWorker)
 	return s, nil
 }

@@ -29,13 +29,14 @@ const (
 	maxFileBytes = 50_000_000
 )
 
-// A trial runs a teacher's script, to find the files that it reads and a picture of it. What the script writes is thrown away.
+// A trial runs a teacher's script, to find the files that it reads and a picture of it. What the script saves goes to a temporary folder.
 type trial struct {
 	script, folder string
 	source         []byte
 	sought         map[string]bool // paths, found or not
 	isLua          map[string]bool
 	written        map[string]bool // names
+	mentioned      map[string]bool // names of files beside the script, in its strings
 	// paths are those of the files to take along, by the names that the script uses.
 	paths map[string]string
 	// absolute are the paths of files that no browser has.
@@ -46,7 +47,8 @@ type trial struct {
 func Load(ctx context.Context, script string, source []byte, warn func(string)) (Lesson, error) {
 	t := &trial{
 		script: script, source: source, folder: filepath.Dir(script),
-		sought: map[string]bool{}, isLua: map[string]bool{}, written: map[string]bool{}, paths: map[string]string{},
+		sought: map[string]bool{}, isLua: map[string]bool{}, written: map[string]bool{}, mentioned: map[string]bool{},
+		paths: map[string]string{},
 	}
 	// With a relative folder, any absolute path is the script's own.
 	if current, err := os.Getwd(); err == nil && filepath.IsAbs(t.folder) {
@@ -54,7 +56,7 @@ func Load(ctx context.Context, script string, source []byte, warn func(string)) 
 			t.folder = relative
 		}
 	}
-	name := strings.TrimSuffix(filepath.Base(script), ".lua")
+	name := strings.TrimSuffix(filepath.Base(script), filepath.Ext(script))
 	text, _ := charset.Decode(source, "")
 	lesson := Lesson{Name: name, Summary: scripts.Summary(text), Files: []File{{Name: name + ".lua", Content: []byte(text), IsLua: true}}}
 
@@ -64,10 +66,8 @@ func Load(ctx context.Context, script string, source []byte, warn func(string)) 
 	}
 	status := state.Next(ctx, -1).Status
 	lesson.Picture = pictureOf(state, status.Figures)
-	if len(t.paths) > 0 { // A menu may choose among files.
-		for _, choice := range otherChoices(status.Controls.Inputs) {
-			_, _ = t.run(ctx, []bindings.Setting{choice})
-		}
+	for _, choice := range otherChoices(status.Controls.Inputs) { // A menu may choose among files.
+		_, _ = t.run(ctx, []bindings.Setting{choice})
 	}
 	if ctx.Err() != nil {
 		return lesson, ctx.Err()
@@ -75,7 +75,13 @@ func Load(ctx context.Context, script string, source []byte, warn func(string)) 
 	if len(t.absolute) > 0 {
 		return lesson, fmt.Errorf("%s reads %s, and a browser has no such path; put the file beside the script, and give only its name", script, t.absolute[0])
 	}
-	return t.addFiles(lesson)
+	lesson, err := t.addFiles(lesson)
+	for _, name := range slices.Sorted(maps.Keys(t.mentioned)) {
+		if t.paths[name] == "" && !t.written[name] && name != filepath.Base(script) {
+			warn(fmt.Sprintf("%s names %s, which is left out since it was not seen to be read; if it is, name it in the call itself", script, name))
+		}
+	}
+	return lesson, err
 }
 
 func (t *trial) run(ctx context.Context, settings []bindings.Setting) (*page.State, error) {
@@ -197,30 +203,46 @@ func (t *trial) read(name string) (File, error) {
 	return File{Name: name, Content: content, IsLua: isLua}, err
 }
 
-// readingCall matches a call with a literal name. It also matches comments and other strings, so as to pass over what is in them.
-var readingCall = regexp.MustCompile(`\b(require|dofile|loadfile|data\.load)\s*\(?\s*(?:"([^"\\\n]+)"|'([^'\\\n]+)')(\s*\.\.)?` +
-	`|(?:--)?\[\[(?s:.*?)\]\]|(?:--)?\[=+\[(?s:.*?)\]=+\]|--.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'`)
+// literal matches a string, with any call whose first argument it is, and what follows it. It also matches comments, so as to pass over them.
+var literal = regexp.MustCompile(`(?:(\b(?:require|dofile|loadfile|data\.load|io\.lines|io\.open|io\.output)|:save|:animate)\s*\(?\s*)?` +
+	`(?:"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)')(\s*\.\.|\s*,\s*["'][wa])?` +
+	`|(?:--)?\[\[(?s:.*?)\]\]|(?:--)?\[=+\[(?s:.*?)\]=+\]|--.*`)
 
+// noteNamedFiles passes over a file that the script also writes, since that is left from an earlier run, perhaps of the solution.
 func (t *trial) noteNamedFiles(source []byte) {
-	for _, match := range readingCall.FindAllStringSubmatch(string(source), -1) {
-		function, name, isJoined := match[1], match[2]+match[3], match[4] != ""
-		if function == "" || isJoined || filepath.IsAbs(name) {
-			continue
-		}
-		names := []string{name}
-		if function == "require" {
-			name = strings.ReplaceAll(name, ".", "/")
-			names = []string{name + ".lua", name + "/init.lua"}
-		}
-		for _, name := range names {
-			name = filepath.ToSlash(filepath.Clean(name))
-			path := filepath.Join(t.folder, name)
-			// A file that the script writes before it reads it is left from an earlier run.
-			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && !t.written[name] {
-				t.paths[name] = path
-				t.isLua[path] = t.isLua[path] || function != "data.load"
-				break
-			}
+	read := map[string]string{} // the function, by the file's name
+	for _, match := range literal.FindAllStringSubmatch(string(source), -1) {
+		function, text, after := match[1], match[2]+match[3], strings.TrimSpace(match[4])
+		name := t.existingFile(function, text)
+		switch {
+		case name == "" || after == "..":
+		case function == "":
+			t.mentioned[name] = true
+		case function[0] == ':' || function == "io.output" || function == "io.open" && after != "":
+			t.written[name] = true
+		default:
+			read[name] = function
 		}
 	}
+	for name, function := range read {
+		if path := filepath.Join(t.folder, name); !t.written[name] {
+			t.paths[name] = path
+			t.isLua[path] = t.isLua[path] || !strings.Contains(function, ".")
+		}
+	}
+}
+
+// existingFile is the name of the file beside the script that a function's argument means, or "".
+func (t *trial) existingFile(function, argument string) string {
+	names := []string{argument}
+	if function == "require" {
+		stem := strings.ReplaceAll(argument, ".", "/")
+		names = []string{stem + ".lua", stem + "/init.lua"}
+	}
+	for _, name := range names {
+		if info, err := os.Stat(filepath.Join(t.folder, name)); err == nil && info.Mode().IsRegular() && !filepath.IsAbs(name) {
+			return filepath.ToSlash(filepath.Clean(name))
+		}
+	}
+	return ""
 }

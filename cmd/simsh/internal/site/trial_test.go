@@ -34,12 +34,15 @@ func TestALessonTakesWhatItReadsAndNothingElse(t *testing.T) {
 		"--[[\ndata.load('marks.csv')\n]] print('require \"solution\"')": "",
 		`data.load("a" .. ".csv"); io.open("data/c.csv"):close()`:        "a.csv data/c.csv",
 		`require "tools"`: "lib/deep.lua tools.lua",
-		`data.load("../shared/d.csv"); data.load("here.csv")`:                     "../shared/d.csv here.csv",
-		`sim.button("Load", function() data.load("b.csv") end)`:                   "b.csv",
-		`data.load(sim.param("run", "a", { choices = { "a", "b" } }) .. ".csv")`:  "a.csv b.csv",
-		`data.load("a.csv"):save("marks.csv"); data.load("marks.csv")`:            "a.csv",
-		`local file = io.open("marks.csv", "w"); file:write("x\n"); file:close()`: "",
-		`pcall(require, "missing"); os.exit(0)`:                                   "",
+		`data.load("../shared/d.csv"); data.load("here.csv")`:                                                            "../shared/d.csv here.csv",
+		`sim.button("Load", function() data.load("b.csv") end)`:                                                          "b.csv",
+		`data.load(sim.param("run", "a", { choices = { "a", "b" } }) .. ".csv")`:                                         "a.csv b.csv",
+		`data.load("a.csv"):save("marks.csv"); data.load("marks.csv")`:                                                   "a.csv",
+		`local file = io.open("marks.csv", "w"); file:write("x\n"); file:close()`:                                        "",
+		`sim.button("Go", function() data.table{}:save("marks.csv"); data.load("marks.csv") end)`:                        "",
+		`sim.button("Go", function() io.lines("a.csv"); io.open("b.csv", "rb"); io.open("marks.csv", "a") end)`:          "a.csv b.csv",
+		`local run = sim.param("run", "-", { choices = { "-", "b" } }); if run ~= "-" then data.load(run .. ".csv") end`: "b.csv",
+		`pcall(require, "missing"); os.exit(0)`:                                                                          "",
 	} {
 		t.Run(source, func(t *testing.T) {
 			lesson, warnings, err := load(t, source)
@@ -60,9 +63,9 @@ func TestALessonTakesWhatItReadsAndNothingElse(t *testing.T) {
 }
 
 func TestALessonToBeCompletedKeepsItsFiles(t *testing.T) {
-	lesson, warnings, err := load(t, "-- Fill it in.\nlocal g = ???\ndata.load('a.csv')")
+	lesson, warnings, err := load(t, "-- Fill it in.\nlocal g = ???\ndata.load('a.csv')\nlocal other = 'b.csv'")
 	must(t, err)
-	if len(lesson.Files) != 2 || lesson.Summary != "Fill it in." || !strings.Contains(warnings, "week.lua:2") {
+	if len(lesson.Files) != 2 || lesson.Summary != "Fill it in." || !strings.Contains(warnings, "week.lua:2") || !strings.Contains(warnings, "names b.csv") {
 		t.Errorf("got %+v and %q", lesson, warnings)
 	}
 }

@@ -76,7 +76,7 @@ func (s *server) handle(r request) {
 	case "file":
 		s.file(r)
 	case "run":
-		s.run(text, func() { r.answerJSON(nil) })
+		s.run(func() { r.answerJSON(nil) })
 	case "stop":
 		s.stop(func(at place) { r.answerJSON(at) })
 	case "recover":

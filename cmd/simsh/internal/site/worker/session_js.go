@@ -25,7 +25,6 @@ type session struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 
-	script    string
 	onStart   []func()
 	busy      bool // with the script or an entry
 	stoppedAt place
@@ -73,9 +72,8 @@ func (s *session) whenIdle(work func(context.Context)) {
 	go func() { s.requests <- func() { work(s.ctx) } }()
 }
 
-// run ends whatever is running, and starts a script in a new workbench.
-func (s *session) run(script string, started func()) {
-	s.script = script
+// run ends whatever is running, and starts the script in a new workbench.
+func (s *session) run(started func()) {
 	s.onStart = append(s.onStart, started)
 	s.state.Rerun()
 }
@@ -92,17 +90,17 @@ func (s *session) runScript(ctx context.Context, workbench *bindings.Workbench) 
 		started()
 	}
 	s.onStart = nil
-	host.Call("beginRun")
+	script := host.Call("beginRun").String()
 	s.busy = true
 	defer func() { s.busy = false }()
-	source, err := os.ReadFile(s.script)
+	source, err := os.ReadFile(script)
 	if err != nil {
 		return err
 	}
 	luaHost := workbench.Host()
 	refuseCommands(luaHost.State())
-	luaHost.Files().ProtectScript(s.script)
-	err = luaHost.Run(ctx, s.script, source, nil)
+	luaHost.Files().ProtectScript(script)
+	err = luaHost.Run(ctx, script, source, nil)
 	if errors.Is(err, lua.ErrInterrupted) {
 		s.noteStop(err)
 		return err
