@@ -23,7 +23,10 @@ async function runGo(module) {
   const instance = await WebAssembly.instantiate(module, { gojs: { ...gojs,
     // Go calls this after each growth of its memory, and before it uses any. A browser would let that grow until the tab died.
     "runtime.resetMemoryDataView"(/** @type {number} */ stack) {
-      if (/** @type {WebAssembly.Memory} */ (instance.exports.mem).buffer.byteLength > maxMemory) throw new RangeError("out of memory");
+      if (/** @type {WebAssembly.Memory} */ (instance.exports.mem).buffer.byteLength > maxMemory) {
+        end({ cause: "memory" }); // The error may be caught on its way, and turn into another.
+        throw new RangeError("out of memory");
+      }
       gojs["runtime.resetMemoryDataView"](stack);
     },
   } });

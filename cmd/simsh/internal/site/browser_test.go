@@ -111,6 +111,8 @@ func useFiles(t *testing.T, browser *Browser, h *host) {
 		local w = sim.world{}; w:body{}; w:animate("film.html", { duration = 0.1 })`)
 	s.see("log", "9\t4\tµm")
 	s.see("written", "film.html")
+	s.finish()
+	s.Until(`$("#figures img")?.naturalWidth`) // It moves the buttons below it.
 	if got := string(s.Download("#written button", "copy.csv")); got != "t,y\n0,1\n1,3\n2,5\n" {
 		t.Errorf("the CSV is %q", got)
 	}
