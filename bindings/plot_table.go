@@ -3,6 +3,7 @@ package bindings
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/table"
@@ -14,7 +15,8 @@ func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
 	columns := declare.OneOf(declare.ListOf(columnKeyType),
 		declare.Map(columnKeyType, func(key any) ([]any, error) { return []any{key}, nil })).
 		Described("a column's name or number, or a list of them")
-	x := declare.Option("x", columnKeyType, "The column along the x axis.").DefaultText("the first")
+	x := declare.Option("x", columnKeyType, "The column along the x axis.").
+		DefaultText("the first; if that is text which repeats, as a logger's dates do, the first with numbers if they rise, else the row")
 	y := declare.Option("y", columns, "The columns to draw.").DefaultText("all the others that hold numbers")
 	kind := declare.Option("kind", declare.Choice("line", "scatter", "bars"), "How they are drawn.").
 		DefaultText("bars over a column of text, else lines")
@@ -55,9 +57,13 @@ func plottedColumns(t *table.Table, xKey any, yKeys []any) (x table.Column, ys [
 	if err != nil {
 		return x, nil, err
 	}
-	if len(t.Columns) == 1 && xKey == nil {
-		x = table.Column{Name: "row", Numbers: oneTo(t.Rows())}
+	switch {
+	case xKey != nil:
+	case len(t.Columns) == 1:
+		x = rowNumbers(t)
 		yKeys = append(yKeys, 1)[:1]
+	case len(slices.Compact(slices.Sorted(slices.Values(x.Text)))) < len(x.Text):
+		x = loggerTime(t)
 	}
 	for _, key := range yKeys {
 		y, err := findColumn(t, key)
@@ -76,6 +82,19 @@ func plottedColumns(t *table.Table, xKey any, yKeys []any) (x table.Column, ys [
 		return x, nil, declare.Errorf("there is no column of numbers to draw against %q", x.Name)
 	}
 	return x, ys, nil
+}
+
+func rowNumbers(t *table.Table) table.Column {
+	return table.Column{Name: "row", Numbers: oneTo(t.Rows())}
+}
+
+// loggerTime is the first column of numbers, if it never falls and there is another to draw against it. Otherwise it is the row numbers.
+func loggerTime(t *table.Table) table.Column {
+	numeric := slices.DeleteFunc(slices.Clone(t.Columns), func(c table.Column) bool { return len(c.Text) > 0 })
+	if len(numeric) > 1 && slices.IsSorted(slices.DeleteFunc(slices.Clone(numeric[0].Numbers), math.IsNaN)) {
+		return numeric[0]
+	}
+	return rowNumbers(t)
 }
 
 func plotColumns(f *plots.Figure, x table.Column, ys []table.Column, kind string, style plots.Style) (err error) {

@@ -50,7 +50,7 @@ func declareKeys(w *Workbench) {
 	set := func(k *live.Keys, name string, value glua.LValue) error {
 		down, err := declare.Boolean.Convert(w.registry, "a key", value)
 		if err == nil {
-			k.Set(web.KeyNamed(name), down)
+			k.Set(&w.models, web.KeyNamed(name), down)
 		}
 		return err
 	}
@@ -81,16 +81,26 @@ func declarePointer(w *Workbench) {
 		print(sim.pointer.active, sim.pointer.pos)`)
 	declare.Field(class, "pos", vecType,
 		"Where it is or last was, in the model's own coordinates; in 3D, as far away as the middle of the picture. It is `vec(0, 0)` at first.",
-		func(p *live.Pointer) vec.Vec3 { return p.Read().Pos }, func(p *live.Pointer, pos vec.Vec3) error { p.Pos = pos; return nil })
+		func(p *live.Pointer) vec.Vec3 { return p.Read().Pos },
+		func(p *live.Pointer, pos vec.Vec3) error { return setShared(w, &p.Pos, pos) })
 	for axis, name := range []string{"x", "y", "z"} {
 		declare.Field(class, name, declare.Number, "A component of `pos`.", func(p *live.Pointer) float64 { return p.Read().Pos.At(axis) },
-			func(p *live.Pointer, x float64) error { p.Pos = p.Pos.With(axis, x); return nil })
+			func(p *live.Pointer, x float64) error { return setShared(w, &p.Pos, p.Pos.With(axis, x)) })
 	}
 	declare.Field(class, "down", declare.Boolean, "Whether the button is held.",
-		(*live.Pointer).ReadDown, func(p *live.Pointer, down bool) error { p.Down = down; return nil })
+		(*live.Pointer).ReadDown, func(p *live.Pointer, down bool) error { return setShared(w, &p.Down, down) })
 	declare.Field(class, "active", declare.Boolean, "Whether it is over the picture. With no page it never is.",
-		func(p *live.Pointer) bool { return p.Read().Active }, func(p *live.Pointer, active bool) error { p.Active = active; return nil })
+		func(p *live.Pointer) bool { return p.Read().Active },
+		func(p *live.Pointer, active bool) error { return setShared(w, &p.Active, active) })
 	w.namespace("sim").Constant("pointer", &w.live.Input.Pointer, "The mouse or a finger on the live page: see `help(\"Pointer\")`.")
+}
+
+// setShared sets a field that belongs to no model, so that a reset undoes what a callback has set. It never fails.
+func setShared[T any](w *Workbench, field *T, value T) error {
+	before := *field
+	w.models.BeforeSharedChange(field, func() { *field = before })
+	*field = value
+	return nil
 }
 
 // pointerTarget lets a thrust aim at a pointer.

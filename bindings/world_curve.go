@@ -30,6 +30,10 @@ func (o curveOptions) read(w *Workbench, given *declare.Given) (*curve.Curve, er
 		return nil, declare.Errorf("give a curve and its range, as in curve = function(s) return vec(s, s ^ 2) end, range = { -1, 1 }")
 	}
 	fn, span, point := o.curve.Of(given), o.span.Of(given), anyVec.Described("a vec, the point on the curve, such as vec(s, s ^ 2)")
+	if !fn.IsG && fn.Proto.NumParameters > 1 && fn.Proto.DbgLocals[1].Name == "t" {
+		return nil, declare.Errorf("a curve is fixed, so its function gets no time; for one that spins, " +
+			"work in its own frame and add the centrifugal force, or hinge the body to one that a motor turns")
+	}
 	c, err := curve.FromFunction(func(s float64) (vec.Vec3, error) {
 		return callFor(w, point, "what the curve returns", fn, glua.LNumber(s))
 	}, span[0], span[1])
@@ -80,7 +84,8 @@ func declareTrack(w *Workbench) {
 	declare.Computed(d.class, "force", vecType, "The wire's force on the body, which is zero once it is removed.",
 		func(t track) (vec.Vec3, error) { force, _, err := t.Reaction(); return force, err }).Unit("N").EvenRemoved()
 	smooth := newCurveOptions()
-	declare.Method1(w.worldClass(), "track", "Threads a body on a wire. If it is off the wire, the next frame first moves it to the nearest point.",
+	declare.Method1(w.worldClass(), "track", "Threads a body on a fixed wire. If it is off the wire, the next frame first moves it to the nearest point. "+
+		"For a spinning hoop, work in its frame and add the centrifugal force, or hinge the bead to a body that a motor turns.",
 		d.options(body, smooth.curve, smooth.span).Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) {
 			c, err := smooth.read(w, given)

@@ -229,6 +229,7 @@ func (m *Model) reset(ctx context.Context) error {
 	for _, undo := range m.undo {
 		undo()
 	}
+	m.member.scope.undoShared(m)
 	m.start = runStart{}
 	m.undo = nil
 	m.member.settings = nil

@@ -9,6 +9,37 @@ type Scope struct {
 	calls     int    // of Run, Reset and the like, so far
 	input     int    // that count when HandleInput began, or 0 outside it
 	inspected bool
+	shared    map[any]sharedChange // by what was changed
+}
+
+// sharedChange is one that a model's callback has made to something which belongs to no model.
+type sharedChange struct {
+	model *Model
+	undo  func()
+}
+
+// BeforeSharedChange is called before the user changes something that belongs to no model, such as a key. As with Set,
+// a callback's change is undone when its model is reset, and one from outside is kept. what must be comparable.
+func (s *Scope) BeforeSharedChange(what any, undo func()) {
+	switch {
+	case s.running == nil || !s.running.transient:
+		delete(s.shared, what)
+	case s.shared[what].model == nil:
+		if s.shared == nil {
+			s.shared = map[any]sharedChange{}
+		}
+		s.shared[what] = sharedChange{s.running, undo}
+	}
+}
+
+// undoShared takes back a model's changes. Each is to a different thing, so their order does not matter.
+func (s *Scope) undoShared(m *Model) {
+	for what, change := range s.shared {
+		if change.model == m {
+			change.undo()
+			delete(s.shared, what)
+		}
+	}
 }
 
 // Inspect runs a debugger's prompt inside a callback. A change that is refused there does not also fail the callback.

@@ -55,3 +55,25 @@ equal(listener.alive, false)
 
 --- objects have the usual environment
 assert(debug.getfenv(vec(1, 2)) == _G and debug.getfenv(io.stdout) == _G)
+
+--- a reset undoes what a callback did to the keys and the pointer, and keeps what the script did
+local world = sim.world{ dims = 2 }
+local cart = world:body{}
+world:force(function() return vec(sim.keys.right and 2 or 0, 0) end)
+world:at(0.5, function()
+  sim.keys.right = true
+  sim.keys.up = false
+  sim.keys.a = true
+  sim.pointer.x = 3
+  sim.pointer.down = true
+end)
+sim.keys.up = true
+world:run(1)
+local first = cart.vx
+sim.keys.a = true
+world:reset()
+equal(tostring(sim.keys), "Keys held: {up, a}")
+equal(sim.pointer.x, 0)
+equal(sim.pointer.down, false)
+world:run(1)
+equal(cart.vx, first)

@@ -71,3 +71,11 @@ $-1.5$ & {[}a{]} 5\% \& \$x\$  & $1.0 \times 10^{-20}$ \\
 \hline
 \end{tabular}
 ]])
+
+--- a logger's table, whose first column repeats a date, is drawn against its time or its rows
+local dates = { "1 May", "1 May", "2 May" }
+equal(data.table{ date = dates, time = { 0, 1, 0 / 0 }, y = { 3, 1, 2 } }:plot().xlabel, "time")
+equal(data.table{ date = dates, heat = { 2, 1, 3 }, y = { 3, 1, 2 } }:plot().xlabel, "row")
+equal(data.table{ date = dates, y = { 1, 2, 3 } }:plot().xlabel, "row")
+equal(data.table{ name = { "a", "b" }, x = { 1, 2 }, y = { 3, 1 } }:plot().xlabel, "name")
+fails("its own name", function() data.table{ date = dates, y = { 1, 2, 3 } }:plot{ x = "date" } end)

@@ -153,7 +153,7 @@ func (s *islandSolver) solve(loosest float64) []constraint.Motion {
 // solveAccelerations adds the per-stage rows' share to a system's accelerations, so that no gap accelerates shut:
 //
 //	gap″ = J·a + bias ≥ 0
-func (s *islandSolver) solveAccelerations(system *system) {
+func (s *islandSolver) solveAccelerations(system *system) (err error) {
 	for index := range system.islands.ends {
 		island := system.islands.at(index)
 		rows, free := s.build(&island, constraint.PerStage), s.accelerations(system, &island)
@@ -163,6 +163,9 @@ func (s *islandSolver) solveAccelerations(system *system) {
 			row.Lambda = s.info[i].load().trial
 		}
 		changes := s.solve(0)
+		if err == nil {
+			err = s.checkMassRatio(&island, free)
+		}
 		first := island.constraints[0]
 		first.singular = first.singular || s.problem.Singular
 		for i := range rows {
@@ -183,6 +186,7 @@ func (s *islandSolver) solveAccelerations(system *system) {
 			}
 		}
 	}
+	return err
 }
 
 // accelerations is those of an island's bodies at a system's last evaluation, by node.

@@ -190,10 +190,10 @@ func (s *system) rate(t float64, y, dydt []float64) error {
 	for i, mass := range s.masses {
 		force[i] = w.inPlane(force[i].Div(mass).Add(gravity))
 	}
-	w.solver.solveAccelerations(s)
+	err := w.solver.solveAccelerations(s)
 	s.forEachRotation(accelerateRotations, y, dydt)
 	w.evaluating = nil
-	return nil
+	return err
 }
 
 func (s *system) hasLaws() bool { return len(s.world.layout.fields)+len(s.springs) > 0 }

@@ -128,6 +128,9 @@ const (
 	leastForceShare = 0.25
 	// wildForce, in sizes that it would move a body in a step, shows that the step blew up.
 	wildForce = 1e4
+	// A body that is mostMassRatio times lighter than another of its island may bear a force of mostLoadRatio times its mass
+	// times the island's accelerations. At that ratio of masses, accelerations are off by about a part in 10⁵.
+	mostMassRatio, mostLoadRatio = 1e8, 1e7
 	// stalledMotor is the multiple of the impulse that would bring its body up to speed at which a motor has met something immovable.
 	stalledMotor = 1e7
 )

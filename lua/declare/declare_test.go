@@ -249,6 +249,9 @@ func TestHelp(t *testing.T) {
 	if _, err := f.Help("cacth"); err == nil || !strings.Contains(err.Error(), `"catch"`) {
 		t.Error(err)
 	}
+	if _, err := f.Help("inertia"); err == nil || !strings.Contains(err.Error(), "mentions it: Ball.mass, toy.ball") {
+		t.Error(err)
+	}
 	if got, _ := f.HelpOn(glua.LNumber(2)); !strings.Contains(got, "number: 2") {
 		t.Error(got)
 	}

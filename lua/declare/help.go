@@ -2,6 +2,7 @@ package declare
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -48,10 +49,36 @@ func (r *Registry) Help(name string) (string, error) {
 	if advice := foreign.Advice(foreign.Globals, name, ""); advice != "" {
 		return "", fmt.Errorf("there is no help on %s; %s", quote(name), advice)
 	}
+	if mentions := mentioning(pages, lastName(name)); len(mentions) > 0 {
+		return "", fmt.Errorf("there is no help on %s, but the help on these mentions it: %s", quote(name), strings.Join(mentions, ", "))
+	}
 	if nearest, ok := Nearest(name, names); ok {
 		return "", fmt.Errorf("there is no help on %s; did you mean %q?", quote(name), nearest)
 	}
 	return "", fmt.Errorf("there is no help on %s; the overview, with no name, lists what there is", quote(name))
+}
+
+// mentioning names the first few pages that have a word, in any case and with a common ending.
+// Those with it in their description come before those with it in an option.
+func mentioning(pages []Page, word string) []string {
+	const shortestWord, mostNames = 4, 8
+	pattern, err := regexp.Compile(`(?i)\b` + strings.ReplaceAll(regexp.QuoteMeta(word), "_", "[-_ ]") + `(s|es|ing)?\b`)
+	if err != nil || len(word) < shortestWord {
+		return nil
+	}
+	inOptions := func(s Section) bool {
+		return s.Title == "Options" && slices.ContainsFunc(s.Rows, func(r Row) bool { return pattern.MatchString(r.Doc) })
+	}
+	var names, byOption []string
+	for _, p := range pages {
+		if pattern.MatchString(p.Doc) {
+			names = append(names, p.Name)
+		} else if slices.ContainsFunc(p.Sections, inOptions) {
+			byOption = append(byOption, p.Name)
+		}
+	}
+	names = append(names, byOption...)
+	return names[:min(len(names), mostNames)]
 }
 
 // HelpNames lists the full names that Help knows, with an inherited member under each of its classes.

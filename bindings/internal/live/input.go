@@ -39,8 +39,14 @@ func (k *Keys) Held() []string { return k.down().Names() }
 
 func (k *Keys) down() web.KeySet { return k.held | k.tapped | k.scripted }
 
-// Set holds or releases a key for a script.
-func (k *Keys) Set(key web.KeySet, down bool) {
+// Set holds or releases a key for a script. A reset undoes what a model's callback has set.
+func (k *Keys) Set(scope *engine.Scope, key web.KeySet, down bool) {
+	type ownKey struct {
+		keys *Keys
+		key  web.KeySet
+	}
+	before := k.scripted & key
+	scope.BeforeSharedChange(ownKey{k, key}, func() { k.scripted = k.scripted&^key | before })
 	k.held &^= key
 	k.tapped &^= key
 	k.scripted &^= key
