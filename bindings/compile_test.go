@@ -11,10 +11,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/simsh/simsh/internal/testsize"
 	"github.com/simsh/simsh/lua"
 )
 
-var generatedRules = flag.Int("rules", 600, "how many generated rules to compare with the interpreter")
+var generatedRules = flag.Int("rules", testsize.Cases(600), "how many generated rules to compare with the interpreter")
 
 // grammar lists the ways to write each kind of phrase. Those before the first that holds a <phrase> end a recursion.
 var grammar = map[string][]string{

@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	glua "github.com/yuin/gopher-lua"
+
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 // sceneBench has the models of testdata/lib/scenes.lua.
@@ -41,8 +43,12 @@ func TestARestoredRunGoesOnBitForBit(t *testing.T) {
 	for _, name := range sceneNames(t) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			sceneBench(t).mustRun(fmt.Sprintf("local name = %q", name) + `
-				for seed = 1, name == "crowd" and 3 or 12 do
+			seeds := 12
+			if name == "crowd" {
+				seeds = 3
+			}
+			sceneBench(t).mustRun(fmt.Sprintf("local name, seeds = %q, %d", name, testsize.Cases(seeds)) + `
+				for seed = 1, seeds do
 					local function check(what, m, log, want) same(what .. " of seed " .. seed, scenes.state(m, log), want) end
 					local plain, plain_log = scenes.make(name, seed)
 					local saver, saver_log = scenes.make(name, seed)

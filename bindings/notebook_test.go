@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 type notebookBench struct {
@@ -143,6 +144,7 @@ func TestAFailedRunShowsItsReplay(t *testing.T) {
 }
 
 func TestALargeReplayIsThinnedEvenly(t *testing.T) {
+	testsize.SkipUnlessFull(t)
 	n := newNotebook(t)
 	replay := n.cell(`
 		local w = sim.world{ dims = 2, dt = 0.04 }

@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 var pin = flag.Bool("pin", false, "record the hashes of the pinned scenes; say in the commit why they changed")
@@ -19,6 +21,9 @@ const pinnedHashes = "testdata/pinned_hashes.txt"
 func TestPinnedScenes(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the hashes are of x86-64; elsewhere Go fuses products with sums")
+	}
+	if !*pin {
+		testsize.SkipUnlessFull(t)
 	}
 	output := func(threads int, expression string) string {
 		b := newBench(t)

@@ -4,7 +4,7 @@ local huge, nan = math.huge, 0 / 0
 
 --- integrals nest
 local function slice(x) return data.integrate(function(y) return math.exp(-x * x - y * y) end, 0, huge) end
-near(data.integrate(slice, 0, huge), math.pi / 4, 1e-12)
+near(data.integrate(slice, 0, 27.4), math.pi / 4, 1e-12) -- the last slices underflow to 0, which brings no warning
 equal(data.integrate(error, 2, 2), 0)
 
 --- a function that seems to be zero everywhere brings a warning

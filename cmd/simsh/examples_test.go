@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simsh/simsh/internal/testsize"
 	"github.com/simsh/simsh/scripts"
 )
 
@@ -33,6 +34,9 @@ func TestExamples(t *testing.T) {
 			}
 			if strings.Contains(run.log, "a rule was interpreted") != slices.Contains(withInterpretedRules, example.Name) {
 				t.Errorf("only the listed examples should have rules that are interpreted:\n%s", run.log)
+			}
+			if !testsize.Full() && example.Topic != "basics" {
+				return // interpreted, some take minutes
 			}
 			interpreted := runExample(t, example.Name, "--no-compile")
 			if run.output != interpreted.output || !maps.Equal(run.files, interpreted.files) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/simsh/simsh/internal/testsize"
 	"github.com/simsh/simsh/scripts"
 )
 
@@ -40,9 +41,7 @@ var (
 )
 
 func TestExamplesAtTheEndsOfTheirSliders(t *testing.T) {
-	if testing.Short() || raceDetectorIsOn() {
-		t.Skip("too slow with -short or -race")
-	}
+	testsize.SkipUnlessFull(t)
 	for _, example := range scripts.Examples() {
 		t.Run(example.Name, func(t *testing.T) {
 			t.Parallel()

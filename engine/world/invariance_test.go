@@ -7,6 +7,7 @@ import (
 
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 // Each test changes random scenes, about a metre across, in a way that should not matter. The runs are short, so that most bodies
@@ -111,6 +112,7 @@ func testFrameLength(t *testing.T, tolerance float64, kinds []string, prepare fu
 }
 
 func TestAnAdaptiveMethodIgnoresTheFrameLength(t *testing.T) {
+	testsize.SkipUnlessFull(t)
 	testFrameLength(t, 1e-6, []string{"drop", "linkage", "loop"}, func(d *sceneDef) {
 		for i := range d.planes {
 			d.planes[i].Restitution, d.planes[i].Friction = 1, 0

@@ -18,10 +18,11 @@ import (
 	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 var (
-	sceneCount = flag.Uint64("scenes", 150, "how many random scenes to run")
+	sceneCount = flag.Uint64("scenes", uint64(testsize.Cases(150)), "how many random scenes to run")
 	firstScene = flag.Uint64("first-scene", 0, "the seed of the first")
 	withPiles  = flag.Bool("piles", false, "include the random scenes that are piles, which take seconds each")
 	shrink     = flag.Bool("shrink", false, "print the fewest bodies with which a random scene still fails")
@@ -163,7 +164,7 @@ func skipIfShort(t *testing.T) {
 }
 
 func TestScenesThatOnceFailed(t *testing.T) {
-	skipIfShort(t)
+	testsize.SkipUnlessFull(t)
 	for _, seed := range regressions {
 		d := randomScene(seed)
 		if err := inspect(t.Context(), d); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/testsize"
 )
 
 // jumble fills a box with turned and spinning solids of every shape, none overlapping. One world in four is flat.
@@ -118,6 +119,7 @@ func (s scene) pile(side int, restitution float64) {
 }
 
 func TestALargeHeapSettlesAndBearsItsWeight(t *testing.T) {
+	testsize.SkipUnlessFull(t)
 	s := newScene(t, 1)
 	s.pile(6, 0)
 	s.step(700) // the last balls may roll for ten seconds

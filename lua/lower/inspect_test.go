@@ -79,7 +79,7 @@ func TestProgramsShowTheInterpretersLocals(t *testing.T) {
 	t.Parallel()
 	blockStart := regexp.MustCompile(`\b(then|do)\s`)
 	stops := 0
-	for i := range programCount() / 2 {
+	for i := range *programs / 2 {
 		body, _ := generate(i, false)
 		body = blockStart.ReplaceAllString(body, "$1 visits = visits + 1; if visits % 37 == 0 and visits < 2000 then breakpoint() end ")
 		source := "visits = 0 local function program(...) " + prelude + body + "\nend print(show(program()))"
@@ -91,7 +91,7 @@ func TestProgramsShowTheInterpretersLocals(t *testing.T) {
 			}
 		}
 	}
-	if stops < programCount()/2 {
+	if stops < *programs/2 {
 		t.Errorf("the programs stopped only %d times, so the comparison shows little", stops)
 	}
 }

@@ -16,22 +16,16 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/testsize"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
 )
 
 var (
-	programs = flag.Int("programs", 100, "how many programs each comparison generates")
+	programs = flag.Int("programs", testsize.Cases(100), "how many programs each comparison generates")
 	seed     = flag.Uint64("seed", 0, "the seed of the first")
 )
-
-func programCount() int {
-	if testing.Short() {
-		return *programs / 10
-	}
-	return *programs
-}
 
 var modes = map[string]lower.Options{"machine code": {Eager: true}, "portable": {Eager: true, Portable: true}, "by default": {}}
 
@@ -102,7 +96,7 @@ func difference(got, want string) string {
 func TestProgramsMatchTheInterpreter(t *testing.T) {
 	t.Parallel()
 	finished := 0
-	for i := range programCount() {
+	for i := range *programs {
 		body, source := generate(i, false)
 		want := mustRun(t, lower.Options{Off: true}, source)
 		for mode, options := range modes {
@@ -114,8 +108,8 @@ func TestProgramsMatchTheInterpreter(t *testing.T) {
 			finished++
 		}
 	}
-	if finished < programCount()/2 {
-		t.Errorf("only %d of %d programs ran to their end, so the comparison shows little", finished, programCount())
+	if finished < *programs/2 {
+		t.Errorf("only %d of %d programs ran to their end, so the comparison shows little", finished, *programs)
 	}
 }
 
@@ -136,7 +130,7 @@ func standardLua(t *testing.T, source string) string {
 func TestProgramsMatchStandardLua(t *testing.T) {
 	t.Parallel()
 	finished := 0
-	for i := range programCount() {
+	for i := range *programs {
 		body, source := generate(i, true)
 		want := standardLua(t, source)
 		if got := mustRun(t, lower.Options{Eager: true}, source); got != want {
@@ -146,8 +140,8 @@ func TestProgramsMatchStandardLua(t *testing.T) {
 			finished++
 		}
 	}
-	if finished < programCount()/2 {
-		t.Errorf("only %d of %d programs ran to their end, so the comparison shows little", finished, programCount())
+	if finished < *programs/2 {
+		t.Errorf("only %d of %d programs ran to their end, so the comparison shows little", finished, *programs)
 	}
 }
 
