@@ -18,7 +18,7 @@ func declareWorldEvents(w *Workbench, class *declare.Class[*world.World]) {
 		"or calls `fn(world)` in a phase of the lifecycle, for which see `use`. The callback may change the world in any way. "+
 		"For `\"draw\"` it calls `fn(canvas)`, which may not; see `Canvas`. "+inputEventsDoc,
 		declare.Choice(slices.Concat(events, sharedEvents())...).Arg("event"),
-		declare.Callback("fun(hit: Hit|World|Canvas|Guest|Vec|string, body?: Body)").Arg("fn"),
+		declare.Callback("fun(subject: any, body?: Body)").Arg("fn"),
 		func(m *world.World, name string, fn *glua.LFunction) (any, error) {
 			event := slices.Index(events, name)
 			if event < 0 {

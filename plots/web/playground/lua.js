@@ -37,10 +37,12 @@ export function luaSupport(engine, request) {
     const word = view.state.wordAt(at), dom = word && await helpOn(engine, view.state.sliceDoc(0, word.to));
     return dom ? { pos: word.from, end: word.to, create: () => ({ dom }) } : null;
   });
+  // A list that has only just opened accepts nothing, and Tab would then indent the line.
+  const acceptOrWait = (/** @type {cm.EditorView} */ view) => cm.acceptCompletion(view) || cm.completionStatus(view.state) !== null;
   return [
     cm.StreamLanguage.define(cm.lua), cm.syntaxHighlighting(cm.classHighlighter), cm.highlightSpecialChars(), cm.bracketMatching(),
     cm.history(), cm.indentOnInput(), cm.EditorView.lineWrapping, hover,
     cm.autocompletion({ override: [complete], icons: false, selectOnOpen: request === "complete" }),
-    cm.keymap.of([{ key: "Tab", run: cm.acceptCompletion }, ...cm.defaultKeymap, ...cm.historyKeymap]),
+    cm.keymap.of([{ key: "Tab", run: acceptOrWait }, ...cm.defaultKeymap, ...cm.historyKeymap]),
   ];
 }

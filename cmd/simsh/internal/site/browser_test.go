@@ -82,8 +82,8 @@ func getHelp(t *testing.T, browser *Browser, h *host) {
 	s.write("local w = sim.world{}\nw")
 	s.Type(":sprin")
 	s.Until(`$(".cm-completionInfo")?.textContent.includes("World:spring")`)
-	s.Until(`text("editor").includes("w:spring") && !$(".cm-tooltip-autocomplete") ||
-		!$("#editor .cm-content").dispatchEvent(new KeyboardEvent("keydown", { key: "Tab" }))`)
+	s.Until(`$("#editor .cm-line:last-child").textContent == "w:spring" ||
+		void $("#editor .cm-content").dispatchEvent(new KeyboardEvent("keydown", { key: "Tab" }))`)
 	s.Click("#open-reference")
 	s.Until(`$("#reference-body .result")`)
 	s.Type("restitution" + Enter)
@@ -234,6 +234,11 @@ func surviveRunaways(t *testing.T, browser *Browser, h *host) {
 		s.see("failure", "out of memory")
 		s.run("print('alive')")
 		s.see("log", "alive")
+	}
+	for _, text := range browser.TakeErrors() {
+		if text != "RangeError: out of memory" { // Firefox logs the error with which the worker ends itself.
+			t.Errorf("the console says: %s", text)
+		}
 	}
 }
 
