@@ -233,7 +233,7 @@ func TestCompiledFramesDoNotAllocate(t *testing.T) {
 		b.options.Threads = 1
 		b.mustRun(source + " m:step(20)")
 		core := b.live.Latest.Core()
-		if n := testing.AllocsPerRun(10, func() { _ = core.Step(t.Context(), 1) }); n > 0 {
+		if n := testing.AllocsPerRun(30, func() { _ = core.Step(t.Context(), 1) }); n > 0 {
 			t.Errorf("%v allocations a frame in %s", n, strings.TrimPrefix(source, crowd))
 		}
 	}

@@ -34,8 +34,8 @@ func boids(t testing.TB, count int) *world.World {
 func TestAFlocksFrameAllocatesNothing(t *testing.T) {
 	w := boids(t, 200)
 	ok(t, w.Step(t.Context(), 100))
-	few := testing.AllocsPerRun(3, func() { ok(t, w.Step(t.Context(), 1)) })
-	if many := testing.AllocsPerRun(3, func() { ok(t, w.Step(t.Context(), 10)) }); many > few {
+	few := testing.AllocsPerRun(30, func() { ok(t, w.Step(t.Context(), 1)) })
+	if many := testing.AllocsPerRun(30, func() { ok(t, w.Step(t.Context(), 10)) }); many > few {
 		t.Errorf("ten frames allocate %g times, and one %g", many, few)
 	}
 }

@@ -109,7 +109,7 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 	k := 1.0
 	ode := spring(t, integrate.Dopri5(), &k)
 	allocations := func(frames int) float64 {
-		return testing.AllocsPerRun(3, func() { must(t, ode.Step(t.Context(), frames)) })
+		return testing.AllocsPerRun(30, func() { must(t, ode.Step(t.Context(), frames)) })
 	}
 	if few, many := allocations(1), allocations(100); many > few {
 		t.Errorf("%g allocations for one frame, and %g for a hundred", few, many)

@@ -165,7 +165,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 			check(t, g.Place(parsed(glider), 5, 5))
 		}
 		check(t, g.Step(t.Context(), maxHistoryRows+1))
-		if count := testing.AllocsPerRun(3, func() { check(t, g.Step(t.Context(), 300)) }); count != 0 {
+		if count := testing.AllocsPerRun(30, func() { check(t, g.Step(t.Context(), 300)) }); count != 0 {
 			t.Errorf("%s: %g allocations in 300 steps", name, count)
 		}
 	}

@@ -291,7 +291,7 @@ func TestSteadyStepsAllocateNothing(t *testing.T) {
 	for _, method := range Methods() {
 		p, y, s := skydiver().Problem, []float64{0, 0.5, 0}, NewStepper(method)
 		p.RTol, p.ATol = 1e-9, 1e-9
-		if allocations := testing.AllocsPerRun(5, func() {
+		if allocations := testing.AllocsPerRun(30, func() {
 			_, _ = s.Step(&p, 0, y, 0.1)
 			_, _ = s.Curve()
 		}); allocations > 0 {
