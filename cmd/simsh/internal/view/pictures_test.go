@@ -140,6 +140,7 @@ func testPhone(t *testing.T, browser *Browser) {
 		world:run(0.1) world:view() world:draw():show()`)
 	b.Resize(360, 640)
 	b.Until(`$("[name=g]").offsetHeight >= 44 && $("#figures img").naturalWidth > 0`)
+	b.Until(`all("#charts canvas").length == 4`) // they push the figure down when they arrive
 	b.Touch([]Action{To(b.Middle("#figures img")), Down, Up})
 	b.Until(`scrollY > 400 && document.elementFromPoint(180, 320) == $("#poster img")`)
 }
