@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -24,8 +23,8 @@ func TestExamples(t *testing.T) {
 	passedCheck := regexp.MustCompile(`(?m)^pass  `)
 	for _, example := range examples {
 		t.Run(example.Topic+"/"+example.Name, func(t *testing.T) {
-			if (testing.Short() || raceDetectorIsOn()) && example.Topic != "basics" {
-				t.Skip("only the basics run with -short or -race")
+			if example.Topic != "basics" {
+				testsize.SkipUnderRaceDetector(t)
 			}
 			t.Parallel()
 			run := runExample(t, example.Name, "--log-level", "debug")
@@ -78,9 +77,4 @@ func runExample(t *testing.T, name string, flags ...string) exampleRun {
 		return err
 	}))
 	return run
-}
-
-func raceDetectorIsOn() bool {
-	build, ok := debug.ReadBuildInfo()
-	return ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

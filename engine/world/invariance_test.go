@@ -47,7 +47,7 @@ func finish(t *testing.T, d *sceneDef) (places []vec.Vec3) {
 }
 
 func testInvariance(t *testing.T, tolerance float64, run func(seed uint64) (want, got []vec.Vec3)) {
-	skipIfShort(t)
+	testsize.SkipUnderRaceDetector(t)
 	t.Parallel()
 	var errors []float64
 	for seed := range uint64(invariantScenes) {

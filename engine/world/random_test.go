@@ -157,12 +157,6 @@ var regressions = []uint64{
 	100258, 101506, 102146,
 }
 
-func skipIfShort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("these scenes have one thread each, and take minutes under the race detector")
-	}
-}
-
 func TestScenesThatOnceFailed(t *testing.T) {
 	testsize.SkipUnlessFull(t)
 	for _, seed := range regressions {
@@ -178,7 +172,7 @@ func TestRandomScenesAreSound(t *testing.T) { inspectAll(t, *firstScene) }
 func TestRandomApparatusIsSound(t *testing.T) { inspectAll(t, firstApparatusSeed+*firstScene) }
 
 func inspectAll(t *testing.T, first uint64) {
-	skipIfShort(t)
+	testsize.SkipUnderRaceDetector(t)
 	var next atomic.Uint64
 	var group sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {

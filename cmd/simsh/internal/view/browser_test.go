@@ -15,6 +15,7 @@ import (
 
 	. "github.com/simsh/simsh/cmd/simsh/internal/browsertest"
 
+	"github.com/simsh/simsh/internal/testsize"
 	"github.com/simsh/simsh/plots"
 	"github.com/simsh/simsh/plots/scene"
 	"github.com/simsh/simsh/plots/web"
@@ -56,15 +57,14 @@ func (tests browserTests) run(t *testing.T, browser *Browser) {
 func TestInChromium(t *testing.T) {
 	browser := Chromium(t)
 	mainTests.run(t, browser)
-	if !testing.Short() {
+	t.Run("others", func(t *testing.T) {
+		testsize.SkipUnderRaceDetector(t)
 		otherTests.run(t, browser)
-	}
+	})
 }
 
 func TestInFirefox(t *testing.T) {
-	if testing.Short() {
-		t.Skip("one browser is enough")
-	}
+	testsize.SkipUnderRaceDetector(t)
 	mainTests.run(t, Firefox(t))
 }
 
