@@ -23,7 +23,7 @@ func declareFigure(w *Workbench) {
 		"In a grid, drawing and the y options go to the first panel, and the x options to all.").
 		Print(describeFigure).
 		Display(w.showFigure).
-		Noting(func() { w.mistakes.figureMade = true }).
+		OnWrap(func() { w.mistakes.figureMade = true }).
 		Operator("==", func(a, b glua.LValue) (any, error) {
 			return a.(*glua.LUserData).Value == b.(*glua.LUserData).Value, nil
 		})

@@ -28,7 +28,7 @@ func declareRule(w *Workbench) {
 			"Returned `data` is merged into the body's.",
 		declare.Callback("fun(b: Body, dt: number): table?").Arg("fn"), declare.Options(on).Arg("options"),
 		func(m *world.World, fn *glua.LFunction, given *declare.Given) (any, error) {
-			if lower.Idle(fn) {
+			if lower.HasNoEffect(fn) {
 				w.warnAt(w.host.State(), "this rule returns nothing, so it changes nothing; end it with the new fields, as in return { vel = v }")
 			}
 			r := &bodyRule{Workbench: w, world: m, fn: fn, bodies: bodies, fields: fields}

@@ -29,7 +29,7 @@ type class struct {
 	alive              func(any) bool
 	print              func(any) string
 	display            func(any) error
-	seen               func()
+	onWrap             func()
 	length             func(any) int
 	item               func(object any, index int) any
 	setItem            func(object any, index int, value glua.LValue) error
@@ -117,9 +117,9 @@ func (c *Class[T]) Display(show func(T) error) *Class[T] {
 	return c
 }
 
-// Noting calls seen each time that an object is handed to a script.
-func (c *Class[T]) Noting(seen func()) *Class[T] {
-	c.class.seen = seen
+// OnWrap calls notify each time that an object is handed to a script.
+func (c *Class[T]) OnWrap(notify func()) *Class[T] {
+	c.class.onWrap = notify
 	return c
 }
 
@@ -275,8 +275,8 @@ func (c *class) wrap(object any) glua.LValue {
 	if c.none != nil && object == c.none {
 		return glua.LNil
 	}
-	if c.seen != nil {
-		c.seen()
+	if c.onWrap != nil {
+		c.onWrap()
 	}
 	if c.slot == nil {
 		return &glua.LUserData{Value: object, Metatable: c.meta}

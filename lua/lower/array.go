@@ -49,7 +49,7 @@ func (b *Builder) Array(arguments []Value) []Value {
 	if read == nil {
 		b.Refuse("it makes an array of %v that it did not make as a list of numbers", arguments[0])
 	}
-	b.Alone()
+	b.RequireSerial()
 	registry := b.compiler.registry
 	return []Value{b.Fetch(func(m *Machine) glua.LValue {
 		if items, ok := read(m); ok {

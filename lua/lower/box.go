@@ -183,9 +183,9 @@ func (b *Builder) escape(v Value) {
 // goCallCost brings the next poll nearer, in turns of a loop, since Go code may take long or allocate much.
 const goCallCost = 32
 
-// Box is how to make the interpreter's form of a value, for Go code to use as it likes. The code that follows runs alone.
+// Box is how to make the interpreter's form of a value, for Go code to use as it likes. The code that follows runs serially.
 func (b *Builder) Box(v Value) func(*Machine) glua.LValue {
-	b.Alone()
+	b.RequireSerial()
 	b.escape(v)
 	b.requireBoxable(v, map[int32]bool{})
 	tables, p := cloneTables(b.tables), b.program

@@ -188,7 +188,7 @@ func (b *Builder) callGo(fn *glua.LFunction, arguments []Value) []Value {
 
 // callBoxed calls a Go function that changes nothing, as the interpreter would.
 func (b *Builder) callBoxed(fn *glua.LFunction, arguments []Value) (results []Value) {
-	b.Alone()
+	b.RequireSerial()
 	boxes := make([]func(*Machine) glua.LValue, len(arguments))
 	for i, v := range arguments {
 		boxes[i] = b.Box(v)

@@ -8,9 +8,9 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// Draw emits a step that draws from the random stream. The code that follows runs alone.
+// Draw emits a step that draws from the random stream. The code that follows runs serially.
 func (b *Builder) Draw(step func(*Machine, *rand.PCG) bool) {
-	b.Alone()
+	b.RequireSerial()
 	b.Do(func(m *Machine) bool {
 		before := *m.stream
 		if step(m, m.stream) {

@@ -6,8 +6,8 @@ import (
 	"github.com/simsh/simsh/lua/internal/chunk"
 )
 
-// Idle reports whether a function plainly neither returns a value nor does anything else, as when its return is forgotten.
-func Idle(fn *glua.LFunction) bool {
+// HasNoEffect reports whether a function plainly neither returns a value nor does anything else, as when its return is forgotten.
+func HasNoEffect(fn *glua.LFunction) bool {
 	if fn.IsG {
 		return false
 	}

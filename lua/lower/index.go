@@ -94,7 +94,7 @@ func (b *Builder) asKey(key Value) {
 	case key.lacksIdentity() || key.kind == specialKind:
 		b.Refuse("it uses %v as a key", key)
 	case key.kind == objectKind:
-		b.Alone() // Its Lua value may have to be made.
+		b.RequireSerial() // Its Lua value may have to be made.
 	}
 }
 
@@ -170,7 +170,7 @@ func (b *Builder) member(object Value, name string) Value {
 }
 
 func (b *Builder) readBoxed(object, key Value) Value {
-	b.Alone()
+	b.RequireSerial()
 	return b.Fetch(func(m *Machine) glua.LValue {
 		m.countdown -= goCallCost
 		return object.class.Read(m.refs[object.at], m.primitive(&key))

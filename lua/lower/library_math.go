@@ -52,7 +52,7 @@ func modf(b *Builder, arguments []Value) []Value {
 
 func random(b *Builder, arguments []Value) []Value {
 	b.Expect(arguments, 0, 2)
-	b.Alone()
+	b.RequireSerial()
 	if len(arguments) == 0 {
 		scale := b.constant(0x1p-53)
 		return []Value{b.compute(opRandom, scale, scale).Value()}

@@ -219,7 +219,7 @@ func nextIterator(b *Builder, arguments []Value) []Value {
 		b.Refuse("it walks with pairs over %v, or passes on all that next gives", walked)
 	}
 	b.asKey(last)
-	b.Alone()
+	b.RequireSerial()
 	var cursor vm.Cursor
 	b.Do(func(m *Machine) (isKnown bool) {
 		m.fetched[0], m.fetched[1], isKnown = cursor.Next(m.table(walked.at), m.existing(&last))

@@ -162,7 +162,7 @@ func (b *Builder) length(v Value) Value {
 		})
 		return r.Value()
 	}
-	b.Alone()
+	b.RequireSerial()
 	b.Do(func(m *Machine) bool {
 		length, ok := v.class.Length(m.refs[v.at])
 		m.numbers[r] = float64(length)

@@ -212,8 +212,8 @@ func (p *program) reasonAt(pc int32) *reason {
 // Do emits a step.
 func (b *Builder) Do(step Step) { b.emit(instruction{op: opStep, step: step}) }
 
-// Alone makes the code that follows run serially, on the caller's thread.
-func (b *Builder) Alone() {
+// RequireSerial makes the code that follows run serially, on the caller's thread.
+func (b *Builder) RequireSerial() {
 	if !b.serialOnly && !b.isScript() {
 		b.serialOnly = true
 		b.emit(instruction{op: opRequireSerial})

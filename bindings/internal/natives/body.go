@@ -162,7 +162,7 @@ func (c *Compiler) countNative(b *lower.Builder, arguments []lower.Value) []lowe
 	if !arguments[0].Is("World") {
 		b.Fail("it calls count on %v", arguments[0])
 	}
-	b.Alone() // The world may have to index its groups.
+	b.RequireSerial() // The world may have to index its groups.
 	owner, r, ofGroup := arguments[0].Ref(), b.NewNumber(), len(arguments) == 2
 	group := b.Primitive(append(arguments, lower.Constant(glua.LNil))[1])
 	b.Do(func(m *lower.Machine) bool {

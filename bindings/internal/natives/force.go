@@ -58,7 +58,7 @@ func (f *Force) arguments(b *lower.Builder) []lower.Value {
 func (f *Force) motion(b *lower.Builder, title string, arguments []lower.Value) []lower.Value {
 	ofBody := len(arguments) > 0 && arguments[0].Is("Body")
 	if title == "World:near" || ofBody && !arguments[0].IsArgument() {
-		b.Alone()
+		b.RequireSerial()
 	} else if ofBody {
 		return motionPart(strings.TrimPrefix(title, "Body."), f.pos, f.vel)
 	}
