@@ -303,6 +303,18 @@ func TestMarkFindsOddAnswers(t *testing.T) {
 	room.wantText(room.feedback("down"), "The answer was found in h.")
 }
 
+func TestMarkSaysWhyAFileOfASetWasNotMarked(t *testing.T) {
+	t.Parallel()
+	room := newClassroom(t, `require("part-1") `+squareCheck, squareSolution, texts{"late": squareSolution})
+	room.write(texts{
+		"solution/part-1.lua": "", "in/twice/part-1.lua": "", "in/twice/answer.lua": "return math.abs", "in/twice/Answer (1).lua": squareSolution,
+		"in/firefox/answer(2).lua": squareSolution, "in/safari/answer-2.lua": squareSolution, "in/safari/notes (1).lua": "",
+	})
+	room.wantText(room.mark(), "  firefox: answer(2).lua\n  safari: answer-2.lua\n  twice: Answer (1).lua\nIf one", "put its checks in xpcall")
+	room.wantRows(texts{"late": "error", "twice": "failed", "firefox": "missing", "safari": "missing"})
+	room.wantText(room.feedback("late"), "The folder has no part-1.lua.")
+}
+
 func TestMarkRefusesWhatWouldGiveWrongMarks(t *testing.T) {
 	t.Parallel()
 	for want, c := range map[string]struct {

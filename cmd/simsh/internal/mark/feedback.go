@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -24,6 +25,7 @@ type feedback struct {
 	Note, Problem string
 	Missed        []string
 	WasRun        bool
+	IsIncomplete  bool
 	Checks        []feedbackCheck
 	Uncounted     []string
 	Figures       []figure
@@ -50,6 +52,7 @@ func (f *feedback) addScore(s *student) {
 	f.Missed = s.missed
 	f.Problem = strings.ToValidUTF8(s.problem, "\uFFFD")
 	f.WasRun = s.status != statusMissing
+	f.IsIncomplete = s.problem == "" && slices.ContainsFunc(scheme.names, s.score.isUnreached)
 	f.Uncounted = s.score.uncounted
 	for _, name := range scheme.names {
 		for i, worth := range scheme.points[name] {

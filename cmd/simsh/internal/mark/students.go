@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simsh/simsh/internal/lazy"
 	"github.com/simsh/simsh/lua"
 )
 
@@ -20,9 +21,10 @@ type student struct {
 
 	status  status
 	problem string // why the run did not reach its end, or did not start
-	note    string // where the answer was found, if not in the usual place
+	note    string // where the answer was found, if not in the usual place, and which of its files are absent
 	score   *score
 	missed  []string // settings whose lack may have cost it points
+	copies  []string // files such as "answer (1).lua", which may be what the student meant to hand in
 }
 
 // students lists the folders, and refuses an arrangement in which an answer could read what it must not, or a file could be lost.
@@ -155,6 +157,7 @@ func (s *student) findAnswer(files []string) string {
 	var err error
 	if s.problem == "" {
 		found, err = foldersWith(s.folder, files)
+		s.copies = numberedCopies(s.folder, files)
 	}
 	switch {
 	case s.problem != "":
@@ -170,17 +173,40 @@ func (s *student) findAnswer(files []string) string {
 		if found[0] != "." {
 			s.note = "The answer was found in " + found[0] + "."
 		}
-		return filepath.Join(s.folder, found[0])
+		folder := filepath.Join(s.folder, found[0])
+		for _, name := range files {
+			if !exists(lua.MatchCase(folder, name)) {
+				s.note = strings.TrimSpace(s.note + " The folder has no " + name + ".")
+			}
+		}
+		return folder
 	}
 	s.status = statusMissing
 	return ""
+}
+
+// copyNumber matches what a browser adds to the name of a file that it has downloaded before.
+var copyNumber = lazy.Regexp(`( ?\(\d+\)|-\d+)(\.\w+)$`)
+
+// numberedCopies lists the files in a folder that would be among the answer's files but for such a number.
+func numberedCopies(folder string, files []string) (copies []string) {
+	entries, _ := os.ReadDir(folder) // findAnswer reports a folder that cannot be read.
+	isWanted := func(name string) bool {
+		return slices.ContainsFunc(files, func(file string) bool { return strings.EqualFold(file, name) })
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); !isWanted(name) && isWanted(copyNumber().ReplaceAllString(name, "$2")) {
+			copies = append(copies, name)
+		}
+	}
+	return copies
 }
 
 // foldersWith lists the highest folders under top that hold any of the files, by their paths from top. It follows no link.
 func foldersWith(top string, files []string) (found []string, _ error) {
 	const maxDepth = 4
 	if info, err := os.Stat(top); err == nil && !info.IsDir() {
-		return nil, errors.New("it is a file; if it is an archive, unpack it")
+		return nil, errors.New("it is a file; put it in a folder with the student's name, or if it is an archive, unpack it")
 	}
 	err := fs.WalkDir(os.DirFS(top), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {

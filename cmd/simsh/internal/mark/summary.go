@@ -41,6 +41,10 @@ func (c *Class) summarize(out io.Writer, scheme *scheme, students []*student, ea
 	}
 	writeList(out, "Checks that were failed most:", mostFailed(scheme, students))
 	writeList(out, "Answers to look at:", remarks(students))
+	if len(scheme.Files) > 1 && counts[statusError] > 0 {
+		fmt.Fprintln(out, "\nAn error ends an answer's run, so later checks earn nothing. To mark each problem on its own, put its checks in xpcall(function() … end, print).")
+	}
+	writeCopies(out, students)
 	writeMissed(out, students)
 	fmt.Fprintf(out, "\nThe marks are in %s, and a page for each student in %s.\n", filepath.Join(c.Out, marksFile), filepath.Join(c.Out, feedbackFolder))
 	if earlier != "" {
@@ -58,6 +62,20 @@ func writeList(out io.Writer, title string, lines []string) {
 	}
 	if len(lines) > maxListed {
 		fmt.Fprintf(out, "  and %d more\n", len(lines)-maxListed)
+	}
+}
+
+// writeCopies leaves out no student, since the marks do not show that the wrong file may have been marked.
+func writeCopies(out io.Writer, students []*student) {
+	var lines strings.Builder
+	for _, s := range students {
+		if len(s.copies) > 0 {
+			fmt.Fprintf(&lines, "  %.200s\n", printable(s.name+": "+strings.Join(s.copies, ", ")))
+		}
+	}
+	if lines.Len() > 0 {
+		fmt.Fprintf(out, "\nFiles that were not marked, since their names have a number, as a browser gives to a second download:\n%s", &lines)
+		fmt.Fprintln(out, "If one of them is the answer, rename it and mark again.")
 	}
 }
 
