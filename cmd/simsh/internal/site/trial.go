@@ -110,7 +110,9 @@ func (t *trial) run(ctx context.Context, settings []bindings.Setting) (*page.Sta
 
 	closing, cancel := context.WithTimeout(ctx, trialTime)
 	defer cancel()
-	if len(state.Next(ctx, -1).Status.Figures) == 0 {
+	// The model of a script that failed may never have run, and the lesson's code is then a better picture.
+	hasRun := !page.IsFailure(err) || running.Err() != nil
+	if hasRun && len(state.Next(ctx, -1).Status.Figures) == 0 {
 		_ = workbench.ShowLatest(closing) // A lesson needs no picture.
 	}
 	_ = workbench.Finish(closing, err != nil) // Its checks may be for the student to pass.

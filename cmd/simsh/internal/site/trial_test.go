@@ -85,6 +85,7 @@ func TestALessonsPictureIsItsFigureOrItsModel(t *testing.T) {
 		`plot.curve(math.sin, 0, 1):save("sine.png")`:            true,
 		`local w = sim.world{}; w:body{}; w:view(); w:run(3600)`: true,
 		`print(1)`: false,
+		`sim.ode{ state = { q = 0 }, rate = function() end }:run(1)`: false,
 	} {
 		t.Run(source, func(t *testing.T) {
 			lesson, _, err := load(t, source)
