@@ -128,7 +128,7 @@ func orders(t *testing.T, method *Method, p solved) (atEnds, inside float64) {
 }
 
 func TestMeasuredOrdersAreThoseClaimedAndThoseInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/integrators.md")
+	manual, err := os.ReadFile("../../docs/performance.md")
 	if err != nil {
 		t.Error(err)
 	}
