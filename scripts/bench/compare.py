@@ -144,7 +144,7 @@ def read_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)} (default all)")
     parser.add_argument("--threads", type=int, default=2, metavar="N", help="for simsh and Jolt (default 2)")
-    parser.add_argument("--rounds", type=int, default=3, metavar="N", help="turns that each takes (default 3)")
+    parser.add_argument("--rounds", type=int, default=5, metavar="N", help="runs of each program (default 5)")
     parser.add_argument("--simsh", type=Path, metavar="FILE", help="a program to time instead of building one")
     parser.add_argument("--luajit", action="store_true", help="run the plain programs on LuaJIT, not Lua 5.1")
     arguments = parser.parse_args()
