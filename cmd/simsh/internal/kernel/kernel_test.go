@@ -1,17 +1,23 @@
 package kernel
 
 import (
+	"bytes"
 	"encoding/base64"
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"image/png"
 	"io"
+	"math"
 	"net"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/go-zeromq/zmq4"
+	"github.com/go-zeromq/zmq4/security/null"
 )
 
 func TestCellsShareStateAndAreCounted(t *testing.T) {
@@ -241,5 +247,37 @@ func TestListensOnlyWhereTheFileSays(t *testing.T) {
 		spoil(&c)
 		_, err := readConnection(writeConnection(t, c))
 		expectPart(t, err, want)
+	}
+}
+
+func TestAClientWithAnOversizedMessageIsDropped(t *testing.T) {
+	const more, long = 1, 2
+	longHeader := func(size uint64) []byte { return binary.BigEndian.AppendUint64([]byte{long}, size) }
+	c := startKernel(t, Options{})
+	c.run("n = 1")
+	for name, frames := range map[string][]byte{
+		"one huge frame":     longHeader(1 << 45),
+		"the largest size":   longHeader(math.MaxUint64),
+		"one byte too many":  longHeader(maxMessageBytes - frameOverhead + 1),
+		"frames without end": bytes.Repeat([]byte{more, 0}, maxMessageBytes/frameOverhead+1),
+	} {
+		stream := c.dialRaw(c.connection.ShellPort)
+		_, err := zmq4.Open(stream, null.Security(), zmq4.Dealer, nil, false, nil)
+		must(t, err)
+		_, _ = stream.Write(frames) // The kernel may hang up first.
+		must(t, stream.SetReadDeadline(time.Now().Add(time.Minute)))
+		if _, err := io.ReadAll(stream); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Errorf("%s: the client is still connected", name)
+		}
+	}
+	expect(t, c.run("n").value("text/plain"), "1")
+
+	heartbeat := c.dial(zmq4.NewReq, c.connection.HeartbeatPort)
+	for range 2 { // The limit is for each message, and not for their sum.
+		const size = maxMessageBytes * 3 / 4
+		must(t, heartbeat.Send(zmq4.NewMsg(make([]byte, size))))
+		echo, err := heartbeat.Recv()
+		must(t, err)
+		expect(t, len(echo.Bytes()), size)
 	}
 }

@@ -52,7 +52,7 @@ func (s *socket) servePeer(stream net.Conn, receive func(identity string, frames
 	defer stream.Close()
 	defer func() { _ = recover() }() // zmq4 panics on a malformed handshake, which must not cost the user's variables.
 	_ = stream.SetDeadline(time.Now().Add(peerTimeout))
-	conn, err := zmq4.Open(stream, null.Security(), s.kind, nil, true, nil)
+	conn, err := zmq4.Open(limitMessages(stream), null.Security(), s.kind, nil, true, nil)
 	if err != nil {
 		return
 	}
