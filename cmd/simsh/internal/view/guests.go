@@ -53,13 +53,25 @@ func cleanName(name string) (string, error) {
 	name = strings.Join(strings.Fields(name), " ")
 	const nonJoiner, joiner = '\u200c', '\u200d' // Persian and emoji need them.
 	refused := func(r rune) bool { return r == '$' || !unicode.IsPrint(r) && r != nonJoiner && r != joiner }
-	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, refused) {
-		return "", fmt.Errorf("a name has 1 to %d characters, with no $ and no control codes", maxNameLength)
+	if visiblePart(name) == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, refused) {
+		return "", fmt.Errorf("a name has 1 to %d visible characters, with no $ and no control codes", maxNameLength)
 	}
 	return name, nil
 }
 
-// join numbers a name that is taken.
+// visiblePart is a name without its spaces, and without the other characters that draw nothing.
+func visiblePart(name string) string {
+	const blankBraille = '\u2800'
+	visible := strings.Map(func(r rune) rune {
+		if r == ' ' || r == blankBraille || unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
+			return -1
+		}
+		return r
+	}, name)
+	return strings.TrimLeftFunc(visible, unicode.IsMark) // An accent needs a letter to stand on.
+}
+
+// join numbers a name that looks like another guest's.
 func (l *guestList) join(name string, now time.Time) (*guest, error) {
 	name, err := cleanName(name)
 	if err != nil {
@@ -72,7 +84,7 @@ func (l *guestList) join(name string, now time.Time) (*guest, error) {
 		return nil, errFull
 	}
 	unique := name
-	for n := 2; slices.ContainsFunc(l.all, func(g *guest) bool { return g.Name == unique }); n++ {
+	for n := 2; slices.ContainsFunc(l.all, func(g *guest) bool { return visiblePart(g.Name) == visiblePart(unique) }); n++ {
 		unique = fmt.Sprint(name, " ", n)
 	}
 	l.joined++
