@@ -383,3 +383,17 @@ func BenchmarkMark200(b *testing.B) {
 	}
 	b.ReportMetric(processorTime.Seconds()/float64(b.N), "cpu-s/op")
 }
+
+func TestMarkNamesAnswersWhoseNaNTheCheckSkipped(t *testing.T) {
+	const check = `local errors = math.abs(data.array(require("answer")) - data.array{ 1, 2, 3 })
+sim.check("close", errors:max(), 0, 0.1)`
+	const withNaN = "return { 1, 0 / 0, 0 / 0 }"
+	answers := texts{"ada": withNaN, "bo": "data.array{ 1, 0 / 0 }:max() return { 1, 2, 3 }", "cy": "return { 5, 0 / 0, 3 }"}
+	room := newClassroom(t, check, "return { 1, 2, 3 }", answers)
+	room.wantText(room.mark(), "skipped a NaN:\n  ada: check.lua:2: Array:max skipped 2 of 3 values that are missing (NaN)\nGive sim.check")
+
+	room.write(texts{"solution/answer.lua": withNaN})
+	if summary := room.mark(); strings.Contains(summary, "NaN") {
+		t.Errorf("the solution has gaps too, yet the summary is:\n%s", summary)
+	}
+}

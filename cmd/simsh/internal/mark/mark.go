@@ -110,6 +110,9 @@ func (c *Class) markStudent(ctx context.Context, s *student, scheme *scheme) err
 		if s.status != statusPassed {
 			s.missed = outcome.Findings.Missed
 		}
+		if !scheme.expectsNaN && s.score.total() > 0 {
+			s.skippedNaN = outcome.SkippedNaN
+		}
 		saved := filepath.Join(scratch, sweep.FilesFolder)
 		page.addOutput(filepath.Join(scratch, sweep.OutputFile))
 		if s.status != statusTooMuchSaved && page.addFiles(saved) {

@@ -24,6 +24,8 @@ type scheme struct {
 	names []string
 	// points has, for each name, the worth of each check that had it.
 	points map[string][]float64
+	// expectsNaN says that the check skips a NaN even in a right answer.
+	expectsNaN bool
 }
 
 // runSolution refuses a solution or a check with which the marks would be wrong.
@@ -44,6 +46,7 @@ func (c *Class) runSolution(ctx context.Context) (*scheme, error) {
 		return nil, err
 	}
 	s.Findings = outcome.Findings
+	s.expectsNaN = outcome.SkippedNaN != ""
 	if outcome.Failure != "" {
 		failures = append(failures, outcome.Failure)
 	}

@@ -25,6 +25,8 @@ type student struct {
 	score   *score
 	missed  []string // settings whose lack may have cost it points
 	copies  []string // files such as "answer (1).lua", which may be what the student meant to hand in
+	// skippedNaN is the check's warning that it left out a NaN, which may have earned it points.
+	skippedNaN string
 }
 
 // students lists the folders, and refuses an arrangement in which an answer could read what it must not, or a file could be lost.

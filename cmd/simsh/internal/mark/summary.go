@@ -46,6 +46,7 @@ func (c *Class) summarize(out io.Writer, scheme *scheme, students []*student, ea
 	}
 	writeCopies(out, students)
 	writeMissed(out, students)
+	writeSkippedNaN(out, students)
 	fmt.Fprintf(out, "\nThe marks are in %s, and a page for each student in %s.\n", filepath.Join(c.Out, marksFile), filepath.Join(c.Out, feedbackFolder))
 	if earlier != "" {
 		fmt.Fprintf(out, "The earlier ones are now in %s.\n", earlier)
@@ -95,6 +96,21 @@ func writeMissed(out io.Writer, students []*student) {
 		fmt.Fprintf(out, "  --set %s: %s\n", setting, strings.Join(names[setting], ", "))
 	}
 	fmt.Fprintln(out, "An answer gets a value only by a sim.param that the solution declares too. Declare it there, or mend the answer's name for it, and mark again.")
+}
+
+// writeSkippedNaN leaves out no student either, since the marks do not show that an answer may be wrong.
+func writeSkippedNaN(out io.Writer, students []*student) {
+	var lines []string
+	for _, s := range students {
+		if s.skippedNaN != "" {
+			lines = append(lines, printable(s.name+": "+s.skippedNaN))
+		}
+	}
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\nAnswers that earned points, and may be wrong where the check skipped a NaN:\n  %s\n", strings.Join(lines, "\n  "))
+	fmt.Fprintln(out, "Give sim.check the whole array, in which NaN never passes, and mark again.")
 }
 
 // printable keeps a student's text from steering the teacher's terminal.

@@ -46,6 +46,7 @@ type Outcome struct {
 	UsedCommand bool                // it learnt something from a shell command, which cannot be checked later
 	Failure     string
 	Findings    lua.Findings // of a solution that is marked
+	SkippedNaN  string       // in marking, the check's first warning that it left out a NaN
 
 	ranCommand bool
 }
