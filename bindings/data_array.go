@@ -11,6 +11,7 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/blank"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -119,7 +120,7 @@ func (w *Workbench) elementwise(name string, compute func(x, y float64) float64,
 
 // keepBlank passes on the NaN that marks a blank cell of a file, since arithmetic may turn it into another NaN.
 func keepBlank(result, operand float64) float64 {
-	if math.IsNaN(result) && table.IsBlank(operand) {
+	if math.IsNaN(result) && blank.Is(operand) {
 		return operand
 	}
 	return result

@@ -15,7 +15,7 @@ var (
 	graphKind = declare.Option("kind", declare.Enum[graph.Kind]("ring", "small_world", "random", "preferential"),
 		"Generates the edges: to the nearest nodes on a ring; the same with some moved (Watts–Strogatz); between random pairs (Erdős–Rényi); "+
 			"or from each new node to earlier ones, in proportion to their degrees (Barabási–Albert).").DefaultText("no edges")
-	graphNodes  = declare.Option("nodes", declare.IntegerBetween(1, graph.MostNodes), "Makes nodes from 1 to this number.").DefaultText("none")
+	graphNodes  = declare.Option("nodes", declare.IntegerBetween(1, graph.MaxNodes), "Makes nodes from 1 to this number.").DefaultText("none")
 	graphDegree = declare.Option("degree", declare.NonNegative, "The mean number of a node's neighbours. It is even for a ring or a small world.").
 			DefaultText("2 for a ring, else 4")
 	graphRewire = declare.Option("rewire", declare.Fraction, "In a small world, the chance that an edge has one end moved.").Default(0.1)

@@ -24,7 +24,7 @@ func declareEigen(w *Workbench, matrices *declare.Class[*mat.Dense]) {
 				if err != nil {
 					return doubted{}, err
 				}
-				return doubted{&eigenResult{Eigen: e}, e.Doubt}, nil
+				return doubted{&eigenResult{Eigen: e}, e.Warning}, nil
 			})
 		}).Returns("Eigen").Example(`
 		local modes = data.matrix{ { 2, -1 }, { -1, 2 } }:eigen()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/blank"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -80,7 +81,7 @@ func (w *Workbench) columnProbe(m model, name string, fn *glua.LFunction) (engin
 	return engine.Probe{Name: name, Read: func() (float64, error) {
 		value, err := read()
 		if err != nil && errors.Is(err, declare.ErrRemoved) {
-			return table.Blank(), nil
+			return blank.Value(), nil
 		}
 		return value, err
 	}}, held

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/blank"
 )
 
 // Probe is one column of a recording.
@@ -34,7 +35,7 @@ func (m *Model) RecordSteps(probes ...Probe) (recording *Recording, err error) {
 	}
 	length := func() (float64, error) {
 		if !recording.begun {
-			return table.Blank(), nil
+			return blank.Value(), nil
 		}
 		return m.Time() - recording.latest, nil
 	}

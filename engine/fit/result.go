@@ -11,6 +11,7 @@ import (
 
 	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/blank"
 )
 
 // Result is a fit that has converged.
@@ -22,7 +23,7 @@ type Result struct {
 	Params, Errors []float64
 	// Correlation is between each pair of parameters; NaN with one that is not fixed.
 	Correlation [][]float64
-	// Fitted and Residuals, Y − Fitted, have an entry for each point of the problem: table.Blank for one that was left out.
+	// Fitted and Residuals, Y − Fitted, have an entry for each point of the problem: blank.Value for one that was left out.
 	Fitted, Residuals []float64
 	// CurveX and CurveY are the model over the range of the data, finely enough to draw.
 	CurveX, CurveY []float64
@@ -40,7 +41,7 @@ func (r *Result) warn(format string, arguments ...any) {
 
 func (s *search) conclude() (*Result, error) {
 	r := &Result{Problem: s.Problem, Params: s.at.params, Points: len(s.x), ChiSquared: s.at.residualNorm * s.at.residualNorm}
-	r.Fitted = slices.Repeat([]float64{table.Blank()}, len(s.X))
+	r.Fitted = slices.Repeat([]float64{blank.Value()}, len(s.X))
 	r.Residuals = slices.Clone(r.Fitted)
 	if s.withSlopes {
 		r.Sigma = slices.Clone(r.Fitted)

@@ -13,8 +13,8 @@ import (
 
 // The most that Generate makes, which take about a gigabyte.
 const (
-	MostNodes = 2_000_000
-	MostEdges = 5_000_000
+	MaxNodes = 2_000_000
+	MaxEdges = 5_000_000
 )
 
 // Kind is a family of graphs.
@@ -42,12 +42,12 @@ func (d *Def) edgesAmong(nodes int) int { return int(math.Round(float64(nodes) *
 
 func (d *Def) check() error {
 	switch {
-	case d.Nodes < 1 || d.Nodes > MostNodes:
-		return fmt.Errorf("nodes must be from 1 to %d, not %d", MostNodes, d.Nodes)
+	case d.Nodes < 1 || d.Nodes > MaxNodes:
+		return fmt.Errorf("nodes must be from 1 to %d, not %d", MaxNodes, d.Nodes)
 	case !(d.Degree >= 0 && d.Degree <= float64(d.Nodes-1)):
 		return fmt.Errorf("degree must be from 0 to %d, since a node has only so many others, not %g", d.Nodes-1, d.Degree)
-	case d.edges() > MostEdges:
-		return fmt.Errorf("%d nodes of degree %g would have %d edges, and the most is %d", d.Nodes, d.Degree, d.edges(), MostEdges)
+	case d.edges() > MaxEdges:
+		return fmt.Errorf("%d nodes of degree %g would have %d edges, and the most is %d", d.Nodes, d.Degree, d.edges(), MaxEdges)
 	case (d.Kind == Ring || d.Kind == SmallWorld) && math.Mod(d.Degree, 2) != 0:
 		return fmt.Errorf("on a ring a node has as many neighbours on each side, so degree must be an even number, not %g", d.Degree)
 	case d.Kind == Preferential && d.Degree < 2:

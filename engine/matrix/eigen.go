@@ -18,8 +18,8 @@ type Eigen struct {
 	// Real has the eigenvalues in ascending order, or their real parts. Imaginary is nil if all are real, and else
 	// orders those with one real part.
 	Real, Imaginary []float64
-	// Doubt is empty unless round-off may have spoiled the result.
-	Doubt string
+	// Warning is empty unless round-off may have spoiled the result.
+	Warning string
 
 	// vectors has a column for each value, of any length. For complex values the imaginary parts follow as n more columns.
 	vectors func() (*mat.Dense, error)
@@ -138,7 +138,7 @@ func generalized(a, m *mat.Dense) (*Eigen, error) {
 	}
 	e, err := standard(reduced)
 	if err == nil && doubt != "" {
-		e.Doubt = doubtOfM(factors.condition)
+		e.Warning = doubtOfM(factors.condition)
 	}
 	return e, err
 }

@@ -42,7 +42,7 @@ func generalEigen(a *mat.Dense) (*Eigen, error) {
 		e.judgeRoundOff(balanced)
 	}
 	if numeric.Epsilon > doubtful*leastOverlap(&left, &right) {
-		e.Doubt = "some eigenvectors are nearly parallel, as in critical damping, so round-off may have spoiled them and their eigenvalues"
+		e.Warning = "some eigenvectors are nearly parallel, as in critical damping, so round-off may have spoiled them and their eigenvalues"
 	}
 	e.vectors = func() (*mat.Dense, error) {
 		vectors := mat.NewDense(n, n+len(e.Imaginary), nil)

@@ -107,7 +107,7 @@ func symmetricEigen(a *mat.Dense) (*Eigen, error) {
 func (e *Eigen) judgeRoundOff(a *mat.Dense) {
 	roundOff := 8 * numeric.Epsilon * max(largest(e.Real), largest(e.Imaginary))
 	if slices.ContainsFunc(rowSizes(a), func(size float64) bool { return size > 0 && roundOff > doubtful*size }) {
-		e.Doubt = fmt.Sprintf("the rows differ so much in size that any eigenvalue may be off by %.0e; "+
+		e.Warning = fmt.Sprintf("the rows differ so much in size that any eigenvalue may be off by %.0e; "+
 			"make the largest entries smaller, or leave out the coordinates that they hold still", roundOff)
 		return
 	}
@@ -177,7 +177,7 @@ func choleskyEigen(a, m *mat.Dense) (e *Eigen, definite bool, err error) {
 		return nil, true, err
 	}
 	if condition*numeric.Epsilon > doubtful {
-		e.Doubt = doubtOfM(condition)
+		e.Warning = doubtOfM(condition)
 	}
 	e.then(func(vectors *mat.Dense) error {
 		blas64.Trsm(blas.Left, blas.NoTrans, 1, u, vectors.RawMatrix())

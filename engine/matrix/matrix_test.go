@@ -242,7 +242,7 @@ func TestDoubtsAboutEigenvalues(t *testing.T) {
 		"a nearly null M":  {ring(10), hilbert(10), true},
 		"an atom, in SI":   {mat.NewDense(2, 2, []float64{0, 1, -1e30, 0}), nil, false},
 	} {
-		if e, err := Eigenproblem(c.a, c.m); err != nil || (e.Doubt != "") != c.doubted {
+		if e, err := Eigenproblem(c.a, c.m); err != nil || (e.Warning != "") != c.doubted {
 			t.Errorf("%s: got %+v and %v", name, e, err)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/simsh/simsh/internal/blank"
 )
 
 const (
@@ -101,7 +103,7 @@ func (c Column) cells(rows []int) []string {
 		if x == 0 {
 			x = 0 // not −0
 		}
-		if !IsBlank(x) {
+		if !blank.Is(x) {
 			cells[i] = formatNumber(x, verb, decimals)
 		}
 	}

@@ -43,22 +43,17 @@ func log10(x float64) float64 {
 	return exponent
 }
 
-// Blank is the NaN that stands for an empty cell: a gap that is expected, and no sign of a failed calculation.
-func Blank() float64 { return blank.Value() }
-
-// IsBlank reports whether x is Blank, of either sign.
-func IsBlank(x float64) bool { return blank.Is(x) }
-
-// Unexplained counts the places at which one of the series is NaN and none is Blank.
+// Unexplained counts the places at which one of the series is NaN and none is [blank.Value].
 func Unexplained(series ...[]float64) (count int) {
 	for i := range slices.MaxFunc(series, func(a, b []float64) int { return len(a) - len(b) }) {
-		var missing, blank bool
+		var missing, expected bool
 		for _, values := range series {
 			if i < len(values) && math.IsNaN(values[i]) {
-				missing, blank = true, blank || IsBlank(values[i])
+				missing = true
+				expected = expected || blank.Is(values[i])
 			}
 		}
-		if missing && !blank {
+		if missing && !expected {
 			count++
 		}
 	}

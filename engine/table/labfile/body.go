@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/blank"
 	"github.com/simsh/simsh/internal/english"
 )
 
@@ -101,7 +102,7 @@ func (b *body) tooLarge(line int) error {
 
 func (b *body) widen(width int) {
 	for i := len(b.columns); i < width; i++ {
-		c := &column{numbers: slices.Repeat([]float64{table.Blank()}, len(b.lines))}
+		c := &column{numbers: slices.Repeat([]float64{blank.Value()}, len(b.lines))}
 		if i < len(b.units) {
 			c.unit = b.units[i]
 			c.expected = b.numeric[i]

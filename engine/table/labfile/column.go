@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/simsh/simsh/engine/table"
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/blank"
 	"github.com/simsh/simsh/internal/lazy"
 )
 
@@ -89,7 +89,7 @@ func (c *column) add(value cell.Value, at place, decimal byte) {
 			c.noteDecimalSign(value, at)
 		}
 	case cell.Gap:
-		value.Number = table.Blank()
+		value.Number = blank.Value()
 		c.gaps++
 	default:
 		value.Number = math.NaN()

@@ -51,7 +51,7 @@ type Result struct {
 	Warnings []string
 }
 
-// Read reads a text file, one in a ZIP archive, or an .xlsx workbook. An empty cell becomes table.Blank, and one that
+// Read reads a text file, one in a ZIP archive, or an .xlsx workbook. An empty cell becomes blank.Value, and one that
 // is no number, in a column of numbers, an ordinary NaN and a warning.
 func Read(r io.Reader, decode Decoder, options Options) (*Result, error) {
 	content, err := readAll(r)

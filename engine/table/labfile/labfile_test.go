@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/blank"
 )
 
 // show writes a table as "name=cells | …", with _ for a blank and ? for any other NaN.
@@ -28,7 +29,7 @@ func show(t *table.Table) string {
 			cells = append(cells, strconv.Quote(text))
 		}
 		for _, x := range column.Numbers {
-			cells = append(cells, strings.Replace(fmt.Sprint(x), "NaN", map[bool]string{true: "_", false: "?"}[table.IsBlank(x)], 1))
+			cells = append(cells, strings.Replace(fmt.Sprint(x), "NaN", map[bool]string{true: "_", false: "?"}[blank.Is(x)], 1))
 		}
 		columns = append(columns, column.Name+"="+strings.Join(cells, " "))
 	}
@@ -213,7 +214,7 @@ func TestSavedTablesReadBackExactly(t *testing.T) {
 		".", ",", ";", "\t", " ", "\n", "\r", `"`, "'", "#", "%", "=", "-", "|",
 		"nan", "total", "mean ", "max", ":", "$", "10:00:00", "x=1", "(1,2)", "é", "(", ")", "sep=", "#N/A", "\ufeff", "//", "<html"})
 	text := rapid.Map(rapid.SliceOfN(pieces, 0, 4), func(parts []string) string { return strings.Join(parts, "") })
-	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{table.Blank(), 0, 1, 2, 3, 5, 100, 1.234, math.Inf(-1)}))
+	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom([]float64{blank.Value(), 0, 1, 2, 3, 5, 100, 1.234, math.Inf(-1)}))
 	rapid.Check(t, func(t *rapid.T) {
 		var saved table.Table
 		rows := rapid.IntRange(0, 5).Draw(t, "rows")
