@@ -50,7 +50,7 @@ type program struct {
 func newProgram(process Process) *program {
 	return &program{process: process, console: &terminal.Console{
 		Screen:  terminal.NewScreen(process.Stdout, process.Stderr, process.Getenv),
-		Input:   terminal.NewInput(decodedInput(process.Stdin)),
+		Input:   terminal.NewInput(process.Stdin),
 		Signals: process.Interrupts,
 		Quit:    func() { process.Exit(statusInterrupted) },
 	}}
@@ -92,8 +92,8 @@ func (p *program) report(err error) {
 }
 
 func isExit(err error) bool {
-	var exit *lua.Exit
-	return errors.As(err, &exit)
+	_, exits := errors.AsType[*lua.Exit](err)
+	return exits
 }
 
 func (p *program) status(err error) int {

@@ -129,7 +129,7 @@ func (l *logLevel) Set(text string) error {
 	return nil
 }
 
-// explainFlagError adds the way out to a complaint about a flag.
+// explainFlagError adds a suggestion, or a pointer to the help, to an error in a flag.
 func explainFlagError(command *cobra.Command, err error) error {
 	var unknown interface {
 		GetSpecifiedName() string

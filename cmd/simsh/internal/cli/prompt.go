@@ -18,7 +18,7 @@ Try  plot.curve(math.sin, 0, 10)  or  help(sim.world)
 type prompts struct {
 	session *repl.Session
 	lines   repl.Lines     // nil until a line is first wanted
-	editor  *editor.Editor // behind those, unless the terminal is too plain for one
+	editor  *editor.Editor // what lines reads from; nil on a terminal that cannot move its cursor
 	// skipExplained says that the user has been told why a playing model passes its breakpoints.
 	skipExplained bool
 }
@@ -28,7 +28,7 @@ func (p *program) hasTerminal() bool {
 	return p.console.Input.IsKeyboard() && p.console.Visible() != nil
 }
 
-// prompt follows the job, with the locals of the function in which that failed.
+// prompt runs the prompt after the job. If the job failed, the prompt has the locals of the function that failed.
 func (r *runner) prompt(outcome error) error {
 	host := r.Workbench().Host()
 	if failure, ok := errors.AsType[*lua.Error](outcome); ok && failure.Scope != nil && failure.Scope.AddsTo(host) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"github.com/simsh/simsh/bindings"
 	"github.com/simsh/simsh/cmd/simsh/internal/page"
@@ -54,13 +52,6 @@ func (p *program) newRunner(j job) *runner {
 	return r
 }
 
-func (j job) title() string {
-	if len(j.scripts) == 0 || j.main().name == "-e" {
-		return ""
-	}
-	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(j.main().name), ".lua"), "_", " ")
-}
-
 func (r *runner) watchSources(options *lua.Options) {
 	options.OnOutput = r.sources.Ignore
 	options.OnScript = func(path string) {
@@ -94,7 +85,7 @@ func (r *runner) begin(ctx context.Context) error {
 	return r.Run(ctx)
 }
 
-// runJob runs the job, with the script as it now is.
+// runJob runs the job, and after the first time reads its script again.
 func (r *runner) runJob(ctx context.Context, workbench *bindings.Workbench) error {
 	r.running = true
 	defer func() { r.running = false }()

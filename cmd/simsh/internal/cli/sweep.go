@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/simsh/simsh/cmd/simsh/internal/sweep"
-	"github.com/simsh/simsh/lua"
 )
 
 func (p *program) sweepCommand() *cobra.Command {
@@ -54,19 +53,6 @@ func (p *program) sweepCommand() *cobra.Command {
 	p.flags.speed.declare(command, "let each case use `N` threads (default 1)")
 	p.flags.limits.declare(command)
 	return command
-}
-
-// untilSignalled runs work that Ctrl-C or SIGTERM ends.
-func (p *program) untilSignalled(work func(context.Context) error) error {
-	termination := p.catchTermination()
-	err := p.console.Interruptible(termination.cancelOnSignal(work))
-	switch {
-	case !errors.Is(err, context.Canceled):
-		return err
-	case termination.received.Load():
-		return &lua.Exit{Code: statusTerminated}
-	}
-	return lua.ErrInterrupted
 }
 
 // ownOptions would keep sbatch from submitting the sweep's array, or from returning.

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"sync/atomic"
 
 	"github.com/simsh/simsh/cmd/simsh/internal/repl"
+	"github.com/simsh/simsh/lua"
 )
 
 // termination is SIGTERM. It acts as Ctrl-C does, and also ends the prompt and the live page, which outlast a Ctrl-C.
@@ -66,4 +68,17 @@ func (l terminableLines) ReadLine(prompt string) (string, error) {
 	case <-l.ctx.Done():
 		return "", io.EOF
 	}
+}
+
+// untilSignalled runs work that Ctrl-C or SIGTERM ends.
+func (p *program) untilSignalled(work func(context.Context) error) error {
+	termination := p.catchTermination()
+	err := p.console.Interruptible(termination.cancelOnSignal(work))
+	switch {
+	case !errors.Is(err, context.Canceled):
+		return err
+	case termination.received.Load():
+		return &lua.Exit{Code: statusTerminated}
+	}
+	return lua.ErrInterrupted
 }

@@ -60,7 +60,7 @@ type Editor struct {
 	current line
 	edit    edit
 	search  *search
-	ended   bool // the key in hand ends the line
+	ended   bool // the current key ends the line
 	display display
 
 	modeMutex sync.Mutex

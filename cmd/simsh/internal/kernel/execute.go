@@ -142,7 +142,7 @@ func (k *kernel) limitMemory(ctx context.Context, command func(context.Context) 
 	return err
 }
 
-// stoppedFor gives a reason the place of the interrupt that it caused.
+// stoppedFor reports a reason at the file and line where its interrupt stopped the cell.
 func stoppedFor(reason, interrupt error) error {
 	at, ok := errors.AsType[*lua.Error](interrupt)
 	if !ok {

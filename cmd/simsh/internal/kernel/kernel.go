@@ -7,7 +7,6 @@ package kernel
 import (
 	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -258,11 +257,4 @@ func withContent[T any](request *message, answer func(T) object) (object, error)
 		return nil, err
 	}
 	return answer(content), nil
-}
-
-func (m *message) read(content any) error {
-	if err := json.Unmarshal(m.content, content); err != nil {
-		return fmt.Errorf("the %s is malformed: %w", m.kind, err)
-	}
-	return nil
 }

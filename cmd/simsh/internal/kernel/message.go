@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -104,4 +105,11 @@ func marshal(value object) []byte {
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // It fails only for kinds of value that no message holds.
 	return text.Bytes()
+}
+
+func (m *message) read(content any) error {
+	if err := json.Unmarshal(m.content, content); err != nil {
+		return fmt.Errorf("the %s is malformed: %w", m.kind, err)
+	}
+	return nil
 }

@@ -36,7 +36,7 @@ type stream struct {
 	output  *output
 	name    string
 	pending []byte
-	// room is what is left of the head. Beyond it, tail has the latest bytes of overflow in all.
+	// room is how many more bytes the head can take. overflow counts the bytes that came after it, and tail has the last of them.
 	room     int
 	tail     []byte
 	overflow int
@@ -78,8 +78,8 @@ func (o *output) flush() {
 }
 
 func (o *output) sendPending() {
-	o.stdout.send(wholeLetters(o.stdout.pending))
-	o.stderr.send(wholeLetters(o.stderr.pending))
+	o.stdout.send(completeRunesLength(o.stdout.pending))
+	o.stderr.send(completeRunesLength(o.stderr.pending))
 }
 
 // display shows a figure or a replay after what has been printed.
@@ -148,7 +148,7 @@ func (s *stream) cutHead() {
 		s.overflow = len(s.tail)
 		s.pending = s.pending[:end]
 	} else {
-		s.pending = append(s.pending[:wholeLetters(s.pending)], "…\n"...)
+		s.pending = append(s.pending[:completeRunesLength(s.pending)], "…\n"...)
 	}
 	s.pending = fmt.Appendf(s.pending, "… (the cell has printed %d kB, so only the end of the rest is shown; write long results to a file)\n",
 		headBytes/1000)
@@ -173,8 +173,8 @@ func (s *stream) send(length int) {
 	}
 }
 
-// wholeLetters is the length of text without a last letter whose other bytes are still to come.
-func wholeLetters(text []byte) int {
+// completeRunesLength is the length of text without a last rune whose other bytes are still to come.
+func completeRunesLength(text []byte) int {
 	for i := len(text) - 1; i >= 0 && i > len(text)-utf8.UTFMax; i-- {
 		if utf8.RuneStart(text[i]) && !utf8.FullRune(text[i:]) {
 			return i

@@ -75,9 +75,9 @@ func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 			graceOver = time.After(Grace)
 		}
 	}
-	checkMeasured := func(certain Memory) {
+	checkMeasured := func(live Memory) {
 		measured = nil
-		if certain > l.Memory {
+		if live > l.Memory {
 			exceed(l.outOfMemory())
 		}
 	}
@@ -88,8 +88,8 @@ func (l Limits) enforce(w *Watch, cancel, abandon func(error)) {
 				checkMeasured(<-measured)
 			}
 			return
-		case certain := <-measured:
-			checkMeasured(certain)
+		case live := <-measured:
+			checkMeasured(live)
 		case <-deadline:
 			exceed(fmt.Errorf("out of time: the script ran for longer than --timeout %s", &l.Time))
 		case <-poll:

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 )
 
 //go:embed feedback.html
@@ -86,10 +88,8 @@ func (f *feedback) addOutput(path string) {
 	}
 }
 
-// pictureTypes are shown in an img element, in which not even an SVG file can run a script.
-var pictureTypes = map[string]string{".png": "image/png", ".gif": "image/gif", ".svg": "image/svg+xml"}
-
 // addFiles shows the pictures that the run saved and names its other files. It reports whether there were any.
+// Pictures go in an img element, in which not even an SVG file can run a script.
 func (f *feedback) addFiles(folder string) bool {
 	const maxFiles = 50
 	room := int64(10 << 20) // The page must fit in an email.
@@ -102,7 +102,7 @@ func (f *feedback) addFiles(folder string) bool {
 			return fs.SkipAll
 		}
 		name, _ := filepath.Rel(folder, path)
-		if kind := pictureTypes[strings.ToLower(filepath.Ext(name))]; kind != "" && info.Size() <= room {
+		if kind := fileutil.ImageType(name); kind != "" && info.Size() <= room {
 			picture, _ := os.ReadFile(path)
 			room -= info.Size()
 			source := "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(picture)

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 	"github.com/simsh/simsh/cmd/simsh/internal/sweep"
 	"github.com/simsh/simsh/lua"
 )
@@ -73,7 +74,7 @@ func (c *Class) Mark(ctx context.Context, summary io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if err := writeFile(filepath.Join(c.draft, marksFile), scheme.table(students).WriteCSV); err != nil {
+	if err := fileutil.Write(filepath.Join(c.draft, marksFile), scheme.table(students).WriteCSV); err != nil {
 		return err
 	}
 	earlier, err := c.publish()
@@ -126,7 +127,7 @@ func (c *Class) markStudent(ctx context.Context, s *student, scheme *scheme) err
 	}
 	page.addScore(s)
 	s.score.forgetDetails()
-	return writeFile(filepath.Join(c.draft, feedbackFolder, s.file+".html"), page.write)
+	return fileutil.Write(filepath.Join(c.draft, feedbackFolder, s.file+".html"), page.write)
 }
 
 // maxSavedBytes keeps one answer from filling the disk for the rest.
@@ -172,11 +173,11 @@ func diskUsage(folder string) (bytes int64) {
 // publish moves the draft's outputs into Out. Those that are there already, which the teacher may have edited, go to the folder that it returns.
 func (c *Class) publish() (earlier string, _ error) {
 	for _, name := range outputs {
-		if !exists(filepath.Join(c.Out, name)) {
+		if !fileutil.Exists(filepath.Join(c.Out, name)) {
 			continue
 		}
 		for n := 1; earlier == ""; n++ {
-			if path := filepath.Join(c.Out, earlierFolder, strconv.Itoa(n)); !exists(path) {
+			if path := filepath.Join(c.Out, earlierFolder, strconv.Itoa(n)); !fileutil.Exists(path) {
 				earlier = path
 			}
 		}
@@ -186,19 +187,9 @@ func (c *Class) publish() (earlier string, _ error) {
 	}
 	_ = os.Remove(filepath.Join(c.draft, filesFolder)) // It goes only if it is empty.
 	for _, name := range outputs {
-		if err := os.Rename(filepath.Join(c.draft, name), filepath.Join(c.Out, name)); err != nil && exists(filepath.Join(c.draft, name)) {
+		if err := os.Rename(filepath.Join(c.draft, name), filepath.Join(c.Out, name)); err != nil && fileutil.Exists(filepath.Join(c.draft, name)) {
 			return "", err
 		}
 	}
 	return earlier, nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func writeFile(path string, write func(io.Writer) error) error {
-	_, err := lua.NewFiles(lua.Options{}).Write(path, write)
-	return err
 }

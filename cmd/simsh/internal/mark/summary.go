@@ -44,9 +44,7 @@ func (c *Class) summarize(out io.Writer, scheme *scheme, students []*student, ea
 	if len(scheme.Files) > 1 && counts[statusError] > 0 {
 		fmt.Fprintln(out, "\nAn error ends an answer's run, so later checks earn nothing. To mark each problem on its own, put its checks in xpcall(function() … end, print).")
 	}
-	writeCopies(out, students)
-	writeMissed(out, students)
-	writeSkippedNaN(out, students)
+	writeNotices(out, students)
 	fmt.Fprintf(out, "\nThe marks are in %s, and a page for each student in %s.\n", filepath.Join(c.Out, marksFile), filepath.Join(c.Out, feedbackFolder))
 	if earlier != "" {
 		fmt.Fprintf(out, "The earlier ones are now in %s.\n", earlier)
@@ -66,51 +64,41 @@ func writeList(out io.Writer, title string, lines []string) {
 	}
 }
 
-// writeCopies leaves out no student, since the marks do not show that the wrong file may have been marked.
-func writeCopies(out io.Writer, students []*student) {
-	var lines strings.Builder
-	for _, s := range students {
-		if len(s.copies) > 0 {
-			fmt.Fprintf(&lines, "  %.200s\n", printable(s.name+": "+strings.Join(s.copies, ", ")))
-		}
-	}
-	if lines.Len() > 0 {
-		fmt.Fprintf(out, "\nFiles that were not marked, since their names have a number, as a browser gives to a second download:\n%s", &lines)
-		fmt.Fprintln(out, "If one of them is the answer, rename it and mark again.")
-	}
-}
-
-// writeMissed leaves out no student, since the marks do not show that an answer may be right.
-func writeMissed(out io.Writer, students []*student) {
-	names := map[string][]string{} // by setting
-	for _, s := range students {
-		for _, setting := range s.missed {
-			names[setting] = append(names[setting], printable(s.name))
-		}
-	}
-	if len(names) == 0 {
-		return
-	}
-	fmt.Fprintln(out, "\nAnswers that lost points, and may be right but for a --set value that they did not get:")
-	for _, setting := range slices.Sorted(maps.Keys(names)) {
-		fmt.Fprintf(out, "  --set %s: %s\n", setting, strings.Join(names[setting], ", "))
-	}
-	fmt.Fprintln(out, "An answer gets a value only by a sim.param that the solution declares too. Declare it there, or mend the answer's name for it, and mark again.")
-}
-
-// writeSkippedNaN leaves out no student either, since the marks do not show that an answer may be wrong.
-func writeSkippedNaN(out io.Writer, students []*student) {
-	var lines []string
-	for _, s := range students {
-		if s.skippedNaN != "" {
-			lines = append(lines, printable(s.name+": "+s.skippedNaN))
-		}
-	}
+// writeNotice lists every line, unlike writeList, since nothing in the marks shows that these may be wrong.
+func writeNotice(out io.Writer, title string, lines []string, advice string) {
 	if len(lines) == 0 {
 		return
 	}
-	fmt.Fprintf(out, "\nAnswers that earned points, and may be wrong where the check skipped a NaN:\n  %s\n", strings.Join(lines, "\n  "))
-	fmt.Fprintln(out, "Give sim.check the whole array, in which NaN never passes, and mark again.")
+	fmt.Fprintf(out, "\n%s\n", title)
+	for _, line := range lines {
+		fmt.Fprintf(out, "  %s\n", printable(line))
+	}
+	fmt.Fprintln(out, advice)
+}
+
+func writeNotices(out io.Writer, students []*student) {
+	var copies, missed, skippedNaN []string
+	missedBy := map[string][]string{} // the students' names, by setting
+	for _, s := range students {
+		if len(s.copies) > 0 {
+			copies = append(copies, fmt.Sprintf("%.200s", s.name+": "+strings.Join(s.copies, ", ")))
+		}
+		for _, setting := range s.missed {
+			missedBy[setting] = append(missedBy[setting], s.name)
+		}
+		if s.skippedNaN != "" {
+			skippedNaN = append(skippedNaN, s.name+": "+s.skippedNaN)
+		}
+	}
+	for _, setting := range slices.Sorted(maps.Keys(missedBy)) {
+		missed = append(missed, "--set "+setting+": "+strings.Join(missedBy[setting], ", "))
+	}
+	writeNotice(out, "Files that were not marked, since their names have a number, as a browser gives to a second download:", copies,
+		"If one of them is the answer, rename it and mark again.")
+	writeNotice(out, "Answers that lost points, and may be right but for a --set value that they did not get:", missed,
+		"An answer gets a value only by a sim.param that the solution declares too. Declare it there, or mend the answer's name for it, and mark again.")
+	writeNotice(out, "Answers that earned points, and may be wrong where the check skipped a NaN:", skippedNaN,
+		"Give sim.check the whole array, in which NaN never passes, and mark again.")
 }
 
 // printable keeps a student's text from steering the teacher's terminal.

@@ -8,7 +8,7 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// A Script runs Lua, as its text now is.
+// A Script runs the current text of a script in a workbench.
 type Script func(context.Context, *bindings.Workbench) error
 
 // A Runner runs a script in a workbench, and again in a new one whenever the page asks. It belongs to one goroutine.
@@ -73,7 +73,7 @@ func isExit(err error) bool {
 	return exits
 }
 
-// IsFailure reports whether err is one, which an interrupt and os.exit are not.
+// IsFailure reports whether err is an error other than an interrupt or os.exit.
 func IsFailure(err error) bool {
 	return err != nil && !isExit(err) && !errors.Is(err, lua.ErrInterrupted)
 }

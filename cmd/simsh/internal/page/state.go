@@ -93,7 +93,7 @@ func (s *State) Show(frames []*web.Frame, controls web.Controls) {
 	})
 }
 
-// ShowInputs adds inputs, or updates them. Those of an earlier run stay until the next Show, since one may be in the viewer's hand.
+// ShowInputs adds inputs, or updates them. Those of an earlier run stay until the next Show, since the viewer may be dragging one.
 func (s *State) ShowInputs(inputs []web.Input) {
 	s.change(func() {
 		all := slices.Clone(s.status.Controls.Inputs)
@@ -111,7 +111,7 @@ func (s *State) ShowInputs(inputs []web.Input) {
 // ShowSharing says where guests join, and who has.
 func (s *State) ShowSharing(sharing web.Sharing) { s.change(func() { s.status.Sharing = &sharing }) }
 
-// Next waits until the state is no longer a version, or until ctx ends. A page that has seen none gives a negative one.
+// Next waits until the state's version differs from after, or until ctx ends. A page that has seen no version gives a negative one.
 func (s *State) Next(ctx context.Context, after int) Update {
 	s.wanted.Store(true)
 	if changed := s.changeAfter(after); changed != nil {

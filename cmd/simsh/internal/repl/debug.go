@@ -15,11 +15,11 @@ const (
 	afterErrorWords   = "The prompt has these variables until you type continue; also locals and where."
 )
 
-// breakpoints is what a session remembers of them.
+// breakpoints is a session's state for sim.breakpoint.
 type breakpoints struct {
-	stopped   bool // at one
-	goOn      bool // from that one
-	explained bool // the words of its prompt
+	stopped   bool // the script is stopped at a breakpoint
+	resumed   bool // the user has asked it to go on
+	explained bool // the prompt's commands have been listed once
 
 	// These last until the next entry at the ordinary prompt.
 	ignored    []string // by place
@@ -43,7 +43,7 @@ func (s *Session) Breakpoint(scope *lua.Scope, lines Lines) error {
 		return nil
 	}
 	b.stopped = true
-	b.goOn = false
+	b.resumed = false
 	defer func() { b.stopped = false }()
 	words := atBreakpointWords
 	if b.explained {
@@ -55,7 +55,7 @@ func (s *Session) Breakpoint(scope *lua.Scope, lines Lines) error {
 	run := s.host().Context()
 	return s.console.Suspend(func(interrupt func()) error {
 		err := s.loop(context.Background(), lines, func(text string, _ int) error { return s.evaluateInside(run, text) })
-		if b.goOn || err != nil && !errors.Is(err, lua.ErrIncomplete) {
+		if b.resumed || err != nil && !errors.Is(err, lua.ErrIncomplete) {
 			return err
 		}
 		b.allIgnored = true // so that the closing phases run through
@@ -127,7 +127,7 @@ func (s *Session) scopeCommand(word string) error {
 		if word == "ignore" {
 			b.ignored = append(b.ignored, placeOf(scope))
 		}
-		b.goOn = true
+		b.resumed = true
 		return errLeave
 	}
 	return nil
@@ -135,11 +135,11 @@ func (s *Session) scopeCommand(word string) error {
 
 // introduce says what has happened to a function, and shows its newest variables.
 func (s *Session) introduce(scope *lua.Scope, event, words string) {
-	const mostShown = 12
+	const maxShown = 12
 	s.console.FreshLine()
 	screen := s.console.Visible()
 	fmt.Fprintf(screen, "%s at %s, in %s\n", event, placeOf(scope), scope.Function)
-	hidden := max(len(scope.Names)-mostShown, 0)
+	hidden := max(len(scope.Names)-maxShown, 0)
 	if hidden > 0 {
 		fmt.Fprintf(screen, "  (%d more, which locals lists)\n", hidden)
 	}

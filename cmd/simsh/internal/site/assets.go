@@ -54,7 +54,7 @@ func isBuilt(folder string) bool {
 	return err == nil
 }
 
-// cacheFolder makes the folder's parent.
+// cacheFolder is where the assets of this build of simsh belong. It makes the parent, but not the folder.
 func cacheFolder() (string, error) {
 	cache, err1 := os.UserCacheDir()
 	path, err2 := os.Executable()

@@ -25,7 +25,7 @@ const (
 	workbooksPackage = "./cmd/simsh/internal/site/workbooks"
 )
 
-// compress is for Node, which has Brotli. Beyond this quality it takes far longer, for a few percent.
+// compress is a script for Node, since Go has no Brotli. Beyond this quality it takes far longer, for a few percent.
 const compress = `const zlib = require("zlib"), fs = require("fs"), { BROTLI_PARAM_QUALITY: quality, BROTLI_PARAM_LGWIN: window } = zlib.constants;
 fs.writeFileSync(process.argv[2], zlib.brotliCompressSync(fs.readFileSync(process.argv[1]), { params: { [quality]: 7, [window]: 24 } }));`
 

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 	"github.com/simsh/simsh/lua"
 )
 
@@ -61,11 +61,7 @@ func (s Site) writeFiles(folder string) error {
 	files := lua.NewFiles(lua.Options{OutDir: folder})
 	// In this order the page comes last, so it never refers to what is not there yet.
 	for _, name := range slices.Backward(slices.Sorted(maps.Keys(s))) {
-		_, err := files.Write(filepath.FromSlash(name), func(file io.Writer) error {
-			_, err := file.Write(s[name])
-			return err
-		})
-		if err != nil {
+		if _, err := files.Write(filepath.FromSlash(name), fileutil.Content(s[name])); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 )
 
 // Folders for what a sweep may not delete, and for the files of a failed rerun.
@@ -64,7 +66,7 @@ func clearFolder(folder string, old record, fresh map[string]checksum) (err erro
 		path := filepath.Join(folder, name)
 		top, _, _ := strings.Cut(name, "/")
 		switch {
-		case !exists(path), !isListed && (top == earlierFolder || top == failedFolder):
+		case !fileutil.Exists(path), !isListed && (top == earlierFolder || top == failedFolder):
 			continue
 		case hasContent(path, disposable[name]):
 			err = errors.Join(err, os.Remove(path))
@@ -105,7 +107,7 @@ func archive(folder, file, name string) (string, error) {
 	sum := fileChecksum(source)
 	extension := filepath.Ext(name)
 	kept := filepath.Join(earlierFolder, name)
-	for n := 2; exists(filepath.Join(folder, kept)); n++ {
+	for n := 2; fileutil.Exists(filepath.Join(folder, kept)); n++ {
 		if hasContent(filepath.Join(folder, kept), sum) {
 			return kept, os.Remove(source)
 		}
@@ -117,7 +119,7 @@ func archive(folder, file, name string) (string, error) {
 // listFiles gives the checksums of all that is under a folder, by names with forward slashes.
 func listFiles(folder string) (map[string]checksum, error) {
 	files := map[string]checksum{}
-	if !exists(folder) {
+	if !fileutil.Exists(folder) {
 		return files, nil
 	}
 	// The separator makes the walk follow a folder that is a link.
@@ -143,11 +145,6 @@ func removeIfEmpty(folder string) {
 	if info, err := os.Lstat(folder); err == nil && info.IsDir() {
 		_ = os.Remove(folder)
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func hasContent(path string, sum checksum) bool {

@@ -4,8 +4,9 @@ import (
 	"maps"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
+
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 )
 
 // NoteInput remembers a file that the case reads, or that it found missing, as it is now.
@@ -42,7 +43,7 @@ func (o *Outcome) NoteCommand(text string, answerUsed bool) {
 // dropOwnFiles forgets the inputs that the case itself made.
 func (o *Outcome) dropOwnFiles(out string) {
 	maps.DeleteFunc(o.Inputs, func(path string, sum checksum) bool {
-		isTemporary := o.UsedCommand && sum != checksum{} && !exists(path)
+		isTemporary := o.UsedCommand && sum != checksum{} && !fileutil.Exists(path)
 		return isTemporary || strings.HasPrefix(path, out+string(os.PathSeparator))
 	})
 }
@@ -78,57 +79,4 @@ func (f fingerprints) of(name string) checksum {
 		return sum
 	}
 	return f[""]
-}
-
-// A changeFinder compares records with the present, and reads each file once.
-type changeFinder struct {
-	*Sweep
-	setups []checksum
-	files  map[string]checksum
-}
-
-func (s *Sweep) newChangeFinder() changeFinder {
-	return changeFinder{Sweep: s, setups: s.checksums(), files: map[string]checksum{}}
-}
-
-// change says why a record is out of date, or is empty.
-func (f changeFinder) change(r record) string {
-	switch {
-	case !slices.Contains(f.setups, r.Setup) && r.Version != f.Version:
-		return "The version of simsh has changed"
-	case !slices.Contains(f.setups, r.Setup):
-		return f.Script + ", or how it is run, has changed"
-	case r.UsedCommand && r.Round != f.round:
-		return "What a shell command gave " + f.Script + " may have changed"
-	case r.Run == "" && f.mayReadOutside(r):
-		return "An earlier simsh did not record what " + f.Script + " took from the environment"
-	}
-	for _, name := range slices.Sorted(maps.Keys(r.Variables)) {
-		if r.Variables[name] != f.fingerprint(r.Run, name) {
-			return "The environment variable " + name + " has changed"
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(r.Inputs)) {
-		if _, known := f.files[path]; !known {
-			f.files[path] = fileChecksum(f.resolve(path))
-		}
-		if f.files[path] != r.Inputs[path] {
-			return path + " has changed"
-		}
-	}
-	return ""
-}
-
-var outsideCall = regexp.MustCompile(`\b(getenv|popen)\b`)
-
-// mayReadOutside judges a record of the first release, which lists only files, by the text of the script and its modules.
-func (f changeFinder) mayReadOutside(r record) bool {
-	for path := range r.Inputs {
-		if strings.HasSuffix(path, ".lua") {
-			if source, _ := os.ReadFile(f.resolve(path)); outsideCall.Match(source) {
-				return true
-			}
-		}
-	}
-	return outsideCall.Match(f.Source)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 )
 
 // TestMain lets this program stand in for simsh in a case, which saves a file and gives r = 7.
@@ -16,7 +17,7 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	_ = ServeCase(os.Stdin, os.Stdout, func() {}, func(request Request, _ io.Writer, _ func(bindings.Check)) Outcome {
-		if err := writeText(filepath.Join(request.Out, "t.csv"), "new"); err != nil {
+		if err := fileutil.WriteText(filepath.Join(request.Out, "t.csv"), "new"); err != nil {
 			return Outcome{Failure: err.Error()}
 		}
 		return Outcome{Results: []bindings.Result{{Name: "r", Value: 7.0}}}
@@ -76,7 +77,7 @@ func TestAJobOfTheFirstReleaseIsKnownThroughALink(t *testing.T) {
 	if err := os.Symlink(string(folder), link); err != nil {
 		t.Skip(err)
 	}
-	if err := os.Mkdir(folder.path(slurmFolder), 0o777); err != nil || writeText(old.script(folder), "") != nil {
+	if err := os.Mkdir(folder.path(slurmFolder), 0o777); err != nil || fileutil.WriteText(old.script(folder), "") != nil {
 		t.Fatal("cannot write the job's script", err)
 	}
 	if !old.matches(store(link), "simsh-sweep", old.script(folder)) || old.matches(store(link), "simsh-sweep", "/elsewhere/slurm/task.sh") {

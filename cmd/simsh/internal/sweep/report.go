@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 )
 
 // The files in which a sweep reports.
@@ -37,7 +39,7 @@ func (s *Sweep) checkFolder() error {
 		start *regexp.Regexp
 	}{{tableFile, tableStart}, {previousFile, tableStart}, {failuresFile, failuresStart}} {
 		path := s.store.path(file.name)
-		if exists(path) && !file.start.Match(readStart(path)) && !hasContent(path, last.Table) {
+		if fileutil.Exists(path) && !file.start.Match(readStart(path)) && !hasContent(path, last.Table) {
 			return refuse(file.name)
 		}
 	}
@@ -80,10 +82,10 @@ func (s *Sweep) writeReport(table, failures string, hasResults bool) error {
 	}
 	err = save(s.store.report(), written)
 	if err == nil && isNew {
-		err = writeText(s.store.path(tableFile), table)
+		err = fileutil.WriteText(s.store.path(tableFile), table)
 	}
 	if err == nil && failures != "" {
-		err = writeText(s.store.path(failuresFile), failures)
+		err = fileutil.WriteText(s.store.path(failuresFile), failures)
 	}
 	return err
 }
@@ -91,7 +93,7 @@ func (s *Sweep) writeReport(table, failures string, hasResults bool) error {
 // rotateTable moves results.csv out of the way. A table is deleted only if it is a copy, or if every case in it failed with no result.
 func (s *Sweep) rotateTable() error {
 	table, previous := s.store.path(tableFile), s.store.path(previousFile)
-	if !exists(table) {
+	if !fileutil.Exists(table) {
 		return nil
 	}
 	sum := fileChecksum(table)
@@ -100,9 +102,9 @@ func (s *Sweep) rotateTable() error {
 	switch {
 	case hasFailures && !last.HasResults, hasContent(previous, sum):
 		return os.Remove(table)
-	case hasFailures && exists(previous): // It must not push out a whole table.
+	case hasFailures && fileutil.Exists(previous): // It must not push out a whole table.
 		return s.archive(tableFile, tableFile)
-	case exists(previous):
+	case fileutil.Exists(previous):
 		if err := s.archive(previousFile, tableFile); err != nil {
 			return err
 		}
@@ -114,7 +116,7 @@ func (s *Sweep) rotateTable() error {
 func (s *Sweep) rotateFailures() error {
 	path := s.store.path(failuresFile)
 	switch {
-	case !exists(path):
+	case !fileutil.Exists(path):
 		return nil
 	case hasContent(path, s.store.lastReport().Failures):
 		return os.Remove(path)

@@ -6,149 +6,223 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 	"github.com/simsh/simsh/internal/english"
 )
 
-// A job is an array that may have been submitted, and is not known to have ended.
-type job struct {
-	Run         string // is part of its name and of its script's; the first release had none
-	User        int
-	ID, Cluster string // Until Slurm has told the ID, Cluster is the list that sbatch could choose from.
-	Setup       checksum
-	Cancelled   bool
+const (
+	// DefaultTasks is few enough for most clusters' limits on one user's jobs.
+	DefaultTasks = 100
+	// Each squeue is a load on the controller that all users share, so the pause between two keeps doubling.
+	firstPollInterval, maxPollInterval = 2 * time.Second, time.Minute
+	// A controller that is restarted is back within this time.
+	maxOutage = 5 * time.Minute
+	// NFS can show a folder as it was 60 s ago (acdirmax).
+	maxDiskDelay = 70 * time.Second
+)
 
-	justSubmitted bool // so its ID cannot yet be another job's
-}
-
-// A task is a line of squeue's.
-type task struct{ state, reason string }
-
-func (t task) ended() bool {
-	return slices.Contains([]string{
-		"BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT",
-	}, t.state)
-}
-
-func allEnded(tasks []task) bool {
-	return !slices.ContainsFunc(tasks, func(t task) bool { return !t.ended() })
-}
-
-func (j *job) name() string { return "simsh-" + j.Run }
-
-// script names the job too, for when the user has given it a name of their own.
-func (j *job) script(s store) string {
-	if j.Run == "" {
-		return s.path(slurmFolder, "task.sh")
+func (s *Sweep) runOnSlurm(ctx context.Context, cases []Case) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
 	}
-	return s.path(slurmFolder, j.name()+".sh")
+	for _, c := range cases {
+		s.submitted[c.Seed] = true
+	}
+	array := &job{Run: s.run, User: os.Getuid(), Setup: s.checksum()}
+	if clusters := sbatchValues(s.Sbatch, "SBATCH_CLUSTERS", "--clusters", "--cluster", "-M"); len(clusters) > 0 {
+		array.Cluster = clusters[len(clusters)-1]
+	}
+	// The values are in the manifest, where no shell reads them.
+	work := manifest{Setup: s.Setup, Cases: cases, Shards: min(s.Jobs, len(cases)), Round: s.round}
+	script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s %s \"$SLURM_ARRAY_TASK_ID\" \"${SLURM_CPUS_PER_TASK:-1}\"\n",
+		shellWord(program), ShardCommand, shellWord(string(s.store)), s.run)
+	// The job is saved before it is submitted, so that whatever happens next, it can be looked up.
+	err = errors.Join(os.MkdirAll(s.store.path(slurmFolder), 0o777), fileutil.WriteText(array.script(s.store), script),
+		save(s.store.job(), array), s.store.jobFolder(s.run).create(work, s.fingerprints()), ctx.Err())
+	if err != nil {
+		return errors.Join(err, s.removeJobState(array))
+	}
+	if err := s.submit(ctx, array, work.Shards); err != nil {
+		return err
+	}
+	s.logf("Submitted Slurm job %s with %s. Ctrl-C cancels it.", array.ID, english.Count(work.Shards, "task"))
+	return s.await(ctx, array, work)
 }
 
-// submitted matches what sbatch --parsable prints, among any notices of the site's.
-var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
+// lostAnswer matches the failures of sbatch after which the controller may still accept the job.
+var lostAnswer = regexp.MustCompile(`timed out|Zero Bytes|receive failure|signal: `)
 
-// submit sets the ID if sbatch tells it. It cannot be interrupted, or the job could be accepted and not known.
-func (j *job) submit(s store, tasks int, options []string) error {
-	// Slurm reads % in the whole path of a log as a pattern.
-	logs := filepath.Join(strings.ReplaceAll(s.path(slurmFolder), "%", "%%"), "%A_%a.log")
-	// Of two options, the later counts.
-	answer, err := slurm(context.Background(), "sbatch", slices.Concat(
-		[]string{"--job-name=" + j.name(), "--output=" + logs, "--open-mode=append"}, options,
-		[]string{"--parsable", fmt.Sprintf("--array=0-%d", tasks-1), j.script(s)})...)
-	// A notice may have a bare number too. The job is then looked up by its name, so that no other is ever cancelled.
-	if found := submitted.FindAllStringSubmatch(answer, -1); len(found) == 1 {
-		j.ID, j.Cluster = found[0][1], found[0][2]
-		j.justSubmitted = true
-	}
-	if err != nil && strings.Contains(err.Error(), "Invalid job array specification") {
-		return fmt.Errorf("%w\nAn array of %s may be over this cluster's MaxArraySize; ask for fewer with --jobs", err, english.Count(tasks, "task"))
-	}
-	return err
-}
-
-// tasks asks Slurm about the job, and learns its ID if need be. There are none if Slurm never had it, or has forgotten it.
-func (j *job) tasks(ctx context.Context, s store) (tasks []task, _ error) {
-	filter := "--jobs=" + j.ID
-	if j.ID == "" {
-		filter = fmt.Sprint("--user=", j.User)
-	}
-	for cluster := range strings.SplitSeq(j.Cluster, ",") {
-		listing, err := slurm(ctx, "squeue", onCluster(cluster, "--noheader", "--all", "--states=all", "--format=%F|%T|%r|%j|%o", filter)...)
-		if err != nil && !strings.Contains(err.Error(), "Invalid job id") {
-			return nil, err
-		}
-		for line := range strings.Lines(listing) {
-			fields := strings.SplitN(strings.TrimSpace(line), "|", 5)
-			if len(fields) == 5 && (j.justSubmitted && fields[0] == j.ID || j.matches(s, fields[3], fields[4])) {
-				j.ID, j.Cluster = fields[0], cluster
-				tasks = append(tasks, task{state: fields[1], reason: fields[2]})
-			}
-		}
-		if tasks != nil {
+// submit succeeds if Slurm has the job, whatever sbatch said.
+func (s *Sweep) submit(ctx context.Context, array *job, tasks int) error {
+	const lastTry = 4 * firstPollInterval
+	failure := array.submit(s.store, tasks, s.Sbatch)
+	for pause := firstPollInterval; array.ID == ""; pause *= 2 {
+		_, err := array.tasks(context.WithoutCancel(ctx), s.store)
+		mayBeQueued := failure == nil || lostAnswer.MatchString(failure.Error())
+		if array.ID != "" {
 			break
 		}
-	}
-	return tasks, nil
-}
-
-// matches does not go by the ID, since Slurm uses numbers again, nor by the script's path, since a link gives a folder two.
-func (j *job) matches(s store, name, script string) bool {
-	if j.Run != "" {
-		return name == j.name() || strings.Contains(script, j.name())
-	}
-	theirs, _ := os.Stat(script)
-	ours, _ := os.Stat(j.script(s))
-	return os.SameFile(theirs, ours)
-}
-
-func (j *job) cancel() error {
-	_, err := slurm(context.Background(), "scancel", onCluster(j.Cluster, j.ID)...)
-	j.Cancelled = err == nil
-	return err
-}
-
-func onCluster(cluster string, arguments ...string) []string {
-	if cluster == "" {
-		return arguments
-	}
-	return append([]string{"--clusters=" + cluster}, arguments...)
-}
-
-// sbatchValues gives what an option of sbatch's is set to, first by its variable and then under any of its names.
-func sbatchValues(options []string, variable string, names ...string) (values []string) {
-	if value := os.Getenv(variable); value != "" {
-		values = append(values, value)
-	}
-	for i, option := range options {
-		for _, name := range names {
-			prefix := name + "="
-			if !strings.HasPrefix(name, "--") {
-				prefix = name
-			}
-			if option == name && i+1 < len(options) {
-				values = append(values, options[i+1])
-			} else if value, found := strings.CutPrefix(option, prefix); found {
-				values = append(values, value)
-			}
+		if !mayBeQueued {
+			return errors.Join(failure, s.removeJobState(array))
+		}
+		if pause > lastTry || !sleep(ctx, pause) {
+			return errors.Join(failure, err, errors.New("cannot tell whether Slurm took the job; the same command looks for it again"))
 		}
 	}
-	return values
+	return save(s.store.job(), array)
 }
 
-// userDefaults could hide the job from squeue and scancel, or keep sbatch from returning.
-var userDefaults = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_WAIT=)`)
-
-func slurm(ctx context.Context, program string, arguments ...string) (string, error) {
-	command := exec.CommandContext(ctx, program, arguments...)
-	command.Env = slices.DeleteFunc(os.Environ(), userDefaults.MatchString)
-	setOwnProcessGroup(command)
-	answer, err := command.Output()
-	if failure, ran := errors.AsType[*exec.ExitError](err); ran {
-		return "", fmt.Errorf("%s failed (%w): %s", program, err, strings.TrimSpace(string(failure.Stderr)))
+// awaitEarlierJob deals with a job that outlived the sweep that submitted it, as when a connection is lost.
+func (s *Sweep) awaitEarlierJob(ctx context.Context) error {
+	array := &job{}
+	if load(s.store.job(), array) != nil {
+		return nil
 	}
-	return string(answer), err
+	tasks, err := array.tasks(ctx, s.store)
+	if err != nil && !errors.Is(err, exec.ErrNotFound) {
+		return fmt.Errorf("cannot tell whether a Slurm job is still writing to %s; if none is, remove %s: %w", s.Out, s.store.job(), err)
+	}
+	switch {
+	case allEnded(tasks):
+		return s.removeJobState(array)
+	case array.Cancelled:
+		s.logf("Slurm job %s was cancelled; waiting for it to end.", array.ID)
+	case slices.Contains(s.checksums(), array.Setup):
+		s.logf("Slurm job %s is still at work on this sweep; waiting for it.", array.ID)
+	default:
+		s.logf("Slurm job %s is still running an older script; cancelling it.", array.ID)
+		if err := array.cancel(); err != nil {
+			return err
+		}
+	}
+	var work manifest
+	_ = load(s.store.jobFolder(array.Run).manifest(), &work) // Without it there is still a job to wait for.
+	s.showReasons(array, tasks)
+	return s.await(ctx, array, work)
+}
+
+func (s *Sweep) removeJobState(array *job) error {
+	return errors.Join(unlessMissing(os.Remove(s.store.job())), os.RemoveAll(string(s.store.jobFolder(array.Run))))
+}
+
+// await returns when the job has ended and its records can be read. It follows progress on the disk, and seldom asks Slurm.
+func (s *Sweep) await(ctx context.Context, array *job, work manifest) error {
+	start := time.Now()
+	asked, answered := start, start
+	pause, wasDone := firstPollInterval, false
+	for sleep(ctx, diskPause(start)) {
+		fraction := work.fractionEnded(s.store.jobFolder(array.Run).markers())
+		s.Progress(fraction)
+		if fraction == 1 && !wasDone {
+			pause = firstPollInterval / 2
+			wasDone = true
+		}
+		if time.Since(asked) < pause {
+			continue
+		}
+		tasks, err := array.tasks(ctx, s.store)
+		asked = time.Now()
+		pause = min(2*pause, maxPollInterval)
+		switch {
+		case err == nil && allEnded(tasks):
+			s.showReasons(array, tasks)
+			s.awaitRecords(ctx, array, work)
+			return s.removeJobState(array)
+		case err == nil:
+			answered = asked
+			s.showReasons(array, tasks)
+		case time.Since(answered) > maxOutage:
+			return fmt.Errorf("lost touch with Slurm job %s; the same command waits for it again: %w", array.ID, err)
+		}
+	}
+	if err := array.cancel(); err != nil {
+		s.logf("Slurm job %s could not be cancelled: %v", array.ID, err)
+	}
+	return errors.Join(ctx.Err(), save(s.store.job(), array))
+}
+
+// showReasons tells, once each, why tasks are not running, unless that is because they have completed.
+func (s *Sweep) showReasons(array *job, tasks []task) {
+	for _, t := range tasks {
+		if slices.Contains([]string{"RUNNING", "CONFIGURING", "COMPLETING", "COMPLETED"}, t.state) || t == (task{"PENDING", "None"}) {
+			continue
+		}
+		message := fmt.Sprintf("Slurm job %s has tasks in the state %s", array.ID, t.state)
+		if t.reason != "None" {
+			message += " (" + t.reason + ")"
+		}
+		switch {
+		case t.ended():
+		case t.reason == "JobHeldUser":
+			message += fmt.Sprintf(`; "scontrol release %s" lets them start`, array.ID)
+		case t.reason == "JobHeldAdmin":
+			message += "; only an administrator can release them"
+		case strings.HasPrefix(t.reason, "Partition"), t.reason == "BadConstraints", t.reason == "DependencyNeverSatisfied":
+			message += "; they cannot start as things stand, so press Ctrl-C and change the --sbatch options"
+		}
+		if !s.shown[message] {
+			s.shown[message] = true
+			s.logf("%s.", message)
+		}
+	}
+}
+
+// awaitRecords gives a shared disk time to show the records of a job that has ended.
+func (s *Sweep) awaitRecords(ctx context.Context, array *job, work manifest) {
+	if array.Cancelled {
+		return
+	}
+	arrived := make([]bool, len(work.Cases))
+	told := false
+	for start := time.Now(); time.Since(start) < maxDiskDelay; {
+		markers := s.store.jobFolder(array.Run).markers()
+		late := 0
+		for i, c := range work.Cases {
+			neverEnded := markers[stoppedMarker(i%work.Shards)] && !markers[c.name()]
+			if !arrived[i] && !neverEnded {
+				_, arrived[i] = s.store.recordOfRun(c, array.Run)
+				if !arrived[i] {
+					late++
+				}
+			}
+		}
+		if late > 0 && !told {
+			told = true
+			s.logf("The job has ended; waiting up to %.0f s for the shared disk to show %s.", maxDiskDelay.Seconds(), english.Count(late, "more case"))
+		}
+		if late == 0 || !sleep(ctx, diskPause(start)) {
+			return
+		}
+	}
+}
+
+func (m manifest) fractionEnded(markers map[string]bool) float64 {
+	ended := 0
+	for _, c := range m.Cases {
+		if markers[c.name()] {
+			ended++
+		}
+	}
+	return float64(ended) / float64(max(len(m.Cases), 1))
+}
+
+// diskPause grows with the wait, so that a short job is seen to end soon and a long one spares the file server.
+func diskPause(start time.Time) time.Duration {
+	return min(200*time.Millisecond+time.Since(start)/20, maxPollInterval/2)
+}
+
+// sleep reports whether the pause ran out before ctx ended.
+func sleep(ctx context.Context, pause time.Duration) bool {
+	select {
+	case <-time.After(pause):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/fileutil"
 	"github.com/simsh/simsh/lua"
 )
 
@@ -124,7 +125,7 @@ func (s Setup) resolve(path string) string {
 
 // save uses gob, which keeps NaN and every byte of a string, and notices a file that was cut short.
 func save(path string, value any) error {
-	return writeAtomically(path, func(file io.Writer) error { return gob.NewEncoder(file).Encode(value) })
+	return fileutil.Write(path, func(file io.Writer) error { return gob.NewEncoder(file).Encode(value) })
 }
 
 func load(path string, value any) error {
@@ -134,16 +135,4 @@ func load(path string, value any) error {
 	}
 	defer file.Close()
 	return gob.NewDecoder(file).Decode(value)
-}
-
-func writeAtomically(path string, write func(io.Writer) error) error {
-	_, err := lua.NewFiles(lua.Options{}).Write(path, write)
-	return err
-}
-
-func writeText(path, text string) error {
-	return writeAtomically(path, func(file io.Writer) error {
-		_, err := io.WriteString(file, text)
-		return err
-	})
 }

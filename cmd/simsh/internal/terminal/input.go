@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io"
+
+	"github.com/simsh/simsh/lua/charset"
 )
 
 // Input is standard input, shared by the prompt and the script, so that
@@ -24,9 +26,12 @@ type chunk struct {
 	err  error
 }
 
-// NewInput returns an Input that reads source only when asked for text.
+// NewInput returns an Input that reads source only when asked for text. It turns redirected input into UTF-8.
 func NewInput(source io.Reader) *Input {
-	return &Input{source: source, keyboard: isTerminal(source)}
+	if IsTerminal(source) {
+		return &Input{source: source, keyboard: true}
+	}
+	return &Input{source: charset.NewReader(source)}
 }
 
 // IsKeyboard reports whether the input comes from a terminal.

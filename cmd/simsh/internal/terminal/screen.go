@@ -45,7 +45,7 @@ type Stream struct {
 func NewScreen(stdout, stderr io.Writer, getenv func(string) string) *Screen {
 	screen := &Screen{}
 	stream := func(target io.Writer) *Stream {
-		s := &Stream{screen: screen, target: target, terminal: isTerminal(target)}
+		s := &Stream{screen: screen, target: target, terminal: IsTerminal(target)}
 		s.escapes = s.terminal && getenv("TERM") != "dumb" && enableEscapes(target.(*os.File))
 		s.color = s.escapes && getenv("NO_COLOR") == ""
 		return s
@@ -54,7 +54,8 @@ func NewScreen(stdout, stderr io.Writer, getenv func(string) string) *Screen {
 	return screen
 }
 
-func isTerminal(stream any) bool {
+// IsTerminal reports whether a reader or a writer is a terminal.
+func IsTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

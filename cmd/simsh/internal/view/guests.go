@@ -97,7 +97,7 @@ func (l *guestList) join(name string, now time.Time) (*guest, error) {
 	return g, nil
 }
 
-// find is the guest with a token, who has now been seen, or nil.
+// find returns the guest with a token, or nil, and notes that the guest is still there.
 func (l *guestList) find(token string, now time.Time) *guest {
 	l.mu.Lock()
 	defer l.mu.Unlock()

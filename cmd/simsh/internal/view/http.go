@@ -26,7 +26,7 @@ func serve(listener net.Listener, token string, ownHost func(string) bool, route
 	server := &http.Server{
 		Handler:           guard(token, ownHost, http.StripPrefix("/"+token, routes)),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: time.Minute, MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog: log.New(io.Discard, "", 0), // A tab that closes is no news, and the terminal is the prompt's.
+		ErrorLog: log.New(io.Discard, "", 0), // Closed tabs would be logged, in the middle of the prompt.
 	}
 	go func() { _ = server.Serve(listener) }() // It ends with Close.
 	return server
@@ -54,7 +54,7 @@ func guard(token string, ownHost func(string) bool, next http.Handler) http.Hand
 	})
 }
 
-// nextUpdate waits, for a time at most, for the first state that is newer than the request's.
+// nextUpdate waits up to timeout for the first state that is newer than the request's.
 func nextUpdate(state *page.State, w http.ResponseWriter, r *http.Request, timeout time.Duration) page.Update {
 	after, err := strconv.Atoi(r.URL.Query().Get("after"))
 	if err != nil {

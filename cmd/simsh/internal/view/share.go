@@ -21,7 +21,7 @@ import (
 const (
 	// guestPollTimeout is well within guestTimeout, so a guest that only waits for a frame stays.
 	guestPollTimeout = 2 * time.Second
-	// maxGuestConnections allows the six that a browser opens, and leaves the script files of its own.
+	// maxGuestConnections allows the six that a browser opens, and leaves file descriptors for the script.
 	maxGuestConnections = 8 * maxGuests
 	// joinRate, for each second, bounds the work of the script's "join".
 	joinRate = 5

@@ -10,12 +10,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
-	"golang.org/x/term"
-
 	"github.com/simsh/simsh/bindings"
+	"github.com/simsh/simsh/cmd/simsh/internal/terminal"
 	"github.com/simsh/simsh/lua"
 )
 
@@ -52,7 +50,7 @@ type CaseFunc func(request Request, stdout io.Writer, onCheck func(bindings.Chec
 // ServeCase is the main function of a case's process. It calls orphaned if the sweep that asked has died.
 func ServeCase(from io.Reader, to io.Writer, orphaned func(), run CaseFunc) error {
 	var request Request
-	if file, ok := from.(*os.File); ok && term.IsTerminal(int(file.Fd())) || gob.NewDecoder(from).Decode(&request) != nil {
+	if terminal.IsTerminal(from) || gob.NewDecoder(from).Decode(&request) != nil {
 		return errors.New(`this command is for "simsh sweep" to call`)
 	}
 	go func() {
@@ -67,74 +65,6 @@ func ServeCase(from io.Reader, to io.Writer, orphaned func(), run CaseFunc) erro
 	})
 	outcome.dropOwnFiles(request.Out)
 	return replies.Encode(reply{Outcome: &outcome})
-}
-
-// A runner runs cases on this machine's cores.
-type runner struct {
-	store       store
-	setup       Setup
-	run, round  string // those of the Sweep
-	fingerprint func(variable string) checksum
-}
-
-// runCases runs so many cases at a time, and calls ended after each, never concurrently. Its error is
-// the sweep's own, such as a full disk; a case's is in its record.
-func (r runner) runCases(ctx context.Context, cases []Case, jobs int, ended func(Case, record)) error {
-	sum := r.setup.checksum()
-	var endedMutex sync.Mutex
-	return InParallel(ctx, cases, jobs, func(ctx context.Context, c Case) error {
-		outcome, remark, err := RunCase(ctx, Request{Setup: r.setup, Case: c, Out: r.store.running(c)}, nil)
-		if err != nil {
-			return err
-		}
-		result := record{Outcome: outcome, Remark: remark, Setup: sum, Case: c.checksum()}
-		if err := r.store.commit(c, r.annotate(c, result)); err != nil {
-			return err
-		}
-		endedMutex.Lock()
-		defer endedMutex.Unlock()
-		ended(c, result)
-		return nil
-	})
-}
-
-// InParallel works on so many items at a time. The first error cancels the others, and is returned.
-func InParallel[T any](ctx context.Context, items []T, jobs int, work func(context.Context, T) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	queue := make(chan T, len(items))
-	for _, item := range items {
-		queue <- item
-	}
-	close(queue)
-	var workers sync.WaitGroup
-	for range min(jobs, len(items)) {
-		workers.Go(func() {
-			for item := range queue {
-				if err := work(ctx, item); err != nil {
-					stop(err)
-					return
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return context.Cause(ctx)
-}
-
-// annotate adds to a record what the case's process could not know.
-func (r runner) annotate(c Case, result record) record {
-	result.Version = r.setup.Version
-	result.Run, result.Round = r.run, r.round
-	for name := range result.Variables {
-		result.Variables[name] = r.fingerprint(name)
-	}
-	for i, given := range result.Results { // A result may be the path that a save returned.
-		if text, isText := given.Value.(string); isText {
-			result.Results[i].Value = strings.ReplaceAll(text, r.store.running(c), r.store.output(c))
-		}
-	}
-	return result
 }
 
 // RunCase runs a case in a process of its own. The remark is the first line of its standard error.
