@@ -54,7 +54,7 @@ func (c *cellCaller) call(L *glua.LState, x, y int, first, second glua.LValue) (
 type cellRule struct {
 	cellCaller
 	model model
-	sweep *grid.Sweep // nil between frames
+	sweep *grid.Cursor // nil between frames
 
 	// neighbors is the function's second argument: a plain table, which the interpreter reads fastest.
 	// A number is kept up to date in it only once the function has asked for it.
@@ -77,7 +77,7 @@ func (w *Workbench) newCellRule(m model, fn *glua.LFunction) *cellRule {
 }
 
 // Apply implements grid.Rule.
-func (r *cellRule) Apply(sweep *grid.Sweep) error {
+func (r *cellRule) Apply(sweep *grid.Cursor) error {
 	first := r.compiled.Run(sweep)
 	if first == sweep.Len() {
 		return nil
@@ -103,7 +103,7 @@ func (r *cellRule) Apply(sweep *grid.Sweep) error {
 }
 
 // currentSweep checks a use of the second argument, and returns the pass over the cells that is in progress.
-func (r *cellRule) currentSweep(L *glua.LState) *grid.Sweep {
+func (r *cellRule) currentSweep(L *glua.LState) *grid.Cursor {
 	if r.sweep == nil {
 		r.w.host.Raise(L, errors.New("a rule's second argument is good only while the rule runs; afterwards use get(x, y)"))
 	}

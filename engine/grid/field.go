@@ -64,7 +64,7 @@ func (f *Field) setFraction(name string, setting *float64, fraction float64) err
 }
 
 // Apply implements Rule.
-func (s *diffusionRule) Apply(cursor *Sweep) error {
+func (s *diffusionRule) Apply(cursor *Cursor) error {
 	s.runParallel(cursor, s)
 	return nil
 }

@@ -17,7 +17,7 @@ type generations struct {
 }
 
 // Apply implements Rule.
-func (g *generations) Apply(cursor *Sweep) error {
+func (g *generations) Apply(cursor *Cursor) error {
 	if threads := g.pool.Threads(); len(g.flags) < threads {
 		g.flags = make([][3][]uint8, threads)
 	}

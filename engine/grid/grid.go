@@ -27,7 +27,7 @@ type Grid struct {
 	kernel      packed.Rule
 	kernelOf    Law
 	generations generations
-	cursor      Sweep
+	cursor      Cursor
 	updating    bool
 }
 

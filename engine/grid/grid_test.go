@@ -174,7 +174,7 @@ func TestASteadyStepAllocatesNothing(t *testing.T) {
 // tally adds 1 to each cell that it comes to, and fails after so many.
 type tally struct{ left int }
 
-func (r *tally) Apply(cursor *Sweep) (err error) {
+func (r *tally) Apply(cursor *Cursor) (err error) {
 	for ; err == nil && cursor.Next(); r.left-- {
 		if r.left == 0 {
 			return errors.New("worn out")

@@ -11,7 +11,7 @@ type rows struct {
 	from, to *denseNumbers
 }
 
-func (r *rows) runParallel(cursor *Sweep, task parallel.Task) {
+func (r *rows) runParallel(cursor *Cursor, task parallel.Task) {
 	r.from, r.to = cursor.dense, cursor.to.(*denseNumbers)
 	r.pool.ParallelFor(parallel.Blocks(r.from.Height, r.inBlock()), task)
 }

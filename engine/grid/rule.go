@@ -13,7 +13,7 @@ import (
 type Rule interface {
 	// Apply is called once a frame, to call cursor.Put for each cell that cursor.Next moves to.
 	// If it fails, the grid stays as it was.
-	Apply(cursor *Sweep) error
+	Apply(cursor *Cursor) error
 }
 
 // Totalistic is a rule that counts the neighbours in state 1. With two states it is Life-like. With more it is a
@@ -28,7 +28,7 @@ type Totalistic struct {
 func Life() Totalistic { return Totalistic{Birth: 1 << 3, Survival: 1<<2 | 1<<3, States: 2} }
 
 // Apply implements Rule.
-func (r Totalistic) Apply(cursor *Sweep) (err error) {
+func (r Totalistic) Apply(cursor *Cursor) (err error) {
 	for err == nil && cursor.Next() {
 		state := int(cursor.Value)
 		switch {
@@ -48,7 +48,7 @@ func (r Totalistic) Apply(cursor *Sweep) (err error) {
 type Wolfram uint8
 
 // Apply implements Rule.
-func (r Wolfram) Apply(cursor *Sweep) (err error) {
+func (r Wolfram) Apply(cursor *Cursor) (err error) {
 	for err == nil && cursor.Next() {
 		bit := 0
 		for x := cursor.X - 1; x <= cursor.X+1; x++ {

@@ -14,14 +14,14 @@ import (
 // CellField is a number that a grid's rule can read from its second argument.
 type CellField struct {
 	Name string
-	Of   func(*grid.Sweep) float64
+	Of   func(*grid.Cursor) float64
 }
 
 // CellFields are all of them.
 var CellFields = []CellField{
-	{"sum", (*grid.Sweep).Sum},
-	{"x", func(s *grid.Sweep) float64 { return float64(s.X) }},
-	{"y", func(s *grid.Sweep) float64 { return float64(s.Y) }},
+	{"sum", (*grid.Cursor).Sum},
+	{"x", func(s *grid.Cursor) float64 { return float64(s.X) }},
+	{"y", func(s *grid.Cursor) float64 { return float64(s.Y) }},
 }
 
 // coreProvider is a model whose core may not exist yet when its rule is compiled.
@@ -33,7 +33,7 @@ type CellRule struct {
 	fn       *glua.LFunction
 	model    coreProvider
 	rules    map[cellLayout]*lower.Rule
-	sweeps   []*grid.Sweep // by thread
+	sweeps   []*grid.Cursor // by thread
 	forks    []fork
 }
 
@@ -45,7 +45,7 @@ type cellLayout struct {
 
 type fork struct {
 	_ [64]byte // keeps threads off one cache line
-	grid.Sweep
+	grid.Cursor
 }
 
 // CellRule compiles a rule of a grid.
@@ -72,7 +72,7 @@ func (r *CellRule) byCursor() lower.Signature {
 func (r *CellRule) seek(m *lower.Machine) { r.sweeps[m.Worker].Seek(m.Item) }
 
 // bySpans reads the cell, n.sum and the nearest of n:at as columns.
-func (r *CellRule) bySpans(sweep *grid.Sweep) lower.Signature {
+func (r *CellRule) bySpans(sweep *grid.Cursor) lower.Signature {
 	var beside [3][3]lower.Column
 	for place := range 9 {
 		dx, dy := place%3-1, place/3-1
@@ -111,7 +111,7 @@ func (r *CellRule) bySpans(sweep *grid.Sweep) lower.Signature {
 }
 
 // Run returns the number of cells that it has done.
-func (r *CellRule) Run(sweep *grid.Sweep) int {
+func (r *CellRule) Run(sweep *grid.Cursor) int {
 	core := r.model.Core()
 	r.sweeps = append(r.sweeps[:0], sweep)
 	other, possible := sweep.Fork()
@@ -122,8 +122,8 @@ func (r *CellRule) Run(sweep *grid.Sweep) int {
 		r.forks = make([]fork, core.Threads()-1)
 	}
 	for i := range r.forks {
-		r.forks[i].Sweep = other
-		r.sweeps = append(r.sweeps, &r.forks[i].Sweep)
+		r.forks[i].Cursor = other
+		r.sweeps = append(r.sweeps, &r.forks[i].Cursor)
 	}
 	layout := cellLayout{true, sweep.Neighborhood()}
 	if r.rules[layout] == nil {
