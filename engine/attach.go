@@ -172,7 +172,7 @@ func (m *Model) markAttached() error {
 func (m *Model) refine(factor float64) {
 	const leastRTol = 1e-13 // about what round-off lets an adaptive method meet
 	m.attachments.refinement = factor
-	if _, continuous := m.system.(Flow); !continuous || factor == 0 {
+	if m.IsDiscrete() || factor == 0 {
 		return
 	}
 	// An adaptive method's error in a step goes about as the fifth power of its length.
@@ -231,12 +231,12 @@ func (a *Attachment) advance() error {
 // nextFrame reports whether the attached model is behind, and gives the time that its next frame must not pass.
 func (a *Attachment) nextFrame() (deadline float64, due bool) {
 	host, other := a.model, a.other
-	if _, discrete := other.system.(Discrete); discrete {
+	if other.IsDiscrete() {
 		return math.Inf(1), other.Frames() < host.Frames()-a.framesAhead
 	}
 	deadline = host.Time() - a.timeAhead
 	slack := timeTolerance(max(host.Time(), other.Time()), min(host.dt, other.dt))
-	if other.method != nil && other.method.IsNone { // the script's loop takes whole steps
+	if other.isMovedByScript() {
 		return math.Inf(1), other.Time()+other.dt <= deadline+slack
 	}
 	return deadline, other.Time() < deadline-slack

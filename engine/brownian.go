@@ -6,21 +6,6 @@ import (
 	"slices"
 )
 
-// Stochastic is a Flow that Wiener processes may drive. Their paths are too rough to search for a crossing,
-// so its Seek shows a straight line through each step, and only timers and samples see the path itself.
-type Stochastic interface {
-	// HasNoise reports whether any drives it.
-	HasNoise() bool
-	// SeekPath makes the state read as on the path, at the offset last sought.
-	SeekPath()
-}
-
-// Thermal is a System that a heat bath may kick at random. The kicks belong to its steps, so no two step lengths share them.
-type Thermal interface {
-	// HasHeatBath reports whether one above zero temperature does.
-	HasHeatBath() bool
-}
-
 // BrownianPath is a sample path of any number of independent Wiener processes. It is a function of time and holds no state,
 // so it can be read in any order and at any spacing.
 type BrownianPath struct {

@@ -193,7 +193,7 @@ func (m *Model) exchangeSettings(r *checkpoint.Record, own []*integrate.Method) 
 	}
 	ExchangeSetting(m, r, &m.scaledATol, func(scaled *bool) { r.Bool("scaled_atol", scaled) })
 	ExchangeSetting(m, r, &m.seed, func(seed *uint64) { r.Seed("seed", seed) })
-	if m.method == nil {
+	if m.kind != continuous {
 		return
 	}
 	ExchangeSetting(m, r, &m.method, func(method **integrate.Method) {

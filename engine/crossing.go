@@ -69,7 +69,7 @@ func (p probe) forecastFrom(from float64) forecast {
 func (p probe) goesStraightOn(from float64) bool {
 	const brief = 1e-3 // of a step
 	h := min(brief*p.step, (p.limit-from)/2)
-	if method := p.model.method; method == nil || method.Order <= 1 {
+	if p.model.kind != continuous || p.model.method.Order <= 1 {
 		return false
 	}
 	var values [3]float64

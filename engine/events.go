@@ -9,8 +9,8 @@ import (
 // mostEventsAtOnce is far more events than a script sets for one instant. Beyond it they are setting each other off.
 const mostEventsAtOnce = 10_000
 
-// flow advances a continuous system through a frame, pausing at each event in order of time.
-func (m *Model) flow(system Flow) error {
+// advanceFlow takes a system through a frame, pausing at each event in order of time.
+func (m *Model) advanceFlow(system Flow) error {
 	c := &m.clock
 	defer m.ForgetForecasts()
 	for {
@@ -71,8 +71,8 @@ func (m *Model) hasNoEvents() bool {
 		!slices.ContainsFunc(m.samplers.all, func(s *Sampler) bool { return s.interval != 0 || s.times != nil || s.eachStep })
 }
 
-// jump advances a discrete system by a frame. Its events all fall at the frame's end.
-func (m *Model) jump(system Discrete) error {
+// advanceDiscrete takes a system through a frame. Its events all fall at the frame's end.
+func (m *Model) advanceDiscrete(system Discrete) error {
 	if err := m.fireDue(); err != nil || m.stop == atOnce {
 		return err
 	}
@@ -158,10 +158,10 @@ func (m *Model) fireWatcher(w *Watcher) error {
 }
 
 func (m *Model) guard(callback func() error) error {
-	if flow, continuous := m.system.(Flow); continuous {
-		return flow.Guard(callback)
+	if m.IsDiscrete() {
+		return callback()
 	}
-	return callback()
+	return m.system.(Flow).Guard(callback)
 }
 
 // Event runs a callback of the present instant, from which Stop ends the run at once.

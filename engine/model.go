@@ -1,19 +1,21 @@
 // Package engine is the contract that every kind of model shares: a clock, a lifecycle, events, recordings
 // and a random stream. The kinds themselves, such as package world, embed a Model and supply the physics.
 //
-// A kind of model implements [System], and one of these:
+// A kind of model says how it moves by the constructor that it calls:
 //
-//   - [Flow], if it moves continuously under an integrator, or jumps at any time with none;
-//   - [Discrete], if it moves in whole frames.
+//   - [New], with a [Flow], if it moves continuously under an integrator;
+//   - [NewJumpProcess], with a [Flow], if it jumps at any time;
+//   - [NewDiscrete], with a [Discrete], if it moves in whole frames.
 //
-// It may also implement any of these, which are all in system.go:
+// Its system may also implement any of these, which are all in system.go:
 //
 //   - [Storable], to have checkpoints;
 //   - [Extensible], if parts can be added in the middle of a run;
 //   - [EventSource], if it calls callbacks of its own;
 //   - [ChangeDetector] and [Extrapolator], so that a bounce which fails to turn a value back is reported;
-//   - [Stochastic], in brownian.go, if Wiener processes drive it;
-//   - [StepLimited], in stable_dt.go, if a step can be too long to be stable;
+//   - [Stochastic], if Wiener processes drive it, and [Thermal], if a heat bath does;
+//   - [StepLimited], if a step can be too long to be stable;
+//   - [Diagnoser], to find the cause of a [BlowUp];
 //   - [ConstraintNoiser], so that round-off in a body at rest does not fire a [Watcher].
 //
 // A model belongs to one goroutine. Models share nothing unless they are in one Scope or attached, so many may run at once.
@@ -60,12 +62,13 @@ type Model struct {
 	// ExchangeMemory saves or restores what the user's own integrator keeps in integrate.Memory.Own. If it is nil, that is lost.
 	ExchangeMemory func(r *checkpoint.Record, own *any)
 
-	system System
+	system System // a Discrete if that is the kind, and otherwise a Flow
+	kind   kind
 	clock  clock
 
 	dt, rtol, atol float64
-	scaledATol     bool // atol is for a variable of size 1, and is scaled down for smaller ones
-	method         *integrate.Method
+	scaledATol     bool              // atol is for a variable of size 1, and is scaled down for smaller ones
+	method         *integrate.Method // nil unless the kind is continuous
 	start          runStart
 	dtChosen       bool
 	methodChosen   bool
@@ -105,10 +108,30 @@ type Model struct {
 	stop      stopRequest
 }
 
-// New is a model of the system, which is a Flow or a Discrete, with the given frame length.
-// The method is nil for a Discrete system, and for a Flow that only jumps.
-func New(system System, dt float64, method *integrate.Method) *Model {
-	m := &Model{Log: slog.Default(), system: system, dt: dt, method: method, rtol: DefaultRTol, atol: DefaultATol, scaledATol: true}
+// kind is how a model moves.
+type kind uint8
+
+const (
+	continuous kind = iota
+	jumpProcess
+	discrete
+)
+
+// New is a model of a system that an integrator advances, in frames of dt.
+func New(system Flow, dt float64, method *integrate.Method) *Model {
+	m := newModel(system, continuous, dt)
+	m.method = method
+	return m
+}
+
+// NewJumpProcess is a model of a system that has no integrator, and whose state only jumps, at random times.
+func NewJumpProcess(system Flow, dt float64) *Model { return newModel(system, jumpProcess, dt) }
+
+// NewDiscrete is a model of a system that moves in whole frames, which are 1 long at first.
+func NewDiscrete(system Discrete) *Model { return newModel(system, discrete, 1) }
+
+func newModel(system System, kind kind, dt float64) *Model {
+	m := &Model{Log: slog.Default(), system: system, kind: kind, dt: dt, rtol: DefaultRTol, atol: DefaultATol, scaledATol: true}
 	new(Scope).Add(m)
 	m.clock.dt = dt
 	m.SetSeed(1)
@@ -117,6 +140,15 @@ func New(system System, dt float64, method *integrate.Method) *Model {
 
 // Core is the model itself. Through it the kinds that embed a Model share an interface.
 func (m *Model) Core() *Model { return m }
+
+// IsDiscrete reports whether NewDiscrete made the model, so that it runs only for whole frames.
+func (m *Model) IsDiscrete() bool { return m.kind == discrete }
+
+// IsJumpProcess reports whether NewJumpProcess made the model.
+func (m *Model) IsJumpProcess() bool { return m.kind == jumpProcess }
+
+// isMovedByScript reports whether the integrator is integrate.None. The script's own loop then takes whole steps, so the clock must too.
+func (m *Model) isMovedByScript() bool { return m.kind == continuous && m.method.IsNone }
 
 // Time is the present time. During an event it is the event's.
 func (m *Model) Time() float64 { return m.clock.now }
@@ -160,16 +192,15 @@ func (m *Model) SetDT(dt float64) error {
 	return err
 }
 
-// Integrator is the method that advances the model, or nil if the model is discrete.
+// Integrator is the method that advances the model, or nil for a discrete model or a jump process.
 func (m *Model) Integrator() *integrate.Method { return m.method }
 
 // SetIntegrator sets the method for the steps to come.
 func (m *Model) SetIntegrator(method *integrate.Method) error {
-	flow, continuous := m.system.(Flow)
-	if !continuous {
+	if m.IsDiscrete() {
 		return errors.New("this model moves in whole frames by its own rule, so it takes no integrator")
 	}
-	if err := flow.Accepts(method); err != nil {
+	if err := m.system.(Flow).Accepts(method); err != nil {
 		return err
 	}
 	Set(m, &m.method, method)

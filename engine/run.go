@@ -55,11 +55,11 @@ func (m *Model) RunPaced(ctx context.Context, duration float64, pace Pace) error
 	if !(duration >= 0) {
 		return fmt.Errorf("the duration must be 0 or more, not %g; to go back, call reset()", duration)
 	}
-	if m.method != nil && m.method.IsNone && duration > 0 { // the script's loop takes whole steps, so the clock must too
+	if m.isMovedByScript() && duration > 0 {
 		duration = max(math.Round(duration/m.dt), 1) * m.dt
 	}
 	deadline := m.clock.nominal() + duration
-	if _, discrete := m.system.(Discrete); discrete && math.Abs(math.Remainder(duration, m.dt)) > m.clock.tolerance(deadline) {
+	if m.IsDiscrete() && math.Abs(math.Remainder(duration, m.dt)) > m.clock.tolerance(deadline) {
 		return fmt.Errorf("this model moves in whole frames of %g, so it cannot run for %g; give a multiple, or call step(n)", m.dt, duration)
 	}
 	return m.advance(ctx, math.MaxInt, deadline, pace)
@@ -175,15 +175,15 @@ func (m *Model) frame(deadline float64) error {
 	}
 
 	var err error
-	switch system := m.system.(type) {
-	case Flow:
+	if m.IsDiscrete() {
+		err = m.advanceDiscrete(m.system.(Discrete))
+	} else {
+		system := m.system.(Flow)
 		m.chooseStageKey()
 		m.stageRandom.keyIsFixed = true
-		err = m.flow(system)
+		err = m.advanceFlow(system)
 		err = cmp.Or(err, system.Halt())
 		m.stageRandom.keyIsFixed = false
-	case Discrete:
-		err = m.jump(system)
 	}
 	if err == nil || m.clock.offset > 0 {
 		m.lifecycle.frameAttempt++

@@ -4,15 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
-
-	"github.com/simsh/simsh/engine/integrate"
 )
-
-// StepLimited is a Flow whose steps may be too long to be stable.
-type StepLimited interface {
-	// StableStep is the longest step at which a method is stable near the present state. It changes nothing.
-	StableStep(*integrate.Method) (float64, error)
-}
 
 // StableDT is the longest step at which the integrator is stable near the present state. It is infinite if there is
 // no limit or no integrator, and 0 if the integrator makes some motion grow at any step.
@@ -21,7 +13,7 @@ func (m *Model) StableDT(ctx context.Context) (longest float64, err error) {
 	switch {
 	case m.stageRandom.inUse:
 		return 0, errors.New("a force or a rate cannot ask for stable_dt, which evaluates it; ask in a hook, or between runs")
-	case !limited || m.method == nil || m.method.IsAlwaysStable():
+	case !limited || m.kind != continuous || m.method.IsAlwaysStable():
 		return math.Inf(1), nil
 	}
 	err = m.Interruptible(ctx, func() (err error) {

@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
 )
 
-// System is the state of one kind of model. It is also a Flow or a Discrete, which says how it moves.
+// System is the state of one kind of model. It is also a Flow or a Discrete.
 type System interface {
 	// Rewinder's Mark is called before the first frame of a run. Rewind is called by Reset.
 	Rewinder
@@ -20,15 +17,6 @@ type Discrete interface {
 	// Advance makes the next state, or fails and changes nothing.
 	Advance() error
 }
-
-// IsDiscrete reports whether the model's system is a Discrete, so that it runs only for whole frames.
-func (m *Model) IsDiscrete() bool {
-	_, discrete := m.system.(Discrete)
-	return discrete
-}
-
-// IsJumpProcess reports whether the model's system is a Flow with no integrator, whose state only jumps, at random times.
-func (m *Model) IsJumpProcess() bool { return m.method == nil && !m.IsDiscrete() }
 
 // Flow is a system that moves continuously. The model crosses a frame in spans, over each of which the motion
 // is smooth, and looks into them for events. Times are offsets from the start of the frame, which keeps them
@@ -93,6 +81,33 @@ type ConstraintNoiser interface {
 	HasConstraintNoise() bool
 }
 
+// Stochastic is a Flow that Wiener processes may drive. Their paths are too rough to search for a crossing,
+// so its Seek shows a straight line through each step, and only timers and samples see the path itself.
+type Stochastic interface {
+	// HasNoise reports whether any drives it.
+	HasNoise() bool
+	// SeekPath makes the state read as on the path, at the offset last sought.
+	SeekPath()
+}
+
+// Thermal is a System that a heat bath may kick at random. The kicks belong to its steps, so no two step lengths share them.
+type Thermal interface {
+	// HasHeatBath reports whether one above zero temperature does.
+	HasHeatBath() bool
+}
+
+// StepLimited is a Flow whose steps may be too long to be stable.
+type StepLimited interface {
+	// StableStep is the longest step at which a method is stable near the present state. It changes nothing.
+	StableStep(*integrate.Method) (float64, error)
+}
+
+// Diagnoser is a Flow that can look into a BlowUp, in the last good state.
+type Diagnoser interface {
+	// Diagnose rewords the error if it finds the cause. It changes nothing else.
+	Diagnose(*BlowUp)
+}
+
 // Frame is an interval of time by which a model advances.
 type Frame struct{ Start, Length float64 }
 
@@ -103,40 +118,4 @@ type Span struct {
 	// StepEnd, if not 0, is the offset up to which Seek can show the motion as it would be if nothing happened at End.
 	// A system that gives it must call PartChanged and ForgetForecasts.
 	StepEnd float64
-}
-
-// BlowUp is the error of a run that the integrator cannot take further. The model keeps its last good state.
-type BlowUp struct {
-	What       string // such as `x became infinite`
-	Time       float64
-	Integrator string // empty for a discrete model
-	Advice     string
-	// TooFast says that the motion was too fast for the step, and not that a value was undefined.
-	TooFast bool
-}
-
-// Diagnoser is a Flow that can look into a BlowUp, in the last good state.
-type Diagnoser interface {
-	// Diagnose rewords the error if it finds the cause. It changes nothing else.
-	Diagnose(*BlowUp)
-}
-
-func (m *Model) diagnose(err error) {
-	system, canDiagnose := m.system.(Diagnoser)
-	blowUp, blewUp := errors.AsType[*BlowUp](err)
-	// One from a callback, which has run another model, is wrapped.
-	if canDiagnose && blewUp && err == error(blowUp) { //nolint:errorlint // See above.
-		system.Diagnose(blowUp)
-	}
-}
-
-func (b *BlowUp) Error() string {
-	text := fmt.Sprintf("%s in the step from t = %.10g", b.What, b.Time)
-	if b.Integrator != "" {
-		text += " with " + b.Integrator
-	}
-	if b.Advice != "" {
-		text += ": " + b.Advice
-	}
-	return text
 }

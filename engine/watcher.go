@@ -180,7 +180,7 @@ func (w *Watcher) cross(value float64) {
 		// A first-order method cannot resolve a bounce shorter than a few steps. Higher orders can, down to round-off.
 		const fewSteps = 4
 		nextGap := gap * min(gap/w.gap, 1)
-		coarse := m.method != nil && m.method.Order <= 1 && nextGap < fewSteps*m.dt
+		coarse := m.kind == continuous && m.method.Order <= 1 && nextGap < fewSteps*m.dt
 		w.nearZeno = !m.IsJumpProcess() && w.rebounded && (coarse || w.peak < negligibleShare*w.runPeak)
 		w.cameFrom = w.side
 		w.firedAt = m.Time()

@@ -20,7 +20,7 @@ func NewMap(rule Rule, variables ...Variable) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	state.model = engine.New(&iteration{state, rule, make([]float64, len(variables))}, 1, nil)
+	state.model = engine.NewDiscrete(&iteration{state, rule, make([]float64, len(variables))})
 	return &Map{state.model, state}, nil
 }
 

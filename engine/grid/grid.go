@@ -40,7 +40,7 @@ func New(shape Shape, law Law) (*Grid, error) {
 		return nil, err
 	}
 	g := &Grid{law: law, cells: newBits(shape)}
-	g.Model = engine.New((*automaton)(g), 1, nil)
+	g.Model = engine.NewDiscrete((*automaton)(g))
 	return g, nil
 }
 
