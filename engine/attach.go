@@ -92,16 +92,10 @@ func (m *Model) Host() *Model {
 	return nil
 }
 
-// owned lists the attachments, with those that a reset would bring back.
-func (m *Model) owned() []*Attachment {
-	m.attachments.parts.Live()
-	return m.attachments.parts.all
-}
-
 // family is the model and all that are attached to it, at any depth.
 func (m *Model) family() []*Model {
 	family := []*Model{m}
-	for _, a := range m.owned() {
+	for _, a := range m.attachments.parts.Restorable() {
 		family = append(family, a.other.family()...)
 	}
 	return family
@@ -117,7 +111,7 @@ func (m *Model) checkUnattached(verb string) error {
 
 // eachAttached calls a function with each attached model entered in turn.
 func (m *Model) eachAttached(call func(*Attachment) error) error {
-	for _, a := range m.owned() {
+	for _, a := range m.attachments.parts.Restorable() {
 		if a.other.lifecycle.finished {
 			continue
 		}
@@ -244,7 +238,7 @@ func (a *Attachment) nextFrame() (deadline float64, due bool) {
 
 // resetAttached goes on after a failure, so that no model is left in the old run.
 func (m *Model) resetAttached() (err error) {
-	for _, a := range m.owned() {
+	for _, a := range m.attachments.parts.Restorable() {
 		err = cmp.Or(err, a.other.reset(m.ctx))
 		a.framesAhead, a.timeAhead = 0, 0
 		a.followedSeed = a.firstSeed
@@ -254,7 +248,7 @@ func (m *Model) resetAttached() (err error) {
 }
 
 func (m *Model) endAttached(failed bool) (err error) {
-	for _, a := range m.owned() {
+	for _, a := range m.attachments.parts.Restorable() {
 		err = cmp.Or(err, a.other.end(m.ctx, failed))
 	}
 	return err

@@ -34,7 +34,7 @@ func (m *Model) HasRandomPath() bool {
 // It must not have the name of Thermal's method, or a system that embeds its Model would be one.
 func (m *Model) InHeatBath() bool {
 	system, can := m.system.(Thermal)
-	return can && system.HasHeatBath() || slices.ContainsFunc(m.owned(), func(a *Attachment) bool { return a.other.InHeatBath() })
+	return can && system.HasHeatBath() || slices.ContainsFunc(m.attachments.parts.Restorable(), func(a *Attachment) bool { return a.other.InHeatBath() })
 }
 
 // FixBrownianPath makes every run follow one path, whatever its frames. With nil, each frame has its own from the model's stream.

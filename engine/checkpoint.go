@@ -240,24 +240,3 @@ func (m *Model) exchangeMemory(r *checkpoint.Record, memory *integrate.Memory) {
 		m.ExchangeMemory(r.Child("own"), &memory.Own)
 	}
 }
-
-// Original is a setting as it was before any callback changed it.
-func Original[T comparable](m *Model, setting *T) T {
-	if undo := m.undo[setting]; undo != nil {
-		defer func(now T) { *setting = now }(*setting)
-		undo()
-	}
-	return *setting
-}
-
-// ExchangeSetting exchanges a copy of a setting. A restore starts from the Original, and is undone by Reset.
-func ExchangeSetting[T comparable](m *Model, r *checkpoint.Record, setting *T, exchange func(*T)) {
-	value := *setting
-	if r.Restoring() {
-		value = Original(m, setting)
-	} else if r.Starting() {
-		value = startingValue(m, setting)
-	}
-	exchange(&value)
-	r.Later(func() { Set(m, setting, value) })
-}

@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/simsh/simsh/engine/checkpoint"
+import (
+	"github.com/simsh/simsh/engine/checkpoint"
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // exchangeAttached holds a whole checkpoint of each attached model. It comes last, since each has its own Shared.
 func (m *Model) exchangeAttached(r *checkpoint.Record, extras Extras) {
@@ -28,7 +31,7 @@ func (a *Attachment) exchange(r *checkpoint.Record) {
 	})
 	checkpoint.Staged(r, &a.timeAhead, func(t *float64) {
 		r.Number("time_ahead", t)
-		r.Require(finiteAbs(*t) > 0 || *t == 0, "time_ahead")
+		r.Require(numeric.Finite(*t), "time_ahead")
 	})
 	checkpoint.Staged(r, &a.followedSeed, func(seed *uint64) { r.Seed("followed_seed", seed) })
 }

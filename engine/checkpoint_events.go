@@ -26,7 +26,7 @@ func (m *Model) exchangeEvents(r *checkpoint.Record) {
 	}
 }
 
-// A frame that failed before it moved is tried again without the hooks that have run.
+// exchange holds which hooks have run, since a frame that failed before it moved is tried again without them.
 func (m *Module) exchange(r *checkpoint.Record, frameAttempt int) {
 	for _, phase := range [...]Phase{PreprocessFrame, Update, PostprocessFrame} {
 		ran := m.nextAttempt[phase] > frameAttempt

@@ -74,7 +74,11 @@ func (r *Roster[T]) madeBy(maker maker) (parts []T) {
 }
 
 func (m *Model) exchangeOutline(r *checkpoint.Record, system Storable, maker maker) {
-	o := &Outline{r.Child([...]string{byScript: "outline", byOpening: "opening_outline"}[maker]), maker}
+	name := "outline"
+	if maker == byOpening {
+		name = "opening_outline"
+	}
+	o := &Outline{r.Child(name), maker}
 	system.Outline(o)
 	OutlineRoster(o, "hooks", &m.lifecycle.modules, func(module *Module) string {
 		words := []string{"a hook"}
@@ -168,7 +172,8 @@ func ExchangeRoster[T Part](
 				part.Core().presence = removedUntilReset
 			}
 		}
-		roster.all, roster.changed = slices.Clone(parts), true
+		roster.all = slices.Clone(parts)
+		roster.changed = true
 	})
 	return parts, records
 }

@@ -12,25 +12,6 @@ type runStart struct {
 	inherited checkpoint.Inherited
 }
 
-// keepStart is called before a setting is changed from outside.
-func keepStart[T comparable](m *Model, setting *T) {
-	if _, kept := m.start.settings[setting]; kept || !m.lifecycle.open {
-		return
-	}
-	if m.start.settings == nil {
-		m.start.settings = map[any]any{}
-	}
-	m.start.settings[setting] = Original(m, setting)
-}
-
-// startingValue is a setting as it was when the run opened.
-func startingValue[T comparable](m *Model, setting *T) T {
-	if value, kept := m.start.settings[setting].(T); kept {
-		return value
-	}
-	return Original(m, setting)
-}
-
 // ScriptParts lists the parts that the script made, with those that callbacks have removed.
 func ScriptParts[T Part](roster *Roster[T]) []T { return roster.madeBy(byScript) }
 

@@ -1,6 +1,6 @@
 package engine
 
-import "math"
+import "github.com/simsh/simsh/engine/internal/numeric"
 
 // clock tells the time as origin + count·dt, so that round-off does not add up.
 type clock struct {
@@ -22,7 +22,7 @@ func (c *clock) nominal() float64 { return c.origin + float64(c.count)*c.dt }
 // or a share of a step too small to have been asked for.
 func timeTolerance(t, step float64) float64 {
 	const roundings, shareOfStep = 4 * 0x1p-52, 1e-11
-	return max(roundings*math.Abs(t), shareOfStep*step)
+	return numeric.MaxAbs(roundings*t, shareOfStep*step)
 }
 
 // tolerance is the timeTolerance of a frame.

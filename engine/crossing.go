@@ -10,6 +10,8 @@ const (
 	firstSample = 0x1p-39
 	// relativeRoundOff is the round-off in a step's polynomial, as a share of a value's magnitude.
 	relativeRoundOff = 1e-12
+	// crossingResolution is the share of its offset to which a crossing is located.
+	crossingResolution = 0x1p-52
 )
 
 // forecast is a watcher's next sample in a step, or the zero or the error that comes before that sample.
@@ -229,6 +231,3 @@ func firstCrossing(x bracket, f func(float64) (float64, error)) (bracket, error)
 	}
 	return x, nil
 }
-
-// crossingResolution is the share of its offset to which a crossing is located.
-const crossingResolution = 0x1p-52

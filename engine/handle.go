@@ -5,7 +5,7 @@ import "slices"
 // Handle is what every removable part of a model embeds.
 type Handle struct {
 	*membership
-	attached  *attached // nil until needed, as it is for most parts of a large model
+	user      *userState // nil until needed, as it is for most parts of a large model
 	transient bool
 	opening   bool // an opening phase made it, so a checkpoint may want it back
 	presence  presence
@@ -17,7 +17,7 @@ type membership struct {
 	changed bool
 }
 
-type attached struct {
+type userState struct {
 	wrapper any
 	data    Rewinder
 }
@@ -33,26 +33,26 @@ const (
 // Core is the handle itself. Through it the parts that embed a Handle share an interface.
 func (h *Handle) Core() *Handle { return h }
 
-func (h *Handle) attach() *attached {
-	if h.attached == nil {
-		h.attached = &attached{}
+func (h *Handle) userState() *userState {
+	if h.user == nil {
+		h.user = &userState{}
 	}
-	return h.attached
+	return h.user
 }
 
 // Wrapper is a place for the object that stands for the part in a scripting language.
-func (h *Handle) Wrapper() *any { return &h.attach().wrapper }
+func (h *Handle) Wrapper() *any { return &h.userState().wrapper }
 
 // Data is the user's own state, or nil. A world marks and rewinds its bodies'.
 func (h *Handle) Data() Rewinder {
-	if h.attached == nil {
+	if h.user == nil {
 		return nil
 	}
-	return h.attached.data
+	return h.user.data
 }
 
 // SetData replaces Data.
-func (h *Handle) SetData(data Rewinder) { h.attach().data = data }
+func (h *Handle) SetData(data Rewinder) { h.userState().data = data }
 
 // Alive reports whether the part is in its model.
 func (h *Handle) Alive() bool { return h.presence == inModel }

@@ -56,7 +56,7 @@ func appendOnce(watchers []*Watcher, w *Watcher) []*Watcher {
 	return append(watchers, w)
 }
 
-// inputIndex is nil unless there are forecasts to keep.
+// inputIndex builds the index if it must. It returns nil if there are no forecasts to keep.
 func (m *Model) inputIndex() *inputIndex {
 	s := &m.scanner
 	if !s.current {

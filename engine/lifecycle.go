@@ -236,7 +236,8 @@ func (m *Model) reset(ctx context.Context) error {
 	m.stats = Stats{}
 	m.stability = stability{}
 	m.clock = clock{dt: m.dt}
-	m.lifecycle.open, m.lifecycle.marked, m.member.accessed = false, false, false
+	m.lifecycle.open, m.lifecycle.marked = false, false
+	m.member.accessed = false
 	m.SetSeed(m.seed) // for the recordings' stream
 	m.random = m.startRandom
 	m.lifecycle.modules.Rewind()

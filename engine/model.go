@@ -259,27 +259,3 @@ func (m *Model) Interrupted() error {
 	yield.Poll()
 	return m.ctx.Err()
 }
-
-// Set changes one of a model's settings and reports whether it was different. Reset keeps a change made from
-// outside and takes back one made by a callback, so that the next run is the same as the last.
-func Set[T comparable](m *Model, setting *T, value T) bool {
-	if m.CheckNotDrawing() != nil {
-		return false
-	}
-	before := *setting
-	switch {
-	case !m.changeIsTransient():
-		keepStart(m, setting)
-		delete(m.undo, setting)
-	case m.undo[setting] == nil && before != value:
-		if m.undo == nil {
-			m.undo = map[any]func(){}
-		}
-		m.undo[setting] = func() { *setting = before }
-		if !m.transient {
-			m.member.settings = append(m.member.settings, setting)
-		}
-	}
-	*setting = value
-	return before != value
-}

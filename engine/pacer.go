@@ -30,7 +30,7 @@ func (p *pacer) wait() error {
 	if p.speed == 0 {
 		return nil
 	}
-	const longestSeconds = 1e9 // keepsForecasts a Duration from overflowing
+	const longestSeconds = 1e9 // keeps a Duration from overflowing
 	simulated, elapsed := p.model.Time()-p.start, time.Since(p.began)
 	ahead := time.Duration(min(simulated/p.speed, longestSeconds)*float64(time.Second)) - elapsed
 	if ahead < -lagWarningThreshold && !p.warned {

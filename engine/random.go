@@ -73,7 +73,7 @@ func (m *Model) SelectStream(term uint64) {
 	s.Seed(mix(s.key+term*goldenGamma), s.key)
 }
 
-// chooseStageKey only looks at the main stream, so that having a force does not shift the draws of the hooks.
+// chooseStageKey takes the key from a copy of the main stream, so that having a force does not shift the draws of the hooks.
 func (m *Model) chooseStageKey() {
 	ahead := m.random
 	m.stageRandom.key = mix(ahead.Uint64() + uint64(m.clock.frames)*goldenGamma)

@@ -83,10 +83,9 @@ func (m *Model) record(probes []Probe, sample func(take func() error) (*Sampler,
 	return &Recording{sampler, log}, nil
 }
 
-// emptyRecordings leaves their rows to those that were removed for good.
+// emptyRecordings drops the rows of each recording, unless that was removed for good.
 func (m *Model) emptyRecordings() {
-	m.samplers.Live()
-	for _, sampler := range m.samplers.all {
+	for _, sampler := range m.samplers.Restorable() {
 		for i := range sampler.columns {
 			sampler.columns[i].Numbers = nil
 		}

@@ -42,7 +42,7 @@ func (m *Model) Stats() Stats {
 	stats := m.stats
 	stats.Frames = m.clock.frames
 	stats.Approximations = slices.Clone(stats.Approximations)
-	for _, a := range m.owned() {
+	for _, a := range m.attachments.parts.Restorable() {
 		for _, made := range a.other.Stats().Approximations {
 			stats.addApproximation(made)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -183,13 +184,13 @@ func (f *flow) scale(y, sizes []float64) {
 	largest := 0.0
 	for entry, value := range y {
 		i := f.place(entry)
-		f.peaks[i] = math.Max(f.peaks[i], math.Abs(value))
+		f.peaks[i] = numeric.MaxAbs(f.peaks[i], value)
 		sizes[entry] = f.peaks[i]
-		largest = math.Max(largest, f.peaks[i])
+		largest = numeric.MaxAbs(largest, f.peaks[i])
 	}
 	for entry := range sizes {
 		if f.start[f.place(entry)] == 0 {
-			sizes[entry] = math.Max(sizes[entry], leastShare*min(largest, 1))
+			sizes[entry] = numeric.MaxAbs(sizes[entry], leastShare*min(largest, 1))
 		}
 	}
 }

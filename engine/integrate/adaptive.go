@@ -35,7 +35,7 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 		return &Failure{Reason: "the rate is not finite", Entry: entry}
 	}
 	remaining := s.h
-	least := larger(clockTicks*math.Abs(s.t), leastShare*remaining)
+	least := numeric.MaxAbs(clockTicks*s.t, leastShare*remaining)
 	proposed := s.Hint
 	if proposed == 0 {
 		proposed = max(s.firstGuess(), mostGrowth*least)
@@ -63,7 +63,7 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 		if ratio <= 1 || shortest && s.worstError(ratio) <= s.problem.ATol {
 			s.Hint = factor * s.h
 			if factor >= 1 {
-				s.Hint = larger(s.Hint, proposed) // a step that the frame cut short says nothing against a longer one
+				s.Hint = numeric.MaxAbs(s.Hint, proposed) // a step that the frame cut short says nothing against a longer one
 			}
 			return s.checkProgress(remaining)
 		}
@@ -101,11 +101,6 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 			proposed = factor * s.h
 		}
 	}
-}
-
-// larger is max for numbers that are not negative. Their bits have the same order, and max on floats is slow for the sake of NaN.
-func larger(x, y float64) float64 {
-	return math.Float64frombits(max(math.Float64bits(x), math.Float64bits(y)))
 }
 
 // roughPower is xᵖ to within 1%, for x ≥ 0 and |p| ≤ 1/2. That is enough to choose a step, and math.Pow takes as long as the step.

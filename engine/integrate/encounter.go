@@ -78,7 +78,7 @@ func (s *Stepper) sizeOf(entry int) float64 {
 	const ofGreatest = 0.01
 	size, pairs := math.Abs(s.start[entry]), s.problem.Pairs
 	for _, v := range s.start[pairs : 2*pairs] {
-		size = larger(size, ofGreatest*math.Abs(v))
+		size = numeric.MaxAbs(size, ofGreatest*v)
 	}
 	return size
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 func robertson() Problem {
@@ -67,7 +69,7 @@ func TestHeatFlowWithANodeAndFromColdness(t *testing.T) {
 			t.Errorf("%s is off by %g", test.method.Name, off)
 		}
 		// The modes are orthogonal, so the spike's share of this one decays alike.
-		if off := dot(solve(t, test.method, heat(n), spike, h, steps*h), mode) - want[0]; !(math.Abs(off) < test.tolerance) {
+		if off := numeric.Dot(solve(t, test.method, heat(n), spike, h, steps*h), mode) - want[0]; !(math.Abs(off) < test.tolerance) {
 			t.Errorf("%s from a spike is off by %g", test.method.Name, off)
 		}
 	}

@@ -3,6 +3,7 @@ package integrate
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -65,10 +66,10 @@ func (m *lu) solve(x []float64) {
 	for k, pivot := range m.pivots {
 		first := max(k-m.band, 0)
 		x[k], x[pivot] = x[pivot], x[k]
-		x[k] -= dot(m.row(k)[first:k], x[first:])
+		x[k] -= numeric.Dot(m.row(k)[first:k], x[first:])
 	}
 	for k := m.size - 1; k >= 0; k-- {
 		row := m.row(k)
-		x[k] = (x[k] - dot(row[k+1:m.beyond(k)], x[k+1:])) / row[k]
+		x[k] = (x[k] - numeric.Dot(row[k+1:m.beyond(k)], x[k+1:])) / row[k]
 	}
 }

@@ -145,17 +145,17 @@ func (l *linearization) fastestRates() (rates []complex128) {
 	}
 	var basis [][]float64
 	for k := 0; k < count; k++ {
-		floats.Scale(1/math.Sqrt(dot(next, next)), next)
+		floats.Scale(1/math.Sqrt(numeric.Dot(next, next)), next)
 		basis = append(basis, next)
 		next = l.times(l.times(next, sizes), sizes)
-		whole := math.Sqrt(dot(next, next))
+		whole := math.Sqrt(numeric.Dot(next, next))
 		for pass := range 2 * len(basis) {
 			i := pass % len(basis)
-			along := dot(next, basis[i])
+			along := numeric.Dot(next, basis[i])
 			hessenberg.Set(i, k, hessenberg.At(i, k)+along)
 			floats.AddScaled(next, -along, basis[i])
 		}
-		hessenberg.Set(k+1, k, math.Sqrt(dot(next, next)))
+		hessenberg.Set(k+1, k, math.Sqrt(numeric.Dot(next, next)))
 		if !(hessenberg.At(k+1, k) > exhausted*whole) {
 			break
 		}

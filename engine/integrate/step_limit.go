@@ -81,7 +81,7 @@ func (m *Method) CheckSeparable() error {
 func linearProblem(jacobian *mat.Dense, pairs int) *Problem {
 	return &Problem{Pairs: pairs, Rate: func(_ float64, y, dydt []float64) error {
 		for i := range dydt {
-			dydt[i] = dot(jacobian.RawRowView(i), y)
+			dydt[i] = numeric.Dot(jacobian.RawRowView(i), y)
 		}
 		return nil
 	}}

@@ -102,9 +102,9 @@ func (t Tableau) order() int {
 				for _, v := range bySize[size-stock] {
 					grafted := tree{slices.Clone(u.weights), u.density * v.density * float64(size) / float64(stock)}
 					for i, row := range t.A {
-						grafted.weights[i] *= dot(row, v.weights)
+						grafted.weights[i] *= numeric.Dot(row, v.weights)
 					}
-					if math.Abs(dot(t.B, grafted.weights)*grafted.density-1) > 100*tableauSlack {
+					if math.Abs(numeric.Dot(t.B, grafted.weights)*grafted.density-1) > 100*tableauSlack {
 						return size - 1
 					}
 					bySize[size] = append(bySize[size], grafted)
@@ -118,13 +118,6 @@ func (t Tableau) order() int {
 func total(values []float64) (sum float64) {
 	for _, value := range values {
 		sum += value
-	}
-	return sum
-}
-
-func dot(a, b []float64) (sum float64) {
-	for i := range a {
-		sum += a[i] * b[i]
 	}
 	return sum
 }

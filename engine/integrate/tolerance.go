@@ -28,28 +28,28 @@ func (s *Stepper) setTolerance() {
 	t.absolute = scratch.Resize(t.absolute, s.controlled())
 	if !p.ScaledATol {
 		for i := range t.absolute {
-			t.absolute[i] = larger(p.ATol, tiny)
+			t.absolute[i] = numeric.MaxAbs(p.ATol, tiny)
 		}
 		return
 	}
 	p.Scale(s.start, t.absolute)
 	for i, size := range t.absolute {
-		t.absolute[i] = larger(p.ATol*min(size, 1), tiny)
+		t.absolute[i] = numeric.MaxAbs(p.ATol*min(size, 1), tiny)
 	}
 	for i, noise := range t.noise {
-		t.absolute[i] = larger(t.absolute[i], noise)
+		t.absolute[i] = numeric.MaxAbs(t.absolute[i], noise)
 	}
 }
 
 // allowed is the error that the step may make in an entry of this size.
 func (s *Stepper) allowed(entry int, size float64) float64 {
-	return s.tolerance.absolute[entry] + larger(s.problem.RTol, leastRTol)*size
+	return s.tolerance.absolute[entry] + numeric.MaxAbs(s.problem.RTol, leastRTol)*size
 }
 
 // errorRatio is the largest of factor·errors as a multiple of what is allowed. It notes the entry in s.worst.
 func (s *Stepper) errorRatio(factor float64, errors []float64) (largest float64) {
 	for i, end := range s.end[:s.controlled()] {
-		ratio := math.Abs(factor*errors[i]) / s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(end)))
+		ratio := math.Abs(factor*errors[i]) / s.allowed(i, numeric.MaxAbs(s.start[i], end))
 		if !numeric.Finite(ratio + 0*end) {
 			s.worst = i
 			return math.Inf(1)
@@ -64,7 +64,7 @@ func (s *Stepper) errorRatio(factor float64, errors []float64) (largest float64)
 // worstError is the error of the entry s.worst, given the last attempt's errorRatio.
 func (s *Stepper) worstError(ratio float64) float64 {
 	i := s.worst
-	return ratio * s.allowed(i, larger(math.Abs(s.start[i]), math.Abs(s.end[i])))
+	return ratio * s.allowed(i, numeric.MaxAbs(s.start[i], s.end[i]))
 }
 
 // mayBeNoise reports whether a rejected attempt's error is small enough to be round-off. A variable that ought to be zero

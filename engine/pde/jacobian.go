@@ -130,15 +130,9 @@ func (p *probe) fillSlopes(variable int, slopes []float64) (largestRate, largest
 			continue
 		}
 		slopes[node] = change / (moved[node] - values[node])
-		largestRate, largestChange = largerSize(largestRate, rate), largerSize(largestChange, change)
+		largestRate, largestChange = numeric.MaxAbs(largestRate, rate), numeric.MaxAbs(largestChange, change)
 	}
 	return largestRate, largestChange
-}
-
-// largerSize is max(|x|, |y|), or NaN if either is. Their bits have the same order, and max on floats is slow.
-func largerSize(x, y float64) float64 {
-	const sign = 1 << 63
-	return math.Float64frombits(max(math.Float64bits(x)&^sign, math.Float64bits(y)&^sign))
 }
 
 func (p *probe) moveBy(share float64) error {
@@ -147,7 +141,7 @@ func (p *probe) moveBy(share float64) error {
 	values, u, gain := c.Values(), p.part(r.state, c.Variable), p.gain(c.Field)
 	least := nearZero * cmp.Or(largestSize(u), 1)
 	for node, value := range values {
-		p.moved[node] = value + share*largerSize(value, gain*largerSize(u[node], least))
+		p.moved[node] = value + share*numeric.MaxAbs(value, gain*numeric.MaxAbs(u[node], least))
 	}
 	c.values, r.Results = p.moved, p.movedRates
 	err := p.flow.AtStage(r.Time, p.y, r.Apply)

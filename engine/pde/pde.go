@@ -12,6 +12,7 @@ import (
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/bulk"
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // PDE is the model. At first its frame is 0.01 long and its integrator is RK4. Its Definition is only for reading.
@@ -130,10 +131,10 @@ func (p *PDE) scale(y, sizes []float64) {
 // largestSize is NaN if any of the values is.
 func largestSize(values []float64) (largest float64) {
 	if len(values) >= bulk.Chunk && bulk.FirstNotFinite(values) < 0 {
-		return largerSize(bulk.Range(values))
+		return numeric.MaxAbs(bulk.Range(values))
 	}
 	for _, value := range values {
-		largest = largerSize(largest, value)
+		largest = numeric.MaxAbs(largest, value)
 	}
 	return largest
 }

@@ -29,7 +29,9 @@ func (k *kernel) set(law Law, want Quantity) {
 	k.want = want
 	k.constant = law.Constant
 	k.soft2 = law.Softening * law.Softening
-	k.wraps, k.period, k.half = law.Period != vec.Vec3{}, law.Period, law.Period.Scale(0.5)
+	k.wraps = law.Period != vec.Vec3{}
+	k.period = law.Period
+	k.half = law.Period.Scale(0.5)
 }
 
 // interact adds to the results of point i of one cloud what is due to the points from first up to end of another.

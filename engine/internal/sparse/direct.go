@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/gonum/blas"
 	blasgonum "gonum.org/v1/gonum/blas/gonum"
 	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // direct is a multifrontal LU factorization in the order of nested dissection (George, 1973): a line of nodes cuts the grid
@@ -232,14 +234,14 @@ func (d *direct) solve(x []float64) {
 			x[i] = y[row]
 		}
 		for row, i := range f.later {
-			x[i] -= dot(y, f.lower[row*len(y):])
+			x[i] -= numeric.Dot(y, f.lower[row*len(y):])
 		}
 	}
 	for k := len(d.fronts) - 1; k >= 0; k-- {
 		f := &d.fronts[k]
 		y := d.gather(x, f.later)
 		for row, i := range f.own {
-			x[i] -= dot(y, f.upper[row*(len(f.own)+len(y))+len(f.own):])
+			x[i] -= numeric.Dot(y, f.upper[row*(len(f.own)+len(y))+len(f.own):])
 		}
 	}
 }
@@ -257,10 +259,10 @@ func (f *front) solveOwn(y []float64) {
 	stride := len(f.own) + len(f.later)
 	for row, pivot := range f.pivots {
 		y[row], y[pivot] = y[pivot], y[row]
-		y[row] -= dot(y[:row], f.upper[row*stride:])
+		y[row] -= numeric.Dot(y[:row], f.upper[row*stride:])
 	}
 	for row := len(y) - 1; row >= 0; row-- {
 		cells := f.upper[row*stride+row:]
-		y[row] = (y[row] - dot(y[row+1:], cells[1:])) / cells[0]
+		y[row] = (y[row] - numeric.Dot(y[row+1:], cells[1:])) / cells[0]
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/lapack/gonum"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // level is one grid of a multigrid V-cycle. It smooths by Gauss–Seidel on whole nodes, and its coarse matrix is Galerkin's,
@@ -126,7 +128,7 @@ func (l *level) smooth(x, b []float64, node, step int) {
 			residual[row] = b[first+row] - l.Dot(first+row, x)
 		}
 		for row := range residual {
-			x[first+row] += dot(residual, l.inverses[(first+row)*n:])
+			x[first+row] += numeric.Dot(residual, l.inverses[(first+row)*n:])
 		}
 		node += step
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -26,17 +27,13 @@ type Solver struct {
 	multigrid   *level
 	direct      *direct
 	work        [8][]float64
-	// Iterations counts those of multigrid so far.
-	Iterations int
+	iterations  int // of multigrid so far
 }
 
 // NewSolver returns a solver that polls interrupted, and ends with its error.
 func NewSolver(matrix *Matrix, interrupted func() error) *Solver {
 	return &Solver{matrix: matrix, interrupted: interrupted}
 }
-
-// IsDirect reports whether the matrix has been factored.
-func (s *Solver) IsDirect() bool { return s.direct != nil }
 
 // Solve overwrites the right-hand side with the solution. The residual is about tolerance times the right-hand side, or
 // as small as round-off allows. It is meant for Newton's method, which corrects what remains.
@@ -97,16 +94,16 @@ func (s *Solver) iterate(b []float64, tolerance float64) (err error) {
 		if !(norm(r) <= first*math.Pow10(2-iteration/iterationsPerDecade)) {
 			return errStalled
 		}
-		s.Iterations++
+		s.iterations++
 		previous := rho
-		rho = dot(shadow, r)
+		rho = numeric.Dot(shadow, r)
 		beta := rho / previous * alpha / omega
 		for i := range p {
 			p[i] = r[i] + beta*(p[i]-omega*v[i])
 		}
 		s.multigrid.cycle(z, p)
 		s.matrix.multiply(v, z)
-		alpha = rho / dot(shadow, v)
+		alpha = rho / numeric.Dot(shadow, v)
 		floats.AddScaled(x, alpha, z)
 		floats.AddScaled(r, -alpha, v)
 		if norm(r) <= tolerance*first {
@@ -114,7 +111,7 @@ func (s *Solver) iterate(b []float64, tolerance float64) (err error) {
 		}
 		s.multigrid.cycle(z, r)
 		s.matrix.multiply(t, z)
-		omega = dot(t, r) / dot(t, t)
+		omega = numeric.Dot(t, r) / numeric.Dot(t, t)
 		floats.AddScaled(x, omega, z)
 		floats.AddScaled(r, -omega, t)
 	}
@@ -127,12 +124,4 @@ func (s *Solver) iterate(b []float64, tolerance float64) (err error) {
 	return nil
 }
 
-// dot sums in order. The library's order depends on the processor.
-func dot(a, b []float64) (sum float64) {
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
-}
-
-func norm(x []float64) float64 { return math.Sqrt(dot(x, x)) }
+func norm(x []float64) float64 { return math.Sqrt(numeric.Dot(x, x)) }

@@ -97,8 +97,8 @@ func TestMultigridTakesFewIterationsAtAnySize(t *testing.T) {
 			"a torus":      stencilMatrix(Grid{square.Nodes, [2]bool{true, true}}, 1, nowhere, laplacian(1, 1, 1e-5)),
 		} {
 			s := NewSolver(m, never)
-			if off := solveKnown(t, s); !(off < 1e-8) || s.IsDirect() || s.Iterations > 14 {
-				t.Errorf("%s of %d: off by %g after %d iterations; direct: %v", name, n, off, s.Iterations, s.IsDirect())
+			if off := solveKnown(t, s); !(off < 1e-8) || s.direct != nil || s.iterations > 14 {
+				t.Errorf("%s of %d: off by %g after %d iterations; direct: %v", name, n, off, s.iterations, s.direct != nil)
 			}
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/simsh/simsh/engine/integrate"
 )
 
-// A user who chooses dt or the integrator may want to see an unstable run. One who chooses neither wants the motion.
+// This file stops a run that is unstable at the default settings. A user who chooses dt or the integrator may want to see
+// the instability, so that run goes on.
 
 const (
 	// suspicionDecay lowers the threshold for another analysis at each step, so that an old false alarm soon stops masking others.
