@@ -40,9 +40,10 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 	if proposed == 0 {
 		proposed = max(s.firstGuess(), mostGrowth*least)
 	}
-	for growth, next := float64(mostGrowth), 1.0; ; growth, next = next, 1 {
+	growth := float64(mostGrowth) // the limit on the next step, which a rejection lowers
+	for {
 		s.h = proposed
-		if s.h < least { // Each step waits for this, and a branch that is seldom taken is quicker than larger.
+		if s.h < least { // A branch that is seldom taken is quicker than max.
 			s.h = least
 		}
 		if remaining <= stretch*s.h {
@@ -68,11 +69,13 @@ func (s *Stepper) adapt(scheme adaptiveScheme, p float64) error {
 			return s.checkProgress(remaining)
 		}
 		s.rejected++
+		growth = 1
 		entry, before := s.worst, s.tolerance.absolute[s.worst]
 		if s.problem.Exempt != nil && numeric.Finite(ratio) {
 			s.problem.Exempt(s.h, s.tolerance.absolute)
 			if s.tolerance.absolute[entry] > before {
-				proposed, next = s.h, 2
+				proposed = s.h
+				growth = 2
 				continue
 			}
 		}

@@ -44,14 +44,14 @@ var dop853Later = stagesOf(dop853A[1:], dop853C[1:])
 //	e = e₅² / √(e₅² + e₃²/100)
 func (d *dop853) attempt(s *Stepper) (float64, error) {
 	s.interpolated = false
-	if stages, slopes := dop853Later[:dop853End], d.slopes[:dop853End+1]; !s.atOnce(stages, slopes) {
-		if err := s.inTurn(stages, slopes, s.end); err != nil {
+	if stages, slopes := dop853Later[:dop853End], d.slopes[:dop853End+1]; !s.tryFusedStages(stages, slopes) {
+		if err := s.evaluateStages(stages, slopes, s.end); err != nil {
 			return 0, err
 		}
 	}
-	weigh(d.scratch, dop853Error3, d.slopes[:])
+	weightedSum(d.scratch, dop853Error3, d.slopes[:])
 	third := s.errorRatio(s.h, d.scratch) / 10
-	weigh(d.scratch, dop853Error5, d.slopes[:])
+	weightedSum(d.scratch, dop853Error5, d.slopes[:])
 	ratio := s.errorRatio(s.h, d.scratch)
 	if !numeric.Finite(ratio*ratio + third*third) {
 		return math.Inf(1), nil
@@ -74,7 +74,7 @@ func (d *dop853) attempt(s *Stepper) (float64, error) {
 //
 //	θ²(1 − θ)² (b₁ + θ b₂ + θ(1 − θ) b₃ + θ²(1 − θ) b₄),  bⱼ = h Σ dⱼᵢ kᵢ
 func (d *dop853) interpolate(s *Stepper) error {
-	if err := s.inTurn(dop853Later[dop853End:], d.slopes[:], d.scratch); err != nil {
+	if err := s.evaluateStages(dop853Later[dop853End:], d.slopes[:], d.scratch); err != nil {
 		return err
 	}
 	s.cubic(d.slopes[dop853End])
@@ -88,7 +88,7 @@ func (d *dop853) interpolate(s *Stepper) error {
 	for j, powers := range [...][MaxDegree + 1]float64{
 		{2: 1, -2, 1}, {3: 1, -2, 1}, {3: 1, -3, 3, -1}, {4: 1, -3, 3, -1},
 	} {
-		weigh(d.scratch, dop853Bulges[j], d.slopes[:])
+		weightedSum(d.scratch, dop853Bulges[j], d.slopes[:])
 		for k, factor := range powers {
 			if factor != 0 {
 				addScaled(terms[k], terms[k], factor*s.h, d.scratch)

@@ -91,7 +91,7 @@ func (d *dopri5) stages(s *Stepper) error {
 }
 
 func (d *dopri5) attempt(s *Stepper) (float64, error) {
-	if !s.atOnce(dopri5Later, d.slopes[:]) {
+	if !s.tryFusedStages(dopri5Later, d.slopes[:]) {
 		if err := d.stages(s); err != nil {
 			return 0, err
 		}
@@ -109,7 +109,7 @@ func (d *dopri5) attempt(s *Stepper) (float64, error) {
 func (d *dopri5) interpolate(s *Stepper) error {
 	s.cubic(d.slopes[len(d.slopes)-1])
 	terms := s.shapeCurve(4)
-	weigh(terms[4], []float64{
+	weightedSum(terms[4], []float64{
 		-12715105075.0 / 11282082432, 0, 87487479700.0 / 32700410799, -10690763975.0 / 1880347072,
 		701980252875.0 / 199316789632, -1453857185.0 / 822651844, 69997945.0 / 29380423,
 	}, d.slopes[:])

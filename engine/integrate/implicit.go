@@ -18,12 +18,11 @@ const (
 // implicit is a Runge-Kutta method with a fixed step, whose stages are solved to round-off.
 type implicit struct {
 	newton
-	order   int
 	largest []float64 // each variable so far; it decides only whether a step fails
 }
 
-func newImplicit(tableau Tableau, order int) *implicit {
-	return &implicit{newton: newNewton(tableau, len(tableau.B)), order: order}
+func newImplicit(tableau Tableau) *implicit {
+	return &implicit{newton: newNewton(tableau, len(tableau.B))}
 }
 
 func (m *implicit) step(s *Stepper) error {
@@ -130,8 +129,8 @@ func (m *implicit) withinNoise() bool {
 	return true
 }
 
-func (m *implicit) interpolate(s *Stepper) error {
-	if m.order > 2 {
+func (*implicit) interpolate(s *Stepper) error {
+	if s.method.Order > 2 {
 		return s.hermiteAfresh()
 	}
 	s.straight()

@@ -12,7 +12,7 @@ func ImplicitMidpoint() *Method {
 			"quadratic invariants, such as a spring's energy or the speed in a magnetic field, to round-off. It is stable at any " +
 			"dt, but a very fast decay rings instead of dying. Use it for conservative equations that have no velocities to pair.",
 		newScheme: func() scheme {
-			return implicitMidpoint{newImplicit(Tableau{A: [][]float64{{0.5}}, B: []float64{1}, C: []float64{0.5}}, 2)}
+			return implicitMidpoint{newImplicit(Tableau{A: [][]float64{{0.5}}, B: []float64{1}, C: []float64{0.5}})}
 		},
 	}
 }

@@ -25,7 +25,7 @@ type Problem struct {
 	Pairs int
 
 	// VelocityFree promises that the rates of y[Pairs:] depend on time and the positions alone,
-	// which saves split methods some evaluations and changes no result.
+	// which saves split methods some evaluations and changes results only by round-off.
 	VelocityFree bool
 
 	// Gyroscopic says that a force turns the velocities without doing work, as a magnetic one does.

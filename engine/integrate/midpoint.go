@@ -9,7 +9,7 @@ func Midpoint() *Method {
 		About: "Takes half an Euler step, then crosses the whole step with the slope found there. Halving dt divides the " +
 			"error by 4. An oscillation slowly gains energy. Use it to see what one more evaluation buys over Euler.",
 		newScheme: func() scheme {
-			return newExplicit(Tableau{A: [][]float64{{}, {0.5}}, B: []float64{0, 1}, C: []float64{0, 0.5}}, 2)
+			return newExplicit(Tableau{A: [][]float64{{}, {0.5}}, B: []float64{0, 1}, C: []float64{0, 0.5}})
 		},
 	}
 }

@@ -24,7 +24,8 @@ func (m *newtonMatrix) factor(s *Stepper, a [][]float64, jacobians []jacobian) {
 	if stencil := s.problem.Stencil; stencil != nil {
 		matrix := sparseNewtonMatrix(s.h, a, jacobians)
 		m.solver = sparse.NewSolver(matrix, stencil.Interrupted)
-		m.stages, m.nodes = len(a), matrix.Size()
+		m.stages = len(a)
+		m.nodes = matrix.Size()
 		return
 	}
 	stages, band := len(a), 0
@@ -71,9 +72,9 @@ func (m *newtonMatrix) solve(x []float64, tolerance float64) error {
 		return nil
 	}
 	m.byNode = scratch.Resize(m.byNode, len(x))
-	m.eachPlace(func(own, solvers int) { m.byNode[solvers] = x[own] })
+	m.eachPlace(func(own, inSolver int) { m.byNode[inSolver] = x[own] })
 	err := m.solver.Solve(m.byNode, tolerance)
-	m.eachPlace(func(own, solvers int) { x[own] = m.byNode[solvers] })
+	m.eachPlace(func(own, inSolver int) { x[own] = m.byNode[inSolver] })
 	if errors.Is(err, sparse.ErrSingular) {
 		x[0] = math.NaN()
 		return nil
@@ -82,7 +83,7 @@ func (m *newtonMatrix) solve(x []float64, tolerance float64) error {
 }
 
 // eachPlace pairs the places of each unknown in the method's order and in the solver's.
-func (m *newtonMatrix) eachPlace(visit func(own, solvers int)) {
+func (m *newtonMatrix) eachPlace(visit func(own, inSolver int)) {
 	block, own := len(m.byNode)/m.nodes, 0
 	for first := 0; first < block; first += m.stages {
 		for node := range m.nodes {

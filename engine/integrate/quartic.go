@@ -10,21 +10,21 @@ func quarticOf(k int) [3]float64 {
 }
 
 // Quartic is the curve itself if its degree is 4 or less. Otherwise it is the quartic with the same ends, the same slopes there
-// and the same middle, which it makes in room. See Problem.QuarticCurve.
-func (c *Curve) Quartic(room *Curve) *Curve {
+// and the same middle, which it writes to buffer. See Problem.QuarticCurve.
+func (c *Curve) Quartic(buffer *Curve) *Curve {
 	if c.Degree <= 4 {
 		return c
 	}
-	room.Degree = 4
-	room.Terms[0], room.Terms[1] = c.Terms[0], c.Terms[1]
+	buffer.Degree = 4
+	buffer.Terms[0], buffer.Terms[1] = c.Terms[0], c.Terms[1]
 	for power := 2; power <= 4; power++ {
-		term := append(room.Terms[power][:0], c.Terms[power]...)
+		term := append(buffer.Terms[power][:0], c.Terms[power]...)
 		for k := 5; k <= c.Degree; k++ {
 			addScaled(term, term, quarticOf(k)[power-2], c.Terms[k])
 		}
-		room.Terms[power] = term
+		buffer.Terms[power] = term
 	}
-	return room
+	return buffer
 }
 
 // quarticError writes how far Quartic is from the curve, at the two points where the gap from θ⁵ peaks.

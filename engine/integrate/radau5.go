@@ -33,8 +33,8 @@ var radauFilter = [][]float64{{radauGamma}}
 type radau5 struct {
 	newton
 	filter        newtonMatrix // I − γhJ
-	current       bool
-	contraction   float64 // of the last iteration
+	current       bool         // the Jacobian is from the start of this step
+	contraction   float64      // of the last iteration
 	state, defect []float64
 }
 
@@ -132,9 +132,9 @@ func (r *radau5) converge(s *Stepper) (bool, error) {
 // collocate makes the curve the cubic through y₀ and the three stages.
 func (r *radau5) collocate(s *Stepper) {
 	terms := s.shapeCurve(3)
-	weigh(terms[1], []float64{(13 + 7*sqrt6) / 3, (13 - 7*sqrt6) / 3, 1.0 / 3}, r.z)
-	weigh(terms[2], []float64{(-23 - 22*sqrt6) / 3, (-23 + 22*sqrt6) / 3, -8.0 / 3}, r.z)
-	weigh(terms[3], []float64{(10 + 15*sqrt6) / 3, (10 - 15*sqrt6) / 3, 10.0 / 3}, r.z)
+	weightedSum(terms[1], []float64{(13 + 7*sqrt6) / 3, (13 - 7*sqrt6) / 3, 1.0 / 3}, r.z)
+	weightedSum(terms[2], []float64{(-23 - 22*sqrt6) / 3, (-23 + 22*sqrt6) / 3, -8.0 / 3}, r.z)
+	weightedSum(terms[3], []float64{(10 + 15*sqrt6) / 3, (10 - 15*sqrt6) / 3, 10.0 / 3}, r.z)
 }
 
 // estimateError judges the cubic u, which is less accurate than its end, by how far it fails the equation:
@@ -149,8 +149,8 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 	r.filter.factor(s, radauFilter, r.jacobians)
 	r.state = scratch.Resize(r.state, len(s.start))
 	r.defect = append(r.defect[:0], s.rate...)
-	for _, checkPoint := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
-		theta := checkPoint.theta
+	for _, sample := range [...]struct{ theta, weight float64 }{{0, 0.25}, {0.86, 1.2}} {
+		theta := sample.theta
 		if theta > 0 {
 			s.curve.At(theta, r.state)
 			if err := s.problem.Rate(s.t+theta*s.h, r.state, r.defect); err != nil {
@@ -163,7 +163,7 @@ func (r *radau5) estimateError(s *Stepper) (largest float64, _ error) {
 		if err := r.filter.solve(r.defect[:n], tolerance); err != nil {
 			return 0, err
 		}
-		largest = max(largest, s.errorRatio(checkPoint.weight*radauGamma, r.defect))
+		largest = max(largest, s.errorRatio(sample.weight*radauGamma, r.defect))
 	}
 	return largest, nil
 }

@@ -28,7 +28,7 @@ var rk4Stages = []Stage{{0, 0, nil}, {0.5, 0.5, []float64{1}}, {0.5, 0.5, []floa
 func (r *rk4) step(s *Stepper) error {
 	y, n := s.start, len(s.start)
 	r.slope, r.sum = scratch.Resize(r.slope, n), scratch.Resize(r.sum, n)
-	if !r.stagesAtOnce(s) {
+	if !r.tryFusedStages(s) {
 		if err := r.stages(s); err != nil {
 			return err
 		}
@@ -45,14 +45,14 @@ func (r *rk4) step(s *Stepper) error {
 	return nil
 }
 
-func (r *rk4) stagesAtOnce(s *Stepper) bool {
+func (r *rk4) tryFusedStages(s *Stepper) bool {
 	if s.problem.Stages == nil {
 		return false
 	}
 	s.rate = scratch.Resize(s.rate, len(s.start))
 	r.slopes[0], r.slopes[3] = s.rate, r.slope
 	resizeEach(r.slopes[1:3], len(s.start))
-	if !s.atOnce(rk4Stages, r.slopes[:]) {
+	if !s.tryFusedStages(rk4Stages, r.slopes[:]) {
 		return false
 	}
 	for i, first := range s.rate {

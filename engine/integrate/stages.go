@@ -5,6 +5,7 @@ package integrate
 //	y + (Step·h)·Σ Weights[j]·slopes[j]
 //
 // The sum goes from left to right and leaves out zero weights. Each operation is rounded, so the schemes write float64(a*b).
+// It is an alias, so that a compiler can declare the same type without importing this package.
 type Stage = struct {
 	Time, Step float64
 	Weights    []float64
@@ -14,7 +15,7 @@ type Stage = struct {
 // It may decline, and must if a number is not finite. A list of stages never changes.
 type StagesFunc func(stages []Stage, t, h float64, y []float64, slopes [][]float64, end []float64) (isDone bool)
 
-// stagesOf gives those of a tableau's rows.
+// stagesOf gives the stages of a tableau's rows.
 func stagesOf(a [][]float64, c []float64) (stages []Stage) {
 	for i, row := range a {
 		stages = append(stages, Stage{c[i], 1, row})
@@ -22,13 +23,13 @@ func stagesOf(a [][]float64, c []float64) (stages []Stage) {
 	return stages
 }
 
-// atOnce reports whether the problem has done the stages itself.
-func (s *Stepper) atOnce(stages []Stage, slopes [][]float64) bool {
+// tryFusedStages offers the stages to Problem.Stages, and reports whether that has evaluated them.
+func (s *Stepper) tryFusedStages(stages []Stage, slopes [][]float64) bool {
 	return s.problem.Stages != nil && s.problem.Stages(stages, s.t, s.h, s.start, slopes, s.end)
 }
 
-// inTurn evaluates the stages one by one, in the manner of a StagesFunc. Each must have a Step of 1.
-func (s *Stepper) inTurn(stages []Stage, slopes [][]float64, end []float64) error {
+// evaluateStages evaluates the stages one by one, in the manner of a StagesFunc. Each must have a Step of 1.
+func (s *Stepper) evaluateStages(stages []Stage, slopes [][]float64, end []float64) error {
 	first := len(slopes) - len(stages)
 	for i, stage := range stages {
 		combine(end, s.start, s.h, stage.Weights, slopes)

@@ -24,6 +24,31 @@ const (
 	mostCoupled = 40
 )
 
+// StableStep is the longest step at which the method is stable on the problem as linearized about a state; see StepLimit.
+// For a large problem it is good to about 1%, and heeds only the fastest motions.
+func (m *Method) StableStep(p *Problem, t float64, y []float64) (float64, error) {
+	const mostDense = 240 // variables
+	n := len(y) - p.Quadratures
+	if n == 0 || m.IsAlwaysStable() {
+		return math.Inf(1), nil
+	}
+	if err := m.CheckSeparable(); err != nil && (n > mostCoupled || p.Quadratures > 0) {
+		return 0, err
+	}
+	at := &linearization{Problem: p, t: t, y: y, n: n}
+	at.rate = at.rateAt(make([]float64, n), 0)
+	if at.err != nil || numeric.FirstNotFinite(at.rate) >= 0 {
+		return 0, cmp.Or(at.err, errNoJacobian)
+	}
+	limit := NewStepLimit(m)
+	if n <= mostDense {
+		limit.Add(at.jacobian(), p.Pairs)
+	} else {
+		limit.addRates(at.fastestRates())
+	}
+	return limit.Longest, cmp.Or(at.err, limit.Err())
+}
+
 // StepLimit finds the longest step at which a method is stable on each of some linear equations, y′ = J·y. It tries
 // the method itself, so it serves a script's own too. A solution that really grows may grow twice as fast in the method.
 type StepLimit struct {

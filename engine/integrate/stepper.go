@@ -86,8 +86,10 @@ func (s *Stepper) step(p *Problem, t, h float64, continues bool) (float64, error
 	s.rejected = 0
 	s.interpolated, s.atJump = false, false
 	s.end = scratch.Resize(s.end, len(s.start))
-	if err := s.method.Fits(s.controlled()); err != nil && p.Stencil == nil {
-		return 0, err
+	if s.method.Implicit && p.Stencil == nil {
+		if err := s.method.Fits(s.controlled()); err != nil {
+			return 0, err
+		}
 	}
 	if s.method.Adaptive || s.method.Implicit {
 		s.setTolerance()

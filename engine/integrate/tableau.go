@@ -34,11 +34,10 @@ func FromTableau(name string, given Tableau) (*Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	order := tableau.order()
-	method := &Method{Name: name, Title: name, Order: order, Implicit: tableau.implicit()}
-	method.newScheme = func() scheme { return newExplicit(tableau, order) }
+	method := &Method{Name: name, Title: name, Order: tableau.order(), Implicit: tableau.implicit()}
+	method.newScheme = func() scheme { return newExplicit(tableau) }
 	if method.Implicit {
-		method.newScheme = func() scheme { return newImplicit(tableau, order) }
+		method.newScheme = func() scheme { return newImplicit(tableau) }
 	}
 	return method, nil
 }

@@ -26,7 +26,7 @@ type Suspicion struct {
 
 // Suspicion is the signs that the last step shows. Only the methods with a StabilityLimit give any.
 func (s *Stepper) Suspicion() Suspicion {
-	if scheme, watches := s.scheme.(instabilityDetector); watches {
+	if scheme, ok := s.scheme.(instabilityDetector); ok {
 		return scheme.suspicion(s)
 	}
 	return Suspicion{}
