@@ -55,15 +55,17 @@ type paddedSearch struct {
 }
 
 // AddFlock adds a flock.
-func AddFlock(w *world.World, def FlockDef) (f *Flock, err error) {
-	if err = def.check(); err != nil {
+func AddFlock(w *world.World, def FlockDef) (*Flock, error) {
+	if err := def.check(); err != nil {
 		return nil, err
 	}
-	f = &Flock{def: &def}
-	if f.rule, err = AddRule(w, def.On, f.steer, nil); err != nil {
+	f := &Flock{def: &def}
+	rule, err := AddRule(w, def.On, f.steer, nil)
+	if err != nil {
 		return nil, err
 	}
-	f.Module = f.rule.Module
+	f.rule = rule
+	f.Module = rule.Module
 	f.Stored = storedFlock{f}
 	return f, nil
 }

@@ -32,12 +32,12 @@ func newPathPlane(through, normal vec.Vec3) pathPlane {
 	return pathPlane{normal.Scale(normal.Dot(through)), x, normal.Cross(x), normal}
 }
 
-func (s *pathPlane) local(p vec.Vec3) vec.Vec3 {
-	return vec.XYZ(p.Dot(s.x), p.Dot(s.y), p.Sub(s.origin).Dot(s.normal))
+func (plane *pathPlane) local(p vec.Vec3) vec.Vec3 {
+	return vec.XYZ(p.Dot(plane.x), p.Dot(plane.y), p.Sub(plane.origin).Dot(plane.normal))
 }
 
-func (s *pathPlane) global(p vec.Vec3) vec.Vec3 {
-	return s.origin.AddScaled(p.X, s.x).AddScaled(p.Y, s.y)
+func (plane *pathPlane) global(p vec.Vec3) vec.Vec3 {
+	return plane.origin.AddScaled(p.X, plane.x).AddScaled(p.Y, plane.y)
 }
 
 // halfPlane keeps a path to the points p of the plane with normal·p ≥ level. A plane that leans has a normal shorter than 1.
@@ -56,39 +56,39 @@ type obstacleMap struct {
 	lastBlocker int // the outline that last blocked a segment, and so is likely to block the next
 }
 
-func (t *request) obstacleMap(clearance float64) *obstacleMap {
-	c := &obstacleMap{pathPlane: t.pathPlane}
+func (r *request) obstacleMap(clearance float64) *obstacleMap {
+	m := &obstacleMap{pathPlane: r.pathPlane}
 	var obstacles []solid
-	scale := max(t.from.Len(), t.to.Len())
-	for _, b := range t.world.Bodies() {
-		if traits := b.Traits(); !b.Fixed() || traits.Ghost || traits.Sensor || b == t.def.From.Body || b == t.def.To.Body {
+	scale := max(r.from.Len(), r.to.Len())
+	for _, b := range r.world.Bodies() {
+		if traits := b.Traits(); !b.Fixed() || traits.Ghost || traits.Sensor || b == r.def.From.Body || b == r.def.To.Body {
 			continue
 		}
-		for _, centre := range images(t.world, b.Pos()) {
+		for _, centre := range images(r.world, b.Pos()) {
 			obstacles = append(obstacles, solidsOf(b, centre)...)
 		}
 	}
-	for _, wall := range t.world.Walls() {
+	for _, wall := range r.world.Walls() {
 		obstacles = append(obstacles, solidsOfWall(wall)...)
 	}
 	for _, o := range obstacles {
 		for i, corner := range o.corners {
-			o.corners[i] = c.local(corner)
-			if t.world.Dims() == 2 {
+			o.corners[i] = m.local(corner)
+			if r.world.Dims() == 2 {
 				o.corners[i].Z = 0
 			}
 			scale = max(scale, o.corners[i].Len()+o.radius)
 		}
 	}
-	c.tolerance = roundOff * (scale + t.def.Clearance)
+	m.tolerance = roundOff * (scale + r.def.Clearance)
 	for _, o := range obstacles {
-		if cut, cuts := section(o.corners, o.radius+max(clearance, leastClearance*c.tolerance), c.tolerance); cuts {
+		if cut, cuts := section(o.corners, o.radius+max(clearance, leastClearance*m.tolerance), m.tolerance); cuts {
 			cut.owner = o.owner
-			c.outlines = append(c.outlines, cut)
+			m.outlines = append(m.outlines, cut)
 		}
 	}
-	c.enclose(t.world, clearance)
-	return c
+	m.enclose(r.world, clearance)
+	return m
 }
 
 // images is a position with its copies in the neighbouring periods of wrapped bounds.
@@ -104,13 +104,13 @@ func images(w *world.World, pos vec.Vec3) []vec.Vec3 {
 	return all
 }
 
-func (c *obstacleMap) enclose(w *world.World, clearance float64) {
+func (m *obstacleMap) enclose(w *world.World, clearance float64) {
 	add := func(name string, point, normal vec.Vec3, clearance float64) {
-		across := vec.XY(normal.Dot(c.x), normal.Dot(c.y))
+		across := vec.XY(normal.Dot(m.x), normal.Dot(m.y))
 		if across.Len() < slightAngle {
 			clearance = 0 // the path runs over it, as over a floor
 		}
-		c.halfPlanes = append(c.halfPlanes, halfPlane{name, across, normal.Dot(point.Sub(c.origin)) + clearance})
+		m.halfPlanes = append(m.halfPlanes, halfPlane{name, across, normal.Dot(point.Sub(m.origin)) + clearance})
 	}
 	for _, p := range w.Planes() {
 		add(p.String(), p.Def().Point, p.Def().Normal, clearance)
@@ -128,18 +128,18 @@ func (c *obstacleMap) enclose(w *world.World, clearance float64) {
 }
 
 // clear reports whether a path may go straight from p to q.
-func (c *obstacleMap) clear(p, q vec.Vec3) bool {
-	for i := range c.halfPlanes {
-		if f := &c.halfPlanes[i]; min(f.normal.Dot(p), f.normal.Dot(q)) < f.level-c.tolerance {
+func (m *obstacleMap) clear(p, q vec.Vec3) bool {
+	for i := range m.halfPlanes {
+		if half := &m.halfPlanes[i]; min(half.normal.Dot(p), half.normal.Dot(q)) < half.level-m.tolerance {
 			return false
 		}
 	}
-	if len(c.outlines) > 0 && c.outlines[c.lastBlocker].blocks(p, q, c.tolerance) {
+	if len(m.outlines) > 0 && m.outlines[m.lastBlocker].blocks(p, q, m.tolerance) {
 		return false
 	}
-	for i := range c.outlines {
-		if c.outlines[i].blocks(p, q, c.tolerance) {
-			c.lastBlocker = i
+	for i := range m.outlines {
+		if m.outlines[i].blocks(p, q, m.tolerance) {
+			m.lastBlocker = i
 			return false
 		}
 	}
@@ -155,29 +155,29 @@ type penetration struct {
 }
 
 // deepest is a point's worst penetration. Its depth is 0 if there is none.
-func (c *obstacleMap) deepest(p vec.Vec3) (worst penetration) {
-	for _, f := range c.halfPlanes {
-		if depth := f.level - f.normal.Dot(p); depth > worst.depth {
-			worst = penetration{"the " + f.name, "behind", depth, f.normal.Scale(depth / f.normal.Len2())}
-			if f.name == "bounds" {
+func (m *obstacleMap) deepest(p vec.Vec3) (worst penetration) {
+	for _, half := range m.halfPlanes {
+		if depth := half.level - half.normal.Dot(p); depth > worst.depth {
+			worst = penetration{"the " + half.name, "behind", depth, half.normal.Scale(depth / half.normal.Len2())}
+			if half.name == "bounds" {
 				worst.where = "outside"
 			}
 		}
 	}
-	for i := range c.outlines {
-		if depth, out := c.outlines[i].depth(p); depth > worst.depth {
-			worst = penetration{fmt.Sprint(c.outlines[i].owner), "inside", depth, out.Scale(depth)}
+	for i := range m.outlines {
+		if depth, out := m.outlines[i].depth(p); depth > worst.depth {
+			worst = penetration{fmt.Sprint(m.outlines[i].owner), "inside", depth, out.Scale(depth)}
 		}
 	}
 	return worst
 }
 
 // escape is a free point near p, found by leaving one thing after another.
-func (c *obstacleMap) escape(p vec.Vec3) (free vec.Vec3, found bool) {
+func (m *obstacleMap) escape(p vec.Vec3) (free vec.Vec3, found bool) {
 	const mostMoves = 200 // in a corner each move undoes a share of the last
 	for range mostMoves {
-		worst := c.deepest(p)
-		if worst.depth <= c.tolerance/2 {
+		worst := m.deepest(p)
+		if worst.depth <= m.tolerance/2 {
 			return p, true
 		}
 		p = p.Add(worst.out)

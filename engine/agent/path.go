@@ -18,7 +18,7 @@ type PathDef struct {
 	Normal vec.Vec3
 }
 
-// NoPath is the error of a sound question whose answer is that there is no path. It says why.
+// NoPath is the error of a valid request for which there is no path. It says why.
 type NoPath string
 
 func (n NoPath) Error() string { return string(n) }
@@ -35,35 +35,35 @@ type request struct {
 // It stays in front of planes and inside the bounds, even if they wrap. A curve becomes straight legs just outside it,
 // which are at most 0.33% longer. A start that is free but within the clearance first steps out of it.
 func Path(ctx context.Context, w *world.World, def PathDef) ([]vec.Vec3, error) {
-	t, err := newRequest(w, def)
+	r, err := newRequest(w, def)
 	if err != nil {
 		return nil, err
 	}
-	c := t.obstacleMap(def.Clearance)
-	start, err := t.freeEnd(c, "start", t.from, true)
+	m := r.obstacleMap(def.Clearance)
+	start, err := r.freeEnd(m, "start", r.from, true)
 	if err != nil {
 		return nil, err
 	}
-	goal, err := t.freeEnd(c, "goal", t.to, false)
+	goal, err := r.freeEnd(m, "goal", r.to, false)
 	if err != nil {
 		return nil, err
 	}
-	bends, found := c.search(ctx, start, goal)
+	bends, found := m.search(ctx, start, goal)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if !found {
 		return nil, NoPath(fmt.Sprintf("the goal %v cannot be reached from %v: the obstacles leave no gap wide enough for a clearance of %g",
-			t.to, t.from, def.Clearance))
+			r.to, r.from, def.Clearance))
 	}
-	waypoints := []vec.Vec3{t.from}
+	waypoints := []vec.Vec3{r.from}
 	for _, p := range append([]vec.Vec3{start}, bends...) {
-		p = c.global(p)
-		if near := negligible * c.tolerance; p.Sub(waypoints[len(waypoints)-1]).Len() > near && p.Sub(t.to).Len() > near {
+		p = m.global(p)
+		if near := negligible * m.tolerance; p.Sub(waypoints[len(waypoints)-1]).Len() > near && p.Sub(r.to).Len() > near {
 			waypoints = append(waypoints, p)
 		}
 	}
-	return append(waypoints, t.to), nil
+	return append(waypoints, r.to), nil
 }
 
 // Length is the length of a path.
@@ -74,18 +74,20 @@ func Length(waypoints []vec.Vec3) (length float64) {
 	return length
 }
 
-func newRequest(w *world.World, def PathDef) (t *request, err error) {
-	t = &request{world: w, def: def}
+func newRequest(w *world.World, def PathDef) (r *request, err error) {
+	r = &request{world: w, def: def}
 	if !(def.Clearance >= 0) || math.IsInf(def.Clearance, 0) {
 		return nil, fmt.Errorf("clearance must be a finite number that is 0 or more, not %g", def.Clearance)
 	}
-	if t.from, err = w.Locate(def.From); err != nil {
+	r.from, err = w.Locate(def.From)
+	if err != nil {
 		return nil, err
 	}
-	if t.to, err = w.Locate(def.To); err != nil {
+	r.to, err = w.Locate(def.To)
+	if err != nil {
 		return nil, err
 	}
-	along, normal := t.to.Sub(t.from).Unit(), def.Normal.Unit()
+	along, normal := r.to.Sub(r.from).Unit(), def.Normal.Unit()
 	if w.Dims() == 2 || normal == (vec.Vec3{}) {
 		normal = vec.XYZ(0, 0, 1)
 		if math.Abs(along.Z) > slightAngle {
@@ -98,28 +100,28 @@ func newRequest(w *world.World, def PathDef) (t *request, err error) {
 		normal = vec.XYZ(0, 0, 1)
 	}
 	if !(normal.Len() > slightAngle) {
-		return nil, fmt.Errorf("normal %v lies along the line from %v to %v, so it chooses no plane; give one across that line", def.Normal, t.from, t.to)
+		return nil, fmt.Errorf("normal %v lies along the line from %v to %v, so it chooses no plane; give one across that line", def.Normal, r.from, r.to)
 	}
-	t.pathPlane = newPathPlane(t.from, normal.Unit())
-	return t, nil
+	r.pathPlane = newPathPlane(r.from, normal.Unit())
+	return r, nil
 }
 
 // freeEnd is an end of the path on the map, moved clear of the obstacles if it has to be and may be.
-func (t *request) freeEnd(c *obstacleMap, name string, end vec.Vec3, mayMove bool) (vec.Vec3, error) {
-	p := c.local(end).With(2, 0)
-	near := c.deepest(p)
-	if near.depth <= c.tolerance/2 {
+func (r *request) freeEnd(m *obstacleMap, name string, end vec.Vec3, mayMove bool) (vec.Vec3, error) {
+	p := m.local(end).With(2, 0)
+	near := m.deepest(p)
+	if near.depth <= m.tolerance/2 {
 		return p, nil
 	}
-	bare := t.obstacleMap(0)
-	if in := bare.deepest(p); in.depth > negligible*c.tolerance {
+	bare := r.obstacleMap(0)
+	if in := bare.deepest(p); in.depth > negligible*m.tolerance {
 		return p, NoPath(fmt.Sprintf("the %s %v is %s %s", name, end, in.where, in.what))
 	}
-	if mayMove || near.depth <= negligible*c.tolerance {
-		free, found := c.escape(p)
+	if mayMove || near.depth <= negligible*m.tolerance {
+		free, found := m.escape(p)
 		if surface, _ := bare.escape(p); found && bare.clear(surface, free) {
 			return free, nil
 		}
 	}
-	return p, NoPath(fmt.Sprintf("the %s %v has no room for a clearance of %g: it is too near %s", name, end, t.def.Clearance, near.what))
+	return p, NoPath(fmt.Sprintf("the %s %v has no room for a clearance of %g: it is too near %s", name, end, r.def.Clearance, near.what))
 }

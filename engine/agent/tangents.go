@@ -72,13 +72,13 @@ type tangents struct {
 }
 
 // search is the waypoints between two free points.
-func (c *obstacleMap) search(ctx context.Context, from, to vec.Vec3) (waypoints []vec.Vec3, found bool) {
-	if c.clear(from, to) {
+func (m *obstacleMap) search(ctx context.Context, from, to vec.Vec3) (waypoints []vec.Vec3, found bool) {
+	if m.clear(from, to) {
 		return nil, true
 	}
-	g := &tangents{obstacleMap: c, ctx: ctx, bends: []*bend{{centre: to}}}
+	g := &tangents{obstacleMap: m, ctx: ctx, bends: []*bend{{centre: to}}}
 	g.start, g.goal = g.add(tangent{from: &bend{centre: from}}), g.add(tangent{from: g.bends[0]})
-	for _, o := range c.outlines {
+	for _, o := range m.outlines {
 		for i, corner := range o.corners {
 			before, after := o.corners[(i+len(o.corners)-1)%len(o.corners)], o.corners[(i+1)%len(o.corners)]
 			sides := [2]vec.Vec3{before.Sub(corner).Unit(), after.Sub(corner).Unit()}
@@ -190,10 +190,10 @@ func (g *tangents) Weight(from, to int64) (float64, bool) {
 }
 
 // legs appends the waypoints that follow an arc from outside, closely enough to keep clear, if that can be done.
-func (c *obstacleMap) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
+func (m *obstacleMap) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 	pieces := math.Ceil(a.turn / widestTurn)
 	for i := range int(pieces) {
-		waypoints, clear = c.corner(arc{a.bend, a.first + float64(i)*a.turn/pieces, a.turn / pieces}, waypoints)
+		waypoints, clear = m.corner(arc{a.bend, a.first + float64(i)*a.turn/pieces, a.turn / pieces}, waypoints)
 		if !clear {
 			return nil, false
 		}
@@ -202,25 +202,25 @@ func (c *obstacleMap) legs(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear boo
 }
 
 // corner appends the point where the tangents at the ends of a short arc meet. In a narrow gap it halves the arc first.
-func (c *obstacleMap) corner(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
+func (m *obstacleMap) corner(a arc, waypoints []vec.Vec3) (_ []vec.Vec3, clear bool) {
 	point := func(share, stretch float64) vec.Vec3 {
 		return a.at(vec.Polar(stretch, a.sense()*(a.first+share*a.turn)))
 	}
 	apex, middle := point(0.5, 1/math.Cos(a.turn/2)), point(0.5, 1)
-	if c.clear(point(0, 1), apex) && c.clear(apex, point(1, 1)) {
-		if math.Abs(a.radius) <= negligible*c.tolerance {
+	if m.clear(point(0, 1), apex) && m.clear(apex, point(1, 1)) {
+		if math.Abs(a.radius) <= negligible*m.tolerance {
 			apex = a.centre // a bare corner
 		}
 		return append(waypoints, apex), true
 	}
-	if a.turn < slightestTurn || !c.clear(middle, middle) {
+	if a.turn < slightestTurn || !m.clear(middle, middle) {
 		return nil, false
 	}
-	waypoints, clear = c.corner(arc{a.bend, a.first, a.turn / 2}, waypoints)
+	waypoints, clear = m.corner(arc{a.bend, a.first, a.turn / 2}, waypoints)
 	if !clear {
 		return nil, false
 	}
-	return c.corner(arc{a.bend, a.first + a.turn/2, a.turn / 2}, waypoints)
+	return m.corner(arc{a.bend, a.first + a.turn/2, a.turn / 2}, waypoints)
 }
 
 // waypoints follows a route. The arcs on one bend are taken as one where they can be, which needs fewer legs.

@@ -57,8 +57,8 @@ func (a *automaton) exchangeLaw(r *checkpoint.Record) {
 		law.exchange(r.Child("law"))
 		r.Require(law.checkShape(shape) == nil, "law")
 	})
-	if s, isField := a.law.Rule.(*diffusionRule); isField {
-		for name, setting := range map[string]*float64{"diffusion": &s.diffusion, "evaporation": &s.evaporation} {
+	if rule, isField := a.law.Rule.(*diffusionRule); isField {
+		for name, setting := range map[string]*float64{"diffusion": &rule.diffusion, "evaporation": &rule.evaporation} {
 			engine.ExchangeSetting(a.Model, r, setting, func(fraction *float64) {
 				r.Number(name, fraction)
 				r.Require(*fraction >= 0 && *fraction <= 1, name)
@@ -126,8 +126,7 @@ func restoreCells(r *checkpoint.Record, shape Shape) store {
 	r.Bytes("bits", &bits)
 	area := shape.Width * shape.Height
 	r.Require(len(numbers) == area || len(bits) == (area+7)/8, "cells")
-	r.Require(len(live)%3 == 0 &&
-		!slices.ContainsFunc(slices.Concat(numbers, live), func(x float64) bool { return !numeric.Finite(x) }), "cells")
+	r.Require(len(live)%3 == 0 && numeric.FirstNotFinite(numbers) < 0 && numeric.FirstNotFinite(live) < 0, "cells")
 	if r.Err() != nil {
 		return nil
 	}

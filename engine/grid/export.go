@@ -40,18 +40,14 @@ func (g *Grid) checkRLEStates() (err error) {
 
 // checkPortable says why Golly would run the grid differently, or not at all.
 func (g *Grid) checkPortable() (err error) {
-	birthFromEmpty := false
-	switch rule := g.law.Rule.(type) {
-	case Totalistic:
-		birthFromEmpty = rule.Birth&1 == 1
-	case Wolfram:
-		birthFromEmpty = rule&1 == 1
+	switch g.law.Rule.(type) {
+	case Totalistic, Wolfram:
 	case *diffusionRule:
 		return errors.New("RLE has no rule for a field, so Golly would run it as Life")
 	default:
 		return errors.New("its rule is a function, which RLE cannot hold, so Golly would run it as Life")
 	}
-	if birthFromEmpty {
+	if g.law.fillsEmptySpace() {
 		return fmt.Errorf("the rule %s brings empty space to life, and Golly alters or refuses such a rule", g.law.Notation())
 	}
 	if g.law.Update == Random {

@@ -64,22 +64,22 @@ func (f *Field) setFraction(name string, setting *float64, fraction float64) err
 }
 
 // Apply implements Rule.
-func (s *diffusionRule) Apply(cursor *Cursor) error {
-	s.runParallel(cursor, s)
+func (r *diffusionRule) Apply(cursor *Cursor) error {
+	r.runParallel(cursor, r)
 	return nil
 }
 
 // Do works on whole rows, which lets each column of three serve the cells on both sides of it.
 //
 //	u′ = (1 − evaporation)·((1 − diffusion)·u + diffusion/8·Σ neighbours)
-func (s *diffusionRule) Do(_, block int) {
-	kept, shared := (1-s.evaporation)*(1-s.diffusion), (1-s.evaporation)*s.diffusion/8
-	for y, bottom := s.span(block); y <= bottom; y++ {
-		above, here, below, next := s.at(y-1, s.zeroRow), s.from.row(y), s.at(y+1, s.zeroRow), s.to.row(y)
+func (r *diffusionRule) Do(_, block int) {
+	kept, shared := (1-r.evaporation)*(1-r.diffusion), (1-r.evaporation)*r.diffusion/8
+	for y, bottom := r.span(block); y <= bottom; y++ {
+		above, here, below, next := r.at(y-1, r.zeroRow), r.from.row(y), r.at(y+1, r.zeroRow), r.to.row(y)
 		ends := func(i int) float64 { return shared*above[i] + shared*below[i] }
 		column := func(i int) float64 { return ends(i) + shared*here[i] }
 		var left, beyond float64
-		if s.from.Edges == Wrap {
+		if r.from.Edges == Wrap {
 			left, beyond = column(len(here)-1), column(0)
 		}
 		for i := range next {

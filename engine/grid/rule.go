@@ -125,18 +125,15 @@ func (l Law) Notation() string {
 
 // checkShape says why the law cannot run on a grid of this shape, or nil.
 func (l Law) checkShape(shape Shape) error {
-	birthFromEmpty := false
 	switch rule := l.Rule.(type) {
 	case nil:
 		return errors.New("a grid needs a rule")
 	case Wolfram:
-		birthFromEmpty = rule&1 == 1
 		if shape.Height != 1 {
 			return fmt.Errorf("Wolfram's rule %d is for a grid of one row, but this one is %v; give only a width, "+
 				"and the picture will show the row's history", rule, shape)
 		}
 	case Totalistic:
-		birthFromEmpty = rule.Birth&1 == 1
 		switch count := bits.Len16(rule.Birth|rule.Survival) - 1; {
 		case l.Neighborhood == Row || !shape.Bounded() && shape.Height == 1:
 			return fmt.Errorf("the rule %s is for two dimensions, so give both a width and a height; "+
@@ -148,7 +145,7 @@ func (l Law) checkShape(shape Shape) error {
 		}
 	}
 	switch {
-	case !shape.Bounded() && birthFromEmpty:
+	case !shape.Bounded() && l.fillsEmptySpace():
 		return fmt.Errorf("the rule %s brings to life a cell with no live neighbours, so it would fill an unbounded grid; "+
 			"give the grid a size", l.Notation())
 	case !shape.Bounded() && l.Update == Random:
@@ -157,6 +154,17 @@ func (l Law) checkShape(shape Shape) error {
 		return shape.checkNumberLimit()
 	}
 	return nil
+}
+
+// fillsEmptySpace reports whether a Totalistic or Wolfram rule brings to life a cell with no live neighbours.
+func (l Law) fillsEmptySpace() bool {
+	switch rule := l.Rule.(type) {
+	case Totalistic:
+		return rule.Birth&1 == 1
+	case Wolfram:
+		return rule&1 == 1
+	}
+	return false
 }
 
 func (l Law) bitParallel() bool { return l.States() == 2 && l.Update == Synchronous }

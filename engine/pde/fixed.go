@@ -23,7 +23,7 @@ type fixedNodes struct {
 	entries []int   // that are not free, in rising order
 }
 
-// fixed brings them up to date with the holds.
+// fixed returns the fixed nodes, which it works out again if the holds have changed.
 func (p *PDE) fixed() *fixedNodes {
 	f, holds := &p.fixedNodes, p.holds.Live()
 	if p.replaying != nil {

@@ -17,7 +17,7 @@ type Hold struct {
 	nodes    map[Grid][]int
 }
 
-// Hold adds one. The region must have a node.
+// Hold adds a hold. The region must have a node.
 func (p *PDE) Hold(variable int, value Source, inside func(x, y float64) (bool, error)) (*Hold, error) {
 	h := &Hold{pde: p, variable: variable, value: value, inside: inside, nodes: map[Grid][]int{}}
 	if err := p.checkChange(); err != nil {
@@ -84,7 +84,7 @@ func (h *Hold) Release() error {
 	return nil
 }
 
-// keepFixedValues writes them into the state.
+// keepFixedValues writes the present values of the fixed nodes into the state.
 func (p *PDE) keepFixedValues() error {
 	y, err := p.state(p.Time())
 	if err != nil {

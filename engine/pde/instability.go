@@ -20,7 +20,8 @@ const mostGrowth = 100
 func (p *PDE) beyondLimit(h float64) (limit float64, beyond bool) {
 	const slack = 1e-5
 	defer func(known bool) { p.limitIsKnown = known }(p.limitIsKnown) // It is not the script that asks.
-	limit, err := p.StableDT(context.Background())                    // the run's own context applies
+
+	limit, err := p.StableDT(context.Background()) // The run's own context applies.
 	return limit, err == nil && h > (1+slack)*limit
 }
 

@@ -26,7 +26,7 @@ type PDE struct {
 	fixedNodes fixedNodes
 	edits      []edit // that made the starting state
 	replaying  *edit
-	// spreads has, for each variable, the largest minus the least value when checkGrowth last found it sound, or 0.
+	// spreads has, for each variable, the largest minus the least value when checkGrowth last found it stable, or 0.
 	spreads []float64
 	// limitIsKnown says that the script has asked for the stable step, or been warned of it.
 	limitIsKnown bool
@@ -84,27 +84,6 @@ func (p *PDE) part(y []float64, variable int) []float64 {
 
 func (p *PDE) describe(entry int) string {
 	return fmt.Sprintf("%s (at %s)", p.Variables[entry/p.Grid.Size()].Name, p.Grid.Place(entry%p.Grid.Size()))
-}
-
-// evaluate is the equation's rate.
-func (p *PDE) evaluate(t float64, y, dydt []float64) error {
-	if err := p.apply(p.rate, t, y, dydt); err != nil {
-		return err
-	}
-	fixed, nodes := p.fixed(), p.Grid.Size()
-	for _, entry := range fixed.entries {
-		dydt[entry] = 0
-	}
-	if !p.Integrator().Split {
-		return nil
-	}
-	// The entries are never read, but the method checks that each position's rate is its velocity.
-	for _, pair := range p.Velocities {
-		for _, entry := range fixed.within(pair.Position*nodes, (pair.Position+1)*nodes) {
-			dydt[entry] = y[entry+(pair.Velocity-pair.Position)*nodes]
-		}
-	}
-	return nil
 }
 
 // scale gives every node of a variable the size of the largest, or the tail of a pulse would set an adaptive method's steps.

@@ -74,7 +74,7 @@ func TestTheJacobianIsThatOfTheRate(t *testing.T) {
 			t.Fatal(err)
 		}
 		const h = 1e-6
-		s, direction := &search{PDE: p, y: y}, make([]float64, len(y))
+		s, direction := &steadySolver{PDE: p, y: y}, make([]float64, len(y))
 		for i := range direction {
 			direction[i] = random.NormFloat64()
 		}

@@ -1,7 +1,6 @@
 package pde
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/bulk"
-	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
 // StableStep implements engine.StepLimited by von Neumann's analysis: it freezes the rate's slopes at the nodes where
@@ -43,25 +41,6 @@ func (s *system) StableStep(method *integrate.Method) (float64, error) {
 		}
 	}
 	return limit.Longest, limit.Err()
-}
-
-// finiteRates are those in a state at the present time.
-func (p *PDE) finiteRates(y []float64) ([]float64, error) {
-	rates, err := p.freeRates(y)
-	if entry := numeric.FirstNotFinite(rates); err == nil && entry >= 0 {
-		err = fmt.Errorf("the rate of %s is not finite; look for a division by zero, or the root or logarithm of a negative number", p.describe(entry))
-	}
-	return rates, err
-}
-
-// freeRates are those in a state at the present time, with 0 for each fixed entry.
-func (p *PDE) freeRates(y []float64) ([]float64, error) {
-	t, rates := p.Time(), make([]float64, len(y))
-	err := p.flow.AtStage(t, y, func() error { return p.apply(p.rate, t, y, rates) })
-	for _, entry := range p.fixed().entries {
-		rates[entry] = 0
-	}
-	return rates, err
 }
 
 // extremeNodes are those at which some slope is greatest or least, or a variable's slopes are largest together.

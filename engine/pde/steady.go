@@ -74,7 +74,7 @@ func (p *PDE) Steady(ctx context.Context, options SteadyOptions) (result *Steady
 		if err := p.checkSolvable(p.Grid, "steady", ""); err != nil {
 			return err
 		}
-		s := &search{PDE: p, result: &Steady{SteadyOptions: options}, y: slices.Clone(p.flow.Values())}
+		s := &steadySolver{PDE: p, result: &Steady{SteadyOptions: options}, y: slices.Clone(p.flow.Values())}
 		if err := p.Interruptible(ctx, s.solve); err != nil {
 			return err
 		}
@@ -84,8 +84,8 @@ func (p *PDE) Steady(ctx context.Context, options SteadyOptions) (result *Steady
 	return result, err
 }
 
-// search is a solve in progress.
-type search struct {
+// steadySolver is a call of Steady in progress.
+type steadySolver struct {
 	*PDE
 	result   *Steady
 	y, rates []float64
@@ -94,7 +94,7 @@ type search struct {
 	terms []float64
 }
 
-func (s *search) solve() (err error) {
+func (s *steadySolver) solve() (err error) {
 	s.rates, err = s.finiteRates(s.y)
 	if err != nil {
 		return err
@@ -109,13 +109,13 @@ func (s *search) solve() (err error) {
 	return s.relax()
 }
 
-func (s *search) noteResidual() {
+func (s *steadySolver) noteResidual() {
 	s.result.Residuals = append(s.result.Residuals, largestSize(s.rates))
 }
 
-func (s *search) residual() float64 { return s.result.Residuals[s.result.Iterations()] }
+func (s *steadySolver) residual() float64 { return s.result.Residuals[s.result.Iterations()] }
 
-func (s *search) linearize() (err error) {
+func (s *steadySolver) linearize() (err error) {
 	s.jacobian, err = s.jacobianAt(s.Time(), s.y, !s.isAnchored()) // a long step magnifies any error in what is conserved
 	if err != nil {
 		return err
@@ -135,7 +135,7 @@ func (s *search) linearize() (err error) {
 }
 
 // isSolved reports whether each variable's rates are within the tolerance, or within so many roundings of their terms.
-func (s *search) isSolved(roundings float64) bool {
+func (s *steadySolver) isSolved(roundings float64) bool {
 	for v, terms := range s.terms {
 		if !(largestSize(s.part(s.rates, v)) <= max(s.result.Tolerance*s.result.Residuals[0], roundings*numeric.Epsilon*terms)) {
 			return false
@@ -145,7 +145,7 @@ func (s *search) isSolved(roundings float64) bool {
 }
 
 // byNode puts a state in the Jacobian's order.
-func (s *search) byNode(y []float64) []float64 {
+func (s *steadySolver) byNode(y []float64) []float64 {
 	ordered := make([]float64, len(y))
 	for v := range s.Variables {
 		for node, value := range s.part(y, v) {
@@ -156,7 +156,7 @@ func (s *search) byNode(y []float64) []float64 {
 }
 
 // moved is the state plus a multiple of a change that is in the Jacobian's order.
-func (s *search) moved(multiple float64, change []float64) []float64 {
+func (s *steadySolver) moved(multiple float64, change []float64) []float64 {
 	y := slices.Clone(s.y)
 	for v := range s.Variables {
 		u := s.part(y, v)
@@ -168,7 +168,7 @@ func (s *search) moved(multiple float64, change []float64) []float64 {
 }
 
 // worst describes the largest rate.
-func (s *search) worst() string {
+func (s *steadySolver) worst() string {
 	largest := largestSize(s.rates)
 	entry := max(slices.IndexFunc(s.rates, func(rate float64) bool { return math.Abs(rate) == largest }), 0)
 	return fmt.Sprintf("the rate of %s is still %.3g", s.describe(entry), s.rates[entry])

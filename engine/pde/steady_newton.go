@@ -31,7 +31,7 @@ type newtonStep struct {
 	left   []float64 // the rates after it, if the equation were linear
 }
 
-func (s *search) newton() error {
+func (s *steadySolver) newton() error {
 	const (
 		mostIterations, mostFailures = 200, 8
 		roundings                    = 4
@@ -89,7 +89,7 @@ func (s *search) newton() error {
 }
 
 // isAnchored reports whether every variable is fixed somewhere.
-func (s *search) isAnchored() bool {
+func (s *steadySolver) isAnchored() bool {
 	for v := range s.Variables {
 		if len(s.fixed().within(v*s.Grid.Size(), (v+1)*s.Grid.Size())) == 0 {
 			return false
@@ -99,7 +99,7 @@ func (s *search) isAnchored() bool {
 }
 
 // relativeSize is the largest change of any variable, as a share of its size.
-func (s *search) relativeSize(change []float64) (largest float64) {
+func (s *steadySolver) relativeSize(change []float64) (largest float64) {
 	for v := range s.Variables {
 		moved := 0.0
 		for row := v; row < len(change); row += len(s.Variables) {
@@ -113,7 +113,7 @@ func (s *search) relativeSize(change []float64) (largest float64) {
 }
 
 // shifts gives σ for each variable. Its sign is against the diagonal's, since −u_xx has the steady states of u_xx.
-func (s *search) shifts(share float64) []float64 {
+func (s *steadySolver) shifts(share float64) []float64 {
 	count := len(s.Variables)
 	sizes, traces := make([]float64, count), make([]float64, count)
 	for row := range s.y {
@@ -122,7 +122,8 @@ func (s *search) shifts(share float64) []float64 {
 		traces[row%count] += s.jacobian.Diagonal(row)
 	}
 	size := 1.0
-	if sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size == 0 }); len(sizes) > 0 {
+	sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size == 0 })
+	if len(sizes) > 0 {
 		size = slices.Min(sizes)
 	}
 	shifts := slices.Repeat([]float64{share * size}, count)
@@ -134,7 +135,7 @@ func (s *search) shifts(share float64) []float64 {
 	return shifts
 }
 
-func (s *search) solveShifted(share float64) (newtonStep, error) {
+func (s *steadySolver) solveShifted(share float64) (newtonStep, error) {
 	const tolerance = 1e-9 // about the error of the Jacobian
 	shifts, j := s.shifts(share), s.jacobian
 	b := sparse.NewBuilder(j.Len(), j.Len(), j.Entries()+j.Len())
@@ -163,7 +164,7 @@ func (s *search) solveShifted(share float64) (newtonStep, error) {
 }
 
 // lineSearch takes the largest share of a step, of 1, ½, ¼ and so on, over which the equation is nearly enough linear. It may be 0.
-func (s *search) lineSearch(step newtonStep) (float64, error) {
+func (s *steadySolver) lineSearch(step newtonStep) (float64, error) {
 	const halvings, mostDeparture, roundings = 50, 0.9, 8
 	before := s.byNode(s.rates)
 	size := floats.Norm(before, 2)

@@ -10,7 +10,7 @@ import (
 // and no L for Jacobi's method:
 //
 //	(D/ω + L) Δy = −f(y)
-func (s *search) relax() error {
+func (s *steadySolver) relax() error {
 	const (
 		// A Jacobian serves this many sweeps, once a nonlinear equation has had its first few.
 		sweepsPerJacobian = 32
@@ -58,7 +58,7 @@ func (s *search) relax() error {
 }
 
 // diagonal is that of a new Jacobian.
-func (s *search) diagonal() ([]float64, error) {
+func (s *steadySolver) diagonal() ([]float64, error) {
 	if err := s.linearize(); err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *search) diagonal() ([]float64, error) {
 }
 
 // sweep gives Δy, in the Jacobian's order.
-func (s *search) sweep(diagonal []float64) []float64 {
+func (s *steadySolver) sweep(diagonal []float64) []float64 {
 	omega := 1.0
 	if s.result.Method == SOR {
 		omega = s.result.Omega

@@ -69,21 +69,21 @@ func (s *session) steps(asked []float64) ([]float64, error) {
 }
 
 // seriesSettings is the settings of one method's series.
-func (s *session) seriesSettings(method *integrate.Method, dts []float64) (seriesSettings []Settings) {
+func (s *session) seriesSettings(method *integrate.Method, dts []float64) (all []Settings) {
 	if !method.Adaptive {
 		for _, dt := range dts {
-			seriesSettings = append(seriesSettings, s.own.with(method, dt))
+			all = append(all, s.own.with(method, dt))
 		}
-		return seriesSettings
+		return all
 	}
 	// A step never crosses the end of a frame, so short frames would set the error in place of the tolerance.
 	for power := loosestPower; power >= tightestPower; power-- {
 		settings := s.own.with(method, s.Duration/fewestFrames)
 		settings.RTol = math.Pow10(power)
 		settings.ATol = settings.RTol * s.own.ATol / s.own.RTol
-		seriesSettings = append(seriesSettings, settings)
+		all = append(all, settings)
 	}
-	return seriesSettings
+	return all
 }
 
 func (c *Convergence) runStudy(s *session, dts []float64, asked []*integrate.Method) (err error) {

@@ -49,8 +49,8 @@ func (c Curve) Bounds() (low, high vec.Vec3) {
 func (c Curve) valueRange() float64 {
 	const constant = 1e-6 // of the magnitude: more than a good run drifts
 	low, high := c.Bounds()
-	if valueRange := high.Sub(low).Len(); valueRange > constant*c.magnitude() {
-		return valueRange
+	if extent := high.Sub(low).Len(); extent > constant*c.magnitude() {
+		return extent
 	}
 	return c.magnitude()
 }

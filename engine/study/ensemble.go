@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/engine"
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/table"
 )
 
@@ -110,7 +111,7 @@ type repeater struct {
 
 func (r *repeater) measure() error {
 	value, err := r.Measure()
-	if err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {
+	if err == nil && !numeric.Finite(value) {
 		return fmt.Errorf("measure returned %g at t = %.10g, and it must give a finite number; "+
 			"look for a division by 0, or the root or logarithm of a negative number", value, r.model.Time())
 	}

@@ -104,12 +104,15 @@ func (s *gridSession) start(cells []int) (*GridRun, error) {
 	const roundOff = 1e-9
 	settings.DT = s.Duration / gridSamples / math.Ceil(s.Duration/gridSamples/settings.DT-roundOff)
 	g := &GridRun{Cells: cells, TimeError: math.Inf(1)}
-	for err := s.runOnce(g, settings); err != nil || math.IsInf(g.TimeError, 1); err = s.halve(g) {
-		if err != nil {
-			return nil, err
-		}
+	if err := s.runOnce(g, settings); err != nil {
+		return nil, err
+	}
+	for math.IsInf(g.TimeError, 1) {
 		if g.halvings == mostHalvings {
 			return nil, fmt.Errorf("on %s cells the model fails even with %v: %w", CellsText(cells), g.Settings, cmp.Or(g.Failure, errTooCostly))
+		}
+		if err := s.halve(g); err != nil {
+			return nil, err
 		}
 	}
 	return g, nil
@@ -134,7 +137,8 @@ func (s *gridSession) halve(g *GridRun) error {
 		return err
 	}
 	if coarse.Failure != nil || g.Failure != nil {
-		g.Limit, g.TimeError = Curve{}, math.Inf(1)
+		g.Limit = Curve{}
+		g.TimeError = math.Inf(1)
 		return nil
 	}
 	factor := 0.0

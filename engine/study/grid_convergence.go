@@ -8,7 +8,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/simsh/simsh/engine/analysis"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/pde"
 	"github.com/simsh/simsh/engine/table"
@@ -138,15 +137,7 @@ const (
 
 // orderOf is the slope of log error against log width.
 func orderOf(runs []*GridRun) float64 {
-	var points analysis.Series
-	for _, g := range runs {
-		points.X, points.Y = append(points.X, -portable.Log(float64(g.Cells[0]))), append(points.Y, portable.Log(g.Error))
-	}
-	slope, _, err := points.Line()
-	if err != nil {
-		return math.NaN()
-	}
-	return slope
+	return fitSlope(runs, func(g *GridRun) (x, y float64) { return -portable.Log(float64(g.Cells[0])), portable.Log(g.Error) })
 }
 
 // fit takes the order from the two finest grids if the next agrees with them, and else from all.

@@ -63,7 +63,11 @@ func (t *GridTrust) Limit() string {
 func (t *GridTrust) chooseGrids(s *gridSession) (grids [][]int, err error) {
 	const fewCells = 400 // in all; four times as many each way cost an explicit method 64 or 256 times as much
 	choices := [][]float64{{0.5, 1, 2}, {1, 2, 4}, {0.25, 0.5, 1}}
-	if total := t.Cells[0] * slices.Concat(t.Cells, []int{1})[1]; total <= fewCells {
+	total := 1
+	for _, count := range t.Cells {
+		total *= count
+	}
+	if total <= fewCells {
 		choices[0], choices[1] = choices[1], choices[0]
 	}
 	for _, factors := range choices {

@@ -59,9 +59,15 @@ func (t Trial) step() float64 {
 
 // slope is that of log error against log step, or NaN if the steps are all alike.
 func slope(trials []Trial) float64 {
+	return fitSlope(trials, func(t Trial) (x, y float64) { return portable.Log(t.step()), portable.Log(t.Error) })
+}
+
+// fitSlope is that of the least-squares line through a point for each row, or NaN if there is no such line.
+func fitSlope[T any](rows []T, point func(T) (x, y float64)) float64 {
 	var points analysis.Series
-	for _, t := range trials {
-		points.X, points.Y = append(points.X, portable.Log(t.step())), append(points.Y, portable.Log(t.Error))
+	for _, row := range rows {
+		x, y := point(row)
+		points.X, points.Y = append(points.X, x), append(points.Y, y)
 	}
 	slope, _, err := points.Line()
 	if err != nil {

@@ -56,7 +56,8 @@ func (c *Convergence) runStrong(s *session, asked []*integrate.Method) error {
 	methods := []*integrate.Method{integrate.Euler(), integrate.Milstein()}
 	if len(asked) > 0 {
 		var err error
-		if methods, err = s.methods(asked); err != nil {
+		methods, err = s.methods(asked)
+		if err != nil {
 			return err
 		}
 	}

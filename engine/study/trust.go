@@ -189,8 +189,8 @@ func (t *Trust) growsFast() bool {
 	// To grow its last hundredfold, t⁴ needs two thirds of the time, and a collision missed needs no time at all.
 	const latePart, fewestSamples, amplified = 3, 10, 1e4
 	gap, best := t.Gaps[len(t.Gaps)-1], t.Runs[2].GapTo(t.Runs[3].Curve)
-	begins, parts := gap.passes(t.Threshold/100), gap.passes(t.Threshold)
-	return begins > parts/latePart && parts-begins >= fewestSamples && best.Largest() > amplified*best.largestOf(0, parts/10)
+	begins, diverges := gap.passes(t.Threshold/100), gap.passes(t.Threshold)
+	return begins > diverges/latePart && diverges-begins >= fewestSamples && best.Largest() > amplified*best.largestOf(0, diverges/10)
 }
 
 // giveVerdict words the result, and withdraws the digits where the runs' agreement proves nothing.
@@ -215,7 +215,8 @@ func (t *Trust) giveVerdict(repeatable bool) {
 		flaw = "the answer moves further each time that dt is halved. Look for a hook that acts once a frame without scaling by dt"
 	}
 	if flaw != "" {
-		t.Digits, t.Error = 0, math.Inf(1)
+		t.Digits = 0
+		t.Error = math.Inf(1)
 		t.Verdict = "Trust no digits: " + flaw + "."
 		return
 	}

@@ -29,18 +29,18 @@ func (b *Batch) ByPlace() []int32 {
 	return o.indices
 }
 
-// Prefetch is told how far along ByPlace a rule has come. It fetches the bodies ahead, which are also the neighbours to come,
-// and follows one pointer to them at each stage.
+// Prefetch is told how far along ByPlace a rule has come. It prefetches the bodies ahead, which are also the neighbours to come.
+// Each pointer on the way to a body's data is prefetched some bodies before it is followed.
 func (b *Batch) Prefetch(place int) {
-	const stage = 24
+	const distance = 24
 	ahead := b.order.indices[place:]
-	if len(ahead) <= 3*stage {
+	if len(ahead) <= 3*distance {
 		return
 	}
-	prefetch.Value(&b.Bodies[ahead[3*stage]])
-	b.Bodies[ahead[2*stage]].Prefetch()
-	b.Bodies[ahead[stage]].PrefetchAsNeighbor()
-	prefetch.Value(&b.changes[ahead[stage]])
+	prefetch.Value(&b.Bodies[ahead[3*distance]])
+	b.Bodies[ahead[2*distance]].Prefetch()
+	b.Bodies[ahead[distance]].PrefetchAsNeighbor()
+	prefetch.Value(&b.changes[ahead[distance]])
 }
 
 // resize keeps it a permutation when bodies have come or gone.
@@ -68,7 +68,7 @@ func (o *placeOrder) sort(bodies []*world.Body) {
 	scale := (1<<axisBits - 1) / max(high.X-low.X, high.Y-low.Y, high.Z-low.Z)
 	for i, b := range bodies {
 		cell := b.Pos().Sub(low).Scale(scale)
-		o.keys[i] = (spread(cell.X)|spread(cell.Y)<<1|spread(cell.Z)<<2)<<indexBits | uint64(i)
+		o.keys[i] = (spreadBits(cell.X)|spreadBits(cell.Y)<<1|spreadBits(cell.Z)<<2)<<indexBits | uint64(i)
 	}
 	slices.Sort(o.keys)
 	for i, key := range o.keys {
@@ -76,8 +76,8 @@ func (o *placeOrder) sort(bodies []*world.Body) {
 	}
 }
 
-// spread puts two zeros between the bits of a number's whole part, of which it takes 16.
-func spread(coordinate float64) uint64 {
+// spreadBits puts two zeros between the bits of a number's whole part, of which it takes 16.
+func spreadBits(coordinate float64) uint64 {
 	x := uint64(uint16(coordinate))
 	x = (x | x<<16) & 0xff0000ff
 	x = (x | x<<8) & 0xf00f00f00f
