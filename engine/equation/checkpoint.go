@@ -1,6 +1,8 @@
 package equation
 
 import (
+	"fmt"
+
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
@@ -9,15 +11,33 @@ import (
 
 func (*flow) Kind() string      { return "a differential equation" }
 func (*iteration) Kind() string { return "a map" }
+func (*gillespie) Kind() string { return "reactions" }
 
-func (*flow) Stores(any) bool      { return false }
-func (*iteration) Stores(any) bool { return false }
+func (system) Stores(any) bool { return false }
 
-func (f *flow) Outline(o *engine.Outline)       { f.outline(o) }
-func (it *iteration) Outline(o *engine.Outline) { it.outline(o) }
+func (s system) Outline(o *engine.Outline) {
+	names := make([]string, len(s.names))
+	for i := range names {
+		names[i] = s.Name(i)
+	}
+	o.List("variables", names...)
+}
+
+func (s system) DescribeStart(start *checkpoint.Start) {
+	for i := range s.start {
+		start.Add("the starting "+s.Name(i), func(r *checkpoint.Record) { r.Number("", &s.start[i]) })
+	}
+}
+
+func (s system) Exchange(r *checkpoint.Record) {
+	values := s.values
+	r.Series("values", &values)
+	r.Require(len(values) == len(s.values) && numeric.FirstNotFinite(values) < 0, "values")
+	r.Later(func() { s.load(values) })
+}
 
 func (f *flow) Exchange(r *checkpoint.Record) {
-	f.exchange(r)
+	f.system.Exchange(r)
 	peaks := f.peaks
 	r.Series("peaks", &peaks)
 	r.Later(func() {
@@ -32,28 +52,27 @@ func (f *flow) Exchange(r *checkpoint.Record) {
 	})
 }
 
-func (it *iteration) Exchange(r *checkpoint.Record) { it.exchange(r) }
-
-func (s *State) outline(o *engine.Outline) {
-	names := make([]string, len(s.names))
-	for i := range names {
-		names[i] = s.Name(i)
+func (g *gillespie) Outline(o *engine.Outline) {
+	g.system.Outline(o)
+	changes := make([]string, len(g.reactions))
+	for i, reaction := range g.reactions {
+		for _, change := range reaction.Changes {
+			changes[i] += fmt.Sprintf("(%s %+g)", g.Name(change.Place), change.By)
+		}
 	}
-	o.List("variables", names...)
+	o.List("reactions", changes...)
 }
 
-func (f *flow) DescribeStart(start *checkpoint.Start)       { f.describeStart(start) }
-func (it *iteration) DescribeStart(start *checkpoint.Start) { it.describeStart(start) }
-
-func (s *State) describeStart(start *checkpoint.Start) {
-	for i := range s.start {
-		start.Add("the starting "+s.Name(i), func(r *checkpoint.Record) { r.Number("", &s.start[i]) })
-	}
-}
-
-func (s *State) exchange(r *checkpoint.Record) {
-	values := s.values
-	r.Series("values", &values)
-	r.Require(len(values) == len(s.values) && numeric.FirstNotFinite(values) < 0, "values")
-	r.Later(func() { s.load(values) })
+func (g *gillespie) Exchange(r *checkpoint.Record) {
+	g.system.Exchange(r)
+	checkpoint.Staged(r, &g.waiting, func(w *waiting) {
+		r.Stream("stream", &w.stream)
+		r.Seed("seed", &w.seed)
+		r.Bool("seeded", &w.seeded)
+		r.Number("since", &w.since)
+		r.Number("remaining", &w.remaining)
+		r.Number("total", &w.total)
+		r.Count("fired", &w.fired)
+		r.Require(w.since >= 0 && w.remaining >= 0 && w.total >= 0, "remaining")
+	})
 }

@@ -30,7 +30,7 @@ func NewEmbedded(model *engine.Model, s Structure) (*Embedded, error) {
 	if s.Pairs == nil {
 		return &Embedded{f}, nil
 	}
-	return &Embedded{f}, (&ODE{Model: model, State: f.State, flow: f}).SetVelocities(s.Pairs...)
+	return &Embedded{f}, f.setPairs(s.Pairs)
 }
 
 // Start is the state that a reset goes back to, once that has been marked.

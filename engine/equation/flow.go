@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/integrate"
@@ -46,7 +45,7 @@ func newFlow(state *State, rate Rate) *flow {
 	n := len(state.values)
 	vector := func(n int) []float64 { return make([]float64, n) }
 	f := &flow{
-		rateFunction: rateFunction{State: state, rate: rate, y: vector(n), dydt: vector(n)},
+		rateFunction: rateFunction{system: system{state}, rate: rate, y: vector(n), dydt: vector(n)},
 		packed:       vector(n), before: vector(2 * n), after: vector(2 * n),
 		peaks: vector(n),
 	}
@@ -55,10 +54,8 @@ func newFlow(state *State, rate Rate) *flow {
 	return f
 }
 
-func (f *flow) Mark() { f.mark() }
-
 func (f *flow) Rewind() {
-	f.rewind()
+	f.system.Rewind()
 	f.stepper = nil
 	f.readsModel = false
 	clear(f.peaks)
@@ -173,7 +170,7 @@ func (f *flow) configure() {
 	f.problem.Rate = f.call
 	if f.split {
 		f.problem.Pairs = len(f.pairs)
-		f.problem.Rate = f.evaluateSplit
+		f.problem.Rate = f.callSplit
 	}
 }
 
@@ -193,48 +190,6 @@ func (f *flow) scale(y, sizes []float64) {
 			sizes[entry] = numeric.MaxAbs(sizes[entry], leastShare*min(largest, 1))
 		}
 	}
-}
-
-// notFiniteError is the error of a step after which variable i is not finite.
-func (f *flow) notFiniteError(i int) error {
-	subject, value := f.Name(i), f.endState[i]
-	if f.firstBadRate >= 0 {
-		subject, value = f.badRateOf+f.Name(f.firstBadRate), f.badRateValue
-	}
-	blowUp := f.blowUp(subject, value, "either the solution really grows without limit or divides by zero, or the integrator is unstable; "+
-		"try a smaller dt, or radau5 if the equation is stiff")
-	if math.IsNaN(value) && f.firstBadRate >= 0 {
-		blowUp.Advice += "; if the true solution never gets there, try a smaller dt"
-	}
-	blowUp.Integrator = f.model.Integrator().Name
-	return blowUp
-}
-
-// explain makes a BlowUp of an integrator's failure.
-func (f *flow) explain(err error) error {
-	if coupled, is := errors.AsType[*integrate.CoupledNoise](err); is {
-		return f.errCoupled(coupled)
-	}
-	var failure *integrate.Failure
-	if !errors.As(err, &failure) {
-		return err
-	}
-	method, i := f.model.Integrator(), f.place(failure.Entry)
-	blowUp := &engine.BlowUp{
-		What: fmt.Sprintf("%s for %s = %.6g", failure.Reason, f.Name(i), f.values[i]), Time: f.model.Time(), Integrator: method.Name,
-	}
-	switch {
-	case f.firstBadRate >= 0 && math.IsNaN(f.badRateValue):
-		blowUp.Advice = "the rate of " + f.Name(f.firstBadRate) + " is NaN here or just ahead; " + undefinedAdvice
-	case !method.Adaptive:
-		blowUp.Advice = "there may be none this far ahead, or the rate may jump; try a smaller dt, or radau5, which chooses its own steps"
-	default:
-		blowUp.Advice = "the solution may go to infinity here, or the rate may keep jumping, as dry friction does at rest, which calls for when()"
-		if !method.Implicit {
-			blowUp.Advice += "; if the equation is stiff, use radau5"
-		}
-	}
-	return blowUp
 }
 
 func (f *flow) Seek(offset float64) error {
@@ -257,7 +212,7 @@ func (f *flow) Seek(offset float64) error {
 			}
 		}
 		f.curve.At((offset-f.from)/(f.to-f.from), f.packed)
-		f.keep()
+		f.unborrow()
 		f.unpack(f.values, f.packed)
 	}
 	return nil
@@ -314,7 +269,7 @@ func (f *flow) Extrapolate(h float64, look func() error) error {
 	if err := f.model.WithoutSideEffects(func() error { return f.call(f.model.Time(), f.values, rate) }); err != nil {
 		return err
 	}
-	f.keep()
+	f.unborrow()
 	copy(present, f.values)
 	defer copy(f.values, present)
 	for i := range f.values {

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/simsh/simsh/engine"
-	"github.com/simsh/simsh/engine/checkpoint"
 	"github.com/simsh/simsh/engine/integrate"
 	"github.com/simsh/simsh/engine/internal/hazard"
 	"github.com/simsh/simsh/engine/variate"
@@ -27,7 +26,7 @@ const (
 // A reaction happens when the integral of the total propensity since the last one reaches a unit exponential draw. So the draws
 // are two for each reaction, whatever frames and events come between, and a propensity may change at any moment.
 type gillespie struct {
-	*State
+	system
 	reactions []Reaction
 	waiting
 
@@ -43,7 +42,7 @@ type gillespie struct {
 	next   float64 // the time of the planned reaction, which may be infinite
 	reacts bool    // at the end of the planned span
 	offset float64 // of that end
-	atOnce int
+	atOnce int     // reactions in a row that have not advanced the clock
 }
 
 // waiting is all that one frame leaves to the next.
@@ -58,10 +57,8 @@ type waiting struct {
 	fired     int
 }
 
-func (g *gillespie) Mark() { g.mark() }
-
 func (g *gillespie) Rewind() {
-	g.rewind()
+	g.system.Rewind()
 	g.waiting = waiting{}
 }
 
@@ -104,7 +101,8 @@ func (g *gillespie) refresh(t float64) error {
 	if !g.seeded || g.seed != g.model.Seed() {
 		g.reseed(t)
 	}
-	g.timed, g.steady = g.timed[:0], 0
+	g.timed = g.timed[:0]
+	g.steady = 0
 	for i := range g.reactions {
 		usedTime, err := g.evaluate(i, t)
 		if err != nil {
@@ -141,7 +139,7 @@ func (g *gillespie) beginWait(t float64) {
 	g.hasPanel, g.current = false, false
 }
 
-// settle takes the integral up to a time from what remains.
+// settle subtracts the integral up to a time from what remains, and measures the wait from there.
 func (g *gillespie) settle(t float64) {
 	passed := float64(g.total * (t - g.since))
 	if g.hasPanel {
@@ -283,7 +281,8 @@ func (g *gillespie) checkProgress(total float64) error {
 }
 
 func (g *gillespie) Guard(callback func() error) error {
-	g.written, g.current = false, false
+	g.written = false
+	g.current = false
 	return callback()
 }
 
@@ -297,34 +296,4 @@ func (g *gillespie) Halt() error {
 	g.growth = 0
 	g.current = false
 	return nil
-}
-
-func (*gillespie) Kind() string    { return "reactions" }
-func (*gillespie) Stores(any) bool { return false }
-
-func (g *gillespie) Outline(o *engine.Outline) {
-	g.outline(o)
-	changes := make([]string, len(g.reactions))
-	for i, reaction := range g.reactions {
-		for _, change := range reaction.Changes {
-			changes[i] += fmt.Sprintf("(%s %+g)", g.Name(change.Place), change.By)
-		}
-	}
-	o.List("reactions", changes...)
-}
-
-func (g *gillespie) DescribeStart(start *checkpoint.Start) { g.describeStart(start) }
-
-func (g *gillespie) Exchange(r *checkpoint.Record) {
-	g.exchange(r)
-	checkpoint.Staged(r, &g.waiting, func(w *waiting) {
-		r.Stream("stream", &w.stream)
-		r.Seed("seed", &w.seed)
-		r.Bool("seeded", &w.seeded)
-		r.Number("since", &w.since)
-		r.Number("remaining", &w.remaining)
-		r.Number("total", &w.total)
-		r.Count("fired", &w.fired)
-		r.Require(w.since >= 0 && w.remaining >= 0 && w.total >= 0, "remaining")
-	})
 }

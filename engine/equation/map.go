@@ -20,19 +20,16 @@ func NewMap(rule Rule, variables ...Variable) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	state.model = engine.NewDiscrete(&iteration{state, rule, make([]float64, len(variables))})
+	state.model = engine.NewDiscrete(&iteration{system{state}, rule, make([]float64, len(variables))})
 	return &Map{state.model, state}, nil
 }
 
 // iteration is a Map as an engine.Discrete.
 type iteration struct {
-	*State
+	system
 	rule Rule
 	next []float64
 }
-
-func (it *iteration) Mark()   { it.mark() }
-func (it *iteration) Rewind() { it.rewind() }
 
 func (it *iteration) Advance() error {
 	it.stageValues = it.values

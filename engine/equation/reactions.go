@@ -58,7 +58,7 @@ func NewReactions(reactions []Reaction, variables ...Variable) (*Reactions, erro
 			}
 		}
 	}
-	state.model = engine.NewJumpProcess(&gillespie{State: state, reactions: reactions, rates: make([]float64, len(reactions))}, 0.01)
+	state.model = engine.NewJumpProcess(&gillespie{system: system{state}, reactions: reactions, rates: make([]float64, len(reactions))}, 0.01)
 	return &Reactions{state.model, state}, nil
 }
 

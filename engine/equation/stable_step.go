@@ -10,7 +10,7 @@ func (f *flow) StableStep(method *integrate.Method) (float64, error) {
 	function.split = method.Split
 	problem := integrate.Problem{Rate: function.call}
 	if method.Split {
-		problem = integrate.Problem{Rate: function.evaluateSplit, Pairs: len(f.pairs)}
+		problem = integrate.Problem{Rate: function.callSplit, Pairs: len(f.pairs)}
 	}
 	y := make([]float64, len(f.values))
 	function.pack(y, f.values)

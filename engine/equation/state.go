@@ -1,5 +1,5 @@
-// Package equation has the models that are written as mathematics: an ODE, which flows, a Map, which jumps at each frame,
-// and Reactions, which jump at random times.
+// Package equation has the models that are written as mathematics: an ODE, which moves continuously, a Map, which moves once a frame,
+// and Reactions, which happen at random times.
 package equation
 
 import (
@@ -95,14 +95,14 @@ func (s *State) Set(i int, values ...float64) error {
 		return err
 	}
 	s.written = s.written || !sameBits(s.values[i:i+len(values)], values)
-	s.keep()
+	s.unborrow()
 	copy(s.values[i:], values)
 	return nil
 }
 
 func (s *State) check(from int, values []float64) error {
 	if i := numeric.FirstNotFinite(values); i >= 0 {
-		return fmt.Errorf("%s must be a finite number, not %s", s.Name(from+i), describe(values[i]))
+		return fmt.Errorf("%s must be a finite number, not %s", s.Name(from+i), describeNotFinite(values[i]))
 	}
 	if s.isCounts {
 		return s.checkCounts(from, values)
@@ -110,8 +110,11 @@ func (s *State) check(from int, values []float64) error {
 	return nil
 }
 
-func (s *State) mark()   { s.start = append(s.start[:0], s.values...) }
-func (s *State) rewind() { s.load(s.start) }
+// system is what the engine.System of each kind of equation embeds. Its methods are not State's, which users see.
+type system struct{ *State }
+
+func (s system) Mark()   { s.start = append(s.start[:0], s.values...) }
+func (s system) Rewind() { s.load(s.start) }
 
 // borrow makes the values some finite ones, which must not change until the next borrow or load.
 func (s *State) borrow(values []float64) {
@@ -132,31 +135,13 @@ func (s *State) load(values []float64) {
 	copy(s.values, values)
 }
 
-// keep must come before any other write to the values.
-func (s *State) keep() {
+// unborrow copies borrowed values. It must come before any write to the values, apart from load.
+func (s *State) unborrow() {
 	if s.own != nil {
 		s.load(s.values)
 	}
 }
 
-// describe is the word for a number that is not finite.
-func describe(x float64) string {
-	if math.IsNaN(x) {
-		return "NaN"
-	}
-	return "infinite"
-}
-
 func sameBits(a, b []float64) bool {
 	return slices.EqualFunc(a, b, func(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) })
-}
-
-const undefinedAdvice = "look for 0/0, or the root or logarithm of a negative number"
-
-// blowUp is the error for a subject that has stopped being finite. The advice is for an infinity.
-func (s *State) blowUp(subject string, value float64, advice string) *engine.BlowUp {
-	if math.IsNaN(value) {
-		advice = undefinedAdvice
-	}
-	return &engine.BlowUp{What: subject + " became " + describe(value), Time: s.model.Time(), Advice: advice}
 }
