@@ -27,6 +27,16 @@ func (s *State) blowUp(subject string, value float64, advice string) *engine.Blo
 	return &engine.BlowUp{What: subject + " became " + describeNotFinite(value), Time: s.model.Time(), Advice: advice}
 }
 
+// findBadRate takes the failed step of h from time t again, and this time checks each rate.
+func (f *flow) findBadRate(t, h float64) {
+	f.defersRateCheck = false
+	_ = f.model.WithoutSideEffects(func() error {
+		_, err := integrate.NewStepper(f.stepper.Method()).Step(&f.problem, t, f.stepper.Start(), h)
+		return err
+	})
+	f.defersRateCheck = true
+}
+
 // notFiniteError is the error of a step after which variable i is not finite.
 func (f *flow) notFiniteError(i int) error {
 	subject, value := f.Name(i), f.endState[i]

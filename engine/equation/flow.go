@@ -113,6 +113,9 @@ func (f *flow) step(frame engine.Frame, now float64) (err error) {
 	}
 	f.startState, f.endState = f.inOwnOrder(0, f.stepper.Start()), f.inOwnOrder(1, f.stepper.End())
 	if i := f.loops.FirstNotFinite(f.endState); i >= 0 {
+		if f.defersRateCheck {
+			f.findBadRate(frame.Start+now, taken)
+		}
 		return f.notFiniteError(i)
 	}
 	f.phase = inStep
@@ -166,6 +169,8 @@ func (f *flow) configure() {
 	f.stepper = integrate.NewStepper(method)
 	f.phase = unplanned
 	f.split = method.Split
+	// Under an explicit method with a fixed step, a rate that is not finite always shows in the end state.
+	f.defersRateCheck = f.problem.Stencil != nil && !method.Adaptive && !method.Implicit
 	f.problem.Pairs = 0
 	f.problem.Rate = f.call
 	if f.split {

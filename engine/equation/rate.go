@@ -24,6 +24,8 @@ type rateFunction struct {
 	firstBadRate int
 	badRateValue float64
 	badRateOf    string // "the rate of " or "the noise of "
+	// defersRateCheck spares a large state a pass at each evaluation. firstBadRate is then found only after a step has failed.
+	defersRateCheck bool
 }
 
 func (r *rateFunction) setPairs(pairs []Pair) error {
@@ -69,7 +71,10 @@ func (r *rateFunction) call(t float64, y, dydt []float64) error {
 	err := r.rate(t, y, dydt)
 	r.stageValues = nil
 	r.model.EndStage(now)
-	if i := r.loops.FirstNotFinite(dydt); i >= 0 && r.firstBadRate < 0 {
+	if r.defersRateCheck || r.firstBadRate >= 0 {
+		return err
+	}
+	if i := r.loops.FirstNotFinite(dydt); i >= 0 {
 		r.firstBadRate, r.badRateValue = i, dydt[i]
 		r.badRateOf = "the rate of "
 	}
