@@ -96,7 +96,7 @@ end
 --- a fall into a point mass has no dt that works
 for _, build in ipairs(particles) do
   local model = build({}, { 1, 0, 0, 0 }, inverse_square)
-  expect.error("may even be infinite", function() model:run(2) end)
+  expect.error("where two point masses meet", function() model:run(2) end)
 end
 
 --- an encounter that the default step follows is left alone, and so are a switch, a short push and a block at rest on a slope

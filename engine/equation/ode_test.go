@@ -115,3 +115,46 @@ func TestAFrameAllocatesNothing(t *testing.T) {
 		t.Errorf("%g allocations for one frame, and %g for a hundred", few, many)
 	}
 }
+
+func TestABlowUpBlamesTheEquationOrTheStep(t *testing.T) {
+	const undecided = "either the solution really grows"
+	decay := func(_, v float64) float64 { return -1000 * v }
+	stiffSpring := func(x, _ float64) float64 { return -1000 * x }
+	pole := func(_, v float64) float64 { return v * v } // v = 1/(1 − t)
+	for name, test := range map[string]struct {
+		method       *integrate.Method // nil for the default settings
+		dt           float64
+		acceleration func(x, v float64) float64
+		kick         float64 // the velocity that a timer sets, or 0
+		want         string
+	}{
+		"fast decay":     {integrate.RK4(), 0.01, decay, 0, "dt = 0.01 is too long, as stable_dt() is 0.002785"},
+		"stiff spring":   {integrate.Verlet(), 0.1, stiffSpring, 0, "stable_dt() is 0.06325"}, // 2/ω
+		"Euler's spiral": {integrate.Euler(), 0.1, stiffSpring, 0, "euler makes its oscillation grow at any dt"},
+		"pole":           {integrate.RK4(), 0.01, pole, 0, "ends near t = 1, where the rate of v goes to infinity"},
+		"default pole":   {nil, 0, pole, 0, "ends near t = 1, where the rate of v goes to infinity"},
+		"default decay":  {nil, 0, decay, 0, "the default dt = 0.01 is too long"},
+		"wrong sign":     {integrate.RK4(), 0.01, func(_, v float64) float64 { return 10 * v }, 0, "v passes 1e+150 at t = 34.5"},
+		"singular start": {integrate.Dopri5(), 0.01, func(x, _ float64) float64 { return 1 / (x - 1) }, 0, "rate of v is infinite in the starting state"},
+		// From its start this equation comes to rest, so a reference run would wrongly blame the step.
+		"kicked to a pole": {integrate.RK4(), 0.01, func(_, v float64) float64 { return v * (v - 2) }, 3, undecided},
+	} {
+		ode, err := NewODE(func(_ float64, y, dydt []float64) error {
+			dydt[0], dydt[1] = y[1], test.acceleration(y[0], y[1])
+			return nil
+		}, Variable{"x", 1}, Variable{"v", 1})
+		must(t, err)
+		must(t, ode.SetVelocities(Pair{0, 1}))
+		if test.method != nil {
+			must(t, ode.SetIntegrator(test.method))
+			must(t, ode.SetDT(test.dt))
+		}
+		if test.kick != 0 {
+			_, err = ode.At(1, func() error { return ode.State.Set(1, test.kick) })
+			must(t, err)
+		}
+		if err := ode.Run(t.Context(), 1000); err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %q", name, err, test.want)
+		}
+	}
+}
