@@ -118,17 +118,24 @@ func (r *bodyRule) storeResult(batch *agent.Batch, index int, result glua.LValue
 			r.data.Merge(b, data)
 		}
 	}
-	// The fields that decide whether a body can move or turn are set first, and vel before speed or vx, which change it.
-	slices.SortStableFunc(fields, func(a, b [2]glua.LValue) int { return fieldRank(b[0]) - fieldRank(a[0]) })
+	slices.SortStableFunc(fields, func(a, b [2]glua.LValue) int { return fieldRank(a[0]) - fieldRank(b[0]) })
 	if len(fields) > 0 {
 		batch.Edit(index, func(b *world.Body) error { return r.assign(b, fields) })
 	}
 	return nil
 }
 
-// fieldRank is higher for a field that is set earlier.
+// firstFields are set before any others, in this order, so that the order in the returned table does not matter.
+// A body needs its shape before it can spin or have its mass changed, and vel before speed or vx changes that.
+// A polygon, a hull and parts are measured from the new pos, as they are in a new body.
+var firstFields = []string{"fixed", "sensor", "radius", "size", "capsule", "cylinder", "vel", "pos", "polygon", "hull", "parts"}
+
+// fieldRank is lower for a field that is set earlier.
 func fieldRank(name glua.LValue) int {
-	return slices.Index([]string{"pos", "vel", "capsule", "size", "radius", "sensor", "fixed"}, name.String())
+	if i := slices.Index(firstFields, name.String()); i >= 0 {
+		return i
+	}
+	return len(firstFields)
 }
 
 // storeMotion is the fast path for the usual result, which has only a finite pos and vel.

@@ -164,6 +164,21 @@ world:step()
 expect.near(wheel.spin + point.spin, vec(0, 0, 6), 1e-14)
 expect.near(point.rotation.angle, 0.5, 0.031)
 
+--- a rule's new shape is set before the mass and the spin, whatever their order in the table
+for name, shape in pairs{
+  cylinder = { radius = 1, length = 1 },
+  polygon = { vec(-1, -1), vec(2, -1), vec(-1, 2) },
+  hull = { vec(-1, -1, -1), vec(3, -1, -1), vec(-1, 3, -1), vec(-1, -1, 3) },
+  parts = { { radius = 1, pos = vec(-1, 0) }, { radius = 1, pos = vec(1, 0) } },
+} do
+  local world = sim.world{ dims = name == "polygon" and 2 or 3, integrator = "none" }
+  local b = world:body{}
+  world:rule(function() return { mass = 5, spin = 2, [name] = shape } end)
+  world:step()
+  expect.equal(b.mass, 5)
+  expect.near(b.spin, vec(0, 0, 2), 1e-12)
+end
+
 --- a refused result names the rule's line
 local world = sim.world{}
 world:body{ name = "post", fixed = true }
