@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	glua "github.com/yuin/gopher-lua"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/internal/quantity"
@@ -106,13 +107,15 @@ func declareVecOperators(w *Workbench, class *declare.Class[vec.Vec3]) {
 			v, isVec = asVec(b)
 			factor, isNumber = a.(glua.LNumber)
 		}
-		if holds[quantity.Quantity](b) {
+		switch {
+		case isVec && isNumber:
+			return v.Scale(float64(factor)), nil
+		case holds[quantity.Quantity](b):
 			return w.withQuantities("*", a, b)
+		case holds[*mat.Dense](b):
+			return w.matrixOperator("*", a, b)
 		}
-		if !isVec || !isNumber {
-			return nil, refuse("*", a, b, "a vec is multiplied by a number; for two vecs use a:dot(b) or a:cross(b)")
-		}
-		return v.Scale(float64(factor)), nil
+		return nil, refuse("*", a, b, "a vec is multiplied by a number; for two vecs use a:dot(b) or a:cross(b)")
 	})
 	class.Operator("/", func(a, b glua.LValue) (any, error) {
 		v, isVec := asVec(a)

@@ -12,6 +12,7 @@ equal(data.table{ x = { 1, 3 }, y = { 2, 4 } }:matrix(), A)
 equal(data.table{ matrix = { 7 } }.matrix[1], 7)
 
 --- arithmetic
+expect.equal(vec(1, 2) * data.matrix{ { 1, 2 }, { 3, 4 } }, vec(7, 10))
 equal(A + A, 2 * A)
 equal(A - A / 2, A * 0.5)
 equal(1 - A, -A + 1)
