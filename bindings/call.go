@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// callFor calls a script's function and converts its result, which subject names in an error that points at the function.
+// callFor calls a script's function and converts its result. If that fails, the error calls the result subject, and has the function's line.
 func callFor[T any](w *Workbench, t declare.Type[T], subject string, fn *glua.LFunction, arguments ...glua.LValue) (none T, _ error) {
 	value, err := w.host.Call(fn, arguments...)
 	if err != nil {
@@ -31,6 +32,12 @@ func missingReturn(result glua.LValue, err error) error {
 	return err
 }
 
+// realFunction is a script's function from a number to a number, which was given to the declared function with this name.
+func (w *Workbench) realFunction(name string, fn *glua.LFunction) func(x float64) (float64, error) {
+	subject := "the result of the function given to " + name
+	return func(x float64) (float64, error) { return callFor(w, declare.AnyNumber, subject, fn, glua.LNumber(x)) }
+}
+
 // runInModel runs Lua code on a model's behalf, with math.random drawing from the model's stream.
 func (w *Workbench) runInModel(m model, run func(L *glua.LState)) error {
 	defer w.host.UseRandom(w.host.UseRandom(m.Core().Random()))
@@ -43,7 +50,7 @@ func callInModel[T any](w *Workbench, m model, t declare.Type[T], subject string
 	return callFor(w, t, subject, fn, arguments...)
 }
 
-// callback is fn(m), for the function that the variable then has.
+// callback calls fn(m). It reads the variable at each call, so that sim.replace can change the function.
 func (w *Workbench) callback(m model, fn **glua.LFunction) func() error {
 	self := w.registry.Value(m)
 	call := func(L *glua.LState) {
@@ -65,21 +72,24 @@ func callOnce(L *glua.LState, fn *glua.LFunction, first, second glua.LValue) glu
 	return result
 }
 
-// scriptError is the error that a script's function raised, or nil if err has another source.
-func scriptError(err error) (failure *lua.Error) {
-	errors.As(err, &failure)
-	return failure
-}
-
-// endsScript reports whether an error is os.exit or an interrupt, which must pass through unchanged.
+// endsScript reports whether an error is os.exit or an interrupt, which must pass through unchanged so that pcall cannot catch it.
 func endsScript(err error) bool {
 	_, exits := errors.AsType[*lua.Exit](err)
-	return exits || errors.Is(err, lua.ErrInterrupted)
+	return exits || errors.Is(err, lua.ErrInterrupted) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
+// scriptError is the error that a script's function raised, for adding advice to. It is nil if err has another source, or ends the script.
+func scriptError(err error) *lua.Error {
+	failure, fromScript := errors.AsType[*lua.Error](err)
+	if !fromScript || endsScript(err) {
+		return nil
+	}
+	return failure
 }
 
 // prefixed puts the declared function's name before an error from Go. One from a script keeps its own position.
 func prefixed(err error) error {
-	if _, exits := errors.AsType[*lua.Exit](err); err == nil || exits || scriptError(err) != nil {
+	if err == nil || endsScript(err) || scriptError(err) != nil {
 		return err
 	}
 	return declare.Errorf("%v", err)

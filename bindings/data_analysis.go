@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,12 +20,8 @@ func declareAnalysis(w *Workbench) {
 			"A change of sign at a pole, or at a jump larger than round-off, is an error.",
 		declare.Callback("fun(x: number): number").Arg("fn"), declare.Number.Arg("a"), declare.Number.Arg("b"),
 		func(fn *glua.LFunction, a, b float64) (any, error) {
-			var failure error
-			root, err := analysis.Root(func(x float64) (y float64, _ error) {
-				y, failure = callFor(w, declare.AnyNumber, "the result of the function given to data.root", fn, glua.LNumber(x))
-				return y, failure
-			}, a, b)
-			return root, cmp.Or(failure, prefixed(err))
+			root, err := analysis.Root(w.realFunction("data.root", fn), a, b)
+			return root, prefixed(err)
 		}).Returns("number").Example(`print(data.root(function(x) return math.cos(x) - x end, 0, 1))`)
 
 	declare.Func3(data, "minimize",
@@ -155,13 +150,11 @@ func (g guess) form(values []float64) any {
 }
 
 func (w *Workbench) minimize(fn *glua.LFunction, start guess, L *glua.LState) (any, error) {
-	var failure error
-	best, err := analysis.Minimize(func(x []float64) (y float64, _ error) {
-		y, failure = callFor(w, declare.AnyNumber, "the result of the function given to data.minimize", fn, w.registry.Value(start.form(x)))
-		return y, failure
+	best, err := analysis.Minimize(func(x []float64) (float64, error) {
+		return callFor(w, declare.AnyNumber, "the result of the function given to data.minimize", fn, w.registry.Value(start.form(x)))
 	}, start.values)
 	if err != nil {
-		return nil, cmp.Or(failure, prefixed(err))
+		return nil, prefixed(err)
 	}
 	if len(best.Flat) > 0 {
 		which := fmt.Sprint("variable ", best.Flat[0]+1)

@@ -57,9 +57,10 @@ func declareArrayTransforms(w *Workbench, class *declare.Class[[]float64]) {
 		Returns("Array")
 	declare.Method1(class, "map", "The result of `fn` for each value.", declare.Callback("fun(x: number): number").Arg("fn"),
 		func(a []float64, fn *glua.LFunction) (_ any, err error) {
+			f := w.realFunction("Array:map", fn)
 			results := make([]float64, len(a))
 			for i := 0; i < len(a) && err == nil; i++ {
-				results[i], err = callFor(w, declare.AnyNumber, "the result of the function given to Array:map", fn, glua.LNumber(a[i]))
+				results[i], err = f(a[i])
 				results[i] = keepBlank(results[i], a[i])
 			}
 			return results, err

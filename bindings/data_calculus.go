@@ -71,15 +71,15 @@ func declareCalculus(w *Workbench) {
 // integrate does not warn of a nested integral that is all zero, since the outer one looks far beyond where it matters.
 // Nor does it search one for pulses, since the costs multiply.
 func (w *Workbench) integrate(L *glua.LState, fn *glua.LFunction, a, b float64, nested bool) (any, error) {
-	var failure error
-	result, err := quadrature.Integrate(func(x float64) (y float64, _ error) {
-		y, failure = callFor(w, declare.AnyNumber, "the result of the function given to data.integrate", fn, glua.LNumber(x))
-		return y, cmp.Or(failure, w.host.Context().Err())
+	f := w.realFunction("data.integrate", fn)
+	result, err := quadrature.Integrate(func(x float64) (float64, error) {
+		y, err := f(x)
+		return y, cmp.Or(err, w.host.Context().Err()) // A function such as math.sin never polls for an interrupt.
 	}, a, b, !nested)
 	if result.AllZero && !nested {
 		w.warnAt(L, "data.integrate: the function was 0 at all %d points tried; if it has a narrow peak, put a limit there", result.Evaluations)
 	}
-	return result.Value, cmp.Or(failure, w.host.Context().Err(), prefixed(err))
+	return result.Value, prefixed(err)
 }
 
 func (w *Workbench) integrateSamples(L *glua.LState, x, y []float64) (any, error) {

@@ -137,7 +137,7 @@ func (w *Workbench) formula(fn *glua.LFunction, start guess) fit.Model {
 		for i := 0; i < len(x) && err == nil; i++ {
 			y[i], err = callFor(w, declare.AnyNumber, "the result of model", fn, glua.LNumber(x[i]), p)
 		}
-		if names, failure := lua.Parameters(fn), scriptError(err); failure != nil && len(names) > 2 && !endsScript(err) {
+		if names, failure := lua.Parameters(fn), scriptError(err); failure != nil && len(names) > 2 {
 			failure.Append(fmt.Sprintf("; the parameters all come in the second argument: write model = function(%s, p), "+
 				"and p.%s for %[2]s, with guess = { %[2]s = 1, %s = 1 }", names[0], names[1], strings.Join(names[2:], " = 1, ")))
 		}

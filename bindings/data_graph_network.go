@@ -41,25 +41,16 @@ func (w *Workbench) newGraph(given *declare.Given) (*luaGraph, error) {
 	default:
 		def.Degree = givenOr(graphDegree, given, 4)
 	}
-	stream := w.host.UseRandom(nil)
-	w.host.UseRandom(stream)
+	stream := w.host.Random()
 	if seed, ok := graphSeed.Lookup(given); ok {
 		mixer := rand.NewPCG(uint64(seed), uint64(seed)) // Neighbouring seeds give PCG neighbouring states.
 		stream = rand.NewPCG(mixer.Uint64(), mixer.Uint64())
 	}
 	made, err := graph.Generate(w.host.Context(), def, stream, func(n int) glua.LValue { return glua.LNumber(n) })
 	if err != nil {
-		return nil, w.unlessInterrupted(err)
+		return nil, prefixed(err)
 	}
 	return &luaGraph{Graph: *made}, nil
-}
-
-// unlessInterrupted is prefixed, for work that the host's context may have ended.
-func (w *Workbench) unlessInterrupted(err error) error {
-	if w.host.Context().Err() != nil {
-		return err
-	}
-	return prefixed(err)
 }
 
 func declareGraphMeasures(w *Workbench, class *declare.Class[*luaGraph]) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine/grid"
-	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -25,7 +24,7 @@ func (c *cellCaller) protect(m model, run func(L *glua.LState) error) (err error
 	if raised == nil {
 		return err
 	}
-	if failure := scriptError(raised); failure != nil && !errors.Is(raised, lua.ErrInterrupted) {
+	if failure := scriptError(raised); failure != nil {
 		failure.Append(fmt.Sprintf(", at cell (%d, %d)", c.x, c.y))
 	}
 	return raised

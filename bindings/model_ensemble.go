@@ -24,9 +24,10 @@ func declareEnsemble(w *Workbench) {
 				Measure: w.probe(m, want, "the result of measure", measure.Of(given)), Progress: w.options.Progress,
 				Repeats: repeats.Of(given), Duration: duration.Of(given), Every: every.Of(given),
 			})
-			// A script's error is shown without what wraps it.
-			if repeat, failed := errors.AsType[*study.RepeatError](err); failed && scriptError(err) != nil && !endsScript(err) {
-				scriptError(err).Hint = cmp.Or(scriptError(err).Hint, "this was "+repeat.Hint())
+			// A script's error is shown without its wrapper, which names the repeat, so that goes in the hint.
+			repeat, failed := errors.AsType[*study.RepeatError](err)
+			if failure := scriptError(err); failed && failure != nil {
+				failure.Hint = cmp.Or(failure.Hint, "this was "+repeat.Hint())
 			}
 			return ensemble, err
 		}).Returns("Ensemble").Example(`

@@ -58,7 +58,7 @@ func (r *nodeRule) apply() (err error) {
 		return nil
 	}
 	raised := m.w.runInModel(m, func(L *glua.LState) { err = r.interpret(L, first) })
-	if failure := scriptError(raised); failure != nil && !errors.Is(raised, lua.ErrInterrupted) {
+	if failure := scriptError(raised); failure != nil {
 		r.explain(failure)
 	}
 	r.node = -1

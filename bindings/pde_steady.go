@@ -23,10 +23,7 @@ func declareSteady(w *Workbench, models *declare.Class[*pdeModel]) {
 				return nil, declare.Errorf(`omega is for method = "sor"; give that too, or leave omega out`)
 			}
 			result, err := m.Steady(w.host.Context(), pde.SteadyOptions{Method: method.Of(given), Tolerance: tolerance.Of(given), Omega: omega.Of(given)})
-			if err != nil && w.host.Context().Err() == nil {
-				err = prefixed(err)
-			}
-			return result, err
+			return result, prefixed(err)
 		}).Returns("Steady").Example(`
 		local box = sim.pde{
 		  x = { 0, 1 }, y = { 0, 1 }, cells = { 32, 32 }, state = { u = 0 },

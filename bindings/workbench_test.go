@@ -1,13 +1,17 @@
 package bindings
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"os"
 	"strings"
 	"testing"
 
+	glua "github.com/yuin/gopher-lua"
+
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/lua"
 )
 
 var updateReference = flag.Bool("update", false, "regenerate docs/reference.md")
@@ -139,5 +143,26 @@ func TestBeginnerWarnings(t *testing.T) {
 	err := newBench(t).run(`sim.ode{ state = { x = 1 }, rate = function(s) return { x = -s.x } end }:step()`)
 	if failure := scriptError(err); failure == nil || !strings.Contains(failure.Hint, "function(t, s)") {
 		t.Errorf("a rate of one argument gave %v", err)
+	}
+}
+
+// Lua code would notice the interrupt by itself, so these methods are called from Go.
+func TestAnInterruptedLibraryCallIsReportedAsAnInterrupt(t *testing.T) {
+	for _, source := range []string{
+		`object = sim.graph{ kind = "ring", nodes = 50 } method = object.draw`,
+		`object = data.matrix(40, 40, math.atan2) method = plot.contour`,
+	} {
+		b := newBench(t)
+		b.mustRun(source)
+		ctx, cancel := context.WithCancel(t.Context())
+		var err error
+		_ = b.host.Do(ctx, func(*glua.LState) {
+			cancel()
+			_, err = b.host.Call(b.host.Lookup("method"), b.host.Lookup("object"))
+		})
+		cancel()
+		if !errors.Is(err, lua.ErrInterrupted) {
+			t.Errorf("%s gave %v", source, err)
+		}
 	}
 }

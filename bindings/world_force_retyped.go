@@ -55,7 +55,7 @@ func (f *scriptForce) explain(err error) error {
 		return nil
 	}
 	failure := scriptError(err)
-	if failure == nil || endsScript(err) || f.force == nil || !f.force.Alive() {
+	if failure == nil || f.force == nil || !f.force.Alive() {
 		return err
 	}
 	forces := f.world.Forces()

@@ -1,7 +1,6 @@
 package bindings
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/simsh/simsh/bindings/internal/natives"
 	"github.com/simsh/simsh/engine/agent"
 	"github.com/simsh/simsh/engine/world"
-	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
 )
@@ -162,7 +160,7 @@ func (r *bodyRule) assign(b *world.Body, fields [][2]glua.LValue) error {
 			L.SetTable(r.bodies.Wrap(b), field[0], field[1])
 		}
 	})
-	if failure, ok := errors.AsType[*lua.Error](err); ok && !errors.Is(err, lua.ErrInterrupted) {
+	if failure := scriptError(err); failure != nil {
 		advice := ""
 		if b.Fixed() {
 			advice = "; to leave it out of the rule, choose the others with { on = group }"
