@@ -24,7 +24,7 @@ func inheritModel[T model](w *Workbench, class *declare.Class[T]) {
 // registerModel gives a new model its log, data, seed and threads, applies its options, and returns it as a constructor does.
 func (w *Workbench) registerModel(m model, given *declare.Given) (any, error) {
 	core := m.Core()
-	core.Log = w.log
+	core.Log = w.modelLog
 	core.Data = &luadata.Data{}
 	core.ExchangeMemory = func(r *checkpoint.Record, own *any) { luadata.ExchangeMemory(w.host.State(), w.registry, r, own) }
 	w.models.Add(core)

@@ -66,7 +66,7 @@ func (w *Workbench) attach(m, other model, region *agent.Region) (_ *engine.Atta
 		w.live.Latest = m
 	}
 	if other.Core().Frames() > 0 && m.Core().Frames() == 0 {
-		w.warnIn(w.host.Where(w.host.State()), "the attached model has already run to t = %.10g, and reset or a study will take it back "+
+		w.warnIn(w.where(), "the attached model has already run to t = %.10g, and reset or a study will take it back "+
 			"to its own start, not to this state; to repeat the run, attach it before it runs", other.Core().Time())
 	}
 	return attachment, nil

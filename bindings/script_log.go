@@ -62,13 +62,33 @@ func (w *Workbench) warnAt(L *glua.LState, format string, arguments ...any) {
 
 // warnIn logs a warning after a script's "file:line", which may be empty.
 func (w *Workbench) warnIn(place, format string, arguments ...any) {
-	w.log.Warn(strings.TrimPrefix(place+": "+fmt.Sprintf(format, arguments...), ": "))
+	w.log.Warn(placed(place, fmt.Sprintf(format, arguments...)))
+}
+
+// warnOnce logs a warning unless it has been logged before.
+func (w *Workbench) warnOnce(text string) {
+	if !w.warned[text] {
+		w.warned[text] = true
+		w.log.Warn(text)
+	}
+}
+
+// where is the "file:line" that the script has reached, or "" if no script is running.
+func (w *Workbench) where() string { return w.host.Where(w.host.State()) }
+
+func placed(place, message string) string {
+	if place == "" {
+		return message
+	}
+	return place + ": " + message
 }
 
 // plainHandler writes "warning: message" for people, with no time stamp. Nothing here logs attributes.
 type plainHandler struct {
 	out   io.Writer
 	least slog.Level
+	// where, if not nil, gives a "file:line" or "" to put before each message.
+	where func() string
 }
 
 func (h plainHandler) Enabled(_ context.Context, level slog.Level) bool { return level >= h.least }
@@ -76,14 +96,10 @@ func (h plainHandler) WithAttrs([]slog.Attr) slog.Handler               { return
 func (h plainHandler) WithGroup(string) slog.Handler                    { return h }
 
 func (h plainHandler) Handle(_ context.Context, record slog.Record) error {
-	_, err := fmt.Fprintf(h.out, "%s: %s\n", levelNames[record.Level], record.Message)
-	return err
-}
-
-// warnOnce logs a warning unless it has been logged before.
-func (w *Workbench) warnOnce(text string) {
-	if !w.warned[text] {
-		w.warned[text] = true
-		w.warn("%s", text)
+	message := record.Message
+	if h.where != nil {
+		message = placed(h.where(), message)
 	}
+	_, err := fmt.Fprintf(h.out, "%s: %s\n", levelNames[record.Level], message)
+	return err
 }

@@ -51,7 +51,7 @@ func (w *Workbench) angle(number declare.Type[float64]) declare.Type[float64] {
 
 func (w *Workbench) checkAngle(x float64) {
 	if w.inDegrees(x, roundAngle) {
-		w.warnOfDegrees(w.host.Where(w.host.State()), x)
+		w.warnOfDegrees(w.where(), x)
 	}
 }
 
@@ -100,7 +100,7 @@ func (w *Workbench) noteRun(m model, duration float64) {
 	if m, isWorld := m.(*world.World); isWorld && len(m.Forces()) == 0 { // one step is exact
 		return
 	}
-	place := w.host.Where(w.host.State())
+	place := w.where()
 	if !slices.ContainsFunc(w.mistakes.shortRuns, func(run shortRun) bool { return run.place == place }) {
 		w.mistakes.shortRuns = append(w.mistakes.shortRuns, shortRun{core, place, duration})
 	}

@@ -68,6 +68,7 @@ type Workbench struct {
 	registry *declare.Registry
 	compiler *natives.Compiler
 	log      *slog.Logger
+	modelLog *slog.Logger // adds the script's line, which the engine does not know
 	warned   map[string]bool
 	stdout   *tee
 	params   []*param
@@ -105,11 +106,12 @@ func New(options Options) *Workbench {
 		host:         host,
 		stdout:       stdout,
 		registry:     declare.New(host),
-		log:          slog.New(plainHandler{options.Stderr, options.LogLevel}),
+		log:          slog.New(plainHandler{out: options.Stderr, least: options.LogLevel}),
 		warned:       map[string]bool{},
 		forceHandles: map[reflect.Type]func(*world.Force) any{}, onCanvas: map[*engine.Model]bool{},
 		groups: groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
+	w.modelLog = slog.New(plainHandler{out: options.Stderr, least: options.LogLevel, where: w.where})
 	w.live = newLiveLoop(w)
 	w.replays.w = w
 	w.namespace("sim").Doc("Models, and a script's parameters, checks and log.")

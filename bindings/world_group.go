@@ -34,7 +34,7 @@ func (w *Workbench) assignedGroup() declare.Type[string] {
 func (w *Workbench) referencedGroup() declare.Type[string] {
 	return declare.Map(groupName, func(name string) (string, error) {
 		if _, noted := w.groups.referenced[name]; !noted {
-			w.groups.referenced[name] = w.host.Where(w.host.State())
+			w.groups.referenced[name] = w.where()
 		}
 		return name, nil
 	})
@@ -53,7 +53,7 @@ func (w *Workbench) warnOfEmptyGroups() {
 	assigned := slices.Sorted(maps.Keys(w.groups.assigned))
 	for _, name := range slices.Sorted(maps.Keys(w.groups.referenced)) {
 		if !w.groups.assigned[name] {
-			w.warn("%s: no body was ever in the group %q, so this applied to none%s", w.groups.referenced[name], name, declare.Hint(name, assigned))
+			w.warnIn(w.groups.referenced[name], "no body was ever in the group %q, so this applied to none%s", name, declare.Hint(name, assigned))
 		}
 	}
 }
