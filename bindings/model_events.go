@@ -20,7 +20,7 @@ func declareEvents(w *Workbench) {
 		func(m model, t float64, fn *glua.LFunction) (any, error) {
 			timer, err := m.Core().At(t, w.callback(m, &fn))
 			if err == nil {
-				w.hold(m, heldFunction{fn: &fn, role: "a timer's callback", part: timer})
+				w.hold(m, timer, heldFunction{fn: &fn, role: "a timer's callback"})
 			}
 			return timer, err
 		}).Returns("Timer").Example(`
@@ -59,8 +59,9 @@ func declareEvents(w *Workbench) {
 				watcher.Trace = w.compiler.TraceWatcher(m.Core(), w.registry.Value(m), value)
 				return nil
 			}
-			w.hold(m, heldFunction{fn: &value, role: "the value of a when", part: watcher, install: install})
-			w.hold(m, heldFunction{fn: &fn, role: "the callback of a when", part: watcher})
+			w.hold(m, watcher,
+				heldFunction{fn: &value, role: "the value of a when", install: install},
+				heldFunction{fn: &fn, role: "the callback of a when"})
 			return watcher, install()
 		}).Returns("Watcher").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }

@@ -11,38 +11,45 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// heldFunction is a script's function that a model keeps, as a force or a callback.
+// heldFunction is a script's function that a model keeps, such as a force or a callback. They are listed so that the prompt
+// can warn when one is redefined, and sim.replace can put the new one in its place.
 type heldFunction struct {
 	fn   **glua.LFunction // the variable from which the model's code reads it
 	role string           // such as "a force"
 	part handle           // nil for one that lasts as long as its model
-	// install, if not nil, follows a change of that variable.
+	// install, if not nil, is called after that variable has changed, for example to compile the new function.
 	install func() error
-	// purpose, if not "", is the same for two parts of which the second may be meant to take the place of the first.
+	// remedy, if not "", says that the function cannot be replaced, and what the user must do instead.
+	remedy string
+	// purpose, if not "", marks duplicates: of two parts with the same purpose, the later was probably meant to replace the earlier.
 	purpose string
-	entry   int // of the prompt, that added it
+	entry   int // the number of the prompt's entry that added it
 }
 
-// hold notes a function that a model has been given, if a later entry could redefine it.
-func (w *Workbench) hold(m model, held heldFunction) {
+// hold notes the functions of a part of a model, if a later entry could redefine them. The part is nil for the model's own.
+func (w *Workbench) hold(m model, part handle, functions ...heldFunction) {
 	if !w.host.MayPrompt() {
 		return
 	}
-	held.entry = w.host.Entries()
 	list, _ := m.Core().Functions.([]heldFunction)
-	if len(list) == cap(list) { // Callbacks may set timers without end.
+	if len(list)+len(functions) > cap(list) { // Drop removed parts before the list grows, since callbacks may set timers without end.
 		list = slices.DeleteFunc(list, heldFunction.isGone)
 		list = slices.Grow(list, len(list))
 	}
-	m.Core().Functions = append(list, held)
+	for _, held := range functions {
+		held.part = part
+		held.entry = w.host.Entries()
+		list = append(list, held)
+	}
+	m.Core().Functions = list
 }
 
 // holdCallback is hold for the only function of a part, which needs no compiling.
 func (w *Workbench) holdCallback(m model, part handle, fn **glua.LFunction, role string) {
-	w.hold(m, heldFunction{fn: fn, role: role, part: part, purpose: role})
+	w.hold(m, part, heldFunction{fn: fn, role: role, purpose: role})
 }
 
-// purposeOf is that of a part for some bodies.
+// purposeOf is the purpose of a part that acts on some bodies.
 func (w *Workbench) purposeOf(role string, on world.Selection) string {
 	if !w.host.MayPrompt() {
 		return ""
@@ -51,6 +58,7 @@ func (w *Workbench) purposeOf(role string, on world.Selection) string {
 	return fmt.Sprint(role, on.Group(), bodies)
 }
 
+// isGone reports whether the function's part has been removed for good, so that no reset brings it back.
 func (h heldFunction) isGone() bool {
 	if f, isForce := h.part.(*world.Force); isForce && f.Handle.Alive() {
 		return !f.Alive()
@@ -81,6 +89,10 @@ func (w *Workbench) heldBy(m model) []heldFunction {
 		}
 	}
 	addFields(m, func(field string) string { return "its " + field })
+	if method := m.Core().Integrator(); w.stepFunctions[method] != nil && !slices.Contains(w.integrators, method) {
+		// Another integrator has taken its name, so only models still have it.
+		list = append(list, heldFunction{fn: w.stepFunctions[method], role: "its integrator's step"})
+	}
 	if m, isWorld := m.(*world.World); isWorld {
 		for _, f := range m.Forces() {
 			if wrap := w.forceHandles[reflect.TypeOf(f.Def())]; wrap != nil && f.Def().Flags()&world.Scripted != 0 {
@@ -98,8 +110,43 @@ func (w *Workbench) heldBy(m model) []heldFunction {
 	return list
 }
 
-// namedModels lists the models that an entry can reach, in a variable or in a table that is in one. Any other has been thrown away.
-func (w *Workbench) namedModels() (models []declare.Named[model]) {
+// holders lists all that keeps a script's functions, each under the name that messages use: models, integrators and buttons.
+func (w *Workbench) holders() (holders []declare.Named[[]heldFunction]) {
+	add := func(name string, held ...heldFunction) {
+		holders = append(holders, declare.Named[[]heldFunction]{Name: name, Value: held})
+	}
+	if w.live.Latest != nil { // Otherwise no model has been made, and the search can be saved.
+		for _, m := range w.reachableModels() {
+			add(m.Name, w.heldBy(m.Value)...)
+		}
+	}
+	for _, method := range w.integrators {
+		if step := w.stepFunctions[method]; step != nil {
+			add(fmt.Sprintf("the integrator %q", method.Name), heldFunction{fn: step, role: "its step"})
+		}
+	}
+	for _, b := range w.buttons {
+		add(fmt.Sprintf("the button %q", b.name), heldFunction{fn: &b.fn, role: "its function"})
+	}
+	return holders
+}
+
+// reachableModels adds to modelsInVariables those that are attached to them. Any other has been thrown away.
+func (w *Workbench) reachableModels() []declare.Named[model] {
+	models := w.modelsInVariables()
+	for i := 0; i < len(models); i++ { // The list grows, since attachments may be nested.
+		for _, attachment := range models[i].Value.Core().Attachments() {
+			attached := modelOf(attachment.Model())
+			if !slices.ContainsFunc(models, func(m declare.Named[model]) bool { return m.Value == attached }) {
+				models = append(models, declare.Named[model]{Name: "a model attached to " + models[i].Name, Value: attached})
+			}
+		}
+	}
+	return models
+}
+
+// modelsInVariables lists the models that are in a variable, or in a table that is in one, each with the Lua expression for it.
+func (w *Workbench) modelsInVariables() (models []declare.Named[model]) {
 	const longestSearched = 10000 // A longer list is data, and searching it would slow the prompt.
 	seen := map[model]bool{}
 	add := func(name func() string, value glua.LValue) {
@@ -124,14 +171,4 @@ func (w *Workbench) namedModels() (models []declare.Named[model]) {
 		}
 	}
 	return models
-}
-
-// nameOf is how an entry can write a model, or else a fallback.
-func (w *Workbench) nameOf(m model, fallback string) string {
-	for _, named := range w.namedModels() {
-		if named.Value == m {
-			return named.Name
-		}
-	}
-	return fallback
 }

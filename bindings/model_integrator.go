@@ -33,7 +33,11 @@ func declareIntegrators(w *Workbench) {
 			case integrate.Find(integrate.Methods(), name.Of(given)) != nil:
 				err = fmt.Errorf("%q is built in; give yours another name, such as %q", name.Of(given), "my_"+name.Of(given))
 			case step.In(given) && !hasTableau:
-				method = integrate.FromStep(name.Of(given), w.stepFunction(name.Of(given), step.Of(given)))
+				fn := step.Of(given)
+				method = integrate.FromStep(name.Of(given), w.stepFunction(name.Of(given), &fn))
+				if w.host.MayPrompt() {
+					w.stepFunctions[method] = &fn
+				}
 			case !step.In(given) && a.In(given) && b.In(given):
 				method, err = integrate.FromTableau(name.Of(given), integrate.Tableau{A: a.Of(given), B: b.Of(given), C: c.Of(given)})
 			default:
@@ -81,7 +85,7 @@ func describeIntegrator(method *integrate.Method) string {
 }
 
 // stepFunction is a script's step(f, t, y, dt, memory).
-func (w *Workbench) stepFunction(name string, fn *glua.LFunction) integrate.StepFunc {
+func (w *Workbench) stepFunction(name string, fn **glua.LFunction) integrate.StepFunc {
 	subject := fmt.Sprintf("what the step of %q returns", name)
 	return func(rate func(t float64, y, dydt []float64) error, t float64, y []float64, h float64, next []float64, memory *any) error {
 		if *memory == nil {
@@ -99,14 +103,14 @@ func (w *Workbench) stepFunction(name string, fn *glua.LFunction) integrate.Step
 			L.Push(w.registry.Value(dydt))
 			return 1
 		})
-		value, err := w.host.Call(fn, f, glua.LNumber(t), w.registry.Value(slices.Clone(y)), glua.LNumber(h), (*memory).(*glua.LTable))
+		value, err := w.host.Call(*fn, f, glua.LNumber(t), w.registry.Value(slices.Clone(y)), glua.LNumber(h), (*memory).(*glua.LTable))
 		stepping = false
 		if err != nil {
 			return err
 		}
 		result, err := w.stateArray(subject, len(y), value)
 		copy(next, result)
-		return w.host.Blame(fn, err)
+		return w.host.Blame(*fn, err)
 	}
 }
 

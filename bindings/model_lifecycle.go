@@ -96,10 +96,7 @@ func declareLifecycle(w *Workbench) {
 			if err != nil {
 				return nil, err
 			}
-			for _, each := range held {
-				each.part = module
-				w.hold(m, each)
-			}
+			w.hold(m, module, held...)
 			return module, nil
 		}).Returns("Module").Example(`
 		local world = sim.world{}

@@ -48,10 +48,7 @@ func declareRecord(w *Workbench) {
 			if err != nil {
 				return nil, err
 			}
-			for _, each := range held {
-				each.part = recording.Sampler
-				w.hold(m, each)
-			}
+			w.hold(m, recording.Sampler, held...)
 			return recording.Table, nil
 		}).Returns("Table").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8), dt = 0.5 }

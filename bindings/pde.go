@@ -7,6 +7,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/pde"
 	"github.com/simsh/simsh/lua/declare"
@@ -15,9 +16,10 @@ import (
 // pdeModel is a PDE whose functions are a script's.
 type pdeModel struct {
 	*pde.PDE
-	w         *Workbench
-	rate      *glua.LFunction
-	functions map[*glua.LFunction]*nodeRule // see evaluate
+	w          *Workbench
+	rate       *glua.LFunction
+	functions  map[*glua.LFunction]*nodeRule // see evaluate
+	conditions []heldFunction                // the boundary's functions, which are read before the model exists
 }
 
 var (
@@ -68,7 +70,8 @@ func declarePDE(w *Workbench) {
 			m := &pdeModel{w: w, functions: map[*glua.LFunction]*nodeRule{}}
 			var d pde.Definition
 			for _, start := range state.Of(given) {
-				d.Variables = append(d.Variables, pde.Variable{Name: start.Name, Start: m.source("state."+start.Name, start.Value, false)})
+				values, _ := m.source("state."+start.Name, start.Value, false)
+				d.Variables = append(d.Variables, pde.Variable{Name: start.Name, Start: values})
 			}
 			d.Grid, err = newPDEGrid(x.Of(given), y.Of(given), cells.Of(given))
 			if err == nil && len(d.Variables) > 0 {
@@ -83,6 +86,7 @@ func declarePDE(w *Workbench) {
 			if _, err := w.registerModel(m, given); err != nil {
 				return nil, err
 			}
+			w.hold(m, nil, m.conditions...)
 			return m, prefixed(m.Start())
 		}).Returns("PDE").Example(`
 		local rod = sim.pde{
@@ -139,14 +143,14 @@ func (m *pdeModel) variable(name string) (int, error) {
 	return 0, declare.Errorf("it names %v", m.unknownVariable(name))
 }
 
-// source takes a value of sourceType or, if it is timed, of timedSourceType.
-func (m *pdeModel) source(subject string, given any, timed bool) pde.Source {
+// source takes a value of sourceType or, if it is timed, of timedSourceType. For a function it also gives the heldFunction.
+func (m *pdeModel) source(subject string, given any, timed bool) (pde.Source, []heldFunction) {
 	fn, isFunction := given.(*glua.LFunction)
 	if !isFunction {
 		constant, _ := given.(float64)
-		return pde.Source{Constant: constant}
+		return pde.Source{Constant: constant}, nil
 	}
-	return pde.Source{Func: func(t, x, y float64) (float64, error) {
+	at := func(t, x, y float64) (float64, error) {
 		arguments := []glua.LValue{glua.LNumber(t), glua.LNumber(x), glua.LNumber(y)}[:1+m.Grid.Dims()]
 		if !timed {
 			arguments = arguments[1:]
@@ -155,10 +159,11 @@ func (m *pdeModel) source(subject string, given any, timed bool) pde.Source {
 		if number, ok := result.(glua.LNumber); err != nil || ok && finite(float64(number)) {
 			return float64(number), err
 		}
-		place := strings.Trim(fmt.Sprint(arguments), "[]")
+		place := strings.Join(xslices.Map(arguments, glua.LValue.String), ", ")
 		return 0, m.w.host.Blame(fn, missingReturn(result, fmt.Errorf("the function for %s must return a finite number, but for (%s) it returned %s",
-			subject, strings.ReplaceAll(place, " ", ", "), m.w.registry.Describe(result))))
-	}}
+			subject, place, m.w.registry.Describe(result))))
+	}
+	return pde.Source{Func: at}, []heldFunction{{fn: &fn, role: subject}}
 }
 
 // callAt calls a function of a position, with math.random drawing from the model's stream.

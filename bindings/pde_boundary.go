@@ -88,5 +88,7 @@ func (m *pdeModel) readCondition(subject string, value glua.LValue) (pde.Conditi
 		value = table.RawGetString("slope")
 	}
 	given, err := timedSourceType.Described(want).Convert(m.w.registry, subject, value)
-	return pde.Condition{Kind: kind, Source: m.source(subject, given, true)}, err
+	source, held := m.source(subject, given, true)
+	m.conditions = append(m.conditions, held...)
+	return pde.Condition{Kind: kind, Source: source}, err
 }

@@ -38,8 +38,15 @@ func declareHold(w *Workbench, models *declare.Class[*pdeModel]) {
 			if err != nil {
 				return nil, err
 			}
-			hold, err := m.Hold(variable, m.source("the held "+name, value, true), m.region(inside))
-			return hold, prefixed(err)
+			source, held := m.source("the held "+name, value, true)
+			hold, err := m.Hold(variable, source, m.region(inside))
+			if err != nil {
+				return nil, prefixed(err)
+			}
+			// The engine has already turned the region into a list of nodes.
+			region := heldFunction{fn: &inside, role: "the region of a hold", remedy: "remove that hold, and call hold again"}
+			w.hold(m, hold, append(held, region)...)
+			return hold, nil
 		}).Returns("Hold").Example(`
 		local rod = sim.pde{
 		  x = { 0, 1 }, cells = 10, state = { u = 0 }, boundary = { u = 0 }, rate = function(_, p) return { u = p.u_xx } end,

@@ -42,7 +42,8 @@ func declarePDEValues(class *declare.Class[*pdeModel]) {
 			if err != nil {
 				return nil, err
 			}
-			return nil, m.Set(variable, m.source(name, value, false))
+			values, _ := m.source(name, value, false)
+			return nil, m.Set(variable, values)
 		})
 	declare.Method1(class, "integral", "The integral of a variable, or of a function of `p`, by the trapezoid rule. "+
 		"It covers the whole period of a periodic axis.", quantityOnGrid.Arg("name"),

@@ -59,9 +59,7 @@ func declareReactions(w *Workbench) {
 				return nil, prefixed(err)
 			}
 			m.bind(network.Model, network.State)
-			for _, held := range m.propensities {
-				w.hold(m, held)
-			}
+			w.hold(m, nil, m.propensities...)
 			return w.registerModel(m, given)
 		}).Returns("Reactions").Example(`
 		local sample = sim.reactions{

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,46 +15,51 @@ func declareReplace(w *Workbench) {
 	w.host.OnRedefine(w.warnOfRedefinitions)
 	name := declare.String.Described(`a variable's name in quotes, such as "drag"`).Suggesting(w.host.Variables)
 	declare.Func1(w.namespace("sim"), "replace", "For the prompt and notebooks: after a function has been typed again, or a `local` declared again, "+
-		"gives the new one to the models that still have the old. It returns the number of places in which they had it.", name.Arg("name"),
+		"gives the new one to the models, integrators and buttons that still have the old. It returns the number of places that it changed.", name.Arg("name"),
 		func(name string) (any, error) {
 			if w.host.Lookup(name) == glua.LNil && w.host.MayPrompt() {
 				return nil, declare.Errorf("there is no variable %q%s", name, declare.Hint(name, w.host.Variables()))
 			}
 			w.host.NoteRedefinitions()
-			uses := w.staleUses(w.namedModels(), name)
-			for _, use := range uses {
+			replaced := 0
+			for _, use := range w.staleUses(w.holders(), name) {
+				if use.remedy != "" {
+					w.warnOfStaleUse(name, use, 1)
+					continue
+				}
 				if err := use.update(); err != nil {
 					return nil, err
 				}
+				replaced++
 			}
-			return len(uses), nil
+			return replaced, nil
 		}).Returns("integer").Example(`
 		function drag(b) return -0.5 * b.vel end
 		print(sim.replace("drag"))`)
 }
 
-// staleUse is a place where a model has what a name used to mean.
+// staleUse is a held function that is, or that uses, an earlier definition of a name.
 type staleUse struct {
-	model, role string
-	isDirect    bool // it has the old function itself, and not one that uses the old meaning
-	hasBoth     bool // it has the new function too, for the same purpose
-	update      func() error
+	holder string
+	heldFunction
+	isDirect bool // it has the old function itself, and not one that uses the old meaning
+	hasBoth  bool // it has the new function too, for the same purpose
+	update   func() error
 }
 
-func (w *Workbench) staleUses(models []declare.Named[model], name string) (uses []staleUse) {
+func (w *Workbench) staleUses(holders []declare.Named[[]heldFunction], name string) (uses []staleUse) {
 	earlier := w.host.Earlier(name)
 	present, _ := w.host.Lookup(name).(*glua.LFunction)
-	for _, m := range models {
-		all := w.heldBy(m.Value)
-		isServed := map[string]bool{} // by the present function
-		for _, held := range all {
+	for _, holder := range holders {
+		hasPresent := map[string]bool{} // by purpose
+		for _, held := range holder.Value {
 			if *held.fn == present && held.purpose != "" {
-				isServed[held.purpose] = true
+				hasPresent[held.purpose] = true
 			}
 		}
-		for _, held := range all {
-			use := staleUse{model: m.Name, role: held.role, isDirect: earlier.Is(*held.fn)}
-			use.hasBoth = use.isDirect && isServed[held.purpose]
+		for _, held := range holder.Value {
+			use := staleUse{holder: holder.Name, heldFunction: held, isDirect: earlier.Is(*held.fn)}
+			use.hasBoth = use.isDirect && hasPresent[held.purpose]
 			switch updates := earlier.Uses(*held.fn); {
 			case use.hasBoth:
 				use.update = func() error {
@@ -67,7 +73,7 @@ func (w *Workbench) staleUses(models []declare.Named[model], name string) (uses 
 					for _, update := range updates {
 						update()
 					}
-					return held.replace(*held.fn) // The model may have made tables from its results.
+					return held.replace(*held.fn) // The model may have cached its results.
 				}
 			default:
 				continue
@@ -79,29 +85,33 @@ func (w *Workbench) staleUses(models []declare.Named[model], name string) (uses 
 }
 
 func (w *Workbench) warnOfRedefinitions(names []string) {
-	var models []declare.Named[model]
-	if w.live.Latest != nil {
-		models = w.namedModels()
-	}
+	holders := w.holders()
 	for _, name := range names {
-		uses := w.staleUses(models, name)
+		uses := w.staleUses(holders, name)
 		if len(uses) == 0 {
 			w.warnOfStaleFunction(name)
 			continue
 		}
-		use := uses[max(slices.IndexFunc(uses, func(use staleUse) bool { return use.hasBoth }), 0)]
-		others := ""
-		if len(uses) > 1 {
-			others = fmt.Sprintf(" (one of %d places)", len(uses))
-		}
-		switch {
-		case use.hasBoth:
-			w.warn("%s now has both the earlier %s and the new, each as %s%s; to drop the earlier, type sim.replace(%[2]q)", use.model, name, use.role, others)
-		case use.isDirect:
-			w.warn("%s still has the earlier %s as %s%s; to give it the new one, type sim.replace(%[2]q)", use.model, name, use.role, others)
-		default:
-			w.warn("%s still uses the earlier %s, in %s%s; to give it the new one, type sim.replace(%[2]q)", use.model, name, use.role, others)
-		}
+		// A function that acts twice is the worst case, so the warning is about that if there is one.
+		worst := max(slices.IndexFunc(uses, func(use staleUse) bool { return use.hasBoth }), 0)
+		w.warnOfStaleUse(name, uses[worst], len(uses))
+	}
+}
+
+// warnOfStaleUse describes one of so many places that have the earlier definition.
+func (w *Workbench) warnOfStaleUse(name string, use staleUse, places int) {
+	role := use.role
+	if places > 1 {
+		role += fmt.Sprintf(" (one of %d places)", places)
+	}
+	remedy := cmp.Or(use.remedy, fmt.Sprintf("type sim.replace(%q)", name))
+	switch {
+	case use.hasBoth:
+		w.warn("%s now has both the earlier %s and the new, each as %s; to drop the earlier, %s", use.holder, name, role, remedy)
+	case use.isDirect:
+		w.warn("%s still has the earlier %s as %s; to give it the new one, %s", use.holder, name, role, remedy)
+	default:
+		w.warn("%s still uses the earlier %s, in %s; to give it the new one, %s", use.holder, name, role, remedy)
 	}
 }
 

@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"testing"
@@ -33,6 +34,8 @@ func (b *bench) obey(message string) {
 func TestARedefinedFunctionIsReplacedByTheWordsGiven(t *testing.T) {
 	const ball = "m = sim.world{ dt = 0.25 } ball = m:body{} "
 	const count = "f() seen = N end"
+	const rod = "m = sim.pde{ x = { 0, 1 }, cells = 2, state = { u = 0 }, rate = function() return { u = 0 } end, "
+	const stepped = "sim.integrator{ name = 'own', step = f } m = sim.ode{ state = { 0 }, rate = function() end, integrator = 'own' } "
 	for role, c := range map[string]struct{ function, model, reading string }{
 		"a force":                         {"f() return vec(N, 0) end", ball + "m:force(f, { name = 'push', on = ball })", "ball.vx"},
 		"a torque":                        {"f() return vec(0, 0, N) end", ball + "ball.radius = 1 m:torque(f)", "0.4 * ball.spin.z"},
@@ -52,6 +55,12 @@ func TestARedefinedFunctionIsReplacedByTheWordsGiven(t *testing.T) {
 		"its rate":                        {"f() return { N } end", "m = sim.ode{ state = { 0 }, rate = f }", "m.state[1]"},
 		"its next":                        {"f() return { N } end", "m = sim.map{ state = { 0 }, next = f }", "m.state[1]"},
 		"its rule":                        {"f() return N end", "m = sim.grid{ width = 3, height = 3, rule = f }", "m:get(1, 1)"},
+		"boundary.u.left":                 {"f() return N end", rod + "boundary = { u = { left = f } } }", "m:value('u', 0)"},
+		"boundary.u.slope":                {"f() return N end", rod + "boundary = { u = { slope = f } } }", "m:values(function(p) return p.u_x end)[1]"},
+		"the held u":                      {"f() return N end", rod + "} m:hold('u', f, function(x) return x == 0.5 end)", "m:value('u', 0.5)"},
+		"its step":                        {"f(_, _, y, dt) return y + N * dt end", stepped, "m.state[1]"},
+		"its integrator's step":           {"f(_, _, y, dt) return y + N * dt end", stepped + "sim.integrator{ name = 'own', step = print }", "m.state[1]"},
+		"its function":                    {count, ball + "button = sim.button('go', f)", "button:press() or seen"},
 		"the propensity of reactions[1]": {"f(_, s) return s.X < N and 1e3 or 0 end",
 			"m = sim.reactions{ state = { X = 0 }, reactions = { { propensity = f, change = { X = 1 } } } }", "m.state.X"},
 	} {
@@ -64,7 +73,8 @@ func TestARedefinedFunctionIsReplacedByTheWordsGiven(t *testing.T) {
 				b.enter(c.model)
 				b.enter(with("1", check))
 				warning := b.enter(with("2", keyword+c.function))
-				if !strings.Contains(warning, "m still has the earlier f as "+role) {
+				holder := cmp.Or(map[string]string{"its step": `the integrator "own"`, "its function": `the button "go"`}[role], "m")
+				if !strings.Contains(warning, holder+" still has the earlier f as "+role) {
 					t.Fatalf("the warning is %q", warning)
 				}
 				b.enter(with("1", check))
@@ -91,6 +101,7 @@ func TestOtherWaysToKeepTheEarlierMeaning(t *testing.T) {
 		"a cell that is run again":     {one + "m:force(f)", two + "m:force(f)"},
 		"a force typed again":          {"m:drag{}", "m:force(function() return vec(-2, 0) end)", "m:force(function() return vec(2, 0) end)"},
 		"a model in a table":           {one, "m:force(f) models, m = { m }, nil", two},
+		"an attached model":            {one, "m:force(f) host = sim.world{} host:attach(m) m = nil", two},
 		"a file loaded again":          {one, "m:force(f)", "loadstring('f'..'unction \\102() return vec(2, 0) end')()"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -108,6 +119,20 @@ func TestOtherWaysToKeepTheEarlierMeaning(t *testing.T) {
 			b.obey(warning)
 			b.enter("assert(ball.force.x == 2, ball.force.x)")
 		})
+	}
+}
+
+func TestARedefinedRegionMustBeHeldAgain(t *testing.T) {
+	b := newBench(t)
+	b.enter("m = sim.pde{ x = { 0, 1 }, cells = 2, state = { u = 0 }, rate = function() return { u = 0 } end }")
+	b.enter("function f(x) return x == 0 end hold = m:hold('u', 1, f)")
+	for _, entry := range []string{"function f(x) return x == 1 end", "assert(sim.replace('f') == 0)"} {
+		if warning := b.enter(entry); !strings.Contains(warning, "the region of a hold; to give it the new one, remove that hold") {
+			t.Errorf("%s brought %q", entry, warning)
+		}
+	}
+	if warning := b.enter("hold:remove() m:hold('u', 1, f) sim.replace('f')"); warning != "" {
+		t.Errorf("after the remedy came %q", warning)
 	}
 }
 

@@ -85,8 +85,9 @@ type Workbench struct {
 	finished bool
 	failed   bool // the script ended with an error
 
-	integrators  []*integrate.Method                     // the script's own
-	forceHandles map[reflect.Type]func(*world.Force) any // by the type of the law
+	integrators   []*integrate.Method                     // the script's own
+	stepFunctions map[*integrate.Method]**glua.LFunction  // of those that have one, for sim.replace
+	forceHandles  map[reflect.Type]func(*world.Force) any // by the type of the law
 }
 
 // New makes a workbench, which [Workbench.Finish] releases.
@@ -102,14 +103,16 @@ func New(options Options) *Workbench {
 	options.Stdout = stdout
 	host := lua.New(options.Options)
 	w := &Workbench{
-		options:      options,
-		host:         host,
-		stdout:       stdout,
-		registry:     declare.New(host),
-		log:          slog.New(plainHandler{out: options.Stderr, least: options.LogLevel}),
-		warned:       map[string]bool{},
-		forceHandles: map[reflect.Type]func(*world.Force) any{}, onCanvas: map[*engine.Model]bool{},
-		groups: groups{assigned: map[string]bool{}, referenced: map[string]string{}},
+		options:       options,
+		host:          host,
+		stdout:        stdout,
+		registry:      declare.New(host),
+		log:           slog.New(plainHandler{out: options.Stderr, least: options.LogLevel}),
+		warned:        map[string]bool{},
+		stepFunctions: map[*integrate.Method]**glua.LFunction{},
+		forceHandles:  map[reflect.Type]func(*world.Force) any{},
+		onCanvas:      map[*engine.Model]bool{},
+		groups:        groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
 	w.modelLog = slog.New(plainHandler{out: options.Stderr, least: options.LogLevel, where: w.where})
 	w.live = newLiveLoop(w)

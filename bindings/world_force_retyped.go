@@ -25,9 +25,9 @@ type scriptForce struct {
 func (f *scriptForce) added(force *world.Force, on world.Selection, install func() error) {
 	f.force = force
 	role := "a " + strings.ReplaceAll(force.Kind(), "_", " ")
-	held := heldFunction{fn: &f.fn, role: role, part: force, purpose: f.purposeOf(role+force.Name(), on), install: install}
+	held := heldFunction{fn: &f.fn, role: role, purpose: f.purposeOf(role+force.Name(), on), install: install}
 	f.warnIfRetyped(held)
-	f.hold(f.world, held)
+	f.hold(f.world, force, held)
 }
 
 // warnIfRetyped is for a function written in place. One that has a name is found when that is redefined.
@@ -46,7 +46,13 @@ func (f *scriptForce) warnIfRetyped(added heldFunction) {
 }
 
 func (f *scriptForce) removal(force *world.Force) string {
-	return fmt.Sprintf("to drop the earlier one, type %s:forces()[%d]:remove()", f.nameOf(f.world, "world"), slices.Index(f.world.Forces(), force)+1)
+	name := "world"
+	for _, m := range f.modelsInVariables() {
+		if m.Value == f.world {
+			name = m.Name
+		}
+	}
+	return fmt.Sprintf("to drop the earlier one, type %s:forces()[%d]:remove()", name, slices.Index(f.world.Forces(), force)+1)
 }
 
 // explain adds to the error of a force that fails again, after another has been added that may have been meant to replace it.

@@ -34,7 +34,7 @@ func declareRule(w *Workbench) {
 			if err != nil {
 				return nil, err
 			}
-			w.hold(m, heldFunction{fn: &r.fn, role: "a rule", part: rule, install: r.compile, purpose: w.purposeOf("a rule", on.Of(given))})
+			w.hold(m, rule, heldFunction{fn: &r.fn, role: "a rule", install: r.compile, purpose: w.purposeOf("a rule", on.Of(given))})
 			return rule, r.compile()
 		}).Returns("Rule").Example(`
 		local world = sim.world{}
