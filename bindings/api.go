@@ -48,6 +48,7 @@ var declarations = []func(*Workbench){
 	declareLedgerPlot,
 	declareParams,
 	declareControls,
+	declareButtons,
 	declareInput,
 	declareResults,
 	declareSweep,

@@ -133,3 +133,12 @@ func formatArray(a []float64) string {
 	}
 	return fmt.Sprintf("array{%s, …, %s} (%d values)", join(a[:arrayEnds]), join(a[len(a)-arrayEnds:]), len(a))
 }
+
+// oneTo returns 1, 2, … n.
+func oneTo(n int) []float64 {
+	values := make([]float64, n)
+	for i := range values {
+		values[i] = float64(i + 1)
+	}
+	return values
+}

@@ -1,9 +1,23 @@
 package bindings
 
 import (
+	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/lua/declare"
 )
+
+// handle is a hook, a timer, a force, a body or anything else that can be removed from its model.
+type handle interface {
+	engine.Part
+	Alive() bool
+	Remove()
+}
+
+// inheritHandle gives a kind of handle `remove`, `alive` and one identity.
+func inheritHandle[T handle](w *Workbench, class *declare.Class[T]) *declare.Class[T] {
+	declare.Inherit(class, declare.ClassOf[handle](w.registry), func(h T) handle { return h })
+	return class
+}
 
 // definition binds a class whose objects are made from a struct D, and changed by handing them another.
 // Each property is declared once, and is both an option of the constructor and a field.

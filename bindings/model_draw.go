@@ -1,6 +1,7 @@
 package bindings
 
 import (
+	"context"
 	"slices"
 
 	glua "github.com/yuin/gopher-lua"
@@ -66,13 +67,8 @@ func declarePictures(w *Workbench) {
 	entries = append(entries, declare.ClassOf[*plots.Figure](w.registry))
 	declare.Method1(w.modelClass(), "draw", "A figure of the present state. Drawing never changes a run.",
 		declare.Options(entries...).Arg("options"),
-		func(m model, given *declare.Given) (any, error) {
-			renderer, err := newRenderer(w, m, given)
-			if err != nil {
-				return nil, err
-			}
-			return renderer.Figure()
-		}).Returns("Figure").Example(`
+		func(m model, given *declare.Given) (any, error) { return w.drawModel(m, given) },
+	).Returns("Figure").Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:plane{ restitution = 0.8 }
 		world:body{ pos = vec(0, 2), vel = vec(1, 0), radius = 0.1, trail = true }
@@ -80,6 +76,14 @@ func declarePictures(w *Workbench) {
 		world:draw{ title = "A bouncing ball" }:save("ball.png")`)
 	declareAnimate(w, entries)
 	declareView(w, entries)
+}
+
+func (w *Workbench) drawModel(m model, given *declare.Given) (*plots.Figure, error) {
+	renderer, err := newRenderer(w, m, given)
+	if err != nil {
+		return nil, err
+	}
+	return renderer.Figure()
 }
 
 // newRenderer reads the options of draw, animate or view, which may be nil.
@@ -108,4 +112,18 @@ func newRenderer(w *Workbench, m model, given *declare.Given) (*picture.Renderer
 		options.Clock = func(float64) (string, error) { return "", nil }
 	}
 	return pictureKinds[own].newRenderer(m, options, given)
+}
+
+// ShowLatest shows a figure of the last model that was made, if there is one.
+func (w *Workbench) ShowLatest(ctx context.Context) error {
+	if w.live.Latest == nil {
+		return nil
+	}
+	return w.doInHost(ctx, func() error {
+		figure, err := w.drawModel(w.live.Latest, nil)
+		if err != nil {
+			return err
+		}
+		return w.showFigure(figure)
+	})
 }

@@ -9,19 +9,6 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// handle is a hook, a timer, a force, a body or anything else that can be removed from its model.
-type handle interface {
-	engine.Part
-	Alive() bool
-	Remove()
-}
-
-// inheritHandle gives a kind of handle `remove`, `alive` and one identity.
-func inheritHandle[T handle](w *Workbench, class *declare.Class[T]) *declare.Class[T] {
-	declare.Inherit(class, declare.ClassOf[handle](w.registry), func(h T) handle { return h })
-	return class
-}
-
 // phaseNames are the names of the phases, in order.
 func phaseNames() (names []string) {
 	for phase := range engine.PhaseCount {

@@ -59,14 +59,6 @@ func (w *Workbench) evalCell(ctx context.Context, name, code string) ([]glua.LVa
 	return w.host.EvalNamed(ctx, name, code)
 }
 
-func (w *Workbench) doInHost(ctx context.Context, work func() error) error {
-	return w.host.Do(ctx, func(L *glua.LState) {
-		if err := work(); err != nil {
-			w.host.Raise(L, err)
-		}
-	})
-}
-
 // richDisplayer is nil for a value that a notebook shows as text.
 func (w *Workbench) richDisplayer(value glua.LValue, show func(Output)) func() error {
 	wrapper, isObject := value.(*glua.LUserData)
@@ -98,6 +90,3 @@ func (w *Workbench) showInline(f *plots.Figure, show func(Output)) error {
 	show(Output{Text: describeFigure(f), PNG: picture.Bytes()})
 	return nil
 }
-
-// HelpAt describes the name at a cursor between two texts, or else the call around it. It is "" if nothing is known, and runs no script code.
-func (w *Workbench) HelpAt(before, after string) string { return w.registry.HelpAt(before, after) }

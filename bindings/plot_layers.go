@@ -33,15 +33,6 @@ func broadcast(series ...any) [][]float64 {
 	return arrays
 }
 
-// oneTo returns 1, 2, … n.
-func oneTo(n int) []float64 {
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = float64(i + 1)
-	}
-	return values
-}
-
 type plotKinds func(name, doc, example string, entries ...declare.Entry) plotKind
 
 func declareLayers(w *Workbench, class *declare.Class[*plots.Figure]) {

@@ -143,3 +143,9 @@ func (w *Workbench) reportCheck(name string, passed bool, detail string, given *
 	_, err := fmt.Fprintf(w.options.Stdout, "%s  %s%s\n", verdict, name, detail)
 	return passed, err
 }
+
+// OnlyChecksFailed reports whether an error from [Workbench.Finish] tells of failed checks and nothing else.
+func (w *Workbench) OnlyChecksFailed(err error) bool {
+	failed := w.checks.err()
+	return err != nil && failed != nil && err.Error() == failed.Error()
+}

@@ -61,3 +61,6 @@ func (w *Workbench) Pages() []declare.Page { return w.registry.Pages() }
 
 // PageAt is the help on the name that ends a text. It runs no script code.
 func (w *Workbench) PageAt(text string) (_ declare.Page, found bool) { return w.registry.PageAt(text) }
+
+// HelpAt describes the name at a cursor between two texts, or else the call around it. It is "" if nothing is known, and runs no script code.
+func (w *Workbench) HelpAt(before, after string) string { return w.registry.HelpAt(before, after) }

@@ -191,6 +191,14 @@ func (w *Workbench) findParam(name string) *param {
 	return nil
 }
 
+// Param is the value of a sim.param, or nil if the script has not declared it.
+func (w *Workbench) Param(name string) any {
+	if declared := w.findParam(name); declared != nil {
+		return declared.value
+	}
+	return nil
+}
+
 func (w *Workbench) describe(value any) string { return w.registry.Describe(w.registry.Value(value)) }
 
 // parseLike reads text as a value of the example's type. Its error says what the text should have been.

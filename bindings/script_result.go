@@ -63,17 +63,3 @@ func (w *Workbench) addResult(L *glua.LState, result Result) error {
 
 // Results are those that the script has given, in the order in which it first named them.
 func (w *Workbench) Results() []Result { return slices.Clone(w.results) }
-
-// Param is the value of a sim.param, or nil if the script has not declared it.
-func (w *Workbench) Param(name string) any {
-	if declared := w.findParam(name); declared != nil {
-		return declared.value
-	}
-	return nil
-}
-
-// OnlyChecksFailed reports whether an error from [Workbench.Finish] tells of failed checks and nothing else.
-func (w *Workbench) OnlyChecksFailed(err error) bool {
-	failed := w.checks.err()
-	return err != nil && failed != nil && err.Error() == failed.Error()
-}

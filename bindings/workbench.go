@@ -1,7 +1,7 @@
 // Package bindings declares the Lua interface of the engine and the plots.
 //
-// A file's prefix is its subject: world_, grid_ and ode_ are the kinds of model, model_ is what they share, data_ and plot_
-// are the namespaces of those names, and script_ is what belongs to a script as a whole. api.go lists them all.
+// A file's prefix is its subject: world_, grid_, ode_ and pde_ are the kinds of model, model_ is what they share, data_ and plot_
+// are the namespaces of those names, and script_ is what belongs to a script as a whole. api.go lists all the declarations.
 package bindings
 
 import (
@@ -141,6 +141,15 @@ func (w *Workbench) worldClass() *declare.Class[*world.World] {
 	return declare.ClassOf[*world.World](w.registry)
 }
 
+// doInHost runs work as a command of the host, so that it may call the script's functions.
+func (w *Workbench) doInHost(ctx context.Context, work func() error) error {
+	return w.host.Do(ctx, func(L *glua.LState) {
+		if err := work(); err != nil {
+			w.host.Raise(L, err)
+		}
+	})
+}
+
 // atFinish has Finish call closer, inside a command of the host, after those registered before it.
 func (w *Workbench) atFinish(closer func() error) { w.closers = append(w.closers, closer) }
 
@@ -168,11 +177,7 @@ func (w *Workbench) EndScript(ctx context.Context, failed bool) error {
 	w.failed = failed
 	var problems []error
 	for i := 0; i < len(w.closers); i++ { // a closing phase may make another model
-		problems = append(problems, w.host.Do(ctx, func(L *glua.LState) {
-			if err := w.closers[i](); err != nil {
-				w.host.Raise(L, err)
-			}
-		}))
+		problems = append(problems, w.doInHost(ctx, w.closers[i]))
 	}
 	if !failed {
 		w.warnOfEmptyGroups()
