@@ -134,7 +134,7 @@ var guessType = declare.OneOf(
 	return len(g.values) > 0 && !slices.ContainsFunc(g.values, func(x float64) bool { return !finite(x) })
 })
 
-// form gives values the form of the guess: a number, a list or a table of names.
+// form returns the values in the form of the guess: a number, a list or a table of names.
 func (g guess) form(values []float64) any {
 	switch {
 	case g.single:

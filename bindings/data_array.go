@@ -25,12 +25,14 @@ const (
 
 var (
 	numberList = declare.ListOf(declare.AnyNumber)
-	// arrayType takes an Array, which it does not copy, or a list. In Go an Array is a []float64 that nobody writes to.
-	arrayType = declare.OneOf(declare.Instance[[]float64]("Array"), numberList).Described("an array or a list of numbers")
+	// arrayObject takes an Array, which it does not copy. In Go an Array is a []float64 that nobody writes to.
+	arrayObject = declare.Instance[[]float64]("Array")
+	arrayType   = declare.OneOf(arrayObject, numberList).Described("an array or a list of numbers")
 )
 
 func declareArray(w *Workbench) {
-	data, number := w.namespace("data"), declare.Number
+	data := w.namespace("data")
+	number := declare.Number
 	count := declare.IntegerBetween(2, maxArrayLength).Arg("n")
 	declare.Func1(data, "array", "An array of the numbers in a list.", arrayType.Arg("values"),
 		func(values []float64) (any, error) { return values, nil },
@@ -80,7 +82,7 @@ func declareArrayOperators(w *Workbench, class *declare.Class[[]float64]) {
 			return w.elementwise(symbol, compute, a, b)
 		})
 	}
-	values := func(array glua.LValue) []float64 { return array.(*glua.LUserData).Value.([]float64) }
+	values := unwrap[[]float64]
 	class.Operator("unary -", func(a, _ glua.LValue) (any, error) {
 		return xslices.Map(values(a), func(x float64) float64 { return -x }), nil
 	})
@@ -92,11 +94,7 @@ var numberOrArray = declare.OneOf(declare.Loose(declare.AnyNumber), declare.Loos
 // elementwise applies an operator or a function, which has this name, to two arrays or to an array and a number.
 func (w *Workbench) elementwise(name string, compute func(x, y float64) float64, a, b glua.LValue) ([]float64, error) {
 	apply := func(x, y float64) float64 { return keepBlank(keepBlank(compute(x, y), x), y) }
-	left, err := numberOrArray.Convert(w.registry, "the left side of "+name, a)
-	if err != nil {
-		return nil, err
-	}
-	right, err := numberOrArray.Convert(w.registry, "the right side of "+name, b)
+	left, right, err := operands(w, numberOrArray, name, a, b)
 	if err != nil {
 		return nil, err
 	}

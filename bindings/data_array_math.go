@@ -54,16 +54,6 @@ func extendMath[T any](w *Workbench, name string, extension func(*glua.LState) (
 	}
 }
 
-// holds reports whether a Lua value is an object of the Go type T.
-func holds[T any](value glua.LValue) bool {
-	object, isObject := value.(*glua.LUserData)
-	if !isObject {
-		return false
-	}
-	_, isT := object.Value.(T)
-	return isT
-}
-
 func wholeAndFraction(x float64) (whole, fraction float64) {
 	if math.IsInf(x, 0) {
 		return x, 0

@@ -11,8 +11,8 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// verdictType is the result of a function that selects. A number is refused, since Lua takes 0 for true.
-var verdictType = nilAs(declare.Boolean, false).Described("true or false")
+// predicateResult is the result of a function that selects values. A number is refused, since Lua takes 0 for true.
+var predicateResult = nilAs(declare.Boolean, false).Described("true or false")
 
 func declareArrayStatistics(w *Workbench, class *declare.Class[[]float64]) {
 	warnOfMissing := func(L *glua.LState, name string, a []float64) {
@@ -69,7 +69,7 @@ func declareArrayTransforms(w *Workbench, class *declare.Class[[]float64]) {
 		func(a []float64, fn *glua.LFunction) (any, error) {
 			kept := []float64{}
 			for _, x := range a {
-				keep, err := callFor(w, verdictType, "the result of the function given to Array:filter", fn, glua.LNumber(x))
+				keep, err := callFor(w, predicateResult, "the result of the function given to Array:filter", fn, glua.LNumber(x))
 				if err != nil {
 					return nil, err
 				}

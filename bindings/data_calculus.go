@@ -68,8 +68,8 @@ func declareCalculus(w *Workbench) {
 		print(thrust(0.6))`)
 }
 
-// integrate does not warn of a nested integral that is all zero, since the outer one looks far beyond where it matters.
-// Nor does it search one for pulses, since the costs multiply.
+// integrate treats an integral inside another differently. It does not warn if that is all zero, since the outer one samples
+// places where it should be, and it does not search it for narrow peaks, since the costs of the two multiply.
 func (w *Workbench) integrate(L *glua.LState, fn *glua.LFunction, a, b float64, nested bool) (any, error) {
 	f := w.realFunction("data.integrate", fn)
 	result, err := quadrature.Integrate(func(x float64) (float64, error) {

@@ -40,11 +40,7 @@ func declareComplex(w *Workbench) {
 
 	operator := func(symbol string, apply func(a, b complex128) any) {
 		class.Operator(symbol, func(a, b glua.LValue) (any, error) {
-			left, err := complexType.Convert(w.registry, "the left side of "+symbol, a)
-			if err != nil {
-				return nil, err
-			}
-			right, err := complexType.Convert(w.registry, "the right side of "+symbol, b)
+			left, right, err := operands(w, complexType, symbol, a, b)
 			return apply(left, right), err
 		})
 	}
@@ -54,12 +50,12 @@ func declareComplex(w *Workbench) {
 	operator("/", func(a, b complex128) any { return a / b })
 	operator("^", func(a, b complex128) any { return complexPower(a, b) })
 	operator("==", func(a, b complex128) any { return a == b })
-	class.Operator("unary -", func(a, _ glua.LValue) (any, error) { return -a.(*glua.LUserData).Value.(complex128), nil })
+	class.Operator("unary -", func(a, _ glua.LValue) (any, error) { return -unwrap[complex128](a), nil })
 	unordered := errors.New("complex numbers have no order: compare z:abs(), z.re or z.im")
 	class.Refuse("<", unordered).Refuse("<=", unordered)
 }
 
-// withoutSignedZeros drops the sign that negation leaves on a zero, which prints as none but would choose the other side of a cut.
+// withoutSignedZeros drops the sign that negation leaves on a zero, which does not print, but would put z on the other side of a branch cut.
 func withoutSignedZeros(z complex128) complex128 { return complex(real(z)+0, imag(z)+0) }
 
 func phase(z complex128) float64 {
@@ -79,10 +75,10 @@ func fromPolar(modulus, angle float64) complex128 {
 
 // complexPower multiplies out a whole power, so that i² is exactly −1.
 func complexPower(z, power complex128) complex128 {
-	const mostMultiplied = 1 << 20
+	const maxWholePower = 1 << 20
 	p, q := real(power), imag(power)
 	switch {
-	case q == 0 && p == math.Trunc(p) && math.Abs(p) <= mostMultiplied:
+	case q == 0 && p == math.Trunc(p) && math.Abs(p) <= maxWholePower:
 		if p < 0 {
 			z = 1 / z
 		}

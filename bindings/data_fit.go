@@ -85,7 +85,8 @@ func declareFits(w *Workbench) {
 		outcomeDoc+" Trial values that blow up or are refused are passed over. It leaves the model reset, and set up with the best values.",
 		declare.Options(times, readings, start, setup, measure, sigma, bounds).Arg("options"), declare.Caller,
 		func(m model, given *declare.Given, L *glua.LState) (any, error) {
-			self, read, y := w.registry.Value(m), measure.Of(given), readings.Of(given)
+			self := w.registry.Value(m)
+			read, y := measure.Of(given), readings.Of(given)
 			experiment := fit.Experiment{
 				Model: m.Core(), Progress: w.options.Progress,
 				Setup: func(params []float64) error {
@@ -111,7 +112,7 @@ func declareFits(w *Workbench) {
 	declareFitResult(w)
 }
 
-// perPoint spreads one number over all the points.
+// perPoint repeats a single number for each point. An array is returned as it is.
 func perPoint(given any, points int) []float64 {
 	if same, ok := given.(float64); ok {
 		return slices.Repeat([]float64{same}, points)
@@ -154,10 +155,9 @@ func declareFitResult(w *Workbench) {
 	}
 	inForm("params", "The best values, in the form of the guess.", func(f *fitResult) []float64 { return f.Params })
 	inForm("errors", "Their standard errors; `math.huge` for one that the data do not fix.", func(f *fitResult) []float64 { return f.Errors })
-	array := declare.Instance[[]float64]("Array")
-	declare.Getter(class, "residuals", array, "Each measurement less the model; missing where the point was skipped. "+
+	declare.Getter(class, "residuals", arrayObject, "Each measurement less the model; missing where the point was skipped. "+
 		"A vec gives one for each component that was fitted.", func(f *fitResult) []float64 { return f.Residuals })
-	declare.Getter(class, "fitted", array, "The model at each point.", func(f *fitResult) []float64 { return f.Fitted })
+	declare.Getter(class, "fitted", arrayObject, "The model at each point.", func(f *fitResult) []float64 { return f.Fitted })
 	declare.Getter(class, "rms", declare.AnyNumber, "The root mean square of the residuals.", func(f *fitResult) float64 { return f.RMS })
 	declare.Getter(class, "chi2", declare.AnyNumber, "The sum of (residual / sigma)², or without `sigma` of the squared residuals.",
 		func(f *fitResult) float64 { return f.ChiSquared })

@@ -40,7 +40,7 @@ func measuredVecs(vecs []vec.Vec3) (measured, error) {
 	return m, nil
 }
 
-// partType takes one of the numbers to be fitted from the result of a measure.
+// partType converts the result of measure to a number: itself, or the component of a vec along m.axes[part].
 func (m measured) partType(part int) declare.Type[float64] {
 	if m.vecs == nil {
 		return declare.AnyNumber.Described("a number, like those of y")
@@ -48,7 +48,7 @@ func (m measured) partType(part int) declare.Type[float64] {
 	return declare.Map(anyVec.Described("a vec, like those of y"), func(v vec.Vec3) (float64, error) { return v.At(m.axes[part]), nil })
 }
 
-// perComponent gives a problem an entry for each component of each vec. It leaves one whose lengths differ, for the fit to refuse.
+// perComponent gives a problem an entry for each component of each vec. If the lengths differ it changes nothing, and the fit reports that.
 func (m measured) perComponent(original fit.Problem) fit.Problem {
 	if m.vecs == nil || len(original.X) != len(m.vecs) || original.Sigma != nil && len(original.Sigma) != len(m.vecs) {
 		return original

@@ -20,8 +20,8 @@ func declareFourier(w *Workbench) {
 }
 
 func (w *Workbench) fourier(re, im any, inverse bool) (any, error) {
-	if im != nil && describeFactor(re) != describeFactor(im) {
-		return nil, declare.Errorf("re is %s and im is %s; they must be of one size", describeFactor(re), describeFactor(im))
+	if im != nil && describeSize(re) != describeSize(im) {
+		return nil, declare.Errorf("re is %s and im is %s; they must be of one size", describeSize(re), describeSize(im))
 	}
 	rows := 1
 	grid, isMatrix := re.(*mat.Dense)

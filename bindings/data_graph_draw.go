@@ -15,7 +15,7 @@ import (
 	"github.com/simsh/simsh/plots"
 )
 
-// maxNamedNodes is the most whose names are written unless the script asks.
+// maxNamedNodes is the size of the largest graph whose nodes are labelled by default.
 const maxNamedNodes = 30
 
 var (

@@ -20,12 +20,6 @@ var (
 			Described("a number, an array, a vec or a matrix")
 )
 
-// doubted is a result, and what round-off may have done to it.
-type doubted struct {
-	result any
-	doubt  string
-}
-
 func declareMatrixAlgebra(w *Workbench, class *declare.Class[*mat.Dense]) {
 	const singularDoc = " A singular matrix is an error, and one so nearly singular that six digits are not sure brings a warning."
 	declare.Query0(class, "transpose", "The matrix with rows and columns exchanged.",
@@ -36,17 +30,11 @@ func declareMatrixAlgebra(w *Workbench, class *declare.Class[*mat.Dense]) {
 		func(a *mat.Dense, b any, L *glua.LState) (any, error) { return solver.solve(w, L, a, b) },
 	).Returns("Array|Matrix").Example(`print(data.matrix{ { 2, 1 }, { 1, 3 } }:solve{ 5, 10 })`)
 	declare.Method1(class, "inverse", "The inverse."+singularDoc, declare.Caller, func(a *mat.Dense, L *glua.LState) (any, error) {
-		return w.runAlgebra(L, "Matrix:inverse", factoringCost(a), func() (d doubted, err error) {
-			d.result, d.doubt, err = matrix.Inverse(a)
-			return d, err
-		})
+		return w.runAlgebra(L, "Matrix:inverse", factoringCost(a), func() (any, string, error) { return matrix.Inverse(a) })
 	}).Returns("Matrix")
 	declare.Method1(class, "det", "The determinant, with a warning if round-off may have spoiled it.", declare.Caller,
 		func(a *mat.Dense, L *glua.LState) (any, error) {
-			return w.runAlgebra(L, "Matrix:det", factoringCost(a), func() (d doubted, err error) {
-				d.result, d.doubt, err = matrix.Det(a)
-				return d, err
-			})
+			return w.runAlgebra(L, "Matrix:det", factoringCost(a), func() (any, string, error) { return matrix.Det(a) })
 		}).Returns("number")
 	declareMatrixOperators(w, class)
 }
@@ -56,16 +44,20 @@ func factoringCost(a *mat.Dense) float64 {
 	return float64(rows) * float64(columns) * float64(columns)
 }
 
-// runAlgebra does some work, and warns of its doubt.
-func (w *Workbench) runAlgebra(L *glua.LState, name string, cost float64, work func() (doubted, error)) (any, error) {
-	d, err := interruptibly(w, cost, work)
+// runAlgebra runs work that takes about cost operations, and logs any warning that it gives about round-off.
+func (w *Workbench) runAlgebra(L *glua.LState, name string, cost float64, work func() (_ any, warning string, _ error)) (any, error) {
+	var warning string // is not read after an interrupt, when work may still write it
+	result, err := interruptibly(w, cost, func() (result any, err error) {
+		result, warning, err = work()
+		return result, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if d.doubt != "" {
-		w.warnAt(L, "%s: %s", name, d.doubt)
+	if warning != "" {
+		w.warnAt(L, "%s: %s", name, warning)
 	}
-	return d.result, nil
+	return result, nil
 }
 
 // linearSolver keeps the factors of the last matrix, since a loop of implicit steps solves with the same one each time.
@@ -84,17 +76,17 @@ func (s *linearSolver) solve(w *Workbench, L *glua.LState, a *mat.Dense, b any) 
 		}
 		sides = mat.NewDense(rows, 1, values)
 	}
-	factors, err := s.factors, error(nil)
+	factors := s.factors
 	if s.matrix != a {
+		var err error
 		factors, err = interruptibly(w, factoringCost(a), func() (*matrix.Factors, error) { return matrix.Factor(a) })
 		if err != nil {
 			return nil, err
 		}
 	}
-	*s = linearSolver{} // work that is interrupted goes on using the factors
-	x, err := w.runAlgebra(L, "Matrix:solve", float64(rows*columns)*float64(sides.RawMatrix().Cols), func() (d doubted, err error) {
-		d.result, d.doubt, err = factors.Solve(sides)
-		return d, err
+	*s = linearSolver{} // After an interrupt the solve goes on in the background, so its factors must not be reused.
+	x, err := w.runAlgebra(L, "Matrix:solve", float64(rows*columns)*float64(sides.RawMatrix().Cols), func() (any, string, error) {
+		return factors.Solve(sides)
 	})
 	if err != nil {
 		return nil, err
@@ -110,11 +102,12 @@ func declareMatrixOperators(w *Workbench, class *declare.Class[*mat.Dense]) {
 	for _, symbol := range []string{"+", "-", "*", "/"} {
 		class.Operator(symbol, func(a, b glua.LValue) (any, error) { return w.matrixOperator(symbol, a, b) })
 	}
-	unwrap := func(value glua.LValue) *mat.Dense { return value.(*glua.LUserData).Value.(*mat.Dense) }
 	class.Operator("unary -", func(a, _ glua.LValue) (any, error) {
-		return mapEntries(unwrap(a), func(_, _ int, x float64) float64 { return -x }), nil
+		return mapEntries(unwrap[*mat.Dense](a), func(_, _ int, x float64) float64 { return -x }), nil
 	})
-	class.Operator("==", func(a, b glua.LValue) (any, error) { return mat.Equal(unwrap(a), unwrap(b)), nil })
+	class.Operator("==", func(a, b glua.LValue) (any, error) {
+		return mat.Equal(unwrap[*mat.Dense](a), unwrap[*mat.Dense](b)), nil
+	})
 	class.Refuse("^", errors.New("a matrix has no ^: multiply it out, as in A * A, or take A:inverse() or A:transpose()"))
 	class.Refuse("#", errors.New("# does not apply to a matrix: its sizes are A.rows and A.columns"))
 }
@@ -127,11 +120,7 @@ func mapEntries(a *mat.Dense, entry func(i, j int, x float64) float64) *mat.Dens
 
 // matrixOperator is + - * or / with a matrix on one side at least.
 func (w *Workbench) matrixOperator(symbol string, a, b glua.LValue) (any, error) {
-	left, err := matrixOperand.Convert(w.registry, "the left side of "+symbol, a)
-	if err != nil {
-		return nil, err
-	}
-	right, err := matrixOperand.Convert(w.registry, "the right side of "+symbol, b)
+	left, right, err := operands(w, matrixOperand, symbol, a, b)
 	if err != nil {
 		return nil, err
 	}
@@ -149,13 +138,13 @@ func (w *Workbench) matrixOperator(symbol string, a, b glua.LValue) (any, error)
 		return mapEntries(rightMatrix, func(_, _ int, x float64) float64 { return compute(leftNumber, x) }), nil
 	case symbol == "*":
 		return w.matrixProduct(left, right)
-	case leftMatrix == nil || rightMatrix == nil || describeFactor(left) != describeFactor(right):
-		return nil, fmt.Errorf("cannot compute %s %s %s: they must be matrices of one size", describeFactor(left), symbol, describeFactor(right))
+	case leftMatrix == nil || rightMatrix == nil || describeSize(left) != describeSize(right):
+		return nil, fmt.Errorf("cannot compute %s %s %s: they must be matrices of one size", describeSize(left), symbol, describeSize(right))
 	}
 	return mapEntries(leftMatrix, func(i, j int, x float64) float64 { return compute(x, rightMatrix.At(i, j)) }), nil
 }
 
-func describeFactor(factor any) string {
+func describeSize(factor any) string {
 	switch factor := factor.(type) {
 	case *mat.Dense:
 		return fmt.Sprintf("a %d × %d matrix", factor.RawMatrix().Rows, factor.RawMatrix().Cols)
@@ -169,15 +158,15 @@ func describeFactor(factor any) string {
 func (w *Workbench) matrixProduct(left, right any) (any, error) {
 	mismatch := func() error {
 		return fmt.Errorf("cannot multiply %s by %s: the left side needs as many columns as the right has rows",
-			describeFactor(left), describeFactor(right))
+			describeSize(left), describeSize(right))
 	}
 	a, leftIsMatrix := left.(*mat.Dense)
 	b, rightIsMatrix := right.(*mat.Dense)
 	switch {
 	case !rightIsMatrix:
-		return transformed(a, right, mismatch)
+		return timesVector(a, right, mismatch)
 	case !leftIsMatrix:
-		return transformed(b.T(), left, mismatch)
+		return timesVector(b.T(), left, mismatch)
 	}
 	rows, inner := a.Dims()
 	if inner != b.RawMatrix().Rows {
@@ -193,8 +182,8 @@ func (w *Workbench) matrixProduct(left, right any) (any, error) {
 	})
 }
 
-// transformed is a times an array or a vec. A flat vec may be taken by a 2 × 2 matrix.
-func transformed(a mat.Matrix, vector any, mismatch func() error) (any, error) {
+// timesVector multiplies a matrix by an array or a vec. A 2 × 2 matrix takes a vec whose z is 0.
+func timesVector(a mat.Matrix, vector any, mismatch func() error) (any, error) {
 	rows, columns := a.Dims()
 	values, _ := vector.([]float64)
 	v, isVec := vector.(vec.Vec3)

@@ -19,12 +19,12 @@ func declareEigen(w *Workbench, matrices *declare.Class[*mat.Dense]) {
 	declare.Method2(matrices, "eigen", "Solves A·v = λ·M·v, where M is the identity unless it is given. "+
 		"A warning says if round-off may have spoiled the result.", matrixType.Arg("M").Optional(), declare.Caller,
 		func(a, m *mat.Dense, L *glua.LState) (any, error) {
-			return w.runAlgebra(L, "Matrix:eigen", factoringCost(a), func() (doubted, error) {
+			return w.runAlgebra(L, "Matrix:eigen", factoringCost(a), func() (any, string, error) {
 				e, err := matrix.Eigenproblem(a, m)
 				if err != nil {
-					return doubted{}, err
+					return nil, "", err
 				}
-				return doubted{&eigenResult{Eigen: e}, e.Warning}, nil
+				return &eigenResult{Eigen: e}, e.Warning, nil
 			})
 		}).Returns("Eigen").Example(`
 		local modes = data.matrix{ { 2, -1 }, { -1, 2 } }:eigen()

@@ -84,7 +84,8 @@ func newTable(columns []declare.Named[table.Column]) (any, error) {
 // findColumn takes a column's number, or a name that only it answers to.
 func findColumn(t *table.Table, key any) (none table.Column, _ error) {
 	name, named := key.(string)
-	if index, _ := key.(int); !named {
+	if !named {
+		index := key.(int)
 		if index < 1 || index > len(t.Columns) {
 			return none, declare.Errorf("there is no column %d; the table has %d", index, len(t.Columns))
 		}

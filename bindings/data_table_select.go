@@ -52,7 +52,7 @@ func (w *Workbench) rowsWhere(live *table.Table, fn *glua.LFunction) (any, error
 	found := map[string][]int{}
 	var rows []int
 	for i := range t.Rows() {
-		keep, err := callFor(w, verdictType, "the result of the function given to Table:where", fn, w.registry.Value(tableRow{t, i, found}))
+		keep, err := callFor(w, predicateResult, "the result of the function given to Table:where", fn, w.registry.Value(tableRow{t, i, found}))
 		if err != nil {
 			return nil, err
 		}

@@ -42,7 +42,8 @@ func asVec(value glua.LValue) (v vec.Vec3, ok bool) {
 }
 
 func declareVec(w *Workbench) {
-	number, other := declare.AnyNumber, anyVec.Arg("other")
+	number := declare.AnyNumber
+	other := anyVec.Arg("other")
 	component := amountType(number, "a number")
 	vecs := w.namespace("vec").Doc("Makes vectors.")
 	declare.Func3(vecs, "", "The vector with these components. Wherever a vec is taken, a list such as `{1, 2, 3}` is too. "+

@@ -96,14 +96,14 @@ func (d *definition[T, D]) options(first ...declare.Entry) declare.Type[*declare
 	return declare.Options(append(first, d.entries...)...)
 }
 
-// read is the defaults with the given options laid over them.
+// read is the defaults, overridden by the given options.
 func (d *definition[T, D]) read(given *declare.Given) D {
 	def := d.base
 	d.readInto(&def, given)
 	return def
 }
 
-// readInto lays the given options over a struct.
+// readInto stores the given options in a struct.
 func (d *definition[T, D]) readInto(def *D, given *declare.Given) {
 	for _, read := range d.readers {
 		read(def, given)

@@ -89,7 +89,7 @@ func (w *Workbench) buildGrid(m *gridModel, shape grid.Shape, law grid.Law, rule
 	return err
 }
 
-// lawWith is a law with a script's rule, and with the neighbourhood that the rule's text implies.
+// lawWith puts a script's rule in a law, with any neighbourhood that the rule's text implies.
 func (w *Workbench) lawWith(m *gridModel, law grid.Law, rule any) (grid.Law, error) {
 	switch rule := rule.(type) {
 	case *glua.LFunction:

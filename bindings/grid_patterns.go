@@ -60,7 +60,7 @@ func (w *Workbench) placePattern(L *glua.LState, m *gridModel, text string, x, y
 		}
 		return err
 	}
-	// A script that has chosen a rule means it. One that has not may be counting on the pattern's.
+	// Warn of a different rule only if the script has chosen none, since it may then expect the pattern's.
 	if p.Rule != "" && !m.chosen.Rule {
 		named, err := grid.ParseRule(p.Rule)
 		if err != nil {

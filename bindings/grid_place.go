@@ -13,10 +13,10 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// cellPlace is the first argument of a method that takes a place: a body, a vec, or the x of x, y.
+// cellPlace is the first argument of a method that is called with a body, with a vec, or with two numbers x, y.
 type cellPlace struct {
 	world.Place
-	isNumber bool // which is Point.X
+	isNumber bool // the argument is the x of x, y, and is kept in Point.X
 }
 
 // cellPlaceType takes an x of the given type.
@@ -38,7 +38,7 @@ func cellPlaceType(x declare.Type[float64], luaType, want string) declare.Type[c
 
 var wholeNumber = declare.Map(cellCoordinate, func(x int) (float64, error) { return float64(x), nil })
 
-// inWorld is how the cells lie in the world that they are attached to, or nil.
+// inWorld maps the cells to the world that they are attached to. It is nil if they are in none.
 func (m *cellModel) inWorld() *agent.Patches {
 	if m.Host() == nil {
 		return nil
@@ -61,7 +61,7 @@ func (m *cellModel) cellAt(place cellPlace, y float64) (int, int, error) {
 	}
 }
 
-// pointAt completes a point in the cells' own coordinates, or else gives the patches in which the place is to be found.
+// pointAt gives a point in the cells' own coordinates. For a place in a world it gives patches instead, which can convert that.
 func (m *cellModel) pointAt(place cellPlace, y *float64) (vec.Vec3, *agent.Patches, error) {
 	switch patches := m.inWorld(); {
 	case place.isNumber != (y != nil):
@@ -75,7 +75,7 @@ func (m *cellModel) pointAt(place cellPlace, y *float64) (vec.Vec3, *agent.Patch
 	}
 }
 
-// splitValue parts the arguments after a place, which are y and a value after a number, and else only the value.
+// splitValue reads the later arguments of a method that is called as f(x, y, value) or f(place, value).
 func splitValue(place cellPlace, second float64, third *float64, name string) (y *float64, value float64, _ error) {
 	switch {
 	case place.isNumber != (third != nil):

@@ -6,8 +6,8 @@ import (
 	"github.com/simsh/simsh/internal/yield"
 )
 
-// interruptibly runs a library's routine that polls no context, and takes about so many operations. After an interrupt
-// it returns at once, and leaves the routine to finish unheard, so the work must write to nothing that is shared.
+// interruptibly runs work that polls no context, and takes about so many operations. After an interrupt it returns
+// at once while the work finishes in the background, so the work must write to nothing that is still in use.
 // The work's own error gets the declared function's name.
 func interruptibly[T any](w *Workbench, operations float64, work func() (T, error)) (none T, _ error) {
 	const brief, long = 1e6, 1e9

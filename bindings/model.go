@@ -13,7 +13,7 @@ import (
 	"github.com/simsh/simsh/lua/declare"
 )
 
-// model is a world, an equation, a map or a grid. Its class has the members that they share.
+// model is a model of any kind. Its class has the members that all kinds share.
 type model interface{ Core() *engine.Model }
 
 // inheritModel gives a kind of model the shared members.
@@ -104,7 +104,7 @@ func modelField[V any](class *declare.Class[model], name string, t declare.Type[
 		func(m model, value V) error { return set(m.Core(), value) })
 }
 
-// advance makes a run, held to the wall clock unless the speed is 0. Ctrl-C ends it between frames if it can,
+// advance makes a run, paced by the wall clock unless the speed is 0. Ctrl-C ends it between frames if it can,
 // so that no callback is left half done.
 func advance(w *Workbench, m model, duration, speed float64, run func(context.Context, engine.Pace) error) error {
 	defer w.noteRun(m, duration)

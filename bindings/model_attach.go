@@ -72,5 +72,5 @@ func (w *Workbench) attach(m, other model, region *agent.Region) (_ *engine.Atta
 	return attachment, nil
 }
 
-// modelOf is the kind of model that holds a core. The script must have had it.
+// modelOf finds the model that holds a core, by way of its Lua value. That exists for any model that a script has made.
 func modelOf(core *engine.Model) model { return core.Wrapper.(*glua.LUserData).Value.(model) }

@@ -11,7 +11,7 @@ import (
 	"github.com/simsh/simsh/engine/checkpoint"
 )
 
-// partNumber matches what tells like parts apart in a label: a number, or a body's name.
+// partNumber matches the number, and any body's name, that distinguishes parts of one kind in a label such as "body 3 (ball)".
 var partNumber = regexp.MustCompile(`\d+( \(.*\))?`)
 
 func (w *Workbench) warnOfChangedStart(name string, changes []checkpoint.Change) {
@@ -20,7 +20,7 @@ func (w *Workbench) warnOfChangedStart(name string, changes []checkpoint.Change)
 	if len(changes) == 0 {
 		return
 	}
-	// Many bodies that have changed alike must not crowd out another setting.
+	// The first change of each kind is listed first, so that one change to many bodies does not push out the others.
 	var first, repeated []checkpoint.Change
 	seen := map[string]bool{}
 	for _, change := range changes {

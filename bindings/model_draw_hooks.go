@@ -70,12 +70,12 @@ func (h drawHooks) Draws() bool { return engine.ViewHooks[canvasFunc](h.m.Core()
 
 func (h drawHooks) Draw(target *scene.Canvas) error {
 	core := h.m.Core()
-	if h.w.onCanvas[core] {
+	if h.w.drawing[core] {
 		return errors.New("a draw function cannot picture its own model, since that would call it again; " +
 			"for a second view, return m:draw{ … } from m:chart")
 	}
-	h.w.onCanvas[core] = true
-	defer delete(h.w.onCanvas, core)
+	h.w.drawing[core] = true
+	defer delete(h.w.drawing, core)
 	for _, hook := range engine.ViewHooks[canvasFunc](h.m.Core()) {
 		c := &canvas{target}
 		err := h.readOnly(*hook.fn, func() error {
@@ -113,7 +113,7 @@ func (h drawHooks) figure(fn *glua.LFunction) (f *plots.Figure, err error) {
 	return f, err
 }
 
-// readOnly makes a call of fn that cannot change the model. A refusal that has no line of its own is blamed on fn.
+// readOnly runs call, which calls fn, with the model protected from changes. An error with no line of its own gets that of fn.
 func (h drawHooks) readOnly(fn *glua.LFunction, call func() error) error {
 	guarded := call
 	if m, isWorld := h.m.(*world.World); isWorld {

@@ -37,13 +37,12 @@ func declareEnsemble(w *Workbench) {
 	type result = *study.Ensemble
 	class := studyResultClass(w, "Ensemble", "The result of `ensemble`.", "A row for each time: `t`, `mean`, `std` and `sem`.",
 		func(e result) study.Report { return e.Report })
-	array := declare.Instance[[]float64]("Array")
-	declare.Getter(class, "t", array, "The time of each row.", func(e result) []float64 { return e.Times }).Unit("s")
-	declare.Getter(class, "mean", array, "The mean over the repeats.", func(e result) []float64 { return e.Mean })
-	declare.Getter(class, "std", array, "Their standard deviation, with n − 1.", func(e result) []float64 { return e.Std })
-	declare.Getter(class, "sem", array, "The standard error of the mean: `std`/√repeats.", func(e result) []float64 { return e.SEM })
-	declare.Getter(class, "finals", array, "The last value of each repeat.", func(e result) []float64 { return e.Finals })
-	declare.Getter(class, "seeds", array, "The seed of each repeat. A model that is given one as its `seed` makes that run again.",
+	declare.Getter(class, "t", arrayObject, "The time of each row.", func(e result) []float64 { return e.Times }).Unit("s")
+	declare.Getter(class, "mean", arrayObject, "The mean over the repeats.", func(e result) []float64 { return e.Mean })
+	declare.Getter(class, "std", arrayObject, "Their standard deviation, with n − 1.", func(e result) []float64 { return e.Std })
+	declare.Getter(class, "sem", arrayObject, "The standard error of the mean: `std`/√repeats.", func(e result) []float64 { return e.SEM })
+	declare.Getter(class, "finals", arrayObject, "The last value of each repeat.", func(e result) []float64 { return e.Finals })
+	declare.Getter(class, "seeds", arrayObject, "The seed of each repeat. A model that is given one as its `seed` makes that run again.",
 		func(e result) []float64 { return e.Seeds })
 	declare.Method1(class, "plot", "The mean against time, in bands of one standard deviation and two standard errors.",
 		studyFigureOptions(w).Arg("options"),

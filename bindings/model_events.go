@@ -10,7 +10,8 @@ import (
 )
 
 func declareEvents(w *Workbench) {
-	models, callback := w.modelClass(), declare.Callback("fun(m: any)").Arg("fn")
+	models := w.modelClass()
+	callback := declare.Callback("fun(m: any)").Arg("fn")
 
 	timers := inheritHandle(w, declare.NewClass[*engine.Timer](w.registry, "Timer", "A call set by `at` or `every`."))
 	declare.Field(timers, "t", declare.Number, "The time of the call, or the interval between calls. Setting it starts the timer again.",
@@ -72,7 +73,7 @@ func declareEvents(w *Workbench) {
 	declareRecord(w)
 }
 
-// probe is the number that fn(m) returns. Any number will do, compiled or not; want is for the error when it is none.
+// probe returns a function that gives the number fn(m), compiled if possible. want and subject word the error for any other result.
 func (w *Workbench) probe(m model, want, subject string, fn *glua.LFunction) func() (float64, error) {
 	t := declare.AnyNumber.Described(want)
 	arguments := []glua.LValue{w.registry.Value(m)}

@@ -52,7 +52,8 @@ func declareLifecycle(w *Workbench) {
 	requires := declare.Getter(modules, "requires", declare.ListOf(declare.String), "The modules that run before it in each phase.",
 		(*engine.Module).Requires)
 
-	models, hook := w.modelClass(), declare.Callback("fun(m: any)")
+	models := w.modelClass()
+	hook := declare.Callback("fun(m: any)")
 	declare.Method2(models, "on", "Calls `fn(m)` in a phase of the lifecycle; see `use` for the phases. "+
 		"For `\"draw\"` it calls `fn(canvas)` whenever the model is pictured; see `Canvas`. "+inputEventsDoc,
 		declare.Choice(sharedEvents()...).Arg("phase"), declare.Callback("fun(m: any, body?: Body)").Arg("fn"),
@@ -118,7 +119,7 @@ func (w *Workbench) hook(m model, phase engine.Phase, fn **glua.LFunction) func(
 	if phase >= engine.PostprocessSimulation {
 		w.atFinish(func() error {
 			switch {
-			case !w.finished && (w.live.Playing() || m.Core().Frames() == 0):
+			case !w.finished && (w.live.Playing() || m.Core().Frames() == 0): // See EndScript.
 				return nil
 			case w.failed:
 				return m.Core().Abandon(w.host.Context())

@@ -42,7 +42,8 @@ func declareStudies(w *Workbench) {
 
 	spec := func(m model, given *declare.Given) study.Spec {
 		s := study.Spec{Duration: duration.Of(given), Progress: w.options.Progress}
-		read, arguments := measure.Of(given), []glua.LValue{w.registry.Value(m)}
+		read := measure.Of(given)
+		arguments := []glua.LValue{w.registry.Value(m)}
 		s.Measure = func() (study.Reading, error) {
 			return callInModel(w, m, readingType, "the result of measure", read, arguments...)
 		}
@@ -70,7 +71,7 @@ func declareStudies(w *Workbench) {
 			s := spec(m, given)
 			s.Repeats = repeats.Of(given)
 			if grids, ok := studyCells.Lookup(given); ok {
-				return w.convergeInSpace(m, spec(m, given), grids, dts.Of(given), integrators.Of(given))
+				return w.convergeInSpace(m, s, grids, dts.Of(given), integrators.Of(given))
 			}
 			return study.Converge(w.host.Context(), m.Core(), s, dts.Of(given), integrators.Of(given)...)
 		}).Returns("Convergence|GridConvergence").Example(`
@@ -121,6 +122,14 @@ func byIntegrator[T any](w *Workbench, rows []T, entry func(T) (*integrate.Metho
 	return values
 }
 
+// numberOrNil is nil for NaN, as a value for a table. unlessNaN is the same for a field.
+func numberOrNil(x float64) any {
+	if math.IsNaN(x) {
+		return nil
+	}
+	return x
+}
+
 func unlessNaN(x float64) *float64 {
 	if math.IsNaN(x) {
 		return nil
@@ -151,12 +160,7 @@ func declareConvergence(w *Workbench) {
 	declare.Getter(class, "orders", declare.Table,
 		"The fitted order of each integrator, by name; nil if it is exact or no order can be fitted.",
 		func(c *study.Convergence) *glua.LTable {
-			return byIntegrator(w, c.Series, func(s study.Series) (*integrate.Method, any) {
-				if math.IsNaN(s.Order) {
-					return s.Method, nil
-				}
-				return s.Method, s.Order
-			})
+			return byIntegrator(w, c.Series, func(s study.Series) (*integrate.Method, any) { return s.Method, numberOrNil(s.Order) })
 		})
 	declare.Getter(class, "verdicts", declare.Table, "What each integrator's order means, or why it has none, by name.",
 		func(c *study.Convergence) *glua.LTable {

@@ -62,9 +62,6 @@ func declareView(w *Workbench, drawOptions []declare.Entry) {
 			if err := m.Core().CheckNotDrawing(); err != nil {
 				return nil, err
 			}
-			if given == nil { // A model in view keeps its options.
-				return nil, w.viewer().View(m, nil)
-			}
 			renderer, err := newRenderer(w, m, given)
 			if err != nil {
 				return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/simsh/simsh/bindings/internal/live"
 	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots/web"
@@ -40,42 +41,39 @@ func (w *Workbench) viewer() viewer {
 type replays struct {
 	w      *Workbench
 	viewed []*viewed
-	begun  int // in this cell
+	begun  int // the number of replays in this cell
 }
 
 type viewed struct {
-	model    live.Model
-	renderer *picture.Renderer
-	// asked and playing say that this cell has called view, and play.
-	asked, playing bool
-	clip           *picture.Clip // or nil
+	model       live.Model
+	renderer    *picture.Renderer
+	needsReplay bool          // this cell has called view, and no replay has begun since
+	playing     bool          // this cell has called play
+	clip        *picture.Clip // or nil
 	// time and resets are the model's at the end of its last run.
 	time   float64
 	resets int
 }
 
-func (v *viewed) note() {
+func (v *viewed) noteTime() {
 	v.time = v.model.Core().Time()
 	v.resets = v.model.Core().Resets()
 }
 
-// jumped reports whether a reset, a restore or a study has moved the model since.
+// jumped reports whether a reset, a restore or a study has moved the model since noteTime.
 func (v *viewed) jumped() bool {
 	return v.time != v.model.Core().Time() || v.resets != v.model.Core().Resets()
 }
 
 func (r *replays) find(m live.Model) *viewed {
-	if i := slices.IndexFunc(r.viewed, func(v *viewed) bool { return v.model.Core() == m.Core() }); i >= 0 {
-		return r.viewed[i]
-	}
-	return nil
+	return xslices.Find(r.viewed, func(v *viewed) bool { return v.model.Core() == m.Core() })
 }
 
 // View keeps a model's options if renderer is nil. New ones begin a new replay.
 func (r *replays) View(m live.Model, renderer *picture.Renderer) (err error) {
 	v := r.find(m)
 	if v != nil && renderer == nil {
-		v.asked = true
+		v.needsReplay = true
 		return nil
 	}
 	if renderer == nil {
@@ -91,7 +89,7 @@ func (r *replays) View(m live.Model, renderer *picture.Renderer) (err error) {
 		err = r.show(v)
 		r.remove(v)
 	}
-	r.viewed = append(r.viewed, &viewed{model: m, renderer: renderer, asked: true})
+	r.viewed = append(r.viewed, &viewed{model: m, renderer: renderer, needsReplay: true})
 	return err
 }
 
@@ -149,13 +147,13 @@ func (r *replays) follow(m live.Model, duration, speed float64, pace *engine.Pac
 // endRun notes where a run has left a model, which after an error may be within a frame.
 func (r *replays) endRun(m live.Model) {
 	if v := r.find(m); v != nil {
-		v.note()
+		v.noteTime()
 	}
 }
 
 // begin reports whether the cell has room for another replay.
 func (r *replays) begin(v *viewed, duration, speed float64) bool {
-	v.asked = false
+	v.needsReplay = false
 	if r.begun == maxViewed {
 		r.w.warnOnce(fmt.Sprintf("a cell shows no more than %d replays of view; put the other runs in another cell", maxViewed))
 		return false
@@ -166,7 +164,7 @@ func (r *replays) begin(v *viewed, duration, speed float64) bool {
 		timeScale = max(timeScale, duration/(picture.MaxClipSeconds-1))
 	}
 	v.clip = picture.NewFittedClip(v.renderer, timeScale)
-	v.note()
+	v.noteTime()
 	return true
 }
 
@@ -202,10 +200,10 @@ func (r *replays) play() error {
 // endCell shows the cell's replays. A model that it has viewed and not run gets one of a single picture.
 func (r *replays) endCell() (err error) {
 	for _, v := range r.viewed {
-		if v.asked && v.clip == nil {
+		if v.needsReplay && v.clip == nil {
 			r.begin(v, 0, 0)
 		}
-		v.asked = false
+		v.needsReplay = false
 		v.playing = false
 		err = cmp.Or(err, r.show(v))
 	}

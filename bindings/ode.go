@@ -52,7 +52,7 @@ func declareEquations(w *Workbench) {
 				}
 			}
 			if table, ok := velocities.Lookup(given); ok {
-				if err := m.pair(ode, table); err != nil {
+				if err := m.setVelocities(ode, table); err != nil {
 					return nil, prefixed(err)
 				}
 			}

@@ -41,7 +41,7 @@ var (
 				}
 				return start, err
 			}
-			array := declare.Map(declare.Instance[[]float64]("Array"), func(numbers []float64) ([]any, error) {
+			array := declare.Map(arrayObject, func(numbers []float64) ([]any, error) {
 				return xslices.Map(numbers, func(x float64) any { return x }), nil
 			})
 			values, err := declare.OneOf(array, declare.ListOf(startingValue)).Described(stateExample).Convert(r, "", value)
@@ -79,7 +79,7 @@ func (s *stateStart) add(key glua.LValue, value any) {
 			s.numbers = append(s.numbers, equation.Variable{Name: fmt.Sprintf("%s[%d]", slotName(slot), i+1), Value: x})
 		}
 	}
-	if slot.Kind == lower.NumberSlot && !named && slot.First != len(s.slots) { // the engine would name it by its own place
+	if slot.Kind == lower.NumberSlot && !named && slot.First != len(s.slots) { // The engine would name it by its index among all the numbers.
 		s.numbers[slot.First].Name = slotName(slot)
 	}
 	s.size = len(s.numbers)
@@ -142,8 +142,8 @@ func readSlot(r *declare.Registry, slot lower.Slot, value glua.LValue, own []flo
 	}
 }
 
-// describeMisfit describes a value that readSlot has refused.
-func describeMisfit(r *declare.Registry, slot lower.Slot, value glua.LValue) string {
+// describeRefused describes a value that readSlot has refused.
+func describeRefused(r *declare.Registry, slot lower.Slot, value glua.LValue) string {
 	if numbers, err := arrayType.Convert(r, "", value); err == nil && slot.Kind == lower.ArraySlot {
 		return fmt.Sprintf("one of %d; an array keeps the length that it starts with", len(numbers))
 	}
@@ -157,7 +157,8 @@ func (l *stateLayout) find(key glua.LValue) (slot lower.Slot, found bool) {
 	case glua.LString:
 		i, found = l.places[string(key)]
 	case glua.LNumber:
-		i, found = int(key)-1, key == glua.LNumber(int(key)) && key >= 1 && int(key) <= len(l.slots)
+		i = int(key) - 1
+		found = key == glua.LNumber(i+1) && i >= 0 && i < len(l.slots)
 	}
 	if !found {
 		return slot, false

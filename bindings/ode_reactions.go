@@ -12,10 +12,10 @@ import (
 	"github.com/simsh/simsh/lua/lower"
 )
 
-// reactionsModel has an equation's state, with whole counts. Its law only makes the propensities' argument.
+// reactionsModel has an equation's state, with whole counts. It has no rate: its law serves only to make the propensities' argument.
 type reactionsModel struct {
 	*equationModel
-	timeWasRead  bool // as m.t
+	timeWasRead  bool // the propensity being evaluated has read m.t
 	propensities []heldFunction
 }
 
@@ -127,7 +127,7 @@ type propensityFunction struct {
 	fn       *lower.Equation
 	usesTime bool // as its first argument
 	result   [1]float64
-	stream   rand.PCG // that it must not draw from
+	stream   rand.PCG // stays zero unless the function draws from it, which is an error
 }
 
 func (p *propensityFunction) set(fn *glua.LFunction) {
@@ -154,7 +154,8 @@ func (p *propensityFunction) evaluate(t float64, counts []float64) (rate float64
 }
 
 func (p *propensityFunction) interpret(t float64, counts []float64) (float64, error) {
-	w, law, fn := p.model.w, p.model.law, p.fn.Function()
+	w, law := p.model.w, p.model.law
+	fn := p.fn.Function()
 	defer w.host.UseRandom(w.host.UseRandom(&p.stream))
 	argument := law.argument(counts)
 	rate, err := callFor(w, declare.AnyNumber, p.subject, fn, glua.LNumber(t), argument)

@@ -54,7 +54,7 @@ func (m *equationModel) set(i int, value glua.LValue) error {
 	slot := m.slots[i]
 	numbers := make([]float64, slot.Size)
 	if !readSlot(m.w.registry, slot, value, numbers) {
-		return fmt.Errorf("%s must be %s, not %s", slotName(slot), slotType(slot), describeMisfit(m.w.registry, slot, value))
+		return fmt.Errorf("%s must be %s, not %s", slotName(slot), slotType(slot), describeRefused(m.w.registry, slot, value))
 	}
 	return m.state.Set(slot.First, numbers...)
 }
@@ -105,7 +105,7 @@ func (m *equationModel) readEach(subject string, value glua.LValue, take func(lo
 
 func (m *equationModel) readEntry(subject string, slot lower.Slot, entry glua.LValue, values []float64) error {
 	if r := m.w.registry; !readSlot(r, slot, entry, slot.Of(values)) {
-		return fmt.Errorf("%s must have %s for %s, not %s", subject, slotType(slot), slotLabel(slot), describeMisfit(r, slot, entry))
+		return fmt.Errorf("%s must have %s for %s, not %s", subject, slotType(slot), slotLabel(slot), describeRefused(r, slot, entry))
 	}
 	return nil
 }
@@ -124,7 +124,8 @@ func (m *equationModel) readExact(table *glua.LTable, values []float64) bool {
 	count := 0
 	for key, value := table.Next(glua.LNil); key != glua.LNil; key, value = table.Next(key) {
 		name, named := key.(glua.LString)
-		i, found := count, count < len(m.names) && m.names[count] == string(name)
+		i := count // The entries are usually in the state's order, which saves the map lookup.
+		found := i < len(m.names) && m.names[i] == string(name)
 		if !found {
 			i, found = m.places[string(name)]
 		}

@@ -10,17 +10,18 @@ import (
 	"github.com/simsh/simsh/lua/lower"
 )
 
-// pair hands a script's velocities to the equation.
-func (m *equationModel) pair(ode *equation.ODE, velocities *glua.LTable) error {
+// setVelocities tells the equation which variable is the rate of which, from the script's option.
+func (m *equationModel) setVelocities(ode *equation.ODE, velocities *glua.LTable) error {
 	var pairs []equation.Pair
 	positions := map[glua.LValue]bool{}
 	for position, velocity := range declare.Pairs(velocities) {
 		var slots [2]lower.Slot
 		for i, key := range [...]glua.LValue{position, velocity} {
-			var found bool
-			if slots[i], found = m.find(key); !found {
+			slot, found := m.find(key)
+			if !found {
 				return fmt.Errorf("velocities names %s", m.describeUnknownKey(m.w.registry, key))
 			}
+			slots[i] = slot
 		}
 		x, v := slots[0], slots[1]
 		if x.Kind != v.Kind || x.Size != v.Size {
@@ -32,6 +33,7 @@ func (m *equationModel) pair(ode *equation.ODE, velocities *glua.LTable) error {
 			pairs = append(pairs, equation.Pair{Position: x.First + i, Velocity: v.First + i})
 		}
 	}
+	// The analysis is repeated only when the script has assigned another rate.
 	var analysed *lower.Equation
 	var free bool
 	ode.SetVelocityFree(func() bool {

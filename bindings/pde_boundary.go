@@ -72,7 +72,8 @@ func (m *pdeModel) readSides(boundary *pde.Boundary, dims int, subject string, v
 }
 
 func (m *pdeModel) readCondition(subject string, value glua.LValue) (pde.Condition, error) {
-	kind, want := pde.Value, `a finite number, a function of (t, x, y), { slope = … } or "periodic"`
+	kind := pde.Value
+	want := `a finite number, a function of (t, x, y), { slope = … } or "periodic"`
 	if value == glua.LString("periodic") {
 		return pde.Condition{Kind: pde.Periodic}, nil
 	}
@@ -83,7 +84,8 @@ func (m *pdeModel) readCondition(subject string, value glua.LValue) (pde.Conditi
 					"; give each side its own condition, as in { left = 0, right = { slope = 0 } }")
 			}
 		}
-		kind, want = pde.Slope, "a finite number or a function of (t, x, y)"
+		kind = pde.Slope
+		want = "a finite number or a function of (t, x, y)"
 		subject += ".slope"
 		value = table.RawGetString("slope")
 	}

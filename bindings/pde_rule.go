@@ -37,12 +37,12 @@ func (m *pdeModel) newRule(fn *glua.LFunction, isRate bool) *nodeRule {
 	return r
 }
 
-// evaluate is fn(p) at each node. A few functions keep their code, since a recording asks for the same ones at each frame.
+// evaluate is fn(p) at each node. The compiled code of a few functions is cached, since a recording asks for the same ones at each frame.
 func (m *pdeModel) evaluate(fn *glua.LFunction) ([]float64, error) {
-	const mostKept = 8
+	const maxCached = 8
 	r := m.functions[fn]
-	if r == nil || r.node >= 0 {
-		if len(m.functions) == mostKept {
+	if r == nil || r.node >= 0 { // A function that calls itself through the model needs a second rule.
+		if len(m.functions) == maxCached {
 			clear(m.functions)
 		}
 		r = m.newRule(fn, false)
@@ -70,13 +70,14 @@ func (r *nodeRule) apply() (err error) {
 
 // explain adds the place, and the likely cause if the function's parameters are the wrong ones.
 func (r *nodeRule) explain(failure *lua.Error) {
-	fn, misread := r.compiled.Function(), strings.Contains(failure.Message, "attempt to index")
+	fn := r.compiled.Function()
+	misread := strings.Contains(failure.Message, "attempt to index")
 	switch {
 	case misread && !fn.IsG && r.isRate && fn.Proto.NumParameters == 1:
 		failure.Hint = "the node is the second argument: write rate = function(t, p)"
 	case misread && !fn.IsG && !r.isRate && fn.Proto.NumParameters == 2:
 		failure.Hint = "the node is the only argument: write function(p)"
-	case !strings.HasPrefix(failure.Message, "p"):
+	case !strings.HasPrefix(failure.Message, "p"): // A misuse of p is the same at every node.
 		failure.Append(", at " + r.model.Grid.Place(r.node))
 	}
 }
@@ -99,8 +100,10 @@ func (r *nodeRule) interpret(L *glua.LState, first int) error {
 }
 
 func (r *nodeRule) makeArgument(L *glua.LState) {
-	host, meta := r.model.w.host, L.NewTable()
-	r.p, r.columns = L.NewTable(), map[glua.LValue]*pde.Column{}
+	host := r.model.w.host
+	r.columns = map[glua.LValue]*pde.Column{}
+	r.p = L.NewTable()
+	meta := L.NewTable()
 	r.p.Metatable = meta
 	meta.RawSetString("__index", host.Function(func(L *glua.LState) int {
 		value, err := r.read(L.Get(2))

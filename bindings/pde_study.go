@@ -1,8 +1,6 @@
 package bindings
 
 import (
-	"math"
-
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
@@ -37,7 +35,11 @@ func (w *Workbench) convergeInSpace(m model, spec study.Spec, grids [][]int, dts
 		return nil, declare.Errorf("with cells it finds the order in space, and chooses the steps for one integrator; " +
 			"for the orders in time, call it again with dts or integrators and no cells")
 	}
-	return study.ConvergeInSpace(w.host.Context(), p.PDE, spec, grids, append(methods, nil)[0])
+	var method *integrate.Method // nil for the model's own
+	if len(methods) == 1 {
+		method = methods[0]
+	}
+	return study.ConvergeInSpace(w.host.Context(), p.PDE, spec, grids, method)
 }
 
 func declareGridStudies(w *Workbench) {
@@ -48,12 +50,7 @@ func declareGridStudies(w *Workbench) {
 		return w.registry.Value(declare.Record{{Name: "space", Value: value}}).(*glua.LTable)
 	}
 	declare.Getter(convergence, "orders", declare.Table, "Its `space` is the fitted order, or nil if none can be fitted.",
-		func(c *study.GridConvergence) *glua.LTable {
-			if math.IsNaN(c.Order) {
-				return bySpace(nil)
-			}
-			return bySpace(c.Order)
-		})
+		func(c *study.GridConvergence) *glua.LTable { return bySpace(numberOrNil(c.Order)) })
 	declare.Getter(convergence, "verdicts", declare.Table, "Its `space` says what the order means, or why there is none.",
 		func(c *study.GridConvergence) *glua.LTable { return bySpace(c.Verdict) })
 	declare.Method1(convergence, "plot", "The error against the number of cells, on log axes.", studyFigureOptions(w).Arg("options"),

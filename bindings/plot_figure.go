@@ -24,9 +24,7 @@ func declareFigure(w *Workbench) {
 		Print(describeFigure).
 		Display(w.showFigure).
 		OnWrap(func() { w.mistakes.figureMade = true }).
-		Operator("==", func(a, b glua.LValue) (any, error) {
-			return a.(*glua.LUserData).Value == b.(*glua.LUserData).Value, nil
-		})
+		Operator("==", func(a, b glua.LValue) (any, error) { return unwrap[any](a) == unwrap[any](b), nil })
 	title, subtitle, size := declareFigureFields(class)
 
 	declare.Func1(plot, "figure", "An empty figure.", declare.Options(class).Arg("options"),

@@ -3,10 +3,10 @@ package bindings
 import (
 	"cmp"
 	"math"
-	"strconv"
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
 )
@@ -78,7 +78,7 @@ func resizeFigure(f *plots.Figure, size [2]int) error {
 var (
 	// textType takes a number too, as a parameter's value is often a label.
 	textType = declare.OneOf(declare.String,
-		declare.Map(declare.AnyNumber, func(x float64) (string, error) { return strconv.FormatFloat(x, 'g', 14, 64), nil }),
+		declare.Map(declare.AnyNumber, func(x float64) (string, error) { return lua.FormatNumber(x), nil }),
 	).Described("a string")
 
 	pixelsType = declare.Map(
@@ -110,13 +110,13 @@ var (
 		})
 )
 
-// readLimits leaves an end that is nil or infinite to the data.
+// readLimits gives NaN, which means that the data decide, for an end that is nil or infinite.
 func readLimits(r *declare.Registry, value glua.LValue) (plots.Limits, error) {
 	if value == glua.LNil {
 		return plots.Limits{}, nil
 	}
 	if ends, err := arrayType.Convert(r, "", value); err == nil && len(ends) == 2 && ends[0] != ends[1] {
-		return plots.Limits{Min: ends[0] + 0*ends[0], Max: ends[1] + 0*ends[1]}, nil // 0·∞ is NaN
+		return plots.Limits{Min: finiteOrNaN(ends[0]), Max: finiteOrNaN(ends[1])}, nil
 	}
 	if list, ok := value.(*glua.LTable); ok {
 		key, entry := list.Next(glua.LNil)
@@ -131,4 +131,11 @@ func readLimits(r *declare.Registry, value glua.LValue) (plots.Limits, error) {
 		}
 	}
 	return plots.Limits{}, declare.ErrMismatch
+}
+
+func finiteOrNaN(x float64) float64 {
+	if finite(x) {
+		return x
+	}
+	return math.NaN()
 }

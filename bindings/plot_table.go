@@ -61,8 +61,10 @@ func plottedColumns(t *table.Table, xKey any, yKeys []any) (x table.Column, ys [
 	case xKey != nil:
 	case len(t.Columns) == 1:
 		x = rowNumbers(t)
-		yKeys = append(yKeys, 1)[:1]
-	case len(slices.Compact(slices.Sorted(slices.Values(x.Text)))) < len(x.Text):
+		if len(yKeys) == 0 {
+			yKeys = []any{1}
+		}
+	case len(slices.Compact(slices.Sorted(slices.Values(x.Text)))) < len(x.Text): // The text repeats, so it cannot name bars.
 		x = loggerTime(t)
 	}
 	for _, key := range yKeys {

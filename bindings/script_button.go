@@ -1,10 +1,9 @@
 package bindings
 
 import (
-	"slices"
-
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -46,10 +45,7 @@ func declareButtons(w *Workbench) {
 }
 
 func (w *Workbench) findButton(name string) *button {
-	if i := slices.IndexFunc(w.buttons, func(b *button) bool { return b.name == name }); i >= 0 {
-		return w.buttons[i]
-	}
-	return nil
+	return xslices.Find(w.buttons, func(b *button) bool { return b.name == name })
 }
 
 // press does nothing if b is nil.

@@ -32,7 +32,7 @@ func parsePercent(text string) (tolerance, error) {
 	return tolerance{amount: amount, percent: true}, nil
 }
 
-// measure puts a distance from a wanted value of some size in the tolerance's terms.
+// measure expresses an error in the tolerance's unit: as it is, or as a percentage of the wanted value's size.
 func (t tolerance) measure(distance, size float64) float64 {
 	if t.percent && distance != 0 {
 		return 100 * (distance / size)
@@ -46,7 +46,7 @@ type plainList []float64
 var comparandType = declare.OneOf(
 	declare.Loose(declare.AnyNumber),
 	declare.Map(numberList, func(values []float64) (any, error) { return plainList(values), nil }),
-	declare.Loose(anyVec), declare.Loose(declare.Instance[[]float64]("Array")), declare.Loose(declare.Instance[complex128]("Complex")),
+	declare.Loose(anyVec), declare.Loose(arrayObject), declare.Loose(declare.Instance[complex128]("Complex")),
 ).Described("a number, a vec, an array or a complex number")
 
 // resolveList turns a plainList into a vec or an array, to suit the other side.
@@ -128,7 +128,8 @@ func compareArrays(got, want []float64, margin tolerance) (comparison, error) {
 
 // judge says whether a comparison passes, and how closely.
 func (w *Workbench) judge(c comparison, margin tolerance) (passed bool, detail string) {
-	off, unit := margin.measure(c.distance, c.size), ""
+	off := margin.measure(c.distance, c.size)
+	unit := ""
 	if margin.percent {
 		unit = "%"
 	}

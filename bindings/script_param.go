@@ -185,10 +185,7 @@ func (w *Workbench) warnOfBareSetting(name string) {
 }
 
 func (w *Workbench) findParam(name string) *param {
-	if index := slices.IndexFunc(w.params, func(p *param) bool { return p.name == name }); index >= 0 {
-		return w.params[index]
-	}
-	return nil
+	return xslices.Find(w.params, func(p *param) bool { return p.name == name })
 }
 
 // Param is the value of a sim.param, or nil if the script has not declared it.

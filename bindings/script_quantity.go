@@ -59,7 +59,7 @@ func declareQuantity(w *Workbench) {
 			}
 			return numberOrVec(parts), nil
 		}).Pure().Returns("any").Example(`print(sim.quantity("30 mph"):to("km/h"))`)
-	declare.Method0(class, "abs", "Its size, or the length of a vec.", func(q quantity.Quantity) (any, error) { return simplest(q.Abs()) }).
+	declare.Method0(class, "abs", "Its size, or the length of a vec.", func(q quantity.Quantity) (any, error) { return plainIfPure(q.Abs()) }).
 		Pure().Returns("Quantity")
 	declareQuantityOperators(w, class)
 	declareQuantityMath(w)
@@ -95,8 +95,8 @@ func numberOrVec(parts []float64) any {
 	return vec.XYZ(parts[0], parts[1], parts[2])
 }
 
-// simplest is a plain number or vec for a result that has no dimension.
-func simplest(q quantity.Quantity, err error) (any, error) {
+// plainIfPure turns a result that has no dimension into a plain number or vec.
+func plainIfPure(q quantity.Quantity, err error) (any, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -131,13 +131,13 @@ func (w *Workbench) describeOperand(value glua.LValue) string {
 func operate(symbol string, a, b quantity.Quantity) (any, error) {
 	switch symbol {
 	case "+":
-		return simplest(a.Add(b))
+		return plainIfPure(a.Add(b))
 	case "-":
-		return simplest(a.Sub(b))
+		return plainIfPure(a.Sub(b))
 	case "*":
-		return simplest(a.Mul(b))
+		return plainIfPure(a.Mul(b))
 	case "/":
-		return simplest(a.Div(b))
+		return plainIfPure(a.Div(b))
 	case "<":
 		return a.Less(b)
 	case "<=":
@@ -147,7 +147,7 @@ func operate(symbol string, a, b quantity.Quantity) (any, error) {
 	if !b.IsPure() || b.IsVector() {
 		return nil, errors.New("an exponent must be a pure number")
 	}
-	return simplest(a.Pow(b.SI()[0]))
+	return plainIfPure(a.Pow(b.SI()[0]))
 }
 
 func declareQuantityOperators(w *Workbench, class *declare.Class[quantity.Quantity]) {
@@ -180,8 +180,8 @@ func declareQuantityMath(w *Workbench) {
 			return declare.Results{result}, nil
 		})
 	}
-	extend("abs", func(q quantity.Quantity) (any, error) { return simplest(q.Abs()) })
-	extend("sqrt", func(q quantity.Quantity) (any, error) { return simplest(q.Pow(0.5)) })
+	extend("abs", func(q quantity.Quantity) (any, error) { return plainIfPure(q.Abs()) })
+	extend("sqrt", func(q quantity.Quantity) (any, error) { return plainIfPure(q.Pow(0.5)) })
 	for _, name := range []string{"sin", "cos", "tan"} {
 		ofRadians := lua.Formulas()[name].One
 		extend(name, func(q quantity.Quantity) (any, error) {

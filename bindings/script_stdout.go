@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// tee is standard output, which a replay also keeps while it is being written.
+// tee writes to standard output, and keeps a copy while a replay is being made, since that shows what the script printed.
 type tee struct {
 	io.Writer
 	// A command that the script has started writes from another goroutine.
@@ -23,7 +23,7 @@ func (t *tee) Write(text []byte) (int, error) {
 	return t.Writer.Write(text)
 }
 
-// swap has output kept in another place, or with nil not at all, and returns the place before.
+// swap sets where the copy goes, which is nowhere for nil, and returns where it went before.
 func (t *tee) swap(kept *strings.Builder) *strings.Builder {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -32,7 +32,7 @@ type sweep struct {
 
 func declareSweep(w *Workbench) {
 	axis := declare.OneOf(
-		declare.Map(declare.Instance[[]float64]("Array"), func(values []float64) ([]any, error) { return declare.List(values), nil }),
+		declare.Map(arrayObject, func(values []float64) ([]any, error) { return declare.List(values), nil }),
 		declare.ListOf(cellType),
 	).Where("an array, or a list of one or more numbers, strings or booleans", func(values []any) bool { return len(values) > 0 })
 	over := declare.Option("over", declare.NamedOf(axis), "The values of each parameter. The one written last changes fastest.")
@@ -87,7 +87,7 @@ func (w *Workbench) runSweep(s *sweep, run *glua.LFunction, reseed glua.LValue) 
 	}
 	defer w.host.UseRandom(w.host.UseRandom(nil))
 
-	// The runs inside share the one progress bar.
+	// The progress of a run within a case is scaled to that case's share of the whole.
 	if progress := w.options.Progress; progress != nil {
 		w.options.Progress = func(fraction float64) { progress(min(float64(s.rows)+fraction, cases-0.01) / cases) }
 		defer func() { w.options.Progress = progress; progress(1) }()

@@ -13,7 +13,7 @@ import (
 
 // beginnerWarnings tracks common mistakes that are not errors, and so would silently give a wrong answer or none.
 type beginnerWarnings struct {
-	largeAngles  bool // the script has used an angle beyond a turn that cannot be in degrees, or has been warned
+	largeAngles  bool // the script has used an angle beyond a turn; only its first is checked for degrees
 	figureMade   bool
 	figureOutput bool
 	shortRuns    []shortRun // one for each line of the script
@@ -87,7 +87,7 @@ func (w *Workbench) warnOfUnusedFigures() {
 	}
 }
 
-// noteRun comes after a run. The warning waits, since a script may go on in many short runs of its own.
+// noteRun is called after each run. A short one is only noted, since the script may be a loop of many such runs.
 func (w *Workbench) noteRun(m model, duration float64) {
 	core := m.Core()
 	if core.Frames() > 1 {

@@ -18,6 +18,28 @@ var (
 	positiveOrInf    = declare.AnyNumber.Where("a positive number", func(x float64) bool { return x > 0 })
 )
 
+// holds reports whether a Lua value is an object of the Go type T.
+func holds[T any](value glua.LValue) bool {
+	object, isObject := value.(*glua.LUserData)
+	if !isObject {
+		return false
+	}
+	_, isT := object.Value.(T)
+	return isT
+}
+
+// unwrap is the Go value of a Lua object that is known to hold a T.
+func unwrap[T any](value glua.LValue) T { return value.(*glua.LUserData).Value.(T) }
+
+// operands converts the two sides of an operator, or the two arguments of a function with this name.
+func operands[T any](w *Workbench, t declare.Type[T], name string, a, b glua.LValue) (left, right T, err error) {
+	left, err = t.Convert(w.registry, "the left side of "+name, a)
+	if err == nil {
+		right, err = t.Convert(w.registry, "the right side of "+name, b)
+	}
+	return left, right, err
+}
+
 // nilAs is t or nil, which stands for the Go value none in both directions.
 func nilAs[V comparable](t declare.Type[V], none V) declare.Type[V] {
 	return declare.Map(declare.OrNil(t), func(given *V) (V, error) { return *cmp.Or(given, &none), nil }).Back(nilIf(none))

@@ -80,7 +80,7 @@ type Workbench struct {
 	mistakes beginnerWarnings
 	live     *live.Loop
 	replays  replays
-	onCanvas map[*engine.Model]bool // the models whose draw functions are running
+	drawing  map[*engine.Model]bool // the models whose draw functions are running
 	closers  []func() error
 	finished bool
 	failed   bool // the script ended with an error
@@ -111,7 +111,7 @@ func New(options Options) *Workbench {
 		warned:        map[string]bool{},
 		stepFunctions: map[*integrate.Method]**glua.LFunction{},
 		forceHandles:  map[reflect.Type]func(*world.Force) any{},
-		onCanvas:      map[*engine.Model]bool{},
+		drawing:       map[*engine.Model]bool{},
 		groups:        groups{assigned: map[string]bool{}, referenced: map[string]string{}},
 	}
 	w.modelLog = slog.New(plainHandler{out: options.Stderr, least: options.LogLevel, where: w.where})

@@ -9,7 +9,8 @@ import (
 )
 
 func declareAsk(w *Workbench, worlds *declare.Class[*world.World]) {
-	bodies, turn := declare.ClassOf[*world.Body](w.registry), declare.Callback("fun(b: Body)")
+	bodies := declare.ClassOf[*world.Body](w.registry)
+	turn := declare.Callback("fun(b: Body)")
 	first := declare.OneOf(declare.Loose(w.referencedGroup()), declare.Loose(turn)).Described("a group's name, or a function of a body")
 	declare.Method2(worlds, "ask", "`ask(fn)` or `ask(group, fn)` calls `fn(b)` for each body, in a random order from the world's own stream. "+
 		"They take turns, so each sees what the others have done. "+

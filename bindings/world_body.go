@@ -44,14 +44,14 @@ func declareBody(w *Workbench) {
 			return nil
 		})
 	declareMotion(class)
-	turns := rotationType(w)
-	declareShapes(w, options.shapeSettings, turns)
-	rotation, spin := declareRotation(options.traits, turns)
-	motion, motionOf := declareMotionFunction(w, class, turns)
+	rotations := rotationType(w)
+	declareShapes(w, options.shapeSettings, rotations)
+	rotation, spin := declareRotation(options.traits, rotations)
+	motion, motionOf := declareMotionFunction(w, class, rotations)
 	declareContacts(w, class)
 
-	// lay puts the given options in place of those of a body.
-	lay := func(m *world.World, def *world.BodyDef, given *declare.Given) error {
+	// applyOptions overrides a body's definition with the given options.
+	applyOptions := func(m *world.World, def *world.BodyDef, given *declare.Given) error {
 		earlier := def.Def
 		if err := options.readInto(&def.Traits, given); err != nil {
 			return err
@@ -73,14 +73,14 @@ func declareBody(w *Workbench) {
 		def.Spin = givenOr(spin, given, def.Spin)
 		return nil
 	}
-	described := options.traits.options(options.pos, options.vel, rotation, spin, motion, options.data)
+	allOptions := options.traits.options(options.pos, options.vel, rotation, spin, motion, options.data)
 
 	declare.Method1(w.worldClass(), "body",
 		"Adds a body: a point, with `radius` a sphere, with `size` a box, a `capsule`, a `cylinder`, a `polygon`, a `hull`, or several `parts`.",
-		described.Arg("options"),
+		allOptions.Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) {
 			def := world.DefaultBody()
-			if err := lay(m, &def, given); err != nil {
+			if err := applyOptions(m, &def, given); err != nil {
 				return nil, err
 			}
 			if data, ok := options.data.Lookup(given); ok {
@@ -93,10 +93,10 @@ func declareBody(w *Workbench) {
 		print(ball)`)
 	declare.Method1(class, "copy", "Adds a body like this one, in the same place and with its own copy of `data`, but with no springs or joints. "+
 		"The changes are any options of `body`; the entries of their `data` are set in the copy's, and its others are kept.",
-		described.Arg("changes").Optional(),
+		allOptions.Arg("changes").Optional(),
 		func(b *world.Body, given *declare.Given) (any, error) {
 			def := b.Def()
-			if err := lay(b.World(), &def, given); err != nil {
+			if err := applyOptions(b.World(), &def, given); err != nil {
 				return nil, err
 			}
 			if data := luadata.Inherit(w.host.State(), luadata.TableIfAny(b), options.data.Of(given)); data != nil {

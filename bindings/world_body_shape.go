@@ -27,18 +27,20 @@ func (s *shapeSettings) read(given *declare.Given) (world.Traits, error) {
 	return t, err
 }
 
-// readInto lays the given options over some traits. A shape that is given replaces theirs whole.
+// readInto applies the given options to some traits. A shape that is given replaces theirs whole.
 // A body with parts gets the sum of their masses, or if only it has one they share that by volume.
 func (s *shapeSettings) readInto(t *world.Traits, given *declare.Given) error {
+	const radiusOutside = "a body has one shape, but this one has a radius and a %s; put the radius inside the %[1]s"
 	earlier := t.Def
 	t.Def = shape.Def{}
 	s.traits.readInto(t, given)
 	switch {
 	case s.capsule.In(given) && s.cylinder.In(given):
 		return declare.Errorf("a body has one shape, but this one has a capsule and a cylinder; to join shapes, list them in parts")
-	case t.Length > 0 && s.radius.In(given):
-		return declare.Errorf("a body has one shape, but this one has a radius and a %s; put the radius inside the %[1]s",
-			map[bool]string{false: "capsule", true: "cylinder"}[t.FlatEnds])
+	case s.radius.In(given) && s.capsule.In(given):
+		return declare.Errorf(radiusOutside, "capsule")
+	case s.radius.In(given) && s.cylinder.In(given):
+		return declare.Errorf(radiusOutside, "cylinder")
 	case t.Parts == nil:
 	case !s.mass.In(given):
 		sumMasses(t)
@@ -50,7 +52,8 @@ func (s *shapeSettings) readInto(t *world.Traits, given *declare.Given) error {
 }
 
 func sumMasses(t *world.Traits) {
-	t.Parts, t.Mass = new(slices.Clone(*t.Parts)), 0
+	t.Parts = new(slices.Clone(*t.Parts))
+	t.Mass = 0
 	for i := range *t.Parts {
 		part := &(*t.Parts)[i]
 		part.Mass = cmp.Or(part.Mass, world.DefaultBody().Mass)
@@ -80,7 +83,7 @@ type (
 	cylinder capsule
 )
 
-func declareRoundBar[T capsule | cylinder](w *Workbench, d *bodyDefinition, kind shape.Kind, className, doc, lengthDoc string) *declare.Setting[T] {
+func declareBarShape[T capsule | cylinder](w *Workbench, d *bodyDefinition, kind shape.Kind, className, doc, lengthDoc string) *declare.Setting[T] {
 	class := declare.NewClass[T](w.registry, className, doc).
 		ReadOnly("give the body a whole new " + kind.String()).
 		Print(func(c T) string {
@@ -105,9 +108,9 @@ func declareRoundBar[T capsule | cylinder](w *Workbench, d *bodyDefinition, kind
 
 func declareShapes(w *Workbench, s *shapeSettings, rotation declare.Type[vec.Rotation]) {
 	d := s.traits
-	s.capsule = declareRoundBar[capsule](w, d, shape.Capsule, "Capsule", "A cylinder along its body's own y axis, with round ends.",
+	s.capsule = declareBarShape[capsule](w, d, shape.Capsule, "Capsule", "A cylinder along its body's own y axis, with round ends.",
 		"The length of the straight part.")
-	s.cylinder = declareRoundBar[cylinder](w, d, shape.Cylinder, "Cylinder", "A cylinder along its body's own y axis, in a world with `dims = 3`.",
+	s.cylinder = declareBarShape[cylinder](w, d, shape.Cylinder, "Cylinder", "A cylinder along its body's own y axis, in a world with `dims = 3`.",
 		"Its length.")
 
 	const placing = " They are measured from the given `pos`, which then becomes the centre of mass, and they read back from there."
@@ -174,7 +177,8 @@ func describeParts(parts []shape.Part) any {
 		case p.Length > 0:
 			outline = declare.Named[any]{Name: "capsule", Value: capsule{p.Radius, p.Length}}
 		}
-		list[i] = declare.Record{{Name: "pos", Value: p.Pos}, {Name: "rotation", Value: cmp.Or(p.Rotation, vec.NoRotation())}, {Name: "mass", Value: p.Mass}, outline}
+		rotation := cmp.Or(p.Rotation, vec.NoRotation())
+		list[i] = declare.Record{{Name: "pos", Value: p.Pos}, {Name: "rotation", Value: rotation}, {Name: "mass", Value: p.Mass}, outline}
 	}
 	return list
 }

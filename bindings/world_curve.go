@@ -8,6 +8,7 @@ import (
 	"github.com/simsh/simsh/engine/curve"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -29,8 +30,9 @@ func (o curveOptions) read(w *Workbench, given *declare.Given) (*curve.Curve, er
 	if !o.curve.In(given) || !o.span.In(given) {
 		return nil, declare.Errorf("give a curve and its range, as in curve = function(s) return vec(s, s ^ 2) end, range = { -1, 1 }")
 	}
-	fn, span, point := o.curve.Of(given), o.span.Of(given), anyVec.Described("a vec, the point on the curve, such as vec(s, s ^ 2)")
-	if !fn.IsG && fn.Proto.NumParameters > 1 && fn.Proto.DbgLocals[1].Name == "t" {
+	fn, span := o.curve.Of(given), o.span.Of(given)
+	point := anyVec.Described("a vec, the point on the curve, such as vec(s, s ^ 2)")
+	if names := lua.Parameters(fn); len(names) > 1 && names[1] == "t" {
 		return nil, declare.Errorf("a curve is fixed, so its function gets no time; for one that spins, " +
 			"work in its own frame and add the centrifugal force, or hinge the body to one that a motor turns")
 	}

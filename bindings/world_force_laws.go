@@ -108,7 +108,12 @@ const softeningDoc = "Blurs each body over this length, as √(r² + softening²
 func declareGravitation(w *Workbench) {
 	type law = world.Gravitation
 	method := declare.Map(declare.Choice("direct", "tree"), func(name string) (bool, error) { return name == "tree", nil }).
-		Back(func(tree bool) any { return map[bool]string{false: "direct", true: "tree"}[tree] })
+		Back(func(tree bool) any {
+			if tree {
+				return "tree"
+			}
+			return "direct"
+		})
 	d := defineLaw(w, "Gravitation", "Newton's attraction between every pair of bodies.", law{G: world.NewtonG, Theta: 0.5})
 	defaulted(d.definition, "G", declare.Number, "The gravitational constant.", func(l *law) *float64 { return &l.G }).Unit("N·m²/kg²")
 	defaulted(d.definition, "softening", declare.NonNegative, softeningDoc, func(l *law) *float64 { return &l.Softening }).Unit("m")

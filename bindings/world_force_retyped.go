@@ -11,7 +11,8 @@ import (
 	"github.com/simsh/simsh/lua"
 )
 
-// scriptForce is a force, a torque or a pair force of the script's own. Forces add up, which surprises a user who types one again to put it right.
+// scriptForce is a force, a torque or a pair force of the script's own. Forces add up, which surprises a user who types one again
+// to correct it, so its methods look out for that.
 type scriptForce struct {
 	*Workbench
 	world *world.World
@@ -21,7 +22,7 @@ type scriptForce struct {
 	newestAtFailure *world.Force
 }
 
-// added follows the adding of the force. install gives it the law that f.fn then makes.
+// added must be called once the force is in its world. install rebuilds the force's law after f.fn has changed.
 func (f *scriptForce) added(force *world.Force, on world.Selection, install func() error) {
 	f.force = force
 	role := "a " + strings.ReplaceAll(force.Kind(), "_", " ")
@@ -30,7 +31,8 @@ func (f *scriptForce) added(force *world.Force, on world.Selection, install func
 	f.hold(f.world, force, held)
 }
 
-// warnIfRetyped is for a function written in place. One that has a name is found when that is redefined.
+// warnIfRetyped warns if an earlier entry added a force much like this one. It is for anonymous functions:
+// warnOfRedefinitions covers those that have a name.
 func (f *scriptForce) warnIfRetyped(added heldFunction) {
 	list, _ := f.world.Core().Functions.([]heldFunction)
 	for _, held := range list {
@@ -39,13 +41,14 @@ func (f *scriptForce) warnIfRetyped(added heldFunction) {
 		}
 		isRenamed := *held.fn != f.fn && lua.NameOf(f.fn) != ""
 		if held.purpose == added.purpose && held.part.Alive() && !isRenamed && lua.UseSameNames(*held.fn, f.fn) {
-			f.warn("the world has %s like this already, and the two add up; %s", held.role, f.removal(held.part.(*world.Force)))
+			f.warn("the world has %s like this already, and the two add up; %s", held.role, f.howToRemove(held.part.(*world.Force)))
 			return
 		}
 	}
 }
 
-func (f *scriptForce) removal(force *world.Force) string {
+// howToRemove is the end of a message, with the code to type.
+func (f *scriptForce) howToRemove(force *world.Force) string {
 	name := "world"
 	for _, m := range f.modelsInVariables() {
 		if m.Value == f.world {
@@ -55,7 +58,7 @@ func (f *scriptForce) removal(force *world.Force) string {
 	return fmt.Sprintf("to drop the earlier one, type %s:forces()[%d]:remove()", name, slices.Index(f.world.Forces(), force)+1)
 }
 
-// explain adds to the error of a force that fails again, after another has been added that may have been meant to replace it.
+// explain adds advice to the error if the force has failed before, and another of its kind has been added since.
 func (f *scriptForce) explain(err error) error {
 	if err == nil {
 		return nil
@@ -70,7 +73,7 @@ func (f *scriptForce) explain(err error) error {
 	case f.newestAtFailure == nil:
 		f.newestAtFailure = newest
 	case newest != f.newestAtFailure && f.newestAtFailure.Alive() && newest.Kind() == f.force.Kind():
-		failure.Append("\nthis is the force that failed before, and a new one does not replace it; " + f.removal(f.force))
+		failure.Append("\nthis is the force that failed before, and a new one does not replace it; " + f.howToRemove(f.force))
 	}
 	return err
 }

@@ -62,7 +62,7 @@ func declareJoint(w *Workbench) {
 		func(j joint) *givenLimits { return asGivenLimits(d.get(j).Limits) },
 		func(j joint, limits *givenLimits) error {
 			law := d.get(j)
-			if err := limits.putIn(&law); err != nil {
+			if err := limits.applyTo(&law); err != nil {
 				return err
 			}
 			return d.set(j, law)
@@ -84,10 +84,10 @@ func declareJoint(w *Workbench) {
 			law := d.read(given)
 			law.Kind = kind.Of(given)
 			law.A, law.B = a.Of(given), b.Of(given)
-			if err := cmp.Or(limits.Of(given).putIn(&law), motor.Of(given).putIn(&law)); err != nil {
+			if err := cmp.Or(limits.Of(given).applyTo(&law), motor.Of(given).applyTo(&law)); err != nil {
 				return nil, err
 			}
-			place, direction := law.A.Pos(), vec.XYZ(0, 0, 1)
+			direction := vec.XYZ(0, 0, 1)
 			if law.Kind == world.Slider {
 				direction = vec.XY(1, 0)
 			}
@@ -95,7 +95,7 @@ func declareJoint(w *Workbench) {
 				w.checkAngle(law.Limits.Low)
 				w.checkAngle(law.Limits.High)
 			}
-			if err := law.Anchor(givenOr(at, given, place), givenOr(axis, given, direction)); err != nil {
+			if err := law.Anchor(givenOr(at, given, law.A.Pos()), givenOr(axis, given, direction)); err != nil {
 				return nil, err
 			}
 			return d.add(m, given, law)
@@ -125,7 +125,7 @@ func asGivenLimits(l *world.Limits) *givenLimits {
 	return &givenLimits{amount{number: l.Low}, amount{number: l.High}}
 }
 
-func (l *givenLimits) putIn(law *world.Joint) error {
+func (l *givenLimits) applyTo(law *world.Joint) error {
 	law.Limits = nil
 	if l == nil {
 		return nil
@@ -161,7 +161,7 @@ type motorRef struct {
 	speed amount       // of one being assigned
 }
 
-func (m motorRef) putIn(law *world.Joint) (err error) {
+func (m motorRef) applyTo(law *world.Joint) (err error) {
 	law.Motor = nil
 	if m.def != nil {
 		law.Motor = new(*m.def)
@@ -173,7 +173,7 @@ func (m motorRef) putIn(law *world.Joint) (err error) {
 func declareMotor(w *Workbench, joints *definition[joint, world.Joint]) *declare.Setting[motorRef] {
 	install := func(j joint, motor motorRef) error {
 		law := joints.get(j)
-		if err := motor.putIn(&law); err != nil {
+		if err := motor.applyTo(&law); err != nil {
 			return err
 		}
 		return joints.set(j, law)

@@ -65,8 +65,8 @@ func declarePulleys(ropes lawDefinition[world.Rope]) {
 	include(ropes.definition, over, func(r *world.Rope, over []world.Pulley) { r.Over = over })
 }
 
-// attach sets a link's ends, and returns the length that fits them.
-func attach(m *world.World, law any, ends *world.Ends, a, b any) (length float64, err error) {
+// connectLink sets a link's ends, and returns their present distance, over any pulleys.
+func connectLink(m *world.World, law any, ends *world.Ends, a, b any) (length float64, err error) {
 	rope, _ := law.(*world.Rope)
 	if rope == nil || len(rope.Over) == 0 {
 		if err := attachEnds(ends, a, b); err != nil {
@@ -76,10 +76,11 @@ func attach(m *world.World, law any, ends *world.Ends, a, b any) (length float64
 	}
 	start, startsAtPoint := a.(vec.Vec3)
 	if end, endsAtPoint := b.(vec.Vec3); startsAtPoint && endsAtPoint {
-		rope.Start, *ends = start, world.Ends{Point: end}
+		rope.Start = start
+		*ends = world.Ends{Point: end}
 		return rope.Thread(m)
 	}
-	if startsAtPoint { // the body comes first
+	if startsAtPoint { // attachEnds will swap the ends, so that the body comes first.
 		rope.Over = slices.Clone(rope.Over)
 		slices.Reverse(rope.Over)
 	}
@@ -107,7 +108,7 @@ func declareLink[L world.ForceDef](w *Workbench, d lawDefinition[L], method, doc
 	setEnds := func(f force[L], a, b any) error {
 		law := d.get(f)
 		ends, _ := shared(&law)
-		if _, err := attach(f.World(), &law, ends, a, b); err != nil {
+		if _, err := connectLink(f.World(), &law, ends, a, b); err != nil {
 			return err
 		}
 		return d.set(f, law)
@@ -133,11 +134,11 @@ func declareLink[L world.ForceDef](w *Workbench, d lawDefinition[L], method, doc
 		func(m *world.World, given *declare.Given) (any, error) {
 			law := d.read(given)
 			ends, span := shared(&law)
-			fitting, err := attach(m, &law, ends, a.Of(given), b.Of(given))
+			distance, err := connectLink(m, &law, ends, a.Of(given), b.Of(given))
 			if err != nil {
 				return nil, err
 			}
-			*span = givenOr(length, given, fitting)
+			*span = givenOr(length, given, distance)
 			return d.add(m, given, law)
 		}).Returns(d.name)
 }

@@ -83,10 +83,10 @@ func (r *bodyRule) interpret(batch *agent.Batch, first int) error {
 			badResult = r.storeResult(batch, i, result, r.data.Defer(b))
 		}
 	})
-	if stray := r.data.Restore(r.world); badResult == nil && stray != nil {
+	if written := r.data.Restore(r.world); badResult == nil && written != nil {
 		badResult = fmt.Errorf("the rule changed the data of %v while deciding for another body, but "+
 			"every body decides from the same old state; "+
-			`let each return its own changes, or make this one in world:on("update", …)`, stray)
+			`let each return its own changes, or make this one in world:on("update", …)`, written)
 	}
 	if err == nil && badResult != nil {
 		err = r.host.Blame(r.fn, badResult)

@@ -3,11 +3,12 @@ package live
 import (
 	"context"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/plots/web"
 )
 
-// commands never delivers if there is no page.
+// commands is nil, and so blocks for ever, if there is no page.
 func (l *Loop) commands() <-chan web.Command {
 	if l.Page == nil {
 		return nil
@@ -73,7 +74,7 @@ func (l *Loop) execute(command web.Command) error {
 }
 
 func (l *Loop) executeOnModel(command web.Command) error {
-	v := l.find(func(v *view) bool { return v.id == command.Model })
+	v := xslices.Find(l.views, func(v *view) bool { return v.id == command.Model })
 	switch {
 	case v == nil:
 	case command.Verb == web.Show || command.Verb == web.Hide:
@@ -96,14 +97,14 @@ func (l *Loop) holdKeys(keys web.KeySet) error {
 	l.changed = true
 	for _, name := range l.Input.Keys.hold(keys, l.moving()).Names() {
 		l.interactive = true
-		if err := l.tell(l.shown(), KeyEvent, name); err != nil {
+		if err := l.notify(l.shown(), KeyEvent, name); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// controlScriptedRun ignores Reset, since only the script can go back on its own run.
+// controlScriptedRun ignores Reset, since a model cannot be reset in the middle of a script's run.
 func (l *Loop) controlScriptedRun(verb web.Verb) {
 	switch verb {
 	case web.Play:

@@ -2,8 +2,8 @@ package live
 
 import (
 	"math"
-	"slices"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots/web"
@@ -28,7 +28,7 @@ func (l *Loop) click(v *view, command web.Command) error {
 	}
 	l.selected = selection{v, b}
 	l.interactive = l.interactive || l.reads().Clicks
-	return l.tell([]*view{v}, ClickEvent, at, b)
+	return l.notify([]*view{v}, ClickEvent, at, b)
 }
 
 // gesture drags, throws or paints. What the model refuses does nothing.
@@ -60,10 +60,7 @@ func (v *view) body(id int) *world.Body {
 	if !isWorld {
 		return nil
 	}
-	if i := slices.IndexFunc(m.Bodies(), func(b *world.Body) bool { return b.ID() == id }); i >= 0 {
-		return m.Bodies()[i]
-	}
-	return nil
+	return xslices.Find(m.Bodies(), func(b *world.Body) bool { return b.ID() == id })
 }
 
 // pull moves the dragged body by its velocity, so that it still collides and its rods still hold. rate is Loop.rate.

@@ -3,16 +3,18 @@ package live
 import (
 	"slices"
 
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots/web"
 )
 
-// Guest is a person or a program that has joined a shared run. Their keys and clicks are no events, which could reset a model.
+// Guest is a person or a program that has joined a shared run.
+// Their keys and clicks do not call listeners, since a listener could reset the model.
 type Guest struct {
 	*Input
 	Name string
-	// Wrapper is the place for its Lua value.
+	// Wrapper caches its Lua value.
 	Wrapper any
 	id      int
 }
@@ -24,10 +26,8 @@ func (l *Loop) readGuests() {
 	}
 	var present []*Guest
 	for _, now := range l.Page.Guests() {
-		var guest *Guest
-		if i := slices.IndexFunc(l.guests, func(g *Guest) bool { return g.id == now.ID }); i >= 0 {
-			guest = l.guests[i]
-		} else {
+		guest := xslices.Find(l.guests, func(g *Guest) bool { return g.id == now.ID })
+		if guest == nil {
 			guest = &Guest{Input: newInput(&l.guestReads), Name: now.Name, id: now.ID}
 			l.changed = true
 		}
@@ -45,7 +45,7 @@ func (l *Loop) readGuests() {
 	l.guests = present
 }
 
-// guestListeners are those that have yet to hear of some guest. A reset takes back what they added, so they hear of everyone again.
+// guestListeners lists the listeners that have missed a join or a quit. A reset undoes their work, so it makes every guest join again.
 // Those for quitting come first, since a newcomer may have the name of a guest who has just left.
 func (l *Loop) guestListeners() []modelListener {
 	listeners := slices.Concat(listenersOf(l.shown(), QuitEvent), listenersOf(l.shown(), JoinEvent))
@@ -58,10 +58,10 @@ func (l *Loop) guestListeners() []modelListener {
 	})
 }
 
-func (l *Loop) guestNewsDue() bool { return len(l.guestListeners()) > 0 }
+func (l *Loop) guestEventsDue() bool { return len(l.guestListeners()) > 0 }
 
-// tellOfGuests calls the listeners for those who have joined or quit. Each guest is noted first, so an error is not repeated.
-func (l *Loop) tellOfGuests() error {
+// notifyGuestListeners calls the listeners for those who have joined or quit. Each guest is noted first, so an error is not repeated.
+func (l *Loop) notifyGuestListeners() error {
 	for _, listener := range l.guestListeners() {
 		for _, guest := range slices.Concat(listener.known, l.guests) {
 			i := slices.Index(listener.known, guest)

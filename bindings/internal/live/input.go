@@ -12,7 +12,7 @@ type Input struct {
 	Pointer Pointer
 }
 
-// newInput notes in reads what a script takes from it.
+// newInput makes an Input that records in reads which parts of it the script has read.
 func newInput(reads *web.Reads) *Input {
 	return &Input{Keys: Keys{reads: reads}, Pointer: Pointer{reads: reads}}
 }
@@ -114,20 +114,20 @@ const (
 	QuitEvent               // a *Guest
 )
 
-// Listener is an engine.ViewHook that hears of an event while its model is in view.
+// Listener is an engine.ViewHook that is called for an event while its model is in view.
 type Listener struct {
 	Event Event
 	Call  func(arguments ...any) error
-	// Keys are some that it is known to use.
+	// Keys are those that its code is known to test for.
 	Keys web.KeySet
 
-	// known are the guests that it has seen since the model's reset of this number.
+	// known are the guests that it has been told of, and resets is the model's count of resets at that time.
 	known  []*Guest
 	resets int
 }
 
-// tell calls the listeners of some views that want an event.
-func (l *Loop) tell(views []*view, event Event, arguments ...any) error {
+// notify calls the listeners for an event on some views.
+func (l *Loop) notify(views []*view, event Event, arguments ...any) error {
 	for _, listener := range listenersOf(views, event) {
 		if err := l.call(listener.Listener, arguments...); err != nil {
 			return err
@@ -141,14 +141,14 @@ func (l *Loop) call(listener *Listener, arguments ...any) error {
 }
 
 // handleInput runs a script's function for the viewer, so that Reset undoes its work even before the first frame.
-func (l *Loop) handleInput(answer func() error) error {
+func (l *Loop) handleInput(handler func() error) error {
 	l.changed = true
 	for _, v := range l.shown() {
 		if err := v.model.Core().MarkStart(l.Host.Context()); err != nil {
 			return err
 		}
 	}
-	return l.Scope.HandleInput(answer)
+	return l.Scope.HandleInput(handler)
 }
 
 type modelListener struct {

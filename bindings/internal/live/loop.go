@@ -179,7 +179,7 @@ func (l *Loop) Idle(ctx context.Context, requests <-chan func()) (request func()
 	for err == nil && request == nil {
 		l.addCredit()
 		l.readGuests()
-		if l.mostBehind() != nil || l.framesDue() || l.guestNewsDue() {
+		if l.mostBehind() != nil || l.framesDue() || l.guestEventsDue() {
 			err = l.inHost(ctx, l.catchUp)
 			if err != nil {
 				break
@@ -222,7 +222,7 @@ func (l *Loop) mostBehind() (found *view) {
 
 // catchUp takes the frames that are due, but leaves time for the prompt if the models cannot keep up.
 func (l *Loop) catchUp() error {
-	if err := l.tellOfGuests(); err != nil {
+	if err := l.notifyGuestListeners(); err != nil {
 		return err
 	}
 	for began := time.Now(); l.mostBehind() != nil && time.Since(began) < minFrameInterval; {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/world"
 )
@@ -20,13 +21,13 @@ const (
 	longDoubling   = 2.0
 	repeatDelay    = 10.0
 	repeatDoubling = 0.25
-	// maxCredit is how much lateness is made up for. More would be seen as a jump.
+	// maxCredit is the most lag that a model catches up on. More would be seen as a jump.
 	maxCredit = 0.1
 	// briefRun is too short to switch the page to another model: a series of them would make it flicker.
 	briefRun = 0.2
 )
 
-// pacer holds the models to the wall clock, by waiting between frames.
+// pacer keeps the models in step with the wall clock, by waiting between frames.
 type pacer struct {
 	speed      float64 // the viewer's factor
 	creditedAt time.Time
@@ -114,7 +115,7 @@ func (l *Loop) fastForward() float64 {
 	return math.Exp2(min(doublings, maxDoublings))
 }
 
-// addCredit counts the time since it was last called, unless a script's run is paused.
+// addCredit gives each view the wall time since the last call, unless a script's run is paused.
 func (l *Loop) addCredit() {
 	now := time.Now()
 	elapsed := now.Sub(l.creditedAt).Seconds()
@@ -133,7 +134,7 @@ func (l *Loop) addCredit() {
 
 // Follows reports whether the page is to show a run of a model. A run inside a callback is part of another model's frame.
 func (l *Loop) Follows(m Model) bool {
-	inView := l.find(func(v *view) bool { return v.shown && v.model.Core() == m.Core() }) != nil
+	inView := xslices.Find(l.views, func(v *view) bool { return v.shown && v.model.Core() == m.Core() }) != nil
 	return l.IsOpen() && !l.scripted() && (l.FollowAll || inView)
 }
 
@@ -174,7 +175,7 @@ func (l *Loop) Pace(m Model, duration, speed float64, renderer *picture.Renderer
 }
 
 // follow puts a model in view for a run of so many seconds, unless that would only be a flicker.
-// One that goes on from where it was, after others have run, takes turns with them, so they are all shown if they fit.
+// If it resumes after other models have run, the script is alternating between them, so they are all shown if they fit.
 func (l *Loop) follow(v *view, renderer *picture.Renderer, seconds float64) (shown bool, _ error) {
 	var partners []*view
 	if resets := v.model.Core().Resets(); !v.shown && v.lastRun > 0 && v.resetsThen == resets {
@@ -208,7 +209,7 @@ func (l *Loop) waitForNextFrame(ctx context.Context, v *view) error {
 		if err := l.executeWaiting(); err != nil {
 			return err
 		}
-		if err := l.tellOfGuests(); err != nil {
+		if err := l.notifyGuestListeners(); err != nil {
 			return err
 		}
 		l.sendFrames()
@@ -217,7 +218,7 @@ func (l *Loop) waitForNextFrame(ctx context.Context, v *view) error {
 			v.credit = 0
 			return nil
 		}
-		// A sleep is never much shorter than pollInterval, so a smaller debt is left to grow.
+		// A sleep is never much shorter than pollInterval, so a model that is ahead by less goes on.
 		if !l.paused && v.credit > -pollInterval.Seconds() {
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/simsh/simsh/plots/web"
 )
 
-// roundOff is the share of a world's size below which a length is only the error of arithmetic.
+// roundOff is the fraction of a world's size below which a length is taken for round-off, and shown as 0.
 const roundOff = 1e-14
 
 // selection is the body that the viewer is inspecting, if any.

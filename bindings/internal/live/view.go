@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/bindings/internal/picture"
+	"github.com/simsh/simsh/bindings/internal/xslices"
 )
 
 const (
@@ -19,7 +20,7 @@ type view struct {
 	id       int
 	model    Model
 	renderer *picture.Renderer // nil until it is first shown
-	warned   bool              // that the renderer fails
+	warned   bool              // the renderer has failed, and that has been reported
 
 	shown bool
 	// pinned keeps it in view when another model comes, until the end of the script or the entry.
@@ -38,7 +39,7 @@ type view struct {
 
 // viewOf finds a model's view, or adds one that is not yet shown.
 func (l *Loop) viewOf(m Model) *view {
-	if v := l.find(func(v *view) bool { return v.model.Core() == m.Core() }); v != nil {
+	if v := xslices.Find(l.views, func(v *view) bool { return v.model.Core() == m.Core() }); v != nil {
 		return v
 	}
 	if len(l.views) == maxListed {
@@ -49,13 +50,6 @@ func (l *Loop) viewOf(m Model) *view {
 	v := &view{id: l.viewsMade, model: m}
 	l.views = append(l.views, v)
 	return v
-}
-
-func (l *Loop) find(matches func(*view) bool) *view {
-	if i := slices.IndexFunc(l.views, matches); i >= 0 {
-		return l.views[i]
-	}
-	return nil
 }
 
 // shown lists the views that are on the page, or is nil.
@@ -95,8 +89,9 @@ func (l *Loop) show(v *view, renderer *picture.Renderer) (err error) {
 		v.renderer = renderer
 		v.warned = false
 	}
-	if taken := slices.DeleteFunc(slices.Clone(l.views), func(other *view) bool { return !other.shown }); !v.shown && len(taken) == maxShown {
-		taken[0].hide()
+	shown := slices.DeleteFunc(slices.Clone(l.views), func(other *view) bool { return !other.shown })
+	if !v.shown && len(shown) == maxShown {
+		shown[0].hide()
 	}
 	v.shown = true
 	l.changed = true
@@ -109,7 +104,7 @@ func (v *view) hide() {
 	v.drag = drag{}
 }
 
-// choose carries out the viewer's choice to see a model or not. The last one stays.
+// choose shows or hides a model at the viewer's request. The only one shown cannot be hidden.
 func (l *Loop) choose(v *view, shown bool) error {
 	switch {
 	case shown:

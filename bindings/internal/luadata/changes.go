@@ -14,10 +14,10 @@ import (
 // Changes defers a rule's writes to the bodies' data, so that every body decides from the same old state. A plain table
 // cannot refuse a write, so its entries are saved beforehand and put back. Nested tables are not covered.
 type Changes struct {
-	before  map[*world.Body]savedTable
-	entries [][2]glua.LValue // backs those of before
-	pending []change
-	stray   *world.Body // the first whose data was written out of its turn
+	before       map[*world.Body]savedTable
+	entries      [][2]glua.LValue // the storage for all the entries in before, which is reused
+	pending      []change
+	firstMisused *world.Body // the first body whose data was written during the call for another
 }
 
 type change struct {
@@ -35,7 +35,7 @@ func (d *Changes) Begin(m *world.World) {
 		d.before = map[*world.Body]savedTable{}
 	}
 	d.entries = d.entries[:0]
-	d.stray = nil
+	d.firstMisused = nil
 	for _, b := range m.Bodies() {
 		if table := TableIfAny(b); table != nil {
 			first := len(d.entries)
@@ -54,10 +54,10 @@ func (d *Changes) Defer(b *world.Body) *glua.LTable {
 	return written
 }
 
-// RestoreOne undoes what was written to a body's data out of its turn.
+// RestoreOne undoes what the calls for other bodies wrote to a body's data.
 func (d *Changes) RestoreOne(b *world.Body) {
-	if len(d.undo(b, nil)) > 0 && d.stray == nil {
-		d.stray = b
+	if len(d.undo(b, nil)) > 0 && d.firstMisused == nil {
+		d.firstMisused = b
 	}
 }
 
@@ -66,7 +66,7 @@ func (d *Changes) Restore(m *world.World) *world.Body {
 	for _, b := range m.Bodies() {
 		d.RestoreOne(b)
 	}
-	return d.stray
+	return d.firstMisused
 }
 
 // undo makes a body's data as it was, and appends the changes that this undid.
@@ -90,7 +90,7 @@ func (d *Changes) undo(b *world.Body, changes []change) []change {
 	for range declare.Pairs(table) {
 		kept--
 	}
-	if kept < 0 { // some keys are new
+	if kept < 0 { // The table has more keys than were kept, so some are new.
 		for key, value := range declare.Pairs(table) {
 			if !slices.ContainsFunc(saved.entries, func(entry [2]glua.LValue) bool { return entry[0] == key }) {
 				changes = append(changes, change{b, key, value})

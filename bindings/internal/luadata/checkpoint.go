@@ -17,7 +17,7 @@ import (
 )
 
 // archive is the `data` of a model and its bodies in a checkpoint. The tables are a flat list, and refer to each other
-// by place, which keeps sharing and cycles.
+// by index, which keeps sharing and cycles.
 type archive struct {
 	state    *glua.LState
 	registry *declare.Registry
@@ -223,7 +223,7 @@ func (a *archive) saveValue(r *checkpoint.Record, value glua.LValue, place locat
 	r.Text("type", &kind)
 }
 
-// restoreTables makes a new table for each that reuse has not given a place.
+// restoreTables fills in every saved table. reuse may first choose existing tables for some of them; the rest are new.
 func (a *archive) restoreTables(r *checkpoint.Record, reuse func()) {
 	contents := r.Children("tables", 0)
 	a.tables.Items = make([]*glua.LTable, len(contents))
@@ -246,15 +246,15 @@ func (a *archive) restore(r *checkpoint.Record, owners []*world.Body, records []
 		a.tables.Refer(records[i], "table", &root)
 		r.Later(func() {
 			if owner != nil && root != nil {
-				OfBody(owner)
+				OfBody(owner) // makes its Data, if it has none
 			}
 			a.dataOf(owner).Root = root
 		})
 	}
 }
 
-// reuseTables has the tables of the starting state filled in place, so that a script's references to them stay good.
-// Any other table that is in the data now might be one that the script holds for something else.
+// reuseTables chooses the tables of the starting state to be filled in place, so that a script's references to them stay valid.
+// Other tables that are in the data now are not reused, since the script may hold them for something else.
 func (a *archive) reuseTables(owners []*world.Body, records []*checkpoint.Record) {
 	taken := map[*glua.LTable]bool{nil: true}
 	reuse := func(r *checkpoint.Record, table *glua.LTable) {
@@ -296,7 +296,7 @@ func (a *archive) restoreEntries(r *checkpoint.Record, table *glua.LTable) {
 		if r.Err() != nil {
 			return
 		}
-		fresh.RawSet(key, glua.LTrue) // gives a key that is nil its place
+		fresh.RawSet(key, glua.LTrue) // so that a key whose value is nil keeps its position in the order of pairs
 		fresh.RawSet(key, value)
 	}
 	r.Later(func() { *table = *fresh })

@@ -7,7 +7,7 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-// saveNumbers saves an object that is only numbers and never changes. Its kind is "" if it is none such.
+// saveNumbers saves a vec, an array, a complex number or a matrix, and returns its kind. For anything else that is "".
 func saveNumbers(r *checkpoint.Record, object any) (kind string) {
 	switch object := object.(type) {
 	case vec.Vec3:

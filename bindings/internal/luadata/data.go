@@ -15,12 +15,12 @@ import (
 )
 
 // Data is the `data` table of a model or a body. It is rewound in place, nested tables too,
-// so that a script's references to them stay good.
+// so that a script's references to them stay valid.
 type Data struct {
 	Root        *glua.LTable // nil until it is first used
 	startRoot   *glua.LTable
 	start       []savedTable
-	markedEarly bool // ahead of its model, for another model's callback
+	markedEarly bool // Access has saved the starting state before the model was marked
 }
 
 type savedTable struct {
@@ -153,7 +153,7 @@ func Copy(L *glua.LState, root *glua.LTable) *glua.LTable {
 	return copies[root]
 }
 
-// Inherit is a copy of a parent's table, with copies of the entries of another laid over it. Either may be nil, and the result is if both are.
+// Inherit is a copy of a parent's table, with the entries of changes copied into it. Either may be nil; if both are, so is the result.
 func Inherit(L *glua.LState, parent, changes *glua.LTable) *glua.LTable {
 	if parent == nil || changes == nil {
 		return Copy(L, cmp.Or(parent, changes))

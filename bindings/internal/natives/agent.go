@@ -17,9 +17,9 @@ type BodyRule struct {
 	batch    *agent.Batch
 	store    func(batch *agent.Batch, index int, result glua.LValue) error
 
-	looksAround bool    // it calls near
-	needsOrder  bool    // it draws random numbers, returns more than a motion, or has needed the interpreter
-	order       []int32 // the body of each call, or nil for oldest first
+	usesNear   bool
+	needsOrder bool    // it draws random numbers, returns more than a motion, or has needed the interpreter
+	order      []int32 // the body of each call, or nil for oldest first
 }
 
 // BodyRule compiles a rule of a world. store takes any result that is more than a new pos and vel.
@@ -32,9 +32,10 @@ func (c *Compiler) BodyRule(model *engine.Model, fn *glua.LFunction, store func(
 // Run returns the number of bodies that it has done.
 func (r *BodyRule) Run(batch *agent.Batch) int {
 	r.batch = batch
-	n, stream := len(batch.Bodies), r.model.Random()
-	if r.looksAround && !r.needsOrder && n >= worthSorting {
-		// The order of the calls shows only in their draws and their errors. If there are any, the calls are made again.
+	n := len(batch.Bodies)
+	stream := r.model.Random()
+	if r.usesNear && !r.needsOrder && n >= minSortedBodies {
+		// The order of the calls matters only if they draw random numbers or fail. If they do, they are made again, oldest first.
 		before := *stream
 		r.order = batch.ByPlace()
 		done := r.rule.Run(n, stream, r.model)
@@ -49,11 +50,11 @@ func (r *BodyRule) Run(batch *agent.Batch) int {
 	return r.rule.Run(n, stream, r.model)
 }
 
-// worthSorting is about as many bodies as the processor's own cache holds, with their index.
-const worthSorting = 2000
+// minSortedBodies is where visiting bodies in spatial order begins to pay: about as many as one core's cache holds, with their index.
+const minSortedBodies = 2000
 
 func (r *BodyRule) noteCall(_ *lower.Builder, title string, _ []lower.Value) []lower.Value {
-	r.looksAround = r.looksAround || title == "World:near"
+	r.usesNear = r.usesNear || title == "World:near"
 	return nil
 }
 

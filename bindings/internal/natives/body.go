@@ -69,9 +69,10 @@ func motionNative(b *lower.Builder, from lower.Ref, isVel bool) lower.Vec {
 
 var motionParts = []string{"pos", "x", "y", "z", "vel", "vx", "vy", "vz"}
 
-// motionPart is the field with a name, if it is among motionParts.
+// motionPart picks the field with this name out of pos and vel. It is nil if the name is not among motionParts.
 func motionPart(name string, pos, vel lower.Vec) []lower.Value {
-	i, whole := slices.Index(motionParts, name), pos
+	i := slices.Index(motionParts, name)
+	whole := pos
 	if i >= 4 {
 		i -= 4
 		whole = vel
@@ -101,7 +102,8 @@ func (c *Compiler) countNative(b *lower.Builder, arguments []lower.Value) []lowe
 		b.Fail("it calls count on %v", arguments[0])
 	}
 	b.RequireSerial() // The world may have to index its groups.
-	owner, r, ofGroup := arguments[0].Ref(), b.NewNumber(), len(arguments) == 2
+	owner, r := arguments[0].Ref(), b.NewNumber()
+	ofGroup := len(arguments) == 2
 	group := b.Primitive(append(arguments, lower.Constant(glua.LNil))[1])
 	b.Do(func(m *lower.Machine) bool {
 		name, _ := group(m).(glua.LString)

@@ -41,10 +41,11 @@ func (c *Compiler) editNatives() nativeTable {
 	return all
 }
 
-// A bodyOption puts an option of World:body in its place. It reports false for a value that the declaration might refuse, or must see.
+// A bodyOption stores one option of World:body. It returns false, which leaves the call to the interpreter,
+// for a value that the declaration might refuse or needs to record, such as a new group.
 type bodyOption func(*lower.Machine, *world.BodyDef) bool
 
-// The world checks what these do not, as the declarations would.
+// These need not repeat the checks that World.TryAddBody makes.
 var (
 	numberOptions = map[string]func(*world.BodyDef, float64) bool{
 		"mass":        func(d *world.BodyDef, x float64) bool { d.Mass = x; return x > 0 },
@@ -118,7 +119,8 @@ func (c *Compiler) addNative(b *lower.Builder, arguments []lower.Value) []lower.
 	for _, entry := range given {
 		options = append(options, c.optionNative(b, entry.Name, entry.Value))
 	}
-	owner, r, def := arguments[0].Ref(), b.NewRef(), new(world.BodyDef)
+	owner, r := arguments[0].Ref(), b.NewRef()
+	def := new(world.BodyDef)
 	b.Do(func(m *lower.Machine) bool {
 		*def = world.DefaultBody()
 		for _, put := range options {

@@ -18,7 +18,7 @@ type Force struct {
 	batch    *world.Batch
 	time     [1]float64
 	forces   lower.Column
-	pos, vel lower.Vec // The same in every program, since they are the first.
+	pos, vel lower.Vec // These registers are the same in every compiled version, since they are allocated first.
 }
 
 // Force compiles a force of a world.
@@ -42,7 +42,8 @@ func (f *Force) Run(batch *world.Batch) int {
 func (f *Force) arguments(b *lower.Builder) []lower.Value {
 	f.pos = b.LoadVec(&lower.Column{Stride: 3, From: func(i int) []float64 { return lower.Vecs(f.batch.Pos[i:]) }})
 	f.vel = b.LoadVec(&lower.Column{Stride: 3, From: func(i int) []float64 { return lower.Vecs(f.batch.Vel[i:]) }})
-	t, body := b.Load(&lower.Column{From: func(int) []float64 { return f.time[:] }}), b.NewRef()
+	t := b.Load(&lower.Column{From: func(int) []float64 { return f.time[:] }})
+	body := b.NewRef()
 	b.Prologue(func(m *lower.Machine) {
 		own := f.batch.Bodies[m.Item]
 		*m.Ref(body) = own

@@ -37,7 +37,7 @@ type CellRule struct {
 	forks    []fork
 }
 
-// cellLayout is what the code depends on. Without spans it goes through the cursor for everything.
+// cellLayout is the key of a compiled version. One with spans reads runs of cells as columns; one without asks the Sweep for each value.
 type cellLayout struct {
 	hasSpans     bool
 	neighborhood grid.Neighborhood
@@ -51,11 +51,11 @@ type fork struct {
 // CellRule compiles a rule of a grid.
 func (c *Compiler) CellRule(m coreProvider, fn *glua.LFunction) *CellRule {
 	r := &CellRule{compiler: c, fn: fn, model: m}
-	r.rules = map[cellLayout]*lower.Rule{{}: c.Rule(fn, r.byCursor())}
+	r.rules = map[cellLayout]*lower.Rule{{}: c.Rule(fn, r.byCell())}
 	return r
 }
 
-func (r *CellRule) byCursor() lower.Signature {
+func (r *CellRule) byCell() lower.Signature {
 	neighbors := r.neighbors()
 	return lower.Signature{
 		Arguments: func(b *lower.Builder) []lower.Value {

@@ -26,20 +26,23 @@ func (c *Compiler) nearNative() lower.Native {
 		if !arguments[0].Is("World") {
 			b.Fail("it calls near on %v", arguments[0])
 		}
-		owner, place, radius, r := arguments[0].Ref(), placeNative(b, arguments[1]), b.Number(arguments[2]), b.NewRef()
-		b.Do(func(m *lower.Machine) (answered bool) {
+		owner := arguments[0].Ref()
+		place := placeNative(b, arguments[1])
+		radius := b.Number(arguments[2])
+		r := b.NewRef()
+		b.Do(func(m *lower.Machine) (ok bool) {
 			loop := lower.Scratch[nearLoop](m)
-			asked := (*m.Ref(owner)).(*world.World)
+			w := (*m.Ref(owner)).(*world.World)
 			*m.Ref(r) = loop
 			if m.Shared {
-				loop.found, answered = loop.Near(asked, place(m), *m.Number(radius), loop.found[:0])
+				loop.found, ok = loop.Near(w, place(m), *m.Number(radius), loop.found[:0])
 			} else {
 				var err error
-				loop.found, err = asked.Near(place(m), *m.Number(radius), loop.found[:0])
-				answered = err == nil && *m.Number(radius) >= 0
+				loop.found, err = w.Near(place(m), *m.Number(radius), loop.found[:0])
+				ok = err == nil && *m.Number(radius) >= 0
 			}
 			lower.Rewind(&loop.Cursor, loop.found)
-			return answered
+			return ok
 		})
 		if len(arguments) == 4 {
 			c.filterNative(b, arguments[3], place, r)

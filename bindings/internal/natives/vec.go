@@ -24,7 +24,7 @@ func receiver(b *lower.Builder, arguments []lower.Value, fewest, most int) lower
 	return b.Vec(arguments[0])
 }
 
-// withLength emits the usual case of [vec.Vec3.Len] and goes on from that. The fallback is for a square that has lost digits.
+// withLength emits the fast path of [vec.Vec3.Len], and passes the length to usual. The fallback runs if the square is near overflow or underflow.
 func withLength(b *lower.Builder, v lower.Vec, usual func(length lower.Number), fallback func(*lower.Machine)) {
 	square := b.Dot(v, v)
 	b.Within(square, 1e-290, 1e290, fallback, func() { usual(b.Sqrt(square)) })
@@ -99,7 +99,9 @@ func vecNatives() nativeTable {
 
 func rotateNative(b *lower.Builder, arguments []lower.Value) []lower.Value {
 	v, angle, r := receiver(b, arguments, 1, 2), b.Number(arguments[1]), b.NewVec()
-	given, axis, mayWarn := len(arguments) == 3, v, b.MayWarn()
+	mayWarn := b.MayWarn()
+	given := len(arguments) == 3
+	var axis lower.Vec
 	if given {
 		axis = b.Vec(arguments[2])
 	}

@@ -63,7 +63,8 @@ func (l List) ChooseWeighted(stream *rand.PCG, weights List) (glua.LValue, error
 	if weights.Len() != count {
 		return nil, fmt.Errorf("the list has the length %d, and the weights %d; give one weight for each item", count, weights.Len())
 	}
-	numbers, total := make([]float64, 0, usualLength), 0.0
+	numbers := make([]float64, 0, usualLength)
+	total := 0.0
 	for i := range count {
 		value, err := weights.at(i)
 		if err != nil {
@@ -99,7 +100,7 @@ func (l List) Shuffled(stream *rand.PCG, L *glua.LState) (*glua.LTable, error) {
 	return shuffled, nil
 }
 
-// Of is the list that a value is, if it is a table or an Array. A table with names and no list is none.
+// Of converts a table or an Array. It refuses a table that has only named entries.
 func Of(value glua.LValue) (_ List, ok bool) {
 	switch value := value.(type) {
 	case *glua.LTable:
