@@ -25,9 +25,9 @@ func declareAnalysis(w *Workbench) {
 		}).Returns("number").Example(`print(data.root(function(x) return math.cos(x) - x end, 0, 1))`)
 
 	declare.Func3(data, "minimize",
-		"Where `fn` is least near the guess, and its value there. The guess is a number, a list or a table of names, and "+
-			"`fn` takes, and the answer has, the same form. It is good to some eight digits, "+
-			"keeps away from NaN, and is an error if it does not converge.",
+		"A local minimum of `fn` near the guess: its position, and the value of `fn` there. The guess is a number, a list or a table of names; "+
+			"the argument of `fn` and the position have the same form. The position is accurate to about eight digits. "+
+			"The search avoids points where `fn` is NaN, and it is an error if it does not converge.",
 		declare.Callback("fun(x: any): number").Arg("fn"), guessType.Arg("guess"), declare.Caller, w.minimize,
 	).Returns("any", "number").Example(`
 		local best, least = data.minimize(function(p) return (p.x - 1) ^ 2 + (p.y + 2) ^ 2 + 3 end, { x = 0, y = 0 })
@@ -40,7 +40,7 @@ func declareAnalysis(w *Workbench) {
 		}).Returns("number", "number").Example(`print(data.linefit({ 1, 2, 3 }, { 2.1, 3.9, 6.0 }))`)
 
 	window := declare.Option("window", declare.Enum[analysis.Window]("none", "hann"),
-		"Hann's window fades the record's ends, so that a strong peak does not bury a weak one. Each peak is then a little wider.").
+		"The Hann window tapers the ends of the signal, so that a strong peak does not bury a weak one. Each peak is then a little wider.").
 		Default(analysis.NoWindow)
 	declare.Func4(data, "spectrum", "A table of `frequency` (Hz, from 0) and `power`: one-sided, with the mean removed. "+
 		"The powers sum to the variance (the mean squared deviation), so those of a sine of amplitude A sum to A²/2. "+
@@ -64,8 +64,8 @@ func declareAnalysis(w *Workbench) {
 			"Equal tops with a smaller dip between them are one peak.").Default(0)
 	peakOptions := declare.Options(prominence)
 	declare.Func4(data, "peaks", "The local maxima of `y`, as a table of `x` and `y` (the top of a parabola through three samples), "+
-		"`index` (of the highest sample) and `prominence`. The ends never count. `x` rises or falls, and may repeat. "+
-		"With one array, x is the index. For minima, pass `-y`.",
+		"`index` (of the highest sample) and `prominence`. The first and last samples are never peaks. `x` must be in order, rising or falling, and may repeat. "+
+		"`data.peaks(y)` uses the index as x. For minima, pass `-y`.",
 		arrayType.Arg("x"),
 		declare.OneOf(declare.Loose(arrayType), optionsInstead).Described("an array or a list of numbers").Arg("y").Optional(),
 		peakOptions.Arg("options"), declare.Caller,

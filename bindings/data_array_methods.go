@@ -41,11 +41,11 @@ func declareArrayStatistics(w *Workbench, class *declare.Class[[]float64]) {
 	value("max", "The greatest value.", 1, slices.Max)
 	index("argmin", "The index of the least value; of equal ones, the first.", slices.Min)
 	index("argmax", "The index of the greatest value; of equal ones, the first.", slices.Max)
-	value("sum", "The sum, with the round-off of each addition carried along.", 0, table.Sum)
+	value("sum", "The sum, by compensated summation, so that round-off does not build up.", 0, table.Sum)
 	value("mean", "The mean.", 1, table.Mean)
 	value("median", "The middle value, or the mean of the middle two.", 1, table.Median)
 	value("std", "The standard deviation of a sample, which divides by n − 1.", 2, table.StandardDeviation)
-	declare.Method1(class, "cumsum", "The sum up to each value. A missing one stays missing, and adds nothing.", declare.Caller,
+	declare.Method1(class, "cumsum", "The running sum. A missing value stays missing, and adds nothing.", declare.Caller,
 		func(a []float64, L *glua.LState) (any, error) {
 			warnOfMissing(L, "cumsum", a)
 			return table.CumulativeSum(a), nil
@@ -53,7 +53,7 @@ func declareArrayStatistics(w *Workbench, class *declare.Class[[]float64]) {
 }
 
 func declareArrayTransforms(w *Workbench, class *declare.Class[[]float64]) {
-	declare.Query0(class, "abs", "The magnitude of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).
+	declare.Query0(class, "abs", "The absolute value of each value.", func(a []float64) []float64 { return xslices.Map(a, math.Abs) }).
 		Returns("Array")
 	declare.Method1(class, "map", "The result of `fn` for each value.", declare.Callback("fun(x: number): number").Arg("fn"),
 		func(a []float64, fn *glua.LFunction) (_ any, err error) {
@@ -82,7 +82,7 @@ func declareArrayTransforms(w *Workbench, class *declare.Class[[]float64]) {
 	declare.Method2(class, "slice", "The values from `i` to `j`, both included. A negative index counts from the end, where −1 is the last.",
 		declare.Integer.Arg("i"), declare.Integer.Arg("j").Default(-1), sliceArray,
 	).Returns("Array").Example(`print(data.linspace(1, 9, 9):slice(-3))`)
-	declare.Query0(class, "diff", "Each value less the one before it, so one value fewer.", differences).Returns("Array")
+	declare.Query0(class, "diff", "The differences `a[i + 1] - a[i]`, of which there is one fewer than of values.", differences).Returns("Array")
 	declare.Query0(class, "sort", "The values in ascending order, with missing ones last.", table.Sorted).Returns("Array")
 	declare.Method1(class, "concat", "These values, and then those of `other`.", arrayType.Arg("other"), func(a, b []float64) (any, error) {
 		if len(a)+len(b) > maxArrayLength {

@@ -17,8 +17,8 @@ func declareCalculus(w *Workbench) {
 	integrand := declare.OneOf(declare.Loose(declare.Callback("fun(x: number): number")), declare.Loose(arrayType)).
 		Described("a function, or an array or a list of x")
 	depth := 0 // of integrals within integrals
-	declare.Func4(data, "integrate", "The integral of `fn` from `a` to `b`, to about 1e-10 of that of its magnitude. "+
-		"A limit may be infinite, and `fn`, which is never called at one, may be singular there. "+
+	declare.Func4(data, "integrate", "The integral of `fn` from `a` to `b`. Its error is about 1e-10 times the integral of the absolute value. "+
+		"A limit may be infinite. `fn` is never called at a limit, so it may be singular there. "+
 		"It is an error if the integral diverges or does not converge. `data.integrate(x, y)` applies the trapezoid rule to samples.",
 		integrand.Arg("fn"), declare.OneOf(declare.Loose(limit), declare.Loose(arrayType)).Described("a number, or an array of y").Arg("a"),
 		declare.OrNil(limit).Arg("b").Optional(), declare.Caller,
@@ -38,8 +38,8 @@ func declareCalculus(w *Workbench) {
 		print(data.integrate(function(x) return math.exp(-x ^ 2) end, -math.huge, math.huge) ^ 2)
 		print(data.integrate({ 0, 1, 3 }, { 0, 2, 2 }))`)
 
-	declare.Func3(data, "derivative", "dy/dx at each sample, from the parabola through it and its neighbours, which is of second order "+
-		"at the ends and on uneven samples too. `x` keeps rising or keeps falling. A missing value stays missing.",
+	declare.Func3(data, "derivative", "dy/dx at each sample, from the parabola through it and its neighbours. It is second-order accurate, "+
+		"also at the ends and on uneven samples. `x` must be strictly rising or strictly falling. A missing value stays missing.",
 		arrayType.Arg("x"), arrayType.Arg("y"), declare.Caller, func(x, y []float64, L *glua.LState) (any, error) {
 			slopes, err := w.series(L, "data.derivative", x, y).Derivative()
 			return slopes, prefixed(err)
@@ -47,8 +47,8 @@ func declareCalculus(w *Workbench) {
 
 	method := declare.Option("method", declare.Choice("linear", "spline"),
 		"Straight lines, or the cubic spline with not-a-knot ends, which is exact for a cubic.").Default("linear")
-	declare.Func4(data, "interpolate", "A function through the samples, which takes a number or an array, and is an error beyond their range. "+
-		"`x` keeps rising or keeps falling. A point with a missing value is skipped.",
+	declare.Func4(data, "interpolate", "A function that passes through the samples. It takes a number or an array; a value outside the range of `x` is an error. "+
+		"`x` must be strictly rising or strictly falling. A point with a missing value is skipped.",
 		arrayType.Arg("x"), arrayType.Arg("y"), declare.Options(method).Arg("options"), declare.Caller,
 		func(x, y []float64, given *declare.Given, L *glua.LState) (any, error) {
 			curve, err := w.series(L, "data.interpolate", x, y).Interpolate(method.Of(given) == "spline")

@@ -23,8 +23,8 @@ func declareComplex(w *Workbench) {
 		func(re, im float64) (any, error) { return complex(re, im), nil },
 	).Returns("Complex").Example(`print(data.complex(3, 4) * data.complex(0, 1))`)
 
-	class := declare.NewClass[complex128](w.registry, "Complex", "A complex number, which never changes. It has `+ - * / ^` with numbers "+
-		"and with its own kind. `==` holds only between two complex numbers. Roots and powers are the principal ones.").
+	class := declare.NewClass[complex128](w.registry, "Complex", "A complex number, which never changes. It has `+ - * / ^` with real "+
+		"and complex numbers. It never equals a real number under `==`. Roots and powers give the principal value.").
 		Print(formatComplex).
 		NotANumber("take z.re, z.im or z:abs(), or use its own z:exp() and z:sqrt()").
 		NotAList("its parts are z.re and z.im").

@@ -57,10 +57,10 @@ func declareFits(w *Workbench) {
 		}
 		return &fitResult{result, start.Of(given), xName}, nil
 	}
-	const outcomeDoc = " It is an error if the search does not converge, " +
-		"and a parameter that the data cannot fix brings a warning and the error `math.huge`."
+	const outcomeDoc = " It is an error if the search does not converge. " +
+		"A parameter that the data cannot determine gives a warning, and its standard error is `math.huge`."
 
-	x := declare.Option("x", arrayType, "Where each measurement was made.").Required()
+	x := declare.Option("x", arrayType, "The x of each measurement.").Required()
 	formula := declare.Option("model", declare.Callback("fun(x: number, p: any): number"),
 		"What `y` should be at one `x`, for parameters `p` in the form of the guess.").Required()
 	declare.Func2(w.namespace("data"), "fit", "Fits a formula to measurements by least squares."+outcomeDoc,
@@ -82,7 +82,7 @@ func declareFits(w *Workbench) {
 		"The measurements: numbers, or vecs such as a tracked path. A point with a missing value is skipped.").Required()
 	measure := declare.Option("measure", declare.Callback("fun(m: any): number|Vec"), "Reads from the model what `y` measures.").Required()
 	declare.Method2(w.modelClass(), "fit", "Fits the simulation itself to measurements, reading it at their times without changing its steps."+
-		outcomeDoc+" Trial values that blow up or are refused are passed over. It leaves the model reset, and set up with the best values.",
+		outcomeDoc+" Trial parameters are skipped if the model refuses them or the run blows up. It leaves the model reset, and set up with the best values.",
 		declare.Options(times, readings, start, setup, measure, sigma, bounds).Arg("options"), declare.Caller,
 		func(m model, given *declare.Given, L *glua.LState) (any, error) {
 			self := w.registry.Value(m)
@@ -154,16 +154,16 @@ func declareFitResult(w *Workbench) {
 		declare.Getter(class, name, declare.Any, doc, func(f *fitResult) glua.LValue { return w.registry.Value(f.start.form(values(f))) })
 	}
 	inForm("params", "The best values, in the form of the guess.", func(f *fitResult) []float64 { return f.Params })
-	inForm("errors", "Their standard errors; `math.huge` for one that the data do not fix.", func(f *fitResult) []float64 { return f.Errors })
-	declare.Getter(class, "residuals", arrayObject, "Each measurement less the model; missing where the point was skipped. "+
+	inForm("errors", "The standard errors of `params`; `math.huge` for one that the data cannot determine.", func(f *fitResult) []float64 { return f.Errors })
+	declare.Getter(class, "residuals", arrayObject, "Each measurement minus the model; missing where the point was skipped. "+
 		"A vec gives one for each component that was fitted.", func(f *fitResult) []float64 { return f.Residuals })
 	declare.Getter(class, "fitted", arrayObject, "The model at each point.", func(f *fitResult) []float64 { return f.Fitted })
 	declare.Getter(class, "rms", declare.AnyNumber, "The root mean square of the residuals.", func(f *fitResult) float64 { return f.RMS })
 	declare.Getter(class, "chi2", declare.AnyNumber, "The sum of (residual / sigma)², or without `sigma` of the squared residuals.",
 		func(f *fitResult) float64 { return f.ChiSquared })
-	declare.Getter(class, "dof", declare.Integer, "The degrees of freedom: points less parameters.",
+	declare.Getter(class, "dof", declare.Integer, "The degrees of freedom: the number of points minus the number of parameters.",
 		func(f *fitResult) int { return f.Freedom })
-	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.",
+	declare.Getter(class, "notes", declare.ListOf(declare.String), "Warnings and remarks about the result.",
 		func(f *fitResult) []string { return slices.Concat(f.Warnings, f.Notes) })
 	declare.Query0(class, "table", "A row for each `parameter`, with its `value` and `error`.", (*fitResult).Table).Returns("Table")
 	declare.Query0(class, "correlation", "The correlation of each pair of parameters, as a table with a column for each.",

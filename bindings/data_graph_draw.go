@@ -22,7 +22,7 @@ var (
 	nodeColors = declare.Option("color",
 		declare.OneOf(declare.Loose(declare.String), declare.Loose(declare.Table), declare.Loose(declare.Callback("fun(node: string|number): any"))).
 			Described("a colour's name, a table by node, or a function of the node"),
-		"The colour of all the nodes, a table of one for each, or `function(node)`, which gives one or nil.")
+		"One colour for all the nodes, a table of colours by node, or a `function(node)` that returns a colour or nil.")
 	nodePalette = declare.Option("palette", declare.NamedOf(colorType),
 		"Colours by name, such as `{ healthy = \"gray\", ill = \"red\" }`. `color` may give these names, and the legend lists them.")
 	nodePlaces = declare.Option("layout", declare.Table, "A table of a vec for each node.").DefaultText("that of `layout()`")
@@ -31,7 +31,7 @@ var (
 )
 
 func declareGraphPictures(w *Workbench, class *declare.Class[*luaGraph]) {
-	declare.Method0(class, "layout", "A table of a vec for each node, which puts nodes about as far apart as there are edges between them. "+
+	declare.Method0(class, "layout", "A table of a vec for each node, which puts two nodes at a distance of about the number of edges on the shortest path between them. "+
 		"It is the same for the same graph, and ignores costs.",
 		func(g *luaGraph) (any, error) {
 			places, err := g.Layout(w.host.Context())

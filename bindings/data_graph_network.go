@@ -13,13 +13,13 @@ import (
 // The options of sim.graph that generate one.
 var (
 	graphKind = declare.Option("kind", declare.Enum[graph.Kind]("ring", "small_world", "random", "preferential"),
-		"Generates the edges: to the nearest nodes on a ring; the same with some moved (Watts–Strogatz); between random pairs (Erdős–Rényi); "+
-			"or from each new node to earlier ones, in proportion to their degrees (Barabási–Albert).").DefaultText("no edges")
+		"Generates the edges. `ring` joins each node to its nearest on a ring, and `small_world` then moves some edges (Watts–Strogatz). "+
+			"`random` joins random pairs (Erdős–Rényi). `preferential` joins each new node to earlier ones, in proportion to their degrees (Barabási–Albert).").DefaultText("no edges")
 	graphNodes  = declare.Option("nodes", declare.IntegerBetween(1, graph.MaxNodes), "Makes nodes from 1 to this number.").DefaultText("none")
 	graphDegree = declare.Option("degree", declare.NonNegative, "The mean number of a node's neighbours. It is even for a ring or a small world.").
 			DefaultText("2 for a ring, else 4")
 	graphRewire = declare.Option("rewire", declare.Fraction, "In a small world, the chance that an edge has one end moved.").Default(0.1)
-	graphSeed   = declare.Option("seed", declare.Natural, "Gives the same edges whatever else the script has drawn.").
+	graphSeed   = declare.Option("seed", declare.Natural, "Makes the edges depend on this number alone, and not on the script's other random draws.").
 			DefaultText("it draws as `math.random` does")
 )
 
@@ -55,7 +55,7 @@ func (w *Workbench) newGraph(given *declare.Given) (*luaGraph, error) {
 
 func declareGraphMeasures(w *Workbench, class *declare.Class[*luaGraph]) {
 	node := nodeType.Arg("node")
-	declare.Method1(class, "neighbors", "A list of the nodes that open edges lead to from this one.", node,
+	declare.Method1(class, "neighbors", "A list of the nodes that an edge of finite cost leads to from this one.", node,
 		func(g *luaGraph, node glua.LValue) (any, error) {
 			if err := g.checkNodes(node); err != nil {
 				return nil, err
@@ -69,13 +69,13 @@ func declareGraphMeasures(w *Workbench, class *declare.Class[*luaGraph]) {
 			}
 			return len(g.Neighbors(node)), nil
 		}).Pure().Returns("integer")
-	declare.Query0(class, "components", "A list of the sets of nodes that edges join, whichever way they lead. Each is a list, and the largest is first.",
+	declare.Query0(class, "components", "The connected components, ignoring the directions of edges. Each is a list of nodes, and the largest is first.",
 		func(g *luaGraph) []any {
 			return xslices.Map(g.Components(), func(nodes []glua.LValue) any { return declare.List(nodes) })
 		}).Returns("(string|number)[][]").Example(`
 		local web = sim.graph{ kind = "random", nodes = 10000, degree = 2 }
 		print(#web:components()[1] / 10000) -- S = 1 - exp(-2 S) gives 0.797`)
-	declare.Method0(class, "clustering", "The mean over the nodes of the share of their pairs of neighbours that are joined. "+
+	declare.Method0(class, "clustering", "The mean clustering coefficient. That of a node is the fraction of the pairs of its neighbours that are joined. "+
 		"A node with fewer than two neighbours counts as 0, and directions are ignored.",
 		func(g *luaGraph) (any, error) {
 			if len(g.Nodes()) == 0 {

@@ -16,8 +16,8 @@ func declareLoad(w *Workbench) {
 	separator := declare.Option("separator",
 		character(declare.String.Where(`one character, such as ",", ";", "\t" or " "`, func(text string) bool {
 			return len(text) == 1 && strings.Contains(",;\t |:&~^", text)
-		})), "What stands between cells. A space means any run of spaces and tabs.").DefaultText(found)
-	decimal := declare.Option("decimal", character(declare.Choice(".", ",")), "The decimal sign. The other may then set off thousands.").
+		})), "The character between cells. A space means any run of spaces and tabs.").DefaultText(found)
+	decimal := declare.Option("decimal", character(declare.Choice(".", ",")), "The decimal sign. The other of the two may then separate thousands.").
 		DefaultText(found)
 	encoding := declare.Option("encoding", declare.Choice(charset.Names()...), "How the file stores its text.").DefaultText(found)
 	header := declare.Option("header",
@@ -31,7 +31,7 @@ func declareLoad(w *Workbench) {
 	declare.Func2(w.namespace("data"), "load",
 		"The table in a file from a data logger, an instrument or a spreadsheet: text, a ZIP archive of it, or an `.xlsx` workbook. "+
 			"It says on standard error what it found. "+
-			"An empty cell is a missing value, and so is one that is no number, which is reported with its line. "+
+			"An empty cell is a missing value, and so is one that is not a number, which is reported with its line. "+
 			"Where the file could mean two things, the error names the option that settles it.",
 		declare.String.Arg("path"), declare.Options(separator, decimal, encoding, header, skip, lastLine, member, sheet).Arg("options"),
 		func(path string, given *declare.Given) (any, error) {

@@ -21,7 +21,7 @@ var (
 )
 
 func declareMatrixAlgebra(w *Workbench, class *declare.Class[*mat.Dense]) {
-	const singularDoc = " A singular matrix is an error, and one so nearly singular that six digits are not sure brings a warning."
+	const singularDoc = " A singular matrix is an error, and a nearly singular one gives a warning if the result may have fewer than six correct digits."
 	declare.Query0(class, "transpose", "The matrix with rows and columns exchanged.",
 		func(a *mat.Dense) *mat.Dense { return mat.DenseCopyOf(a.T()) }).Returns("Matrix")
 	solver := &linearSolver{}

@@ -32,7 +32,7 @@ func declareEigen(w *Workbench, matrices *declare.Class[*mat.Dense]) {
 
 	class := declare.NewClass[*eigenResult](w.registry, "Eigen", "The result of a matrix's `eigen`. It prints its eigenvalues.").
 		Print(formatEigen).ReadOnly("call eigen again").NotAList("take e.values[k], or e.vectors:column(k)")
-	declare.Getter(class, "values", declare.Any, "If all are real, an ascending array. "+
+	declare.Getter(class, "values", declare.Any, "The eigenvalues. If all are real, an ascending array. "+
 		"Otherwise a list of complex numbers, in order of the real and then the imaginary part.", func(e *eigenResult) glua.LValue {
 		if e.values == nil && e.Imaginary == nil {
 			e.values = w.registry.Value(e.Real)
@@ -41,8 +41,8 @@ func declareEigen(w *Workbench, matrices *declare.Class[*mat.Dense]) {
 		}
 		return e.values
 	})
-	declare.Computed(class, "vectors", declare.Any, "For real values, a matrix with a column for each. "+
-		"Otherwise a list with a list of complex numbers for each. A vector has length 1, and its first entry that is not tiny is positive.",
+	declare.Computed(class, "vectors", declare.Any, "The eigenvectors, in the order of `values`. If those are real, they are the columns of a matrix. "+
+		"Otherwise they are a list, and each is a list of complex numbers. A vector has length 1, and its first entry that is not tiny is positive.",
 		func(e *eigenResult) (glua.LValue, error) {
 			if e.vectors == nil {
 				n := float64(len(e.Real))

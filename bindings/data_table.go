@@ -28,7 +28,7 @@ func declareTable(w *Workbench) {
 		print(data.table{ t = t, y = 20 - 4.9 * t ^ 2 })`)
 
 	class := declare.NewClass[*table.Table](w.registry, "Table", "Named columns of one length. `t.name` is a column as it now stands: "+
-		"an array, or a list of strings. A column also answers to its label without the unit, where that is unique. "+
+		"an array, or a list of strings. A column can also be named without the unit in its label, if that is unique. "+
 		"`#t` is the number of rows, and `pairs(t)` gives the columns in order.").
 		Print((*table.Table).String).
 		Length((*table.Table).Rows).
@@ -44,7 +44,7 @@ func declareTable(w *Workbench) {
 		}).Returns("Array").Example(`print(data.table{ ["height (m)"] = { 1.5, 1.8 } }:column("height (m)"))`)
 	declare.Method2(class, "save", "Writes the table as CSV, which `data.load` reads back exactly, with a blank for a missing number. "+
 		"Text that would be taken for a formula or a number gets an apostrophe in front. "+
-		"A name that ends in `.md` or `.tex` gives a Markdown or LaTeX table for a report, rounded as in print. Returns the file's path.",
+		"A name that ends in `.md` or `.tex` gives a Markdown or LaTeX table for a report, rounded as `print` rounds it. Returns the file's path.",
 		declare.String.Where(`a file name that ends in ".csv", ".md" or ".tex"`, func(name string) bool { return tableWriter(name) != nil }).
 			Arg("path"), saveOptions,
 		func(t *table.Table, name string, given *declare.Given) (any, error) {

@@ -40,10 +40,11 @@ func declareGrid(w *Workbench, shape shapeOptions) {
 		"`n` has `n.sum` and `n:count(value)` over the neighbours, `n:at(dx, dy)`, and the cell's own `n.x` and `n.y`.",
 		(*gridModel).rule, w.setRule).DefaultText(`"B3/S23"`)
 	neighborhood := declare.Getter(class, "neighborhood", declare.Enum[grid.Neighborhood]("moore", "von_neumann", "hexagonal", "row"),
-		"A cell's neighbours: all eight, the four that share a side, the six without top right and bottom left, or just left and right.",
+		"A cell's neighbours: all eight (`moore`), the four that share a side (`von_neumann`), "+
+			"all but the top right and bottom left (`hexagonal`), or just left and right (`row`).",
 		func(m *gridModel) grid.Neighborhood { return m.Law().Neighborhood }).DefaultText(`"moore", or "row" for a grid with only a width`)
 	update := declare.Getter(class, "update", declare.Enum[grid.Update]("synchronous", "random"),
-		"Whether all cells change together, or a frame changes width × height cells drawn one at a time.",
+		"`synchronous` updates all the cells together. With `random`, each frame updates width × height cells, chosen at random one at a time.",
 		func(m *gridModel) grid.Update { return m.Law().Update }).Default(grid.Synchronous)
 
 	declare.Func1(w.namespace("sim"), "grid", "A cellular automaton, with every cell 0. With no size it is an unbounded plane.",

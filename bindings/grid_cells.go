@@ -92,7 +92,7 @@ func declareCellMethods(w *Workbench, class *declare.Class[lattice]) {
 			}
 			return glua.LNil, nil
 		}).Pure().Returns("integer?", "integer?", "integer?", "integer?")
-	declare.Query0(class, "cells", "For a loop over the cells that are not 0 as it starts, row by row.", w.cellIterator).
+	declare.Query0(class, "cells", "An iterator over `x, y, value` of the cells that are not 0, row by row. It does not see changes made during the loop.", w.cellIterator).
 		Returns("fun(): integer, integer, number").Example(`
 		local grid = sim.grid{}
 		grid:place("bo$2bo$3o!")

@@ -21,7 +21,7 @@ func declareField(w *Workbench, shape shapeOptions) {
 	declare.Field(class, "diffusion", declare.Fraction, "The fraction that a cell shares equally among its eight neighbours each frame.",
 		func(m *fieldModel) float64 { return m.field.Diffusion() },
 		func(m *fieldModel, fraction float64) error { return m.field.SetDiffusion(fraction) }).Default(0)
-	declare.Field(class, "evaporation", declare.Fraction, "The fraction that it then loses.",
+	declare.Field(class, "evaporation", declare.Fraction, "The fraction that a cell loses each frame, after diffusion.",
 		func(m *fieldModel) float64 { return m.field.Evaporation() },
 		func(m *fieldModel, fraction float64) error { return m.field.SetEvaporation(fraction) }).Default(0)
 	declare.Func1(w.namespace("sim"), "field", "A field with nothing in it. It needs a width and a height.",

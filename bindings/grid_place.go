@@ -128,8 +128,8 @@ type optionalNumber struct {
 }
 
 func declareCellPoints(class *declare.Class[lattice]) {
-	const placed = " With x, y the centre of cell (x, y) is the point (x, y). " +
-		"So it is with a vec, unless the cells are attached to a world: then a vec or a body is a place in that world."
+	const placed = " The point is `x, y` or a vec, in coordinates where the centre of cell (x, y) is at (x, y). " +
+		"If the cells are attached to a world, a vec or a body is instead a place in that world."
 	point := cellPlaceType(declare.Number, "number", "a finite vec, a body, or a number x before y").Arg("x")
 	number := declare.OrNil(declare.Number)
 	declare.Method3(class, "add", "`add(x, y, amount)` or `add(place, amount)`. A field shares the amount among the four nearest cells, "+
@@ -150,7 +150,7 @@ func declareCellPoints(class *declare.Class[lattice]) {
 			value, err := patches.Sample(place.Place)
 			return value, prefixed(err)
 		}).Pure().Returns("number")
-	declare.Method2(class, "gradient", "The slope at a point, from the samples one cell to each side. It points to where there is more. "+
+	declare.Method2(class, "gradient", "The slope at a point, from the samples one cell to each side. It points towards higher values. "+
 		"At a place in a world it is per metre, with y up, and otherwise per cell, with y down."+placed, point, number.Arg("y").Optional(),
 		func(m lattice, place cellPlace, y *float64) (any, error) {
 			at, patches, err := m.cells().pointAt(place, y)

@@ -42,7 +42,7 @@ func declareModel(w *Workbench) {
 	class := declare.NewClass[model](w.registry, "Model", "What every kind of model has: a clock, a lifecycle, events and recordings.").
 		Identity(func(m model) *any { return &m.Core().Wrapper })
 
-	declare.Getter(class, "t", declare.Number, "The time: in an event, the event's.", func(m model) float64 { return m.Core().Time() }).
+	declare.Getter(class, "t", declare.Number, "The present time. Inside an event's callback it is the time of the event.", func(m model) float64 { return m.Core().Time() }).
 		Unit("s")
 	declare.Getter(class, "frame", declare.Integer, "The number of frames since the start.", func(m model) int { return m.Core().Frames() })
 	modelField(class, "dt", declare.Positive, "The length of a frame, and so the step of an integrator that is not adaptive.",
@@ -52,8 +52,8 @@ func declareModel(w *Workbench) {
 	modelField(class, "rtol", declare.Positive, "The relative error that an adaptive integrator allows in one step.",
 		(*engine.Model).RTol, (*engine.Model).SetRTol).Default(engine.DefaultRTol)
 	modelField(class, "atol", declare.Positive, "The absolute error that an adaptive integrator allows in one step.",
-		(*engine.Model).ATol, (*engine.Model).SetATol).DefaultText("`1e-12`, times a variable's size where that is below 1")
-	modelField(class, "seed", declare.Natural, "Starts the model's own random stream, from which `math.random` draws inside its callbacks.",
+		(*engine.Model).ATol, (*engine.Model).SetATol).DefaultText("`1e-12`, scaled down for a variable whose size is below 1")
+	modelField(class, "seed", declare.Natural, "Seeds the model's own random stream, from which `math.random` draws inside its callbacks.",
 		func(m *engine.Model) int { return int(m.Seed()) },
 		func(m *engine.Model, seed int) error { m.SetSeed(uint64(seed)); return nil },
 	).DefaultText("one that follows from `--seed`")
@@ -89,12 +89,12 @@ func declareModel(w *Workbench) {
 	declare.Method0(class, "reset", "Goes back to time 0 and the state before the first frame, and empties the recordings. "+
 		"What callbacks made, removed or set is undone; what the script added, removed or set from outside them stays.",
 		func(m model) (any, error) { return nil, m.Core().Reset(w.host.Context()) })
-	declare.Method0(class, "finish", "Runs the closing phases. It is called for you when the script ends.",
+	declare.Method0(class, "finish", "Runs the closing phases of the lifecycle, which `use` lists. It is called for you when the script ends.",
 		func(m model) (any, error) { return nil, m.Core().Finish(w.host.Context()) })
-	declare.Query0(class, "stats", "What the run has cost: `frames`, the `steps` that the integrator took, those that it `rejected`, "+
-		"`evaluations` of the forces or the rate, `collisions`, "+
-		"`approximations`, a count for each kind whose error need not vanish as `dt` does, and `seconds`, "+
-		"a table of wall time by phase, with `physics` and `total`.", w.modelStats).Returns("table")
+	declare.Query0(class, "stats", "What the run has cost. It counts `frames`, the integrator's accepted `steps` and `rejected` ones, "+
+		"`evaluations` of the forces or the rate, and `collisions`. "+
+		"`approximations` counts, by kind, those whose error may remain however small `dt` is. "+
+		"`seconds` has the wall time of each phase, of the `physics`, and in `total`.", w.modelStats).Returns("table")
 }
 
 func modelField[V any](class *declare.Class[model], name string, t declare.Type[V], doc string,

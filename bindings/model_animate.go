@@ -14,7 +14,7 @@ import (
 	"github.com/simsh/simsh/plots/gif"
 )
 
-var animateFigure = declare.Option("figure", figureMaker, "Films the figure that this returns for each picture, in place of the model.")
+var animateFigure = declare.Option("figure", figureMaker, "A function that returns a figure. It is called for each picture, and the animation shows that figure in place of the model.")
 
 func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 	duration := declare.Option("duration", declare.AnyNumber.Where("a duration above 0", func(x float64) bool { return x > 0 }),
@@ -22,11 +22,11 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 	fps := declare.Option("fps", declare.Between(0.01, 1000),
 		"Pictures for each second of the animation; a GIF has at most 50. It never changes the steps.").Default(25)
 	speed := declare.Option("speed", declare.Positive, "The model's time for each second of the animation: 0.1 is slow motion.").
-		DefaultText("1, or one frame a picture for a map, a grid or `dt = 1`; " +
-			"but what lasts 8 s if that would give one picture or over 5000")
+		DefaultText("1, or one frame for each picture of a map, a grid or a model with `dt = 1`; " +
+			"if that would give a single picture or over 5000, the speed at which the animation lasts 8 s")
 	declare.Method2(w.modelClass(), "animate",
 		`Runs the model and writes a ".gif", numbered ".png" files, or an ".html" replay that opens in any browser with no network. `+
-			fmt.Sprintf("The frame is steady, and holds the whole motion. Here `size` is %d by %d unless given. ",
+			fmt.Sprintf("The axes stay fixed, and cover the whole motion. Here `size` is %d by %d unless given. ",
 				picture.AnimationWidth, picture.AnimationHeight)+
 			"It returns the number of pictures.",
 		declare.String.Arg("path"), declare.Options(append([]declare.Entry{duration, fps, speed, animateFigure, overwriteOption}, drawOptions...)...).

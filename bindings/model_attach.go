@@ -13,7 +13,7 @@ import (
 )
 
 func declareAttach(w *Workbench) {
-	inheritHandle(w, declare.NewClass[*engine.Attachment](w.registry, "Attachment", "Holds one model in step with another. Made by `attach`.")).
+	inheritHandle(w, declare.NewClass[*engine.Attachment](w.registry, "Attachment", "Keeps one model in step with another. Made by `attach`.")).
 		Print(func(a *engine.Attachment) string { return "Attachment: a model at " + modelSummary(a.Model()) })
 	const corner = "For a grid or a field in a world: the %s corner of the region that it covers."
 	low := declare.Option("min", vecType, fmt.Sprintf(corner, "bottom left")).Unit("m").DefaultText("that of the bounds")
@@ -21,7 +21,7 @@ func declareAttach(w *Workbench) {
 
 	declare.Method2(w.modelClass(), "attach",
 		"Makes another model a part of this one, which then advances, resets, studies and saves it. In each frame, before `postprocess_frame`, "+
-			"a grid, field or map takes one frame, and any other model runs for as long. "+
+			"an attached grid, field or map takes one frame, and any other model runs for the length of this one's frame. "+
 			"In a world a grid or a field covers a region, with its first row at the top, and is drawn under the bodies.",
 		declare.Instance[model]("Model").Described("a model, such as a grid").Arg("other"), declare.Options(low, high).Arg("options"),
 		func(m, other model, given *declare.Given) (any, error) {

@@ -89,7 +89,7 @@ func declareCanvasField(w *Workbench, class *declare.Class[*canvas]) {
 		DefaultText("20, or 6 in 3D")
 	lines := declare.Option("lines", declare.OneOf(declare.IntegerBetween(1, scene.MaxFieldLines), trueAs(usualLines)).
 		Described("true, false or a number of lines from 1 to 100"),
-		"Draws field lines: so many on the strongest charge, or else about so many across the region. True is 16.")
+		"Draws field lines in place of arrows. This many leave the strongest source; with no source, about this many cross the region. `true` means 16.")
 	result := declare.OrNil(anyVec).Described("a vec, or nil where there is no field")
 	declare.Method2(class, "field", "A vector field, as arrows in proportion to its strength or as field lines. "+
 		"An arrow that is too strong for the scale, as beside a point charge, is cut short and drawn bold.",

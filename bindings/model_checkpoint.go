@@ -19,7 +19,7 @@ func declareCheckpoints(w *Workbench) {
 	declare.Method2(class, "save", "Writes a checkpoint of the whole state, with `data` and the recordings, and returns its path. "+
 		"Call it between runs. Lua variables are not saved.", declare.String.Arg("path"), saveOptions, w.saveCheckpoint).Returns("string")
 	declare.Method1(class, "restore", "Takes the state from a checkpoint. In a model built by the same script, the run goes on bit for bit. "+
-		"It names the starting settings that the script has changed since. "+
+		"It warns of any starting settings that the script has changed since the checkpoint was saved. "+
 		"A damaged file, or one of another model, is refused and changes nothing.", declare.String.Arg("path"), restore).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		local ball = world:body{}

@@ -53,7 +53,7 @@ func (o pictureOption[V]) entry() (string, declare.Entry) { return o.name, o.Set
 var drawClock = declare.Option("clock",
 	declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Callback("fun(t: number): string"))).
 		Described("true, false or a function of the time that returns text"),
-	"Shows the time under the title. A function words it.").DefaultText("true")
+	"Shows the time under the title. A function of the time gives the text to show.").DefaultText("true")
 
 func declarePictures(w *Workbench) {
 	entries := []declare.Entry{drawClock}

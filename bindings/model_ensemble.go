@@ -16,7 +16,7 @@ func declareEnsemble(w *Workbench) {
 	repeats := declare.Option("repeats", declare.IntegerBetween(2, study.MaxRepeats), "The number of runs.").Default(100)
 	every := declare.Option("every", declare.Positive, "The interval between rows. The first is at 0, and the last at `duration`.").Unit("s").
 		DefaultText("each frame")
-	declare.Method1(w.modelClass(), "ensemble", "Runs the model under many seeds, which follow from its own, and averages a measure. "+
+	declare.Method1(w.modelClass(), "ensemble", "Runs the model under many seeds, derived from its own, and averages a measure. "+
 		"It leaves the model reset, with its seed and settings as they were.",
 		declare.Options(measure, duration, repeats, every).Arg("options"), func(m model, given *declare.Given) (any, error) {
 			const want = "a number (for a vec, a component or its length; for a chance, `condition and 1 or 0`)"
@@ -39,10 +39,10 @@ func declareEnsemble(w *Workbench) {
 		func(e result) study.Report { return e.Report })
 	declare.Getter(class, "t", arrayObject, "The time of each row.", func(e result) []float64 { return e.Times }).Unit("s")
 	declare.Getter(class, "mean", arrayObject, "The mean over the repeats.", func(e result) []float64 { return e.Mean })
-	declare.Getter(class, "std", arrayObject, "Their standard deviation, with n − 1.", func(e result) []float64 { return e.Std })
+	declare.Getter(class, "std", arrayObject, "The standard deviation over the repeats, which divides by n − 1.", func(e result) []float64 { return e.Std })
 	declare.Getter(class, "sem", arrayObject, "The standard error of the mean: `std`/√repeats.", func(e result) []float64 { return e.SEM })
 	declare.Getter(class, "finals", arrayObject, "The last value of each repeat.", func(e result) []float64 { return e.Finals })
-	declare.Getter(class, "seeds", arrayObject, "The seed of each repeat. A model that is given one as its `seed` makes that run again.",
+	declare.Getter(class, "seeds", arrayObject, "The seed of each repeat. Set the model's `seed` to one of them to run that repeat again.",
 		func(e result) []float64 { return e.Seeds })
 	declare.Method1(class, "plot", "The mean against time, in bands of one standard deviation and two standard errors.",
 		studyFigureOptions(w).Arg("options"),

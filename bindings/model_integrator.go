@@ -19,8 +19,8 @@ func declareIntegrators(w *Workbench) {
 	step := declare.Option("step",
 		declare.Callback("fun(f: (fun(t: number, y: Array): Array), t: number, y: Array, dt: number, memory: table): Array"),
 		"Returns the state at `t + dt`. `y` is the state at `t` as an array, and `f(t, y)` gives its rate. "+
-			"`memory` is a table that lasts from step to step, and is in checkpoints. It is empty at the start and after the state jumps.")
-	a := declare.Option("a", declare.ListOf(numbers), "The matrix of a Butcher tableau, by rows, which may leave out their last zeros. "+
+			"`memory` is a table that lasts from step to step, and is in checkpoints. It is empty at the start, and is emptied when the state is changed from outside the integrator.")
+	a := declare.Option("a", declare.ListOf(numbers), "The matrix of a Butcher tableau, as a list of rows. A row may leave out its trailing zeros. "+
 		"An entry on or above the diagonal makes the method implicit.")
 	b := declare.Option("b", numbers, "The weights of the tableau, which sum to 1.")
 	c := declare.Option("c", numbers, "The times of the stages, as fractions of the step.").DefaultText("the sums of the rows of `a`")

@@ -35,7 +35,7 @@ var phaseDocs = [engine.PhaseCount]string{
 func declareLifecycle(w *Workbench) {
 	handles := declare.NewClass[handle](w.registry, "Handle", "A part of a model that can be removed.").
 		Identity(func(h handle) *any { return h.Core().Wrapper() })
-	declare.Method0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. Safe anywhere.",
+	declare.Method0(handles, "remove", "Takes it out of its model; if a callback does so, only until the next `reset`. It may be called from inside a callback.",
 		func(h handle) (any, error) {
 			if err := h.Core().CheckNotDrawing(); err != nil {
 				return nil, err

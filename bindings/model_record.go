@@ -19,7 +19,7 @@ func declareRecord(w *Workbench) {
 	interval := declare.OneOf(declare.Positive, declare.Map(declare.Choice("step"), func(string) (float64, error) { return eachStep, nil })).
 		Described(`a positive interval, or "step"`)
 	every := declare.Option("every", interval, "The interval between rows, which need not be a multiple of `dt`; or `\"step\"`, for a row "+
-		"at the end of each of the integrator's steps. With no columns, that records their lengths as `step`.").Unit("s").DefaultText("each frame")
+		"at the end of each of the integrator's steps. With no columns, `\"step\"` records the length of each step in a column `step`.").Unit("s").DefaultText("each frame")
 	column := declare.Callback("fun(m: any): number").Described("a function, such as function() return ball.y end")
 	columns := declare.NewType("table<string, fun(m: any): number>",
 		"a table of name = function, such as { y = function() return ball.y end }",

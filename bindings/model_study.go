@@ -24,19 +24,19 @@ var readingType = declare.OneOf(
 func declareStudies(w *Workbench) {
 	measure := declare.Option("measure",
 		declare.Callback("fun(m: any): number|Vec").Described("a function, such as function() return ball.y end"),
-		"Reads from the model the number or vec to be judged.").Required()
+		"Returns the number or vec whose error is measured, such as a body's position.").Required()
 	duration := declare.Option("duration", declare.Positive, "The length of each run.").Unit("s").Required()
 	exact := declare.Option("exact",
 		declare.Callback("fun(t: number): number|Vec").Described("a function of the time, such as function(t) return -4.9 * t ^ 2 end"),
-		"What `measure` should give at a time.").DefaultText("a tight reference run")
+		"What `measure` should give at a time.").DefaultText("the result of a much more accurate run")
 	integrators := declare.Option("integrators", declare.ListOf(w.integratorType()).
 		Where(`a list of one or more integrators, such as { "euler", "rk4" }`, func(list []*integrate.Method) bool { return len(list) > 0 }),
 		"The methods to try.").
-		DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint for the middle two where they do not apply; " +
+		DefaultText("euler, semi_implicit_euler, verlet, rk4 and the model's own; midpoint in place of semi_implicit_euler and verlet if those cannot be used; " +
 			"with noise, euler and milstein")
 	dts := declare.Option("dts",
 		arrayType.Where("a list of two or more steps, such as { 0.1, 0.05, 0.025 }", func(dts []float64) bool { return len(dts) > 1 }),
-		"The steps to try. They need not divide the duration.").Unit("s").DefaultText("six halvings, from about 8 times the model's dt")
+		"The values of `dt` to try. They need not divide the duration.").Unit("s").DefaultText("six halvings, from about 8 times the model's dt")
 	repeats := declare.Option("repeats", declare.IntegerBetween(2, study.MaxRepeats), "The number of Brownian paths, for an equation with `noise`.").
 		DefaultText(strconv.Itoa(study.DefaultRepeats))
 
@@ -77,7 +77,7 @@ func declareStudies(w *Workbench) {
 		}).Returns("Convergence|GridConvergence").Example(`
 		local decay = sim.ode{ state = { n = 1 }, rate = function(_, s) return { n = -s.n } end }
 		print(decay:convergence{ measure = function() return decay.state.n end, duration = 2 })`)
-	declare.Method1(class, "trust", "Says how much of a run, with the model as it is set, is physics and not numerical error."+reruns,
+	declare.Method1(class, "trust", "Estimates the numerical error of a run with the model's present settings, and so how many digits can be trusted."+reruns,
 		declare.Options(measure, duration).Arg("options"), func(m model, given *declare.Given) (any, error) {
 			if pdes := pdesOf(m); len(pdes) > 0 {
 				return study.CheckGrid(w.host.Context(), m.Core(), pdes, spec(m, given))
@@ -101,7 +101,7 @@ type studyResult interface {
 func studyResultClass[T studyResult](w *Workbench, name, doc, tableDoc string, report func(T) study.Report) *declare.Class[T] {
 	class := declare.NewClass[T](w.registry, name, doc+" It prints as a table.").Print(T.String).ReadOnly("run the study again")
 	declare.Query0(class, "table", tableDoc, T.Table).Returns("Table")
-	declare.Getter(class, "notes", declare.ListOf(declare.String), "The sentences that qualify the result.",
+	declare.Getter(class, "notes", declare.ListOf(declare.String), "Warnings and remarks about the result.",
 		func(r T) []string { return report(r).Notes })
 	return class
 }
@@ -146,7 +146,7 @@ func declareComparison(w *Workbench) {
 			return byIntegrator(w, c.Trials, func(t study.Trial) (*integrate.Method, any) { return t.Method, t.Error })
 		})
 	log := declare.Option("error_log", declare.Boolean, "Makes the error's axis a log axis.").DefaultText("if the errors span decades")
-	declare.Method1(class, "plot", "The curves above, or for a vec the paths in their plane, and the errors below.",
+	declare.Method1(class, "plot", "Above, the measure against time, or for a vec its path. Below, the errors.",
 		studyFigureOptions(w, errorLabel, timeLabel, log).Arg("options"), func(c *study.Comparison, given *declare.Given) (any, error) {
 			return picture.Comparison(c, givenOr(log, given, picture.SpansDecades(c.Trials)), readStudyOptions(given))
 		}).Returns("Figure")
@@ -187,10 +187,10 @@ func declareTrust(w *Workbench) {
 	declare.Getter(class, "error", declare.AnyNumber, "About how far off the measure is at the end; `math.huge` if nothing bounds it.",
 		func(t *study.Trust) float64 { return t.Error })
 	declare.Getter(class, "horizon", declare.OrNil(declare.Number),
-		"When the runs part by 1% of the measure's range, or nil if they never do.",
+		"The time at which the runs first differ by 1% of the measure's range, or nil if they never do.",
 		func(t *study.Trust) *float64 { return unlessNaN(t.Horizon) }).Unit("s")
 	declare.Getter(class, "verdict", declare.String, "The result in words.", func(t *study.Trust) string { return t.Verdict })
-	declare.Method1(class, "plot", "The run and the tightest one above, and below how far each run has strayed from that.",
+	declare.Method1(class, "plot", "Above, the run and the most accurate rerun. Below, how far each run is from that one.",
 		studyFigureOptions(w, errorLabel, timeLabel).Arg("options"),
 		func(t *study.Trust, given *declare.Given) (any, error) {
 			return picture.Trust(t, readStudyOptions(given))
@@ -199,7 +199,7 @@ func declareTrust(w *Workbench) {
 
 var (
 	errorLabel = declare.Option("error_label", textType, "The name of the lower panel's y axis.")
-	timeLabel  = declare.Option("time_label", textType, "The name of the time axis, where `xlabel` is that of a path.")
+	timeLabel  = declare.Option("time_label", textType, "The name of the time axis when the upper panel shows a path, since `xlabel` then names the path's axis.")
 )
 
 // studyFigureOptions are a figure's own and some more.

@@ -55,7 +55,7 @@ func (w *Workbench) Idle(ctx context.Context, requests <-chan func()) (request f
 func declareView(w *Workbench, drawOptions []declare.Entry) {
 	class := w.modelClass()
 	declare.Method1(class, "view", "Shows the model on a live page in the browser, and paces its runs from now on. "+
-		"Up to four that one script or entry views stand side by side. The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C. "+
+		"Up to four models that one script or entry views are shown side by side. The options are those of `draw`. A script that has opened the page waits at its end for Ctrl-C. "+
 		"In a notebook, each cell that runs the model ends with a replay.",
 		declare.Options(drawOptions...).Arg("options"),
 		func(m model, given *declare.Given) (any, error) {

@@ -16,9 +16,9 @@ import (
 var (
 	variableType = declare.OneOf(declare.Loose(declare.String), declare.Loose(declare.Count)).Described(`a variable's name or number, or "t"`)
 	drawX        = newPictureOption("x", variableType,
-		`An equation's variable to draw across, a part of one such as "r.x" or "u[3]", or "t". By default it is the first.`)
+		`For an equation: what goes on the x axis. It is a variable, a part of one such as "r.x" or "u[3]", or "t"; by default the first variable.`)
 	drawY = newPictureOption("y", variableType,
-		"An equation's variable to draw upwards. By default it is the second. An array is drawn against its index.")
+		"For an equation: what goes on the y axis; by default the second variable. An array is drawn against its index.")
 
 	equationPictures = picturesOf(newEquationRenderer, drawX, drawY)
 )

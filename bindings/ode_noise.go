@@ -11,7 +11,7 @@ import (
 
 func declareNoise(odes *declare.Class[odeModel]) *declare.Setting[*glua.LFunction] {
 	return declare.Field(odes, "noise", unlessZero(declare.Callback("fun(t: number, s: table): table")),
-		"Returns σ for each variable that has noise, which makes the equation Itô's dx = rate·dt + σ·dW. "+
+		"Returns σ for each variable that has noise, which makes it the Itô equation dx = rate·dt + σ·dW. "+
 			"Each variable, component or entry has its own W. The integrator is then `euler`, the default, or `milstein`.",
 		func(m odeModel) *glua.LFunction {
 			if m.noise == nil {

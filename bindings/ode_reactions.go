@@ -26,23 +26,23 @@ func declareReactions(w *Workbench) {
 		"The counts at the start, by name or as a list. Each is a whole number, or an array of them.").Required()
 	propensity := declare.Option("propensity",
 		declare.Callback("fun(t: number, s: table): number").Described("a function, such as function(t, s) return 0.1 * s.X end"),
-		"The chance in unit time that the reaction happens. It may depend on the time.").Required()
+		"The probability per unit time that the reaction happens. It may depend on the time.").Required()
 	change := declare.Option("change", declare.Table.Described("a table such as { X = -1, Y = 1 }"),
 		"What it adds to each count that it changes. For an array, give a table by index, as `{ u = { [3] = -1 } }`.").Required()
 	list := declare.Option("reactions",
 		declare.ListOf(declare.Options(propensity, change)).Described("a list of reactions, such as { { propensity = fn, change = { X = -1 } } }"),
-		"Each has a `propensity`, a function of `(t, s)` that gives its chance in unit time, and a `change`, such as `{ X = -1, Y = 1 }`.").Required()
+		"Each has a `propensity`, a function of `(t, s)` that gives its probability per unit time, and a `change`, such as `{ X = -1, Y = 1 }`.").Required()
 
 	class := equationClass[*reactionsModel](w, "Reactions", "Whole counts that change by reactions at random times.")
 	// A propensity that reads the time from the model varies with it, like one that uses its first argument.
-	declare.Getter(class, "t", declare.Number, "The time: in an event, the event's.", func(m *reactionsModel) float64 {
+	declare.Getter(class, "t", declare.Number, "The present time. Inside an event's callback it is the time of the event.", func(m *reactionsModel) float64 {
 		m.timeWasRead = true
 		return m.Time()
 	}).Unit("s")
 	declareEquationTrail[*reactionsModel](w)
 
 	declare.Func1(w.namespace("sim"), "reactions",
-		"A model of whole counts, simulated exactly, one reaction at a time, by Gillespie's method. `dt` only spaces the frames.",
+		"A model of whole counts, simulated exactly, one reaction at a time, by Gillespie's method. `dt` sets only the interval between frames.",
 		declare.Options(start, list, class).Arg("options"),
 		func(given *declare.Given) (any, error) {
 			m := &reactionsModel{equationModel: newEquationModel(w, start.Of(given), "propensity")}

@@ -55,14 +55,14 @@ func declarePDE(w *Workbench) {
 	x := declare.Option("x", ends, "The ends of the domain.").Required()
 	y := declare.Option("y", ends, "The ends of a second axis, which makes it two-dimensional.")
 	cells := declare.Option("cells", gridCellsType, "The number of intervals, or in two dimensions `{ nx, ny }`. "+
-		"There is a node at each end of each, except that a periodic axis leaves out its last.").Required()
+		"An axis of n cells has n + 1 nodes, or n if it is periodic.").Required()
 	state := declare.Option("state", declare.NamedOf(sourceType).Described("a table of starting values, such as { u = 0 }"),
 		"For each variable its starting value: a number, or a function of `(x, y)`.").Required()
 	boundary := declare.Option("boundary", boundaryType, "`\"periodic\"`, or for each variable one condition or a table of "+
-		"`left`, `right`, `bottom` and `top`. A condition is a value, a function of `(t, x, y)`, `{ slope = }` with either of those, "+
-		"or `\"periodic\"` on both sides of an axis. A slope is along the axis. A difference that needs a missing condition is an error.")
+		"`left`, `right`, `bottom` and `top`. A condition is a value, a function of `(t, x, y)`, `{ slope = }` with a value or a function, "+
+		"or `\"periodic\"` on both sides of an axis. A slope is the derivative along the axis, not along the outward normal. Reading a derivative that needs a missing condition is an error.")
 	velocities := declare.Option("velocities", declare.NamedOf(declare.String).Described(`a table such as { u = "v" }`),
-		"Says which variable is the rate of which, as `{ u = \"v\" }`, for the integrators that need it. Where `u` is fixed, `v` follows it.")
+		"Says which variable is the rate of which, as `{ u = \"v\" }`, for the integrators that need it. Where a boundary or a hold fixes `u`, `v` is the rate of change of that fixed value.")
 
 	declare.Func1(w.namespace("sim"), "pde", "A model that follows partial differential equations.",
 		declare.Options(x, y, cells, state, boundary, rate, velocities, class).Arg("options"),

@@ -27,7 +27,7 @@ func declareHold(w *Workbench, models *declare.Class[*pdeModel]) {
 			}
 			return h.SetValue(*value)
 		})
-	declare.Method0(class, "remove", "Lets the region go on from the values at which it was held; if a callback does so, only until the next `reset`.",
+	declare.Method0(class, "remove", "Frees the region, which then evolves from the values at which it was held; if a callback does so, only until the next `reset`.",
 		func(h *pde.Hold) (any, error) { return nil, h.Release() }).EvenRemoved()
 
 	declare.Method3(models, "hold", "Fixes a variable at the nodes for which `inside(x, y)` is true: an electrode, an obstacle. "+

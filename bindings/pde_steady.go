@@ -16,8 +16,8 @@ func declareSteady(w *Workbench, models *declare.Class[*pdeModel]) {
 		"It ends when the largest residual is this many times the first, or is only round-off.").Default(1e-10)
 	omega := declare.Option("omega", declare.Positive.Where("a number above 0 and below 2", func(x float64) bool { return x < 2 }),
 		"The factor by which `\"sor\"` over-relaxes.").DefaultText("the best for Laplace's equation in a box")
-	declare.Method1(models, "steady", "Solves rate = 0 in place, at the present time. Where there are many solutions because no value is fixed, "+
-		"Newton's method keeps what the equation conserves. If it finds none, that is an error and the state is unchanged.",
+	declare.Method1(models, "steady", "Solves rate = 0 in place, at the present time. If no value is fixed there may be many solutions, "+
+		"and Newton's method picks the one that keeps the equation's conserved quantities. If it finds no solution, that is an error and the state is unchanged.",
 		declare.Options(method, tolerance, omega).Arg("options"), func(m *pdeModel, given *declare.Given) (any, error) {
 			if omega.In(given) && method.Of(given) != pde.SOR {
 				return nil, declare.Errorf(`omega is for method = "sor"; give that too, or leave omega out`)
@@ -35,7 +35,7 @@ func declareSteady(w *Workbench, models *declare.Class[*pdeModel]) {
 
 	class := declare.NewClass[*pde.Steady](w.registry, "Steady", "The result of `steady`.").Print((*pde.Steady).String).ReadOnly("solve it again")
 	declare.Getter(class, "iterations", declare.Integer, "The number of Newton's steps, or of sweeps over the nodes.", (*pde.Steady).Iterations)
-	declare.Getter(class, "residuals", arrayType, "The largest size of a rate at the start, and then after each iteration.",
+	declare.Getter(class, "residuals", arrayType, "The largest absolute rate at any node: at the start, and then after each iteration.",
 		func(s *pde.Steady) []float64 { return slices.Clip(s.Residuals) })
 	declare.Query0(class, "table", "A row for each `iteration`, from 0, with its `residual`.", (*pde.Steady).Table).Returns("Table")
 	declare.Method1(class, "plot", "The residual against the iteration, on a log axis.", studyFigureOptions(w).Arg("options"),

@@ -49,9 +49,9 @@ func declareGridStudies(w *Workbench) {
 	bySpace := func(value any) *glua.LTable {
 		return w.registry.Value(declare.Record{{Name: "space", Value: value}}).(*glua.LTable)
 	}
-	declare.Getter(convergence, "orders", declare.Table, "Its `space` is the fitted order, or nil if none can be fitted.",
+	declare.Getter(convergence, "orders", declare.Table, "`orders.space` is the fitted order, or nil if none can be fitted.",
 		func(c *study.GridConvergence) *glua.LTable { return bySpace(numberOrNil(c.Order)) })
-	declare.Getter(convergence, "verdicts", declare.Table, "Its `space` says what the order means, or why there is none.",
+	declare.Getter(convergence, "verdicts", declare.Table, "`verdicts.space` says what the order means, or why there is none.",
 		func(c *study.GridConvergence) *glua.LTable { return bySpace(c.Verdict) })
 	declare.Method1(convergence, "plot", "The error against the number of cells, on log axes.", studyFigureOptions(w).Arg("options"),
 		func(c *study.GridConvergence, given *declare.Given) (any, error) {
@@ -62,12 +62,12 @@ func declareGridStudies(w *Workbench) {
 		"A row for each run: its `cells` (and `cells_y`), its settings, its last `value`, and its `difference` from the first.",
 		func(t *study.GridTrust) study.Report { return t.Report })
 	declare.Inherit(trust, declare.ClassOf[*study.Trust](w.registry), func(t *study.GridTrust) *study.Trust { return &t.Trust })
-	declare.Getter(trust, "limit", declare.Choice("space", "time"), "Which of the two has the larger error, and so limits the digits.",
+	declare.Getter(trust, "limit", declare.Choice("space", "time"), "Whether the error in space or in time is the larger, and so limits the digits.",
 		(*study.GridTrust).Limit)
-	declare.Getter(trust, "space_error", declare.OrNil(declare.Number), "The cells' part of `error`; nil if the steps leave nothing to trust.",
+	declare.Getter(trust, "space_error", declare.OrNil(declare.Number), "The part of `error` that comes from the grid; nil if the error in time is too large to measure it.",
 		func(t *study.GridTrust) *float64 { return unlessNaN(t.SpaceError) })
-	declare.Getter(trust, "time_error", declare.AnyNumber, "The steps' part of `error`.", func(t *study.GridTrust) float64 { return t.TimeError })
-	declare.Method1(trust, "plot", "The run and the one on the finest grid above, and below its errors in space and in time.",
+	declare.Getter(trust, "time_error", declare.AnyNumber, "The part of `error` that comes from the time steps.", func(t *study.GridTrust) float64 { return t.TimeError })
+	declare.Method1(trust, "plot", "Above, the run and the rerun on the finest grid. Below, its errors in space and in time.",
 		studyFigureOptions(w, errorLabel, timeLabel).Arg("options"),
 		func(t *study.GridTrust, given *declare.Given) (any, error) {
 			return picture.GridTrust(t, readStudyOptions(given))

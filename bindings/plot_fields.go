@@ -19,8 +19,8 @@ const valueSamples, arrowSamples = 200, 20
 var (
 	fieldX = declare.Option("x", arrayType, "The range of x, as { first, last }. With a matrix it may also be the x of each column.").
 		DefaultText("xlim for a function")
-	fieldY       = declare.Option("y", arrayType, "The same for y, and the rows.")
-	fieldSamples = declare.Option("samples", declare.IntegerBetween(2, plots.MaxSamples), "How many times a function is sampled each way.")
+	fieldY       = declare.Option("y", arrayType, "The range of y. With a matrix it may also be the y of each row.")
+	fieldSamples = declare.Option("samples", declare.IntegerBetween(2, plots.MaxSamples), "The number of points along each axis at which a function is sampled.")
 	fieldRange   = declare.Option("range", limitsType, "The values at the ends of the colour bar.")
 	fieldLog     = declare.Option("log", declare.Boolean, "Makes the colour bar a log scale.")
 
@@ -86,9 +86,9 @@ func declareContour(w *Workbench, kind plotKinds) {
 	listed := arrayType.Where("", func(levels []float64) bool { return len(levels) > 0 })
 	levels := declare.Option("levels", declare.OneOf(declare.Loose(declare.IntegerBetween(1, plots.MaxLevels)), declare.Loose(listed)).
 		Described(fmt.Sprintf("a count from 1 to %d, or a list of values such as { 0.5 }", plots.MaxLevels)),
-		"The values to draw, or about how many round ones.").DefaultText("about 10, which leave out a pole")
-	limits := declare.Option("range", limitsType, "The values between which round levels are chosen.")
-	log := declare.Option("log", declare.Boolean, "Spaces round levels evenly on a log scale.")
+		"A list of the values to draw, or roughly how many to choose at round numbers.").DefaultText("about 10, ignoring the extreme values near a pole")
+	limits := declare.Option("range", limitsType, "The lowest and highest value for levels that are chosen automatically.")
+	log := declare.Option("log", declare.Boolean, "Spaces automatic levels evenly on a log scale.")
 	labels := declare.Option("labels", inverted, "Whether the lines carry their values, where there is room.").DefaultText("true")
 	colormap := declare.Option("colormap", choiceType(plots.Colormaps(), nil), "Colours the lines by value, with a colour bar that `label` names.")
 	plotKind1(kind("contour", "Draws lines of equal value, placed as `heatmap` places the values. "+
@@ -114,7 +114,7 @@ func declareContour(w *Workbench, kind plotKinds) {
 
 func declareStreamlines(w *Workbench, kind plotKinds) {
 	lines := declare.Option("lines", declare.IntegerBetween(1, scene.MaxFieldLines),
-		"How many lines leave the strongest charge, or else about how many cross the region.").Default(16)
+		"How many lines leave the strongest source, such as a charge; with no source, about how many cross the region.").Default(16)
 	colormap := declare.Option("colormap", choiceType(plots.Colormaps(), nil),
 		"Colours the lines by the field's strength, with a colour bar that `label` names.")
 	plotKind2(kind("streamlines", "Draws the lines of a vector field, with arrowheads. `fn(x, y)` returns dx and dy, a vec, or a slope. "+

@@ -17,10 +17,10 @@ var figureType = declare.Instance[*plots.Figure]("Figure")
 func declareFigure(w *Workbench) {
 	plot := w.namespace("plot")
 	plot.Doc("Figures. `plot.line(…)` and the like start a new one, and also take its options among their own.")
-	class := declare.NewClass[*plots.Figure](w.registry, "Figure", "A plot, or a grid of them. The prompt draws it in the terminal. "+
+	class := declare.NewClass[*plots.Figure](w.registry, "Figure", "A plot, or a grid of panels. The prompt draws it in the terminal. "+
 		"What cannot be drawn, such as NaN or zero on a log axis, is left out with a note. "+
 		"Any label may hold TeX between dollar signs. "+
-		"In a grid, drawing and the y options go to the first panel, and the x options to all.").
+		"In a figure of several panels, drawing and the y options apply to the first panel, and the x options to all.").
 		Print(describeFigure).
 		Display(w.showFigure).
 		OnWrap(func() { w.mistakes.figureMade = true }).

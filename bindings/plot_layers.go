@@ -100,7 +100,7 @@ func declareSeries(w *Workbench, kind plotKinds) {
 func declareBars(kind plotKinds) {
 	bins := declare.Option("bins", declare.OneOf(declare.Loose(declare.IntegerBetween(1, plots.MaxBins)), declare.Loose(arrayType)),
 		"How many bins there are, or their edges.").
-		DefaultText("round edges, or for values in equal steps, such as counts, the same number of steps in each bin")
+		DefaultText("edges at round numbers; for evenly spaced values, such as counts, each bin covers equally many of them")
 	log := declare.Option("log", declare.Boolean, "Makes the bins equally wide on a log x axis.")
 	density := declare.Option("density", declare.Boolean, "Divides each count by its bin's width and the number of values.")
 	plotKind1(kind("hist", "Draws a histogram. A bin holds its lower edge, and the last one its upper edge too.",

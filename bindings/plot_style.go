@@ -48,7 +48,7 @@ var (
 	styleColor = declare.Option("color", colorType, "Its colour.")
 	styleAlpha = declare.Option("alpha", declare.Fraction.Where("a number above 0, up to 1", func(x float64) bool { return x > 0 }),
 		"Its opacity.")
-	styleSlot   = declare.Option("slot", declare.Count, "Its place in the palette, to keep one look in several figures.")
+	styleSlot   = declare.Option("slot", declare.Count, "Its number in the palette, so that a series looks the same in several figures.")
 	styleWidth  = declare.Option("width", declare.Positive, "The line's width.").Unit("pixels")
 	styleDash   = declare.Option("dash", dashType, "The line's pattern.")
 	styleMarker = declare.Option("marker", markerType, "The shape at each point.")
@@ -57,7 +57,7 @@ var (
 	// styleReference is for what a result is judged against.
 	styleReference = declare.Option("reference", declare.Boolean, "Draws it thin and dark over the data, as suits an exact answer.")
 	styleAxis      = declare.Option("axis", declare.Choice("left", "right"),
-		"The y axis that measures it. The right one has the figure's `y2label`, `y2lim` and `y2log`.").DefaultText(`"left"`)
+		"The y axis that it is drawn against. The right one has the figure's `y2label`, `y2lim` and `y2log`.").DefaultText(`"left"`)
 	// eitherSize stands for both meanings of size where a style and a figure's options share a table.
 	eitherSize = declare.Option("size", declare.OneOf(declare.Loose(declare.Positive), declare.Loose(pixelsType)),
 		"The size of markers or text, or the figure's width and height.").Unit("pixels")

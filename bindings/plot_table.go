@@ -16,7 +16,7 @@ func declareTablePlot(w *Workbench, figure *declare.Class[*plots.Figure]) {
 		declare.Map(columnKeyType, func(key any) ([]any, error) { return []any{key}, nil })).
 		Described("a column's name or number, or a list of them")
 	x := declare.Option("x", columnKeyType, "The column along the x axis.").
-		DefaultText("the first; if that is text which repeats, as a logger's dates do, the first with numbers if they rise, else the row")
+		DefaultText("the first; but if that holds repeated text, such as a logger's dates, the first column of numbers if they never fall, and otherwise the row's number")
 	y := declare.Option("y", columns, "The columns to draw.").DefaultText("all the others that hold numbers")
 	kind := declare.Option("kind", declare.Choice("line", "scatter", "bars"), "How they are drawn.").
 		DefaultText("bars over a column of text, else lines")

@@ -27,7 +27,7 @@ func declareControls(w *Workbench) {
 		Identity(func(c *control) *any { return &c.wrapper }).
 		Print(func(c *control) string { return "Control " + c.param.name + " = " + w.describe(c.value) }).
 		NotANumber("read its value, as in thrust.value").AsNumber("read its value, as in thrust.value")
-	declare.Getter(controls, "name", declare.String, "As for `--set`.", func(c *control) string { return c.param.name })
+	declare.Getter(controls, "name", declare.String, "Its name, as `--set` takes it.", func(c *control) string { return c.param.name })
 	value := declare.NewType("any", "a finite number, a string, a boolean or a vec",
 		func(r *declare.Registry, value glua.LValue) (any, error) {
 			return paramValue.Convert(r, "value", value)
@@ -45,7 +45,7 @@ func declareControls(w *Workbench) {
 			return nil
 		})
 	declare.Func3(w.namespace("sim"), "control", "A value that the live page changes while the model runs: by a slider if it has a range, "+
-		"a menu if it has choices, a switch if it is a boolean, or else a box for a number. `--set` gives its start, as for `sim.param`.",
+		"a menu if it has choices, a switch if it is a boolean, or else a box for a number. `--set` gives its starting value, as for `sim.param`.",
 		paramName.Arg("name"), paramValue.Arg("default"), paramOptions,
 		func(name string, byDefault any, given *declare.Given) (any, error) {
 			p := newParam(name, byDefault, given)

@@ -7,10 +7,9 @@ import (
 )
 
 func declareExplain(w *Workbench) {
-	declare.Func1(w.namespace("sim"), "explain", "Whether a function ran wholly compiled, which is many times faster. For a force, rate, noise, propensity, "+
-		"map, rule, or function that `record` or `when` reads, that means in batches, which is fastest and needs it to have no side effect. "+
-		"If not, it also gives the line and the reason. "+
-		"The results are the same either way.", declare.Callback("function").Arg("fn"),
+	declare.Func1(w.namespace("sim"), "explain", "Returns whether a function has run wholly compiled, which is many times faster, and if not, the line and the reason. "+
+		"A force, rate, noise, propensity, map, rule, or function that `record` or `when` reads counts only if it was compiled as a batch, "+
+		"which is the fastest way and needs it to have no side effects. Compiling never changes a result.", declare.Callback("function").Arg("fn"),
 		func(fn *glua.LFunction) (any, error) {
 			if compiled, why := w.compiler.Explain(fn); !compiled {
 				return declare.Results{false, why}, nil

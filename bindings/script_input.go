@@ -36,7 +36,7 @@ func declareInput(w *Workbench) {
 		  world:thrust{ force = 1, toward = guest.pointer, on = pucks[guest] }
 		end)
 		world:on("quit", function(guest) pucks[guest]:remove() end)`)
-	declare.Getter(class, "name", declare.String, "What they call themselves, which is unlike the others' names.",
+	declare.Getter(class, "name", declare.String, "The name that they chose. No two guests have the same.",
 		func(g *live.Guest) string { return g.Name })
 	declare.Getter(class, "keys", declare.Instance[*live.Keys]("Keys"), "Their own keys.", func(g *live.Guest) *live.Keys { return &g.Keys })
 	declare.Getter(class, "pointer", pointerType, "Their own pointer.", func(g *live.Guest) *live.Pointer { return &g.Pointer })
@@ -55,7 +55,7 @@ func declareKeys(w *Workbench) {
 		return err
 	}
 	declare.NewClass[*live.Keys](w.registry, "Keys", "The keys on the live page, as `sim.keys`. Each is true while it is held, and "+
-		"changes only between frames; a script can set it, to test itself. They are `"+strings.Join(web.KeyNames, "`, `")+"`.").
+		"changes only between frames. A script can set it, to simulate input in a test. They are `"+strings.Join(web.KeyNames, "`, `")+"`.").
 		Keys(func(*live.Keys) []string { return web.KeyNames }, read, set).
 		NotAList(`write a digit as text, as in sim.keys["1"]`).
 		Print(func(k *live.Keys) string { return "Keys held: {" + strings.Join(k.Held(), ", ") + "}" }).Example(`
@@ -72,7 +72,7 @@ var pointerType = declare.Instance[*live.Pointer]("Pointer")
 
 func declarePointer(w *Workbench) {
 	class := declare.NewClass[*live.Pointer](w.registry, "Pointer",
-		"The mouse or a finger on the live page, as `sim.pointer`. It changes only between frames; a script can set it, to test itself.").
+		"The mouse or a finger on the live page, as `sim.pointer`. It changes only between frames. A script can set it, to simulate input in a test.").
 		Print(func(p *live.Pointer) string { return fmt.Sprintf("Pointer at %v", p.Pos) }).Example(`
 		local world = sim.world{ dims = 2 }
 		world:body{ pos = vec(3, 1), trail = 2 }
@@ -80,7 +80,7 @@ func declarePointer(w *Workbench) {
 		world:run(1)
 		print(sim.pointer.active, sim.pointer.pos)`)
 	declare.Field(class, "pos", vecType,
-		"Where it is or last was, in the model's own coordinates; in 3D, as far away as the middle of the picture. It is `vec(0, 0)` at first.",
+		"Where it is or last was, in the model's own coordinates; in 3D, at the depth of the middle of the picture. It is `vec(0, 0)` at first.",
 		func(p *live.Pointer) vec.Vec3 { return p.Read().Pos },
 		func(p *live.Pointer, pos vec.Vec3) error { return setShared(w, &p.Pos, pos) })
 	for axis, name := range []string{"x", "y", "z"} {

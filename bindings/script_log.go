@@ -21,7 +21,7 @@ var levelNames = map[slog.Level]string{
 
 func declareLog(w *Workbench) {
 	log := w.namespace("sim.log").
-		Doc("Messages on standard error, apart from the results. `--log-level` sets the least level that is shown; it is `info` unless given.").
+		Doc("Messages on standard error, which keeps them separate from the results. `--log-level` sets the least level that is shown; it is `info` unless given.").
 		Example(`sim.log.info("starting at", vec(0, 20))`)
 	level := func(name string, level slog.Level, doc string) {
 		declare.Func2(log, name, doc, declare.Rest(declare.Any, "values"), declare.Caller,

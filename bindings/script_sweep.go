@@ -38,12 +38,12 @@ func declareSweep(w *Workbench) {
 	over := declare.Option("over", declare.NamedOf(axis), "The values of each parameter. The one written last changes fastest.")
 	repeats := declare.Option("repeats", declare.Count, "How many times each combination runs. Giving it adds the column `seed`.").Default(1)
 	run := declare.Option("run", declare.Callback("fun(p: table): table"),
-		"Is given one combination, and `p.seed`. It returns the results, such as `{ period = 2.1 }`; one that is left out is missing.").Required()
+		"Is called with a table `p` of one value of each parameter, and `p.seed`. It returns the results, such as `{ period = 2.1 }`; one that is left out is missing.").Required()
 	reseed := w.host.State().GetField(w.host.State().GetGlobal("math"), "randomseed")
 
 	declare.Func2(w.namespace("sim"), "sweep",
 		"Calls `run` for every combination of some parameters, and gives a table of them and of the results, in the order written. "+
-			"Each call starts as after `math.randomseed(p.seed)`, with a seed of its own, and so do the models that it makes. "+
+			"Each call has its own seed, and starts as after `math.randomseed(p.seed)`. The models that it makes take their seeds from that. "+
 			"Booleans become 1 and 0.",
 		declare.Options(over, repeats, run).Arg("options"), declare.Caller,
 		func(given *declare.Given, L *glua.LState) (any, error) {

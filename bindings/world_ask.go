@@ -13,7 +13,7 @@ func declareAsk(w *Workbench, worlds *declare.Class[*world.World]) {
 	turn := declare.Callback("fun(b: Body)")
 	first := declare.OneOf(declare.Loose(w.referencedGroup()), declare.Loose(turn)).Described("a group's name, or a function of a body")
 	declare.Method2(worlds, "ask", "`ask(fn)` or `ask(group, fn)` calls `fn(b)` for each body, in a random order from the world's own stream. "+
-		"They take turns, so each sees what the others have done. "+
+		"Changes take effect at once, so each call sees those of the calls before it. "+
 		"One that has been removed or has left the group is skipped, and one that is added waits for the next call.",
 		first.Arg("group").Optional(), turn.Arg("fn").Optional(),
 		func(m *world.World, first any, fn *glua.LFunction) (any, error) {

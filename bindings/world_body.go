@@ -24,7 +24,7 @@ type bodyOptions struct {
 
 func declareBody(w *Workbench) {
 	class := inheritHandle(w, declare.NewClass[*world.Body](w.registry, "Body",
-		"A point or a rigid shape. A point meets planes, walls, bounds and fixed or driven colliders, but not other moving bodies.")).
+		"A point or a rigid shape. A point collides with planes, walls, bounds and fixed or driven colliders, but not other moving bodies.")).
 		Alive((*world.Body).Alive).
 		Print(func(b *world.Body) string { return fmt.Sprintf("Body: %v, at %v, with vel %v", b, b.Pos(), b.Vel()) })
 	options := bodyOptions{
@@ -76,7 +76,7 @@ func declareBody(w *Workbench) {
 	allOptions := options.traits.options(options.pos, options.vel, rotation, spin, motion, options.data)
 
 	declare.Method1(w.worldClass(), "body",
-		"Adds a body: a point, with `radius` a sphere, with `size` a box, a `capsule`, a `cylinder`, a `polygon`, a `hull`, or several `parts`.",
+		"Adds a body. It is a point unless it is given a shape: `radius` for a sphere, `size` for a box, `capsule`, `cylinder`, `polygon`, `hull` or `parts`.",
 		allOptions.Arg("options"),
 		func(m *world.World, given *declare.Given) (any, error) {
 			def := world.DefaultBody()
@@ -92,7 +92,7 @@ func declareBody(w *Workbench) {
 		local ball = world:body{ name = "ball", pos = vec(0, 2), vel = vec(3, 0), mass = 0.45, radius = 0.11 }
 		print(ball)`)
 	declare.Method1(class, "copy", "Adds a body like this one, in the same place and with its own copy of `data`, but with no springs or joints. "+
-		"The changes are any options of `body`; the entries of their `data` are set in the copy's, and its others are kept.",
+		"`changes` takes any options of `body`. Its `data` is merged into the copied `data`.",
 		allOptions.Arg("changes").Optional(),
 		func(b *world.Body, given *declare.Given) (any, error) {
 			def := b.Def()
@@ -165,7 +165,7 @@ func declareMotion(class *declare.Class[*world.Body]) {
 	declare.Computed(class, "force", vecType,
 		"The sum of the applied forces in the present state: its weight and every force, but not rods, ropes or contacts.",
 		(*world.Body).Force).Unit("N")
-	declare.Method2(class, "impulse", "Changes its momentum at once. Given at a point of the world, it changes its spin too.",
+	declare.Method2(class, "impulse", "Changes its momentum at once. With a point of application, in world coordinates, it changes its spin too.",
 		vecType.Arg("j").Unit("N·s"), declare.OrNil(vecType).Arg("point").Unit("m").Optional(),
 		func(b *world.Body, impulse vec.Vec3, point *vec.Vec3) (any, error) {
 			if point == nil {

@@ -16,7 +16,7 @@ func declareAppearance(w *Workbench, d *bodyDefinition) {
 		}
 		return seconds
 	})
-	defaulted(d, "trail", trail, "Pictures show its path: all of it, or so many seconds.", func(t *world.Traits) *float64 { return &t.Trail }).
+	defaulted(d, "trail", trail, "Pictures show its path: all of it, or the last so many seconds.", func(t *world.Traits) *float64 { return &t.Trail }).
 		Unit("s")
 
 	type deform = world.Deform
@@ -30,9 +30,9 @@ func declareAppearance(w *Workbench, d *bodyDefinition) {
 	defaulted(deforms, "softness", declare.NonNegative, "The share of its size lost for each m/s of impact.",
 		func(d *deform) *float64 { return &d.Softness }).Unit("s/m")
 	defaulted(deforms, "min", declare.Fraction, "The least share of its size that it keeps.", func(d *deform) *float64 { return &d.Least })
-	defaulted(deforms, "recovery", declare.Fraction, "The share of the dent that goes in each interval.",
+	defaulted(deforms, "recovery", declare.Fraction, "The share of the dent that is recovered in each `interval`.",
 		func(d *deform) *float64 { return &d.Recovery })
-	defaulted(deforms, "interval", declare.Positive, "That interval.", func(d *deform) *float64 { return &d.Interval }).Unit("s")
+	defaulted(deforms, "interval", declare.Positive, "The interval for `recovery`.", func(d *deform) *float64 { return &d.Interval }).Unit("s")
 	deformType := declare.OneOf(
 		trueAs(deforms.base),
 		declare.Map(deforms.options(), func(given *declare.Given) (deform, error) { return deforms.read(given), nil }),

@@ -16,7 +16,7 @@ func declareRotation(d *bodyDefinition, rotations declare.Type[vec.Rotation]) (r
 		Where("three principal moments above 0, or one for all three", func(v vec.Vec3) bool { return v != vec.Vec3{} })
 	inertia := declare.Field(class, "inertia", moments,
 		"Its moments of inertia about its own axes. None can be above the sum of the other two. "+
-			"Those of a hull or of parts read as the principal moments.",
+			"For a hull or parts, reading it gives the principal moments.",
 		(*world.Body).Inertia,
 		func(b *world.Body, moments vec.Vec3) error {
 			traits := b.Traits()
@@ -31,18 +31,18 @@ func declareRotation(d *bodyDefinition, rotations declare.Type[vec.Rotation]) (r
 	rotation = declare.Field(class, "rotation", rotations, "How it is turned: see `Rotation`. A number is an angle about z.",
 		(*world.Body).Rotation, (*world.Body).SetRotation).Unit("rad").DefaultText("none")
 
-	declare.Query1(class, "to_world", "Where a point given in the body's own coordinates is.", vecType.Arg("point").Unit("m"), (*world.Body).ToWorld).
+	declare.Query1(class, "to_world", "Converts a point from the body's own coordinates to the world's.", vecType.Arg("point").Unit("m"), (*world.Body).ToWorld).
 		Pure().Returns("Vec").Example(`
 		local plank = sim.world{}:body{ size = vec(2, 0.1, 0.3), rotation = { axis = vec(0, 0, 1), angle = math.rad(30) } }
 		print(plank:to_world(vec(1, 0)))`)
-	declare.Query1(class, "to_local", "A point of the world in the body's own coordinates.", vecType.Arg("point").Unit("m"), (*world.Body).ToLocal).
+	declare.Query1(class, "to_local", "Converts a point from the world's coordinates to the body's own.", vecType.Arg("point").Unit("m"), (*world.Body).ToLocal).
 		Pure().Returns("Vec")
 	return rotation, spin
 }
 
 func rotationType(w *Workbench) declare.Type[vec.Rotation] {
 	class := declare.NewClass[vec.Rotation](w.registry, "Rotation", "A turn about an axis, by the right-hand rule. "+
-		"One about a coordinate axis reads back with that axis pointing forwards, and an angle from −π to π.").
+		"A turn about x, y or z reads back with the positive direction of that axis, and an angle from −π to π.").
 		ReadOnly("give the body a whole new rotation, as in b.rotation = { axis = vec(0, 0, 1), angle = 0.5 }").
 		Print(func(r vec.Rotation) string {
 			axis, angle := r.AxisAngle()

@@ -113,7 +113,7 @@ func declareShapes(w *Workbench, s *shapeSettings, rotation declare.Type[vec.Rot
 	s.cylinder = declareBarShape[cylinder](w, d, shape.Cylinder, "Cylinder", "A cylinder along its body's own y axis, in a world with `dims = 3`.",
 		"Its length.")
 
-	const placing = " They are measured from the given `pos`, which then becomes the centre of mass, and they read back from there."
+	const placing = " Positions are relative to the given `pos`. The body's `pos` then moves to its centre of mass, and positions read back relative to that."
 	corners := declare.ListOf(vecType).Described("a list of vecs").Back(func(corners []vec.Vec3) any {
 		if corners == nil {
 			return nil

@@ -19,8 +19,8 @@ func declareContacts(w *Workbench, bodies *declare.Class[*world.Body]) {
 	declare.Getter(class, "normal", vecType, "The unit vector into the body.", func(c contact) vec.Vec3 { return c.Normal })
 	declare.Getter(class, "force", vecType, "The force on the body there, with friction.", func(c contact) vec.Vec3 { return c.Force }).
 		Unit("N")
-	declare.Method0(bodies, "contacts", "The points at which it rests on something, or something on it, as the last step found them or the first will. "+
-		"A face has several, and only their total force and torque are fixed by physics.",
+	declare.Method0(bodies, "contacts", "The points at which it rests on something, or something on it, as of the last step, or before a run of the first. "+
+		"A flat face has several; physics determines only their total force and torque, not how they share it.",
 		func(b *world.Body) (any, error) {
 			contacts, err := b.Contacts()
 			return declare.List(contacts), err

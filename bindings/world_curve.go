@@ -21,7 +21,7 @@ type curveOptions struct {
 func newCurveOptions() curveOptions {
 	pair := declare.ListOf(declare.Number).Where("two numbers, such as { 0, 1 }", func(ends []float64) bool { return len(ends) == 2 })
 	return curveOptions{
-		declare.Option("curve", declare.Callback("fun(s: number): Vec"), "Gives the point for each value of a parameter. It is called only now."),
+		declare.Option("curve", declare.Callback("fun(s: number): Vec"), "Gives the point for each value of a parameter. It is sampled when the curve is made, and never called later."),
 		declare.Option("range", pair, "The parameter's first and last value, for a `curve`."),
 	}
 }

@@ -18,7 +18,7 @@ var (
 	drawZLim       = newPictureOption("zlim", limitsType, "The ends of the z axis in a world's 3D view.")
 	drawVelocities = newPictureOption("velocities", declare.OneOf(declare.Loose(declare.Boolean), declare.Loose(declare.Positive)).
 			Described("true, false or a number of seconds"),
-		"Gives each body a velocity arrow. With a number, it is the distance covered in that time.")
+		"Gives each body a velocity arrow. With a number of seconds, its length is the distance covered in that time.")
 	drawForces = newPictureOption("forces", declare.Boolean,
 		"Draws the free-body diagram of each body that is not fixed or driven: the arrows of `b:forces()`, named, and to one scale.")
 	drawHeadings = newPictureOption("headings", declare.Boolean,

@@ -37,8 +37,8 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 		func(e *def) *float64 { return &e.Spread }).Unit("rad")
 	defaulted(d, "rate", declare.NonNegative, "Bodies a second, at evenly spaced times.", func(e *def) *float64 { return &e.Rate }).Unit("1/s")
 	property(d, "lifetime", positiveOrInf, "How long each lasts.",
-		func(e *def) *float64 { return &e.Lifetime }).Unit("s").DefaultText("until the pool is full")
-	defaulted(d, "max", declare.Count, "The size of the pool. When it is full, the oldest body makes way for the new one.",
+		func(e *def) *float64 { return &e.Lifetime }).Unit("s").DefaultText("until `max` is reached")
+	defaulted(d, "max", declare.Count, "The most bodies that it keeps. Beyond that, each new body replaces the oldest.",
 		func(e *def) *int { return &e.Max })
 
 	particles := declare.Map(body.traits.options(body.data), func(given *declare.Given) (template, error) {
@@ -58,7 +58,7 @@ func declareEmitter(w *Workbench, body bodyOptions) {
 			return e.SetDef(changed)
 		}).DefaultText("points"), func(e *def, given template) { e.Body = given.Template })
 
-	addedBy(w, d, "emitter", "Adds a source of bodies, which keeps to a fixed pool.", (*world.World).AddEmitter).Example(`
+	addedBy(w, d, "emitter", "Adds a source that emits bodies at a steady rate, and keeps at most `max` of them.", (*world.World).AddEmitter).Example(`
 		local world = sim.world{ gravity = vec(0, -9.8) }
 		world:emitter{ rate = 100, lifetime = 1, vel = vec(0, 5), spread = 0.2, body = { color = "skyblue" } }
 		world:run(3)

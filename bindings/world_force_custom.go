@@ -46,7 +46,7 @@ func declareCustomForce(w *Workbench) {
 		world:force(function(b) return -4 * b.pos end, { potential = function(b) return 2 * b.pos:len2() end })
 		world:run(math.pi / 2)
 		print(bob.x, world:energy())`)
-	adds("torque", "Adds a torque, as `force` adds a force: `fn(b, t)` gives it in N·m about the world's axes. It passes over points.").
+	adds("torque", "Adds a torque, as `force` adds a force: `fn(b, t)` gives it in N·m about the world's axes. It skips point bodies, which cannot turn.").
 		Example(`
 		local world = sim.world{}
 		local wheel = world:body{ radius = 0.5 }

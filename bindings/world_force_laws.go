@@ -23,8 +23,8 @@ func declareForceLaws(w *Workbench) {
 func declareDrag(w *Workbench) {
 	type law = world.Drag
 	d := defineLaw(w, "Drag", "Resistance to motion through a fluid.", law{})
-	defaulted(d.definition, "linear", declare.NonNegative, "The force for each m/s.", func(l *law) *float64 { return &l.Linear }).Unit("kg/s")
-	defaulted(d.definition, "quadratic", declare.NonNegative, "The force for each (m/s)²: ½·density·Cd·area.",
+	defaulted(d.definition, "linear", declare.NonNegative, "The force per unit of speed.", func(l *law) *float64 { return &l.Linear }).Unit("kg/s")
+	defaulted(d.definition, "quadratic", declare.NonNegative, "The force per unit of speed squared: ½·density·Cd·area.",
 		func(l *law) *float64 { return &l.Quadratic }).Unit("kg/m")
 	defaulted(d.definition, "wind", vecType, "The fluid's velocity.", func(l *law) *vec.Vec3 { return &l.Wind }).Unit("m/s")
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
@@ -41,10 +41,10 @@ func declareLangevin(w *Workbench) {
 	d := defineLaw(w, "Langevin", "A heat bath: drag, and the random force that goes with it.", law{})
 	property(d.definition, "kT", declare.NonNegative, "The temperature, times Boltzmann's constant.", func(l *law) *float64 { return &l.KT }).
 		Unit("J").Required()
-	property(d.definition, "linear", declare.NonNegative, "The drag for each m/s: 6π·viscosity·radius for a sphere.",
+	property(d.definition, "linear", declare.NonNegative, "The drag force per unit of speed: 6π·viscosity·radius for a sphere.",
 		func(l *law) *float64 { return &l.Linear }).Unit("kg/s").Required()
 	actsOn(w, d, func(l *law) *world.Selection { return &l.On })
-	d.addedBy(w, "langevin", "Puts bodies in a heat bath. Each direction of a centre's motion comes to hold kT/2, "+
+	d.addedBy(w, "langevin", "Puts bodies in a heat bath. The mean kinetic energy of translation settles at kT/2 for each direction, "+
 		"and a free body diffuses with D = kT/linear, under any integrator and `dt`.").Example(`
 		local world = sim.world{ dims = 2 }
 		for _ = 1, 1000 do world:body{} end
@@ -89,7 +89,7 @@ func declareThrust(w *Workbench) {
 		return t.Point
 	})
 	d := defineLaw(w, "Thrust", "A push of constant size towards a target.", law{})
-	property(d.definition, "force", declare.Number, "The size of the push; a negative one flees.", func(l *law) *float64 { return &l.Force }).Unit("N").
+	property(d.definition, "force", declare.Number, "The size of the push; a negative one is away from the target.", func(l *law) *float64 { return &l.Force }).Unit("N").
 		Required()
 	property(d.definition, "toward", target, "What to face and push towards.", func(l *law) *world.Target { return &l.Toward }).
 		Unit("m").Required()

@@ -44,16 +44,16 @@ func declareForceQueries(w *Workbench) {
 	class := declare.NewClass[entry](w.registry, "BodyForce", "One arrow of a free-body diagram.").
 		Print(func(e entry) string { return fmt.Sprintf("BodyForce: %s, %v N at %v", e.Name, e.Force, e.Point) })
 	declare.Getter(class, "name", declare.String, "A force's name, or `gravity`, `normal` or `friction`. "+
-		"What holds a fixed body is `support`, and what drives one is `motion`.", func(e entry) string { return e.Name })
+		"The force that holds a fixed body is `support`, and that which moves a driven body is `motion`.", func(e entry) string { return e.Name })
 	declare.Getter(class, "force", vecType, "The force on the body.", func(e entry) vec.Vec3 { return e.Force }).Unit("N")
 	declare.Getter(class, "point", vecType, "Where it acts, in the world.", func(e entry) vec.Vec3 { return e.Point }).Unit("m")
 
 	bodies := declare.ClassOf[*world.Body](w.registry)
 	declare.Computed(bodies, "net_force", vecType, "The sum of all the forces in the present state, with contacts, rods and joints.",
 		(*world.Body).NetForce).Unit("N")
-	declare.Computed(bodies, "acc", vecType, "The acceleration that they give its centre.", (*world.Body).Acceleration).Unit("m/s²")
+	declare.Computed(bodies, "acc", vecType, "The acceleration of its centre in the present state, from `net_force`.", (*world.Body).Acceleration).Unit("m/s²")
 	declare.Method0(bodies, "forces", "Its free-body diagram: each force that is not zero. They sum to `net_force`. "+
-		"In a pile, a contact's are the mean over the last step.",
+		"In a pile, a contact's forces are averaged over the last step.",
 		func(b *world.Body) (any, error) {
 			forces, err := b.Forces()
 			return declare.List(forces), err

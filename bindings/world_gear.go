@@ -7,11 +7,11 @@ import (
 
 func declareGear(w *Workbench) {
 	type gear = force[world.Gear]
-	d := defineLaw(w, "Gear", "Ties the speeds of two hinges or sliders. Their bodies do not collide, and their bearings feel no push of teeth.", world.Gear{})
+	d := defineLaw(w, "Gear", "Couples the speeds of two hinges or sliders. Their bodies do not collide. The force between the teeth is not modelled, so the bearings do not feel it.", world.Gear{})
 	jointType := declare.Instance[joint]("Joint")
 	first := declare.Getter(d.class, "first", jointType, "One joint.", func(g gear) joint { return joint{d.get(g).First} }).Positional().Required()
 	second := declare.Getter(d.class, "second", jointType, "The other.", func(g gear) joint { return joint{d.get(g).Second} }).Positional().Required()
-	property(d.definition, "ratio", declare.Number, "The second's `speed` over the first's. It is negative for wheels that mesh, and a length for a rack.",
+	property(d.definition, "ratio", declare.Number, "The second joint's `speed` divided by the first's. It is negative for wheels that mesh. For a wheel and a rack it is the wheel's radius.",
 		func(g *world.Gear) *float64 { return &g.Ratio }).Required()
 	declare.Method1(w.worldClass(), "gear", "Makes one hinge or slider move at a multiple of another's speed: gears, a rack, or a heavy pulley.",
 		d.options(first, second).Arg("options"),

@@ -33,7 +33,7 @@ func declareJoint(w *Workbench) {
 		return d.set(j, law)
 	}
 	kind := declare.Field(class, "kind", declare.Enum[world.JointKind]("ball", "hinge", "slider", "weld"),
-		"The freedom that it leaves: any turn, a turn about the axis, a slide along it, or none.",
+		"The motion that it allows: any rotation (`ball`), rotation about the axis (`hinge`), sliding along it (`slider`), or none (`weld`).",
 		func(j joint) world.JointKind { return d.get(j).Kind },
 		func(j joint, kind world.JointKind) error {
 			return remake(j, func(law *world.Joint, _, _ *vec.Vec3) { law.Kind = kind })
@@ -47,7 +47,7 @@ func declareJoint(w *Workbench) {
 		func(j joint, b *world.Body) error {
 			return remake(j, func(law *world.Joint, _, _ *vec.Vec3) { law.B = b })
 		}).Positional().DefaultText("the world")
-	at := declare.Field(class, "at", vecType, "Where it is, in the world. Setting this, the axis, the kind or a body makes the joint afresh.",
+	at := declare.Field(class, "at", vecType, "Where it is, in the world. Setting this, the axis, the kind or a body anchors the joint again, to the bodies as they now stand.",
 		func(j joint) vec.Vec3 { return d.get(j).At() },
 		func(j joint, at vec.Vec3) error {
 			return remake(j, func(_ *world.Joint, place, _ *vec.Vec3) { *place = at })
@@ -73,10 +73,10 @@ func declareJoint(w *Workbench) {
 		func(j joint) float64 { position, _ := j.Travel(); return position })
 	declare.Getter(class, "angle", declare.Number, "The same as `position`.",
 		func(j joint) float64 { position, _ := j.Travel(); return position })
-	declare.Getter(class, "speed", declare.Number, "Its rate of change.", func(j joint) float64 { _, speed := j.Travel(); return speed })
+	declare.Getter(class, "speed", declare.Number, "The rate of change of `position`.", func(j joint) float64 { _, speed := j.Travel(); return speed })
 	declare.Computed(class, "force", vecType, "The force on `a`, which is zero once the joint is removed.",
 		func(j joint) (vec.Vec3, error) { force, _, err := j.Reaction(); return force, err }).Unit("N").EvenRemoved()
-	declare.Computed(class, "torque", vecType, "The torque on `a` about the joint, with the motor's and the limits'.",
+	declare.Computed(class, "torque", vecType, "The torque on `a` about the joint, including that of the motor and the limits.",
 		func(j joint) (vec.Vec3, error) { _, torque, err := j.Reaction(); return torque, err }).Unit("N·m").EvenRemoved()
 
 	declare.Method1(w.worldClass(), "joint", "Adds a joint.", d.options(kind, a, b, at, axis, limits, motor).Arg("options"),
@@ -143,8 +143,8 @@ func jointLimitsType(w *Workbench) declare.Type[*givenLimits] {
 		Length(func(world.Limits) int { return 2 }).
 		Items(func(l world.Limits, i int) any { return [...]float64{l.Low, l.High}[i] }, nil)
 	end := amountType(declare.AnyNumber, "a number")
-	low := declare.Getter(class, "min", end, "The least.", func(l world.Limits) amount { return amount{number: l.Low} }).Positional().Required()
-	high := declare.Getter(class, "max", end, "The greatest.", func(l world.Limits) amount { return amount{number: l.High} }).Positional().
+	low := declare.Getter(class, "min", end, "The lower limit.", func(l world.Limits) amount { return amount{number: l.Low} }).Positional().Required()
+	high := declare.Getter(class, "max", end, "The upper limit.", func(l world.Limits) amount { return amount{number: l.High} }).Positional().
 		Required()
 	return declare.OrNil(declare.OneOf(
 		declare.Map(declare.TypeOf(class), func(l world.Limits) (givenLimits, error) { return *asGivenLimits(&l), nil }),
@@ -192,9 +192,9 @@ func declareMotor(w *Workbench, joints *definition[joint, world.Joint]) *declare
 		func(m motorRef, speed amount) error {
 			return install(m.joint, motorRef{def: new(d.get(m)), speed: speed})
 		}).Required()
-	torque := property(d, "torque", nonNegativeOrInf, "The most that a hinge's can give.", func(m *world.Motor) *float64 { return &m.Effort }).
+	torque := property(d, "torque", nonNegativeOrInf, "The largest torque that it can give, on a hinge.", func(m *world.Motor) *float64 { return &m.Effort }).
 		Unit("N·m").DefaultText("no limit")
-	force := property(d, "force", nonNegativeOrInf, "The most that a slider's can give.", func(m *world.Motor) *float64 { return &m.Effort }).
+	force := property(d, "force", nonNegativeOrInf, "The largest force that it can give, on a slider.", func(m *world.Motor) *float64 { return &m.Effort }).
 		Unit("N").DefaultText("no limit")
 	anyForm := declare.OneOf(
 		declare.Map(speedType, func(speed amount) (motorRef, error) { return motorRef{def: &d.base, speed: speed}, nil }),

@@ -17,7 +17,7 @@ var ledgerLines = []struct {
 	of        func(world.Ledger) float64
 }{
 	{"forces", "The work of drag, damping, thrust, motors, conveyors, driven bodies and forces with no potential.", func(l world.Ledger) float64 { return l.Forces }},
-	{"impacts", "The change in impacts.", func(l world.Ledger) float64 { return l.Impacts }},
+	{"impacts", "The energy gained or lost in impacts.", func(l world.Ledger) float64 { return l.Impacts }},
 	{"friction", "The work of friction.", func(l world.Ledger) float64 { return l.Friction }},
 	{"script", "The change made by setting values, and by adding and removing bodies and forces.",
 		func(l world.Ledger) float64 { return l.Script }},
@@ -49,8 +49,8 @@ func declareLedger(w *Workbench) {
 		declare.Getter(class, line.name, declare.Number, line.doc, line.of).Unit("J")
 	}
 	byName := declare.Loose(declare.NamedOf(declare.Number))
-	declare.Getter(class, "work", byName, "`forces`, split by the forces' names. Driven bodies' is `motion`, and conveyors' `surface_velocity`. "+
-		"A force with a potential has none, since the energy counts that.",
+	declare.Getter(class, "work", byName, "`forces`, split by the forces' names. The work of driven bodies is under `motion`, and that of conveyors under `surface_velocity`. "+
+		"A force with a potential is not listed, since the energy already includes it.",
 		func(l world.Ledger) any {
 			work := declare.Record{}
 			for _, named := range l.Work {

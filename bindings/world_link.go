@@ -13,7 +13,7 @@ import (
 func declareLinks(w *Workbench) {
 	springs := defineLaw(w, "Spring", "A spring, with a damper beside it.", world.Spring{})
 	property(springs.definition, "k", declare.NonNegative, "Its stiffness.", func(s *world.Spring) *float64 { return &s.K }).Unit("N/m").Required()
-	defaulted(springs.definition, "damping", declare.NonNegative, "The damper's force for each m/s of stretching.",
+	defaulted(springs.definition, "damping", declare.NonNegative, "The damper's force per unit of the speed of stretching.",
 		func(s *world.Spring) *float64 { return &s.Damping }).Unit("kg/s")
 	defaulted(springs.definition, "slack", declare.Boolean, "Makes it an elastic cord, such as a bungee, which pulls but never pushes.",
 		func(s *world.Spring) *bool { return &s.Slack })
@@ -125,7 +125,7 @@ func declareLink[L world.ForceDef](w *Workbench, d lawDefinition[L], method, doc
 			return [...]*vec.Vec3{&ends.AtA, &ends.AtB}[i]
 		}).Unit("m").DefaultText("the centre")
 	}
-	length := property(d.definition, "length", declare.NonNegative, "Its length when nothing pulls.",
+	length := property(d.definition, "length", declare.NonNegative, "Its length; for a spring, the length at rest.",
 		func(law *L) *float64 { _, length := shared(law); return length }).Unit("m").DefaultText("the present distance, over any pulleys")
 	declare.Computed(d.class, "force", declare.Number, "Its tension in the present state; negative if it pushes, and 0 once it is removed.",
 		force[L].Tension).Unit("N").EvenRemoved()

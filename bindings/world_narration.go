@@ -13,7 +13,7 @@ func declareNarration(w *Workbench) {
 		class: inheritHandle(w, declare.NewClass[*world.Narrator](w.registry, "Narrator", "Prints impacts in words.")),
 		base:  narration{Hard: world.DefaultHardSpeed}, get: (*world.Narrator).Narration, set: (*world.Narrator).SetNarration,
 	}
-	property(d, "on", w.selection(), "The bodies to tell of.", func(n *narration) *world.Selection { return &n.On }).DefaultText("all")
+	property(d, "on", w.selection(), "The bodies whose impacts are printed.", func(n *narration) *world.Selection { return &n.On }).DefaultText("all")
 	defaulted(d, "hard", declare.NonNegative, "The closing speed above which an impact is hard.",
 		func(n *narration) *float64 { return &n.Hard }).Unit("m/s")
 	declare.Method1(w.worldClass(), "narrate", "Prints each impact in words.", d.options().Arg("options"),

@@ -35,8 +35,8 @@ func declareNear(w *Workbench, worlds *declare.Class[*world.World]) {
 		func(angle float64) bool { return angle <= 2*math.Pi }),
 		"Only those within this full angle about the way that the body faces: its `heading` if that is set, else its velocity.").
 		Unit("rad").DefaultText("all round")
-	declare.Method3(worlds, "near", "For a loop over each other body whose centre is nearer than `radius`, once, oldest first, "+
-		"with the offset to it: the shortest if the bounds wrap. The loop may change the world.",
+	declare.Method3(worlds, "near", "An iterator over `body, offset` for each other body whose centre is nearer than `radius`, oldest first. "+
+		"If the bounds wrap, each body comes once, with its shortest offset. The loop may change the world.",
 		placeType.Arg("centre").Unit("m"), nonNegativeOrInf.Arg("radius").Unit("m"), declare.Options(group, cone).Arg("options").Optional(),
 		func(m *world.World, centre world.Place, radius float64, given *declare.Given) (_ any, err error) {
 			found, err = m.Near(centre, radius, found[:0])
@@ -94,7 +94,7 @@ func declarePath(w *Workbench, worlds *declare.Class[*world.World]) {
 	clearance := declare.Option("clearance", declare.NonNegative, "How far to keep from obstacles, planes and walls.").
 		Unit("m").DefaultText("the radius of `from` if it is a sphere, else 0")
 	normal := declare.Option("normal", directionType,
-		"In three dimensions, the path lies in the plane through both ends that faces this way.").
+		"In three dimensions, the path lies in the plane through both ends that has this normal.").
 		DefaultText("along z if the ends have the same z, else up")
 	declare.Method3(worlds, "path", "The shortest way round the fixed colliders: a list of waypoints with both ends, and its length; "+
 		"or nil and the reason if there is none.",

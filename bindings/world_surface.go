@@ -24,12 +24,12 @@ func frictionProperties[T, D any](d *definition[T, D], place func(*D) *float64, 
 		}
 		return c.Value
 	})
-	property(d, "static_friction", coefficient, "The coefficient that holds a contact at rest. Alone, it serves for sliding too.",
+	property(d, "static_friction", coefficient, "The coefficient of static friction. If `friction` is not set, it is used for sliding too.",
 		func(def *D) *world.Coefficient { return &grip(def).StaticFriction }).DefaultText("its `friction`")
 	property(d, "rolling_resistance", coefficient, "With friction, a torque of this × the normal force × the radius resists rolling. "+
 		"A contact uses the lower of the values that its surfaces set.",
 		func(def *D) *world.Coefficient { return &grip(def).RollingResistance }).DefaultText("the other surface's, or 0")
-	defaulted(d, "surface_velocity", vecType, "Makes it a conveyor: friction takes its surface to move so, along the world's axes.",
+	defaulted(d, "surface_velocity", vecType, "Makes it a conveyor: friction acts as if its surface moved at this velocity, given in the world's axes.",
 		func(def *D) *vec.Vec3 { return &grip(def).SurfaceVelocity }).Unit("m/s")
 }
 
