@@ -84,19 +84,24 @@ func TestWatchingPausingAndSteppingNeverChangeARun(t *testing.T) {
 	plain.mustRun(noisyWorld + "world:run(1) report()")
 
 	viewed, page := newViewedBench(t, web.Command{Verb: web.Speed, Value: 10}, web.Command{Verb: web.Pause})
-	script := []web.Command{{Verb: web.Step}, {Verb: web.Click, Model: 1, ID: 2}, {Verb: web.Play}}
+	var stepped *web.Frame
 	page.react = func() {
-		if len(script) > 0 {
-			page.commands <- script[0]
-			script = script[1:]
+		// On a slow machine the first frame is shown again before the step is taken.
+		switch latest := page.frames[len(page.frames)-1]; {
+		case len(page.frames) == 1:
+			page.commands <- web.Command{Verb: web.Step}
+		case stepped == nil && latest.Time > page.frames[0].Time:
+			stepped = latest
+			page.commands <- web.Command{Verb: web.Click, Model: 1, ID: 2}
+			page.commands <- web.Command{Verb: web.Play}
 		}
 	}
 	viewed.mustRun(noisyWorld + "world:run(1) report()")
 	if got, want := viewed.stdout.String(), plain.stdout.String(); got != want {
 		t.Errorf("viewed, the run gave\n%s\nand not\n%s", got, want)
 	}
-	if first, second := page.frames[0], page.frames[1]; page.controls[0].Playing || first.Time != 0.01 || second.Time != 0.02 {
-		t.Errorf("paused at %g (%+v) and stepped to %g; want 0.01 and 0.02", first.Time, page.controls[0], second.Time)
+	if first := page.frames[0]; page.controls[0].Playing || first.Time != 0.01 || stepped.Time != 0.02 {
+		t.Errorf("paused at %g (%+v) and stepped to %g; want 0.01 and 0.02", first.Time, page.controls[0], stepped.Time)
 	}
 }
 
