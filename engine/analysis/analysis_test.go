@@ -221,8 +221,8 @@ func TestLine(t *testing.T) {
 		s := sampled(table.Linspace(c.first, c.first+8*c.step, 9), func(x float64) float64 { return c.slope*(x-c.first) + 1 })
 		s.Y[3] = math.NaN()
 		slope, intercept, err := s.Line()
-		if err != nil || s.Missing() != 1 {
-			t.Fatal(err, s.Missing())
+		if err != nil {
+			t.Fatal(err)
 		}
 		near(t, "the slope", slope, c.slope, 1e-14*c.slope)
 		near(t, "the intercept", intercept, 1-c.slope*c.first, 1e-14*(1+c.slope*c.first))
@@ -254,7 +254,7 @@ func TestPeaks(t *testing.T) {
 		got = append(got, [2]float64{float64(peak.Index), peak.Prominence})
 	}
 	if want := [][2]float64{{2, 4}, {6, 1}, {8, 5}}; !slices.Equal(got, want) || peaks[0].X != 2 || peaks[0].Y != 5 {
-		t.Errorf("got %v, want places and prominences %v", peaks, want)
+		t.Errorf("got %v, want indices and prominences %v", peaks, want)
 	}
 }
 

@@ -22,14 +22,15 @@ func (s Series) Trapezoid() (integral float64, turns bool, err error) {
 	for i := 1; i < len(s.X) && err == nil; i++ {
 		step := s.X[i] - s.X[i-1]
 		total.Add(float64(step * (s.Y[i]/2 + s.Y[i-1]/2)))
-		rises, falls = rises || step > 0, falls || step < 0
+		rises = rises || step > 0
+		falls = falls || step < 0
 	}
 	return total.Value(), rises && falls, err
 }
 
 // rising is the points that are present, which must strictly rise or fall in X, in rising order.
-func (s Series) rising() (kept Series, places []int, err error) {
-	kept, places, err = s.present(2)
+func (s Series) rising() (kept Series, indices []int, err error) {
+	kept, indices, err = s.present(2)
 	if err != nil {
 		return kept, nil, err
 	}
@@ -37,20 +38,20 @@ func (s Series) rising() (kept Series, places []int, err error) {
 	for i := 1; i < len(kept.X); i++ {
 		if kept.X[i] == kept.X[i-1] || kept.X[i] < kept.X[i-1] != falls {
 			return kept, nil, fmt.Errorf("x must keep rising or keep falling, but x[%d] is %g and x[%d] is %g; "+
-				"is it the first argument, in order, and without repeats?", places[i-1]+1, kept.X[i-1], places[i]+1, kept.X[i])
+				"is it the first argument, in order, and without repeats?", indices[i-1]+1, kept.X[i-1], indices[i]+1, kept.X[i])
 		}
 	}
 	if falls {
 		slices.Reverse(kept.X)
 		slices.Reverse(kept.Y)
-		slices.Reverse(places)
+		slices.Reverse(indices)
 	}
-	return kept, places, nil
+	return kept, indices, nil
 }
 
 // Derivative is dY/dX at each point, to second order. It is missing where X or Y is.
 func (s Series) Derivative() ([]float64, error) {
-	kept, places, err := s.rising()
+	kept, indices, err := s.rising()
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +62,7 @@ func (s Series) Derivative() ([]float64, error) {
 		}
 	}
 	for i, slope := range kept.parabolaSlopes() {
-		derivative[places[i]] = slope
+		derivative[indices[i]] = slope
 	}
 	return derivative, nil
 }

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	// firstStep is the size of a fresh simplex, as a share of each variable's scale.
+	// firstStep is the size of a fresh simplex, as a fraction of each variable's scale.
 	firstStep = 0.1
-	// settled is the relative fall in value that is no more than round-off.
-	settled = 4 * numeric.Epsilon
-	// evaluationsEach, times the square of the number of variables, is several times what hard textbook cases need.
-	evaluationsEach = 3000
+	// valueTolerance is the relative fall in value that is no more than round-off.
+	valueTolerance = 4 * numeric.Epsilon
+	// evaluationBudget, times the square of the number of variables, is several times what hard textbook cases need.
+	evaluationBudget = 3000
 	// divergenceFactor is how many times its guess a variable may become before it is taken to be leaving for infinity.
 	divergenceFactor = 1e30
 )
@@ -39,14 +39,14 @@ func Minimize(f func(x []float64) (float64, error), guess []float64) (Minimum, e
 	if !numeric.Finite(value) {
 		return Minimum{}, fmt.Errorf("the function is %g at the guess; start where it has a finite value", value)
 	}
-	s := search{f: f, best: Minimum{X: slices.Clone(guess), Value: value}, left: evaluationsEach * len(guess) * len(guess)}
+	s := search{f: f, best: Minimum{X: slices.Clone(guess), Value: value}, left: evaluationBudget * len(guess) * len(guess)}
 	for _, x := range guess {
 		if x == 0 {
 			x = 1
 		}
 		s.scale = append(s.scale, math.Abs(x))
 	}
-	s.guessed = slices.Clone(s.scale)
+	s.initialScale = slices.Clone(s.scale)
 	for again := true; again; {
 		if err := s.converge(); err != nil {
 			return Minimum{}, err
@@ -68,19 +68,19 @@ func (s *search) converge() error {
 	// A simplex can collapse short of the minimum, so the search starts afresh until that gains nothing.
 	for {
 		before := s.best.Value
-		err := s.descend()
-		if err != nil || before-s.best.Value <= settled*math.Abs(before) {
+		err := s.nelderMead()
+		if err != nil || before-s.best.Value <= valueTolerance*math.Abs(before) {
 			return err
 		}
 	}
 }
 
 type search struct {
-	f       func([]float64) (float64, error)
-	scale   []float64 // of each variable
-	guessed []float64 // the scales at the start
-	best    Minimum
-	left    int // evaluations
+	f            func([]float64) (float64, error)
+	scale        []float64 // of each variable
+	initialScale []float64 // the scales at the start
+	best         Minimum
+	left         int // evaluations
 }
 
 // unit is the length by which a variable is measured: its scale, or its own size if that is larger.
@@ -88,15 +88,15 @@ func (s *search) unit(x []float64, i int) float64 { return max(s.scale[i], math.
 
 func (s *search) evaluate(x []float64) (float64, error) {
 	value, err := s.f(x)
-	escaped := math.IsInf(value, -1)
+	diverged := math.IsInf(value, -1)
 	for i := range x {
-		escaped = escaped || math.Abs(x[i]) > divergenceFactor*max(s.scale[i], 1)
+		diverged = diverged || math.Abs(x[i]) > divergenceFactor*max(s.scale[i], 1)
 	}
 	s.left--
 	switch {
 	case err != nil:
 		return 0, err
-	case escaped || s.left < 0:
+	case diverged || s.left < 0:
 		return 0, fmt.Errorf("did not converge: the function was still falling at %.6g, where it is %.6g. "+
 			"It may have no minimum; try another guess, or to find a maximum return the negative", s.best.X, s.best.Value)
 	case math.IsNaN(value):
@@ -107,8 +107,8 @@ func (s *search) evaluate(x []float64) (float64, error) {
 	return value, nil
 }
 
-// descend runs one simplex from the best point. gonum evaluates on goroutines of its own, which pass each point back here.
-func (s *search) descend() (failure error) {
+// nelderMead runs one simplex from the best point. gonum evaluates on goroutines of its own, which pass each point back here.
+func (s *search) nelderMead() (failure error) {
 	origin := s.best.X
 	points, values := make(chan []float64), make(chan float64)
 	defer close(values)
@@ -118,7 +118,7 @@ func (s *search) descend() (failure error) {
 		problem := optimize.Problem{Func: func(u []float64) float64 { points <- u; return <-values }}
 		settings := optimize.Settings{
 			InitValues: &optimize.Location{F: s.best.Value},
-			Converger:  &optimize.FunctionConverge{Relative: settled, Iterations: 20 + 20*len(origin)},
+			Converger:  &optimize.FunctionConverge{Relative: valueTolerance, Iterations: 20 + 20*len(origin)},
 		}
 		_, optimizerError = optimize.Minimize(problem, make([]float64, len(origin)), &settings, &optimize.NelderMead{SimplexSize: firstStep})
 	}()

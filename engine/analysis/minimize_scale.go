@@ -8,7 +8,7 @@ import (
 const (
 	// stride is the ratio of one trial step to the next, in the search for a variable's scale.
 	stride = 1000
-	// finestScale is the least share of its guess that a variable is told from 0 by. It takes in Planck's constant from a guess of 1.
+	// finestScale is the smallest scale that is tried, as a fraction of the guess. It reaches Planck's constant from a guess of 1.
 	finestScale = 1e-40
 )
 
@@ -21,7 +21,7 @@ func (s *search) moved(i int, by float64) []float64 {
 
 // equalsBest reports whether a value is the best one but for round-off.
 func (s *search) equalsBest(value float64) bool {
-	return math.Abs(value-s.best.Value) <= settled*math.Abs(s.best.Value)
+	return math.Abs(value-s.best.Value) <= valueTolerance*math.Abs(s.best.Value)
 }
 
 // rescale looks for lower values on scales far from those of the guess, and reports whether it adopted any.
@@ -51,7 +51,7 @@ func (s *search) shorterSteps(i int) (steps []float64) {
 	if size >= s.scale[i]/stride {
 		return nil
 	}
-	for step := s.scale[i] / stride; step > max(lastDigit*size, finestScale*s.guessed[i]); step /= stride {
+	for step := s.scale[i] / stride; step > max(lastDigit*size, finestScale*s.initialScale[i]); step /= stride {
 		steps = append(steps, step)
 	}
 	return steps
@@ -60,7 +60,7 @@ func (s *search) shorterSteps(i int) (steps []float64) {
 // longerStep is the first that changes the value, if the usual step is lost in round-off.
 func (s *search) longerStep(i int) []float64 {
 	usual := firstStep * s.unit(s.best.X, i)
-	for step := usual; step < divergenceFactor*max(s.guessed[i], 1)/2; step *= stride {
+	for step := usual; step < divergenceFactor*max(s.initialScale[i], 1)/2; step *= stride {
 		// Going away from 0 keeps the sign. A variable with no effect may still be refused so far out, which is no fault.
 		value, err := s.f(s.moved(i, math.Copysign(step, s.best.X[i])))
 		if err != nil || step == usual && !s.equalsBest(value) {
@@ -79,7 +79,7 @@ func (s *search) tryBothWays(i int, step float64) (lower, equalsBest bool, _ err
 	for _, x := range [][]float64{s.moved(i, step), s.moved(i, -step)} {
 		before := s.best.Value
 		value, err := s.evaluate(x)
-		if err != nil || before-value > settled*math.Abs(before) {
+		if err != nil || before-value > valueTolerance*math.Abs(before) {
 			return err == nil, false, err
 		}
 		equalsBest = equalsBest && s.equalsBest(value)
@@ -89,7 +89,7 @@ func (s *search) tryBothWays(i int, step float64) (lower, equalsBest bool, _ err
 
 func (s *search) findFlat() error {
 	for i := range s.best.X {
-		step := firstStep * max(s.guessed[i], s.unit(s.best.X, i))
+		step := firstStep * max(s.initialScale[i], s.unit(s.best.X, i))
 		for _, by := range []float64{-step, step} {
 			value, err := s.f(s.moved(i, by))
 			if err != nil {

@@ -15,13 +15,13 @@ type Peak struct {
 
 // Peaks lists in order the local maxima of at least the given prominence. The ends are never peaks, and equal tops
 // with a smaller dip between them are one. X must rise throughout or fall throughout, but may repeat.
-func (s Series) Peaks(leastProminence float64) ([]Peak, error) {
-	s, places, err := s.present(0)
+func (s Series) Peaks(minProminence float64) ([]Peak, error) {
+	s, indices, err := s.present(0)
 	if err != nil {
 		return nil, err
 	}
 	if !slices.IsSorted(reversed(s.X)) {
-		if err := s.disorder("x", places); err != nil {
+		if err := s.checkOrder("x", indices); err != nil {
 			return nil, err
 		}
 	}
@@ -33,18 +33,18 @@ func (s Series) Peaks(leastProminence float64) ([]Peak, error) {
 	for first := 1; first < len(y)-1; first++ {
 		top := y[first]
 		prominence := top - max(left[first], right[first])
-		if top <= y[first-1] || prominence == 0 || prominence < leastProminence {
+		if top <= y[first-1] || prominence == 0 || prominence < minProminence {
 			continue
 		}
 		// The prominence guarantees a deep enough dip before any higher sample, and before the end.
 		var tied []int
-		for i := first; y[i] == top || top-y[i] < leastProminence; i++ {
+		for i := first; y[i] == top || top-y[i] < minProminence; i++ {
 			if y[i] == top {
 				tied = append(tied, i)
 			}
 		}
 		last := tied[len(tied)-1]
-		peak := Peak{places[tied[(len(tied)-1)/2]], (s.X[first] + s.X[last]) / 2, top, prominence}
+		peak := Peak{indices[tied[(len(tied)-1)/2]], (s.X[first] + s.X[last]) / 2, top, prominence}
 		// A longer flat top has been clipped, and no parabola passes through two points at one x.
 		if last-first < 2 && s.X[first-1] != s.X[first] && s.X[first] != s.X[first+1] {
 			peak.X, peak.Y = vertex(s.X[first-1:], y[first-1:])

@@ -8,13 +8,14 @@ import (
 )
 
 const (
-	// nearZero is the share of the first bracket below which one that holds 0 is cut there. Halving would take
+	// nearZero is the fraction of the first bracket below which one that holds 0 is cut there. Halving would take
 	// a thousand steps to reach it.
 	nearZero = 1e-6
 	// tiny ends the search for a root at 0, where no relative tolerance can.
 	tiny = 1e-300
 )
 
+// point is a function's value f at x.
 type point struct{ x, f float64 }
 
 // Root is an x between a and b at which f crosses zero, to the last bit or two, by Chandrupatla's method.
@@ -43,14 +44,14 @@ func Root(f func(x float64) (float64, error), a, b float64) (float64, error) {
 	search := rootSearch{at, newest, other}
 
 	dropped := newest
-	for share := 0.5; ; {
+	for fraction := 0.5; ; {
 		width := math.Abs(other.x - newest.x)
-		least := (numeric.Epsilon*max(math.Abs(newest.x), math.Abs(other.x)) + tiny) / width
-		if least >= 0.5 {
-			return search.conclude(newest, other, dropped)
+		minFraction := (numeric.Epsilon*max(math.Abs(newest.x), math.Abs(other.x)) + tiny) / width
+		if minFraction >= 0.5 {
+			return search.classifyCrossing(newest, other, dropped)
 		}
-		share = min(max(share, least), 1-least)
-		x := (1-share)*newest.x + share*other.x
+		fraction = min(max(fraction, minFraction), 1-minFraction)
+		x := (1-fraction)*newest.x + fraction*other.x
 		if min(newest.x, other.x) < 0 && max(newest.x, other.x) > 0 && width < nearZero*math.Abs(b-a) {
 			x = 0
 		}
@@ -63,13 +64,13 @@ func Root(f func(x float64) (float64, error), a, b float64) (float64, error) {
 			dropped, other = other, newest
 		}
 		newest = next
-		share = nextShare(newest, other, dropped)
+		fraction = nextFraction(newest, other, dropped)
 	}
 }
 
-// nextShare is how far from a towards b to look next: where the inverse parabola through the three points is
+// nextFraction is how far from a towards b to look next: where the inverse parabola through the three points is
 // zero if that is monotonic between them, and else half way.
-func nextShare(a, b, c point) float64 {
+func nextFraction(a, b, c point) float64 {
 	xi, phi := (a.x-b.x)/(c.x-b.x), (a.f-b.f)/(c.f-b.f)
 	if phi*phi < xi && (1-phi)*(1-phi) < 1-xi {
 		return a.f/(b.f-a.f)*(c.f/(b.f-c.f)) + (c.x-a.x)/(b.x-a.x)*(a.f/(c.f-a.f))*(b.f/(c.f-b.f))

@@ -7,7 +7,7 @@ import (
 	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// continuityWidths is how many widths of the last bracket a continuous function has in which to show that it leaves zero.
+// continuityWidths is how far from the last bracket, in its widths, a continuous function must have grown away from zero.
 const continuityWidths = 256
 
 // rootSearch is a function and the ends of its first bracket.
@@ -16,9 +16,9 @@ type rootSearch struct {
 	a, b point
 }
 
-// conclude tells a root from a jump or a pole, given the last bracket and the point that newest replaced.
+// classifyCrossing tells a root from a jump or a pole, given the last bracket and the point that newest replaced.
 // It goes by the function's shape beside the bracket, since its size far off says nothing about a jump.
-func (s rootSearch) conclude(newest, other, dropped point) (float64, error) {
+func (s rootSearch) classifyCrossing(newest, other, dropped point) (float64, error) {
 	best := newest
 	if math.Abs(other.f) < math.Abs(newest.f) {
 		best = other
@@ -40,7 +40,7 @@ func (s rootSearch) conclude(newest, other, dropped point) (float64, error) {
 		if growth > 1.25 && !math.IsInf(growth, 0) {
 			return best.x, nil
 		}
-		rough, err := s.roundOffCovers(edge, step)
+		rough, err := s.isWithinNoise(edge, step)
 		if rough || err != nil {
 			return best.x, err
 		}
@@ -66,11 +66,11 @@ func (s rootSearch) within(x float64) (point, error) {
 	return s.at(min(max(x, min(s.a.x, s.b.x)), max(s.a.x, s.b.x)))
 }
 
-// roundOffCovers reports whether the function is as rough beside an edge of the bracket as it is far from zero there.
+// isWithinNoise reports whether the function is as rough beside an edge of the bracket as it is far from zero there.
 // Cancellation turns a smooth function into noise or fine steps, where a true jump stands alone.
-func (s rootSearch) roundOffCovers(edge point, step float64) (bool, error) {
-	const mostNoise = 1e-3 // of the function's size at the ends
-	if math.Abs(edge.f) > mostNoise*max(math.Abs(s.a.f), math.Abs(s.b.f)) || math.IsInf(edge.f, 0) {
+func (s rootSearch) isWithinNoise(edge point, step float64) (bool, error) {
+	const maxNoise = 1e-3 // of the function's size at the ends
+	if math.Abs(edge.f) > maxNoise*max(math.Abs(s.a.f), math.Abs(s.b.f)) || math.IsInf(edge.f, 0) {
 		return false, nil
 	}
 	// Steps count as fine if they leave x half its digits, or for a root at 0, nearly all those of the ends.

@@ -9,21 +9,11 @@ import (
 	"github.com/simsh/simsh/engine/internal/numeric"
 )
 
-// Series is points, some of which may be missing.
+// Series is points, some of which may be missing. Every method skips those.
 type Series struct{ X, Y []float64 }
 
-// Missing counts the points that lack x or y, which every method of Series skips.
-func (s Series) Missing() (count int) {
-	for i := range min(len(s.X), len(s.Y)) {
-		if math.IsNaN(s.X[i]) || math.IsNaN(s.Y[i]) {
-			count++
-		}
-	}
-	return count
-}
-
-// present is the points that are not missing, of which there must be fewest, and where each was in s.
-func (s Series) present(fewest int) (kept Series, places []int, err error) {
+// present is the points that are not missing, and the index of each in s. It is an error if there are under minCount.
+func (s Series) present(minCount int) (kept Series, indices []int, err error) {
 	if len(s.X) != len(s.Y) {
 		return kept, nil, fmt.Errorf("the two series differ in length: %d and %d", len(s.X), len(s.Y))
 	}
@@ -35,21 +25,21 @@ func (s Series) present(fewest int) (kept Series, places []int, err error) {
 		default:
 			kept.X = append(kept.X, x)
 			kept.Y = append(kept.Y, y)
-			places = append(places, i)
+			indices = append(indices, i)
 		}
 	}
-	if len(places) < fewest {
-		return kept, nil, fmt.Errorf("needs %d or more points, and has %d (missing ones, NaN, do not count)", fewest, len(places))
+	if len(indices) < minCount {
+		return kept, nil, fmt.Errorf("needs %d or more points, and has %d (missing ones, NaN, do not count)", minCount, len(indices))
 	}
-	return kept, places, nil
+	return kept, indices, nil
 }
 
-// disorder is the error for a series whose first half, called name, is not in rising order. Values may repeat.
-func (s Series) disorder(name string, places []int) error {
+// checkOrder refuses a series whose X, which the message calls name, is not in rising order. Values may repeat.
+func (s Series) checkOrder(name string, indices []int) error {
 	for i := 1; i < len(s.X); i++ {
 		if s.X[i] < s.X[i-1] {
 			return fmt.Errorf("%[1]s must increase, but %[1]s[%[2]d] is %[3]g and %[1]s[%[4]d] is %[5]g; is it the first argument?",
-				name, places[i-1]+1, s.X[i-1], places[i]+1, s.X[i])
+				name, indices[i-1]+1, s.X[i-1], indices[i]+1, s.X[i])
 		}
 	}
 	return nil

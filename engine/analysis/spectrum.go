@@ -23,7 +23,7 @@ type Spectrum struct {
 // Window is how the samples are weighted by their place in the record.
 type Window int
 
-// The windows. Hann's fades the ends in and out, which widens a peak a little and lowers its skirts a great deal.
+// The windows. Hann's fades the ends in and out, which widens a peak a little and lowers its side lobes a great deal.
 const (
 	NoWindow Window = iota
 	Hann
@@ -47,11 +47,11 @@ func (w Window) weights(t []float64) []float64 {
 // Spectrum is that of Y against the time X, which may be uneven, repeated or out of order. It is the Fourier transform
 // of even samples, and the Lomb–Scargle periodogram of any others. The two agree where both apply.
 func (s Series) Spectrum(window Window) (Spectrum, error) {
-	s, places, err := s.present(2)
+	s, indices, err := s.present(2)
 	if err != nil {
 		return Spectrum{}, err
 	}
-	if err := s.disorder("t", places); err != nil {
+	if err := s.checkOrder("t", indices); err != nil {
 		if slices.IsSorted(s.Y) && s.Y[0] < s.Y[len(s.Y)-1] { // the arguments are swapped
 			return Spectrum{}, err
 		}
@@ -148,14 +148,14 @@ func lombScargle(s Series, weights []float64, grid frequencyGrid) []float64 {
 //	P = cov(y, cos)²/var(cos) + cov(y, sin)²/var(sin)
 func explainedVariance(signal, window, doubledWindow complex128) (power float64) {
 	// A wave that is the same at every sample, as the sine is at half the rate of even ones, explains nothing.
-	const leastVariance = 1e-8
+	const minVariance = 1e-8
 	sum := 1 - real(window*cmplx.Conj(window))
 	difference, angle := cmplx.Polar(doubledWindow - window*window)
 	shifted := signal * cmplx.Rect(1, -angle/2)
-	if variance := (sum + difference) / 2; variance > leastVariance {
+	if variance := (sum + difference) / 2; variance > minVariance {
 		power += real(shifted) * real(shifted) / variance
 	}
-	if variance := (sum - difference) / 2; variance > leastVariance {
+	if variance := (sum - difference) / 2; variance > minVariance {
 		power += imag(shifted) * imag(shifted) / variance
 	}
 	return power

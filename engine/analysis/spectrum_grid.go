@@ -36,8 +36,8 @@ func chooseFrequencies(t []float64) (frequencyGrid, error) {
 		oversampling = min(max(math.Floor(2*ampleCount/slots), coarsest), finest)
 	}
 	count := math.Floor(oversampling*slots/2) + 1
-	const mostCount, mostPerSample = 2e7, 25
-	if !(count <= max(mostCount, mostPerSample*float64(len(t)))) {
+	const maxCount, maxPerSample = 2e7, 25
+	if !(count <= max(maxCount, maxPerSample*float64(len(t)))) {
 		after := floats.MaxIdx(differences(t))
 		return frequencyGrid{}, fmt.Errorf("samples %.3g apart over a span of %.3g would need %.3g frequencies; "+
 			"take the spectrum on one side of the gap from t = %g to %g", interval, span, count, t[after], t[after+1])

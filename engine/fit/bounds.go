@@ -1,6 +1,10 @@
 package fit
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Range is the values that a parameter may take, ends included.
 type Range struct{ Low, High float64 }
@@ -39,4 +43,12 @@ func (p Problem) confine(params []float64) []float64 {
 
 func (s *search) onBound(j int) bool {
 	return s.Bounds != nil && (s.at.params[j] == s.Bounds[j].Low || s.at.params[j] == s.Bounds[j].High)
+}
+
+// atBoundary reports whether the data push a parameter against its bound, or against values that the model refuses.
+func (s *search) atBoundary(j int) bool {
+	const touching = 1e-4 // of the finite difference's step
+	column := s.jacobian[j]
+	return column.values != nil && column.blockedSide*floats.Dot(column.values, difference(s.target, s.at.values)) > 0 &&
+		(s.onBound(j) || s.try(s.confine(s.moved(j, column.blockedSide*touching*column.step))).refused())
 }

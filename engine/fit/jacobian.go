@@ -45,18 +45,18 @@ func (s *search) differentiate(j int) {
 	}
 	for _, factor := range []float64{0.1, 10} {
 		// A step that is far too short or too long is no better than the next, so the search goes on, several decades at a time.
-		const mostTries, stride = 12, 3
+		const maxTries, stride = 12, 3
 		latest := best
-		for try := 0; try < mostTries && best.error > goodDerivative && !(latest.flat && factor < 1); try++ {
-			lost := best.error > poorDerivative
+		for try := 0; try < maxTries && best.error > goodDerivative && !(latest.flat && factor < 1); try++ {
+			noEstimate := best.error > poorDerivative
 			next := latest.step * factor
-			if lost && try >= stride {
+			if noEstimate && try >= stride {
 				next = latest.step * portable.Pow(factor, stride)
 			}
 			latest = s.difference(j, next)
 			if latest.error < best.error {
 				best = latest
-			} else if !lost {
+			} else if !noEstimate {
 				break
 			}
 		}

@@ -18,10 +18,10 @@ type linearization struct {
 	projectedResidual []float64 // Uᵀ · residuals, for each of singular
 }
 
-func (s *search) linearize(free []int) (t linearization) {
-	t.free = free
+func (s *search) linearize(free []int) (lin linearization) {
+	lin.free = free
 	if len(free) == 0 {
-		return t
+		return lin
 	}
 	jacobian := mat.NewDense(len(s.x), len(free), nil)
 	noise := goodDerivative
@@ -30,7 +30,7 @@ func (s *search) linearize(free []int) (t linearization) {
 		for i, value := range s.jacobian[j].values {
 			jacobian.Set(i, column, value/length)
 		}
-		t.lengths = append(t.lengths, length)
+		lin.lengths = append(lin.lengths, length)
 		noise = max(noise, s.jacobian[j].error)
 	}
 	var svd mat.SVD
@@ -38,23 +38,23 @@ func (s *search) linearize(free []int) (t linearization) {
 		s.fatalError = cmp.Or(s.fatalError, failure("did not converge: the model's slopes at %s cannot be analysed", s.describe(s.at.params)))
 		return linearization{}
 	}
-	svd.UTo(&t.u)
-	svd.VTo(&t.v)
-	const margin, surelyReal = 10, 1e-3
+	svd.UTo(&lin.u)
+	svd.VTo(&lin.v)
+	const margin, maxCutoff = 10, 1e-3
 	for _, value := range svd.Values(nil) {
-		if value > min(margin*noise, surelyReal) {
-			t.singular = append(t.singular, value)
+		if value > min(margin*noise, maxCutoff) {
+			lin.singular = append(lin.singular, value)
 		}
 	}
-	t.projectedResidual = t.project(difference(s.target, s.at.values))
-	return t
+	lin.projectedResidual = lin.project(difference(s.target, s.at.values))
+	return lin
 }
 
 // project is Uᵀ · residuals, for each of the singular values.
-func (t linearization) project(residuals []float64) []float64 {
-	parts := make([]float64, len(t.singular))
+func (lin linearization) project(residuals []float64) []float64 {
+	parts := make([]float64, len(lin.singular))
 	for k := range parts {
-		parts[k] = mat.Dot(t.u.ColView(k), mat.NewVecDense(len(residuals), residuals))
+		parts[k] = mat.Dot(lin.u.ColView(k), mat.NewVecDense(len(residuals), residuals))
 	}
 	return parts
 }
@@ -63,14 +63,14 @@ func (t linearization) project(residuals []float64) []float64 {
 // It also gives |J δ| and |D δ|.
 //
 //	minimise |S Vᵀ δ − projectedResidual|² + damping · |D δ|²
-func (t linearization) step(projectedResidual []float64, damping float64, weights []float64) (delta []float64, moved, length float64) {
-	rank, n := len(t.singular), len(t.free)
+func (lin linearization) step(projectedResidual []float64, damping float64, weights []float64) (delta []float64, moved, length float64) {
+	rank, n := len(lin.singular), len(lin.free)
 	system, right := mat.NewDense(rank+n, n, nil), mat.NewVecDense(rank+n, append(projectedResidual[:rank:rank], make([]float64, n)...))
-	for column, j := range t.free {
-		for k, value := range t.singular {
-			system.Set(k, column, value*t.v.At(column, k))
+	for column, j := range lin.free {
+		for k, value := range lin.singular {
+			system.Set(k, column, value*lin.v.At(column, k))
 		}
-		system.Set(rank+column, column, math.Sqrt(damping)*weights[j]/t.lengths[column])
+		system.Set(rank+column, column, math.Sqrt(damping)*weights[j]/lin.lengths[column])
 	}
 	solution, image := mat.NewVecDense(n, nil), mat.NewVecDense(rank+n, nil)
 	_ = solution.SolveVec(system, right) // a poor step is found out when it is tried
@@ -79,10 +79,10 @@ func (t linearization) step(projectedResidual []float64, damping float64, weight
 }
 
 // apply is the parameters after a step that is in scaled ones.
-func (t linearization) apply(params, delta []float64) []float64 {
+func (lin linearization) apply(params, delta []float64) []float64 {
 	params = slices.Clone(params)
-	for column, j := range t.free {
-		params[j] += delta[column] / t.lengths[column]
+	for column, j := range lin.free {
+		params[j] += delta[column] / lin.lengths[column]
 	}
 	return params
 }

@@ -26,7 +26,7 @@ type Experiment struct {
 // usual steps. It leaves the model reset, and set up with the best parameters, or after an error with the guess.
 func Simulation(ctx context.Context, problem Problem, experiment Experiment) (result *Result, err error) {
 	m := experiment.Model
-	r := &trialRunner{Experiment: experiment, ctx: ctx, width: problem.width(), allowed: math.MaxInt}
+	r := &trialRunner{Experiment: experiment, ctx: ctx, width: problem.width(), maxEvaluations: math.MaxInt}
 	if _, err := problem.points(); err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 	}
 	// Wild parameters can make an adaptive method crawl, so a run may cost only so much more than the first.
 	const costFactor, atLeast = 100, 100_000
-	r.allowed = costFactor*m.Stats().Evaluations + atLeast
+	r.maxEvaluations = costFactor*m.Stats().Evaluations + atLeast
 	if again := s.try(s.at.params); s.fatalError == nil && !slices.Equal(again.values, s.at.values) {
 		m.Log.Warn("The same run twice gave two answers, so this fit is unreliable. The usual causes are state kept in a Lua variable, " +
 			"which reset does not rewind, and a setup that adds to the model or changes a value by an amount, where it should set it.")
@@ -80,11 +80,11 @@ func Simulation(ctx context.Context, problem Problem, experiment Experiment) (re
 // trialRunner runs an experiment again and again.
 type trialRunner struct {
 	Experiment
-	ctx     context.Context
-	width   int
-	allowed int // evaluations in one run
-	runs    int
-	stopped bool // the last run ended before its last sample
+	ctx            context.Context
+	width          int
+	maxEvaluations int // in one run
+	runs           int
+	stopped        bool // the last run ended before its last sample
 }
 
 func (r *trialRunner) prepare(ctx context.Context, params []float64) error {
@@ -97,7 +97,7 @@ func (r *trialRunner) checkTimes(problem Problem) error {
 	if err := r.prepare(r.ctx, problem.Guess); err != nil {
 		return err
 	}
-	const mostFrames, slack = 2e7, 1e-6
+	const maxFrames, slack = 2e7, 1e-6
 	kept, _ := problem.points()
 	dt := r.Model.DT()
 	first := kept.x[0]
@@ -105,7 +105,7 @@ func (r *trialRunner) checkTimes(problem Problem) error {
 	switch {
 	case first < 0:
 		return failure("the data start at t = %g, and a model at 0; shift the times, as in t - t:min()", first)
-	case last/dt > mostFrames:
+	case last/dt > maxFrames:
 		return failure("the data end at t = %g, which is %.3g frames of dt = %g for each trial; if the times do not count from the start, "+
 			"shift them, as in t - t:min(), or else use a larger dt", last, last/dt, dt)
 	}
@@ -138,8 +138,8 @@ func (r *trialRunner) run(params, times, values []float64) error {
 		return err
 	})
 	defer sampler.Remove()
-	tooCostly := fmt.Errorf("the run took more than %d evaluations", r.allowed)
-	err := m.Step(engine.LimitEvaluations(r.ctx, m, r.allowed, tooCostly), math.MaxInt)
+	tooCostly := fmt.Errorf("the run took more than %d evaluations", r.maxEvaluations)
+	err := m.Step(engine.LimitEvaluations(r.ctx, m, r.maxEvaluations, tooCostly), math.MaxInt)
 	if err != nil {
 		_ = m.Reset(r.ctx) // so that a closing hook's complaint about this run does not count against the next
 		if blowUp, ok := errors.AsType[*engine.BlowUp](err); ok && r.runs == 1 {

@@ -25,7 +25,7 @@ func withXSigma(ctx context.Context, problem Problem, model Model) (*search, err
 	if err := cmp.Or(s.fatalError, err); err != nil {
 		return nil, err
 	}
-	s.withSlopes = true
+	s.usesXSigma = true
 	s.jacobian = make([]jacobianColumn, len(s.Guess))
 	s.sigma = sigma
 	for i, y := range s.y {
@@ -42,7 +42,7 @@ func withXSigma(ctx context.Context, problem Problem, model Model) (*search, err
 func (s *search) effectiveSigma(params, fitted []float64) ([]float64, error) {
 	// The slope is over a step that is far inside the error bar, yet far above round-off. It stays within the data,
 	// beyond which the model need not exist.
-	const ofXSigma, leastRoundings = 1e-3, 1e3
+	const xSigmaFraction, minRoundings = 1e-3, 1e3
 	first, last := s.x[0], s.x[len(s.x)-1]
 	if first == last {
 		first, last = math.Inf(-1), math.Inf(1)
@@ -51,7 +51,7 @@ func (s *search) effectiveSigma(params, fitted []float64) ([]float64, error) {
 	for side, sign := range []float64{-1, 1} {
 		x[side], y[side] = slices.Clone(s.x), slices.Clone(fitted)
 		for i, place := range s.places {
-			step := max(ofXSigma*s.XSigma[place], leastRoundings*numeric.Epsilon*math.Abs(s.x[i]))
+			step := max(xSigmaFraction*s.XSigma[place], minRoundings*numeric.Epsilon*math.Abs(s.x[i]))
 			x[side][i] = min(max(s.x[i]+sign*step, first), last)
 		}
 		if err := s.predict(params, x[side], y[side]); err != nil {

@@ -72,18 +72,18 @@ func Generate[N comparable](ctx context.Context, def Def, source rand.Source, na
 		b.ring()
 		b.rewire()
 	case Random:
-		b.scatter()
+		b.addRandomEdges()
 	case Preferential:
-		b.grow()
+		b.attachPreferentially()
 	}
 	neighbors := make(adjacency, def.Nodes)
 	for _, ends := range b.ends {
 		neighbors.join(ends[0], ends[1])
 	}
-	g := &Graph[N]{ids: make(map[N]int32, def.Nodes), edges: edges{places: map[[2]int32]int32{}}}
+	g := &Graph[N]{ids: make(map[N]int32, def.Nodes), edges: edges{indices: map[[2]int32]int32{}}}
 	for i := 0; i < def.Nodes && !b.interrupted(); i++ {
 		id := g.node(name(i + 1))
-		g.edges.onward[id] = make([]arc, 0, len(neighbors[id]))
+		g.edges.outgoing[id] = make([]arc, 0, len(neighbors[id]))
 		slices.Sort(neighbors[id])
 		for _, to := range neighbors[id] {
 			g.edges.add(id, to, 1)
@@ -152,23 +152,23 @@ func (b *builder) rewire() {
 	}
 }
 
-// scatter makes G(n, M), whose mean degree is exact.
-func (b *builder) scatter() {
+// addRandomEdges makes G(n, M), whose mean degree is exact.
+func (b *builder) addRandomEdges() {
 	for len(b.ends) < b.edges() && !b.interrupted() {
 		b.join(b.anyNode(), b.anyNode())
 	}
 }
 
-// grow starts from a complete graph of about the wanted degree, and each new node brings the edges that keep that mean.
+// attachPreferentially starts from a complete graph of about the wanted degree, and each new node brings the edges that keep that mean.
 // An end of an edge drawn evenly is a node drawn in proportion to its degree.
-func (b *builder) grow() {
-	founders := int32(b.Degree) + 1
-	for from := range founders {
+func (b *builder) attachPreferentially() {
+	seedNodes := int32(b.Degree) + 1
+	for from := range seedNodes {
 		for to := int32(0); to < from && !b.interrupted(); to++ {
 			b.join(from, to)
 		}
 	}
-	for from := founders; int(from) < b.Nodes; from++ {
+	for from := seedNodes; int(from) < b.Nodes; from++ {
 		earlier := len(b.ends)
 		for len(b.ends) < b.edgesAmong(int(from)+1) {
 			if b.interrupted() {

@@ -27,8 +27,8 @@ type Graph[N comparable] struct {
 
 // edges is the graph as gonum searches it.
 type edges struct {
-	onward [][]arc            // by id, in the order of adding
-	places map[[2]int32]int32 // in onward, of those after the first scannedArcs, by the ids of the ends
+	outgoing [][]arc            // by id, in the order of adding
+	indices  map[[2]int32]int32 // in outgoing, of those after the first scannedArcs, by the ids of the ends
 }
 
 // scannedArcs is how many of a node's edges are quicker to search than a map.
@@ -43,8 +43,8 @@ func (a arc) open() bool { return !math.IsInf(a.cost, 1) }
 
 // From implements traverse.Graph.
 func (e edges) From(id int64) graph.Nodes {
-	nodes := make([]graph.Node, len(e.onward[id]))
-	for i, a := range e.onward[id] {
+	nodes := make([]graph.Node, len(e.outgoing[id]))
+	for i, a := range e.outgoing[id] {
 		nodes[i] = simple.Node(a.to)
 	}
 	return iterator.NewOrderedNodes(nodes)
@@ -68,15 +68,15 @@ func (e edges) Weight(from, to int64) (float64, bool) {
 
 // find is nil if there is no such edge.
 func (e edges) find(from, to int32) *arc {
-	onward := e.onward[from]
-	for i := range onward[:min(len(onward), scannedArcs)] {
-		if onward[i].to == to {
-			return &onward[i]
+	outgoing := e.outgoing[from]
+	for i := range outgoing[:min(len(outgoing), scannedArcs)] {
+		if outgoing[i].to == to {
+			return &outgoing[i]
 		}
 	}
-	if len(onward) > scannedArcs {
-		if place, joined := e.places[[2]int32{from, to}]; joined {
-			return &onward[place]
+	if len(outgoing) > scannedArcs {
+		if index, joined := e.indices[[2]int32{from, to}]; joined {
+			return &outgoing[index]
 		}
 	}
 	return nil
@@ -84,10 +84,10 @@ func (e edges) find(from, to int32) *arc {
 
 // add is for an edge that is new.
 func (e edges) add(from, to int32, cost float64) {
-	if place := len(e.onward[from]); place >= scannedArcs {
-		e.places[[2]int32{from, to}] = int32(place)
+	if index := len(e.outgoing[from]); index >= scannedArcs {
+		e.indices[[2]int32{from, to}] = int32(index)
 	}
-	e.onward[from] = append(e.onward[from], arc{to, cost})
+	e.outgoing[from] = append(e.outgoing[from], arc{to, cost})
 }
 
 func (e edges) isOpen(from, to int32) bool {
@@ -98,14 +98,14 @@ func (e edges) isOpen(from, to int32) bool {
 func (g *Graph[N]) node(name N) int32 {
 	if g.ids == nil {
 		g.ids = map[N]int32{}
-		g.edges.places = map[[2]int32]int32{}
+		g.edges.indices = map[[2]int32]int32{}
 	}
 	id, known := g.ids[name]
 	if !known {
 		id = int32(len(g.names))
 		g.ids[name] = id
 		g.names = append(g.names, name)
-		g.edges.onward = append(g.edges.onward, nil)
+		g.edges.outgoing = append(g.edges.outgoing, nil)
 	}
 	return id
 }
@@ -145,9 +145,9 @@ func (g *Graph[N]) Cost(from, to N) (cost float64, joined bool) {
 
 // Neighbors lists the nodes that edges lead to from one that the graph has, in the order of adding.
 func (g *Graph[N]) Neighbors(name N) []N {
-	onward := g.edges.onward[g.ids[name]]
-	neighbors := make([]N, 0, len(onward))
-	for _, a := range onward {
+	outgoing := g.edges.outgoing[g.ids[name]]
+	neighbors := make([]N, 0, len(outgoing))
+	for _, a := range outgoing {
 		if a.open() {
 			neighbors = append(neighbors, g.names[a.to])
 		}
@@ -155,7 +155,7 @@ func (g *Graph[N]) Neighbors(name N) []N {
 	return neighbors
 }
 
-// Link joins two different nodes, given by their places in Nodes.
+// Link joins two different nodes, given by their indices in Nodes.
 type Link struct {
 	From, To int
 	OneWay   bool
@@ -163,8 +163,8 @@ type Link struct {
 
 // Links lists the edges, with a pair that lead both ways as one.
 func (g *Graph[N]) Links() (links []Link) {
-	for from, onward := range g.edges.onward {
-		for _, a := range onward {
+	for from, outgoing := range g.edges.outgoing {
+		for _, a := range outgoing {
 			if !a.open() {
 				continue
 			}

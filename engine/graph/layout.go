@@ -15,10 +15,10 @@ import (
 // cost grows only as the nodes and edges.
 const (
 	layoutPasses = 30
-	// A component has as many pivots as keep it within mostPairs, so up to 700 nodes it has all.
-	mostPairs    = 500_000
-	fewestPivots = 24
-	// lastStep is the share of an edge's error that the last pass removes.
+	// A component has as many pivots as keep it within maxPairs, so up to 700 nodes it has all.
+	maxPairs  = 500_000
+	minPivots = 24
+	// lastStep is the fraction of an edge's error that the last pass removes.
 	lastStep = 0.05
 	// componentGap is the space between components, in edges.
 	componentGap = 1.5
@@ -34,11 +34,11 @@ func (g *Graph[N]) Layout(ctx context.Context) ([]vec.Vec3, error) {
 	components := neighbors.components()
 	layouts := make([][]point, len(components))
 	for i, members := range components {
-		s := newStress(neighbors.among(members), max(mostPairs/len(neighbors), fewestPivots), random)
+		s := newStress(neighbors.subgraph(members), max(maxPairs/len(neighbors), minPivots), random)
 		if err := s.minimize(ctx); err != nil {
 			return nil, err
 		}
-		layouts[i] = s.places
+		layouts[i] = s.positions
 	}
 	pack(layouts)
 	g.layout = make([]vec.Vec3, len(neighbors))
@@ -50,14 +50,14 @@ func (g *Graph[N]) Layout(ctx context.Context) ([]vec.Vec3, error) {
 	return g.layout, nil
 }
 
-// among is a component alone, with its nodes numbered by their places in members, which ascend.
-func (a adjacency) among(members []int32) adjacency {
+// subgraph is a component alone, with its nodes numbered by their indices in members, which ascend.
+func (a adjacency) subgraph(members []int32) adjacency {
 	own := make(adjacency, len(members))
 	for i, id := range members {
 		own[i] = make([]int32, len(a[id]))
 		for j, other := range a[id] {
-			place, _ := slices.BinarySearch(members, other)
-			own[i][j] = int32(place)
+			index, _ := slices.BinarySearch(members, other)
+			own[i][j] = int32(index)
 		}
 	}
 	return own
@@ -69,7 +69,7 @@ type point struct{ x, y float64 }
 type stress struct {
 	neighbors adjacency
 	random    *rand.Rand
-	places    []point
+	positions []point
 	pivots    []pivot
 	diameter  int32
 }
@@ -81,14 +81,14 @@ type pivot struct {
 }
 
 // newStress takes each pivot as far as possible from those before it.
-func newStress(neighbors adjacency, mostPivots int, random *rand.Rand) *stress {
+func newStress(neighbors adjacency, maxPivots int, random *rand.Rand) *stress {
 	count := len(neighbors)
-	s := &stress{neighbors: neighbors, random: random, places: make([]point, count)}
+	s := &stress{neighbors: neighbors, random: random, positions: make([]point, count)}
 	nearest, hopsToNearest := make([]int, count), slices.Repeat([]int32{math.MaxInt32}, count)
 	var order []int32
-	for next := 0; len(s.pivots) < min(count, mostPivots); next = slices.Index(hopsToNearest, slices.Max(hopsToNearest)) {
+	for next := 0; len(s.pivots) < min(count, maxPivots); next = slices.Index(hopsToNearest, slices.Max(hopsToNearest)) {
 		hops := slices.Repeat([]int32{unreached}, count)
-		order = neighbors.search(int32(next), hops, order[:0])
+		order = neighbors.breadthFirst(int32(next), hops, order[:0])
 		for node := range hops {
 			if hops[node] < hopsToNearest[node] {
 				nearest[node], hopsToNearest[node] = len(s.pivots), hops[node]
@@ -116,14 +116,14 @@ func newStress(neighbors adjacency, mostPivots int, random *rand.Rand) *stress {
 
 // minimize shrinks its step from one that satisfies any pair at once to lastStep.
 func (s *stress) minimize(ctx context.Context) error {
-	if len(s.places) == 1 {
+	if len(s.positions) == 1 {
 		return nil
 	}
 	size := float64(s.diameter)
-	for i := range s.places {
-		s.places[i] = point{size * s.random.Float64(), size * s.random.Float64()}
+	for i := range s.positions {
+		s.positions[i] = point{size * s.random.Float64(), size * s.random.Float64()}
 	}
-	order := s.random.Perm(len(s.places))
+	order := s.random.Perm(len(s.positions))
 	step := size * size
 	decay := portable.Pow(lastStep/step, 1.0/(layoutPasses-1))
 	for range layoutPasses {
@@ -148,12 +148,12 @@ func (s *stress) minimize(ctx context.Context) error {
 	return nil
 }
 
-// relax moves a node towards its due distance from another: a share of half the way, and at most that half.
-func (s *stress) relax(node, other int32, due, share float64) {
-	p, q := &s.places[node], s.places[other]
+// relax moves a node towards its target distance from another: a fraction of half the way, and at most that half.
+func (s *stress) relax(node, other int32, target, fraction float64) {
+	p, q := &s.positions[node], s.positions[other]
 	dx, dy := p.x-q.x, p.y-q.y
 	if distance := math.Sqrt(float64(dx*dx) + float64(dy*dy)); distance > 0 {
-		move := min(share, 1) * (due - distance) / (2 * distance)
+		move := min(fraction, 1) * (target - distance) / (2 * distance)
 		p.x += float64(move * dx)
 		p.y += float64(move * dy)
 	}
@@ -163,9 +163,9 @@ func (s *stress) relax(node, other int32, due, share float64) {
 func pack(layouts [][]point) {
 	lows, sizes := make([]point, len(layouts)), make([]point, len(layouts))
 	area, width := 0.0, 0.0
-	for i, places := range layouts {
-		low, high := places[0], places[0]
-		for _, p := range places {
+	for i, positions := range layouts {
+		low, high := positions[0], positions[0]
+		for _, p := range positions {
 			low, high = point{min(low.x, p.x), min(low.y, p.y)}, point{max(high.x, p.x), max(high.y, p.y)}
 		}
 		lows[i], sizes[i] = low, point{high.x - low.x + componentGap, high.y - low.y + componentGap}
@@ -174,12 +174,12 @@ func pack(layouts [][]point) {
 	}
 	width = max(width, math.Sqrt(area))
 	left, top, rowHeight := 0.0, 0.0, 0.0
-	for i, places := range layouts {
+	for i, positions := range layouts {
 		if left+sizes[i].x > width {
 			left, top, rowHeight = 0, top-rowHeight, 0
 		}
-		for j := range places {
-			places[j] = point{places[j].x - lows[i].x + left, places[j].y - lows[i].y + top - sizes[i].y}
+		for j := range positions {
+			positions[j] = point{positions[j].x - lows[i].x + left, positions[j].y - lows[i].y + top - sizes[i].y}
 		}
 		left += sizes[i].x
 		rowHeight = max(rowHeight, sizes[i].y)

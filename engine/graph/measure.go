@@ -27,8 +27,8 @@ func (a adjacency) join(from, to int32) {
 
 const unreached = -1
 
-// search goes breadth first from a node through those whose hops are unreached. It sets their hops, and appends them to order.
-func (a adjacency) search(from int32, hops, order []int32) []int32 {
+// breadthFirst searches from a node through those whose hops are unreached. It sets their hops, and appends them to order.
+func (a adjacency) breadthFirst(from int32, hops, order []int32) []int32 {
 	hops[from] = 0
 	order = append(order, from)
 	for next := len(order) - 1; next < len(order); next++ {
@@ -47,7 +47,7 @@ func (a adjacency) components() (components [][]int32) {
 	hops := slices.Repeat([]int32{unreached}, len(a))
 	for id := range a {
 		if hops[id] == unreached {
-			members := a.search(int32(id), hops, nil)
+			members := a.breadthFirst(int32(id), hops, nil)
 			slices.Sort(members)
 			components = append(components, members)
 		}

@@ -68,8 +68,8 @@ func normalize(xs, ys []float64) {
 	ys[first] = 0
 }
 
-// then has the vectors changed in place once they are found.
-func (e *Eigen) then(change func(vectors *mat.Dense) error) {
+// transformVectors adds a step that changes the eigenvectors in place, once they have been computed.
+func (e *Eigen) transformVectors(change func(vectors *mat.Dense) error) {
 	find := e.vectors
 	e.vectors = func() (*mat.Dense, error) {
 		vectors, err := find()
@@ -132,18 +132,18 @@ func generalized(a, m *mat.Dense) (*Eigen, error) {
 	if err != nil {
 		return nil, err
 	}
-	reduced, doubt, err := factors.Solve(a)
+	reduced, warning, err := factors.Solve(a)
 	if err != nil {
 		return nil, err
 	}
 	e, err := standard(reduced)
-	if err == nil && doubt != "" {
-		e.Warning = doubtOfM(factors.condition)
+	if err == nil && warning != "" {
+		e.Warning = nearlySingularM(factors.condition)
 	}
 	return e, err
 }
 
-func doubtOfM(condition float64) string {
+func nearlySingularM(condition float64) string {
 	return fmt.Sprintf("M is nearly singular (its condition number is about %.0e), so the result may have %s",
 		condition, digitsLeft(condition*numeric.Epsilon))
 }

@@ -17,7 +17,7 @@ func generalEigen(a *mat.Dense) (*Eigen, error) {
 	n, _ := a.Dims()
 	// LAPACK would balance it anyway. Doing so first keeps the coordinates' units out of the sensitivity.
 	balanced, scales := mat.DenseCopyOf(a), make([]float64, n)
-	routines.Dgebal(lapack.Scale, n, balanced.RawMatrix().Data, n, scales)
+	lapackRoutines.Dgebal(lapack.Scale, n, balanced.RawMatrix().Data, n, scales)
 	var solution mat.Eigen
 	if !solution.Factorize(balanced, mat.EigenBoth) {
 		return nil, errNoConvergence
@@ -39,9 +39,9 @@ func generalEigen(a *mat.Dense) (*Eigen, error) {
 		e.Imaginary = nil
 	}
 	if below, above := bandwidths(a); below > 0 && above > 0 { // those of a triangular matrix, such as a chain of decays, are exact
-		e.judgeRoundOff(balanced)
+		e.checkRoundOff(balanced)
 	}
-	if numeric.Epsilon > doubtful*leastOverlap(&left, &right) {
+	if numeric.Epsilon > warningThreshold*minOverlap(&left, &right) {
 		e.Warning = "some eigenvectors are nearly parallel, as in critical damping, so round-off may have spoiled them and their eigenvalues"
 	}
 	e.vectors = func() (*mat.Dense, error) {
@@ -87,9 +87,9 @@ func withoutRoundOff(found []complex128, roundOff float64) []complex128 {
 	return values
 }
 
-// leastOverlap is the least |yᴴ·x| over the pairs of left and right unit eigenvectors. Round-off moves an eigenvalue in
+// minOverlap is the least |yᴴ·x| over the pairs of left and right unit eigenvectors. Round-off moves an eigenvalue in
 // inverse proportion to it (Wilkinson).
-func leastOverlap(left, right *mat.CDense) float64 {
+func minOverlap(left, right *mat.CDense) float64 {
 	n, _ := left.Dims()
 	least := 1.0
 	for k := range n {

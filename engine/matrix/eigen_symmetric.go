@@ -50,7 +50,7 @@ func tridiagonalEigen(a *mat.Dense) (*Eigen, error) {
 	if err != nil || largest(logScales) == 0 {
 		return e, err
 	}
-	e.then(func(vectors *mat.Dense) error {
+	e.transformVectors(func(vectors *mat.Dense) error {
 		top := slices.Max(logScales)
 		for i, logScale := range logScales {
 			floats.Scale(portable.Exp(logScale-top), vectors.RawRowView(i))
@@ -85,28 +85,28 @@ func symmetricEigen(a *mat.Dense) (*Eigen, error) {
 	reflectors, tau := mat.DenseCopyOf(a).RawMatrix().Data, make([]float64, n-1)
 	t := tridiagonal{make([]float64, n), make([]float64, n-1)}
 	withWorkspace(func(work []float64, size int) {
-		routines.Dsytrd(blas.Lower, n, reflectors, n, t.diagonal, t.band, tau, work, size)
+		lapackRoutines.Dsytrd(blas.Lower, n, reflectors, n, t.diagonal, t.band, tau, work, size)
 	})
 	e, err := t.eigen()
 	if err != nil {
 		return nil, err
 	}
-	e.judgeRoundOff(a)
-	e.then(func(vectors *mat.Dense) error {
+	e.checkRoundOff(a)
+	e.transformVectors(func(vectors *mat.Dense) error {
 		own := slices.Clone(reflectors[n:]) // LAPACK writes to them as it goes
 		withWorkspace(func(work []float64, size int) {
-			routines.Dormqr(blas.Left, blas.NoTrans, n-1, n, n-1, own, n, tau, vectors.RawMatrix().Data[n:], n, work, size)
+			lapackRoutines.Dormqr(blas.Left, blas.NoTrans, n-1, n, n-1, own, n, tau, vectors.RawMatrix().Data[n:], n, work, size)
 		})
 		return nil
 	})
 	return e, nil
 }
 
-// judgeRoundOff doubts the small eigenvalues if whole rows are lost beside the largest. If none is, a value that is
+// checkRoundOff warns of the small eigenvalues if whole rows are lost beside the largest. If none is, a value that is
 // negative only by round-off is a zero mode, which should have a square root.
-func (e *Eigen) judgeRoundOff(a *mat.Dense) {
+func (e *Eigen) checkRoundOff(a *mat.Dense) {
 	roundOff := 8 * numeric.Epsilon * max(largest(e.Real), largest(e.Imaginary))
-	if slices.ContainsFunc(rowSizes(a), func(size float64) bool { return size > 0 && roundOff > doubtful*size }) {
+	if slices.ContainsFunc(rowSizes(a), func(size float64) bool { return size > 0 && roundOff > warningThreshold*size }) {
 		e.Warning = fmt.Sprintf("the rows differ so much in size that any eigenvalue may be off by %.0e; "+
 			"make the largest entries smaller, or leave out the coordinates that they hold still", roundOff)
 		return
@@ -144,7 +144,7 @@ func definiteEigen(a, m *mat.Dense) (e *Eigen, definite bool, err error) {
 		}
 	}
 	if err == nil {
-		e.then(func(vectors *mat.Dense) error {
+		e.transformVectors(func(vectors *mat.Dense) error {
 			scaleRows(vectors, scales)
 			return nil
 		})
@@ -176,10 +176,10 @@ func choleskyEigen(a, m *mat.Dense) (e *Eigen, definite bool, err error) {
 	if err != nil {
 		return nil, true, err
 	}
-	if condition*numeric.Epsilon > doubtful {
-		e.Warning = doubtOfM(condition)
+	if condition*numeric.Epsilon > warningThreshold {
+		e.Warning = nearlySingularM(condition)
 	}
-	e.then(func(vectors *mat.Dense) error {
+	e.transformVectors(func(vectors *mat.Dense) error {
 		blas64.Trsm(blas.Left, blas.NoTrans, 1, u, vectors.RawMatrix())
 		return nil
 	})

@@ -5,23 +5,23 @@ package matrix
 import (
 	"fmt"
 	"math"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	lapack "gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/internal/english"
 )
 
-// routines has those that gonum's lapack64 does not wrap.
-var routines lapack.Implementation
+// lapackRoutines has the routines that gonum's lapack64 does not wrap.
+var lapackRoutines lapack.Implementation
 
 const (
 	// MaxOrder bounds the size of a problem whose cost grows as the cube of it. At this size that is minutes.
 	MaxOrder = 5000
-	// doubtful is the relative error from round-off beyond which a result comes with a doubt.
-	doubtful = 1e-6
+	// warningThreshold is the relative error from round-off beyond which a result comes with a warning.
+	warningThreshold = 1e-6
 	// singularCondition is the condition number at which no digit of a solution is sure.
 	singularCondition = 0.1 / numeric.Epsilon
 )
@@ -31,7 +31,7 @@ func CheckFinite(name string, a *mat.Dense) error {
 	rows, _ := a.Dims()
 	for i := range rows {
 		if j := numeric.FirstNotFinite(a.RawRowView(i)); j >= 0 {
-			entry := strings.ToLower(strings.TrimPrefix(fmt.Sprint(a.At(i, j)), "+"))
+			entry := english.Float(a.At(i, j), 'g', -1)
 			return fmt.Errorf("%s has %s in row %d, column %d; every entry must be a finite number", name, entry, i+1, j+1)
 		}
 	}

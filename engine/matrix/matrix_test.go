@@ -100,7 +100,7 @@ func TestIllConditioningIsReported(t *testing.T) {
 	for n := 2; n < 20; n++ {
 		inverse, doubt, err := Inverse(hilbert(n))
 		if err == nil && doubt == "" {
-			near(t, "the corner of the inverse", inverse.At(0, 0)/float64(n*n), 1, doubtful)
+			near(t, "the corner of the inverse", inverse.At(0, 0)/float64(n*n), 1, warningThreshold)
 		}
 		if n <= 7 && (err != nil || doubt != "") || n >= 13 && !errors.Is(err, ErrSingular) {
 			t.Errorf("n = %d: the doubt is %q and the error %v", n, doubt, err)

@@ -75,12 +75,12 @@ func (f *Factors) equilibrate(a *mat.Dense) {
 
 // factorLU reports whether the elimination was stable. For rare matrices its entries grow exponentially, and swamp the digits.
 func (f *Factors) factorLU() (stable bool) {
-	const mostGrowth = 1e3
+	const maxGrowth = 1e3
 	a := f.packed.RawMatrix()
 	norm := mat.Norm(f.packed, 1)
 	pivots := make([]int, a.Rows)
 	regular := lapack64.Getrf(a, pivots)
-	if !(largest(a.Data) <= mostGrowth) {
+	if !(largest(a.Data) <= maxGrowth) {
 		return false
 	}
 	f.pivots = pivots
@@ -106,8 +106,8 @@ func (f *Factors) triangle() blas64.Triangular {
 	return blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: a.Cols, Stride: a.Stride, Data: a.Data}
 }
 
-// Solve is the x for which A·x is b, or is closest to it. The doubt is empty unless round-off may have spoiled x.
-func (f *Factors) Solve(b *mat.Dense) (x *mat.Dense, doubt string, err error) {
+// Solve is the x for which A·x is b, or is closest to it. The warning is empty unless round-off may have spoiled x.
+func (f *Factors) Solve(b *mat.Dense) (x *mat.Dense, warning string, err error) {
 	rows, unknowns := f.packed.Dims()
 	given, count := b.Dims()
 	if given != rows {
@@ -139,19 +139,19 @@ func (f *Factors) Solve(b *mat.Dense) (x *mat.Dense, doubt string, err error) {
 	if CheckFinite("x", x) != nil {
 		return nil, "", errors.New("the solution is too large for a number; use other units")
 	}
-	return x, f.doubt(sensitivity), nil
+	return x, f.warning(sensitivity), nil
 }
 
-func (f *Factors) doubt(sensitivity float64) string {
-	if sensitivity*numeric.Epsilon <= doubtful {
+func (f *Factors) warning(sensitivity float64) string {
+	if sensitivity*numeric.Epsilon <= warningThreshold {
 		return ""
 	}
 	return fmt.Sprintf("the matrix is nearly singular (its condition number is about %.0e), so the result may have %s",
 		f.condition, digitsLeft(sensitivity*numeric.Epsilon))
 }
 
-// Inverse is that of a square matrix, with a doubt as from [Factors.Solve].
-func Inverse(a *mat.Dense) (inverse *mat.Dense, doubt string, err error) {
+// Inverse is that of a square matrix, with a warning as from [Factors.Solve].
+func Inverse(a *mat.Dense) (inverse *mat.Dense, warning string, err error) {
 	f, err := factorSquare(a)
 	if err != nil {
 		return nil, "", err
@@ -167,8 +167,8 @@ func factorSquare(a *mat.Dense) (*Factors, error) {
 	return Factor(a)
 }
 
-// Det is the determinant, with a doubt as from [Factors.Solve]. One beyond the range of numbers is an error.
-func Det(a *mat.Dense) (det float64, doubt string, err error) {
+// Det is the determinant, with a warning as from [Factors.Solve]. One beyond the range of numbers is an error.
+func Det(a *mat.Dense) (det float64, warning string, err error) {
 	f, err := factorSquare(a)
 	if err != nil {
 		return 0, "", err
@@ -192,5 +192,5 @@ func Det(a *mat.Dense) (det float64, doubt string, err error) {
 		return 0, "", fmt.Errorf("the determinant is about 1e%.0f, which no number can hold; multiply the matrix by a number first",
 			float64(exponent)*math.Log10(2))
 	}
-	return det, f.doubt(f.condition), nil
+	return det, f.warning(f.condition), nil
 }

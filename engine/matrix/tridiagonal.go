@@ -82,7 +82,7 @@ func (b *block) findValues() error {
 	if len(b.values) == 1 {
 		return nil
 	}
-	if !routines.Dsterf(len(b.values), b.values, slices.Clone(b.band)) {
+	if !lapackRoutines.Dsterf(len(b.values), b.values, slices.Clone(b.band)) {
 		return errNoConvergence
 	}
 	const accurate = 1e-13
@@ -149,7 +149,7 @@ func (b *block) vectors() (mat.Matrix, error) {
 	if n > 1 && b.inverseIteration(vectors) {
 		return vectors.T(), nil
 	}
-	if !routines.Dsteqr(lapack.EVTridiag, n, slices.Clone(b.diagonal), slices.Clone(b.band), vectors.RawMatrix().Data, n, make([]float64, 2*n)) {
+	if !lapackRoutines.Dsteqr(lapack.EVTridiag, n, slices.Clone(b.diagonal), slices.Clone(b.band), vectors.RawMatrix().Data, n, make([]float64, 2*n)) {
 		return nil, errNoConvergence
 	}
 	return vectors, nil
@@ -188,10 +188,10 @@ func (b *block) inverseIteration(vectors *mat.Dense) bool {
 
 // solveShifted replaces x by (T − shift)⁻¹·x. If the shift is exactly an eigenvalue, it moves it by round-off.
 func (t tridiagonal) solveShifted(shift float64, x, work []float64) bool {
-	const attempts, leastNudge = 40, numeric.Epsilon * numeric.Epsilon
+	const attempts, minNudge = 40, numeric.Epsilon * numeric.Epsilon
 	n := len(x)
 	below, diagonal, above, solution := work[:n-1], work[n:2*n], work[2*n:3*n-1], work[3*n:]
-	nudge := max(numeric.Epsilon*math.Abs(shift), leastNudge)
+	nudge := max(numeric.Epsilon*math.Abs(shift), minNudge)
 	for range attempts {
 		copy(below, t.band)
 		copy(above, t.band)
@@ -199,7 +199,7 @@ func (t tridiagonal) solveShifted(shift float64, x, work []float64) bool {
 		for i, d := range t.diagonal {
 			diagonal[i] = d - shift
 		}
-		if routines.Dgtsv(n, 1, below, diagonal, above, solution, 1) && numeric.FirstNotFinite(solution) < 0 {
+		if lapackRoutines.Dgtsv(n, 1, below, diagonal, above, solution, 1) && numeric.FirstNotFinite(solution) < 0 {
 			copy(x, solution)
 			return true
 		}

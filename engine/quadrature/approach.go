@@ -8,18 +8,18 @@ import (
 )
 
 const (
-	// mostOctaves spans a factor of 1e90, which is any length or time of physics in any unit.
-	mostOctaves = 300
-	// fewestOctaves samples a range at about a hundred points before anything is concluded.
-	fewestOctaves = 2
+	// maxOctaves spans a factor of 1e90, which is any length or time of physics in any unit.
+	maxOctaves = 300
+	// minOctaves samples a range at about a hundred points before anything is concluded.
+	minOctaves = 2
 	// A search cuts the first octave into so many panels, and goes on until the rest is no wider than two of those.
 	searchPanels, searchOctaves = 16, 4
-	// quietOctaves is how long an infinite range is searched after the function has died away.
-	quietOctaves = 6
-	// Once the limit can be extrapolated, an octave is only searched for surprises, with so many splits.
+	// confirmingOctaves is how long an infinite range is searched after the function has died away.
+	confirmingOctaves = 6
+	// Once the limit can be extrapolated, an octave is only searched for unexpected features, with at most this many splits.
 	searchSplits = 200
-	// hopeless is the relative error at which going on can show nothing more.
-	hopeless = 1e-5
+	// giveUpError is the relative error at which going on can show nothing more.
+	giveUpError = 1e-5
 )
 
 // approach integrates from a start towards a limit, in octaves: each halves the distance to a finite limit,
@@ -35,8 +35,8 @@ type approach struct {
 	direct             estimate // the total, and the rest in one piece
 	plain, tapered     sequence
 	lastSize, lastLobe float64
-	restSize           float64 // of the octaves to come, if they go on shrinking as the last did
-	quiet              int     // octaves for which the direct estimate has been good enough
+	tailEstimate       float64 // of the octaves to come, if they go on shrinking as the last did
+	converged          int     // octaves for which the direct estimate has been good enough
 	degraded           bool    // an octave has missed its tolerance, by round-off or by oscillating too fast
 }
 
@@ -50,16 +50,12 @@ func (a *approach) octaveEnd(from float64) float64 {
 }
 
 func (a *approach) best() estimate {
-	best := a.direct
-	for _, extrapolated := range []estimate{a.plain.best, a.tapered.best} {
-		extrapolated.update(best)
-		best = extrapolated
-	}
-	return best
+	best := a.plain.best.updated(a.direct)
+	return a.tapered.best.updated(best)
 }
 
 func (a *approach) run() estimate {
-	if !a.canGoOn() {
+	if !a.canContinue() {
 		return unknown
 	}
 	a.direct = unknown
@@ -70,21 +66,21 @@ func (a *approach) run() estimate {
 		a.finish(at)
 		return a.direct
 	}
-	most := mostOctaves
+	octaveLimit := maxOctaves
 	if !a.isInfinite() {
-		most += max(0, math.Ilogb(at.x-a.limit)) // 1e300 may stand in for infinity
+		octaveLimit += max(0, math.Ilogb(at.x-a.limit)) // 1e300 may stand in for infinity
 	}
-	for a.octaves < most && (a.isInfinite() || isResolved(at.x, a.limit)) {
+	for a.octaves < octaveLimit && (a.isInfinite() || isResolved(at.x, a.limit)) {
 		next := a.at(a.octaveEnd(at.x))
 		if !a.addOctave(at, next) {
 			break
 		}
 		at = next
 		a.octaves++
-		if (a.octaves >= a.fewestOctaves() || !isResolved(at.x, a.limit)) && !a.isInfinite() {
+		if (a.octaves >= a.minOctaves() || !isResolved(at.x, a.limit)) && !a.isInfinite() {
 			a.finish(at)
 		}
-		if a.forgiveNotFinite() || a.isDone() {
+		if a.ignoreNotFinite() || a.isDone() {
 			break
 		}
 	}
@@ -93,33 +89,35 @@ func (a *approach) run() estimate {
 
 // isDone never trusts zeros alone: the function may live at a scale not yet reached.
 func (a *approach) isDone() bool {
-	return a.total.size > 0 && (a.quiet >= quietOctaves || a.quiet > 0 && !a.isInfinite()) ||
-		a.degraded && a.total.error > hopeless*a.scale || !a.canGoOn()
+	return a.total.size > 0 && (a.converged >= confirmingOctaves || a.converged > 0 && !a.isInfinite()) ||
+		a.degraded && a.total.error > giveUpError*a.scale || !a.canContinue()
 }
 
-func (a *approach) isExtrapolated() bool { return a.quiet == 0 && a.best().error <= acceptable*a.scale }
+func (a *approach) isExtrapolated() bool {
+	return a.converged == 0 && a.best().error <= acceptable*a.scale
+}
 
-// forgiveNotFinite lets a formula overflow, or divide zero by zero, beyond where it had anything more to tell.
-func (a *approach) forgiveNotFinite() bool {
+// ignoreNotFinite lets a formula overflow, or divide zero by zero, so far out that the rest no longer affects the result.
+func (a *approach) ignoreNotFinite() bool {
 	const farEnough = 30
-	if a.notFinite != nil && (a.quiet > 0 || a.degraded || a.octaves >= farEnough && a.isExtrapolated()) {
+	if a.notFinite != nil && (a.converged > 0 || a.degraded || a.octaves >= farEnough && a.isExtrapolated()) {
 		a.notFinite = nil
 		return true
 	}
 	return false
 }
 
-func (a *approach) fewestOctaves() int {
-	if a.searches {
+func (a *approach) minOctaves() int {
+	if a.seeksPulses {
 		return searchOctaves
 	}
-	return fewestOctaves
+	return minOctaves
 }
 
 // panelsInOctave keeps a search's panels equally wide in a finite range. Towards infinity they widen with the distance.
 func (a *approach) panelsInOctave(from, to point) int {
 	switch {
-	case !a.searches || a.degraded || !isResolved(from.x, from.x+(to.x-from.x)/searchPanels):
+	case !a.seeksPulses || a.degraded || !isResolved(from.x, from.x+(to.x-from.x)/searchPanels):
 		return 1
 	case a.isInfinite():
 		return searchPanels / 2
@@ -138,7 +136,7 @@ func (a *approach) addOctave(from, to point) bool {
 	}
 	taper := func(x float64) float64 { return smoothStep((to.x - x) / (to.x - from.x)) }
 	octave, worst := a.refine(a.divide(from, to, a.panelsInOctave(from, to), taper), taper, splits)
-	if a.forgiveNotFinite() || a.notFinite != nil {
+	if a.ignoreNotFinite() || a.notFinite != nil {
 		return false
 	}
 	const narrow, missed = 1e-6, 2
@@ -162,15 +160,15 @@ func (a *approach) addOctave(from, to point) bool {
 		a.plain.restart()
 		a.tapered.restart()
 	}
-	a.restSize = math.Inf(1)
+	a.tailEstimate = math.Inf(1)
 	if octave.size == 0 {
-		a.restSize = 0
+		a.tailEstimate = 0
 	} else if octave.size < a.lastSize {
-		a.restSize = octave.size * (octave.size / (a.lastSize - octave.size))
+		a.tailEstimate = octave.size * (octave.size / (a.lastSize - octave.size))
 	}
 	a.lastSize, a.lastLobe = octave.size, lobe
 	if a.isInfinite() {
-		a.conclude(0, a.restSize, true)
+		a.updateDirect(0, a.tailEstimate, true)
 	}
 	return true
 }
@@ -183,32 +181,32 @@ func (a *approach) finish(from point) {
 	}
 	const smooth = 1e-3
 	if rest.error > smooth*rest.size { // a singularity may hold far more than the nodes see
-		rest.error += a.restSize
+		rest.error += a.tailEstimate
 	}
 	// However small it seems, a rest that dwarfs all before it may be the flank of a peak at the limit.
-	a.conclude(rest.value, rest.error, rest.error <= smooth*(a.total.size+rest.size) && rest.spike == nil && !a.peaksAtLimit(rest))
+	a.updateDirect(rest.value, rest.error, rest.error <= smooth*(a.total.size+rest.size) && rest.spike == nil && !a.peaksAtLimit(rest))
 }
 
 // peaksAtLimit looks for a peak between the limit and the last node of a panel that otherwise seems done.
 func (a *approach) peaksAtLimit(rest panel) bool {
-	const samples, factor, towering = 12, 64, 100
+	const samples, factor, peakFactor = 12, 64, 100
 	distance := rest.from.x - a.limit
 	for i := 0; i < samples && rest.error <= a.tolerance(rest.size) && isResolved(a.limit, a.limit+distance/factor); i++ {
 		distance /= factor
 		height := math.Abs(a.at(a.limit + distance).y)
-		if numeric.Finite(height) && height > towering*rest.size/rest.width() && height*math.Abs(distance) > acceptable*a.scale {
+		if numeric.Finite(height) && height > peakFactor*rest.size/rest.width() && height*math.Abs(distance) > acceptable*a.scale {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *approach) conclude(rest, restError float64, trusted bool) {
+func (a *approach) updateDirect(rest, restError float64, trusted bool) {
 	a.direct = estimate{a.total.value + rest, a.total.error + restError}
 	if trusted && restError <= a.tolerance(math.Abs(rest)) {
-		a.quiet++
+		a.converged++
 	} else {
-		a.quiet = 0
+		a.converged = 0
 	}
 }
 

@@ -10,12 +10,13 @@ type estimate struct{ value, error float64 }
 
 var unknown = estimate{0, math.Inf(1)}
 
-// update takes a later estimate if it is surer, or if it shows that the earlier one missed something.
-func (e *estimate) update(later estimate) {
+// updated is the later estimate if that has no more error, or if it shows that e missed something. Otherwise it is e.
+func (e estimate) updated(later estimate) estimate {
 	const clearly = 10
 	if later.error <= e.error || math.Abs(later.value-e.value) > clearly*(later.error+e.error) {
-		*e = later
+		return later
 	}
+	return e
 }
 
 // sequence is partial integrals that go ever closer to a limit of integration, and the best guess at where they lead.
@@ -42,7 +43,7 @@ func (s *sequence) add(partial estimate, newError float64) {
 	s.terms = append(s.terms[max(0, len(s.terms)-window):], partial.value)
 	limit := wynn(s.terms)
 	limit.error += partial.error
-	s.best.update(limit)
+	s.best = s.best.updated(limit)
 }
 
 // wynn is the limit of a sequence by the epsilon algorithm, from the even column whose last entries vary least.

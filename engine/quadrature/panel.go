@@ -17,21 +17,21 @@ const (
 	probeGap = 2e-4
 )
 
-// functional makes one number of the samples at the nodes.
-type functional [nodeCount]float64
+// nodeValues has a number for each node: a sample, or a weight.
+type nodeValues [nodeCount]float64
 
-func (weights *functional) of(samples *functional) (sum float64) {
+func (weights *nodeValues) dot(samples *nodeValues) (sum float64) {
 	for i, weight := range weights {
 		sum += float64(weight * samples[i])
 	}
 	return sum
 }
 
-// rule is Gauss and Legendre's on [−1, 1], with what judges the polynomial through its samples.
+// rule is the Gauss–Legendre rule on [−1, 1]. Its other weights estimate the error, from the polynomial through the samples.
 var rule = func() (r struct {
-	nodes, weights functional
-	highest        [2]functional // the polynomial's last two Legendre coefficients
-	ends, probes   [2]functional // its values at the ends, and just inside them
+	nodes, weights nodeValues
+	highest        [2]nodeValues // the polynomial's last two Legendre coefficients
+	ends, probes   [2]nodeValues // its values at the ends, and just inside them
 }) {
 	quad.Legendre{}.FixedLocations(r.nodes[:], r.weights[:], -1, 1)
 	for i, x := range r.nodes {
@@ -91,7 +91,7 @@ func (p panel) middle() float64 { return p.from.x/2 + p.to.x/2 }
 func (in *integration) newPanel(from, to point, taper func(x float64) float64) panel {
 	p := panel{from: from, to: to}
 	middle, half := p.middle(), to.x/2-from.x/2
-	var samples, sizes, tapered functional
+	var samples, sizes, tapered nodeValues
 	for i, node := range rule.nodes {
 		x := middle + float64(half*node)
 		samples[i] = in.finiteAt(x)
@@ -103,13 +103,13 @@ func (in *integration) newPanel(from, to point, taper func(x float64) float64) p
 			tapered[i] = samples[i] * taper(x)
 		}
 	}
-	mismatch := func(polynomial *functional, y float64) float64 {
+	mismatch := func(polynomial *nodeValues, y float64) float64 {
 		if !numeric.Finite(y) {
 			return 0
 		}
-		return math.Abs(polynomial.of(&samples) - y)
+		return math.Abs(polynomial.dot(&samples) - y)
 	}
-	p.error = math.Abs(rule.highest[0].of(&samples)) + math.Abs(rule.highest[1].of(&samples))
+	p.error = math.Abs(rule.highest[0].dot(&samples)) + math.Abs(rule.highest[1].dot(&samples))
 	for side, end := range []point{from, to} {
 		if in.isLimit(end.x) {
 			p.error += probeGap * mismatch(&rule.probes[side], in.at(end.x+probeGap*(middle-end.x)).y)
@@ -117,14 +117,14 @@ func (in *integration) newPanel(from, to point, taper func(x float64) float64) p
 			p.error += (1 - math.Abs(rule.nodes[0])) * mismatch(&rule.ends[side], end.y)
 		}
 	}
-	const dwarfing = 0.99
-	if top := floats.MaxIdx(sizes[:]); top > 0 && top < nodeCount-1 && sizes[top] > dwarfing*floats.Sum(sizes[:]) {
+	const spikeFraction = 0.99
+	if top := floats.MaxIdx(sizes[:]); top > 0 && top < nodeCount-1 && sizes[top] > spikeFraction*floats.Sum(sizes[:]) {
 		p.spike = &point{middle + float64(half*rule.nodes[top]), samples[top]}
 	}
 	half = math.Abs(half)
-	p.value = half * rule.weights.of(&samples)
-	p.tapered = half * rule.weights.of(&tapered)
-	p.size = half * rule.weights.of(&sizes)
+	p.value = half * rule.weights.dot(&samples)
+	p.tapered = half * rule.weights.dot(&tapered)
+	p.size = half * rule.weights.dot(&sizes)
 	p.error *= half
 	return p
 }
@@ -159,7 +159,7 @@ func (in *integration) divide(from, to point, count int, taper func(float64) flo
 
 // refine splits the worst of some panels, again and again, until the tolerance is met or more splits would not help.
 // It also gives the part with the largest error.
-func (in *integration) refine(open worstFirst, taper func(float64) float64, mostSplits int) (total sums, worst panel) {
+func (in *integration) refine(open worstFirst, taper func(float64) float64, maxSplits int) (total sums, worst panel) {
 	worst.from, worst.to = open[0].from, open[len(open)-1].to
 	var closed []panel
 	var running sums // of the open panels' errors, and of all the sizes
@@ -167,7 +167,7 @@ func (in *integration) refine(open worstFirst, taper func(float64) float64, most
 		running.add(p.sums)
 	}
 	heap.Init(&open)
-	for splits := 0; splits < mostSplits && len(open) > 0 && in.canGoOn(); splits++ {
+	for splits := 0; splits < maxSplits && len(open) > 0 && in.canContinue(); splits++ {
 		if open[0].spike == nil && running.error <= in.tolerance(running.size) {
 			break
 		}

@@ -1,24 +1,29 @@
 // Package quadrature integrates a function of one variable, or says why it cannot. gonum has the Gauss rule, but nothing adaptive.
+//
+// The range is cut at 0, and each piece is integrated from a point inside it towards its two ends, an octave at a time
+// (approach.go). Each octave is done by adaptive Gauss–Legendre quadrature (panel.go). Where the partial sums converge
+// slowly, as beside a singularity or in an oscillating tail, Wynn's epsilon algorithm finds their limit (extrapolate.go).
 package quadrature
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/internal/portable"
 )
 
 const (
 	// Errors are relative to the integral of |f|. The estimates are cautious, so results are usually far better.
-	// target is what is sought, and acceptable what is let pass where round-off in the function stands in the way.
+	// target is the goal, and acceptable the most that is accepted when round-off in the function prevents that.
 	target, acceptable = 1e-11, 1e-8
-	// underflow is an absolute error that is let pass, since numbers near it have few digits.
-	underflow       = 1e-300
-	mostEvaluations = 2_000_000
+	// underflow is an absolute error that is always accepted, since numbers near it have few digits.
+	underflow      = 1e-300
+	maxEvaluations = 2_000_000
 )
 
 // Result is an integral that has converged.
@@ -37,7 +42,7 @@ type integration struct {
 	scale       float64   // the integral of |f| so far
 	expected    float64   // a low guess at what that will come to, so that no effort goes into digits of parts that do not matter
 	evaluations int
-	searches    bool
+	seeksPulses bool
 
 	failure     error    // of f
 	notFinite   *point   // the first sample that was needed and was not finite
@@ -47,7 +52,7 @@ type integration struct {
 // Integrate is the integral of f from a to b, either of which may be infinite. It never calls f at a or b, where f may be singular.
 // An error of f is returned as it is. To search for narrow pulses costs about a thousand samples where a hundred might do.
 func Integrate(f func(x float64) (float64, error), a, b float64, search bool) (Result, error) {
-	in := &integration{f: f, low: min(a, b), high: max(a, b), searches: search}
+	in := &integration{f: f, low: min(a, b), high: max(a, b), seeksPulses: search}
 	if math.Nextafter(in.low, in.high) >= in.high {
 		return Result{}, nil
 	}
@@ -56,7 +61,7 @@ func Integrate(f func(x float64) (float64, error), a, b float64, search bool) (R
 		in.cuts = []float64{in.low, 0, in.high}
 	}
 	total, worstPart := in.sum()
-	if in.scale == 0 && total.value == 0 && in.canGoOn() && in.cutWhereNotZero() {
+	if in.scale == 0 && total.value == 0 && in.canContinue() && in.cutWhereNotZero() {
 		total, worstPart = in.sum()
 	}
 	if b < a {
@@ -134,7 +139,7 @@ func (in *integration) plan() (parts []*approach) {
 func (in *integration) findBulk(origin, first, factor float64) float64 {
 	const caution = 0.01
 	distance, highest := first, 0.0
-	for range mostOctaves / 2 {
+	for range maxOctaves / 2 {
 		area := distance * in.at(origin+distance).y
 		if highest != 0 && area/highest < 1 {
 			in.expected = max(in.expected, caution*math.Abs(highest))
@@ -177,8 +182,8 @@ func (in *integration) finiteAt(x float64) float64 {
 	return 0
 }
 
-func (in *integration) canGoOn() bool {
-	return in.failure == nil && in.notFinite == nil && in.singularity == nil && in.evaluations < mostEvaluations
+func (in *integration) canContinue() bool {
+	return in.failure == nil && in.notFinite == nil && in.singularity == nil && in.evaluations < maxEvaluations
 }
 
 // tolerance is the error allowed in a part, whose size is not yet in the scale.
@@ -203,16 +208,16 @@ func (in *integration) diagnose(total estimate, worst *approach) error {
 	case in.singularity != nil:
 		return fmt.Errorf("the integral diverges, or does not converge, near %.10g; %s", *in.singularity, advice)
 	case !numeric.Finite(total.value) || !numeric.Finite(in.scale):
-		return fmt.Errorf("the integral diverges, or is too large for a number")
+		return errors.New("the integral diverges, or is too large for a number")
 	case total.error <= (acceptable+coarseness)*max(in.scale, math.Abs(total.value))+underflow:
 		return nil
 	}
-	where := strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%.10g", worst.limit), "+"))
+	where := english.Float(worst.limit, 'g', 10)
 	switch {
-	case in.evaluations >= mostEvaluations:
+	case in.evaluations >= maxEvaluations:
 		return fmt.Errorf("did not converge in %d evaluations: the function oscillates too often, or is noisy, or the integral diverges; "+
-			"try a shorter range", mostEvaluations)
-	case total.error < hopeless*in.scale:
+			"try a shorter range", maxEvaluations)
+	case total.error < giveUpError*in.scale:
 		return fmt.Errorf("did not converge: it reached %.10g ± %.1g; round-off in the function, or slow convergence towards %s, "+
 			"hides the other digits, so rewrite the formula or change the variable", total.value, total.error, where)
 	}

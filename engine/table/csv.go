@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/simsh/simsh/engine/table/internal/cell"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/internal/lazy"
 )
 
@@ -72,7 +73,7 @@ func appendNumber(line []byte, x float64) []byte {
 	case size >= 1e-4 && size < 1e15:
 		return strconv.AppendFloat(line, x, 'f', -1, 64)
 	}
-	return append(line, formatNumber(x, 'g', -1)...)
+	return append(line, english.Float(x, 'g', -1)...)
 }
 
 // likeLog matches text that could be a label and its value, as "sep=;" and "x: 1" are, or a time stamp before one.

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/simsh/simsh/internal/english"
 )
 
 // markup is a way to write a table for a report.
@@ -63,7 +65,7 @@ func (t *Table) writeMarkup(w io.Writer, format markup, above, underNames, below
 			case math.IsNaN(column.Numbers[r]):
 				cells[i] = ""
 			default:
-				cells[i] = format.number(formatNumber(column.Numbers[r]+0, verbs[i], decimals[i])) // adding 0 turns −0 into 0
+				cells[i] = format.number(english.Float(column.Numbers[r]+0, verbs[i], decimals[i])) // adding 0 turns −0 into 0
 			}
 		}
 		if _, err := out.WriteString(row()); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/simsh/simsh/internal/blank"
+	"github.com/simsh/simsh/internal/english"
 )
 
 const (
@@ -21,15 +22,6 @@ const (
 	exactDigits    = 15
 	fixedAllowance = 7 // 1000000 and 0.000001 are the widest powers of ten written in full
 )
-
-// Names lists the columns' names in order.
-func (t *Table) Names() []string {
-	names := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		names[i] = column.Name
-	}
-	return names
-}
 
 // String is the table in aligned columns, with the middle of a long one left out and no final newline.
 func (t *Table) String() string {
@@ -104,7 +96,7 @@ func (c Column) cells(rows []int) []string {
 			x = 0 // not −0
 		}
 		if !blank.Is(x) {
-			cells[i] = formatNumber(x, verb, decimals)
+			cells[i] = english.Float(x, verb, decimals)
 		}
 	}
 	return cells
@@ -119,7 +111,7 @@ func notation(numbers []float64) (verb byte, decimals int) {
 	}
 	var whole, fixedDecimals, scientificDecimals int
 	for _, x := range numbers {
-		mantissa, power, finite := strings.Cut(formatNumber(math.Abs(x), 'e', digits-1), "e")
+		mantissa, power, finite := strings.Cut(english.Float(math.Abs(x), 'e', digits-1), "e")
 		if !finite {
 			continue
 		}
@@ -143,7 +135,7 @@ func areWhole(numbers []float64) bool {
 // digitsToTellApart is printedDigits, or more if neighbours that differ, such as a slowly drifting energy, would look equal.
 func digitsToTellApart(numbers []float64) int {
 	alike := func(a, b float64, digits int) bool {
-		return formatNumber(a, 'e', digits-1) == formatNumber(b, 'e', digits-1)
+		return english.Float(a, 'e', digits-1) == english.Float(b, 'e', digits-1)
 	}
 	digits := printedDigits
 	for i := 1; i < len(numbers); i++ {
@@ -154,12 +146,7 @@ func digitsToTellApart(numbers []float64) int {
 	return digits
 }
 
-// formatNumber is strconv's, with Lua's spelling of nan and inf.
-func formatNumber(x float64, verb byte, decimals int) string {
-	return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, verb, decimals, 64), "+"))
-}
-
-// printable keeps text on its line, and from giving orders to the terminal.
+// printable keeps text on its line, and from sending control codes to the terminal.
 func printable(text string) string {
 	return strings.Map(func(char rune) rune {
 		if unicode.IsControl(char) {

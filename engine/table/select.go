@@ -32,8 +32,8 @@ func pick[T any](values []T, rows []int) []T {
 
 // Between lists the indices of the values from low to high. It allows for round-off, so that 3 × 0.1 is not above 0.3.
 func Between(values []float64, low, high float64) (indices []int) {
-	const most = 0.25 // whole numbers, such as time stamps, are exact
-	slack := func(end float64) float64 { return min(2*numeric.Epsilon*math.Abs(end), most) }
+	const maxSlack = 0.25 // whole numbers, such as time stamps, are exact
+	slack := func(end float64) float64 { return min(2*numeric.Epsilon*math.Abs(end), maxSlack) }
 	low -= slack(low)
 	high += slack(high)
 	for i, x := range values {

@@ -1,4 +1,5 @@
-// Package table holds named columns of results, prints them and writes them as CSV.
+// Package table holds named columns of results, prints them, and writes them as CSV, Markdown or LaTeX.
+// It also has the statistics of a column.
 package table
 
 // Column is one named series. It holds Numbers, where NaN is a missing value, or Text, never both.
@@ -37,4 +38,13 @@ func (t *Table) Numbers(name string) []float64 {
 		}
 	}
 	return nil
+}
+
+// Names lists the columns' names in order.
+func (t *Table) Names() []string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	return names
 }

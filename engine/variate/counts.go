@@ -20,10 +20,10 @@ const (
 // Poisson is the number of independent events, with a mean from 0 to MaxCount.
 func Poisson(stream *rand.PCG, mean float64) float64 {
 	if mean < smallMean {
-		return search(stream, portable.Exp(-mean), func(k float64) float64 { return mean / (k + 1) })
+		return invert(stream, portable.Exp(-mean), func(k float64) float64 { return mean / (k + 1) })
 	}
 	b := 0.931 + 2.53*math.Sqrt(mean)
-	h := hat{a: -0.059 + 0.02483*b, b: b, centre: mean, shift: 0.43, sure: 0.9277 - 3.6224/(b-2), area: 1.1239 + 1.1328/(b-3.4)}
+	h := hat{a: -0.059 + 0.02483*b, b: b, centre: mean, shift: 0.43, squeeze: 0.9277 - 3.6224/(b-2), area: 1.1239 + 1.1328/(b-3.4)}
 	return h.draw(stream, math.Inf(1), func(k float64) float64 { return logPoisson(k, mean) })
 }
 
@@ -37,18 +37,18 @@ func Binomial(stream *rand.PCG, n, p float64) float64 {
 		// ln(1 − p) = −2 artanh(p/(2 − p)), which keeps the digits of a tiny p.
 		ratio := p / (2 - p)
 		none := portable.Exp(-2 * n * ratio * (1 + artanhTail(ratio)))
-		return search(stream, none, func(k float64) float64 { return (n - k) / (k + 1) * p / q })
+		return invert(stream, none, func(k float64) float64 { return (n - k) / (k + 1) * p / q })
 	}
 	// The binomial probability of k is in proportion to the product of two Poisson ones.
 	logWeight := func(k float64) float64 { return logPoisson(k, mean) + logPoisson(n-k, n-mean) }
 	sd := math.Sqrt(mean * q)
 	b := 1.15 + 2.53*sd
-	h := hat{a: -0.0873 + 0.0248*b + 0.01*p, b: b, centre: mean, shift: 0.5, sure: 0.92 - 4.2/b, area: (2.83 + 5.1/b) * sd}
+	h := hat{a: -0.0873 + 0.0248*b + 0.01*p, b: b, centre: mean, shift: 0.5, squeeze: 0.92 - 4.2/b, area: (2.83 + 5.1/b) * sd}
 	return h.draw(stream, n, func(k float64) float64 { return logWeight(k) - logWeight(math.Floor((n+1)*p)) })
 }
 
-// search inverts a distribution, given the probability of 0 and the ratio of that of k + 1 to that of k.
-func search(stream *rand.PCG, first float64, ratio func(k float64) float64) float64 {
+// invert samples by inversion with a sequential search, given the probability of 0 and the ratio of that of k + 1 to that of k.
+func invert(stream *rand.PCG, first float64, ratio func(k float64) float64) float64 {
 	for { // again, if round-off has left the probabilities short of the draw
 		rest := rand.New(stream).Float64()
 		for k, probability := 0.0, first; probability > 0; k++ {
@@ -65,21 +65,21 @@ func search(stream *rand.PCG, first float64, ratio func(k float64) float64) floa
 type hat struct {
 	a, b          float64
 	centre, shift float64
-	sure          float64 // the height below which a point away from the edges is accepted untested
+	squeeze       float64 // the height below which a point away from the edges is accepted untested
 	area          float64
 }
 
-func (h hat) draw(stream *rand.PCG, most float64, logProbability func(k float64) float64) float64 {
+func (h hat) draw(stream *rand.PCG, maxCount float64, logProbability func(k float64) float64) float64 {
 	const margin = 0.07
 	whole, fraction := math.Modf(h.centre) // A large centre would round away the fraction of the offset.
 	for {
 		u, v := rand.New(stream).Float64()-0.5, rand.New(stream).Float64()
 		edge := 0.5 - math.Abs(u)
 		k := whole + math.Floor(float64((2*h.a/edge+h.b)*u)+fraction+h.shift)
-		if k < 0 || k > most {
+		if k < 0 || k > maxCount {
 			continue
 		}
-		if edge >= margin && v <= h.sure || portable.Log(v*h.area/(h.a/(edge*edge)+h.b)) <= logProbability(k) {
+		if edge >= margin && v <= h.squeeze || portable.Log(v*h.area/(h.a/(edge*edge)+h.b)) <= logProbability(k) {
 			return k
 		}
 	}

@@ -14,7 +14,7 @@ const draws = 400_000
 // checkCounts is a χ² test of every count that is expected often enough, with the rest in one bin.
 func checkCounts(t *testing.T, name any, draw func(*rand.PCG) float64, probability func(float64) float64) {
 	t.Helper()
-	const largest, leastExpected = 2000, 5
+	const largest, minExpected = 2000, 5
 	stream := rand.NewPCG(1, 2)
 	seen := make([]float64, largest)
 	for range draws {
@@ -24,17 +24,17 @@ func checkCounts(t *testing.T, name any, draw func(*rand.PCG) float64, probabili
 	restSeen, restExpected := float64(draws), float64(draws)
 	for k, count := range seen {
 		expected := draws * probability(float64(k))
-		if expected >= leastExpected {
+		if expected >= minExpected {
 			chi2 += (count - expected) * (count - expected) / expected
 			bins++
 			restSeen -= count
 			restExpected -= expected
-			if count == 0 && expected > 2*leastExpected {
+			if count == 0 && expected > 2*minExpected {
 				t.Errorf("%v never gave %d", name, k)
 			}
 		}
 	}
-	chi2 += (restSeen - restExpected) * (restSeen - restExpected) / max(restExpected, leastExpected)
+	chi2 += (restSeen - restExpected) * (restSeen - restExpected) / max(restExpected, minExpected)
 	if chance := (distuv.ChiSquared{K: bins}).Survival(chi2); chance < 1e-4 {
 		t.Errorf("%v: χ² is %.1f in %v bins", name, chi2, bins)
 	}

@@ -1,8 +1,9 @@
-// Package english has the little grammar that messages need.
+// Package english has the little grammar and spelling that messages need.
 package english
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -20,4 +21,18 @@ func Article(noun string) string {
 		return "an " + noun
 	}
 	return "a " + noun
+}
+
+// List joins one or more items, as in "a", "a and b" and "a, b and c".
+func List(items []string) string {
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
+// Float is strconv.FormatFloat, with Lua's spelling of nan and inf.
+func Float(x float64, verb byte, precision int) string {
+	return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, verb, precision, 64), "+"))
 }

@@ -2,6 +2,7 @@
 package foreign
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -19,13 +20,9 @@ func Synonym(name string, valid []string) (string, bool) {
 // Advice says what to write for a name that an owner lacks, or is "". The owner is a class, a namespace or a library,
 // or else Globals, List, Option or Choice. argument is how the script wrote the first argument of the call, if that is known.
 func Advice(owner, name, argument string) string {
-	for _, h := range habits {
+	for _, h := range hints {
 		if hasWord(h.owners, owner) && hasWord(h.names, name) {
-			text := strings.ReplaceAll(h.advice, "$name", name)
-			if argument == "" {
-				argument = "values"
-			}
-			return strings.NewReplacer("$1", argument, "`", "").Replace(text)
+			return strings.NewReplacer("$name", name, "$1", cmp.Or(argument, "values"), "`", "").Replace(h.advice)
 		}
 	}
 	return ""
@@ -39,14 +36,14 @@ const (
 	Choice  = "choice"
 )
 
-// IsWord reports whether a name has a meaning of its own somewhere, and so is unlikely to be a slip for another.
+// IsWord reports whether a name has a meaning of its own somewhere, and so is unlikely to be a typo for another.
 func IsWord(name string) bool {
-	return hasWord(mathematical, name) || slices.ContainsFunc(habits, func(h habit) bool { return hasWord(h.names, name) })
+	return hasWord(mathematical, name) || slices.ContainsFunc(hints, func(h hint) bool { return hasWord(h.names, name) })
 }
 
 // Examples lists the code in the advice, so that a test can run it.
 func Examples() (code []string) {
-	for _, h := range habits {
+	for _, h := range hints {
 		for _, name := range strings.Fields(h.names) {
 			for i, part := range strings.Split(strings.NewReplacer("$name", name, "$1", "a").Replace(h.advice), "`") {
 				if i%2 == 1 && !slices.Contains(code, part) {

@@ -82,10 +82,10 @@ var synonyms = []struct{ ours, foreign string }{
 // mathematical are short names that differ from one another by a letter.
 const mathematical = "sin cos tan sinh cosh tanh asin acos atan exp log abs min max mod fft fit det dot"
 
-// A habit is some names, and the advice for them. In that, $name is the name and $1 the first argument. Code that runs as it stands is in backquotes.
-type habit struct{ owners, names, advice string }
+// A hint is some names, and the advice for them. In that, $name is the name and $1 the first argument. Code that runs as it stands is in backquotes.
+type hint struct{ owners, names, advice string }
 
-var habits = []habit{
+var hints = []hint{
 	{"_G", "range", "to count, write `for i = 1, 10 do print(i) end`"},
 	{"_G", "enumerate zip", "write `for i, v in ipairs(list) do print(i, v) end`"},
 	{"_G", "len length numel size", "the length of a list or an array is `#$1`"},

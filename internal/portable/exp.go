@@ -65,7 +65,7 @@ func wideExp(a wide) (power wide, exponent int) {
 	k := nearest(a.high / math.Ln2)
 	r := a.plus(ln2.times(wide{-k, 0}))
 	tail := float64(r.high * polynomial(r.high, expSeries))
-	return wide{1, 0}.plus(r.plus(r.times(r).times(normal(0.5, tail)))), int(k)
+	return wide{1, 0}.plus(r.plus(r.times(r).times(fastTwoSum(0.5, tail)))), int(k)
 }
 
 const (

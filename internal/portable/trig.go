@@ -62,10 +62,10 @@ func sinAfter(quarters int, r wide) (sin wide) {
 	square := float64(r.high * r.high)
 	half := float64(square / 2)
 	if quarters&1 == 0 {
-		sin = normal(r.high, float64(r.low*(1-half))-float64(r.high*square*polynomial(-square, sinhSeries)))
+		sin = fastTwoSum(r.high, float64(r.low*(1-half))-float64(r.high*square*polynomial(-square, sinhSeries)))
 	} else {
-		start := normal(1, -half)
-		sin = normal(start.high, start.low-float64(r.high*r.low)+float64(square*square*polynomial(-square, coshSeries)))
+		start := fastTwoSum(1, -half)
+		sin = fastTwoSum(start.high, start.low-float64(r.high*r.low)+float64(square*square*polynomial(-square, coshSeries)))
 	}
 	if quarters&2 != 0 {
 		return sin.negated()
@@ -83,7 +83,7 @@ func reduce(x float64) (quarters int, r wide) {
 		const first, second, third = 0x1.921fb544p0, 0x1.0b4611a6p-34, 0x1.3198a2e037073p-69
 		k := nearest(x * (2 / math.Pi))
 		r = twoSum(x-float64(k*first), -float64(k*second))
-		return int(k), normal(r.high, r.low-float64(k*third))
+		return int(k), fastTwoSum(r.high, r.low-float64(k*third))
 	case !finite(x):
 		return 0, wide{math.NaN(), 0}
 	case x < 0:

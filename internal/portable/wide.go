@@ -10,8 +10,8 @@ import "math"
 // wide is a double-double number: the unevaluated sum of two floats, good for about 32 digits.
 type wide struct{ high, low float64 }
 
-// normal is the exact sum of two floats, of which the first is the larger or is zero.
-func normal(high, low float64) wide {
+// fastTwoSum is the exact sum of two floats, of which the first is the larger or is zero (Dekker).
+func fastTwoSum(high, low float64) wide {
 	sum := high + low
 	return wide{sum, low - (sum - high)}
 }
@@ -27,17 +27,17 @@ func (a wide) negated() wide { return wide{-a.high, -a.low} }
 
 func (a wide) plus(b wide) wide {
 	sum := twoSum(a.high, b.high)
-	return normal(sum.high, sum.low+a.low+b.low)
+	return fastTwoSum(sum.high, sum.low+a.low+b.low)
 }
 
 func (a wide) times(b wide) wide {
 	product := float64(a.high * b.high)
-	return normal(product, math.FMA(a.high, b.high, -product)+float64(a.high*b.low)+float64(a.low*b.high))
+	return fastTwoSum(product, math.FMA(a.high, b.high, -product)+float64(a.high*b.low)+float64(a.low*b.high))
 }
 
 func (a wide) over(b wide) wide {
 	quotient := float64(a.high / b.high)
-	return normal(quotient, float64((math.FMA(-quotient, b.high, a.high)+a.low-float64(quotient*b.low))/b.high))
+	return fastTwoSum(quotient, float64((math.FMA(-quotient, b.high, a.high)+a.low-float64(quotient*b.low))/b.high))
 }
 
 // polynomial is c[0] + c[1] z + c[2] z² + …, for an even count of coefficients. It takes them in pairs,

@@ -33,7 +33,7 @@ func checkPowers(d unit.Dimensions) error {
 	return nil
 }
 
-// one has a map of its own, since gonum's products write to it.
+// one is a unit of size 1. It has a map of its own, since gonum's products write to it.
 func one(d unit.Dimensions) *unit.Unit { return unit.New(1, unit.Dimensions{}).Mul(unit.New(1, d)) }
 
 func times(a, b unit.Dimensions) unit.Dimensions { return one(a).Mul(one(b)).Dimensions() }
@@ -64,8 +64,8 @@ func without(d unit.Dimensions, dropped ...unit.Dimension) unit.Dimensions {
 	return d
 }
 
-// counts is how many of the radian and the cycle a dimension has.
-func counts(d unit.Dimensions) int { return len(d) - len(without(d, unit.AngleDim, cycleDim)) }
+// angularBases counts how many of the two angular bases, the radian and the cycle, a dimension has.
+func angularBases(d unit.Dimensions) int { return len(d) - len(without(d, unit.AngleDim, cycleDim)) }
 
 // match says why a quantity of one dimension cannot stand for one of another.
 func match(a, b unit.Dimensions) error {

@@ -33,7 +33,7 @@ var syntax = sync.OnceValue(func() (s struct {
 	return s
 })
 
-// lookalikes makes one of characters that are drawn alike. The micro sign stands for the Greek letter, and the letter omega for the ohm sign.
+// lookalikes gives one spelling to characters that are drawn alike. Greek mu becomes the micro sign, and the ohm sign Greek omega.
 var lookalikes = strings.NewReplacer("\u03bc", "µ", "\u2126", "Ω", "\u212b", "Å", "\u212a", "K", "−", "-", "⋅", "·", "∙", "·", "º", "°", "**", "^")
 
 // normalized has single spaces, carets for superscripts, and one character for each scale of temperature.
@@ -211,15 +211,16 @@ func (p *parser) quotient() measure {
 func (p *parser) factor(mayBeOne bool) measure {
 	m := measure{factor: 1}
 	if name := p.take(syntax().name); name != nil {
-		var known bool
-		if m, known = units()[name[0]]; !known {
+		named, known := units()[name[0]]
+		if !known {
 			p.fail("there is no unit %q%s", name[0], hint(name[0]))
 		}
-		return p.raise(m)
+		return p.raise(named)
 	}
 	if p.takeText("(") {
 		p.rest = strings.TrimSpace(p.rest)
-		if m = p.quotient(); !p.takeText(")") {
+		m = p.quotient()
+		if !p.takeText(")") {
 			p.unexpected()
 		}
 		return p.raise(m)

@@ -99,7 +99,7 @@ func (q Quantity) Add(p Quantity) (Quantity, error) {
 	if err := q.matches(p); err != nil {
 		return Quantity{}, err
 	}
-	if counts(p.dimensions) > counts(q.dimensions) { // 1/s + rad/s is in rad/s
+	if angularBases(p.dimensions) > angularBases(q.dimensions) { // 1/s + rad/s is in rad/s
 		q, p = p, q
 	}
 	q.parts = q.SI()

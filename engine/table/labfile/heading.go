@@ -22,7 +22,7 @@ func (l *layout) findHeading(all, rows []row, none bool, out *report) error {
 		}
 		return nil
 	}
-	// Rows above the first clean one may be data with a gap or a slip in them.
+	// Rows above the first clean one may be data with a gap or a typo in them.
 	top := first
 	for ; top > 0; top-- {
 		if r := rows[top-1]; r.words > 0 && (r.width() != l.width || r.numbers == 0 || !none && l.isSetting(r)) {

@@ -103,7 +103,7 @@ var instruments = map[string]example{
 		text:    "-1\n" + trace,
 		options: Options{Separator: ','}, want: "column1=-1 0 1 2 3 4 | column2=_ 1.5 2.5 0.5 1 2", warning: "too short",
 	},
-	"a slip in one column": {text: "x\n1\noops\n5\n3\n4\n2", want: "x=1 ? 5 3 4 2", warning: "line 3"},
+	"a typo in one column": {text: "x\n1\noops\n5\n3\n4\n2", want: "x=1 ? 5 3 4 2", warning: "line 3"},
 	"spaces in the names":  {text: "t\ty err\n0\t1.5 0.1\n1\t2.5 0.1\n", want: "t=0 1 | y=1.5 2.5 | err=0.1 0.1"},
 	"slashes among spaces": {text: "t / s y / m\n0 1.5\n1 2.5\n", want: "t / s=0 1 | y / m=1.5 2.5"},
 	"full-width units":     {text: "t,y\n（s）,［m］\n0,1.5\n0.5,-2", want: withUnits},

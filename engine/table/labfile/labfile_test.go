@@ -116,8 +116,8 @@ var readable = map[string]example{
 
 	"doubled tabs":    {text: "t\ty\t\n0\t1.5\n0.5\t\t-2", want: drop, warning: "line 3 has more tabs"},
 	"a sum beside":    {text: "t,y,\n0,1.5,\n0.5,-2,7", want: drop + " | column3=_ 7", warning: "line 3 has 3 cells"},
-	"a slip":          {text: "t,y\n0,1.5\n\n0.5,l.2\n1,3", want: "t=0 0.5 1 | y=1.5 ? 3", warning: `line 4: "l.2" in column "y"`},
-	"a slip on top":   {text: "t,y\nabout 0,1.5\n1,2\n2,3", want: "t=? 1 2 | y=1.5 2 3", warning: `line 2: "about 0"`},
+	"a typo":          {text: "t,y\n0,1.5\n\n0.5,l.2\n1,3", want: "t=0 0.5 1 | y=1.5 ? 3", warning: `line 4: "l.2" in column "y"`},
+	"a typo on top":   {text: "t,y\nabout 0,1.5\n1,2\n2,3", want: "t=? 1 2 | y=1.5 2 3", warning: `line 2: "about 0"`},
 	"a fault":         {text: "t,y\n#DIV/0!,1.5\n1,2", want: "t=? 1 | y=1.5 2", warning: `line 2: "#DIV/0!"`},
 	"not Go's syntax": {text: "x\n1\n2\n3\n0x10\n1_0\n1e999\n4\n5\n6\n7", want: "x=1 2 3 ? ? ? 4 5 6 7", warning: "line 5"},
 	"another unit":    {text: "t,y (m)\n0,1.5\n1,20 cm", want: "t=0 1 | y (m)=1.5 ?", warning: `line 3: "20 cm"`},

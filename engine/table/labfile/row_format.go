@@ -66,7 +66,7 @@ func startsWithLetter(text string) bool {
 
 // inferFormat learns the format from the longest run, and from the rows of numbers that adjoin it.
 func inferFormat(rows []row, separator byte) rowFormat {
-	s := rowFormat{spaces: separator == ' '}
+	format := rowFormat{spaces: separator == ' '}
 	start, end := longestRun(rows)
 	run, block := rows[start:end], rows
 	if len(run) > 0 {
@@ -95,48 +95,50 @@ func inferFormat(rows []row, separator byte) rowFormat {
 		}
 		width := r.width()
 		widths[width]++
-		if widths[width] > widths[s.width] || widths[width] == widths[s.width] && width >= s.width {
-			s.width, s.cells = width, len(r.fields)
+		if widths[width] > widths[format.width] || widths[width] == widths[format.width] && width >= format.width {
+			format.width, format.cells = width, len(r.fields)
 		}
 	}
 	for i, vote := range votes {
-		s.numeric = append(s.numeric, vote > 0 || vote == 0 && len(run) > 0 && block[len(block)-1].is(i, cell.Numeric))
+		format.numeric = append(format.numeric, vote > 0 || vote == 0 && len(run) > 0 && block[len(block)-1].is(i, cell.Numeric))
 	}
 	if len(run) > 0 {
-		s.mixed = len(run[0].fields) > 1+strings.Count(run[0].raw, string(separator))
-		s.inferKey(rows, run)
+		format.mixed = len(run[0].fields) > 1+strings.Count(run[0].raw, string(separator))
+		format.inferKey(rows, run)
 	}
-	return s
+	return format
 }
 
-func (s *rowFormat) inferKey(rows, run []row) {
-	isFilled := func(r row) bool { return r.text(s.key) != "" }
-	isFilledInFullRow := func(r row) bool { return isFilled(r) && len(r.fields) == s.cells && r.width() >= s.width }
+func (format *rowFormat) inferKey(rows, run []row) {
+	isFilled := func(r row) bool { return r.text(format.key) != "" }
+	isFilledInFullRow := func(r row) bool { return isFilled(r) && len(r.fields) == format.cells && r.width() >= format.width }
 	for !slices.ContainsFunc(run, isFilled) && !slices.ContainsFunc(rows, isFilledInFullRow) {
-		s.key++
+		format.key++
 	}
 	var keys []float64
 	stamps := 0
 	for _, r := range run {
-		if value := cell.Parse(r.text(s.key)); value.Kind == cell.Numeric {
+		if value := cell.Parse(r.text(format.key)); value.Kind == cell.Numeric {
 			keys = append(keys, value.Number)
-		} else if cell.StartsWithStamp(r.text(s.key)) {
+		} else if cell.StartsWithStamp(r.text(format.key)) {
 			stamps++
 		}
 	}
-	s.dated = !s.isNumeric(s.key) && 2*stamps > len(run)
+	format.dated = !format.isNumeric(format.key) && 2*stamps > len(run)
 	if len(keys) > 1 && slices.IsSorted(keys) {
-		s.span = keys[len(keys)-1] - keys[0]
-		s.step = s.span / float64(len(keys)-1)
+		format.span = keys[len(keys)-1] - keys[0]
+		format.step = format.span / float64(len(keys)-1)
 	}
 }
 
-func (s *rowFormat) isNumeric(column int) bool { return column < len(s.numeric) && s.numeric[column] }
+func (format *rowFormat) isNumeric(column int) bool {
+	return column < len(format.numeric) && format.numeric[column]
+}
 
 // count is how many of the columns of numbers have a cell of this kind in r.
-func (s *rowFormat) count(r row, kind cell.Kind) (n int) {
+func (format *rowFormat) count(r row, kind cell.Kind) (n int) {
 	for i, own := range r.kinds {
-		if own == kind && s.isNumeric(i) {
+		if own == kind && format.isNumeric(i) {
 			n++
 		}
 	}
@@ -144,20 +146,20 @@ func (s *rowFormat) count(r row, kind cell.Kind) (n int) {
 }
 
 // isClean is true of a row with numbers, and no words, in the columns of numbers.
-func (s *rowFormat) isClean(r row) bool {
-	return s.count(r, cell.Numeric) > 0 && s.count(r, cell.Text) == 0
+func (format *rowFormat) isClean(r row) bool {
+	return format.count(r, cell.Numeric) > 0 && format.count(r, cell.Text) == 0
 }
 
-func (s *rowFormat) isUsualLength(r row) bool {
-	return len(r.fields) == s.cells || r.width() == s.width
+func (format *rowFormat) isUsualLength(r row) bool {
+	return len(r.fields) == format.cells || r.width() == format.width
 }
 
 // isLike is true of a row that could stand in the run.
-func (s *rowFormat) isLike(r row) bool { return s.isClean(r) && s.isUsualLength(r) }
+func (format *rowFormat) isLike(r row) bool { return format.isClean(r) && format.isUsualLength(r) }
 
 // couldName is true of a row of words over the numbers, but not of a title alone in its first cell.
-func (s *rowFormat) couldName(r row) bool {
-	return r.numbers == 0 && s.count(r, cell.Text) > 0 && (r.width() > 1 || s.width == 1)
+func (format *rowFormat) couldName(r row) bool {
+	return r.numbers == 0 && format.count(r, cell.Text) > 0 && (r.width() > 1 || format.width == 1)
 }
 
 var (
@@ -175,51 +177,51 @@ func isLabel(r row, column int) bool {
 	return r.is(column, cell.Text) && !mistyped().MatchString(text) && !approximate().MatchString(text)
 }
 
-func (s *rowFormat) isMarker(r row) bool {
-	return r.numbers == 0 && (r.width() == 1 || s.spaces) && marker().MatchString(strings.Trim(r.raw, " \t,;|"))
+func (format *rowFormat) isMarker(r row) bool {
+	return r.numbers == 0 && (r.width() == 1 || format.spaces) && marker().MatchString(strings.Trim(r.raw, " \t,;|"))
 }
 
 // isSetting is true of a row that has a label where the data have a number or a date.
-func (s *rowFormat) isSetting(r row) bool {
-	return (s.isNumeric(s.key) || s.dated) && isLabel(r, s.key) && (!s.dated || !r.fields[s.key].quoted)
+func (format *rowFormat) isSetting(r row) bool {
+	return (format.isNumeric(format.key) || format.dated) && isLabel(r, format.key) && (!format.dated || !r.fields[format.key].quoted)
 }
 
 // isSentence is true of a line of several words that fills too few cells.
-func (s *rowFormat) isSentence(r row) bool {
-	return r.numbers == 0 && r.width() < s.width && len(r.fields) < s.cells && strings.Contains(r.text(0), " ") && isLabel(r, 0)
+func (format *rowFormat) isSentence(r row) bool {
+	return r.numbers == 0 && r.width() < format.width && len(r.fields) < format.cells && strings.Contains(r.text(0), " ") && isLabel(r, 0)
 }
 
-// isStray is true of a row that does not pass for data, even with a slip in it.
-func (s *rowFormat) isStray(r row) bool {
-	if r.words == 0 && !r.afterGap || !slices.Contains(s.numeric, true) {
+// isStray is true of a row that does not pass for data, even with a typo in it.
+func (format *rowFormat) isStray(r row) bool {
+	if r.words == 0 && !r.afterGap || !slices.Contains(format.numeric, true) {
 		return false
 	}
-	misplaced := s.count(r, cell.Text)
-	return r.afterGap && !s.isLike(r) || s.isSetting(r) || s.isMarker(r) || s.isSentence(r) ||
-		misplaced > 1 && r.numbers == 0 || s.spaces && misplaced > 0 && r.width() != s.width
+	misplaced := format.count(r, cell.Text)
+	return r.afterGap && !format.isLike(r) || format.isSetting(r) || format.isMarker(r) || format.isSentence(r) ||
+		misplaced > 1 && r.numbers == 0 || format.spaces && misplaced > 0 && r.width() != format.width
 }
 
 // opensSection is true of a line of words that sets the rows under it apart from those above, as a passing remark does not.
-func (s *rowFormat) opensSection(r row) bool {
-	return r.numbers == 0 && r.words > 0 && (r.afterGap || s.isMarker(r) || cell.IsSummary(r.text(s.key)) && !r.fields[s.key].quoted)
+func (format *rowFormat) opensSection(r row) bool {
+	return r.numbers == 0 && r.words > 0 && (r.afterGap || format.isMarker(r) || cell.IsSummary(r.text(format.key)) && !r.fields[format.key].quoted)
 }
 
 // isNamesOf is true if r has a name for each cell of the row below it.
-func (s *rowFormat) isNamesOf(r, below row) bool {
-	fits := r.width() == below.width() || !s.spaces && r.width() > below.width()
-	return fits && r.numbers == 0 && r.words > 1 && (r.afterGap || s.count(r, cell.Text) > 1 || s.isSetting(r))
+func (format *rowFormat) isNamesOf(r, below row) bool {
+	fits := r.width() == below.width() || !format.spaces && r.width() > below.width()
+	return fits && r.numbers == 0 && r.words > 1 && (r.afterGap || format.count(r, cell.Text) > 1 || format.isSetting(r))
 }
 
 // continues is true if the key of next carries on from an earlier row's, as time does after a pause.
 // Across a marker it must do so without a leap.
-func (s *rowFormat) continues(earlierKey string, next row, acrossMarker bool) bool {
-	if s.dated {
-		return cell.StartsWithStamp(earlierKey) && cell.StartsWithStamp(next.text(s.key))
+func (format *rowFormat) continues(earlierKey string, next row, acrossMarker bool) bool {
+	if format.dated {
+		return cell.StartsWithStamp(earlierKey) && cell.StartsWithStamp(next.text(format.key))
 	}
-	before, after := cell.Parse(earlierKey), cell.Parse(next.text(s.key))
-	reach := s.span
+	before, after := cell.Parse(earlierKey), cell.Parse(next.text(format.key))
+	reach := format.span
 	if acrossMarker {
-		reach = 3 * s.step
+		reach = 3 * format.step
 	}
 	step := after.Number - before.Number
 	return before.Kind == cell.Numeric && after.Kind == cell.Numeric && step > 0 && step <= reach

@@ -32,18 +32,18 @@ type candidateSplit struct {
 
 func splitWith(s scanner, separator byte) candidateSplit {
 	s.separator = separator
-	r := candidateSplit{separator: separator, rows: withoutComments(s.sample())}
-	for _, row := range r.rows {
+	c := candidateSplit{separator: separator, rows: withoutComments(s.sample())}
+	for _, row := range c.rows {
 		if separator == ' ' && !row.spacesSeparate() {
 			continue
 		}
 		if len(row.fields) > 1 && strings.IndexByte(row.raw, separator) >= 0 {
-			r.split++
-			r.splitData += min(row.numbers, 1)
+			c.split++
+			c.splitData += min(row.numbers, 1)
 		}
 	}
-	r.digits = r.digitsIn(r.rows)
-	return r
+	c.digits = c.digitsIn(c.rows)
+	return c
 }
 
 const digits = "0123456789"
@@ -57,10 +57,10 @@ func countDigits(text string) (n int) {
 	return n
 }
 
-// digitsIn counts the digits that this reading makes numbers of, from the line of the first row given to that of the last.
-func (r candidateSplit) digitsIn(rows []row) (n int) {
-	for _, row := range r.rows {
-		if len(rows) == 0 || row.line < rows[0].line || row.line > rows[len(rows)-1].line || r.separator == ' ' && !row.spacesSeparate() {
+// digitsIn counts the digits that this split makes numbers of, from the line of the first row given to that of the last.
+func (c candidateSplit) digitsIn(rows []row) (n int) {
+	for _, row := range c.rows {
+		if len(rows) == 0 || row.line < rows[0].line || row.line > rows[len(rows)-1].line || c.separator == ' ' && !row.spacesSeparate() {
 			continue
 		}
 		for i, f := range row.fields {
@@ -72,9 +72,9 @@ func (r candidateSplit) digitsIn(rows []row) (n int) {
 	return n
 }
 
-func (r candidateSplit) run() []row {
-	start, end := longestRun(r.rows)
-	return r.rows[start:end]
+func (c candidateSplit) run() []row {
+	start, end := longestRun(c.rows)
+	return c.rows[start:end]
 }
 
 // spacesSeparate is false of a row whose spaces are more likely inside text, as in "9 Jan 2024,1" or "run 1,5".
@@ -113,7 +113,7 @@ func findSplit(s scanner, options Options) (_ scanner, digits int, _ error) {
 }
 
 // findSeparator chooses the separator that makes numbers of the most digits: in the lines of the table, or if that
-// does not decide, in all lines. The reading is valid even with an error.
+// does not decide, in all lines. The split is valid even with an error.
 func findSeparator(s scanner, options Options) (candidateSplit, error) {
 	if s.separator != 0 {
 		return splitWith(s, s.separator), nil
@@ -133,18 +133,18 @@ func findSeparator(s scanner, options Options) (candidateSplit, error) {
 	return commas, err
 }
 
-// bestSplit takes the first of the readings that do equally well. The first of all has no separator.
+// bestSplit takes the first of the splits that do equally well. The first of all has no separator.
 func bestSplit(candidates []candidateSplit) candidateSplit {
 	var table []row
 	most := 0
-	for _, r := range candidates {
-		run := r.run()
+	for _, c := range candidates {
+		run := c.run()
 		if len(run) < 2 {
 			continue
 		}
-		weight := dataWeight * r.digitsIn(run)
+		weight := dataWeight * c.digitsIn(run)
 		if startsWithLetter(run[0].raw) && (contains(": ")(run[0]) || contains(" = ")(run[0])) {
-			weight = labelledWeight * r.digitsIn(run)
+			weight = labelledWeight * c.digitsIn(run)
 		}
 		if weight > most {
 			table = run
@@ -152,15 +152,15 @@ func bestSplit(candidates []candidateSplit) candidateSplit {
 		}
 	}
 	best := candidates[0]
-	for _, r := range candidates[1:] {
-		if r.separator == ' ' && slices.ContainsFunc(table, contains(",")) && !slices.ContainsFunc(table, contains(" ")) {
+	for _, c := range candidates[1:] {
+		if c.separator == ' ' && slices.ContainsFunc(table, contains(",")) && !slices.ContainsFunc(table, contains(" ")) {
 			continue // The spaces of a title such as "Run 3" must not make "7,15" one number.
 		}
-		order := cmp.Or(cmp.Compare(r.digitsIn(table), best.digitsIn(table)), cmp.Compare(r.digits, best.digits))
+		order := cmp.Or(cmp.Compare(c.digitsIn(table), best.digitsIn(table)), cmp.Compare(c.digits, best.digits))
 		// With no numbers to go by, the separator is what splits most rows.
-		onlyText := r.digits == 0 && best.digits == 0 && r.separator != ' ' && 2*r.split > len(r.rows) && r.split > best.split
-		if onlyText || r.splitData > 0 && (order > 0 || order == 0 && best.separator == oneColumn && r.separator != ' ') {
-			best = r
+		onlyText := c.digits == 0 && best.digits == 0 && c.separator != ' ' && 2*c.split > len(c.rows) && c.split > best.split
+		if onlyText || c.splitData > 0 && (order > 0 || order == 0 && best.separator == oneColumn && c.separator != ' ') {
+			best = c
 		}
 	}
 	return best
@@ -171,9 +171,9 @@ func contains(part string) func(row) bool {
 }
 
 // isPlainCSV is true of a line of names over rows of the same length, with no other separator in sight.
-func (r candidateSplit) isPlainCSV() bool {
-	return len(r.rows) > 0 && r.rows[0].numbers == 0 && len(r.rows[0].fields) > 1 && !slices.ContainsFunc(r.rows, func(row row) bool {
-		return len(row.fields) != len(r.rows[0].fields) ||
+func (c candidateSplit) isPlainCSV() bool {
+	return len(c.rows) > 0 && c.rows[0].numbers == 0 && len(c.rows[0].fields) > 1 && !slices.ContainsFunc(c.rows, func(row row) bool {
+		return len(row.fields) != len(c.rows[0].fields) ||
 			slices.ContainsFunc(row.fields, func(f field) bool { return !f.quoted && strings.ContainsAny(f.text, ";\t|") })
 	})
 }
@@ -186,18 +186,18 @@ var (
 
 // resolveCommas tells commas between whole numbers from decimal ones: "1,5" may be one number or two.
 // In a log, a line above the numbers is no sign that they are one column.
-func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog bool) (single bool, _ error) {
-	first, end := longestRun(r.rows)
-	if first == end || r.rows[first].words > 0 {
+func (c candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog bool) (single bool, _ error) {
+	first, end := longestRun(c.rows)
+	if first == end || c.rows[first].words > 0 {
 		return false, nil
 	}
-	for first > 0 && r.rows[first-1].words == 0 {
+	for first > 0 && c.rows[first-1].words == 0 {
 		first--
 	}
-	for end < len(r.rows) && !marker().MatchString(r.rows[end].raw) {
+	for end < len(c.rows) && !marker().MatchString(c.rows[end].raw) {
 		end++
 	}
-	data, above := r.rows[first:end], r.rows[:first]
+	data, above := c.rows[first:end], c.rows[:first]
 	if !slices.ContainsFunc(data, func(row row) bool { return len(row.fields) > 1 }) {
 		return false, nil
 	}
@@ -205,12 +205,12 @@ func (r candidateSplit) resolveCommas(whole candidateSplit, decimalComma, isLog 
 		above = above[:len(above)-1]
 	}
 	named := len(above) > 0 && len(above[len(above)-1].fields) > 1
-	single = whole.digitsIn(data) >= r.digitsIn(data) || !slices.ContainsFunc(data, func(row row) bool {
+	single = whole.digitsIn(data) >= c.digitsIn(data) || !slices.ContainsFunc(data, func(row row) bool {
 		return row.numbers > 0 && cell.Parse(row.raw).Kind != cell.Numeric && cell.UnitOf(row.raw) == ""
 	})
 	padded := slices.IndexFunc(data, func(row row) bool { return paddedFraction().MatchString(row.raw) })
 	example := data[max(padded, 0)]
-	underOneName := first > 0 && !isLog && !r.rows[first].afterGap && !contains("=")(r.rows[first-1])
+	underOneName := first > 0 && !isLog && !c.rows[first].afterGap && !contains("=")(c.rows[first-1])
 	switch {
 	case single && (decimalComma || !named && (padded >= 0 || underOneName && !isCounted(data) && !isRagged(data))):
 		return true, nil

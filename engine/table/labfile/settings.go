@@ -157,3 +157,16 @@ func (l *layout) startsWithSettings(rows []row, out *report) bool {
 	}
 	return false
 }
+
+// sideSettings counts the columns at the left that list an instrument's settings beside the first rows of its data.
+func sideSettings(rows []row) int {
+	last := rows[len(rows)-1]
+	columns := slices.IndexFunc(last.fields, func(f field) bool { return f.text != "" })
+	if columns < 2 || len(rows) < 3 || !isLabel(rows[0], 0) || !isLabel(rows[1], 0) || !rows[0].is(1, cell.Numeric) {
+		return 0
+	}
+	if slices.ContainsFunc(rows, func(r row) bool { return !r.is(columns, cell.Numeric) || r.text(0) == "" && r.text(1) != "" }) {
+		return 0
+	}
+	return columns
+}

@@ -122,8 +122,8 @@ func chooseFile(files []*zip.File, wanted string) (*zip.File, error) {
 	return nil, errors.New("the ZIP archive has several tables; " + advice)
 }
 
-// opening is how many bytes are enough to tell what kind of file it is.
-const opening = 4096
+// headBytes is how many bytes are enough to tell what kind of file it is.
+const headBytes = 4096
 
 // plainText decodes a file, and refuses one that is binary or markup.
 func plainText(content []byte, decode Decoder) (text, encoding string, _ error) {
@@ -133,7 +133,7 @@ func plainText(content []byte, decode Decoder) (text, encoding string, _ error) 
 	text, encoding = decode(content)
 	// Old programs end a file with Ctrl-Z, and loggers pad one with zeros.
 	text = strings.TrimRight(strings.TrimLeft(text, "\ufeff"), "\x1a\x00")
-	head := text[:min(len(text), opening)]
+	head := text[:min(len(text), headBytes)]
 	controls := 0
 	for _, char := range []byte(head) {
 		if char < ' ' && !strings.ContainsRune("\t\r\n\f", rune(char)) {

@@ -18,16 +18,16 @@ type columnStats struct {
 	earlierN, earlierSum float64
 }
 
-func (t *columnStats) add(x float64) {
-	if t.n == 0 || x < t.low {
-		t.low = x
+func (stats *columnStats) add(x float64) {
+	if stats.n == 0 || x < stats.low {
+		stats.low = x
 	}
-	if t.n == 0 || x > t.high {
-		t.high = x
+	if stats.n == 0 || x > stats.high {
+		stats.high = x
 	}
-	t.n++
-	t.sum += x
-	t.squares += x * x
+	stats.n++
+	stats.sum += x
+	stats.squares += x * x
 }
 
 // statistics is a set of the things that a number may be of the column above it.
@@ -41,18 +41,18 @@ const (
 )
 
 // match finds the statistics that round to x as it is written.
-func (t *columnStats) match(x float64, written string) (found statistics) {
+func (stats *columnStats) match(x float64, written string) (found statistics) {
 	tolerance := lastPlace(written)/2 + 1e-9*math.Abs(x)
 	try := func(which statistics, values ...float64) {
 		if slices.ContainsFunc(values, func(value float64) bool { return math.Abs(x-value) <= tolerance }) {
 			found |= which
 		}
 	}
-	variation := t.squares - t.sum*t.sum/t.n
-	try(sum, t.sum, t.sum-t.earlierSum)
-	try(mean, t.sum/t.n, (t.sum-t.earlierSum)/(t.n-t.earlierN))
-	try(deviation, math.Sqrt(variation/t.n), math.Sqrt(variation/(t.n-1)))
-	try(extreme, t.low, t.high)
+	variation := stats.squares - stats.sum*stats.sum/stats.n
+	try(sum, stats.sum, stats.sum-stats.earlierSum)
+	try(mean, stats.sum/stats.n, (stats.sum-stats.earlierSum)/(stats.n-stats.earlierN))
+	try(deviation, math.Sqrt(variation/stats.n), math.Sqrt(variation/(stats.n-1)))
+	try(extreme, stats.low, stats.high)
 	return found
 }
 
@@ -75,15 +75,15 @@ func (b *body) statisticsOf(r row) statistics {
 		if value.Kind != cell.Numeric || !b.isNumeric(i) || i >= len(b.columns) {
 			continue
 		}
-		t := &b.columns[i].columnStats
-		own := t.match(value.Number, r.text(i))
+		stats := &b.columns[i].columnStats
+		own := stats.match(value.Number, r.text(i))
 		// One row may hold the sum of one column and the mean of another.
 		if own&(sum|mean) != 0 && found&(sum|mean) != 0 {
 			found |= own & (sum | mean)
 			own |= found & (sum | mean)
 		}
 		found &= own
-		varied = varied || t.low < t.high || t.n > 1 && own&sum != 0 && t.sum != 0
+		varied = varied || stats.low < stats.high || stats.n > 1 && own&sum != 0 && stats.sum != 0
 	}
 	if !varied {
 		return 0
@@ -161,8 +161,8 @@ func (b *body) isOutlier(r row) bool {
 		return false
 	}
 	x := b.values[first].Number
-	t := &b.columns[first].columnStats
-	return r.afterGap || t.low >= 0 && x > 1.5*t.high || first == b.key && r.numbers > 1 && b.ordered && x < t.high
+	stats := &b.columns[first].columnStats
+	return r.afterGap || stats.low >= 0 && x > 1.5*stats.high || first == b.key && r.numbers > 1 && b.ordered && x < stats.high
 }
 
 // onlyTotalsFollow is true if no more than a few rows of numbers are left, and none of them is plainly data.

@@ -39,7 +39,7 @@ type Value struct {
 }
 
 const (
-	maxNumberBytes = 400 // bytes; 1e308 written in full is shorter
+	maxNumberBytes = 400 // 1e308 written in full is shorter
 
 	unitSymbol = `(?:[pnµμumcdhkMG]?(?:m|s|g|N|J|W|V|A|Hz|Pa|K|T|C|F|Ω|Ohm|L|l|rad|mol|eV|bar)|min|ft|in|lb|mph|rpm|dB|lx|ppm|Bq|` +
 		`deg|°[CF]?|%|(?i:(?:milli|centi|kilo)?(?:sec|second|metre|meter|gram|newton|volt|degree|radian|minute|hour)s?))(?:[²³]|` +
