@@ -12,6 +12,7 @@ import (
 	"github.com/simsh/simsh/cmd/simsh/internal/repl"
 	"github.com/simsh/simsh/cmd/simsh/internal/terminal"
 	"github.com/simsh/simsh/lua"
+	"github.com/simsh/simsh/lua/charset"
 )
 
 const (
@@ -48,9 +49,13 @@ type program struct {
 }
 
 func newProgram(process Process) *program {
+	stdin := process.Stdin
+	if !terminal.IsTerminal(stdin) { // A terminal must stay a file, so that the prompt can tell it is one.
+		stdin = charset.NewReader(stdin)
+	}
 	return &program{process: process, console: &terminal.Console{
 		Screen:  terminal.NewScreen(process.Stdout, process.Stderr, process.Getenv),
-		Input:   terminal.NewInput(process.Stdin),
+		Input:   terminal.NewInput(stdin),
 		Signals: process.Interrupts,
 		Quit:    func() { process.Exit(statusInterrupted) },
 	}}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-
-	"github.com/simsh/simsh/lua/charset"
 )
 
 // Input is standard input, shared by the prompt and the script, so that
@@ -26,12 +24,9 @@ type chunk struct {
 	err  error
 }
 
-// NewInput returns an Input that reads source only when asked for text. It turns redirected input into UTF-8.
+// NewInput returns an Input that reads source only when asked for text.
 func NewInput(source io.Reader) *Input {
-	if IsTerminal(source) {
-		return &Input{source: source, keyboard: true}
-	}
-	return &Input{source: charset.NewReader(source)}
+	return &Input{source: source, keyboard: IsTerminal(source)}
 }
 
 // IsKeyboard reports whether the input comes from a terminal.
