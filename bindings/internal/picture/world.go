@@ -108,6 +108,7 @@ func (a *worldAdapter) figure(snapshot any) (*plots.Figure, error) {
 func (a *worldAdapter) restart() {
 	a.layout, _ = scene.NewLayout(a.Scene) // It has taken these options before.
 	a.layers = cellLayers{}
+	a.shapes = shapeCache{} // A new replay has none of the geometries that an earlier one was sent.
 	a.canvas = scene.NewCanvas(scene.Solid)
 }
 

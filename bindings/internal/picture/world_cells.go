@@ -26,8 +26,8 @@ type cellLayers struct {
 
 // cellSnapshot is the values of one of a scene's Image primitives, which is coloured when the range of them all is known.
 type cellSnapshot struct {
-	Adapter, Primitive int
-	Rows               [][]float64
+	Adapter int
+	Rows    [][]float64
 	// Covers says that it lies over an earlier one, which its zeros must not hide.
 	Covers bool
 }
@@ -44,7 +44,7 @@ func (l *cellLayers) add(sc *scene.Scene, attached []AttachedCells, side int) (s
 		covers := slices.ContainsFunc(attached[:i], func(under AttachedCells) bool {
 			return low.X < under.Region.Max.X && high.X > under.Region.Min.X && low.Y < under.Region.Max.Y && high.Y > under.Region.Min.Y
 		})
-		snapshots = append(snapshots, cellSnapshot{index, len(sc.Primitives), l.adapters[index].present(side), covers})
+		snapshots = append(snapshots, cellSnapshot{index, l.adapters[index].present(side), covers})
 		corners := []scene.Vector{{X: low.X, Y: low.Y, Z: sc.Min.Z}, {X: high.X, Y: high.Y, Z: sc.Min.Z}}
 		sc.Add(scene.Image, scene.Style{}, corners...)
 		sc.Corners = append(sc.Corners, corners...)
@@ -67,14 +67,18 @@ func (a *gridAdapter) present(side int) [][]float64 {
 	return rows
 }
 
-// paint fills in the scene's images.
+// paint fills in the scene's images, in order. Their indices may have changed since add, as a field goes before them.
 func (l *cellLayers) paint(sc *scene.Scene, snapshots []cellSnapshot) (shadings []*plots.Shading, _ error) {
-	for _, now := range snapshots {
+	for i := range sc.Primitives {
+		if sc.Primitives[i].Kind != scene.Image {
+			continue
+		}
+		now := snapshots[len(shadings)]
 		shading, err := l.adapters[now.Adapter].shading(now.Adapter, now.Covers)
 		if err != nil {
 			return nil, err
 		}
-		sc.Primitives[now.Primitive].Image = shading.Image(now.Rows)
+		sc.Primitives[i].Image = shading.Image(now.Rows)
 		shadings = append(shadings, shading)
 	}
 	return shadings, nil

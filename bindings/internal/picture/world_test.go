@@ -8,6 +8,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/simsh/simsh/engine/agent"
+	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
 	"github.com/simsh/simsh/plots"
@@ -70,7 +72,7 @@ func TestLikeBodiesShareOneGeometry(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	renderer, err := NewWorld(m, Options{Style: func(*plots.Figure) error { return nil }}, WorldOptions{})
+	renderer, err := NewWorld(m, plainOptions(), WorldOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -82,6 +84,62 @@ func TestLikeBodiesShareOneGeometry(t *testing.T) {
 		encoded, err := frame.Encode()
 		if got := bytes.Count(encoded, []byte(`"vertices"`)); got != c.want || errors.Join(errFrame, err) != nil {
 			t.Errorf("mode %d has %d lists of vertices, want %d; errors %v, %v", c.mode, got, c.want, errFrame, err)
+		}
+	}
+}
+
+func plainOptions() Options { return Options{Style: func(*plots.Figure) error { return nil }} }
+
+func TestEachReplayIsSentTheGeometriesThatAppearInIt(t *testing.T) {
+	m, def := world.New(), world.DefaultBody()
+	def.Polygon = &[]vec.Vec3{{}, {X: 2}, {Y: 2}}
+	renderer, err := NewWorld(m, plainOptions(), WorldOptions{})
+	if err := errors.Join(err, m.SetDims(2)); err != nil {
+		t.Fatal(err)
+	}
+	for replay := range 2 {
+		clip := NewClip(renderer, Plan{Interval: 1, Rate: 1})
+		errEmpty := clip.take()
+		b, errBody := m.AddBody(def)
+		if err := errors.Join(errEmpty, errBody, clip.take()); err != nil {
+			t.Fatal(err)
+		}
+		b.Remove()
+		if !bytes.Contains(clip.frames[1].encoded, []byte(`"vertices"`)) {
+			t.Errorf("replay %d lacks the polygon's vertices", replay+1)
+		}
+	}
+}
+
+// uniformField is the hooks of a script that draws one.
+type uniformField struct{ Hooks }
+
+func (uniformField) Draws() bool { return true }
+
+func (uniformField) Draw(c *scene.Canvas) error {
+	return c.Field(func(scene.Vector) (scene.Vector, error) { return scene.Vector{X: 1}, nil }, scene.FieldOptions{}, scene.Brush{})
+}
+
+func TestAFieldDoesNotDisplaceTheCellsUnderAWorld(t *testing.T) {
+	cells, err := grid.NewField(grid.Shape{Width: 3, Height: 2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	attached := AttachedCells{Grid: cells.Grid, Region: agent.Region{Max: vec.XY(3, 2)}}
+	attached.Palette = func() (plots.Palette, bool) { return plots.Palette{}, false }
+	options := plainOptions()
+	options.Hooks = uniformField{}
+	renderer, err := NewWorld(world.New(), options, WorldOptions{Cells: func() []AttachedCells { return []AttachedCells{attached} }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	frame, err := renderer.adapter.frame(liveFrame)
+	if err != nil || len(frame.World.Scene.Primitives) < 2 {
+		t.Fatalf("got %v, error %v", frame.World.Scene.Primitives, err)
+	}
+	for i, p := range frame.World.Scene.Primitives {
+		if (p.Kind == scene.Image) != (p.Image != nil) {
+			t.Errorf("primitive %d is of the kind %s, and has an image: %t", i, p.Kind, p.Image != nil)
 		}
 	}
 }
