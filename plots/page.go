@@ -121,8 +121,8 @@ func (p *page) layOut() {
 			}
 		}
 	}
-	for _, panel := range p.layouts {
-		panel.fit(inside)
+	for _, sub := range p.root.subplots() { // in order, since measuring their texts adds notes
+		p.layouts[sub].fit(inside)
 	}
 	settle()
 	moved := false

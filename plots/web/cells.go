@@ -102,25 +102,31 @@ func (c *Cells) bySwatch(swatches []plots.Swatch) []uint8 {
 	return shades
 }
 
-// limits takes an end that the palette leaves open from the values.
+// limits takes an end that the palette leaves open from the finite values.
 func (c *Cells) limits() plots.Limits {
 	limits := c.Palette.Limits
-	if !coord.CanDraw(limits.Min, false) {
-		limits.Min = float64(max(slices.Min(c.Values), -math.MaxFloat32))
+	if !math.IsNaN(limits.Min) && !math.IsNaN(limits.Max) {
+		return limits
 	}
-	if !coord.CanDraw(limits.Max, false) {
-		limits.Max = float64(min(slices.Max(c.Values), math.MaxFloat32))
+	values := coord.NewRange(false, limits)
+	for _, value := range c.Values {
+		values.Include(float64(value))
 	}
-	return limits
+	values.Sticky = []float64{values.Low, values.High}
+	scale := values.Axis()
+	return plots.Limits{Min: scale.Low, Max: scale.High}
 }
 
 func (c *Cells) byScale(limits plots.Limits) []uint8 {
 	const top = clearShade - 1
 	shades, scale := make([]uint8, len(c.Values)), top/(limits.Max-limits.Min)
 	for i, value := range c.Values {
-		if shade := (float64(value)-limits.Min)*scale + 0.5; shade >= top {
+		switch shade := (float64(value)-limits.Min)*scale + 0.5; {
+		case math.IsNaN(float64(value)):
+			shades[i] = clearShade
+		case shade >= top:
 			shades[i] = top
-		} else if shade > 0 {
+		case shade > 0:
 			shades[i] = uint8(shade)
 		}
 	}

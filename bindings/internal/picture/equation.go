@@ -173,9 +173,15 @@ func (a *equationAdapter) frame(mode frameMode) (web.Frame, error) {
 	return web.Frame{Path: path, Drawing: &drawing}, err
 }
 
-// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given.
+// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given. It ignores reversed ones.
 func withOwnLimits(limits [4]float64, axes plots.Options) [4]float64 {
 	for axis, own := range [2]plots.Limits{axes.XLim, axes.YLim} {
+		if math.IsNaN(own.Min) {
+			own.Min = limits[2*axis]
+		}
+		if math.IsNaN(own.Max) {
+			own.Max = limits[2*axis+1]
+		}
 		if own.Min < own.Max {
 			limits[2*axis], limits[2*axis+1] = own.Min, own.Max
 		}
