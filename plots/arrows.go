@@ -120,10 +120,8 @@ type directionField struct {
 }
 
 func (s *directionField) extend(e *coord.Extent) {
-	e.X.IncludeSticky(s.across.Min)
-	e.X.IncludeSticky(s.across.Max)
-	e.Y.IncludeSticky(s.up.Min)
-	e.Y.IncludeSticky(s.up.Max)
+	e.X.IncludeSticky(s.across.Min, s.across.Max)
+	e.Y.IncludeSticky(s.up.Min, s.up.Max)
 	for i := range s.x {
 		e.Omitted[s.classify(i)]++
 	}

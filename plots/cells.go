@@ -3,7 +3,6 @@ package plots
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -76,10 +75,11 @@ func (f *Figure) Cells(rows [][]float64, options CellOptions) error {
 }
 
 type cells struct {
-	colors [][]color.NRGBA
+	// picture has a pixel for each cell.
+	picture *image.NRGBA
 	// x and y are the cells' edges.
-	x, y    []float64
-	remarks []string
+	x, y  []float64
+	notes []string
 	// live are the columns and rows of a sparse layer's cells that are not 0.
 	live []image.Point
 	// onWhite says that the first swatch, the background, is light.
@@ -87,26 +87,17 @@ type cells struct {
 }
 
 func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
-	palette, colorOf := options.Palette, map[float64]color.NRGBA{}
-	for _, swatch := range palette.Swatches {
-		colorOf[swatch.Value] = color.NRGBAModel.Convert(swatch.Color).(color.NRGBA)
+	shading := NewShading(options.Palette)
+	c := &cells{x: x, y: y, picture: shading.Image(rows)}
+	c.notes = shading.notes()
+	c.onWhite = len(shading.Swatches) > 0 && theme.Lightness(shading.Swatches[0].Color) > 0x80
+	if !options.Sparse {
+		return c
 	}
-	c := &cells{x: x, y: y, colors: make([][]color.NRGBA, len(rows))}
-	c.onWhite = len(palette.Swatches) > 0 && lightness(palette.Swatches[0].Color) > 0x80
 	for j, row := range rows {
-		c.colors[j] = make([]color.NRGBA, len(row))
 		for i, value := range row {
-			rgba, known := colorOf[value]
-			if palette.RGB && value >= 0 && value <= 0xffffff && value == math.Trunc(value) {
-				rgba = theme.RGB(uint32(value))
-				known = true
-			}
-			if options.Sparse && value != 0 {
+			if value != 0 {
 				c.live = append(c.live, image.Pt(i, j))
-			}
-			c.colors[j][i] = rgba
-			if !known && c.remarks == nil {
-				c.remarks = []string{fmt.Sprintf("cells left clear (the palette has no colour for some values, such as %.14g)", value)}
 			}
 		}
 	}
@@ -116,18 +107,14 @@ func newCells(rows [][]float64, x, y []float64, options CellOptions) *cells {
 func (c *cells) extend(e *coord.Extent) {
 	e.X.Integer = true
 	e.Y.Integer = true
-	e.LayerNotes = c.remarks
-	e.X.IncludeSticky(c.x[0])
-	e.X.IncludeSticky(c.x[len(c.x)-1])
-	e.Y.IncludeSticky(c.y[0])
-	e.Y.IncludeSticky(c.y[len(c.y)-1])
+	e.LayerNotes = c.notes
+	e.X.IncludeSticky(c.x[0], c.x[len(c.x)-1])
+	e.Y.IncludeSticky(c.y[0], c.y[len(c.y)-1])
 }
-
-func lightness(c color.Color) uint8 { return color.GrayModel.Convert(c).(color.Gray).Y }
 
 func (c *cells) draw(a *coord.Area, _ appearance) {
 	text, inTerminal := a.Surface.(*surface.Terminal)
-	colors, block := c.colors, 1
+	picture, block := c.picture, 1
 	if c.live != nil {
 		dot := max(a.X.PerPixel()/math.Abs(c.x[1]-c.x[0]), a.Y.PerPixel()/math.Abs(c.y[1]-c.y[0])) // in cells
 		switch s := a.Surface.(type) {
@@ -137,7 +124,7 @@ func (c *cells) draw(a *coord.Area, _ appearance) {
 			dot /= s.Scale
 		}
 		block = int(geom.Clamp(math.Ceil(dot), 1, float64(len(c.x)+len(c.y))))
-		colors = c.pooled(block)
+		picture = c.pooled(block)
 	}
 	find := func(edges []float64, along *coord.Axis) func(float64) int {
 		return func(position float64) int {
@@ -150,10 +137,10 @@ func (c *cells) draw(a *coord.Area, _ appearance) {
 	a.Paint(a.Frame, surface.CellImage{
 		Column: find(c.x, &a.X), Row: find(c.y, &a.Y),
 		Color: func(column, row int) color.NRGBA {
-			rgba := colors[row][column]
+			rgba := picture.NRGBAAt(column, row)
 			if inTerminal && !text.Colored && c.onWhite {
 				// Without colour, the lighter a cell the heavier its character, and the background should be the faintest.
-				level := 0xff - lightness(rgba)
+				level := 0xff - theme.Lightness(rgba)
 				return color.NRGBA{level, level, level, rgba.A}
 			}
 			return rgba
@@ -162,18 +149,18 @@ func (c *cells) draw(a *coord.Area, _ appearance) {
 }
 
 // pooled has one colour for each square block of cells: that of a live one, if it has any.
-func (c *cells) pooled(block int) (colors [][]color.NRGBA) {
-	for j := 0; j < len(c.colors); j += block {
-		var row []color.NRGBA
-		for i := 0; i < len(c.colors[j]); i += block {
-			row = append(row, c.colors[j][i])
+func (c *cells) pooled(block int) *image.NRGBA {
+	size := c.picture.Rect.Size().Add(image.Pt(block-1, block-1)).Div(block)
+	pooled := image.NewNRGBA(image.Rectangle{Max: size})
+	for y := range size.Y {
+		for x := range size.X {
+			pooled.SetNRGBA(x, y, c.picture.NRGBAAt(x*block, y*block))
 		}
-		colors = append(colors, row)
 	}
 	for _, p := range c.live {
-		colors[p.Y/block][p.X/block] = c.colors[p.Y][p.X]
+		pooled.SetNRGBA(p.X/block, p.Y/block, c.picture.NRGBAAt(p.X, p.Y))
 	}
-	return colors
+	return pooled
 }
 
 func (c *cells) swatch(*coord.Area, appearance) {}

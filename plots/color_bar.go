@@ -27,11 +27,9 @@ func newColorBar(label string, values coord.Range, colormap Colormap) (*colorBar
 		swing := max(-values.Low, values.High)
 		values.Low, values.High = -swing, swing
 	}
-	values.Sticky = []float64{values.Low, values.High}
-	scale := values.Axis()
+	scale := values.TightAxis()
 	scale.From, scale.To = 0, shadeCount
-	shades, err := colormap.shades()
-	return &colorBar{label, scale, shades}, err
+	return &colorBar{label, scale, colormap.shades()}, nil
 }
 
 // place is where a value lies among the shades.

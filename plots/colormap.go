@@ -24,7 +24,17 @@ func Colormaps() []Colormap { return []Colormap{Viridis, Heat, Gray, Coolwarm} }
 
 const shadeCount = 256
 
-func (c Colormap) shades() ([]color.NRGBA, error) {
+// DefaultColormap is Coolwarm for values that swing to both sides of zero, and otherwise Viridis.
+func DefaultColormap(low, high float64) Colormap {
+	const lopsided = 5 // Beyond this ratio the lesser sign is a detail.
+	if min(-low, high) > max(-low, high, 0)/lopsided {
+		return Coolwarm
+	}
+	return Viridis
+}
+
+// shades are evenly spaced along the map.
+func (c Colormap) shades() []color.NRGBA {
 	var scale palette.ColorMap
 	var err error
 	switch c {
@@ -41,17 +51,14 @@ func (c Colormap) shades() ([]color.NRGBA, error) {
 		})
 	}
 	if err != nil {
-		return nil, err
+		panic(err) // The colours above are valid.
 	}
 	scale.SetMin(0)
 	scale.SetMax(shadeCount)
 	shades := make([]color.NRGBA, shadeCount)
 	for i := range shades {
-		shade, err := scale.At(float64(i) + 0.5)
-		if err != nil {
-			return nil, err
-		}
+		shade, _ := scale.At(float64(i) + 0.5) // It fails only outside the range.
 		shades[i] = color.NRGBAModel.Convert(shade).(color.NRGBA)
 	}
-	return shades, nil
+	return shades
 }

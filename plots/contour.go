@@ -36,7 +36,7 @@ type ContourOptions struct {
 // If the levels have both signs, the negative ones are dashed.
 func (f *Figure) Contour(ctx context.Context, rows [][]float64, options ContourOptions, style Style) error {
 	grid, err := f.nodesOf(rows, options.X, options.Y)
-	if err = cmp.Or(err, options.validate()); err != nil {
+	if err := cmp.Or(err, options.validate()); err != nil {
 		return err
 	}
 	c := &contours{fieldLines: fieldLines{across: ends(grid.x), up: ends(grid.y)}, labelled: !options.NoLabels}
@@ -59,7 +59,7 @@ func (f *Figure) Contour(ctx context.Context, rows [][]float64, options ContourO
 	}
 	for k, text := range coord.NumberTexts(levels) {
 		lines, err := isoline.Lines(scaled, scale.Scaled(levels[k]))
-		if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		if err := cmp.Or(context.Cause(ctx), err); err != nil {
 			return err
 		}
 		if len(lines) > 0 {
@@ -109,8 +109,7 @@ func roundLevels(scaled [][]float64, values coord.Range, count int) (levels []fl
 	}
 	low, high := rangeWithoutPoles(scaled)
 	values.Low, values.High = scale.Unscaled(low), scale.Unscaled(high)
-	values.Sticky = []float64{values.Low, values.High}
-	scale = values.Axis()
+	scale = values.TightAxis()
 	const pixels = 1000
 	scale.To = pixels * float64(count+1)
 	for _, tick := range coord.Labelled(scale.Ticks(pixels, func(string) float64 { return 0 })) {
@@ -179,7 +178,7 @@ func fewerLevels(levels []contourLevel) (kept []contourLevel) {
 
 func (c *contours) draw(a *coord.Area, l appearance) {
 	levels := c.levels
-	if inTerminal(a) && c.round {
+	if a.InTerminal() && c.round {
 		levels = fewerLevels(levels)
 	}
 	traces := make([][][]geom.Point, len(levels))
@@ -191,7 +190,7 @@ func (c *contours) draw(a *coord.Area, l appearance) {
 		pen := c.pen(a, l, traces[k])
 		if c.colors != nil {
 			pen.Color = theme.Fade(c.colors.shades[c.colors.place(level.value)], cmp.Or(l.Alpha, 1))
-		} else if level.value < 0 && c.levels[len(c.levels)-1].value > 0 && !l.ownDash && !inTerminal(a) {
+		} else if level.value < 0 && c.levels[len(c.levels)-1].value > 0 && !l.ownDash && !a.InTerminal() {
 			pen.Dash = Dashed
 		}
 		if c.labelled {

@@ -89,7 +89,7 @@ func (c *contourLabels) write(lines [][]geom.Point, text string, ink color.NRGBA
 
 // pose returns the angle of a label that lies along a path and is not upside down, and the box around it.
 func (c *contourLabels) pose(path geom.Path, middle, half float64, size geom.Point) (angle float64, box geom.Rect) {
-	if chord := path.At(middle + half).Sub(path.At(middle - half)); !inTerminal(c.Area) {
+	if chord := path.At(middle + half).Sub(path.At(middle - half)); !c.InTerminal() {
 		const steepest = 0.51 * math.Pi // so that all labels on upright lines read upwards
 		angle = steepest - math.Mod(steepest+math.Atan2(chord.Y, chord.X)+2*math.Pi, math.Pi)
 	}
@@ -135,7 +135,7 @@ func (c *contourLabels) hasRoom(box geom.Rect) bool {
 // body returns lines that cover a label's digits. In a terminal those replace the dots, so only their middle must be clear.
 func (c *contourLabels) body(center geom.Point, angle float64, size geom.Point) (lines [][]geom.Point) {
 	along, across := geom.Pt(math.Cos(angle), -math.Sin(angle)).Scale(size.X/2), geom.Pt(math.Sin(angle), math.Cos(angle))
-	if inTerminal(c.Area) {
+	if c.InTerminal() {
 		along = along.Scale(0.4)
 	}
 	for _, offset := range []float64{-0.3, 0, 0.3} {

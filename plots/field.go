@@ -123,17 +123,15 @@ func (s *fieldLines) colorBy(values coord.Range, colormap Colormap, style *Style
 	}
 	style.Label = ""
 	for i, c := range s.colors.shades {
-		dim := func(part uint8) uint8 { return uint8(int(part) * palest / max(int(lightness(c)), palest)) }
+		dim := func(part uint8) uint8 { return uint8(int(part) * palest / max(int(theme.Lightness(c)), palest)) }
 		s.colors.shades[i] = color.NRGBA{dim(c.R), dim(c.G), dim(c.B), c.A}
 	}
 	return nil
 }
 
 func (s *fieldLines) extend(e *coord.Extent) {
-	e.X.IncludeSticky(s.across.Min)
-	e.X.IncludeSticky(s.across.Max)
-	e.Y.IncludeSticky(s.up.Min)
-	e.Y.IncludeSticky(s.up.Max)
+	e.X.IncludeSticky(s.across.Min, s.across.Max)
+	e.Y.IncludeSticky(s.up.Min, s.up.Max)
 	e.LayerNotes = append(e.LayerNotes, s.notes...)
 }
 
@@ -162,14 +160,9 @@ func (v *subplot) relateFields() {
 // pen is for some of the layer's lines. On a heat map it is white if they lie mostly on dark cells.
 func (s *fieldLines) pen(a *coord.Area, l appearance, lines [][]geom.Point) surface.Pen {
 	const width, dark = 1.3, 0x88
-	if l.beneath != nil && !inTerminal(a) && l.beneath.meanLightness(a, lines) < dark {
+	if l.beneath != nil && !a.InTerminal() && l.beneath.meanLightness(a, lines) < dark {
 		l.rgba = theme.Background
 	}
 	l.Width = cmp.Or(l.Width, width)
 	return l.pen(a)
-}
-
-func inTerminal(a *coord.Area) bool {
-	_, ok := a.Surface.(*surface.Terminal)
-	return ok
 }

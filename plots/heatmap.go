@@ -8,9 +8,11 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // HeatmapOptions place and colour a heat map.
@@ -51,11 +53,8 @@ func (f *Figure) Heatmap(rows [][]float64, options HeatmapOptions) error {
 	if err != nil {
 		return err
 	}
-
-	const lopsided = 5 // Beyond this ratio the lesser sign is a detail.
-	swing := max(-values.Low, values.High)
-	if options.Colormap == "" && options.Limits == (Limits{}) && min(-values.Low, values.High) > max(swing/lopsided, 0) {
-		options.Colormap = Coolwarm
+	if options.Colormap == "" && options.Limits == (Limits{}) {
+		options.Colormap = DefaultColormap(values.Low, values.High)
 	}
 	h.colors, err = newColorBar(options.Label, values, options.Colormap)
 	if err != nil {
@@ -137,7 +136,7 @@ func cellCenters(name string, centers []float64, count int, log bool) ([]float64
 		centers = spaced(centers[0], centers[1], count, log)
 	case len(centers) != count:
 		return nil, fmt.Errorf("%s has length %d, but the values have %s that way; give one value for each, or the first and last",
-			name, len(centers), coord.Plural(count, "cell"))
+			name, len(centers), english.Count(count, "cell"))
 	}
 	for i, center := range centers {
 		if !coord.CanDraw(center, log) || i > 0 && (center == centers[i-1] || center > centers[i-1] != (centers[1] > centers[0])) {
@@ -183,12 +182,8 @@ func (h *heatmap) extend(e *coord.Extent) {
 	e.Omitted = h.omitted
 	e.X.Integer = h.numberedX
 	e.Y.Integer = h.numberedY
-	for _, edge := range h.x {
-		e.X.IncludeSticky(edge)
-	}
-	for _, edge := range h.y {
-		e.Y.IncludeSticky(edge)
-	}
+	e.X.IncludeSticky(h.x...)
+	e.Y.IncludeSticky(h.y...)
 }
 
 func (h *heatmap) swatch(*coord.Area, appearance) {}
@@ -218,7 +213,7 @@ func (h *heatmap) meanLightness(a *coord.Area, lines [][]geom.Point) float64 {
 			light := uint8(white)
 			column, row := cellAt(h.x, a.X.ValueAt(p.X)), cellAt(h.y, a.Y.ValueAt(p.Y))
 			if column >= 0 && row >= 0 && coord.CanDraw(h.rows[row][column], h.colors.scale.Log) {
-				light = lightness(h.colors.shades[h.colors.place(h.rows[row][column])])
+				light = theme.Lightness(h.colors.shades[h.colors.place(h.rows[row][column])])
 			}
 			sum += float64(light) * q.Sub(p).Len()
 			length += q.Sub(p).Len()

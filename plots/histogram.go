@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
@@ -98,7 +99,7 @@ func (h *histogram) extend(e *coord.Extent) {
 	e.Omitted = h.omitted
 	e.Y.Integer = h.counts
 	if h.outside > 0 {
-		e.LayerNotes = append(e.LayerNotes, coord.Plural(h.outside, "point")+" left out (outside the bins)")
+		e.LayerNotes = append(e.LayerNotes, english.Count(h.outside, "point")+" left out (outside the bins)")
 	}
 	for i, height := range h.heights {
 		e.X.Include(h.edges[i])

@@ -218,9 +218,9 @@ func TestLegendShowsWhiteMarks(t *testing.T) {
 		x, middle := int(b.Left+legendPadding+swatchWidth/2), int(b.Center().Y)
 		darkest := uint8(0xff)
 		for y := middle - legendRow/2; y < middle; y++ {
-			darkest = min(darkest, lightness(picture.At(x, y)))
+			darkest = min(darkest, theme.Lightness(picture.At(x, y)))
 		}
-		if mark := lightness(picture.At(x, middle)); mark < 0xf0 || darkest > 0xc0 {
+		if mark := theme.Lightness(picture.At(x, middle)); mark < 0xf0 || darkest > 0xc0 {
 			t.Errorf("%s: the mark's lightness is %d, and that around it %d", name, mark, darkest)
 		}
 	}

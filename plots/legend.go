@@ -112,7 +112,7 @@ func (p *axesLayout) placeLegend() {
 }
 
 // isPale reports whether the colour would be lost on the page.
-func (l appearance) isPale() bool { return lightness(theme.Opaque(l.rgba)) > 0xd8 }
+func (l appearance) isPale() bool { return theme.Lightness(theme.Opaque(l.rgba)) > 0xd8 }
 
 // drawKey draws a swatch, on grey if it is pale.
 func (p *axesLayout) drawKey(s surface.Surface, key int, b geom.Rect) {

@@ -55,11 +55,7 @@ func (p uniformScale) Project(x, y float64) geom.Point {
 
 // Fit implements coord.Perspective.
 func (n *network) Fit(a *coord.Area, e *coord.Extent, _, _ string, _ bool) coord.Projection {
-	ends := func(r coord.Range) coord.Axis {
-		r.Sticky = []float64{r.Low, r.High} // The margin is in pixels.
-		return r.Axis()
-	}
-	x, y := ends(e.X), ends(e.Y)
+	x, y := e.X.TightAxis(), e.Y.TightAxis() // The margin is in pixels.
 	inside := a.Frame.Expand(-min(n.dotSize(a)+12*a.Unit, a.Frame.Height()/4, a.Frame.Width()/4))
 	scale := min(inside.Width()/math.Abs(x.High-x.Low), inside.Height()/math.Abs(y.High-y.Low))
 	return uniformScale{geom.Pt((x.Low+x.High)/2, (y.Low+y.High)/2), inside.Center(), scale}
@@ -84,7 +80,7 @@ func (n *network) Draw(a *coord.Area) {
 			continue
 		}
 		rgba := color.NRGBAModel.Convert(cmp.Or[color.Color](node.Color, SlotColor(1))).(color.NRGBA)
-		if size >= large*a.Unit || lightness(rgba) > pale {
+		if size >= large*a.Unit || theme.Lightness(rgba) > pale {
 			a.Mark(places[i:i+1], Circle, size+1.6*a.Unit, theme.Muted)
 		}
 		a.Mark(places[i:i+1], Circle, size, rgba)

@@ -10,65 +10,29 @@ import (
 // occupancy is a surface that records which parts of a frame hold data.
 type occupancy struct {
 	*surface.Typesetter
-	frame         geom.Rect
-	columns, rows int
-	taken         []bool
+	grid *geom.Occupancy
 }
 
-// occupancyCell is the side of its squares, in pixels.
-const occupancyCell = 4
+// holdsData is the one kind of thing that its grid has.
+const holdsData = 1
 
 func newOccupancy(frame geom.Rect, t *surface.Typesetter) *occupancy {
-	columns, rows := int(frame.Width()/occupancyCell)+1, int(frame.Height()/occupancyCell)+1
-	return &occupancy{t, frame, columns, rows, make([]bool, columns*rows)}
+	const cellSide = 4 // pixels
+	return &occupancy{t, geom.NewOccupancy(frame, cellSide)}
 }
-
-// scaled returns a point in cells from the frame's corner.
-func (o *occupancy) scaled(p geom.Point) geom.Point {
-	return o.frame.Nearest(p).Sub(geom.Pt(o.frame.Left, o.frame.Top)).Scale(1. / occupancyCell)
-}
-
-func (o *occupancy) take(p geom.Point) {
-	o.taken[min(int(p.Y), o.rows-1)*o.columns+min(int(p.X), o.columns-1)] = true
-}
-
-func (o *occupancy) eachCell(b geom.Rect, visit func(taken *bool)) {
-	from, to := o.scaled(geom.Pt(b.Left, b.Top)), o.scaled(geom.Pt(b.Right, b.Bottom))
-	for y := int(from.Y); y <= int(to.Y); y++ {
-		for x := int(from.X); x <= int(to.X); x++ {
-			visit(&o.taken[y*o.columns+x])
-		}
-	}
-}
-
-func (o *occupancy) takeBox(b geom.Rect) { o.eachCell(b, func(taken *bool) { *taken = true }) }
 
 func (o *occupancy) isClear(b geom.Rect) bool {
-	free := true
-	o.eachCell(b, func(taken *bool) { free = free && !*taken })
-	return free
+	kinds, _ := o.grid.Within(b)
+	return kinds == 0
 }
 
-func (o *occupancy) Stroke(lines [][]geom.Point, _ surface.Pen) {
-	for _, line := range lines {
-		geom.EachDash(line, nil, func(p, q geom.Point) { geom.EachStep(o.scaled(p), o.scaled(q), o.take) })
-	}
-}
-
-func (o *occupancy) Fill(polygon []geom.Point, _ color.NRGBA) {
-	scaled := make([]geom.Point, len(polygon))
-	for i, p := range polygon {
-		scaled[i] = o.scaled(p)
-	}
-	geom.EachInside(scaled, o.take)
-}
+func (o *occupancy) Stroke(lines [][]geom.Point, _ surface.Pen) { o.grid.AddLines(lines, holdsData) }
+func (o *occupancy) Fill(polygon []geom.Point, _ color.NRGBA)   { o.grid.AddPolygon(polygon, holdsData) }
+func (o *occupancy) Paint(b geom.Rect, _ surface.CellImage)     { o.grid.AddRect(b, holdsData) }
+func (o *occupancy) Write(l surface.Label)                      { o.grid.AddRect(l.Bounds(o.Measure(l)), holdsData) }
 
 func (o *occupancy) Mark(points []geom.Point, _ Marker, size float64, _ color.NRGBA) {
 	for _, p := range points {
-		o.takeBox(geom.RectBetween(p, p).Expand(size / 2))
+		o.grid.AddRect(geom.RectBetween(p, p).Expand(size/2), holdsData)
 	}
 }
-
-func (o *occupancy) Paint(b geom.Rect, _ surface.CellImage) { o.takeBox(b) }
-
-func (o *occupancy) Write(l surface.Label) { o.takeBox(l.Bounds(o.Measure(l))) }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/plots/internal/coord"
 )
 
@@ -51,7 +52,7 @@ func Panels(figures []*Figure, options PanelOptions) (*Figure, error) {
 		heights = slices.Repeat([]float64{1}, rows)
 	}
 	if len(heights) != rows {
-		return nil, fmt.Errorf("heights has length %d, but the panels make %s", len(heights), coord.Plural(rows, "row"))
+		return nil, fmt.Errorf("heights has length %d, but the panels make %s", len(heights), english.Count(rows, "row"))
 	}
 	for _, height := range heights {
 		if !(height > 0 && height <= coord.MaxValue) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/plots/internal/coord"
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
@@ -153,7 +154,7 @@ func (s *errorBars) extend(e *coord.Extent) {
 	include(&e.X, s.x, s.xErr)
 	include(&e.Y, s.y, s.yErr)
 	if missing > 0 {
-		e.LayerNotes = append(e.LayerNotes, fmt.Sprintf("%s left out (%s)", coord.Plural(missing, "error bar"), coord.NotFinite))
+		e.LayerNotes = append(e.LayerNotes, fmt.Sprintf("%s left out (%s)", english.Count(missing, "error bar"), coord.NotFinite))
 	}
 }
 

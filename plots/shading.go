@@ -10,7 +10,7 @@ import (
 	"github.com/simsh/simsh/plots/internal/theme"
 )
 
-// Shading is a Palette made ready to colour cells that lie under something else, and so may be translucent.
+// Shading is a Palette made ready to colour cells. Its colours may be translucent.
 // It has a colour for each value of its Swatches, or reads values as RGB, or spreads Shades evenly between its Limits.
 type Shading struct {
 	Palette
@@ -20,12 +20,12 @@ type Shading struct {
 }
 
 // NewShading needs a colour map to have both its limits.
-func NewShading(p Palette) (s *Shading, err error) {
-	s = &Shading{Palette: p}
+func NewShading(p Palette) *Shading {
+	s := &Shading{Palette: p}
 	if !p.RGB && len(p.Swatches) == 0 {
-		s.Shades, err = p.Colormap.shades()
+		s.Shades = p.Colormap.shades()
 	}
-	return s, err
+	return s
 }
 
 // Value is the one in the middle of a shade.
@@ -61,6 +61,14 @@ func (s *Shading) Image(rows [][]float64) *image.NRGBA {
 	return picture
 }
 
+// notes tell of the cells that Image has left clear.
+func (s *Shading) notes() []string {
+	if s.unknown == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("cells left clear (the palette has no colour for some values, such as %.14g)", *s.unknown)}
+}
+
 // AddKey explains a shading: by its named swatches in the legend, or by a colour bar unless the figure has one.
 func (f *Figure) AddKey(s *Shading) {
 	for _, swatch := range s.Swatches {
@@ -68,7 +76,7 @@ func (f *Figure) AddKey(s *Shading) {
 			f.items = append(f.items, item{legendKey(squareSwatch), roleBackdrop, Style{Label: swatch.Name, Color: onWhite(swatch.Color)}})
 		}
 	}
-	key := shadingKey{unknown: s.unknown}
+	key := shadingKey{notes: s.notes()}
 	if s.Shades != nil && newSubplot(f).colorBar == nil {
 		values := coord.NewRange(false, s.Limits)
 		key.colors = &colorBar{scale: values.Axis(), shades: s.Shades}
@@ -84,14 +92,10 @@ func onWhite(c color.Color) color.Color {
 // shadingKey is a layer that has only a colour bar and a note.
 type shadingKey struct {
 	legendKey
-	colors  *colorBar
-	unknown *float64
+	colors *colorBar
+	notes  []string
 }
 
 func (k shadingKey) bar() *colorBar { return k.colors }
 
-func (k shadingKey) extend(e *coord.Extent) {
-	if k.unknown != nil {
-		e.LayerNotes = []string{fmt.Sprintf("cells left clear (the palette has no colour for some values, such as %.14g)", *k.unknown)}
-	}
-}
+func (k shadingKey) extend(e *coord.Extent) { e.LayerNotes = k.notes }

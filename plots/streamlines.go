@@ -37,7 +37,7 @@ func (f *Figure) Streamlines(dx, dy [][]float64, options StreamlineOptions, styl
 		return fmt.Errorf("the two components must have one size, but are %s and %s", sizeOf(dx), sizeOf(dy))
 	}
 	grid, err := f.nodesOf(dx, options.X, options.Y)
-	if err = cmp.Or(err, checkRows(dy)); err != nil {
+	if err := cmp.Or(err, checkRows(dy)); err != nil {
 		return err
 	}
 	field := func(x, y float64) (float64, float64) { return grid.interpolate(dx, x, y), grid.interpolate(dy, x, y) }
@@ -48,14 +48,15 @@ func (f *Figure) Streamlines(dx, dy [][]float64, options StreamlineOptions, styl
 func (f *Figure) StreamlinesOf(field VectorField, x, y Limits, options StreamlineOptions, style Style) error {
 	const strengthSamples = 60
 	columns, rows, err := f.sampleGrid(x, y, strengthSamples)
-	if err = cmp.Or(err, options.Limits.Validate("the colour bar's range", options.Log)); err != nil {
+	if err := cmp.Or(err, options.Limits.Validate("the colour bar's range", options.Log)); err != nil {
 		return err
 	}
 	if options.Colormap == "" && (options.Log || options.Limits != Limits{}) {
 		return errors.New(`range and log belong to a colour bar; add colormap = "viridis"`)
 	}
 	s := &streamlines{fieldLines: fieldLines{across: x, up: y}}
-	if s.lines, err = f.traceField(field, x, y, options.Trace); err != nil {
+	s.lines, err = f.traceField(field, x, y, options.Trace)
+	if err != nil {
 		return err
 	}
 	if len(s.lines) == 0 {
@@ -134,7 +135,7 @@ func (s *streamlines) draw(a *coord.Area, l appearance) {
 	traces := make([][][]geom.Point, len(s.lines))
 	var all [][]geom.Point
 	for i, line := range s.lines {
-		if inTerminal(a) && i%2 == 1 {
+		if a.InTerminal() && i%2 == 1 {
 			continue // There is no room for all.
 		}
 		traces[i], _ = a.Trace(line.x, line.y)
@@ -195,7 +196,7 @@ func (s *streamlines) placeNear(a *coord.Area, index int, p geom.Point) (place i
 }
 
 func drawArrowhead(a *coord.Area, tail, tip geom.Point, pen surface.Pen) {
-	if !inTerminal(a) {
+	if !a.InTerminal() {
 		pen.Width *= 1.2
 		coord.DrawArrows(a, [][2]geom.Point{{tail, tip}}, pen)
 		return

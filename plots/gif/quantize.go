@@ -42,8 +42,8 @@ func (q *quantizer) count(pixel uint32) {
 // index is the place of a counted colour in the palette last chosen.
 func (q *quantizer) index(pixel uint32) byte { return q.bins[binOf(pixel)].index }
 
-// choose returns up to 256 colours, of which the first is left unused. It takes again and again the colour
-// that is worst served by those taken, counting large areas for more, so these are exact and stray pixels near.
+// choose returns up to 256 colours, of which the first is left unused. It is a farthest-point selection, with each
+// colour's distance from the palette weighted by its pixels. So large areas are exact, and stray pixels are close.
 func (q *quantizer) choose() []uint32 {
 	type candidate struct {
 		red, green, blue, distance int32
@@ -64,10 +64,11 @@ func (q *quantizer) choose() []uint32 {
 			c := &candidates[n]
 			red, green, blue := c.red-taken.red, c.green-taken.green, c.blue-taken.blue
 			if distance := 3*red*red + 4*green*green + 2*blue*blue; distance < c.distance {
-				c.distance, c.index = distance, byte(len(colors)-1)
+				c.distance = distance
+				c.index = byte(len(colors) - 1)
 			}
-			if harm := c.weight * float32(c.distance); harm > worst {
-				next, worst = n, harm
+			if weighted := c.weight * float32(c.distance); weighted > worst {
+				next, worst = n, weighted
 			}
 		}
 	}

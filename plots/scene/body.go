@@ -31,7 +31,7 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 		return
 	}
 	heading := r.vectorToScreen(at, body.Heading.Unit().scale(r.projection.bounds.size().maxAbs()))
-	if length := heading.Len(); length > 0 && !r.inTerminal() {
+	if length := heading.Len(); length > 0 && !r.area.InTerminal() {
 		heading = heading.Scale(1 / length)
 		if radius <= dot {
 			r.drawArrowhead(center, heading.Scale(max(1.9*r.layout.dotRadius(body), 4)), rgba)
@@ -40,7 +40,7 @@ func (r *renderer) drawBody(body *Body, at Vector) {
 		r.drawArrowhead(center.Add(heading.Scale(0.95*radius)), heading.Scale(max(0.85*radius, 4)), rgba)
 	}
 	switch {
-	case r.inTerminal() && radius < 2:
+	case r.area.InTerminal() && radius < 2:
 		if r.area.Shows(center) {
 			r.area.Mark([]geom.Point{center}, plots.Circle, 0, rgba)
 		}
@@ -87,7 +87,7 @@ func (r *renderer) drawRound(body *Body, at Vector, rgba color.NRGBA) {
 	if b.shape.radius() < 3 {
 		return
 	}
-	if r.Flat && !r.inTerminal() {
+	if r.Flat && !r.area.InTerminal() {
 		rim := b.outline(1, geom.Point{})
 		r.area.Stroke(r.clipped(append(rim, rim[0])), r.pen(lighten(rgba, -0.4), 1))
 	}

@@ -165,7 +165,7 @@ func (c *Canvas) Polygon(corners []Vector, brush Brush) error {
 	return c.add(Primitive{Kind: Polygon, Points: corners, Style: inside}, outline)
 }
 
-// Circle draws a circle that is square to a normal, which must not be zero.
+// Circle draws a circle that is perpendicular to a normal, which must not be zero.
 func (c *Canvas) Circle(center Vector, radius float64, normal Vector, brush Brush) error {
 	const sides = 72
 	if c.space != Solid && (normal.X != 0 || normal.Y != 0) {

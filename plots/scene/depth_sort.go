@@ -186,7 +186,8 @@ func (r *renderer) inFrontOfSolid(q *item, block *Body) bool {
 		}
 		reach := block.support(normal)
 		if gap := normal.dot(offset) - reach - q.body.support(normal.scale(-1)); normal != (Vector{}) && gap > widest {
-			widest, parting = gap, Plane{block.Center.add(normal.scale(reach + gap/2)), normal}
+			widest = gap
+			parting = Plane{block.Center.add(normal.scale(reach + gap/2)), normal}
 		}
 	}
 	outside := offset // from the box's nearest point

@@ -86,12 +86,12 @@ func (b *ellipsoid) outline(share float64, shift geom.Point) []geom.Point {
 
 // drawEllipsoid shades each pixel of a picture. Other surfaces get rings, each nearer the light.
 func drawEllipsoid(a *coord.Area, b ellipsoid) {
-	if r, pixels := a.Surface.(*surface.Raster); pixels {
+	if r, ok := a.Surface.(*surface.Raster); ok {
 		shadeEllipsoid(r, b, a.Frame)
 		return
 	}
 	rings := int(geom.Clamp(b.shape.radius()*0.7, 1, 16))
-	if rings == 1 || a.Unit < 1 || b.unlit {
+	if rings == 1 || a.InTerminal() || b.unlit {
 		a.FillClipped(b.outline(1, geom.Point{}), b.rgba)
 		return
 	}

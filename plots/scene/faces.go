@@ -68,7 +68,7 @@ func (r *renderer) drawFace(body *Body, f face, rgba color.NRGBA) {
 	switch {
 	case body.Hollow:
 		r.drawHollow(outline, rgba)
-	case r.inTerminal():
+	case r.area.InTerminal():
 		r.strokeLine(outline, r.pen(rgba, 1))
 	default:
 		r.area.FillClipped(outline, fill)
@@ -90,7 +90,7 @@ func (r *renderer) drawCylinder(body *Body, at Vector, rgba color.NRGBA) {
 	case body.Hollow:
 		r.drawHollow(outline, rgba)
 		return
-	case r.inTerminal():
+	case r.area.InTerminal():
 		r.strokeLine(outline, r.pen(rgba, 1))
 	default:
 		r.area.FillClipped(outline, rgba)

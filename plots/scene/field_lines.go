@@ -199,7 +199,7 @@ func (f *field) fillGaps(lines [][]Vector, spacing float64) [][]Vector {
 	return lines
 }
 
-// sideways are unit vectors within the region that are square to a direction.
+// sideways are unit vectors within the region that are perpendicular to a direction.
 func (f *field) sideways(direction Vector) []Vector {
 	if len(f.axes) == 2 {
 		side := direction.cross(unitAlong(3 - f.axes[0] - f.axes[1]))

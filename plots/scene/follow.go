@@ -2,7 +2,6 @@ package scene
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/simsh/simsh/plots"
 )
@@ -12,8 +11,8 @@ import (
 // includeAroundFocus widens the view to hold the bodies that move, and the arrows that start on the one followed.
 func (s *Layout) includeAroundFocus(scene *Scene) {
 	hold := func(v, margin Vector) {
-		if v = v.sub(scene.Focus); v.drawable() {
-			s.reach = max(s.reach, Vector{math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)}.add(margin).maxAbs())
+		if offset := v.sub(scene.Focus); offset.drawable() {
+			s.reach = max(s.reach, offset.abs().add(margin).maxAbs())
 		}
 	}
 	own := 0.0

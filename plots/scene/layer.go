@@ -34,8 +34,7 @@ func (p *layer) Extend(e *coord.Extent) {
 		case p.layout.Follow:
 			e.Scrolls = true
 		case p.layout.walled(axis), low == p.layout.corners.low.at(axis) && high == p.layout.corners.high.at(axis):
-			r.IncludeSticky(low)
-			r.IncludeSticky(high)
+			r.IncludeSticky(low, high)
 		case floored:
 			r.IncludeSticky(low - 0.7*margin - p.layout.fastest*(p.arrowTime-p.layout.ArrowTime))
 			r.Include(high + margin/2)

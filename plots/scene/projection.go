@@ -50,8 +50,7 @@ func (p *layer) Fit(a *coord.Area, e *coord.Extent, xLabel, yLabel string, grid 
 	p.layout.widen(&l.bounds, Vector{margin(size.X), margin(size.Y), margin(size.Z)})
 	for axis, limits := range [3]plots.Limits{e.X.Limits, e.Y.Limits, coord.NewRange(false, p.layout.ZLim).Limits} {
 		r := coord.Range{Limits: limits, Low: l.bounds.low.at(axis), High: l.bounds.high.at(axis)}
-		r.Sticky = []float64{r.Low, r.High}
-		ends := r.Axis()
+		ends := r.TightAxis()
 		l.bounds.set(axis, min(ends.Low, ends.High), max(ends.Low, ends.High))
 	}
 	l.center = l.bounds.center()

@@ -63,9 +63,6 @@ func (p *layer) Draw(a *coord.Area) {
 	r.drawOverlay()
 }
 
-// inTerminal says that the surface is a terminal, where shading would hide more than it shows.
-func (r *renderer) inTerminal() bool { return r.area.Unit < 1 }
-
 func (r *renderer) pen(rgba color.NRGBA, width float64) surface.Pen {
 	return surface.Pen{Color: rgba, Width: width * r.area.Unit}
 }

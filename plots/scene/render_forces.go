@@ -66,7 +66,7 @@ func (r *renderer) drawForces() {
 			counts[key]++
 			key.nth = counts[key]
 			r.labels = append(r.labels, label{
-				key: key, text: surface.Label{Text: f.Name, Size: forceTextSize, Color: pen.Color, Backdrop: !r.inTerminal()},
+				key: key, text: surface.Label{Text: f.Name, Size: forceTextSize, Color: pen.Color, Backdrop: !r.area.InTerminal()},
 				subject: silhouette{geom.RectBetween(end, end).Expand(pen.Width), []geom.Point{end}, pen.Width},
 				side:    math.Atan2(along.Y, along.X),
 			})
@@ -76,12 +76,12 @@ func (r *renderer) drawForces() {
 
 // drawForce draws an arrow. A bold one has a dot on its tail, and a pale edge that sets it off from bodies and ropes.
 func (r *renderer) drawForce(arrow [2]geom.Point, pen surface.Pen, bold bool) {
-	if length := arrow[1].Sub(arrow[0]).Len(); bold && !r.inTerminal() && length > 0 {
+	if length := arrow[1].Sub(arrow[0]).Len(); bold && !r.area.InTerminal() && length > 0 {
 		edge := surface.Pen{Color: theme.Fade(theme.Background, 0.85), Width: pen.Width + 1.4}
 		coord.DrawArrows(r.area, [][2]geom.Point{{arrow[0], arrow[1].Add(arrow[1].Sub(arrow[0]).Scale(2.4 / length))}}, edge)
 	}
 	r.drawArrows([][2]geom.Point{arrow}, pen)
-	if bold && !r.inTerminal() && r.area.Shows(arrow[0]) {
+	if bold && !r.area.InTerminal() && r.area.Shows(arrow[0]) {
 		r.area.Mark(arrow[:1], plots.Circle, 2.3*pen.Width, pen.Color)
 	}
 }
@@ -113,9 +113,8 @@ func shiftClear(arrow [2]geom.Point, others [][2]geom.Point, gap float64) [2]geo
 // keyForce is the greatest force of 1, 2 or 5 times a power of ten that is at most some other.
 func keyForce(most float64) float64 {
 	exponent := int(math.Floor(math.Log10(most)))
-	for _, digit := range [...]int{5, 2, 1} {
-		// Parsing gives the number that prints as round.
-		if force, _ := strconv.ParseFloat(strconv.Itoa(digit)+"e"+strconv.Itoa(exponent), 64); force <= most {
+	for _, digit := range [...]int64{5, 2, 1} {
+		if force := coord.Decimal(digit, exponent); force <= most {
 			return force
 		}
 	}
@@ -134,7 +133,7 @@ func (r *renderer) drawForceKey(places *labelPlaces) {
 	scale, unit := r.shownForceScale(), r.area.Unit
 	force, words := scale.Key()
 	length := r.vectorToScreen(r.projection.bounds.center(), r.right.scale(force/scale.Strongest*scale.Length)).Len()
-	text := surface.Label{Text: words, Size: smallTextSize, Color: theme.Text, Backdrop: !r.inTerminal()}
+	text := surface.Label{Text: words, Size: smallTextSize, Color: theme.Text, Backdrop: !r.area.InTerminal()}
 	extent, inside := r.area.Measure(text), r.area.Frame.Expand(-10*unit)
 	size := geom.Pt(length+8*unit+extent.X, extent.Y)
 	if !(size.X < inside.Width()) {

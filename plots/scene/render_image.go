@@ -6,6 +6,7 @@ import (
 
 	"github.com/simsh/simsh/plots/internal/geom"
 	"github.com/simsh/simsh/plots/internal/surface"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // drawImages lays them in order under all else. A flat view along x or y sees only their edges.
@@ -65,7 +66,7 @@ func forTerminal(c color.NRGBA, colored bool) color.NRGBA {
 	const faintest = 0x10
 	blend := func(channel uint8) uint8 { return uint8(0xff - int(0xff-channel)*int(c.A)/0xff) }
 	c = color.NRGBA{blend(c.R), blend(c.G), blend(c.B), 0xff}
-	switch darkness := 0xff - color.GrayModel.Convert(c).(color.Gray).Y; {
+	switch darkness := 0xff - theme.Lightness(c); {
 	case darkness < faintest:
 		return color.NRGBA{}
 	case !colored:

@@ -10,7 +10,7 @@ import (
 
 // eachPrimitive visits the primitives that this view shows: those of the overlay, or the others but for images.
 func (r *renderer) eachPrimitive(overlay bool, visit func(*Primitive)) {
-	hideDetails := r.inTerminal() || r.perspective && r.ManyDetails()
+	hideDetails := r.area.InTerminal() || r.perspective && r.ManyDetails()
 	for i := range r.Primitives {
 		if p := &r.Primitives[i]; len(p.Points) > 0 && p.Kind != Image && p.Style.Overlay == overlay && (!p.Style.Detail || !hideDetails) {
 			visit(p)

@@ -198,7 +198,7 @@ func (b *Body) thickness() float64 {
 	return least
 }
 
-// tilted reports whether the body has an edge or a face that is neither along an axis of the scene nor square to it.
+// tilted reports whether the body has an edge or a face that is neither along an axis of the scene nor perpendicular to it.
 func (b *Body) tilted(axis int) bool {
 	const slight = 1e-3 // less than a pixel
 	oblique := func(direction Vector) bool {

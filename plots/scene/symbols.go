@@ -90,7 +90,8 @@ func (s *Scene) sagDirection(from, to, middle Vector) Vector {
 		return down
 	}
 	out := from.lerp(to, 0.5).sub(middle)
-	if out = out.sub(down.scale(out.dot(down))); out.length() > flatness*from.Distance(to) {
+	out = out.sub(down.scale(out.dot(down)))
+	if out.length() > flatness*from.Distance(to) {
 		return out.Unit()
 	}
 	_, sideways := down.perpendiculars()
@@ -183,7 +184,7 @@ func (s *Scene) PlaneConveyors(low, high Vector) (arrows []Primitive) {
 			middle = middle.sub(plane.Normal.scale(conveyorDepth * size))
 		}
 		way := along.Unit()
-		span := Vector{math.Abs(way.X), math.Abs(way.Y), math.Abs(way.Z)}.dot(high.sub(low))
+		span := way.abs().dot(high.sub(low))
 		aside, half := way.scale(span/3), way.scale(conveyorHalf*size)
 		arrows = append(arrows, conveyorArrow(middle.sub(aside), half), conveyorArrow(middle.add(aside), half))
 	}

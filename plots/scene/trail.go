@@ -1,9 +1,8 @@
 package scene
 
 import (
-	"image/color"
-
 	"github.com/simsh/simsh/plots/internal/geom"
+	"github.com/simsh/simsh/plots/internal/theme"
 )
 
 // addTrail cuts a trail into stretches, if they differ in age or in depth.
@@ -24,7 +23,7 @@ func (r *renderer) addTrail(body *Body) {
 	}
 	rgba := r.layout.colorOf(body)
 	width := r.layout.trailWidth()
-	if color.GrayModel.Convert(rgba).(color.Gray).Y > 0xd0 {
+	if theme.Lightness(rgba) > 0xd0 {
 		rgba = lighten(rgba, -0.3) // or it would be lost on the paper
 	}
 	passed := 0

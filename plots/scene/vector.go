@@ -14,6 +14,7 @@ func (v Vector) sub(w Vector) Vector    { return Vector{v.X - w.X, v.Y - w.Y, v.
 func (v Vector) scale(k float64) Vector { return Vector{k * v.X, k * v.Y, k * v.Z} }
 func (v Vector) dot(w Vector) float64   { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
 func (v Vector) length() float64        { return math.Hypot(math.Hypot(v.X, v.Y), v.Z) }
+func (v Vector) abs() Vector            { return Vector{math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)} }
 func (v Vector) maxAbs() float64        { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
 func (v Vector) drawable() bool         { return v.maxAbs() <= coord.MaxValue }
 
@@ -34,7 +35,7 @@ func (v Vector) Unit() Vector {
 
 func (v Vector) lerp(w Vector, share float64) Vector { return v.add(w.sub(v).scale(share)) }
 
-// perpendiculars are two unit vectors that are square to a unit vector and to each other.
+// perpendiculars are two unit vectors that are perpendicular to a unit vector and to each other.
 func (v Vector) perpendiculars() (u, w Vector) {
 	u = v.cross(unitAlong(0))
 	if u.length() < 0.5 {

@@ -109,7 +109,7 @@ func (r *renderer) drawFarSides() {
 		}
 		outline := r.outlineOf(side)
 		edges = append(edges, r.clipped(r.allToScreen(outline))...)
-		if r.inTerminal() {
+		if r.area.InTerminal() {
 			continue
 		}
 		if side == floor {
@@ -139,7 +139,7 @@ func (r *renderer) drawFarSides() {
 	} else if !r.bounded(r.upAxis) || r.Wraps {
 		floor.Normal = Vector{}
 	}
-	if r.faces(floor) && !r.inTerminal() {
+	if r.faces(floor) && !r.area.InTerminal() {
 		r.drawShadows(floor)
 	}
 	r.drawWallEdges(true)
@@ -150,7 +150,7 @@ func (r *renderer) drawFarSides() {
 
 func (r *renderer) drawPlane(plane Plane, alpha float64) {
 	outline := r.outlineOf(plane)
-	if !r.inTerminal() {
+	if !r.area.InTerminal() {
 		r.area.FillClipped(r.allToScreen(outline), theme.Fade(theme.Frame, alpha))
 	}
 	r.strokeLine(r.allToScreen(outline), r.pen(theme.Frame, 1.2))

@@ -9,7 +9,7 @@ import (
 )
 
 // A cell is sent as the number of its shade. The last is clear, for a value that has no colour.
-const clearShade = 255
+const topShade, clearShade = 254, 255
 
 // Cells is a grid or a field.
 type Cells struct {
@@ -67,6 +67,7 @@ func (c *Cells) pack(p *packer) object {
 	default:
 		limits := c.limits()
 		packed["colormap"] = palette.Colormap
+		packed["shades"] = block(p, shadesOf(palette))
 		packed["limits"] = [2]float64{limits.Min, limits.Max}
 		data = c.byScale(limits)
 	}
@@ -112,20 +113,28 @@ func (c *Cells) limits() plots.Limits {
 	for _, value := range c.Values {
 		values.Include(float64(value))
 	}
-	values.Sticky = []float64{values.Low, values.High}
-	scale := values.Axis()
+	scale := values.TightAxis()
 	return plots.Limits{Min: scale.Low, Max: scale.High}
 }
 
+// shadesOf is the four channels of each of a colour map's shades.
+func shadesOf(palette plots.Palette) (packed []uint8) {
+	all := plots.NewShading(palette).Shades
+	for shade := range topShade + 1 {
+		rgba := channels(all[shade*(len(all)-1)/topShade])
+		packed = append(packed, rgba[:]...)
+	}
+	return packed
+}
+
 func (c *Cells) byScale(limits plots.Limits) []uint8 {
-	const top = clearShade - 1
-	shades, scale := make([]uint8, len(c.Values)), top/(limits.Max-limits.Min)
+	shades, scale := make([]uint8, len(c.Values)), topShade/(limits.Max-limits.Min)
 	for i, value := range c.Values {
 		switch shade := (float64(value)-limits.Min)*scale + 0.5; {
 		case math.IsNaN(float64(value)):
 			shades[i] = clearShade
-		case shade >= top:
-			shades[i] = top
+		case shade >= topShade:
+			shades[i] = topShade
 		case shade > 0:
 			shades[i] = uint8(shade)
 		}

@@ -29,6 +29,8 @@ const (
 	AnimationHeight = 480
 	// runShare is the part of an animation's progress that stands for running the model. The rest is drawing.
 	runShare = 0.4
+	// sameTime is the share of the interval between pictures that counts as round-off.
+	sameTime = 1e-6
 )
 
 // Plan is the timing of an animation.
@@ -178,7 +180,6 @@ func (a *Animation) sampleRun(share float64, sample func() error) (count int, er
 	if err := a.Run(func(fraction float64) { a.report(share * fraction) }); err != nil {
 		return 0, err
 	}
-	const sameTime = 1e-6 // of an interval
 	if model.Time()-latest > sameTime*a.Interval {
 		err = take()
 	}

@@ -70,8 +70,7 @@ func NewFittedClip(r *Renderer, timeScale float64) *Clip {
 
 // Sample takes a picture if one is due.
 func (c *Clip) Sample() error {
-	const roundOff = 1e-6 // of an interval
-	if len(c.frames) > 0 && c.renderer.model.Time()-c.frames[0].time < (float64(len(c.frames))-roundOff)*c.interval {
+	if len(c.frames) > 0 && c.renderer.model.Time()-c.frames[0].time < (float64(len(c.frames))-sameTime)*c.interval {
 		return nil
 	}
 	if err := c.take(); err != nil {
@@ -140,7 +139,6 @@ func (c *Clip) thin() {
 
 // End adds the present state and the charts, and returns a figure of that state. It is for a model that is still where its run left it.
 func (c *Clip) End() (*plots.Figure, error) {
-	const sameTime = 1e-6 // of an interval
 	if len(c.frames) == 0 || c.renderer.model.Time()-c.frames[len(c.frames)-1].time > sameTime*c.interval {
 		if err := c.take(); err != nil {
 			return nil, err

@@ -119,10 +119,7 @@ func (a *equationAdapter) drawing() (sc scene.Scene, err error) {
 }
 
 // limits is the extent, widened to hold the script's drawing.
-func (a *equationAdapter) limits() [4]float64 {
-	low, high := a.canvas.Extent()
-	return [4]float64{min(a.extent[0], low.X), max(a.extent[1], high.X), min(a.extent[2], low.Y), max(a.extent[3], high.Y)}
-}
+func (a *equationAdapter) limits() [4]float64 { return withDrawing(a.extent, a.canvas) }
 
 func (a *equationAdapter) snapshot() (any, error) {
 	line := a.points()
@@ -130,19 +127,10 @@ func (a *equationAdapter) snapshot() (any, error) {
 	return equationSnapshot{line, drawing}, err
 }
 
-// emptyFigure has the axes and the script's drawing.
-func (a *equationAdapter) emptyFigure(drawing *scene.Scene) (*plots.Figure, error) {
-	f := plots.New(a.labels())
-	addDrawing(f, a.canvas, drawing)
-	// Two invisible points keep the axes steady through an animation.
-	limits := a.limits()
-	return f, f.Scatter(limits[:2], limits[2:], plots.Style{Slot: 1, Marker: plots.NoMarker})
-}
-
 func (a *equationAdapter) figure(snapshot any) (*plots.Figure, error) {
 	now := snapshot.(equationSnapshot)
 	line := now.Line
-	f, err := a.emptyFigure(&now.Drawing)
+	f, err := figureWithDrawing(a.labels(), a.limits(), a.canvas, &now.Drawing)
 	if a.profile != nil {
 		return f, errors.Join(err, f.Line(line.X, line.Y, plots.Style{Slot: 1}))
 	}
@@ -171,22 +159,6 @@ func (a *equationAdapter) frame(mode frameMode) (web.Frame, error) {
 	}
 	a.sentAt = a.model.Time()
 	return web.Frame{Path: path, Drawing: &drawing}, err
-}
-
-// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given. It ignores reversed ones.
-func withOwnLimits(limits [4]float64, axes plots.Options) [4]float64 {
-	for axis, own := range [2]plots.Limits{axes.XLim, axes.YLim} {
-		if math.IsNaN(own.Min) {
-			own.Min = limits[2*axis]
-		}
-		if math.IsNaN(own.Max) {
-			own.Max = limits[2*axis+1]
-		}
-		if own.Min < own.Max {
-			limits[2*axis], limits[2*axis+1] = own.Min, own.Max
-		}
-	}
-	return limits
 }
 
 // series are the variables, if there is a trail.

@@ -34,7 +34,8 @@ func drawFitPart(f *fit.Result, upper, lower *panel, part int, dots, line plots.
 	var x, y, residuals, sigma, curveX, curveY []float64
 	for i := part; i < len(f.Residuals); i += width {
 		if !math.IsNaN(f.Residuals[i]) {
-			x, y, residuals = append(x, f.X[i]), append(y, f.Y[i]), append(residuals, f.Residuals[i])
+			x, y = append(x, f.X[i]), append(y, f.Y[i])
+			residuals = append(residuals, f.Residuals[i])
 			if f.Sigma != nil {
 				sigma = append(sigma, f.Sigma[i])
 			}

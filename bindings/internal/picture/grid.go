@@ -4,6 +4,7 @@ import (
 	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
+	"github.com/simsh/simsh/plots/scene"
 )
 
 // GridOptions say how a grid or a field is drawn.
@@ -22,25 +23,49 @@ type GridOptions struct {
 // NewGrid returns a renderer of a grid or a field.
 func NewGrid(g *grid.Grid, options Options, own GridOptions) (*Renderer, error) {
 	styled, err := options.styledFigure(plots.Options{})
-	a := &gridAdapter{GridOptions: own, grid: g, pixels: max(styled.Size())}
-	return &Renderer{model: g.Core(), adapter: newDrawnGrid(a, options), options: options, title: styled.Title}, err
+	a := &gridAdapter{gridColors: gridColors{GridOptions: own, grid: g}, options: options, pixels: max(styled.Size())}
+	a.restart()
+	return &Renderer{model: g.Core(), adapter: a, options: options, title: styled.Title}, err
 }
 
-// gridAdapter gives all the pictures of an animation one view and one range of colours.
+// gridAdapter gives all the pictures of an animation one view.
 type gridAdapter struct {
-	GridOptions
-	grid   *grid.Grid
-	pixels int       // the figure's longer side
-	extent *grid.Box // of all the cells seen so far
-	values valueRange
+	gridColors
+	options Options
+	canvas  *scene.Canvas
+	pixels  int       // the figure's longer side
+	extent  *grid.Box // of all the cells seen so far
 	// liveView is the last live frame's, for an unbounded grid, and detail is the box that the page has zoomed into. Either may be nil.
 	liveView *grid.Box
 	detail   *[4]float64
 }
 
-func (a *gridAdapter) snapshot() grid.Snapshot {
+type gridSnapshot struct {
+	Cells   grid.Snapshot
+	Drawing scene.Scene
+}
+
+func (a *gridAdapter) restart() {
+	a.extent = nil
+	a.liveView = nil
+	a.values = valueRange{}
+	a.canvas = scene.NewCanvas(scene.Planar)
+}
+
+func (a *gridAdapter) snapshot() (any, error) {
 	const density = 2 // Files have up to this many dots for a pixel.
-	return a.sample(density * a.pixels)
+	cells := a.sample(density * a.pixels)
+	drawing, err := a.drawing()
+	return gridSnapshot{cells, drawing}, err
+}
+
+// drawing must follow the sampling of the cells, which sets the view that a field fills.
+func (a *gridAdapter) drawing() (sc scene.Scene, err error) {
+	err = a.options.draw(a.canvas, &sc, func() [3]plots.Limits {
+		edges := edgesOf(a.view())
+		return [3]plots.Limits{{Min: edges[0], Max: edges[2]}, {Min: edges[1], Max: edges[3]}}
+	})
+	return sc, err
 }
 
 // sample copies up to side cells each way, and notes their extent and values.
@@ -107,7 +132,9 @@ func (a *gridAdapter) view() grid.Box {
 	return view
 }
 
-func (a *gridAdapter) figure(s grid.Snapshot) (*plots.Figure, error) {
+func (a *gridAdapter) figure(snapshot any) (*plots.Figure, error) {
+	now := snapshot.(gridSnapshot)
+	s := now.Cells
 	if err := a.fillRows(&s, a.pixels); err != nil {
 		return nil, err
 	}
@@ -129,6 +156,7 @@ func (a *gridAdapter) figure(s grid.Snapshot) (*plots.Figure, error) {
 		Palette: colors, Sparse: !shape.Bounded(),
 	})
 	f.XLim, f.YLim = edges(view.Left, view.Width()), edges(view.Bottom+1, -view.Height())
+	addDrawing(f, a.canvas, &now.Drawing)
 	return f, err
 }
 

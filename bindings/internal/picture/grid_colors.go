@@ -1,37 +1,46 @@
 package picture
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math"
 	"slices"
 
+	"github.com/simsh/simsh/engine/grid"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/plots"
 )
 
+// gridColors gives all the pictures of a grid one range of colours.
+type gridColors struct {
+	GridOptions
+	grid   *grid.Grid
+	values valueRange
+}
+
 // palette is the script's choice of colours, completed from the values seen so far.
-func (a *gridAdapter) palette() (plots.Palette, error) {
-	colors, chosen := a.Palette()
+func (g *gridColors) palette() (plots.Palette, error) {
+	colors, chosen := g.Palette()
 	// States name the values from 0 up, so with negative ones they need a palette.
-	if a.Automaton && !chosen && a.Limits == nil && (a.States == nil || a.values.low >= 0) {
-		colors.Swatches = a.values.swatches(a.grid.Law().States())
+	if g.Automaton && !chosen && g.Limits == nil && (g.States == nil || g.values.low >= 0) {
+		colors.Swatches = g.values.swatches(g.grid.Law().States())
 	}
-	if a.Limits != nil {
+	if g.Limits != nil {
 		if colors.RGB || colors.Swatches != nil {
 			return colors, declare.Errorf(`limits are for a colour map, such as palette = "viridis"`)
 		}
-		colors.Limits = *a.Limits
+		colors.Limits = *g.Limits
 	}
-	if len(a.States) > len(colors.Swatches) {
+	if len(g.States) > len(colors.Swatches) {
 		return colors, declare.Errorf("states has %d names, but the palette lists %d colours; give a palette with a colour for each",
-			len(a.States), len(colors.Swatches))
+			len(g.States), len(colors.Swatches))
 	}
 	colors.Swatches = slices.Clone(colors.Swatches)
-	for i, name := range a.States {
+	for i, name := range g.States {
 		colors.Swatches[i].Name = name
 	}
-	return a.values.scale(colors), nil
+	return g.values.scale(colors), nil
 }
 
 // valueRange gathers the values that the pictures of one drawing or animation hold. It always includes 0.
@@ -50,11 +59,8 @@ func (r *valueRange) include(value float64) {
 
 // scale gives a colour map that has no limits those of the range, centred on zero if it is for both signs.
 func (r valueRange) scale(p plots.Palette) plots.Palette {
-	const lopsided = 5 // Beyond this ratio the lesser sign is a detail.
+	p.Colormap = cmp.Or(p.Colormap, plots.DefaultColormap(r.low, r.high))
 	swing := max(-r.low, r.high)
-	if p.Colormap == "" && min(-r.low, r.high) > swing/lopsided {
-		p.Colormap = plots.Coolwarm
-	}
 	switch {
 	case p.Limits != plots.Limits{}:
 	case p.Colormap == plots.Coolwarm && r.low < 0 && r.high > 0:

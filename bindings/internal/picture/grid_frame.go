@@ -11,11 +11,7 @@ import (
 // maxFrameSide is the most cells that a frame for the page has each way. A larger grid is sampled.
 const maxFrameSide = 1024
 
-func (a *gridAdapter) restart() {
-	a.extent = nil
-	a.liveView = nil
-	a.values = valueRange{}
-}
+func (a *gridAdapter) showDetail(box *[4]float64) { a.detail = box }
 
 func (a *gridAdapter) frame(mode frameMode) (web.Frame, error) {
 	shape := a.grid.Shape()
@@ -44,7 +40,11 @@ func (a *gridAdapter) frame(mode frameMode) (web.Frame, error) {
 	cells.History = shape.Height == 1
 	cells.Unbounded = !shape.Bounded()
 	cells.Palette, err = a.palette()
-	return web.Frame{Cells: cells}, err
+	if err != nil {
+		return web.Frame{Cells: cells}, err
+	}
+	drawing, err := a.drawing()
+	return web.Frame{Cells: cells, Drawing: &drawing}, err
 }
 
 func edgesOf(box grid.Box) [4]float64 {

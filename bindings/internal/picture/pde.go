@@ -1,7 +1,6 @@
 package picture
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -72,17 +71,18 @@ func shownNodes(a pde.Axis, within plots.Limits, most int) (nodes []int, positio
 	count := min(last-first, most)
 	for k := range count + 1 {
 		i := first + k*(last-first)/count
-		nodes, positions = append(nodes, i%a.Nodes()), append(positions, a.At(i))
+		nodes = append(nodes, i%a.Nodes())
+		positions = append(positions, a.At(i))
 	}
 	return nodes, positions
 }
 
-// take copies the values at up to so many nodes each way.
-func (a *pdeAdapter) take(most int) (pdeSnapshot, error) {
-	return a.takeWithin(domain(a.pde.Grid[0]), domain(a.pde.Grid[1]), most)
+// sample copies the values at up to so many nodes each way.
+func (a *pdeAdapter) sample(most int) (pdeSnapshot, error) {
+	return a.sampleWithin(domain(a.pde.Grid[0]), domain(a.pde.Grid[1]), most)
 }
 
-func (a *pdeAdapter) takeWithin(x, y plots.Limits, most int) (now pdeSnapshot, _ error) {
+func (a *pdeAdapter) sampleWithin(x, y plots.Limits, most int) (now pdeSnapshot, _ error) {
 	grid := a.pde.Grid
 	var columns, rows []int
 	columns, now.X = shownNodes(grid[0], x, most)
@@ -137,7 +137,7 @@ type profileAdapter struct{ *pdeAdapter }
 
 func (a profileAdapter) take() (pdeSnapshot, error) {
 	const mostPoints = 20_000
-	now, err := a.pdeAdapter.take(mostPoints)
+	now, err := a.sample(mostPoints)
 	if err != nil {
 		return now, err
 	}
@@ -152,16 +152,12 @@ func (a profileAdapter) snapshot() (any, error) { return a.take() }
 // limits hold the values and the script's drawing: the least and greatest x, and then y.
 func (a profileAdapter) limits() [4]float64 {
 	x, y := domain(a.pde.Grid[0]), a.valueLimits()
-	low, high := a.canvas.Extent()
-	return [4]float64{min(x.Min, low.X), max(x.Max, high.X), min(y.Min, low.Y), max(y.Max, high.Y)}
+	return withDrawing([4]float64{x.Min, x.Max, y.Min, y.Max}, a.canvas)
 }
 
 func (a profileAdapter) figure(snapshot any) (*plots.Figure, error) {
-	now, f := snapshot.(pdeSnapshot), plots.New(a.labels)
-	addDrawing(f, a.canvas, &now.Drawing)
-	// Two invisible points keep the axes steady through an animation.
-	limits := a.limits()
-	err := f.Scatter(limits[:2], limits[2:], plots.Style{Slot: 1, Marker: plots.NoMarker})
+	now := snapshot.(pdeSnapshot)
+	f, err := figureWithDrawing(a.labels, a.limits(), a.canvas, &now.Drawing)
 	for i, values := range now.Values {
 		style := plots.Style{Slot: i + 1}
 		if len(now.Values) > 1 {
@@ -194,7 +190,7 @@ func (a profileAdapter) frame(frameMode) (web.Frame, error) {
 type heatmapAdapter struct{ *pdeAdapter }
 
 func (a heatmapAdapter) take() (pdeSnapshot, error) {
-	now, err := a.pdeAdapter.take(maxFrameSide)
+	now, err := a.sample(maxFrameSide)
 	if err != nil {
 		return now, err
 	}
@@ -222,12 +218,14 @@ func (a heatmapAdapter) palette() plots.Palette {
 
 func (a heatmapAdapter) figure(snapshot any) (*plots.Figure, error) {
 	const maxAspect = 8
-	now, f, view, palette := snapshot.(pdeSnapshot), plots.New(a.labels), a.view(), a.palette()
+	now := snapshot.(pdeSnapshot)
+	view, palette := a.view(), a.palette()
+	f := plots.New(a.labels)
 	aspect := (view[0].Max - view[0].Min) / (view[1].Max - view[1].Min)
 	f.Equal = max(aspect, 1/aspect) <= maxAspect
 	f.NoGrid = true
 	err := f.Heatmap(slices.Collect(slices.Chunk(now.Values[0], len(now.X))), plots.HeatmapOptions{
-		X: now.X, Y: now.Y, Label: a.Quantities[0].Label, Limits: palette.Limits, Colormap: cmp.Or(palette.Colormap, plots.Viridis),
+		X: now.X, Y: now.Y, Label: a.Quantities[0].Label, Limits: palette.Limits, Colormap: palette.Colormap,
 	})
 	f.XLim, f.YLim = view[0], view[1]
 	addDrawing(f, a.canvas, &now.Drawing)
@@ -243,7 +241,7 @@ func (a heatmapAdapter) frame(frameMode) (web.Frame, error) {
 	cells := cellsOfNodes(now)
 	cells.Sampled = max(a.pde.Grid[0].Cells, a.pde.Grid[1].Cells) > maxFrameSide
 	if box := a.detail; cells.Sampled && box != nil {
-		detail, err := a.takeWithin(plots.Limits{Min: box[0], Max: box[2]}, plots.Limits{Min: box[1], Max: box[3]}, maxFrameSide)
+		detail, err := a.sampleWithin(plots.Limits{Min: box[0], Max: box[2]}, plots.Limits{Min: box[1], Max: box[3]}, maxFrameSide)
 		if err != nil {
 			return web.Frame{}, err
 		}

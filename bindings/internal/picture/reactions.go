@@ -44,7 +44,7 @@ func (a *countsAdapter) snapshot() (_ any, err error) {
 
 func (a *countsAdapter) figure(snapshot any) (*plots.Figure, error) {
 	now := snapshot.(countsSnapshot)
-	f, err := a.emptyFigure(&now.Drawing)
+	f, err := figureWithDrawing(a.labels(), a.limits(), a.canvas, &now.Drawing)
 	f.YLabel = "count"
 	last := len(now.Times) - 1
 	for i, counts := range now.Counts {

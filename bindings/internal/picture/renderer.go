@@ -1,6 +1,6 @@
 // Package picture draws models and the results of studies: as figures, as animations, and as frames for the web page.
 //
-// Each kind of model has an adapter and a constructor: [NewWorld], [NewEquation] and [NewGrid]. The rest is shared.
+// Each kind of model has an adapter and a constructor, such as [NewWorld] or [NewGrid]. The rest is shared.
 package picture
 
 import (
@@ -45,15 +45,6 @@ type Hooks interface {
 	Draw(*scene.Canvas) error
 	// EachChart makes each figure that stands beside the scene, and passes it to use.
 	EachChart(use func(*plots.Figure) error) error
-}
-
-// draw has the script add to a scene, in a picture whose axes have these limits.
-func (o Options) draw(canvas *scene.Canvas, sc *scene.Scene, limits func() [3]plots.Limits) error {
-	if o.Hooks == nil || !o.Hooks.Draws() {
-		return nil
-	}
-	canvas.Begin(sc, limits())
-	return o.Hooks.Draw(canvas)
 }
 
 // Options are those that every kind of model takes.

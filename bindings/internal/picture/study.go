@@ -104,14 +104,21 @@ func (v *measurePanel) truncate(c study.Curve) study.Curve {
 	return c
 }
 
-func (v *measurePanel) curve(c study.Curve, style plots.Style) {
-	along := func(axis int) []float64 {
-		if axis == alongTime {
-			return c.Times
-		}
-		return xslices.Map(c.Values, func(value vec.Vec3) float64 { return value.At(axis) })
+// coordinates are a curve's along one of the panel's axes.
+func coordinates(c study.Curve, axis int) []float64 {
+	if axis == alongTime {
+		return c.Times
 	}
-	v.check(v.Line(along(v.across), along(v.up), style))
+	return xslices.Map(c.Values, func(value vec.Vec3) float64 { return value.At(axis) })
+}
+
+func (v *measurePanel) curve(c study.Curve, style plots.Style) {
+	v.check(v.Line(coordinates(c, v.across), coordinates(c, v.up), style))
+}
+
+// points is curve for samples that are too far apart to join.
+func (v *measurePanel) points(c study.Curve, style plots.Style) {
+	v.check(v.Scatter(coordinates(c, v.across), coordinates(c, v.up), style))
 }
 
 // stack puts the measure above the errors, and applies the script's options.
@@ -213,15 +220,10 @@ func Trust(t *study.Trust, options StudyOptions) (*plots.Figure, error) {
 	lower := newPanel(plots.Options{XLabel: "t", YLabel: "largest gap so far", YLog: true})
 	for i, run := range t.Runs[:len(t.Runs)-1] {
 		style := runStyle(i, run, withRemarks(runLabel(run.Settings), run.Fate()))
-		gap := run.GapTo(tightest.Curve)
 		if i == 0 {
 			upper.curve(upper.truncate(run.Curve), style)
 		}
-		// The gap itself dives each time that the curves cross, which hides its trend.
-		for j := 1; j < len(gap.Sizes); j++ {
-			gap.Sizes[j] = max(gap.Sizes[j], gap.Sizes[j-1])
-		}
-		lower.gap(gap, upper, style)
+		lower.gap(largestSoFar(run.GapTo(tightest.Curve)), upper, style)
 	}
 	upper.curve(upper.truncate(tightest.Curve), plots.Style{Label: withRemarks(runLabel(tightest.Settings), tightest.Fate()), Reference: true})
 	subtitle := fmt.Sprintf("digits to trust at the end: %d; the runs never part", t.Digits)
@@ -234,6 +236,15 @@ func Trust(t *study.Trust, options StudyOptions) (*plots.Figure, error) {
 		}
 	}
 	return upper.stack(lower, "How far can this run be trusted?", subtitle, options)
+}
+
+// largestSoFar is the running maximum of a gap. The gap itself dips each time that the curves cross, which hides its trend.
+func largestSoFar(gap study.Gap) study.Gap {
+	gap.Sizes = slices.Clone(gap.Sizes)
+	for i := 1; i < len(gap.Sizes); i++ {
+		gap.Sizes[i] = max(gap.Sizes[i], gap.Sizes[i-1])
+	}
+	return gap
 }
 
 func runLabel(s study.Settings) string {

@@ -9,7 +9,6 @@ import (
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/pde"
 	"github.com/simsh/simsh/engine/study"
-	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/plots"
 )
 
@@ -50,23 +49,10 @@ func GridTrust(t *study.GridTrust, options StudyOptions) (*plots.Figure, error) 
 	upper.points(finest.Limit, plots.Style{Label: study.CellsText(finest.Cells) + " cells", Reference: true})
 	lower := newPanel(plots.Options{XLabel: "t", YLabel: "largest error so far", YLog: true})
 	for i, gap := range []study.Gap{t.SpaceGap, first.GapTo(tightest.Curve)} {
-		gap.Sizes = slices.Clone(gap.Sizes)
-		for j := 1; j < len(gap.Sizes); j++ {
-			gap.Sizes[j] = max(gap.Sizes[j], gap.Sizes[j-1])
-		}
-		lower.gap(gap, upper, plots.Style{Slot: i + 2, Dash: plots.Solid, Label: []string{"space: the cells", "time: the steps"}[i]})
+		lower.gap(largestSoFar(gap), upper, plots.Style{Slot: i + 2, Dash: plots.Solid, Label: []string{"space: the cells", "time: the steps"}[i]})
 	}
 	subtitle := fmt.Sprintf("digits to trust at the end: %d; %s limits them", t.Digits, t.Limit())
 	return upper.stack(lower, "How far can this run be trusted?", subtitle, options)
-}
-
-// points is curve for samples that are too far apart to join.
-func (v *measurePanel) points(c study.Curve, style plots.Style) {
-	across := c.Times
-	if v.across != alongTime {
-		across = xslices.Map(c.Values, func(value vec.Vec3) float64 { return value.At(v.across) })
-	}
-	v.check(v.Scatter(across, xslices.Map(c.Values, func(value vec.Vec3) float64 { return value.At(v.up) }), style))
 }
 
 // Steady draws the residuals of a solve.
@@ -75,7 +61,8 @@ func Steady(s *pde.Steady, options StudyOptions) (*plots.Figure, error) {
 	var iterations, residuals []float64
 	for i, residual := range s.Residuals {
 		if residual > 0 {
-			iterations, residuals = append(iterations, float64(i)), append(residuals, residual)
+			iterations = append(iterations, float64(i))
+			residuals = append(residuals, residual)
 		}
 	}
 	style := plots.Style{Slot: 1}

@@ -51,7 +51,7 @@ type worldAdapter struct {
 func (a *worldAdapter) scene() (scene.Scene, error) {
 	sc, err := sceneOf(a.world, &a.shapes, a.layout.Arrows, a.Headings)
 	if err == nil && a.Scene.Forces {
-		err = addForces(&sc, a.world)
+		err = addFreeBodyDiagrams(&sc, a.world)
 	}
 	if err != nil {
 		return sc, err

@@ -21,13 +21,14 @@ type AttachedCells struct {
 
 // cellLayers draws the grids under a world. Each keeps one range of colours through an animation.
 type cellLayers struct {
-	adapters []*gridAdapter // of all that have been attached so far
+	grids []*gridColors // of all that have been attached so far
 }
 
 // cellSnapshot is the values of one of a scene's Image primitives, which is coloured when the range of them all is known.
 type cellSnapshot struct {
-	Adapter int
-	Rows    [][]float64
+	// Layer is an index of cellLayers.grids.
+	Layer int
+	Rows  [][]float64
 	// Covers says that it lies over an earlier one, which its zeros must not hide.
 	Covers bool
 }
@@ -35,16 +36,16 @@ type cellSnapshot struct {
 // add gives a scene an Image primitive, as yet blank, for each grid.
 func (l *cellLayers) add(sc *scene.Scene, attached []AttachedCells, side int) (snapshots []cellSnapshot) {
 	for i, cells := range attached {
-		index := slices.IndexFunc(l.adapters, func(a *gridAdapter) bool { return a.grid == cells.Grid })
+		index := slices.IndexFunc(l.grids, func(g *gridColors) bool { return g.grid == cells.Grid })
 		if index < 0 {
-			index = len(l.adapters)
-			l.adapters = append(l.adapters, &gridAdapter{GridOptions: cells.GridOptions, grid: cells.Grid})
+			index = len(l.grids)
+			l.grids = append(l.grids, &gridColors{GridOptions: cells.GridOptions, grid: cells.Grid})
 		}
 		low, high := cells.Region.Min, cells.Region.Max
 		covers := slices.ContainsFunc(attached[:i], func(under AttachedCells) bool {
 			return low.X < under.Region.Max.X && high.X > under.Region.Min.X && low.Y < under.Region.Max.Y && high.Y > under.Region.Min.Y
 		})
-		snapshots = append(snapshots, cellSnapshot{index, l.adapters[index].present(side), covers})
+		snapshots = append(snapshots, cellSnapshot{index, l.grids[index].sampleEvenly(side), covers})
 		corners := []scene.Vector{{X: low.X, Y: low.Y, Z: sc.Min.Z}, {X: high.X, Y: high.Y, Z: sc.Min.Z}}
 		sc.Add(scene.Image, scene.Style{}, corners...)
 		sc.Corners = append(sc.Corners, corners...)
@@ -52,16 +53,16 @@ func (l *cellLayers) add(sc *scene.Scene, attached []AttachedCells, side int) (s
 	return snapshots
 }
 
-// present samples a bounded grid evenly, at up to side cells each way, and notes the values.
-func (a *gridAdapter) present(side int) [][]float64 {
-	shape := a.grid.Shape()
+// sampleEvenly copies a bounded grid, at up to side cells each way, and notes the values.
+func (g *gridColors) sampleEvenly(side int) [][]float64 {
+	shape := g.grid.Shape()
 	rows := make([][]float64, min(shape.Height, side))
 	middle := func(i, count, of int) int { return (2*i+1)*of/(2*count) + 1 }
 	for j := range rows {
 		rows[j] = make([]float64, min(shape.Width, side))
 		for i := range rows[j] {
-			rows[j][i], _ = a.grid.Get(middle(i, len(rows[j]), shape.Width), middle(j, len(rows), shape.Height)) // It is inside.
-			a.values.include(rows[j][i])
+			rows[j][i], _ = g.grid.Get(middle(i, len(rows[j]), shape.Width), middle(j, len(rows), shape.Height)) // It is inside.
+			g.values.include(rows[j][i])
 		}
 	}
 	return rows
@@ -74,7 +75,7 @@ func (l *cellLayers) paint(sc *scene.Scene, snapshots []cellSnapshot) (shadings 
 			continue
 		}
 		now := snapshots[len(shadings)]
-		shading, err := l.adapters[now.Adapter].shading(now.Adapter, now.Covers)
+		shading, err := l.grids[now.Layer].shading(now.Layer, now.Covers)
 		if err != nil {
 			return nil, err
 		}
@@ -85,22 +86,22 @@ func (l *cellLayers) paint(sc *scene.Scene, snapshots []cellSnapshot) (shadings 
 }
 
 // shading is the grid's palette. The default ones are made pale, and clear at 0, so that bodies stand out on them.
-func (a *gridAdapter) shading(layer int, covers bool) (*plots.Shading, error) {
+func (g *gridColors) shading(layer int, covers bool) (*plots.Shading, error) {
 	const paleSwatch, deepestTint = 0.35, 0.85
-	colors, err := a.palette()
+	colors, err := g.palette()
 	if err != nil {
 		return nil, err
 	}
 	if math.IsNaN(colors.Limits.Min) {
-		colors.Limits.Min = a.values.low
+		colors.Limits.Min = g.values.low
 	}
 	if math.IsNaN(colors.Limits.Max) {
-		colors.Limits.Max = a.values.high
+		colors.Limits.Max = g.values.high
 	}
-	shading, err := plots.NewShading(colors)
-	_, chosen := a.Palette()
-	if err != nil || chosen && !covers {
-		return shading, err
+	shading := plots.NewShading(colors)
+	_, chosen := g.Palette()
+	if chosen && !covers {
+		return shading, nil
 	}
 	for i, swatch := range shading.Swatches {
 		if swatch.Value == 0 {

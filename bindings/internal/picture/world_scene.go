@@ -36,41 +36,9 @@ func sceneOf(m *world.World, shapes *shapeCache, velocities, headings bool) (sc 
 			sc.AddWallConveyor(points, scene.Vector(belt))
 		}
 	}
-	steers := false
-	targets := map[vec.Vec3]bool{}
-	for _, force := range m.Forces() {
-		switch law := force.Def().(type) {
-		case world.Spring:
-			add := sc.AddSpring
-			if law.Slack {
-				add = sc.AddRope
-			}
-			addLink(&sc, m, add, law.Ends, law.Length)
-		case world.Rod:
-			addRod(&sc, m, law.Ends)
-		case world.Rope:
-			if len(law.Over) == 0 {
-				addLink(&sc, m, sc.AddRope, law.Ends, law.Length)
-			} else {
-				addThreadedRope(&sc, m, law)
-			}
-		case world.Track:
-			sc.AddTrack(shapes.polyline(law.Curve))
-		case world.Gear:
-			sc.AddGear(scene.Vector(law.First.Def().(world.Joint).At()), scene.Vector(law.Second.Def().(world.Joint).At()))
-		case world.Joint:
-			addJoint(&sc, m, law)
-		case world.Thrust:
-			target, exists, err := law.Toward.In(m)
-			if err != nil {
-				return sc, err
-			}
-			steers = true
-			if exists && !targets[target] {
-				targets[target] = true
-				sc.AddTarget(scene.Vector(target))
-			}
-		}
+	steers, err := addSymbols(&sc, m, shapes)
+	if err != nil {
+		return sc, err
 	}
 	trailed := 0
 	for _, b := range m.Bodies() {
@@ -108,6 +76,46 @@ func sceneOf(m *world.World, shapes *shapeCache, velocities, headings bool) (sc 
 	return sc, nil
 }
 
+// addSymbols draws the forces and constraints that have a symbol. It reports whether any of them steers bodies.
+func addSymbols(sc *scene.Scene, m *world.World, shapes *shapeCache) (steers bool, _ error) {
+	targets := map[vec.Vec3]bool{}
+	for _, force := range m.Forces() {
+		switch law := force.Def().(type) {
+		case world.Spring:
+			add := sc.AddSpring
+			if law.Slack {
+				add = sc.AddRope
+			}
+			addLink(sc, m, add, law.Ends, law.Length)
+		case world.Rod:
+			addRod(sc, m, law.Ends)
+		case world.Rope:
+			if len(law.Over) == 0 {
+				addLink(sc, m, sc.AddRope, law.Ends, law.Length)
+			} else {
+				addThreadedRope(sc, m, law)
+			}
+		case world.Track:
+			sc.AddTrack(shapes.polyline(law.Curve))
+		case world.Gear:
+			sc.AddGear(scene.Vector(law.First.Def().(world.Joint).At()), scene.Vector(law.Second.Def().(world.Joint).At()))
+		case world.Joint:
+			addJoint(sc, m, law)
+		case world.Thrust:
+			target, exists, err := law.Toward.In(m)
+			if err != nil {
+				return false, err
+			}
+			steers = true
+			if exists && !targets[target] {
+				targets[target] = true
+				sc.AddTarget(scene.Vector(target))
+			}
+		}
+	}
+	return steers, nil
+}
+
 func sceneBody(b *world.Body, shapes *shapeCache) (scene.Body, error) {
 	body, err := shapes.bodyOf(b.Shape())
 	if err != nil {
@@ -132,8 +140,8 @@ func sceneBody(b *world.Body, shapes *shapeCache) (scene.Body, error) {
 	return body, nil
 }
 
-// addForces adds the free-body diagram of each body that forces move.
-func addForces(sc *scene.Scene, m *world.World) error {
+// addFreeBodyDiagrams adds one for each body that is not fixed.
+func addFreeBodyDiagrams(sc *scene.Scene, m *world.World) error {
 	free := slices.DeleteFunc(slices.Clone(m.Bodies()), (*world.Body).Fixed)
 	diagrams, err := m.FreeBodyDiagrams(free)
 	for i, diagram := range diagrams {

@@ -21,6 +21,12 @@ type Area struct {
 	Projection Projection
 }
 
+// InTerminal reports whether the surface is a terminal, which has no room for shading or fine detail.
+func (a *Area) InTerminal() bool {
+	_, ok := a.Surface.(*surface.Terminal)
+	return ok
+}
+
 // At returns where a point of the data lies, which may be outside the frame.
 func (a *Area) At(x, y float64) (p geom.Point, drawable bool) {
 	if !CanDraw(x, a.X.Log) || !CanDraw(y, a.Y.Log) {

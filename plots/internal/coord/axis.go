@@ -30,8 +30,8 @@ const (
 	ValueClasses
 )
 
-func (f ValueClass) String() string {
-	return [...]string{"", "zero or negative on a log axis", "beyond ±1e300", "NaN or infinite"}[f]
+func (c ValueClass) String() string {
+	return [...]string{"", "zero or negative on a log axis", "beyond ±1e300", "NaN or infinite"}[c]
 }
 
 // CanDraw reports whether a value has a place on a linear or a log axis.

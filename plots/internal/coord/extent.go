@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/simsh/simsh/internal/blank"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // Extent gathers what the layers of one pair of axes need.
@@ -77,21 +78,13 @@ func (e *Extent) FinishLayer(name string) {
 func (e *Extent) Finish() {
 	for problem := ValueClasses - 1; problem > Drawable; problem-- {
 		if lost := e.omissions[problem]; lost.points > 0 {
-			note := fmt.Sprintf("%s left out (%s)", Plural(lost.points, "point"), problem)
+			note := fmt.Sprintf("%s left out (%s)", english.Count(lost.points, "point"), problem)
 			if len(lost.series) > 0 {
 				note += ": " + strings.Join(lost.series, ", ")
 			}
 			e.Notes = append(e.Notes, note)
 		}
 	}
-}
-
-// Plural writes a count with its noun, as in "2 points".
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Range returns the axis that a vertical or a horizontal line crosses.

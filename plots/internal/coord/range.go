@@ -3,6 +3,7 @@ package coord
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // Range gathers the range of the data along one axis.
@@ -38,10 +39,12 @@ func (r *Range) Include(value float64) ValueClass {
 	return problem
 }
 
-// IncludeSticky includes a value beyond which the axis needs no padding.
-func (r *Range) IncludeSticky(value float64) {
-	if r.Include(value) == Drawable {
-		r.Sticky = append(r.Sticky, value)
+// IncludeSticky includes values beyond which the axis needs no padding.
+func (r *Range) IncludeSticky(values ...float64) {
+	for _, value := range values {
+		if r.Include(value) == Drawable {
+			r.Sticky = append(r.Sticky, value)
+		}
 	}
 }
 
@@ -86,9 +89,8 @@ func (r *Range) Axis() Axis {
 			fixedLow, fixedHigh = false, false
 		}
 	} else {
-		for _, wall := range r.Sticky {
-			fixedLow, fixedHigh = fixedLow || wall == r.Low, fixedHigh || wall == r.High
-		}
+		fixedLow = fixedLow || slices.Contains(r.Sticky, r.Low)
+		fixedHigh = fixedHigh || slices.Contains(r.Sticky, r.High)
 	}
 	if !fixedLow {
 		low -= margin
@@ -96,8 +98,16 @@ func (r *Range) Axis() Axis {
 	if !fixedHigh {
 		high += margin
 	}
-	a.Low, a.High, a.FixedLow, a.FixedHigh = low, high, fixedLow, fixedHigh
+	a.Low, a.High = low, high
+	a.FixedLow, a.FixedHigh = fixedLow, fixedHigh
 	return a
+}
+
+// TightAxis is Axis with no room to spare, unless the range is a single value.
+func (r *Range) TightAxis() Axis {
+	tight := *r
+	tight.Sticky = []float64{r.Low, r.High}
+	return tight.Axis()
 }
 
 // Limits fixes the ends of an axis. The zero value fits the axis to the data,

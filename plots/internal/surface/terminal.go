@@ -111,7 +111,8 @@ func (s *Terminal) Mark(points []geom.Point, m Marker, _ float64, rgba color.NRG
 			s.dot(p, rgba)
 		} else {
 			c := s.at(CellOf(p))
-			c.text, c.rgba = symbol, rgba
+			c.text = symbol
+			c.rgba = rgba
 		}
 	}
 }
@@ -222,5 +223,5 @@ func (c cell) appearance(colored bool) (text, colors string) {
 		c.upper = c.lower
 	}
 	ramp := []rune("·░▒▓█")
-	return string(ramp[int(color.GrayModel.Convert(c.upper).(color.Gray).Y)*len(ramp)/256]), ""
+	return string(ramp[int(theme.Lightness(c.upper))*len(ramp)/256]), ""
 }

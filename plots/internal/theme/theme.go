@@ -20,6 +20,9 @@ func Opaque(c color.NRGBA) color.NRGBA {
 	return c
 }
 
+// Lightness is the grey level of a colour, from 0 for black to 255 for white.
+func Lightness(c color.Color) uint8 { return color.GrayModel.Convert(c).(color.Gray).Y }
+
 // The colours of everything but the data.
 var (
 	Background = RGB(0xffffff)

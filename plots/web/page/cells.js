@@ -8,27 +8,14 @@ import { css, legible, theme } from "./theme.js";
 
 /** @typedef {import("./wire.js").Cells} Cells */
 
-/** Evenly spaced colours along each map. @type {Record<string, number[]>} */
-const colormaps = {
-  viridis: [0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725],
-  heat: [0x000000, 0x411712, 0x801f1b, 0xbc3320, 0xe0650a, 0xe8a11a, 0xe7da30, 0xffffff],
-  gray: [0x000000, 0x777777, 0xffffff],
-  coolwarm: [0x3b4cc0, 0x8db0fe, 0xdddddd, 0xf49a7b, 0xb40426],
-};
 const topShade = 254;
 
 /** The colour of each shade. @param {Cells} cells */
-function shadesOf({ swatches, colormap, themed }) {
+function shadesOf({ swatches, shades = new Uint8Array(), themed }) {
   const colors = theme();
   const lit = (/** @type {number[]} */ color) => colors.dark && swatches?.length === 2 ? colors.ink : legible(color, colors.dark);
   if (swatches) return swatches.map(({ value, color }) => !themed ? color : value === 0 ? colors.paper : lit(color));
-  const stops = colormaps[colormap ?? ""] ?? colormaps.viridis;
-  return Array.from({ length: topShade + 1 }, (_, shade) => {
-    const place = shade / topShade * (stops.length - 1), i = Math.min(Math.floor(place), stops.length - 2);
-    const channel = (/** @type {number} */ shift) =>
-      (stops[i] >> shift & 255) * (i + 1 - place) + (stops[i + 1] >> shift & 255) * (place - i);
-    return [channel(16), channel(8), channel(0), 255];
-  });
+  return Array.from({ length: shades.length / 4 }, (_, shade) => [...shades.subarray(4 * shade, 4 * shade + 4)]);
 }
 
 /** The value of each shade. @param {Cells} cells */

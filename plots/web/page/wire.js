@@ -35,7 +35,6 @@
  * @property {Vector} [focus] the point that the view moves with
  * @property {Vector} origin
  * @property {[Vector, Vector]} bounds
- * @property {Vector} down
  * @property {Vector} from
  * @property {number} zoom
  * @property {number} upAxis
@@ -111,7 +110,8 @@
  * @property {boolean} history
  * @property {string[] | null} labels of the axes, if the values are samples of a continuous field
  * @property {{value: number, name: string, color: number[]}[]} [swatches]
- * @property {string} [colormap]
+ * @property {string} [colormap] its name
+ * @property {Uint8Array} [shades] its colours, as four channels each
  * @property {number[]} [limits]
  * @property {boolean} unbounded
  * @property {boolean} sampled whether there are more cells than these
