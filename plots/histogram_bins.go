@@ -63,17 +63,6 @@ func chooseEdges(sorted []float64, binning Binning) []float64 {
 	return edges
 }
 
-// spaced returns n values from first to last, evenly spread along a linear or a log axis.
-func spaced(first, last float64, n int, log bool) []float64 {
-	a := coord.Axis{Log: log}
-	values := make([]float64, n)
-	for i := range values {
-		values[i] = a.Unscaled(a.Scaled(first) + (a.Scaled(last)-a.Scaled(first))/float64(n-1)*float64(i))
-	}
-	values[0], values[n-1] = first, last
-	return values
-}
-
 // lattice is evenly spaced points, such as whole numbers or the readings of a digital meter. Bins that hold unequal
 // numbers of its points would draw a comb that is not in the data.
 type lattice struct {

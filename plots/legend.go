@@ -111,9 +111,6 @@ func (p *axesLayout) placeLegend() {
 	p.legend.above = true
 }
 
-// isPale reports whether the colour would be lost on the page.
-func (l appearance) isPale() bool { return theme.Lightness(theme.Opaque(l.rgba)) > 0xd8 }
-
 // drawKey draws a swatch, on grey if it is pale.
 func (p *axesLayout) drawKey(s surface.Surface, key int, b geom.Rect) {
 	if _, outlined := p.items[key].layer.(legendKey); !outlined && p.styles[key].isPale() {

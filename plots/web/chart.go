@@ -1,9 +1,6 @@
 package web
 
-import (
-	"image/color"
-	"math"
-)
+import "math"
 
 // chartBuckets is about the width of a chart in pixels.
 const chartBuckets = 400
@@ -51,38 +48,4 @@ func NewChart(name, xLabel string, times, values []float64) Chart {
 
 func (c Chart) pack(p *packer) object {
 	return object{"name": c.name, "xLabel": c.xLabel, "x": block(p, c.times), "y": block(p, c.values), "readings": block(p, c.Readings)}
-}
-
-// Path is an equation's way through the plane of two variables, ending at its present state.
-type Path struct {
-	X, Y           []float64
-	XLabel, YLabel string
-	// Limits are the least and greatest x, and then y, to show.
-	Limits [4]float64
-	// Equal gives both axes one scale, so that a circle stays round.
-	Equal bool
-	// Dots leaves the points unjoined. A Profile is all one state, and has no present point.
-	Dots, Profile bool
-	// Continues says, in a replay, that these are only the points since the frame before.
-	Continues bool
-	// Profiles, if there are several, are drawn against X in place of Y.
-	Profiles []Profile
-}
-
-// Profile is one of several quantities along a line.
-type Profile struct {
-	Name  string
-	Y     []float64
-	Color color.Color
-}
-
-func (path *Path) pack(p *packer) object {
-	var profiles []object
-	for _, profile := range path.Profiles {
-		profiles = append(profiles, object{"name": profile.Name, "y": block(p, profile.Y), "color": channels(profile.Color)})
-	}
-	return object{
-		"x": block(p, path.X), "y": block(p, path.Y), "labels": [2]string{path.XLabel, path.YLabel}, "limits": block(p, path.Limits[:]),
-		"equal": path.Equal, "dots": path.Dots, "profile": path.Profile, "continues": path.Continues, "profiles": profiles,
-	}
 }

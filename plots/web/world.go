@@ -59,11 +59,11 @@ func appendFrom(values []float32, origin triple, v scene.Vector) []float32 {
 	return append(values, float32(v.X-origin[0]), float32(v.Y-origin[1]), float32(v.Z-origin[2]))
 }
 
-// appendShares adds a vector whose components lie between −2 and 2, in 16 bits each.
-func appendShares(values []int16, v scene.Vector) []int16 {
-	const one = 16000
+// appendFixedPoint adds a vector whose components lie between −2 and 2, as 16-bit fixed-point numbers.
+func appendFixedPoint(values []int16, v scene.Vector) []int16 {
+	const fixedPointOne = 16000 // as in page/wire.js
 	for _, x := range tripleOf(v) {
-		values = append(values, int16(math.Round(one*min(max(x, -2), 2))))
+		values = append(values, int16(math.Round(fixedPointOne*min(max(x, -2), 2))))
 	}
 	return values
 }
@@ -170,11 +170,11 @@ func (w *World) packBodies(p *packer, origin triple) (object, error) {
 		"sizes":      column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Dimensions()) }),
 		"velocities": column(p, bodies, func(values []float32, b *scene.Body) []float32 { return appendFrom(values, triple{}, b.Velocity) }),
 		"axes": column(p, bodies, func(values []int16, b *scene.Body) []int16 {
-			return appendShares(appendShares(values, b.Axes[0]), b.Axes[1])
+			return appendFixedPoint(appendFixedPoint(values, b.Axes[0]), b.Axes[1])
 		}),
 		"geometryIDs": column(p, bodies, func(values []uint32, b *scene.Body) []uint32 { return append(values, geometryID(b)) }),
-		"dents":       column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Dent) }),
-		"headings":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendShares(values, b.Heading.Unit()) }),
+		"dents":       column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendFixedPoint(values, b.Dent) }),
+		"headings":    column(p, bodies, func(values []int16, b *scene.Body) []int16 { return appendFixedPoint(values, b.Heading.Unit()) }),
 	}, nil
 }
 
