@@ -4,7 +4,7 @@ import { typeSize } from "./dom.js";
 import { css, theme } from "./theme.js";
 
 /** A number in a few digits. @param {number} x */
-export function figure(x, digits = 4) {
+export function formatNumber(x, digits = 4) {
   const rounded = Number(x.toPrecision(digits)), size = Math.abs(rounded);
   const text = size !== 0 && (size < 1e-3 || size >= 10 ** Math.max(digits, 5)) ? rounded.toExponential() : String(rounded);
   return text.replace("e+", "e").replaceAll("-", "−");
@@ -22,7 +22,7 @@ export function ticks(from, to, step) {
   const low = Math.min(from, to), high = Math.max(from, to), first = Math.ceil(low / step), most = 200;
   const digits = Math.min(Math.max(Math.floor(Math.log10(Math.max(-low, high) / step)) + 2, 1), 17) || 1;
   const count = Math.min(Math.floor(high / step) - first + 1, most);
-  return Array.from({ length: count }, (_, i) => ({ value: (first + i) * step, text: figure((first + i) * step, digits) }));
+  return Array.from({ length: count }, (_, i) => ({ value: (first + i) * step, text: formatNumber((first + i) * step, digits) }));
 }
 
 /** A range with a margin, and with some width even for a constant. @param {number} low @param {number} high */

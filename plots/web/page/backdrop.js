@@ -1,9 +1,9 @@
 // What surrounds the bodies: the grid, walls, planes and legend.
 
-import { figure, roundStep, ticks } from "./axes.js";
+import { formatNumber, roundStep, ticks } from "./axes.js";
 import { typeSize } from "./dom.js";
 import { css, faded, legible, theme } from "./theme.js";
-import { along, between, cross, dot, length, minus, plus, scaled, squareTo, unit } from "./vector.js";
+import { along, between, cross, dot, length, minus, plus, scaled, perpendiculars, unit } from "./vector.js";
 
 /** @typedef {import("./wire.js").World} World */
 /** @typedef {import("./batches.js").Batches} Batches */
@@ -65,7 +65,7 @@ function drawGround3D(batches, context, world) {
   if (planes.length === 0) planes.push([low.with(world.upAxis, floor ?? low[world.upAxis]), camera.sky]);
 
   for (const [point, normal] of planes) {
-    const foot = plus(middle, normal, dot(minus(point, middle), normal)), ways = squareTo(normal);
+    const foot = plus(middle, normal, dot(minus(point, middle), normal)), ways = perpendiculars(normal);
     const halves = ways.map(way => {
       const reach = dot(sides, way.map(Math.abs)) / 2;
       return way.some((x, axis) => Math.abs(x) === 1 && walled(axis)) ? reach : Math.max(reach + step, 3 * step);
@@ -82,7 +82,7 @@ function drawGround3D(batches, context, world) {
   }
 
   context.textAlign = "right";
-  context.fillText(`grid: ${figure(step)} ${/\((.*)\)/.exec(world.axisNames[0])?.[1] ?? ""}`, camera.width - em, camera.height - 0.8 * em);
+  context.fillText(`grid: ${formatNumber(step)} ${/\((.*)\)/.exec(world.axisNames[0])?.[1] ?? ""}`, camera.width - em, camera.height - 0.8 * em);
   context.textAlign = "center";
   context.strokeStyle = css(colors.quiet);
   context.lineWidth = em / 12;

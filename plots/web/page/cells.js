@@ -1,6 +1,6 @@
 // Grids and fields, and their key, which also chooses what to paint with.
 
-import { figure, Plot } from "./axes.js";
+import { formatNumber, Plot } from "./axes.js";
 import { element, rebuild, styled } from "./dom.js";
 import { drawOnPlot } from "./drawing.js";
 import { recolored } from "./scale.js";
@@ -104,7 +104,7 @@ export class CellPainter {
   showKey(own, paintable) {
     const cells = own?.scale ?? own;
     const maxSwatches = 12, brush = cells && this.brush(cells);
-    rebuild(this.key, [paintable, cells?.swatches, cells?.limits?.map(limit => figure(limit)), cells?.colormap, brush, theme().dark], () => {
+    rebuild(this.key, [paintable, cells?.swatches, cells?.limits?.map(limit => formatNumber(limit)), cells?.colormap, brush, theme().dark], () => {
       if (!cells) return [];
       const shades = shadesOf(cells).map(css);
       const sample = (/** @type {string} */ background) => {
@@ -114,10 +114,10 @@ export class CellPainter {
       };
       if (cells.limits) {
         const scale = Object.assign(sample(`linear-gradient(to right, ${shades.join()})`), { className: "scale" });
-        return [figure(cells.limits[0]), scale, figure(cells.limits[1])];
+        return [formatNumber(cells.limits[0]), scale, formatNumber(cells.limits[1])];
       }
       const entries = (cells.swatches ?? []).slice(0, maxSwatches).map(({ value, name }, i) => {
-        const entry = element(paintable ? "button" : "span", sample(shades[i]), name || figure(value));
+        const entry = element(paintable ? "button" : "span", sample(shades[i]), name || formatNumber(value));
         if (paintable) entry.ariaPressed = String(value === brush);
         entry.onclick = () => {
           this.chosen = value;

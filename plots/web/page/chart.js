@@ -1,6 +1,6 @@
 // Charts against time, and an equation's phase plane.
 
-import { figure, Plot, padded } from "./axes.js";
+import { formatNumber, Plot, padded } from "./axes.js";
 import { freshContext, typeSize } from "./dom.js";
 import { drawOnPlot } from "./drawing.js";
 import { css, faded, legible, theme } from "./theme.js";
@@ -40,7 +40,7 @@ export function drawChart(canvas, chart) {
     if (passed < x.length) stroke(plot, chart, x.length, faded(colors.line, 0.3), em / 9);
     stroke(plot, { x: Float64Array.of(...x.subarray(0, passed), now), y: Float64Array.of(...y.subarray(0, passed), value) }, passed + 1, colors.line, em / 9);
   });
-  const heading = passed ? `${chart.name} = ${figure(value, 6)}` : chart.name;
+  const heading = passed ? `${chart.name} = ${formatNumber(value, 6)}` : chart.name;
   canvas.ariaDescription = heading;
   context.fillStyle = css(colors.ink);
   context.textAlign = "left";

@@ -67,7 +67,7 @@ export function fail(text) {
 
 /** Resolves once an element is on the screen. A browser has WebGL for only some 16 canvases, which a notebook's replays must share.
  * @param {Element} target */
-export function inSight(target) {
+export function whenVisible(target) {
   return new Promise(resolve => new IntersectionObserver((changes, observer) => {
     if (!changes.some(change => change.isIntersecting)) return;
     observer.disconnect();

@@ -54,9 +54,12 @@ function rescaled(primitives, last) {
 function pathAt(frames, index) {
   /** @type {import("./wire.js").Path[]} */
   const parts = [];
-  for (let count = 0, path; (path = frames[index--]?.path);) {
+  for (let i = index, count = 0; count < pathPoints; i--) {
+    const path = frames[i]?.path;
+    if (!path) break;
     parts.unshift(path);
-    if (!path.continues || (count += path.x.length) >= pathPoints) break;
+    count += path.x.length;
+    if (!path.continues) break;
   }
   return { x: Float64Array.from(parts.flatMap(part => [...part.x])), y: Float64Array.from(parts.flatMap(part => [...part.y])) };
 }
@@ -86,7 +89,8 @@ function trailsAt(frames, index, world) {
     const stride = Math.ceil(Math.min(index, span / (frames[1]?.time - frames[0].time)) / most) || 1;
     for (let n = index, at = body; n >= 0 && span > 0 && frames[index].time - frames[n].time <= span; n -= n % stride || stride) {
       const then = /** @type {World} */ (frames[n].world);
-      if ((at = find(then.ids, world.ids[body], at)) < 0) break;
+      at = find(then.ids, world.ids[body], at);
+      if (at < 0) break;
       places.push(placeAt(then, then.centers, at));
       if (n > 0) continue;
       const earlier = earlierTrail(then, at), kept = 1 - (frames[index].time - frames[0].time) / span;

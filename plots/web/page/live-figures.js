@@ -2,7 +2,7 @@
 
 import { button, element, rebuild } from "./dom.js";
 import { download } from "./download.js";
-import { reveal, thumbnail } from "./panel.js";
+import { showSection, thumbnail } from "./panel.js";
 import { currentPoster, enlarge } from "./poster.js";
 
 /** @typedef {import("./wire.js").Figure} Figure */
@@ -45,7 +45,7 @@ function posterOf(figure) {
 /** @param {import("./wire.js").Status} status @param {import("./wire.js").Frame[]} frames @param {Connection} connection */
 export function showFigures({ figures = [], controls, running, busy, rerun, failure }, frames, connection) {
   loadFiles(figures, connection);
-  rebuild(reveal("figures", figures.length > 0), figures, () => figures.map(figure =>
+  rebuild(showSection("figures", figures.length > 0), figures, () => figures.map(figure =>
     element("figure", thumbnail(imageOf(figure), () => posterOf(figure)), element("figcaption", element("span", figure.name), button("Save", () => save(figure), "minor")))));
   const last = figures.at(-1), before = state;
   state = JSON.stringify([controls.touched, controls.playing || frames.map(frame => frame.time)]);

@@ -1,8 +1,8 @@
 // The script's controls, buttons and parameters.
 
-import { figure } from "./axes.js";
+import { formatNumber } from "./axes.js";
 import { button, element, rebuild } from "./dom.js";
-import { reveal } from "./panel.js";
+import { showSection } from "./panel.js";
 import { clamp } from "./vector.js";
 
 /** @typedef {import("./wire.js").Input} Input */
@@ -57,7 +57,7 @@ const updaters = new WeakMap();
 function rowOf(input, send) {
   const { field, output, read, show } = widgets[input.widget](input);
   let reported = input.value, editing = 0;
-  const showNumber = (/** @type {number} */ value) => output && (output.value = figure(value, 6));
+  const showNumber = (/** @type {number} */ value) => output && (output.value = formatNumber(value, 6));
   const update = () => {
     if (editing || field.matches(":active")) return;
     show(reported);
@@ -81,7 +81,7 @@ function rowOf(input, send) {
 
 /** @param {string} id of the list @param {Input[]} inputs @param {string[]} buttons @param {Send} send */
 function showList(id, inputs, buttons, send) {
-  const list = reveal(id, inputs.length + buttons.length > 0);
+  const list = showSection(id, inputs.length + buttons.length > 0);
   rebuild(list, [inputs.map(input => ({ ...input, value: null })), buttons], () =>
     [...inputs.map(input => rowOf(input, send)), ...buttons.map(name => button(name, () => send({ verb: "press", name })))]);
   inputs.forEach(({ value }, i) => updaters.get(list.children[i])?.(value));

@@ -9,7 +9,7 @@ import { showStatus } from "./live-status.js";
 import { liveTool } from "./live-tool.js";
 import { showOutput } from "./output.js";
 import { showRecordings, showSelected } from "./panel.js";
-import { Stage } from "./stage.js";
+import { Panes } from "./panes.js";
 import { decode } from "./wire.js";
 
 /** @typedef {import("./wire.js").Status} Status */
@@ -36,7 +36,7 @@ export async function showLive(connection, onStatus) {
   const { send } = connection, keyboard = new Keyboard(send);
   /** @type {Status} */
   let status;
-  const stage = new Stage(viewer => liveTool(viewer, send, () => status));
+  const panes = new Panes(viewer => liveTool(viewer, send, () => status));
   byId("play").onclick = () => send({ verb: status.controls.playing ? "pause" : "play" });
   for (const verb of ["step", "reset", "skip", "rerun"]) byId(verb).onclick = () => send({ verb });
   watchControls(value => send({ verb: "speed", value }));
@@ -51,10 +51,10 @@ export async function showLive(connection, onStatus) {
     showFigures(status, frames, connection);
     showRecordings(controls.recordings ?? [], i => connection.file(`recordings/${i}`));
     showSelected(selected);
-    stage.title = status.title;
-    stage.names = frames.map(frame => models.find(({ id }) => id === frame.model)?.name ?? frame.title);
-    const drawn = stage.show(frames);
-    for (const viewer of stage.viewers) {
+    panes.title = status.title;
+    panes.names = frames.map(frame => models.find(({ id }) => id === frame.model)?.name ?? frame.title);
+    const drawn = panes.show(frames);
+    for (const viewer of panes.viewers) {
       viewer.selected = selected && selected.model === viewer.frame.model ? selected.id : bodyNamed(viewer.frame.world, status.guest);
       viewer.paintable = !status.guest && !reads.clicks && !reads.press;
     }
@@ -66,10 +66,10 @@ export async function showLive(connection, onStatus) {
     next = connection.next();
     status = /** @type {Status} */ (first);
     onStatus?.(status);
-    if (fresh) stage.viewers.forEach(viewer => viewer.forgetChoices());
+    if (fresh) panes.viewers.forEach(viewer => viewer.forgetChoices());
     if (resumed || status.run !== run) keyboard.report();
     ({ run } = status);
-    await show(status.newFrames ? /** @type {import("./wire.js").Frame[]} */ (frames) : stage.frames)
+    await show(status.newFrames ? /** @type {import("./wire.js").Frame[]} */ (frames) : panes.frames)
       .catch(fault => notify(`The page could not draw this: ${fault.message}`));
   }
 }

@@ -2,7 +2,7 @@
 
 import { speedMenu } from "./controls.js";
 import { button, byId, element, rebuild, setText } from "./dom.js";
-import { reveal } from "./panel.js";
+import { showSection } from "./panel.js";
 
 /** @typedef {import("./wire.js").Status} Status */
 
@@ -42,7 +42,7 @@ function showModels(models, send) {
 
 /** @param {Status["sharing"]} sharing */
 function showSharing(sharing) {
-  rebuild(reveal("sharing", Boolean(sharing)), sharing, () => sharing ? [
+  rebuild(showSection("sharing", Boolean(sharing)), sharing, () => sharing ? [
     ...sharing.links.map(link => element("p", Object.assign(element("a", link), { href: link, target: "_blank", rel: "noreferrer" }))),
     element("p", element("small", "The link is not encrypted.")),
     element("p", sharing.guests.length ? `${sharing.guests.length} here: ` : "Nobody has joined yet.",
@@ -56,7 +56,8 @@ export function showStatus(status, modelled, send) {
   document.body.classList.toggle("empty", !modelled);
   document.body.classList.toggle("guest", Boolean(status.guest));
   for (const id of ["play", "step", "reset"]) byId(id).toggleAttribute("disabled", !modelled);
-  if (controls.speed !== speed) speedMenu.value = String(speed = controls.speed);
+  if (controls.speed !== speed) speedMenu.value = String(controls.speed);
+  speed = controls.speed;
   setText(byId("play"), controls.playing ? "Pause" : "Play");
   setText(byId("state"), stateOf(status, modelled));
   byId("skip").hidden = !controls.scripted;

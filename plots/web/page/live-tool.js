@@ -1,4 +1,4 @@
-// What the pointer does to a live model: it leads the script, selects, drags and throws bodies, and paints cells.
+// What the pointer does to a live model: it feeds the script's input, selects, drags and throws bodies, and paints cells.
 
 import { hasCellAt } from "./cells.js";
 import { clamp, minus, plus, scaled } from "./vector.js";
@@ -8,7 +8,7 @@ import { placeAt } from "./wire.js";
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
 /** A throw has the pointer's mean velocity over this many milliseconds. */
-const flick = 100;
+const throwWindow = 100;
 
 /** @param {Viewer} viewer @param {Send} sendToPage @param {() => import("./wire.js").Status} status @returns {import("./gestures.js").Tool} */
 export function liveTool(viewer, sendToPage, status) {
@@ -21,7 +21,7 @@ export function liveTool(viewer, sendToPage, status) {
   askForDetail(viewer, send, status);
   return {
     point(pixel, down) {
-      viewer.leading = Boolean(pixel) && status().controls.reads.pointer;
+      viewer.pointing = Boolean(pixel) && status().controls.reads.pointer;
       sendToPage(pixel ? { verb: "point", at: viewer.placeAt(pixel), down } : { verb: "leave" });
       if (!pixel) viewer.redraw();
     },
@@ -62,14 +62,14 @@ function hold(viewer, send, world, id, pixel) {
     move(/** @type {number[]} */ to) {
       const at = plus(viewer.placeAt(to, center), grip), time = performance.now();
       viewer.holding = true;
-      track = [...track.filter((point, i) => time - point.time < flick || i === track.length - 1), { at, time }];
+      track = [...track.filter((point, i) => time - point.time < throwWindow || i === track.length - 1), { at, time }];
       send({ verb: "drag", id, at });
     },
     end() {
       if (!viewer.holding) return;
       viewer.holding = false;
       const first = track[0], last = track[track.length - 1], now = performance.now();
-      const perSecond = now - last.time > flick ? 0 : 1000 / Math.max(now - first.time, flick / 4);
+      const perSecond = now - last.time > throwWindow ? 0 : 1000 / Math.max(now - first.time, throwWindow / 4);
       send({ verb: "throw", id, to: scaled(minus(last.at, first.at), perSecond) });
     },
   };

@@ -24,7 +24,7 @@ function addressOf(path, query = {}) {
 }
 
 /** Tries again if the request fails, or simsh is too busy. @param {string} address @param {RequestInit} [request] */
-async function insist(address, request) {
+async function fetchWithRetry(address, request) {
   for (let tries = 0; tries < quickTries && !gone; tries++) {
     const response = await fetch(address, request).catch(() => {});
     if (response && response.status !== 429 && response.status < 500) return response;
@@ -47,7 +47,7 @@ async function send(command) {
   outbox.push(command);
   for (; !sending && outbox.length > 0; outbox.shift()) {
     const pause = outbox[0].verb === "point" && sleep(moveInterval);
-    await insist(addressOf("command"), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(outbox[0]), keepalive: true });
+    await fetchWithRetry(addressOf("command"), { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(outbox[0]), keepalive: true });
     await pause;
   }
 }
@@ -85,7 +85,7 @@ async function next() {
 
 /** @param {string} path */
 async function file(path) {
-  const response = await insist(path);
+  const response = await fetchWithRetry(path);
   return response?.status === 200 ? response.blob().catch(() => undefined) : undefined;
 }
 

@@ -1,7 +1,7 @@
 // What a script has printed. Checks and warnings are coloured, and a table is never cut off at the side.
 
 import { button, byId, element, freshContext, notify, rebuild, styled } from "./dom.js";
-import { reveal } from "./panel.js";
+import { showSection } from "./panel.js";
 import { enlarge, refreshPoster } from "./poster.js";
 
 /** @typedef {"pass" | "fail" | "warning" | "row" | "plain"} Kind */
@@ -81,7 +81,7 @@ function fill(parent) {
 /** @param {string} text */
 export function showOutput(text, shown = text !== "") {
   printed = text;
-  fill(reveal("log", shown));
+  fill(showSection("log", shown));
   refreshPoster();
 }
 

@@ -10,8 +10,8 @@ import { enlarge } from "./poster.js";
 /** The latest of each, for a poster to follow. @type {{charts: import("./wire.js").Chart[], images: FrameImage[]}} */
 const latest = { charts: [], images: [] };
 
-/** @param {string} id of something in the section @param {boolean} shown */
-export function reveal(id, shown) {
+/** Shows or hides the section around an element, and returns the element. @param {string} id @param {boolean} shown */
+export function showSection(id, shown) {
   /** @type {HTMLElement} */ (byId(id).parentElement).hidden = !shown;
   return byId(id);
 }
@@ -22,7 +22,7 @@ export const thumbnail = (picture, poster) => Object.assign(button(picture, () =
 /** @param {import("./wire.js").Chart[]} charts */
 export function showCharts(charts) {
   latest.charts = charts;
-  const list = reveal("charts", charts.length > 0);
+  const list = showSection("charts", charts.length > 0);
   rebuild(list, charts.map(chart => chart.name), () => charts.map(({ name }, i) => {
     const canvas = () => Object.assign(element("canvas"), { role: "img", ariaLabel: `${name} against time` });
     return thumbnail(canvas(), () => {
@@ -43,7 +43,7 @@ export function setImage(target, image) {
 /** Shows a script's own charts. @param {FrameImage[]} images */
 export function showImages(images) {
   latest.images = images;
-  const list = reveal("images", images.length > 0);
+  const list = showSection("images", images.length > 0);
   rebuild(list, images.length, () => images.map((_, i) => thumbnail(element("img"), () => {
     const content = element("img");
     return { content, refresh: () => setImage(content, latest.images[i]), save: () => latest.images[i] && downloadImage(latest.images[i]) };
@@ -54,7 +54,7 @@ export function showImages(images) {
 /** @param {import("./wire.js").Recording[]} recordings @param {(index: number) => Promise<Blob | undefined>} read */
 export function showRecordings(recordings, read) {
   const names = recordings.map(({ columns }) => columns.slice(0, 4).join(", ") + (columns.length > 4 ? ", …" : ""));
-  rebuild(reveal("recordings", recordings.length > 0), names, () => names.map((name, i) => button(`Download CSV: ${name}`, async () => {
+  rebuild(showSection("recordings", recordings.length > 0), names, () => names.map((name, i) => button(`Download CSV: ${name}`, async () => {
     const content = await read(i);
     if (content) download(`${document.title.replaceAll("/", " ")}${names.length > 1 ? ` ${i + 1}` : ""}.csv`, content);
   }, "minor")));
@@ -64,6 +64,6 @@ export function showRecordings(recordings, read) {
 export function showSelected(selected) {
   setText(byId("selected"), selected?.name ?? "");
   const facts = selected?.facts ?? [];
-  rebuild(reveal("facts", selected !== undefined), facts, () =>
+  rebuild(showSection("facts", selected !== undefined), facts, () =>
     facts.flatMap(([name, value]) => [element("dt", name), element("dd", value)]));
 }

@@ -1,12 +1,12 @@
 // The page of a replay, which holds its frames gzipped, in base64.
 
-import { figure } from "./axes.js";
+import { formatNumber } from "./axes.js";
 import { watchControls } from "./controls.js";
-import { byId, fail, inSight, notify, setText } from "./dom.js";
+import { byId, fail, whenVisible, notify, setText } from "./dom.js";
 import { frameAt, shareGeometries } from "./history.js";
 import { showOutput } from "./output.js";
 import { showRecordings, showSelected } from "./panel.js";
-import { Stage } from "./stage.js";
+import { Panes } from "./panes.js";
 import { clamp, length, minus } from "./vector.js";
 import { decode, placeAt } from "./wire.js";
 
@@ -28,7 +28,7 @@ notify("");
 shareGeometries(frames);
 const last = frames.length - 1, rate = Number(byId("frames").dataset.rate), narrated = frames.some(frame => frame.printed);
 const slider = /** @type {HTMLInputElement} */ (byId("time")), { recordings = [] } = frames[last];
-const stage = new Stage(viewer => ({
+const panes = new Panes(viewer => ({
   click(_, body) {
     viewer.selected = body;
     inspect(viewer);
@@ -42,7 +42,7 @@ function inspect({ selected: id = -1, frame: { world } }) {
   const i = world?.ids.indexOf(id) ?? -1;
   if (!world || i < 0) return showSelected(undefined);
   const roundOff = 1e-14 * length(minus(...world.bounds));
-  const place = placeAt(world, world.centers, i).slice(0, world.flat ? 2 : 3).map(x => figure(Math.abs(x) > roundOff ? x : 0, 5));
+  const place = placeAt(world, world.centers, i).slice(0, world.flat ? 2 : 3).map(x => formatNumber(Math.abs(x) > roundOff ? x : 0, 5));
   showSelected({ id, name: world.names[i] ?? `body ${id}`, facts: [["position", `(${place.join(", ")}) m`]] });
 }
 
@@ -54,8 +54,8 @@ function seek(to) {
   const frame = frameAt(frames, shown);
   slider.ariaValueText = frame.clock;
   showOutput(frame.printed ?? "", narrated);
-  stage.show([frame]);
-  inspect(stage.viewers[0]);
+  panes.show([frame]);
+  inspect(panes.viewers[0]);
 }
 
 /** @param {number} to */
@@ -85,6 +85,6 @@ byId("step").onclick = () => stopAt(shown + 1);
 byId("reset").onclick = () => stopAt(0);
 watchControls(chosen => { speed = chosen; }, { "left": () => stopAt(shown - 1), ",": () => stopAt(shown - 1) });
 showRecordings(recordings, async i => new Blob([recordings[i].csv ?? ""]));
-await inSight(document.body);
+await whenVisible(document.body);
 seek(0);
 if (!matchMedia("(prefers-reduced-motion: reduce)").matches) play();

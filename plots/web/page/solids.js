@@ -3,7 +3,7 @@
 import { fail } from "./dom.js";
 import { shapes } from "./shapes.js";
 import { along, combined, cross, plus } from "./vector.js";
-import { flagBits, one, placeAt, vectorAt } from "./wire.js";
+import { fixedPointOne, flagBits, placeAt, vectorAt } from "./wire.js";
 
 /** @typedef {import("./vector.js").Vector} Vector */
 /** @typedef {import("./wire.js").World} World */
@@ -22,7 +22,8 @@ export const shapeNamed = name => shapes[name] ?? fail(`This page cannot draw th
 
 /** @param {World} world @param {number} i the body's index @param {import("./camera.js").Camera} camera @returns {Solid[]} */
 export function solidsOf(world, i, camera) {
-  const x = vectorAt(world.axes, 2 * i, 1 / one), y = vectorAt(world.axes, 2 * i + 1, 1 / one), dent = vectorAt(world.dents, i, 1 / one);
+  const scale = 1 / fixedPointOne;
+  const x = vectorAt(world.axes, 2 * i, scale), y = vectorAt(world.axes, 2 * i + 1, scale), dent = vectorAt(world.dents, i, scale);
   const own = (x && y ? [x, y, cross(x, y)] : [0, 1, 2].map(along))
     .map(axis => camera.stepToView(axis.map((part, m) => part * (1 - (dent?.[m] ?? 0)))));
   const center = camera.toView(placeAt(world, world.centers, i));

@@ -26,8 +26,8 @@ export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 /** The sum of three axes, each times its component of a vector. @type {(axes: Vector[], v: Vector) => Vector} */
 export const combined = ([x, y, z], v) => plus(plus(scaled(x, v[0]), y, v[1]), z, v[2]);
 
-/** Two unit vectors square to a unit vector and to each other. @param {Vector} direction */
-export function squareTo(direction) {
+/** Two unit vectors perpendicular to a unit vector and to each other. @param {Vector} direction */
+export function perpendiculars(direction) {
   const first = unit(cross(direction, along(Math.abs(direction[2]) < 0.9 ? 2 : 1)));
   return [first, cross(direction, first)];
 }

@@ -17,7 +17,7 @@ const easing = 120;
 export class Viewer {
   canvas = Object.assign(element("canvas"), { role: "img", ariaLabel: "The model" });
   /** A script's figure, in place of a model. */
-  film = element("img");
+  figure = element("img");
   name = element("strong");
   clock = element("span");
   cells = new CellPainter();
@@ -35,7 +35,7 @@ export class Viewer {
   paintable = false;
   /** Whether a body is held, and whether the script is following a pointer that is here. In either case the camera stands still. */
   holding = false;
-  leading = false;
+  pointing = false;
   drawnAt = 0;
 
   /** @param {number} place among the page's pictures @param {() => void} redraw */
@@ -44,7 +44,7 @@ export class Viewer {
     this.bodies = new WorldPainter(redraw);
     this.camera = this.bodies.camera;
     this.element = styled("div", "pane", styled("div", "caption", this.name, this.clock),
-      styled("div", "picture", this.bodies.under, this.bodies.canvas, this.canvas, this.film), this.cells.key);
+      styled("div", "picture", this.bodies.under, this.bodies.canvas, this.canvas, this.figure), this.cells.key);
     new ResizeObserver(redraw).observe(this.canvas);
     this.keepAcrossReloads(() => `view ${place} ${location.pathname}${location.hash}`);
   }
@@ -86,15 +86,15 @@ export class Viewer {
     setText(this.name, name);
     setText(this.clock, frame.clock);
     bodies.under.hidden = bodies.canvas.hidden = !world;
-    this.film.hidden = hasModel(frame) || !images;
-    if (!this.film.hidden) setImage(this.film, images?.[0]);
+    this.figure.hidden = hasModel(frame) || !images;
+    if (!this.figure.hidden) setImage(this.figure, images?.[0]);
     this.cells.showKey(cells, this.paintable);
     this.plot = undefined;
     const context = freshContext(this.canvas);
     if (world) {
       Object.assign(camera, { width: this.canvas.clientWidth || 1, height: this.canvas.clientHeight || 1 });
       if (!this.holding) camera.track(world.focus);
-      if (camera.follow(world, this.holding || this.leading ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
+      if (camera.follow(world, this.holding || this.pointing ? 0 : 1 - Math.exp(-elapsed / easing))) this.redraw();
       bodies.draw(context, world, this.selected);
       if (bodies.labels.moving) this.redraw();
     } else if (cells) {

@@ -163,8 +163,8 @@ export const hasModel = frame => Boolean(frame.world ?? frame.cells ?? frame.pat
 
 export const Flag = { hollow: 1, fades: 2, fixed: 4 }, flagBits = 3;
 
-/** What 1 is in a column of 16-bit numbers. */
-export const one = 16000;
+/** What 1 is in a column of 16-bit fixed-point numbers. */
+export const fixedPointOne = 16000;
 
 /** @type {Record<string, new (buffer: ArrayBuffer, at: number, length: number) => unknown>} */
 const arrays = { uint8: Uint8Array, int16: Int16Array, uint32: Uint32Array, float32: Float32Array, float64: Float64Array };

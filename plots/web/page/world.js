@@ -1,7 +1,7 @@
 // A world's bodies, with their arrows and names.
 
 import { Camera } from "./camera.js";
-import { element, freshContext, inSight, typeSize } from "./dom.js";
+import { element, freshContext, whenVisible, typeSize } from "./dom.js";
 import { drawForces } from "./forces.js";
 import { Renderer } from "./gl.js";
 import { LabelPlacer, Obstacles } from "./labels.js";
@@ -58,7 +58,7 @@ export class WorldPainter {
       this.renderer = undefined;
       this.canvas = this.newCanvas();
       canvas.replaceWith(this.canvas);
-      setTimeout(() => inSight(document.body).then(this.redraw), retryDelay);
+      setTimeout(() => whenVisible(document.body).then(this.redraw), retryDelay);
     });
     return canvas;
   }

@@ -11,7 +11,7 @@
  * @typedef {{files: {name: string, content: Uint8Array}[], revision: number}} Contents */
 
 /** In milliseconds. A script that takes longer to obey is in work that cannot be interrupted. */
-const patience = 600;
+const interruptTimeout = 600;
 
 class Remote {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
@@ -144,7 +144,7 @@ export class Engine {
     const timer = this.used && setTimeout(() => {
       obeyed = false;
       this.replace({ cause: "stuck" });
-    }, patience);
+    }, interruptTimeout);
     const answer = await this.query(name, "");
     clearTimeout(timer || undefined);
     return { obeyed, answer };

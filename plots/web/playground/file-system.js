@@ -82,7 +82,7 @@ const calls = {
     if (file.flags & constants.O_WRONLY) fail("EBADF");
     const part = file.inode.bytes.subarray(from, Math.min(from + length, file.inode.size));
     buffer.set(part, offset);
-    file.position = from + part.length;
+    if (position === null) file.position = from + part.length;
     return part.length;
   },
   write(fd, buffer, offset, length, position) {
@@ -90,7 +90,7 @@ const calls = {
     if (!(file.flags & (constants.O_WRONLY | constants.O_RDWR))) fail("EBADF");
     resize(inode, Math.max(inode.size, from + length));
     inode.bytes.set(buffer.subarray(offset, offset + length), from);
-    file.position = from + length;
+    if (position === null) file.position = from + length;
     return length;
   },
   rename(from, to) {

@@ -3,7 +3,7 @@
 import { button, byId, rebuild, setText } from "../page/dom.js";
 import { download } from "../page/download.js";
 import { showLive } from "../page/live-page.js";
-import { reveal } from "../page/panel.js";
+import { showSection } from "../page/panel.js";
 import { addressOf, catalog, contentAt, loadLesson } from "./catalog.js";
 import { compile } from "./compile.js";
 import { Engine } from "./engine.js";
@@ -85,7 +85,7 @@ function onStatus(status) {
   if (controls.reads.keyboard && !seen.keys) editor.view.contentDOM.blur();
   seen = { failure: signature, keys: controls.reads.keyboard };
   const names = engine.written.filter(name => !figures.some(figure => figure.name === name));
-  rebuild(reveal("written", names.length > 0), names, () => names.map(name => button(`Download ${name}`, async () => {
+  rebuild(showSection("written", names.length > 0), names, () => names.map(name => button(`Download ${name}`, async () => {
     const content = await engine.file(name, "written");
     if (content) download(name, content);
   }, "minor")));

@@ -7,7 +7,7 @@ const worker = /** @type {any} */ (globalThis), { scope } = worker.registration;
 /** Other sites may share the host. */
 const prefix = `simsh ${scope} `, cacheName = prefix + version, page = new URL("index.html", scope).href;
 /** In milliseconds. */
-const patience = 3000;
+const networkTimeout = 3000;
 
 /** @param {string} address @param {any} event */
 async function fetchAndKeep(address, event) {
@@ -45,7 +45,7 @@ async function newestPage() {
 
 /** The network comes first, so that students see a teacher's changes. @param {string} address */
 async function fetchPage(address) {
-  const fresh = await fetch(address, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(patience) }).catch(() => {});
+  const fresh = await fetch(address, { cache: "no-cache", redirect: "manual", signal: AbortSignal.timeout(networkTimeout) }).catch(() => {});
   return fresh && fresh.status < 500 ? fresh : await newestPage() ?? fetch(address);
 }
 

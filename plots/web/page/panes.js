@@ -11,7 +11,7 @@ import { hasModel } from "./wire.js";
 
 /** @typedef {import("./wire.js").Frame} Frame */
 
-export class Stage {
+export class Panes {
   /** One for each place. One that is not in use keeps its camera. @type {Viewer[]} */
   viewers = [];
   /** @type {Frame[]} */
