@@ -73,7 +73,7 @@ func declareAnimate(w *Workbench, drawOptions []declare.Entry) {
 func newAnimationRenderer(w *Workbench, m model, given *declare.Given) (*picture.Renderer, error) {
 	renderer, err := newRenderer(w, m, given)
 	if fn, ok := animateFigure.Lookup(given); ok && err == nil {
-		renderer.Film(func() (*plots.Figure, error) { return drawHooks{w, m}.figure(fn) })
+		renderer.SetFigure(func() (*plots.Figure, error) { return drawHooks{w, m}.figure(fn) })
 	}
 	return renderer, err
 }

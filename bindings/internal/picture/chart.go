@@ -19,8 +19,8 @@ type chartImage struct {
 	Notes []string
 }
 
-// Film makes an animation show a script's figure, in place of the model and its charts.
-func (r *Renderer) Film(figure func() (*plots.Figure, error)) { r.film = figure }
+// SetFigure makes an animation show a script's figure, in place of the model and its charts.
+func (r *Renderer) SetFigure(figure func() (*plots.Figure, error)) { r.scriptFigure = figure }
 
 // newChartImage draws a figure at its own size if it has one.
 func newChartImage(f plots.Figure, usual image.Point) (chartImage, error) {
@@ -45,9 +45,9 @@ func (r *Renderer) chartImages(usual image.Point) (images []chartImage, err erro
 	return images, err
 }
 
-// filmImage draws the figure that is filmed.
-func (r *Renderer) filmImage(clock string) ([]chartImage, error) {
-	made, err := r.film()
+// scriptFigureImage draws the figure that SetFigure gave.
+func (r *Renderer) scriptFigureImage(clock string) ([]chartImage, error) {
+	made, err := r.scriptFigure()
 	if err != nil {
 		return nil, err
 	}
@@ -61,8 +61,8 @@ func (r *Renderer) filmImage(clock string) ([]chartImage, error) {
 
 func (r *Renderer) pageImages() (images []web.Image, err error) {
 	var charts []chartImage
-	if r.film != nil {
-		charts, err = r.filmImage("")
+	if r.scriptFigure != nil {
+		charts, err = r.scriptFigureImage("")
 	} else {
 		charts, err = r.chartImages(pageChartSize)
 	}
@@ -77,7 +77,7 @@ func (r *Renderer) pageImages() (images []web.Image, err error) {
 
 // captureWithCharts is capture for an animation, in which a chart is by default a square as high as the scene.
 func (r *Renderer) captureWithCharts(tick float64) (now capture, err error) {
-	if r.film == nil {
+	if r.scriptFigure == nil {
 		now, err = r.capture(tick)
 		if err != nil {
 			return now, err
@@ -88,14 +88,14 @@ func (r *Renderer) captureWithCharts(tick float64) (now capture, err error) {
 		return now, err
 	}
 	err = r.model.WithoutSideEffects(func() (err error) {
-		if r.film == nil {
+		if r.scriptFigure == nil {
 			side := cmp.Or(styled.Height, AnimationHeight)
 			now.Images, err = r.chartImages(image.Pt(side, side))
 			return err
 		}
 		now.Clock, err = r.clock(tick)
 		if err == nil {
-			now.Images, err = r.filmImage(now.Clock)
+			now.Images, err = r.scriptFigureImage(now.Clock)
 		}
 		return err
 	})

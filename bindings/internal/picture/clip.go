@@ -145,15 +145,15 @@ func (c *Clip) End() (*plots.Figure, error) {
 		}
 	}
 	c.ended = true
-	if c.renderer.film == nil {
+	if c.renderer.scriptFigure == nil {
 		return c.renderer.Figure()
 	}
-	var filmed *plots.Figure
+	var figure *plots.Figure
 	err := c.renderer.model.WithoutSideEffects(func() (err error) {
-		filmed, err = c.renderer.film()
+		figure, err = c.renderer.scriptFigure()
 		return err
 	})
-	return filmed, err
+	return figure, err
 }
 
 // Page is the replay, of a clip that has a picture.

@@ -70,8 +70,8 @@ type Renderer struct {
 	options Options
 	title   string
 	seconds bool // the model's time is in seconds
-	// film, if not nil, makes the figure that an animation shows in place of the model.
-	film func() (*plots.Figure, error)
+	// scriptFigure, if not nil, makes the figure that an animation shows in place of the model.
+	scriptFigure func() (*plots.Figure, error)
 	// resets and frames are the model's counts at the last live frame.
 	resets, frames int
 }
@@ -86,7 +86,7 @@ func (r *Renderer) ShowDetail(box *[4]float64) {
 	}
 }
 
-// capture is a snapshot with the text of its clock. In an animation it has the charts too, or else only the figure filmed.
+// capture is a snapshot with the text of its clock. In an animation it has the charts too, or else only the script's figure.
 type capture struct {
 	State  any
 	Clock  string
@@ -150,7 +150,7 @@ func (r *Renderer) style(f *plots.Figure, clock string) error {
 func (r *Renderer) frame(tick float64, mode frameMode) (*web.Frame, error) {
 	var frame web.Frame
 	err := r.model.WithoutSideEffects(func() (err error) {
-		if r.film == nil {
+		if r.scriptFigure == nil {
 			frame, err = r.adapter.frame(mode)
 		}
 		if err == nil {
