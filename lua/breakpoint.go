@@ -13,11 +13,12 @@ type debugger struct {
 	onBreakpoint func(*Scope) error
 	inspects     bool   // code that is loaded from now on keeps its locals
 	stopped      bool   // at a breakpoint
-	hidden       int    // how many of the running threads wait at it, and so are no part of an entry's traceback
+	hidden       int    // how many running threads are paused at the breakpoint, which an entry's traceback leaves out
 	scope        *Scope // that has been entered, or nil
 }
 
-// prepare comes before a source is compiled. Keeping locals slows compiled code, so it begins with the first source that may need it.
+// prepare marks a source as inspectable or not, before it is compiled.
+// Keeping locals slows compiled code, so that starts only with the first source that mentions a breakpoint.
 func (d *debugger) prepare(source *chunk.Source) {
 	d.inspects = d.inspects || d.onBreakpoint != nil && strings.Contains(source.Text, "breakpoint")
 	source.Inspectable = d.inspects

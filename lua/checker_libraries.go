@@ -103,24 +103,18 @@ func (c *Checker) isOverridden(fn glua.LValue) bool {
 // installLoaders makes the Lua files of the check's own folder part of the check. All other code that it loads is the answer's.
 func (c *Checker) installLoaders() {
 	h := c.host
-	for _, name := range []string{"io.open", "io.lines"} {
-		c.override(name, func(L *glua.LState, original glua.LGFunction) int { return original(L) })
-	}
 	c.override("dofile", func(L *glua.LState, _ glua.LGFunction) int {
 		fn, err := h.fileArgument(L)
 		if err != nil {
 			h.Raise(L, err)
 		}
-		c.assign(fn)
-		L.SetTop(0)
-		L.Push(fn)
-		L.Call(0, glua.MultRet)
-		return L.GetTop()
+		c.classify(fn)
+		return callChunk(L, fn)
 	})
 	c.override("loadfile", func(L *glua.LState, _ glua.LGFunction) int {
 		fn, err := h.fileArgument(L)
 		if err == nil {
-			c.assign(fn)
+			c.classify(fn)
 		}
 		c.swapLibraries(L.Get(3))
 		return loadResult(L, fn, err, 3)
@@ -138,7 +132,7 @@ func (c *Checker) installLoaders() {
 		name := library.Text(L, 1)
 		if c.ownModules.loaded.RawGetString(name) == glua.LNil {
 			loader, isFunction := c.ownModules.find(L, name).(*glua.LFunction)
-			if !isFunction || loader.IsG || !c.assign(loader) {
+			if !isFunction || loader.IsG || !c.classify(loader) {
 				return answers.require(L)
 			}
 			tableIn(c.ownModules.packages, "preload").RawSetString(name, loader)
@@ -147,40 +141,32 @@ func (c *Checker) installLoaders() {
 	})
 }
 
-// assign makes a file that the check has loaded part of the check or of the answer, and reports whether it is the check's.
-func (c *Checker) assign(fn *glua.LFunction) bool {
+// classify makes a file that the check has loaded part of the check or of the answer, and reports whether it is the check's.
+func (c *Checker) classify(fn *glua.LFunction) bool {
 	if fn.Env != c.globals && !c.isOwnFile(fn.Proto.SourceName) {
 		c.passReplacements()
 		return false
 	}
 	c.trust(fn)
-	c.noteGlobals(fn.Proto)
-	return true
-}
-
-func (c *Checker) noteGlobals(proto *glua.FunctionProto) {
-	for _, word := range proto.Code {
-		if in := chunk.Instruction(word); in.Op() == glua.OP_SETGLOBAL && in.Bx() < len(proto.Constants) {
-			c.moduleGlobals[proto.Constants[in.Bx()].String()] = true
+	chunk.Walk(fn.Proto, func(owner *glua.FunctionProto, in chunk.Instruction) {
+		if in.Op() == glua.OP_SETGLOBAL {
+			c.moduleGlobals[owner.Constants[in.Bx()].String()] = true
 		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		c.noteGlobals(inner)
-	}
+	})
+	return true
 }
 
 // swapLibraries puts the answer's libraries in place of the check's, in an environment such as { math = math }.
 func (c *Checker) swapLibraries(environment glua.LValue) {
-	const generations = 8 // An __index chain can be a ring.
-	for range generations {
-		if table, isTable := environment.(*glua.LTable); isTable && c.originals[table] == nil {
-			eachPair(table, func(key, value glua.LValue) {
-				if original := c.originals[value]; original != nil {
-					table.RawSet(key, original)
-				}
-			})
+	for table := range c.host.IndexChain(environment) {
+		if c.originals[table] != nil {
+			continue
 		}
-		environment = c.host.main.GetMetaField(environment, "__index")
+		eachPair(table, func(key, value glua.LValue) {
+			if original := c.originals[value]; original != nil {
+				table.RawSet(key, original)
+			}
+		})
 	}
 }
 

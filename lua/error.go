@@ -141,7 +141,7 @@ func (e *Error) place(fn *glua.LFunction, line int) {
 // setMessage sets the message, and makes pcall's value the message with its position.
 func (e *Error) setMessage(message string) *Error {
 	e.Message = message
-	e.value = nil
+	e.value = nil // Error looks at it.
 	e.value = glua.LString(e.Error())
 	return e
 }
@@ -149,4 +149,9 @@ func (e *Error) setMessage(message string) *Error {
 // unwind panics in the way that the library expects. With no StackTrace it would build one, in quadratic time.
 func (e *Error) unwind() {
 	panic(&glua.ApiError{Type: glua.ApiErrorRun, Object: e.value, Cause: e, StackTrace: " "})
+}
+
+// InFunction reports whether the error arose in a function's own code.
+func (e *Error) InFunction(fn *glua.LFunction) bool {
+	return len(e.trace.calls) > 0 && e.trace.calls[0].fn == fn
 }

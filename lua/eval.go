@@ -84,7 +84,7 @@ func (h *Host) Locals() []string {
 	return slices.Compact(names)
 }
 
-// local finds one in the scope that has been entered, or else among the prompt's own. It is nil if its value is unavailable.
+// local finds a local in the scope that has been entered, or else among the prompt's own. It is nil if its value is unavailable.
 func (h *Host) local(name string) (variable *glua.Upvalue, isLocal bool) {
 	if scope := h.debugger.scope; scope != nil {
 		if variable, isLocal = scope.variables[name]; isLocal || scope.globals[name] {

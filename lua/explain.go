@@ -96,7 +96,7 @@ func (h *Host) arithmeticError(L *glua.LState, left, right glua.LValue) *Error {
 	f := h.scriptFrame(L)
 	site := f.site()
 	culprit := left
-	name := f.site().Operand(0)
+	name := site.Operand(0)
 	if _, ok := library.AsNumber(left); ok {
 		culprit = right
 		name = site.Operand(1)

@@ -38,26 +38,6 @@ func Parameters(fn *glua.LFunction) (names []string) {
 	return names
 }
 
-// InFunction reports whether the error arose in a function's own code.
-func (e *Error) InFunction(fn *glua.LFunction) bool {
-	return len(e.trace.calls) > 0 && e.trace.calls[0].fn == fn
-}
-
-// globalsOf lists the globals that a function reads or assigns, with those of the functions inside it.
-func globalsOf(proto *glua.FunctionProto) map[string]bool {
-	names := map[string]bool{}
-	for _, word := range proto.Code {
-		in := chunk.Instruction(word)
-		if op := in.Op(); (op == glua.OP_GETGLOBAL || op == glua.OP_SETGLOBAL) && in.Bx() < len(proto.Constants) {
-			names[proto.Constants[in.Bx()].String()] = true
-		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		maps.Copy(names, globalsOf(inner))
-	}
-	return names
-}
-
 // UseSameNames reports whether two functions use the same variables and fields, as when one is the other with a sign or a number put right.
 func UseSameNames(a, b *glua.LFunction) bool {
 	namesOf := func(proto *glua.FunctionProto) map[string]bool {
@@ -73,4 +53,50 @@ func UseSameNames(a, b *glua.LFunction) bool {
 		return names
 	}
 	return !a.IsG && !b.IsG && maps.Equal(namesOf(a.Proto), namesOf(b.Proto))
+}
+
+// ComparedStrings lists the literal strings that a function's own code compares with == or ~=.
+func ComparedStrings(fn *glua.LFunction) (texts []string) {
+	if fn.IsG {
+		return nil
+	}
+	for _, word := range fn.Proto.Code {
+		in := chunk.Instruction(word)
+		for _, operand := range []int{in.B(), in.C()} {
+			if in.Op() != glua.OP_EQ || operand < chunk.FirstConstant {
+				continue
+			}
+			if text, isText := fn.Proto.Constants[operand-chunk.FirstConstant].(glua.LString); isText {
+				texts = append(texts, string(text))
+			}
+		}
+	}
+	return texts
+}
+
+// globalsOf lists the globals that a function reads or assigns, with those of the functions inside it.
+func globalsOf(proto *glua.FunctionProto) map[string]bool {
+	names := map[string]bool{}
+	chunk.Walk(proto, func(owner *glua.FunctionProto, in chunk.Instruction) {
+		if in.Op() == glua.OP_GETGLOBAL || in.Op() == glua.OP_SETGLOBAL {
+			names[owner.Constants[in.Bx()].String()] = true
+		}
+	})
+	return names
+}
+
+// UpvalueIsConstant reports whether a function's upvalue can never change: its block has ended, and no code loaded
+// so far assigns to an upvalue of that name.
+func (h *Host) UpvalueIsConstant(fn *glua.LFunction, index int) bool {
+	return fn.Upvalues[index].IsClosed() && !h.assignedUpvalues[fn.Proto.DbgUpvalues[index]]
+}
+
+// newFunction makes the function of a chunk, and notes the upvalues that it assigns to.
+func (h *Host) newFunction(proto *glua.FunctionProto) *glua.LFunction {
+	chunk.Walk(proto, func(owner *glua.FunctionProto, in chunk.Instruction) {
+		if in.Op() == glua.OP_SETUPVAL {
+			h.assignedUpvalues[owner.DbgUpvalues[in.B()]] = true
+		}
+	})
+	return h.main.NewFunctionFromProto(proto)
 }

@@ -97,6 +97,8 @@ func New(options Options) *Host {
 		names:  map[*glua.LFunction]string{},
 		locals: map[string]*glua.Upvalue{},
 
+		assignedUpvalues: map[string]bool{},
+
 		keepLocals: options.KeepLocals,
 		supervise:  options.Supervise,
 		debugger:   debugger{onBreakpoint: options.OnBreakpoint, inspects: options.KeepLocals},

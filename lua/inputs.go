@@ -17,10 +17,10 @@ var (
 // inputs are the files that a run has read and did not write itself.
 type inputs struct {
 	// A file is known by its real path, in case an editor or a logger has changed it since it was read, and by its identity,
-	// which covers hard links and file systems that ignore case. Identities cannot be hashed, so they are grouped by stamp.
+	// which covers hard links and file systems that ignore case. Identities cannot be hashed, so they are grouped by version.
 	byPath    map[string]error
 	byVersion map[fileVersion][]input
-	// written has the run's own files by real path: each with its stamp when saved, or the zero stamp if the script has opened it to write.
+	// written has the run's own files by real path: each with its version when saved, or the zero version if the script has opened it to write.
 	written map[string]fileVersion
 }
 

@@ -134,6 +134,11 @@ func (h *Host) doFile(L *glua.LState) int {
 	if err != nil {
 		h.Raise(L, err)
 	}
+	return callChunk(L, fn)
+}
+
+// callChunk calls fn with no arguments, and returns all its results.
+func callChunk(L *glua.LState, fn *glua.LFunction) int {
 	L.SetTop(0)
 	L.Push(fn)
 	L.Call(0, glua.MultRet)

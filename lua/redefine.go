@@ -10,10 +10,10 @@ import (
 	"github.com/simsh/simsh/lua/internal/vm"
 )
 
-// An entry of the prompt can give a name a new meaning while code from before keeps the old: it has the earlier function itself,
-// or the earlier local of that name. This file remembers such meanings, and finds them again in a function.
+// An entry of the prompt can redefine a name while earlier code keeps the old definition, because it holds the old function
+// itself or has captured the old local. This file records those definitions, and finds the functions that still use them.
 
-// redefinitions is what a host keeps for that.
+// redefinitions is a host's record of them.
 type redefinitions struct {
 	notify  func(names []string)
 	entries int
@@ -35,7 +35,7 @@ func (h *Host) meaningOf(name string) meaning {
 // OnRedefine has notify called after each entry, with those of the names that it changed whose earlier meanings code may still have.
 func (h *Host) OnRedefine(notify func(names []string)) { h.redefinitions.notify = notify }
 
-// Entries counts those that Eval has begun to run.
+// Entries counts the entries that Eval has begun to run.
 func (h *Host) Entries() int { return h.redefinitions.entries }
 
 // MayPrompt reports whether entries have been run, or may follow the script.
@@ -53,7 +53,7 @@ var (
 	loadsCode = regexp.MustCompile(`\b(dofile|require|loadfile|loadstring)\b`)
 )
 
-// watchRedefinitions comes before an entry, and its result after it.
+// watchRedefinitions notes the present meanings of the names that an entry may assign. Call finish after the entry has run.
 func (h *Host) watchRedefinitions(text string) (finish func()) {
 	r := &h.redefinitions
 	r.entries++
@@ -118,7 +118,7 @@ type Earlier struct {
 	meanings []meaning
 }
 
-// Earlier is for a name as it now stands.
+// Earlier compares the present meaning of a name with its earlier ones.
 func (h *Host) Earlier(name string) Earlier {
 	return Earlier{h, name, h.meaningOf(name), h.redefinitions.earlier[name]}
 }

@@ -43,7 +43,7 @@ func (s *Scope) AddsTo(h *Host) bool {
 	return slices.ContainsFunc(s.Names, func(name string) bool { return s.variables[name] != h.locals[name] })
 }
 
-// scopeAt is that of the nearest function of a script. It must be detached before the function goes on.
+// scopeAt is the scope of the nearest function of a script. It must be detached before the function goes on.
 func (h *Host) scopeAt(L *glua.LState) *Scope {
 	s := &Scope{variables: map[string]*glua.Upvalue{}, trace: h.trace(L)}
 	f := h.scriptFrame(L)

@@ -37,22 +37,6 @@ func (h *Host) didYouMean(f frame, missing chunk.Operand) string {
 	return ""
 }
 
-// keys lists the names in a value and in the tables that it inherits from.
-func (h *Host) keys(v glua.LValue) (names []string) {
-	const generations = 8 // An __index chain can be a ring.
-	for range generations {
-		if table, ok := v.(*glua.LTable); ok {
-			table.ForEach(func(key, _ glua.LValue) {
-				if name, ok := key.(glua.LString); ok {
-					names = append(names, string(name))
-				}
-			})
-		}
-		v = h.main.GetMetaField(v, "__index")
-	}
-	return names
-}
-
 // valueOf looks a name up without running any metamethod. It gives nil if it cannot.
 func (f frame) valueOf(name chunk.Operand) glua.LValue {
 	switch name.Kind {

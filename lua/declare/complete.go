@@ -16,9 +16,6 @@ var keywords = strings.Fields("and break do else elseif end false for function i
 var token = regexp.MustCompile(`--\[\[(?s:.*?)(?:\]\]|$)|--.*|\[\[(?s:.*?)(?:\]\]|$)|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?|` +
 	`\d[\w.]*|\w+|\.\.+|[=~<>]=|\S`)
 
-// maxIndexDepth bounds a chain of __index tables, which may be a loop.
-const maxIndexDepth = 16
-
 // Complete lists, sorted, the whole names that could replace prefix, the unfinished word at the end of text: variables,
 // keywords, fields, methods, options, and choices inside a string. It runs no script code, and so no getter either.
 func (r *Registry) Complete(text string) (prefix string, candidates []string) {
@@ -195,7 +192,7 @@ func (s *scanner) known(value glua.LValue) inferred {
 }
 
 func (s *scanner) member(owner inferred, name string) inferred {
-	for _, table := range s.tables(owner.value) {
+	for table := range s.registry.host.IndexChain(owner.value) {
 		if value := table.RawGetString(name); value != glua.LNil {
 			return s.known(value)
 		}
@@ -218,17 +215,6 @@ func (s *scanner) member(owner inferred, name string) inferred {
 		}
 	}
 	return inferred{}
-}
-
-// tables is the plain tables in which a field of value is looked for.
-func (s *scanner) tables(value glua.LValue) (tables []*glua.LTable) {
-	for depth := 0; value != nil && value != glua.LNil && depth < maxIndexDepth; depth++ {
-		if table, ok := value.(*glua.LTable); ok {
-			tables = append(tables, table)
-		}
-		value = s.registry.host.State().GetMetaField(value, "__index")
-	}
-	return tables
 }
 
 // classNamed is the class that a type such as "Vec|number[]" or "Body?" starts with, or nil.
@@ -312,7 +298,7 @@ func (s *scanner) members(owner inferred, methods bool) (names []string) {
 		}
 		return names
 	}
-	for _, table := range s.tables(owner.value) {
+	for table := range s.registry.host.IndexChain(owner.value) {
 		for key, value := range Pairs(table) {
 			if name, ok := key.(glua.LString); ok && (!methods || value.Type() == glua.LTFunction) {
 				names = append(names, string(name))

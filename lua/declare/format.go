@@ -41,7 +41,6 @@ func (r *Registry) Describe(value glua.LValue) string {
 
 // Line is a value on one line of a terminal. It runs no script code.
 func (r *Registry) Line(value glua.LValue) string {
-	const width = 100
 	text := r.Format(nil, value)
 	if text == "{}" && r.host.State().GetMetaField(value, "__index") != glua.LNil {
 		return "a table whose fields are worked out as they are read"
@@ -49,7 +48,7 @@ func (r *Registry) Line(value glua.LValue) string {
 	if strings.Contains(text, "\n") {
 		text = strings.Join(strings.Fields(text), " ")
 	}
-	return cut(text, width)
+	return cut(text, lineWidth)
 }
 
 // Format is a value as the prompt shows it: strings quoted, tables opened with long ones cut, objects by their

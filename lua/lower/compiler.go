@@ -79,7 +79,7 @@ func New(host *lua.Host, registry *declare.Registry, options Options) *Compiler 
 	c.canAssemble = asm.Supported() && !options.Portable
 	c.interpreter = host.Interpreter()
 	if !options.Off {
-		c.interpreter.Enter, c.interpreter.Order = c.enter, c.order
+		c.interpreter.Enter, c.interpreter.Comparator = c.enter, c.order
 	}
 	if !options.Eager { // Either step then takes about as long as the code has already run.
 		c.interpreter.Threshold, c.nativeThreshold = 200, 20

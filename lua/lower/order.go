@@ -8,7 +8,7 @@ type order struct {
 	isBefore bool
 }
 
-// order implements [vm.Interpreter.Order].
+// order implements [vm.Interpreter.Comparator].
 func (c *Compiler) order(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool) {
 	f := c.function(fn.Proto)
 	if f.order == nil {

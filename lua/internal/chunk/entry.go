@@ -33,7 +33,7 @@ func CompileEntry(source *Source, locals []string, helpers Helpers) (*glua.Funct
 // parseEntry lets an expression start the text, a line, or follow a semicolon.
 // Anywhere else it is more likely a missing operator, as in "y = 2 x".
 func parseEntry(source *Source) ([]ast.Stmt, *SyntaxError) {
-	const maxExpressionLines = 100 // lines; it bounds the work on a faulty paste
+	const maxExpressionLines = 100 // It bounds the work on a faulty paste
 	text := source.Text
 	var unfinished *SyntaxError
 	returning := func(at int) []ast.Stmt {

@@ -7,33 +7,6 @@ import (
 	glua "github.com/yuin/gopher-lua"
 )
 
-// An Instruction is one word of gopher-lua's code.
-type Instruction uint32
-
-// FirstConstant is the operand that names a function's first constant. Those below it are registers.
-const FirstConstant = 256
-
-// Op is one of the library's OP_ constants.
-func (i Instruction) Op() int { return int(i >> 26) }
-
-// A is the first operand.
-func (i Instruction) A() int { return int(i>>18) & 0xff }
-
-// B is the second operand.
-func (i Instruction) B() int { return int(i) & 0x1ff }
-
-// C is the third operand.
-func (i Instruction) C() int { return int(i>>9) & 0x1ff }
-
-// Bx is B and C as one operand.
-func (i Instruction) Bx() int { return int(i) & 0x3ffff }
-
-// Jump is Bx as a signed distance from the next instruction.
-func (i Instruction) Jump() int { return i.Bx() - 0x3ffff>>1 }
-
-// Encode makes an instruction.
-func Encode(op, a, b, c int) uint32 { return uint32(op)<<26 | uint32(a<<18|c<<9|b) }
-
 // patch finishes a compiled function and those inside it: constants, lines, sites, helpers and gotos.
 func (r *rewriter) patch(proto *glua.FunctionProto) {
 	info := &Info{Source: r.source, Sites: map[int]*Site{}, helpers: r.helpers}
@@ -71,7 +44,8 @@ func (r *rewriter) patch(proto *glua.FunctionProto) {
 			proto.Constants[i] = r.helpers[Helper(text)]
 		}
 	}
-	proto.LineDefined, proto.LastLineDefined = proto.LineDefined+r.source.Before, proto.LastLineDefined+r.source.Before
+	proto.LineDefined += r.source.Before
+	proto.LastLineDefined += r.source.Before
 	for pc := range proto.DbgSourcePositions {
 		proto.DbgSourcePositions[pc] += r.source.Before
 	}

@@ -110,7 +110,8 @@ func gsub(L *glua.LState) int {
 		} else {
 			write(s.lookUp(L.Get(3)))
 		}
-		count, copied = count+1, s.whole.End
+		count++
+		copied = s.whole.End
 	}
 	write(s.subject[copied:])
 	return Return(L, glua.LString(result.String()), glua.LNumber(count))

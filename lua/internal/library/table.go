@@ -149,8 +149,8 @@ func sortList(L *glua.LState, interpreter *vm.Interpreter) int {
 		if compared%pollInterval == 0 {
 			check(L, ctx.Err())
 		}
-		if compared == int(interpreter.Threshold) && before != nil && !before.IsG && interpreter.Order != nil {
-			compiled = interpreter.Order(before)
+		if compared == int(interpreter.Threshold) && before != nil && !before.IsG && interpreter.Comparator != nil {
+			compiled = interpreter.Comparator(before)
 		}
 		compared++
 		if isBefore(a, b) {

@@ -14,8 +14,8 @@ import (
 type Interpreter struct {
 	// Enter, if not nil, is called at each hot entry. It may run the thread on, and then leaves it at an instruction to interpret.
 	Enter func(L *glua.LState, profile *Profile)
-	// Order, if not nil, compiles the function that a sort is given. A comparison that is not ok must be made by calling that.
-	Order func(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool)
+	// Comparator, if not nil, compiles the function that a sort is given. A comparison that is not ok must be made by calling fn.
+	Comparator func(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool)
 	// OnNestedCall, if not nil, is told of a function that Go code has called, such as a metamethod, before it starts.
 	OnNestedCall func(L *glua.LState, call *stack.Frame)
 	// Threshold is how many visits make an entry hot.

@@ -4,7 +4,7 @@
 // The library remembers every key that a table ever had, and next and # cross all the empty slots at each call, so memory grows
 // without end and emptying a table is quadratic. The workarounds must see every store. So this package
 // replaces the interpreter's handlers for the instructions that store and for #, and Go code that changes a
-// script's table must do so through [RawSet], [Insert], [Remove] or [Clear].
+// script's table must do so through [RawSet], [Insert], [Remove] or [Clear]. It also replaces ^, to round as compiled code does.
 package vm
 
 import (
