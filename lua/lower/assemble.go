@@ -31,7 +31,7 @@ type assembly struct {
 	constants      map[int32]float64
 	isTransient    map[int32]bool
 	places         []place
-	later          []func() // code for out of the way
+	later          []func() // deferred code, such as slow paths, which goes after the rest
 	storesPointers bool
 	vector         *vectorization
 }
@@ -65,9 +65,9 @@ func (a *assembly) load() *asm.Code {
 }
 
 // assemble gives nil if the code would be no faster, or cannot be loaded.
-func assemble(p *program) *nativeCode {
+func assemble(p *program) *machineCode {
 	a := newAssembly(p)
-	if !a.survey(p.roots) {
+	if !a.countPredecessors(p.roots) {
 		return nil
 	}
 	for _, join := range p.versions { // A later path may come there too, so nothing may be assumed of the numbers.
@@ -85,13 +85,13 @@ func assemble(p *program) *nativeCode {
 	if loaded == nil {
 		return nil
 	}
-	native := &nativeCode{Code: loaded, entries: slices.Repeat([]int32{noEntry}, len(p.code)), storesPointers: a.storesPointers}
-	for pc := range native.entries {
+	code := &machineCode{Code: loaded, entries: slices.Repeat([]int32{noEntry}, len(p.code)), storesPointers: a.storesPointers}
+	for pc := range code.entries {
 		if target := &a.places[a.follow(int32(pc))]; target.hasEntry {
-			native.entries[pc] = int32(a.Offset(target.entry))
+			code.entries[pc] = int32(a.Offset(target.entry))
 		}
 	}
-	return native
+	return code
 }
 
 // follow goes past any jumps.
@@ -115,8 +115,8 @@ func (a *assembly) successors(pc int32) []int32 {
 	return []int32{a.follow(pc + 1)}
 }
 
-// survey counts the ways into each instruction, and reports whether machine code would gain more than its returns to Go would cost.
-func (a *assembly) survey(roots []int32) (isWorthwhile bool) {
+// countPredecessors also reports whether machine code would gain more than its returns to Go would cost.
+func (a *assembly) countPredecessors(roots []int32) (isWorthwhile bool) {
 	var waiting []int32
 	for _, root := range roots {
 		waiting = append(waiting, a.follow(root))
@@ -148,7 +148,8 @@ func (a *assembly) startFromGo(pc int32) {
 	a.target(pc)
 }
 
-// resumeAt lets Go hand over at an instruction that is yet to be assembled, or that has several predecessors.
+// resumeAt makes an instruction an entry point from Go. It must not be assembled yet, unless it has several predecessors,
+// since only then is the cache known to be empty there.
 func (a *assembly) resumeAt(pc int32) {
 	pc = a.follow(pc)
 	if place := &a.places[pc]; !place.isEntry && !a.code[pc].op.needsGo() {
@@ -160,7 +161,8 @@ func (a *assembly) resumeAt(pc int32) {
 }
 
 func (a *assembly) addEntry(place *place, contents cache) {
-	place.entry, place.hasEntry = a.NewLabel(), true
+	place.entry = a.NewLabel()
+	place.hasEntry = true
 	a.later = append(a.later, func() {
 		a.Bind(place.entry)
 		a.Load(numbersReg, inMachine(unsafe.Offsetof(Machine{}.numbers)))
@@ -223,7 +225,8 @@ func (a *assembly) returnToGo(pc int32) {
 func (a *assembly) slow(pc int32) asm.Label {
 	place := &a.places[pc]
 	if !place.hasExitLabel {
-		place.exit, place.hasExitLabel = a.NewLabel(), true
+		place.exit = a.NewLabel()
+		place.hasExitLabel = true
 		a.resumeAt(pc + 1)
 		if a.code[pc].op.hasFallback() {
 			a.resumeAt(a.code[pc].no)
@@ -236,7 +239,7 @@ func (a *assembly) slow(pc int32) asm.Label {
 	return place.exit
 }
 
-// instruction assembles one, and returns the one to put next.
+// instruction assembles the instruction at pc, and returns the one to place after it.
 func (a *assembly) instruction(pc int32) (next int32) {
 	in := &a.code[pc]
 	switch {

@@ -215,11 +215,6 @@ func (a *assembly) storeNumber(pc int32, in *instruction) {
 func (a *assembly) guard(in *instruction) {
 	otherwise := a.target(in.no)
 	a.BranchMemConst(slotType, asm.NotEqual, typeInValue(in.constant), otherwise)
-	loadNumber := func(r int32, from asm.Mem) {
-		x := a.spare()
-		a.LoadFloat(x, from)
-		a.setNumber(r, x, eitherSign)
-	}
 	loadRef := func(r int32) {
 		a.StoreConst(refType(r), typeInRef(in.constant))
 		a.setRef(r, slotData)
@@ -227,7 +222,7 @@ func (a *assembly) guard(in *instruction) {
 	switch in.op {
 	case opLoadNumber:
 		a.Load(temp0, slotData)
-		loadNumber(in.a, mem(temp0, 0))
+		a.loadNumber(in.a, mem(temp0, 0))
 	case opLoadRef:
 		loadRef(in.a)
 	case opLoadFunction:
@@ -240,9 +235,7 @@ func (a *assembly) guard(in *instruction) {
 		a.Load(temp0, slotData)
 		a.BranchMemConst(mem(temp0, value), asm.NotEqual, typeInRef(in.constant.(*glua.LUserData).Value), otherwise)
 		a.Load(temp0, mem(temp0, value+dataWord))
-		for axis := range int32(3) {
-			loadNumber(in.a+axis, mem(temp0, 8*axis))
-		}
+		a.loadVec(in.a, temp0, 0)
 		if in.c != noRegister {
 			loadRef(in.c)
 		}
@@ -256,4 +249,41 @@ func (a *assembly) guard(in *instruction) {
 			a.BranchMemConst(slotData, asm.NotEqual, address(unsafe.Pointer(constant)), otherwise)
 		}
 	}
+}
+
+func (a *assembly) condition(pc int32, in *instruction) {
+	object := a.ref(in.b)
+	if in.yes != 0 {
+		a.Load(temp0, mem(object, in.yes))
+		object = temp0
+	}
+	either(in.op == opHasNil, a.Load, a.LoadByte)(temp0, mem(object, in.c))
+	a.BranchConst(temp0, asm.NotEqual, int64(in.a), a.slow(pc))
+}
+
+func (a *assembly) loadNumber(r int32, from asm.Mem) {
+	x := a.spare()
+	a.LoadFloat(x, from)
+	a.setNumber(r, x, eitherSign)
+}
+
+func (a *assembly) loadVec(r int32, base asm.Reg, offset int32) {
+	for axis := range int32(3) {
+		a.loadNumber(r+axis, mem(base, offset+8*axis))
+	}
+}
+
+func (a *assembly) nextRow(in *instruction) {
+	const rows, next = int32(unsafe.Offsetof(Cursor{}.rows)), int32(unsafe.Offsetof(Cursor{}.next))
+	cursor := a.ref(in.b)
+	a.Load(temp1, mem(cursor, next))
+	a.BranchMem(temp1, asm.NotBelow, mem(cursor, rows+lengthWord), a.target(in.no))
+	a.AddConst(temp0, temp1, 1)
+	a.Store(mem(cursor, next), temp0)
+	a.StoreConst(refType(in.a), typeInRef(in.constant.(*glua.LUserData).Value))
+	a.Load(temp0, mem(cursor, rows))
+	a.AddScaled(temp1, temp1, temp1, 0) // A row is as long as two values.
+	a.item(temp0, temp1)
+	a.setRef(in.a, mem(temp0, int32(unsafe.Offsetof(row{}.object))))
+	a.loadVec(in.c, temp0, int32(unsafe.Offsetof(row{}.vector)))
 }

@@ -32,7 +32,7 @@ const (
 	nothing cacheContent = iota
 	aNumber
 	aRef      // its pointer
-	anIndex   // a number less 1, or notWhole
+	anIndex   // a number minus 1 as an integer, or notWhole
 	anAddress // in a kernel's column
 )
 
@@ -93,13 +93,13 @@ func (a *assembly) spare() asm.Float {
 	return asm.Float(i)
 }
 
-// spareGeneral is like spare.
+// spareGeneral is a general register to work in.
 func (a *assembly) spareGeneral() asm.Reg {
 	i, _ := a.find(a.generals[:], nothing, 0)
 	return firstCached + asm.Reg(i)
 }
 
-// float has a number, up to the sign of a zero.
+// float gives the processor's register that holds a number, loading it if need be. A zero may have the wrong sign.
 func (a *assembly) float(r int32) asm.Float {
 	i, found := a.find(a.floats[:], aNumber, r)
 	if !found {
@@ -115,7 +115,7 @@ func (a *assembly) float(r int32) asm.Float {
 	return asm.Float(i)
 }
 
-// exact has a number.
+// exact is float, with the right sign for a zero.
 func (a *assembly) exact(r int32) asm.Float {
 	f := a.float(r)
 	if a.floats[f].zeroSign == uncleared {
@@ -125,7 +125,7 @@ func (a *assembly) exact(r int32) asm.Float {
 	return f
 }
 
-// setNumber takes the value of a register from a spare.
+// setNumber makes the result in f the value of the machine's register r, and stores it.
 func (a *assembly) setNumber(r int32, f asm.Float, sign zeroSign) {
 	forget(a.floats[:], aNumber, r)
 	forget(a.generals[:], anIndex, r)
@@ -134,7 +134,9 @@ func (a *assembly) setNumber(r int32, f asm.Float, sign zeroSign) {
 			a.floats[i].offset = 0
 		}
 	}
-	a.floats[f].content, a.floats[f].register, a.floats[f].zeroSign = aNumber, r, sign
+	a.floats[f].content = aNumber
+	a.floats[f].register = r
+	a.floats[f].zeroSign = sign
 	home, isNeeded := numberAt(r), !a.isTransient[r]
 	if a.vector != nil {
 		home, isNeeded = a.vector.home(r)
@@ -149,7 +151,7 @@ func (a *assembly) setNumber(r int32, f asm.Float, sign zeroSign) {
 	}
 }
 
-// ref has the pointer in a ref.
+// ref gives the processor's register that holds the pointer of a ref.
 func (a *assembly) ref(r int32) asm.Reg {
 	i, found := a.find(a.generals[:], aRef, r)
 	if !found {
@@ -165,7 +167,7 @@ func (a *assembly) setRef(r int32, from asm.Mem) {
 	a.Store(refData(r), firstCached+asm.Reg(i))
 }
 
-// index has a number as a place in an array.
+// index gives the processor's register that holds a number as an array index from 0.
 func (a *assembly) index(r int32) asm.Reg {
 	i, found := a.find(a.generals[:], anIndex, r)
 	reg := firstCached + asm.Reg(i)
@@ -178,7 +180,7 @@ func (a *assembly) index(r int32) asm.Reg {
 	}
 	x := a.float(r)
 	if sum := a.floats[x]; sum.offset != 0 {
-		a.floats[a.float(sum.base)].offset = 0 // so that this goes one deep
+		a.floats[a.float(sum.base)].offset = 0 // so that the recursion stops there
 		a.AddConst(reg, a.index(sum.base), sum.offset)
 	} else {
 		a.toIndex(reg, x, a.spare())

@@ -94,7 +94,8 @@ func (a *assembly) operator(in *instruction) {
 		in.op == opMultiply && x == y
 	a.setNumber(in.a, result, either(isClear, positive, uncleared))
 	if offset, isSmall := a.smallConstant(in.c); isSmall && in.op <= opSubtract && in.a != in.b {
-		a.floats[result].base, a.floats[result].offset = in.b, either(in.op == opAdd, offset, -offset)
+		a.floats[result].base = in.b
+		a.floats[result].offset = either(in.op == opAdd, offset, -offset)
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	serialPrefix     = 8
+	serialPrefix     = 8 // calls that run before a batch is shared among threads
 	smallestBlock    = 128
 	largestBlock     = 4096 // Machine code returns to Go at least this often.
 	minParallelCalls = 4 * smallestBlock
@@ -48,7 +48,8 @@ func (m *Machine) runCalls(p *program, end int, r resumer) {
 	}
 }
 
-// beginSteps also makes the machine stop at the end of this call.
+// beginSteps prepares for a call that has steps. It runs the prologue, saves the random stream,
+// and makes the machine stop at the end of the call.
 func (m *Machine) beginSteps(p *program) {
 	m.last = m.Item
 	if p.prologue != nil {
@@ -59,8 +60,8 @@ func (m *Machine) beginSteps(p *program) {
 	}
 }
 
-// serially makes the calls from first to end on the caller's thread, and returns the first that it could not finish.
-func (p *program) serially(first, end int) int {
+// runSerially makes the calls from first to end on the caller's thread, and returns the first that it could not finish.
+func (p *program) runSerially(first, end int) int {
 	for p.Item = first; p.Item < end; {
 		blockEnd := min(end, p.Item+either(p.hasSteps, smallestBlock, largestBlock))
 		p.runCalls(p, blockEnd, p)
@@ -90,7 +91,7 @@ func (p *program) finishCall(pc int32) int32 {
 			p.warm(pollInterval)
 			pc++
 		default:
-			p.explain(pc)
+			p.noteReason(pc)
 			if p.hasSteps {
 				*p.stream = p.before
 			}
@@ -107,7 +108,7 @@ type parallelBatch struct {
 	n, blockSize int
 	machines     []Machine
 	reached      []int        // by block, the first call not finished
-	earliest     atomic.Int64 // block that was left
+	earliest     atomic.Int64 // the first block that a thread has left unfinished
 }
 
 func (c *parallelBatch) span(block int) (first, end int) {
@@ -140,7 +141,7 @@ func (c *parallelBatch) run(p *program, n int, pool ThreadPool) int {
 	pool.ParallelFor(blocks, c)
 	for block, reached := range c.reached {
 		if _, end := c.span(block); reached < end {
-			if done := p.serially(reached, end); done < end {
+			if done := p.runSerially(reached, end); done < end {
 				return done
 			}
 		}

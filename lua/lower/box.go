@@ -20,7 +20,7 @@ func (m *Machine) primitive(v *Value) glua.LValue {
 	return m.refs[v.at].(glua.LValue)
 }
 
-// existing is the interpreter's form of a value that does not lack identity.
+// existing is the interpreter's form of any value but a table or a vec that is only in registers.
 func (m *Machine) existing(v *Value) glua.LValue {
 	switch v.kind {
 	case vectorKind:
@@ -51,7 +51,7 @@ type boxed struct {
 	value glua.LValue
 }
 
-// boxer makes the one that may be in use.
+// boxer starts a new boxer. A program has only one at a time, since they share its list of what has been boxed.
 func (p *program) boxer(tables []table) boxer {
 	if len(p.boxed) > 0 {
 		clear(p.boxed)

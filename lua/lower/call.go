@@ -23,7 +23,7 @@ func (b *Builder) call(callee Value, arguments []Value, into, wanted int) {
 		b.receive(into, wanted, callee.special.Call(b, slices.Insert(arguments, 0, callee)))
 	case inGo:
 		b.receive(into, wanted, b.callGo(fn, arguments))
-	case callee.luaType() == glua.LTFunction:
+	case callee.Type() == glua.LTFunction:
 		b.Refuse("it calls a function that is not written in Lua")
 	default:
 		b.Fail("it calls %v", callee)
@@ -72,13 +72,15 @@ func (b *Builder) shouldInline(proto *glua.FunctionProto) bool {
 // suspend makes the innermost frame wait for a call.
 func (s *state) suspend(into, wanted int) {
 	f := s.frame()
-	f.isCalling, f.into, f.wanted = true, into, wanted
+	f.isCalling = true
+	f.into = into
+	f.wanted = wanted
 	if !f.callsMetamethod() {
 		f.dropFrom(into)
 	}
 }
 
-// resume gives it the results.
+// resume gives the innermost frame the results of the call that it waits for.
 func (b *Builder) resume(results []Value) {
 	f := b.frame()
 	f.isCalling = false

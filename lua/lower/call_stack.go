@@ -39,7 +39,7 @@ func (c *callStack) grow(slots int) bool {
 	return true
 }
 
-// latestCall is the number of its site.
+// latestCall is the number of the callSite on top of the stack.
 func (c *callStack) latestCall() int { return int(c.values[c.top-1].(glua.LNumber)) }
 
 // callOutOfLine goes on with the callee as the only frame.
@@ -72,7 +72,8 @@ func (b *Builder) callOutOfLine(callee frame, into, wanted int) {
 	for i, v := range places {
 		site.saved = append(site.saved, *v)
 		save(i, *v)
-		v.kind, v.at = pendingKind, int32(i-slots)
+		v.kind = pendingKind
+		v.at = int32(i - slots)
 	}
 	save(slots-1, Constant(glua.LNumber(len(b.callSites))))
 	site.caller = caller.snapshot()
@@ -111,18 +112,18 @@ func (b *Builder) restoreCaller(site *callSite, results []Value) {
 // loadKnown loads the slot, which has the shape of another value, into new registers.
 func (b *Builder) loadKnown(like Value) Value {
 	v := Value{shape: like.shape, at: b.allocate(like.kind)}
-	load := instruction{op: opLoadRef, a: v.at, constant: blanks[v.luaType()]}
+	load := instruction{op: opLoadRef, a: v.at, constant: typeExamples[v.Type()]}
 	switch v.kind {
 	case numberKind:
-		load.op, load.constant = opLoadNumber, zero
+		load.op = opLoadNumber
+		load.constant = zero
 	case vectorKind:
 		v.wrapper = int32(b.NewRef())
-		load.op, load.c, load.constant = opLoadVec, v.wrapper, b.compiler.options.Box(Vector{})
+		load.op = opLoadVec
+		load.c = v.wrapper
+		load.constant = b.compiler.options.Box(Vector{})
 	case objectKind:
-		load = test(func(m *Machine) (ok bool) {
-			m.refs[v.at], ok = v.class.Unwrap(*m.slot)
-			return ok
-		})
+		load = loadObject(Ref(v.at), v.class)
 	}
 	load.no, load.yes = b.next()+1, b.next()+2
 	b.emit(load)

@@ -1,6 +1,9 @@
 package lower
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 // A Column is an array that the calls of a batch read or write directly, each at its own place.
 // A rule that needs nothing else does all its calls without returning to Go, and if it has no branch, several at a time.
@@ -19,11 +22,9 @@ func Vecs[V ~Vector](vecs []V) []float64 {
 }
 
 func (b *Builder) transfer(op opcode, column *Column, r Number, component int) {
-	index := 0
-	for index < len(b.columnsUsed) && b.columnsUsed[index] != column {
-		index++
-	}
-	if index == len(b.columnsUsed) {
+	index := slices.Index(b.columnsUsed, column)
+	if index < 0 {
+		index = len(b.columnsUsed)
 		b.columnsUsed = append(b.columnsUsed, column)
 	}
 	b.emit(instruction{op: op, a: int32(r), b: int32(index), c: int32(column.Stride), yes: int32(component)})
@@ -55,12 +56,12 @@ func (b *Builder) StoreVec(column *Column, v Vec) {
 	}
 }
 
-// RequireFinite leaves the call to the interpreter if a number is not.
+// RequireFinite leaves the call to the interpreter if a number is infinite or NaN.
 func (b *Builder) RequireFinite(x Number) {
-	b.withFallback(instruction{op: opFinite, a: int32(x), step: func(*Machine) bool { return false }}, func() {})
+	b.withFallback(instruction{op: opFinite, a: int32(x), step: handOver}, func() {})
 }
 
-// Sum adds numbers in order, to 0.
+// Sum adds numbers in order, starting from 0.
 func (b *Builder) Sum(terms ...Number) Number {
 	sum := b.constant(0)
 	for _, term := range terms {
@@ -72,7 +73,7 @@ func (b *Builder) Sum(terms ...Number) Number {
 // Prologue readies a call for its steps. It is left out for as long as the rule has none.
 func (b *Builder) Prologue(prologue func(*Machine)) { b.prologue = prologue }
 
-// loadColumns points the machine at those that it lacks. Their lengths are checked here, since machine code does not do that.
+// loadColumns fetches the columns that the machine lacks. Their lengths are checked here, since machine code does not do that.
 func (m *Machine) loadColumns(used []*Column) {
 	first := m.Item - m.index
 	for _, column := range used[len(m.columns):] {

@@ -8,12 +8,12 @@ import (
 
 // compare gives the branch that tests EQ, LT or LE, or else the answer.
 func (b *Builder) compare(op int, left, right Value) (branch *instruction, known bool) {
-	sameType := left.luaType() == right.luaType()
+	sameType := left.Type() == right.Type()
 	switch {
 	case sameType && left.isNumber():
 		test := map[int]opcode{glua.OP_EQ: opEqual, glua.OP_LT: opLess, glua.OP_LE: opAtMost}[op]
 		return &instruction{op: test, a: int32(b.Number(left)), b: int32(b.Number(right))}, false
-	case sameType && left.luaType() == glua.LTString:
+	case sameType && left.Type() == glua.LTString:
 		return compareTexts(op, left, right)
 	case op != glua.OP_EQ:
 		b.Fail("it compares %v with %v", left, right)

@@ -17,11 +17,13 @@
 // [Builder.read], it ends the path with a stub, and rewinds to the start of the bytecode instruction. When a call reaches the stub,
 // that instruction is translated again and finds the answer in the state. [Builder.escape] rewinds at once. So the code
 // for an instruction may be run several times, and must change the frame, or emit a side effect, only after its last such question.
+//
+// Some terms: a program is the instructions made of one function, and a path is a run of them that is translated at once.
+// A step is Go code among the instructions. A native is the compiled form of a Go function, and emits instructions or steps.
+// The slot points to the Lua value that is being read or written. A join is where paths in the same state share their code.
 package lower
 
 import (
-	"fmt"
-	"slices"
 	"weak"
 
 	glua "github.com/yuin/gopher-lua"
@@ -50,7 +52,7 @@ type Options struct {
 	Unbox func(any) (Vector, bool)
 }
 
-// Compiler compiles the rules of one host.
+// Compiler compiles the rules and scripts of one host.
 type Compiler struct {
 	options  Options
 	host     *lua.Host
@@ -61,28 +63,31 @@ type Compiler struct {
 	titles   map[*glua.LFunction]string // of the standard functions
 	statuses map[weak.Pointer[glua.LFunction]]*ruleStatus
 
-	interpreter     *vm.Interpreter
-	canAssemble     bool
-	nativeThreshold int // turns or calls, for each instruction, after which machine code is made
-	names           map[string]string
-	sideExits       map[string]bool // the reason for each that has been taken
-	templates       map[string]*vm.Template
+	interpreter       *vm.Interpreter
+	canAssemble       bool
+	assemblyThreshold int // turns or calls, for each instruction, after which machine code is made
+	names             map[string]string
+	sideExits         map[string]bool // the reason for each that has been taken
+	templates         map[string]*vm.Template
 }
 
 // New makes a Compiler. It must be called before any script has run, since a script can change the standard library.
 func New(host *lua.Host, registry *declare.Registry, options Options) *Compiler {
-	c := &Compiler{options: options, host: host, registry: registry, statuses: map[weak.Pointer[glua.LFunction]]*ruleStatus{}}
+	c := &Compiler{
+		options: options, host: host, registry: registry, statuses: map[weak.Pointer[glua.LFunction]]*ruleStatus{},
+		names: map[string]string{}, sideExits: map[string]bool{}, templates: map[string]*vm.Template{},
+	}
 	c.vecs, _ = registry.KindOf(options.Box(Vector{}))
-	c.names, c.templates = map[string]string{}, map[string]*vm.Template{}
-	c.sideExits = map[string]bool{}
 	c.registerLibrary()
 	c.canAssemble = asm.Supported() && !options.Portable
 	c.interpreter = host.Interpreter()
 	if !options.Off {
-		c.interpreter.Enter, c.interpreter.Comparator = c.enter, c.order
+		c.interpreter.Enter = c.enter
+		c.interpreter.Comparator = c.comparator
 	}
-	if !options.Eager { // Either step then takes about as long as the code has already run.
-		c.interpreter.Threshold, c.nativeThreshold = 200, 20
+	if !options.Eager { // With these, translating and assembling each take about as long as the code has already run.
+		c.interpreter.Threshold = 200
+		c.assemblyThreshold = 20
 	}
 	return c
 }
@@ -93,70 +98,4 @@ func (c *Compiler) intern(name string) string {
 		c.names[name] = name
 	}
 	return c.names[name]
-}
-
-// ruleStatus says whether a function's last batch of calls ran compiled.
-type ruleStatus struct {
-	where           string // the function is defined
-	ran, unreported bool
-	reason          *reason // nil if it was compiled
-}
-
-// reason is why a call fell back to the interpreter.
-type reason struct {
-	site
-	text      string
-	permanent bool // it lies in the code, and not in one call's values
-}
-
-// site is an instruction of a Lua function.
-type site struct {
-	proto *glua.FunctionProto
-	pc    int
-}
-
-func (s site) place() string {
-	return fmt.Sprintf("%s:%d", s.proto.SourceName, s.proto.DbgSourcePositions[s.pc])
-}
-
-func (r *reason) String() string {
-	if r.proto == nil {
-		return r.text
-	}
-	return r.place() + ": " + r.text
-}
-
-// Explain says whether a function ran compiled, and if not, at which line and why.
-func (c *Compiler) Explain(fn *glua.LFunction) (compiled bool, why string) {
-	switch v := c.statuses[weak.Make(fn)]; {
-	case c.options.Off:
-		return false, "compiling is turned off by --no-compile"
-	case v == nil && fn.IsG:
-		return false, "it is one of simsh's own functions, and not written in Lua"
-	case v == nil:
-		return c.function(fn.Proto).explain()
-	case !v.ran:
-		return false, "it has not run yet; step the model first"
-	case v.reason != nil:
-		return false, v.reason.String()
-	}
-	return true, ""
-}
-
-// Report has a line on each rule that has run, and on each place where other compiled code has needed the interpreter.
-func (c *Compiler) Report() (lines []string) {
-	for why := range c.sideExits {
-		lines = append(lines, "a step of compiled code was interpreted: "+why)
-	}
-	for _, v := range c.statuses {
-		switch {
-		case !v.ran || v.unreported:
-		case v.reason != nil:
-			lines = append(lines, "a rule was interpreted: "+v.reason.String())
-		default:
-			lines = append(lines, "a rule was compiled: "+v.where)
-		}
-	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
 }

@@ -6,15 +6,6 @@ import (
 	glua "github.com/yuin/gopher-lua"
 )
 
-// access says what a rule may do with a table that it is passed, and what it has done that the entries do not show.
-type access uint8
-
-const (
-	strict   access = 1 << iota // it is an error to read an entry that is not there
-	readOnly                    // and to write one
-	givenNil                    // the rule has written nil under a key that was not there
-)
-
 // Equation is a rule from a time and a state to a table of the same shape. It is called for one state at a time,
 // so its numbers go straight into the first registers and come straight out.
 type Equation struct {
@@ -26,17 +17,28 @@ type Equation struct {
 // Equation prepares to compile a rate or a map.
 func (c *Compiler) Equation(fn *glua.LFunction, state State) *Equation {
 	e := &Equation{}
-	e.Rule = c.Rule(fn, Signature{
-		Arguments: func(b *Builder) []Value { return []Value{b.NewNumber().Value(), b.stateTable(state)} },
-		Result:    func(b *Builder, result Value) { e.store(b, result, state) },
-	})
+	e.Rule = c.stateRule(fn, state, func(b *Builder, result Value) { e.store(b, result, state) })
 	return e
+}
+
+// Scalar is [Compiler.Equation] for a function that returns one number, such as a propensity.
+func (c *Compiler) Scalar(fn *glua.LFunction, state State) *Equation {
+	return &Equation{Rule: c.stateRule(fn, state, func(b *Builder, result Value) {
+		b.outputs = append(b.outputs, b.Number(result))
+		b.end(instruction{op: opFinish, a: int32(len(b.outputs) - 1), b: 1})
+	})}
+}
+
+// stateRule is a rule that takes the time in register 0, and the state in the registers after it.
+func (c *Compiler) stateRule(fn *glua.LFunction, state State, result func(*Builder, Value)) *Rule {
+	arguments := func(b *Builder) []Value { return []Value{b.NewNumber().Value(), b.stateTable(state)} }
+	return c.Rule(fn, Signature{Arguments: arguments, Result: result})
 }
 
 // Call reports whether it has filled in result. If not, the call is for the interpreter.
 func (e *Equation) Call(t float64, state, result []float64, stream *rand.PCG) bool {
 	p := e.latest
-	if p == nil || p.isStale || p.relearned {
+	if p == nil || p.isStale || p.cacheChanged {
 		p = e.prepare(1)
 		if p == nil {
 			return false

@@ -77,7 +77,7 @@ func (s *stagedProgram) load(t, h float64, y []float64, slopes [][]float64) bool
 
 // finish runs the code, and reports whether it got to the end.
 func (s *stagedProgram) finish() bool {
-	if s.relearned || s.isStale {
+	if s.cacheChanged || s.isStale {
 		s.warm(len(s.code))
 	}
 	s.beginItem()
@@ -210,9 +210,3 @@ func (s *stagedProgram) emitCall(b *Builder, slope Number) {
 		b.code[jump].yes = b.next()
 	}
 }
-
-// pureStep is the operand of an opStep that doPure has emitted.
-const pureStep = 1
-
-// doPure emits a step that uses nothing but its registers.
-func (b *Builder) doPure(step Step) { b.emit(instruction{op: opStep, a: pureStep, step: step}) }

@@ -132,7 +132,7 @@ func (b *Builder) slotValues(result Value, state State) (values []Value, ok bool
 func (b *Builder) slotRegisters(slot Slot, v Value) []Number {
 	switch {
 	case v.isNil():
-		return slices.Repeat([]Number{b.Number(Constant(glua.LNumber(0)))}, slot.Size)
+		return slices.Repeat([]Number{b.constant(0)}, slot.Size)
 	case slot.Kind == VecSlot:
 		r := b.Vec(v)
 		return []Number{r.Component(0), r.Component(1), r.Component(2)}

@@ -34,10 +34,11 @@ func (s *state) snapshot() *snapshot {
 	hasTables := false
 	for i := range s.frames {
 		f := &s.frames[i]
-		needed, count := f.live(), 0
+		needed := f.live()
 		if f.isRoot {
 			needed = needed.with(f.flow.captured).without(f.stored)
 		}
+		count := 0
 		for range needed.below(f.size()) {
 			count++
 		}
@@ -61,7 +62,7 @@ func (b *Builder) takeSnapshot() {
 	}
 }
 
-// noteExit is for the first time that one is taken.
+// noteExit is called the first time that a side exit is taken. It lets compiled code resume after it, and records the reason.
 func (c *Compiler) noteExit(s *snapshot, why *reason) {
 	s.wasTaken = true
 	isLasting := why != nil && why.permanent
@@ -149,7 +150,7 @@ func (p *program) boxFrames(s *snapshot) {
 	}
 }
 
-// resumeInterpreter has it go on in the innermost frame.
+// resumeInterpreter sets the interpreter to go on in the innermost frame.
 func (p *program) resumeInterpreter(L *glua.LState, f *frame) {
 	vm.CurrentFrame(L).Pc = f.pc
 	if chunk.EndsGenericFor(f.fn.proto.Code, f.pc) {
@@ -157,11 +158,11 @@ func (p *program) resumeInterpreter(L *glua.LState, f *frame) {
 	}
 	p.boxes.share()
 	const quickToClear = 128
-	if p.isDone || len(p.calls.values) <= quickToClear {
+	if p.shouldClear || len(p.calls.values) <= quickToClear {
 		clear(p.calls.values)
 	}
-	if p.isDone || len(p.refs) <= quickToClear { // so that the script's values can be collected
-		p.isDone = false
+	if p.shouldClear || len(p.refs) <= quickToClear { // so that the script's values can be collected
+		p.shouldClear = false
 		clear(p.refs)
 		clear(p.fetched[:])
 		p.slot, p.found = nil, nil
@@ -169,7 +170,7 @@ func (p *program) resumeInterpreter(L *glua.LState, f *frame) {
 	}
 }
 
-// nestedCall is that of a metamethod or an iterator. The interpreter makes those from inside an instruction, which it then finishes.
+// nestedCall is a call of a metamethod or an iterator. The interpreter makes those from inside an instruction, which it then finishes.
 type nestedCall struct {
 	caller *frame
 	callee *stack.Frame

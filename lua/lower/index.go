@@ -56,7 +56,7 @@ func (b *Builder) index(object, key Value) outcome {
 			v = b.indexTable(object, key)
 		case object.kind == localTableKind:
 			v = b.indexLocal(object, key, false)
-		case object.luaType() == glua.LTString:
+		case object.Type() == glua.LTString:
 			object = b.stringMethods()
 			continue
 		default:
@@ -68,7 +68,7 @@ func (b *Builder) index(object, key Value) outcome {
 		switch handler := b.metamethod(object, "__index"); {
 		case handler.isNil():
 			return outcome{value: v}
-		case handler.luaType() == glua.LTFunction:
+		case handler.Type() == glua.LTFunction:
 			return metamethodCall(handler, object, key)
 		default:
 			object = handler
@@ -140,10 +140,10 @@ func (b *Builder) indexObject(object, key Value) Value {
 
 // member is a field or a method of a vec, an object or a special value.
 func (b *Builder) member(object Value, name string) Value {
-	class, native := object.class, Native(nil)
+	class := object.class
 	switch object.kind {
 	case specialKind:
-		native = object.special.Fields[name]
+		native := object.special.Fields[name]
 		if native == nil {
 			b.Fail("it reads a field '%s' that is not there", name)
 		}
@@ -155,7 +155,7 @@ func (b *Builder) member(object Value, name string) Value {
 		class = b.compiler.vecs
 	}
 	method, computed := class.Member(name)
-	native = b.native(class.Name() + "." + name)
+	native := b.native(class.Name() + "." + name)
 	switch {
 	case method != nil:
 		return Constant(method)

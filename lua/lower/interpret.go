@@ -15,7 +15,7 @@ func clearNegativeZero(x float64) float64 { return float64(x) + 0 }
 
 var modulo = number.Operator("%")
 
-// interpret is the portable form of the machine. It goes from pc to an instruction that it cannot pass, or with once to the next.
+// interpret is the portable form of the machine. It goes from pc to an instruction that it cannot pass, or with once only to the next.
 func (m *Machine) interpret(code []instruction, pc int32, once bool) (at int32, stopped bool) {
 	// The translator gives out the registers and the jumps, so bounds checks could never fail, and they would take a third of the time.
 	base, first := unsafe.Pointer(unsafe.SliceData(m.numbers)), unsafe.Pointer(unsafe.SliceData(code))
@@ -245,7 +245,7 @@ func (m *Machine) pointAtField(t *glua.LTable, field *vm.Field) (found, isAbsent
 	finding, place := field.Finding, field.Slot
 	m.slot, isAbsent = field.Find(t, !m.Shared)
 	if field.Finding != finding || field.Slot != place {
-		m.relearned = true
+		m.cacheChanged = true
 	}
 	return m.slot != nil, isAbsent
 }

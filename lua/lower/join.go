@@ -35,7 +35,7 @@ func (b *Builder) join(mayRepeat bool) {
 	}
 	place := string(j.key)
 	if b.isScript() {
-		b.settle(mayRepeat, b.versionsAt[place])
+		b.limitVersions(mayRepeat, b.versionsAt[place])
 	}
 	for depth := range b.frames {
 		f := &b.frames[depth]
@@ -86,12 +86,12 @@ func (s *state) dropDead() {
 	}
 }
 
-// settle limits the ways in which a script's paths can differ at a join. A loop keeps in registers only tables that look like
+// limitVersions bounds how a script's paths can differ at a join. A loop keeps in registers only tables that look like
 // records, since a list would have another length on each turn.
-func (b *Builder) settle(mayRepeat bool, versions int) {
+func (b *Builder) limitVersions(mayRepeat bool, versions int) {
 	const fewVersions = 8
 	if b.root() != nil {
-		b.settleRoot()
+		b.canonicalizeRoot()
 	}
 	var held []Value
 	for _, f := range b.frames {

@@ -69,7 +69,7 @@ func straightPath(code []instruction) (path []*instruction) {
 	}
 }
 
-// assembleKernel gives nil if the program is not one.
+// assembleKernel gives nil if the program is more than arithmetic on columns.
 func assembleKernel(p *program) *kernel {
 	path := straightPath(p.code)
 	if path == nil {
@@ -120,7 +120,7 @@ func (a *assembly) kernel(path []*instruction) {
 	a.Return(0)
 }
 
-// inColumn has the address of the present calls' numbers.
+// inColumn gives the processor's register that holds the address of the present calls' numbers.
 func (a *assembly) inColumn(in *instruction) asm.Reg {
 	i, found := a.find(a.generals[:], anAddress, in.b)
 	reg := firstCached + asm.Reg(i)

@@ -91,5 +91,5 @@ func assert(b *Builder, arguments []Value) []Value {
 
 func typeOf(b *Builder, arguments []Value) []Value {
 	b.Expect(arguments, 1, 1)
-	return []Value{Constant(glua.LString(arguments[0].luaType().String()))}
+	return []Value{Constant(glua.LString(arguments[0].Type().String()))}
 }

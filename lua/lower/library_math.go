@@ -18,7 +18,9 @@ func formula(name string, f library.Formula) Native {
 		case f.TakesTwo(len(arguments)):
 			return []Value{b.apply2(f.Two, x.Value(), nth(arguments, 1))}
 		}
-		r, mayWarn, takesAngle := b.NewNumber(), b.MayWarn(), name == "sin" || name == "cos" || name == "tan"
+		r := b.NewNumber()
+		mayWarn := b.MayWarn()
+		takesAngle := name == "sin" || name == "cos" || name == "tan"
 		b.doPure(func(m *Machine) bool {
 			argument := m.numbers[x]
 			m.numbers[r] = f.One(argument)
@@ -72,4 +74,17 @@ func random(b *Builder, arguments []Value) []Value {
 		return true
 	})
 	return []Value{r.Value()}
+}
+
+// Draw emits a step that draws from the random stream. The code that follows runs serially.
+func (b *Builder) Draw(step func(*Machine, *rand.PCG) bool) {
+	b.RequireSerial()
+	b.Do(func(m *Machine) bool {
+		before := *m.stream
+		if step(m, m.stream) {
+			return true
+		}
+		*m.stream = before
+		return false
+	})
 }

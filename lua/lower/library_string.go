@@ -13,7 +13,7 @@ import (
 // substring is string.sub. The rest of the library is called as the interpreter would, which takes several times as long.
 func substring(general Native) Native {
 	return func(b *Builder, arguments []Value) []Value {
-		if len(arguments) != 3 || arguments[0].luaType() != glua.LTString || !arguments[1].isNumber() || !arguments[2].isNumber() {
+		if len(arguments) != 3 || arguments[0].Type() != glua.LTString || !arguments[1].isNumber() || !arguments[2].isNumber() {
 			return general(b, arguments)
 		}
 		text, first, last, r := arguments[0], b.Number(arguments[1]), b.Number(arguments[2]), b.NewRef()
@@ -31,7 +31,7 @@ func substring(general Native) Native {
 
 // concat is the operator .. on any number of values.
 func (b *Builder) concat(fn *glua.LFunction, parts []Value) []Value {
-	if slices.ContainsFunc(parts, func(v Value) bool { return !v.isNumber() && v.luaType() != glua.LTString }) {
+	if slices.ContainsFunc(parts, func(v Value) bool { return !v.isNumber() && v.Type() != glua.LTString }) {
 		return pureForPrimitives(fn)(b, parts)
 	}
 	r := b.NewRef()

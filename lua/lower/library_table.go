@@ -108,7 +108,7 @@ func setMetatable(b *Builder, arguments []Value) []Value {
 	b.Expect(arguments, 2, 2)
 	t, meta := arguments[0], arguments[1]
 	b.escape(meta)
-	if t.luaType() != glua.LTTable || !meta.isNil() && meta.kind != tableKind || !b.metamethod(t, "__metatable").isNil() {
+	if t.Type() != glua.LTTable || !meta.isNil() && meta.kind != tableKind || !b.metamethod(t, "__metatable").isNil() {
 		b.Fail("it cannot give %v a metatable", t)
 	}
 	if t.kind == localTableKind {
@@ -201,8 +201,8 @@ func (b *Builder) nextIndex(last Value) Value {
 	}
 	x := b.Number(last)
 	fraction := b.compute(opSubtract, x, b.compute(opFloor, b.compute(opAbs, x, x), x))
-	b.withFallback(instruction{op: opInRange, a: int32(fraction), b: int32(b.constant(-1e-300)), c: int32(b.constant(1e-300)),
-		step: func(*Machine) bool { return false }}, func() {})
+	isZero := instruction{op: opInRange, a: int32(fraction), b: int32(b.constant(-1e-300)), c: int32(b.constant(1e-300)), step: handOver}
+	b.withFallback(isZero, func() {})
 	i := b.successor(last)
 	b.learn(noRegister, successorOf{element{last}}, i)
 	return i

@@ -9,7 +9,7 @@ import (
 
 // list is the numbers that a rule's table holds under whole numbers.
 type list struct {
-	items []float64 // under 1, 2, 3 and so on. Nothing makes a hole of a number, so the last is none.
+	items []float64 // under 1, 2, 3 and so on. The last is never a hole, since no entry is ever removed.
 	below []float64 // under 0, −1, −2 and so on
 }
 
@@ -59,7 +59,7 @@ func (b *Builder) newList(first, n int) Value {
 	return r.Special(&b.compiler.lists)
 }
 
-// listGet gives nil for a key that has no value, or if exact, the call to the interpreter.
+// listGet reads an entry. A key with no value gives nil, or if exact, leaves the call to the interpreter.
 func (b *Builder) listGet(list int32, key Number, exact bool) Value {
 	r := b.NewNumber()
 	get := func(m *Machine) bool {

@@ -23,6 +23,9 @@ type (
 // A Step is Go code among the instructions. False hands over to the interpreter, and must come before any side effect.
 type Step func(*Machine) bool
 
+// handOver is the Step that always leaves the work to the interpreter.
+func handOver(*Machine) bool { return false }
+
 // Machine is the registers of one thread.
 type Machine struct {
 	numbers   []float64
@@ -42,12 +45,12 @@ type Machine struct {
 	index, last, spanEnd int
 	vectors              []float64 // for a kernel
 
-	fetched   [maxResults]glua.LValue // results whose type is about to be tested
-	found     glua.LValue             // stands in for a slot that could not be pointed at
-	relearned bool                    // an inline cache has changed
-	calls     callStack
-	scratch   []any
-	used      int // of scratch
+	fetched      [maxResults]glua.LValue // results whose type is about to be tested
+	found        glua.LValue             // stands in for a slot that could not be pointed at
+	cacheChanged bool                    // an inline cache has changed
+	calls        callStack
+	scratch      []any
+	used         int // of scratch
 
 	stream *rand.PCG
 	before rand.PCG // the stream before this item, so that its draws can be taken back

@@ -4,8 +4,6 @@ import (
 	"unsafe"
 
 	glua "github.com/yuin/gopher-lua"
-
-	"github.com/simsh/simsh/lua/internal/asm"
 )
 
 // This file lets machine code read Go objects where they lie, which saves the return to Go that a step costs.
@@ -48,24 +46,6 @@ func (m *Machine) meetsCondition(in *instruction) bool {
 	return *(*byte)(field) == byte(in.a)
 }
 
-func (a *assembly) condition(pc int32, in *instruction) {
-	object := a.ref(in.b)
-	if in.yes != 0 {
-		a.Load(temp0, mem(object, in.yes))
-		object = temp0
-	}
-	either(in.op == opHasNil, a.Load, a.LoadByte)(temp0, mem(object, in.c))
-	a.BranchConst(temp0, asm.NotEqual, int64(in.a), a.slow(pc))
-}
-
-func (a *assembly) loadVec(r int32, base asm.Reg, offset int32) {
-	for axis := range int32(3) {
-		x := a.spare()
-		a.LoadFloat(x, mem(base, offset+8*axis))
-		a.setNumber(r+axis, x, eitherSign)
-	}
-}
-
 // A Cursor goes through a slice of structs, each of which is a pointer and then a vec.
 type Cursor struct {
 	rows []row
@@ -103,19 +83,4 @@ func (m *Machine) nextRow(in *instruction) bool {
 	*wordsOf(&m.refs[in.a]) = words{wordsOf(&in.constant.(*glua.LUserData).Value).kind, row.object}
 	*m.Vec(Vec(in.c)) = row.vector
 	return true
-}
-
-func (a *assembly) nextRow(in *instruction) {
-	const rows, next = int32(unsafe.Offsetof(Cursor{}.rows)), int32(unsafe.Offsetof(Cursor{}.next))
-	cursor := a.ref(in.b)
-	a.Load(temp1, mem(cursor, next))
-	a.BranchMem(temp1, asm.NotBelow, mem(cursor, rows+lengthWord), a.target(in.no))
-	a.AddConst(temp0, temp1, 1)
-	a.Store(mem(cursor, next), temp0)
-	a.StoreConst(refType(in.a), typeInRef(in.constant.(*glua.LUserData).Value))
-	a.Load(temp0, mem(cursor, rows))
-	a.AddScaled(temp1, temp1, temp1, 0) // A row is as long as two values.
-	a.item(temp0, temp1)
-	a.setRef(in.a, mem(temp0, int32(unsafe.Offsetof(row{}.object))))
-	a.loadVec(in.c, temp0, int32(unsafe.Offsetof(row{}.vector)))
 }

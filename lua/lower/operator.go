@@ -12,7 +12,7 @@ var events = [...]string{"__add", "__sub", "__mul", "__div", "__mod", "__pow"}
 
 // operator is arithmetic with the metamethods of tables.
 func (b *Builder) operator(op int, left, right Value) outcome {
-	hasOwn := func(v Value) bool { return v.luaType() == glua.LTUserData || v.luaType() == glua.LTString }
+	hasOwn := func(v Value) bool { return v.Type() == glua.LTUserData || v.Type() == glua.LTString }
 	for _, operand := range []Value{left, right} {
 		if hasOwn(operand) {
 			break
@@ -53,8 +53,6 @@ func (b *Builder) compute(op opcode, x, y Number) Number {
 	b.emit(instruction{op: op, a: int32(r), b: int32(x), c: int32(y)})
 	return r
 }
-
-func (b *Builder) constant(x float64) Number { return b.Number(Constant(glua.LNumber(x))) }
 
 // power is the instruction ^, which has a small exponent written in the code.
 // Well inside the range of a float64, math.Pow makes just these operations.
@@ -151,7 +149,7 @@ func (b *Builder) length(v Value) Value {
 		return b.localLength(v)
 	case v.kind == tableKind:
 		return b.rawLength(v)
-	case v.kind != objectKind && v.luaType() != glua.LTString:
+	case v.kind != objectKind && v.Type() != glua.LTString:
 		b.Fail("it takes the length of %v", v)
 	}
 	r := b.NewNumber()

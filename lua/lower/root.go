@@ -11,7 +11,7 @@ func (s *state) root() *frame {
 	return &s.frames[0]
 }
 
-// loadRegister does not return if it has to load one.
+// loadRegister loads a register of the root frame. If that was not loaded yet, it ends the path with a guard and does not return.
 func (b *Builder) loadRegister(register int) {
 	if b.root().registers[register].kind != unloadedKind {
 		return
@@ -43,7 +43,7 @@ func (b *Builder) storeCaptured() {
 	}
 }
 
-// unloadCaptured follows anything that may have assigned to an upvalue.
+// unloadCaptured forgets the captured registers. It must follow anything that may have assigned to an upvalue.
 func (s *state) unloadCaptured() {
 	if root := s.root(); root != nil {
 		for register := range root.flow.captured.below(root.flow.size) {
@@ -52,9 +52,9 @@ func (s *state) unloadCaptured() {
 	}
 }
 
-// settleRoot comes before a join. It makes what is loaded and stored depend on the place alone, or each path would need code of its own.
+// canonicalizeRoot comes before a join. It makes what is loaded and stored depend on the place alone, or each path would need code of its own.
 // The loop that the place is in, or else the function, keeps in the machine the registers that it uses.
-func (b *Builder) settleRoot() {
+func (b *Builder) canonicalizeRoot() {
 	root := b.root()
 	region := root.flow.outerLoop[root.pc-either(root.isCalling, 1, 0)]
 	if region == nil {

@@ -72,16 +72,16 @@ func (r *Rule) Run(n int, stream *rand.PCG, pool ThreadPool) (done int) {
 	}
 	p.begin(stream)
 	if n < minParallelCalls {
-		return p.serially(0, n)
+		return p.runSerially(0, n)
 	}
 	// The first calls run serially, to translate the usual paths and refresh the natives' look-up structures.
-	done = p.serially(0, serialPrefix)
+	done = p.runSerially(0, serialPrefix)
 	if done < serialPrefix {
 		return done
 	}
 	p.warm(n)
 	if pool == nil || pool.Threads() == 1 {
-		return p.serially(serialPrefix, n)
+		return p.runSerially(serialPrefix, n)
 	}
 	return r.batch.run(p, n, pool)
 }
@@ -120,7 +120,9 @@ func (r *Rule) choose(hoists bool) *program {
 
 func (r *Rule) newProgram(hoists bool) *program {
 	p := newProgram(r.compiler)
-	p.rule, p.status, p.hoists = r, r.status, hoists
+	p.rule = r
+	p.status = r.status
+	p.hoists = hoists
 	p.roots = []int32{0}
 	b := &Builder{program: p, state: &state{}, here: site{proto: r.fn.Proto}}
 	b.translate(func() {
@@ -133,7 +135,8 @@ func (r *Rule) newProgram(hoists bool) *program {
 		}
 		fn := b.addInput(&input{value: r.fn})
 		if !hoists {
-			fn.input, fn.argument = nil, true
+			fn.input = nil
+			fn.argument = true
 		}
 		b.frames = []frame{b.newFrame(fn, arguments)}
 	})
@@ -143,16 +146,4 @@ func (r *Rule) newProgram(hoists bool) *program {
 func (c *Compiler) interrupted() bool {
 	yield.Poll()
 	return c.host.Context().Err() != nil
-}
-
-// explain notes why a call has gone no farther than pc.
-func (p *program) explain(pc int32) {
-	why := p.reasonAt(pc)
-	if why == nil {
-		return
-	}
-	p.status.reason = why
-	if why.permanent {
-		p.refusal = why
-	}
 }

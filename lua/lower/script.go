@@ -11,11 +11,11 @@ import (
 
 // function is what the compiler keeps of a Lua function's bytecode.
 type function struct {
-	proto    *glua.FunctionProto
-	flow     *flow
-	ruleFlow *flow
-	profile  *vm.Profile
-	order    *order
+	proto      *glua.FunctionProto
+	flow       *flow
+	ruleFlow   *flow
+	profile    *vm.Profile
+	comparator *comparator
 
 	// The rest is for running it as ordinary Lua, with its side effects.
 	script     *program
@@ -90,7 +90,7 @@ func (c *Compiler) enter(L *glua.LState, profile *vm.Profile) {
 	if exit.runLength < shortestRun {
 		profile.Countdown[entry] = 0
 	}
-	p.isDone = p.isDone || p.code[pc].op == opStop && p.reasonAt(pc) == nil
+	p.shouldClear = p.shouldClear || p.code[pc].op == opStop && p.reasonAt(pc) == nil
 	p.leave(L, exit)
 }
 
@@ -129,7 +129,7 @@ func (p *program) runScript(pc int32) int32 {
 			p.resolve(pc)
 		case op == opPoll && !p.compiler.interrupted():
 			p.countdown = scriptPollInterval
-			p.isDone = true
+			p.shouldClear = true
 			p.warm(scriptPollInterval)
 			pc++
 		default:
@@ -143,8 +143,8 @@ func (p *program) runScript(pc int32) int32 {
 func (p *program) isHot(index int32) bool {
 	s := &p.stubs[index]
 	s.visits++
-	patience := int(p.compiler.interpreter.Threshold)
-	return index >= p.firstFresh || s.visits > 1+patience/4+patience*p.translated/1000
+	threshold := int(p.compiler.interpreter.Threshold)
+	return index >= p.firstFresh || s.visits > 1+threshold/4+threshold*p.translated/1000
 }
 
 // exit is where the interpreter goes on in place of a stub: at its instruction, or again at the one that wants a guard.
@@ -168,21 +168,15 @@ func (c *Compiler) markEntries(f *function, pc int) {
 	}
 }
 
-// leavesToInterpreter ends the path at an instruction of the root frame that would gain nothing, or that needs the frame to be real.
-func (b *Builder) leavesToInterpreter(f *frame, in chunk.Instruction) {
-	closesUpvalue := in.Op() == glua.OP_CLOSE && slices.ContainsFunc(slices.Collect(f.flow.captured.below(f.flow.size)),
-		func(register int) bool { return register >= in.A() })
+// exitIfInterpreted ends the path at an instruction of the root frame that would gain nothing, or that needs the frame to be real.
+func (b *Builder) exitIfInterpreted(f *frame, in chunk.Instruction) {
+	closesUpvalue := false
+	if in.Op() == glua.OP_CLOSE {
+		for register := range f.flow.captured.below(f.flow.size) {
+			closesUpvalue = closesUpvalue || register >= in.A()
+		}
+	}
 	if in.Op() == glua.OP_RETURN || closesUpvalue || b.compiler.function(f.fn.proto).isRunOnce(b.here.pc) {
 		b.stop(nil)
 	}
-}
-
-func (f *function) explain() (compiled bool, why string) {
-	switch {
-	case !f.isCompiled:
-		return false, "it has not yet run often enough to be worth compiling"
-	case f.reason != nil:
-		return false, f.reason.String()
-	}
-	return true, ""
 }

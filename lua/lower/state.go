@@ -20,7 +20,7 @@ type state struct {
 	serialOnly bool // likewise
 	mustJoin   bool // before the next instruction
 	restarted  bool // the next instruction is being translated again, and has been joined
-	absent     bool // and its key is none of its table's
+	absent     bool // the key of that instruction is not in its table; see specialize
 }
 
 type frame struct {
@@ -104,7 +104,7 @@ func (s *state) clone() *state {
 	return &c
 }
 
-// eachValue visits every place that holds one, apart from the facts.
+// eachValue visits every place that holds a Value, apart from the facts.
 func (s *state) eachValue(visit func(*Value)) {
 	for i := range s.frames {
 		visit(&s.frames[i].fn)
@@ -139,32 +139,4 @@ func (b *Builder) specialize(v Value, among []glua.LValue) {
 		}
 		return test(func(m *Machine) bool { return m.refs[v.at] == any(known) })
 	})
-}
-
-// destination is the register for the result of the present instruction. That is its operand's if this is a joinSlot
-// that nothing else will read, which spares a loop the move in "sum = sum + x".
-func (b *Builder) destination(k kind, operand Value) int32 {
-	in := chunk.Instruction(b.here.proto.Code[b.here.pc])
-	spare := operand.kind == k && b.isJoinSlot[operand.at] == k && (in.Op() >= glua.OP_ADD && in.Op() <= glua.OP_DIV || in.Op() == glua.OP_FORLOOP)
-	reads := func(v Value) bool {
-		return v.kind == k && v.at == operand.at || k == vectorKind && v.kind == numberKind && operand.at <= v.at && v.at < operand.at+3
-	}
-	for depth := 0; depth < len(b.frames) && spare; depth++ {
-		f := &b.frames[depth]
-		for register := range f.live().below(len(f.registers)) {
-			overwritten := f == b.frame() && register == in.A()
-			spare = spare && (overwritten || !reads(f.registers[register]))
-		}
-	}
-	for _, t := range b.tables {
-		spare = spare && !slices.ContainsFunc(t.fields, func(e entry) bool { return reads(e.value) })
-	}
-	if !spare {
-		return b.allocate(k)
-	}
-	b.forget(func(f fact) bool {
-		key, _ := f.getter.(element)
-		return reads(f.value) || reads(key.Value) || f.from == noRegister
-	})
-	return operand.at
 }

@@ -6,11 +6,17 @@ import (
 	"github.com/simsh/simsh/lua/internal/vm"
 )
 
-// sideEffect refuses one in a rule.
+// sideEffect leaves the path to the interpreter if it is in a rule.
 func (b *Builder) sideEffect(format string, arguments ...any) {
 	if !b.isScript() {
 		b.Refuse(format, arguments...)
 	}
+}
+
+// RequireScript leaves a rule's call of a function with a side effect to the interpreter. In a script, a native may change
+// a Go object. It must do so in one step that runs no Lua and gives no warning, since the interpreter's frames are out of date.
+func (b *Builder) RequireScript(title string) {
+	b.sideEffect("it calls %s, which is not compiled", title)
 }
 
 // store is object[key] = v.
@@ -35,11 +41,24 @@ func (b *Builder) store(object, key, v Value) {
 		b.Do(set)
 	} else {
 		locate := g.locate(b, object.at)
-		locate.op, locate.step = either(isField, opFieldToSet, opElementToSet), set
+		locate.op = either(isField, opFieldToSet, opElementToSet)
+		locate.step = set
 		b.withFallback(locate, func() { b.fillSlot(v) })
 	}
 	b.forgetEntries(key)
 	b.learn(object.at, g, v)
+}
+
+// storeMember assigns to a field of a Go object. Its native has a title such as "Body.vel=", and takes the object and the value.
+func (b *Builder) storeMember(object, key, v Value) {
+	var native Native
+	if name, isName := key.known.(glua.LString); isName && object.kind == objectKind {
+		native = b.native(object.class.Name() + "." + string(name) + "=")
+	}
+	if native == nil {
+		b.Refuse("it assigns to a field of %v", object)
+	}
+	native(b, []Value{object, v})
 }
 
 // forgetEntries forgets what a store under a key may have changed, in any table.
@@ -49,7 +68,7 @@ func (b *Builder) forgetEntries(key Value) {
 		case field:
 			return key.kind == textKind || key.known == glua.LString(g)
 		case element:
-			return g.luaType() == key.luaType()
+			return g.Type() == key.Type()
 		}
 		return f.getter == stringIndex{}
 	})
@@ -94,7 +113,7 @@ func (b *Builder) fillSlot(v Value) {
 			return true
 		})
 	default:
-		b.emit(instruction{op: opStoreRef, b: either(v.kind == vectorKind, v.wrapper, v.at), constant: blanks[v.luaType()]})
+		b.emit(instruction{op: opStoreRef, b: either(v.kind == vectorKind, v.wrapper, v.at), constant: typeExamples[v.Type()]})
 	}
 }
 

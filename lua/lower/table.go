@@ -9,7 +9,7 @@ import (
 	"github.com/simsh/simsh/lua/internal/vm"
 )
 
-// table is one that compiled code has made. Its keys are known to the translator, and its values lie in registers.
+// table is a Lua table that compiled code has made. Its keys are known to the translator, and its values lie in registers.
 // Once a key is a number worked out at run time, a rule moves all that have numbers as keys to a list. A script makes the table real.
 type table struct {
 	fields []entry // in the order that pairs would give them
@@ -18,6 +18,15 @@ type table struct {
 	access access
 	layout *layout // worked out when a copy that no longer changes is first boxed
 }
+
+// access says what a rule may do with a table that it is passed, and what it has done that the entries do not show.
+type access uint8
+
+const (
+	strict   access = 1 << iota // it is an error to read an entry that is not there
+	readOnly                    // and to write one
+	givenNil                    // the rule has written nil under a key that was not there
+)
 
 type entry struct {
 	key   glua.LValue
@@ -96,14 +105,14 @@ func (b *Builder) staysPlain(object, key, v Value) bool {
 		return false
 	case t.find(key.known) >= 0:
 		return !v.isNil()
-	case key.luaType() != glua.LTString && key.known != b.localLength(object).known.(glua.LNumber)+1:
+	case key.Type() != glua.LTString && key.known != b.localLength(object).known.(glua.LNumber)+1:
 		return false
 	}
 	return len(t.fields) < maxScriptFields && b.metamethod(object, "__newindex").isNil()
 }
 
-// storeItemsWritten stores the items of a constructor, which follow some others.
-func (b *Builder) storeItemsWritten(object Value, before int, items []Value) {
+// storeListItems stores a batch of a constructor's items. before counts the items of earlier batches.
+func (b *Builder) storeListItems(object Value, before int, items []Value) {
 	if b.isScript() {
 		fits := object.kind == localTableKind && len(b.tables[object.at].fields)+len(items) <= maxScriptFields
 		if !fits || before > 0 || slices.ContainsFunc(items, Value.isNil) {
@@ -170,12 +179,13 @@ func (b *Builder) usesList(t *table, key Value, mayMake bool) bool {
 	var named, numbered []entry
 	for _, e := range t.fields {
 		x, isNumber := e.key.(glua.LNumber)
-		if _, fits := listKey(float64(x)); isNumber && (!fits || !e.value.isNumber()) {
-			return false
-		} else if isNumber {
-			numbered = append(numbered, e)
-		} else {
+		switch _, fits := listKey(float64(x)); {
+		case !isNumber:
 			named = append(named, e)
+		case fits && e.value.isNumber():
+			numbered = append(numbered, e)
+		default:
+			return false
 		}
 	}
 	t.fields = named

@@ -11,7 +11,7 @@ import (
 // maxTranslated bounds the bytecode translated for one program, restarts included, since paths can multiply.
 const maxTranslated = 30000
 
-// longRun is the length of a path that may be long.
+// longRun is the runLength of a path that has forked or joined, whose true length is not known.
 const longRun = maxTranslated
 
 // translate runs begin, and then follows the bytecode until the path ends.
@@ -42,14 +42,14 @@ func (b *Builder) translateUntilRestart(begin func()) (isRestart bool) {
 		}
 		b.storeCaptured()
 		if !b.restarted {
-			b.arrive(f)
+			b.joinAndPoll(f)
 		}
 		b.restarted = false
 		b.started = true
 		f.pc++
 		in := chunk.Instruction(f.fn.proto.Code[b.here.pc])
 		if f.isRoot {
-			b.leavesToInterpreter(f, in)
+			b.exitIfInterpreted(f, in)
 			b.loadOperands(f, in)
 		}
 		b.instruction(f, in)
@@ -58,8 +58,8 @@ func (b *Builder) translateUntilRestart(begin func()) (isRestart bool) {
 	}
 }
 
-// arrive joins the other paths that come to an instruction, and polls where they may go round.
-func (b *Builder) arrive(f *frame) {
+// joinAndPoll joins the other paths that come to an instruction, and polls where they may go round.
+func (b *Builder) joinAndPoll(f *frame) {
 	mayRepeat := f.flow.isLoopHead[f.pc] || b.mustJoin && f.pc == 0
 	if mayRepeat || b.mustJoin || f.flow.predecessors[f.pc] > 1 {
 		b.join(mayRepeat)
@@ -147,7 +147,7 @@ func (b *Builder) instruction(f *frame, in chunk.Instruction) {
 		if in.C() == 0 {
 			b.Refuse("it writes out a very long list")
 		}
-		b.storeItemsWritten(f.get(a), (in.C()-1)*glua.FieldsPerFlush, f.span(a+1, spanLength(in.B())))
+		b.storeListItems(f.get(a), (in.C()-1)*glua.FieldsPerFlush, f.span(a+1, spanLength(in.B())))
 	case glua.OP_ADD, glua.OP_SUB, glua.OP_MUL, glua.OP_DIV, glua.OP_MOD, glua.OP_POW:
 		b.assign(a, b.operator(in.Op(), f.operand(in.B()), f.operand(in.C())))
 	case glua.OP_UNM:

@@ -41,7 +41,7 @@ type Value struct {
 	at             int32  // its register, or its place among the state's tables
 	wrapper        int32  // in a script, the ref of a vec's userdata, or 0 if it has none yet
 	input          *input // if it is the same for the whole batch
-	argument       bool   // its register is written once a call
+	argument       bool   // its register is written only at the start of a call, so a join need not move it
 	nilIfTestFails bool   // it is nil if the pending test fails
 }
 
@@ -111,7 +111,8 @@ func (v Value) isSameObject(other Value) bool {
 	return v.lacksIdentity() && other.lacksIdentity() && v.kind == other.kind && v.at == other.at
 }
 
-func (v Value) luaType() glua.LValueType {
+// Type is the value's type in Lua.
+func (v Value) Type() glua.LValueType {
 	switch v.kind {
 	case constantKind:
 		return v.known.Type()
@@ -134,7 +135,7 @@ func (v Value) luaType() glua.LValueType {
 	return glua.LTUserData
 }
 
-func (v Value) isNumber() bool { return v.luaType() == glua.LTNumber }
+func (v Value) isNumber() bool { return v.Type() == glua.LTNumber }
 
 // String names the value's type, for a reason.
 func (v Value) String() string {
@@ -146,11 +147,11 @@ func (v Value) String() string {
 	case v.kind == objectKind:
 		return english.Article(v.class.Name())
 	}
-	return english.Article(v.luaType().String())
+	return english.Article(v.Type().String())
 }
 
-// blanks has a value of each type that is kept in a ref.
-var blanks = map[glua.LValueType]glua.LValue{
+// typeExamples has a value of each type that is kept in a ref.
+var typeExamples = map[glua.LValueType]glua.LValue{
 	glua.LTString: glua.LString(""), glua.LTTable: new(glua.LTable), glua.LTFunction: new(glua.LFunction),
 	glua.LTUserData: new(glua.LUserData), glua.LTThread: new(glua.LState),
 }
@@ -169,9 +170,9 @@ func (b *Builder) guardFor(example glua.LValue) (Value, instruction) {
 	case glua.LNumber:
 		return load(opLoadNumber, shape{kind: numberKind}, zero)
 	case glua.LString:
-		return load(opLoadRef, shape{kind: textKind}, blanks[glua.LTString])
+		return load(opLoadRef, shape{kind: textKind}, typeExamples[glua.LTString])
 	case *glua.LTable:
-		return load(opLoadRef, shape{kind: tableKind}, blanks[glua.LTTable])
+		return load(opLoadRef, shape{kind: tableKind}, typeExamples[glua.LTTable])
 	case *glua.LFunction:
 		switch {
 		case !example.IsG:
@@ -179,11 +180,11 @@ func (b *Builder) guardFor(example glua.LValue) (Value, instruction) {
 		case b.compiler.isNamed(example) || chunk.HelperOf(b.here.proto, example) != "":
 			return Constant(example), instruction{op: opIs, constant: example}
 		}
-		return load(opLoadFunction, shape{kind: opaqueKind, opaque: glua.LTFunction}, blanks[glua.LTFunction])
+		return load(opLoadFunction, shape{kind: opaqueKind, opaque: glua.LTFunction}, typeExamples[glua.LTFunction])
 	case *glua.LUserData:
 		return b.guardForObject(example)
 	}
-	return load(opLoadRef, shape{kind: opaqueKind, opaque: example.Type()}, blanks[example.Type()])
+	return load(opLoadRef, shape{kind: opaqueKind, opaque: example.Type()}, typeExamples[example.Type()])
 }
 
 func (b *Builder) guardForObject(example *glua.LUserData) (Value, instruction) {
@@ -200,10 +201,7 @@ func (b *Builder) guardForObject(example *glua.LUserData) (Value, instruction) {
 	}
 	r := b.NewRef()
 	if isDeclared {
-		return r.Object(class), test(func(m *Machine) (ok bool) {
-			m.refs[r], ok = class.Unwrap(*m.slot)
-			return ok
-		})
+		return r.Object(class), loadObject(r, class)
 	}
 	return Value{shape: shape{kind: opaqueKind, opaque: glua.LTUserData}, at: int32(r)}, test(func(m *Machine) bool {
 		wrapper, isUserdata := (*m.slot).(*glua.LUserData)
@@ -216,4 +214,10 @@ func (b *Builder) guardForObject(example *glua.LUserData) (Value, instruction) {
 	})
 }
 
-func test(step Step) instruction { return instruction{op: opTest, step: step} }
+// loadObject is the guard that loads the slot if it holds an object of the class.
+func loadObject(r Ref, class declare.Kind) instruction {
+	return test(func(m *Machine) (ok bool) {
+		m.refs[r], ok = class.Unwrap(*m.slot)
+		return ok
+	})
+}

@@ -35,3 +35,14 @@ func HasNoEffect(fn *glua.LFunction) bool {
 	}
 	return true
 }
+
+// MayUseFirstArgument is false only if a function's code shows that it never does.
+func MayUseFirstArgument(fn *glua.LFunction) bool {
+	if fn.IsG || fn.Proto.IsVarArg != 0 {
+		return true
+	}
+	if fn.Proto.NumParameters == 0 {
+		return false
+	}
+	return analyse(fn.Proto, false).live[0].has(0)
+}

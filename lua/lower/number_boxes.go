@@ -51,7 +51,7 @@ func (n *numberBoxes) store(slot *glua.LValue, x float64) {
 	*wordsOf(slot) = words{numberType, n.allocate(x)}
 }
 
-// share comes before any code that may copy a box.
+// share gives up the boxes made so far, so that none is overwritten. It must precede any code that may copy a box.
 func (n *numberBoxes) share() {
 	if n.used == n.room {
 		*n = numberBoxes{}

@@ -6,9 +6,9 @@ import (
 	"github.com/simsh/simsh/lua/internal/asm"
 )
 
-// nativeCode is a program as it was at one moment, in machine code. That code returns the place of any instruction
+// machineCode is a program as it was at one moment, in machine code. That code returns the place of any instruction
 // that it cannot finish, which the portable machine then carries out. So it can be out of date without being wrong.
-type nativeCode struct {
+type machineCode struct {
 	*asm.Code
 	entries        []int32 // by instruction, an offset or noEntry
 	storesPointers bool
@@ -18,29 +18,31 @@ const noEntry = -1
 
 // tiering decides when to make machine code.
 type tiering struct {
-	native   *nativeCode
-	kernel   *kernel
-	isStale  bool
-	heat     int // calls and turns of loops since the program changed
-	compiles int
+	assembled *machineCode
+	kernel    *kernel
+	isStale   bool // instructions have been added since the machine code was made
+	heat      int  // calls and turns of loops since the program changed
+	compiles  int
 	// isTransient marks registers that are read once, by an operator a few instructions later. Machine code need not store them.
 	isTransient map[int32]bool
 }
 
 // warm counts work, and makes machine code once that would have taken about as long as the work did.
 func (p *program) warm(work int) {
-	if !p.isStale && !p.relearned {
+	if !p.isStale && !p.cacheChanged {
 		return
 	}
 	p.heat += work
-	if p.heat <= p.compiler.nativeThreshold*(40+len(p.code))*(1+p.compiles/4)+p.compiles {
+	// Assembling has a fixed cost, about that of 40 instructions. A program that keeps changing waits longer each time.
+	if p.heat <= p.compiler.assemblyThreshold*(40+len(p.code))*(1+p.compiles/4)+p.compiles {
 		return
 	}
-	p.isStale, p.relearned = false, false
+	p.isStale = false
+	p.cacheChanged = false
 	p.heat = 0
 	p.compiles++
 	if p.compiler.canAssemble {
-		p.native = assemble(p)
+		p.assembled = assemble(p)
 		if !p.isScript() {
 			p.kernel = assembleKernel(p)
 		}
@@ -49,9 +51,10 @@ func (p *program) warm(work int) {
 
 // run goes from pc to an instruction that stops the machine, and returns its place.
 func (m *Machine) run(p *program, pc int32) int32 {
-	for native, stopped := p.native, false; native != nil; {
-		if int(pc) < len(native.entries) && native.entries[pc] != noEntry {
-			next := native.Call(native.entries[pc], unsafe.Pointer(m), native.storesPointers)
+	code := p.assembled
+	for code != nil {
+		if int(pc) < len(code.entries) && code.entries[pc] != noEntry {
+			next := code.Call(code.entries[pc], unsafe.Pointer(m), code.storesPointers)
 			if next == asm.Refused {
 				break
 			}
@@ -65,6 +68,7 @@ func (m *Machine) run(p *program, pc int32) int32 {
 		case in.op == opStep || in.op >= opStub:
 			return pc
 		default:
+			var stopped bool
 			pc, stopped = m.interpret(p.code, pc, true)
 			if stopped {
 				return pc

@@ -2,20 +2,20 @@ package lower
 
 import glua "github.com/yuin/gopher-lua"
 
-// order is a function of table.sort as a rule. It serves every closure of the same code.
-type order struct {
+// comparator is the function given to table.sort, as a rule. It serves every closure of the same code.
+type comparator struct {
 	rule     Rule
 	isBefore bool
 }
 
-// order implements [vm.Interpreter.Comparator].
-func (c *Compiler) order(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool) {
+// comparator implements [vm.Interpreter.Comparator].
+func (c *Compiler) comparator(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, ok bool) {
 	f := c.function(fn.Proto)
-	if f.order == nil {
-		f.order = new(order)
-		f.order.rule = Rule{compiler: c, fn: fn, status: new(ruleStatus), signature: f.order.signature()}
+	if f.comparator == nil {
+		f.comparator = new(comparator)
+		f.comparator.rule = Rule{compiler: c, fn: fn, status: new(ruleStatus), signature: f.comparator.signature()}
 	}
-	o := f.order
+	o := f.comparator
 	o.rule.fn = fn
 	p := o.rule.prepare(1)
 	p.inputs[0].value = fn
@@ -24,12 +24,12 @@ func (c *Compiler) order(fn *glua.LFunction) func(a, b glua.LValue) (isBefore, o
 		p.refs[p.inputs[0].as.at] = fn
 		p.fetched[0], p.fetched[1] = a, b
 		p.warm(1)
-		ok = p.serially(0, 1) == 1
+		ok = p.runSerially(0, 1) == 1
 		return o.isBefore, ok
 	}
 }
 
-func (o *order) signature() Signature {
+func (o *comparator) signature() Signature {
 	return Signature{
 		Arguments: func(*Builder) []Value { return []Value{pendingValue(0), pendingValue(1)} },
 		Result: func(b *Builder, result Value) {

@@ -25,7 +25,7 @@ func TestOnlyWhatIsHotIsCompiled(t *testing.T) {
 	}
 	for name, want := range map[string][2]bool{"cold": {false, false}, "warm": {true, false}, "hot": {true, asm.Supported()}} {
 		p := c.function(host.State().GetGlobal(name).(*glua.LFunction).Proto).script
-		if got := [2]bool{p != nil, p != nil && p.native != nil}; got != want {
+		if got := [2]bool{p != nil, p != nil && p.assembled != nil}; got != want {
 			t.Errorf("%s: translated and assembled are %v, want %v", name, got, want)
 		}
 	}
