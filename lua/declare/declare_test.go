@@ -8,6 +8,7 @@ import (
 
 	glua "github.com/yuin/gopher-lua"
 
+	"github.com/simsh/simsh/internal/quantity"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -272,6 +273,16 @@ func TestStubsAndReference(t *testing.T) {
 				t.Errorf("%q is not in\n%s", want, text)
 			}
 		}
+	}
+}
+
+func TestStubsLetAQuantityStandForANumber(t *testing.T) {
+	host := lua.New(lua.Options{})
+	defer host.Close()
+	r := declare.New(host)
+	declare.NewClass[quantity.Quantity](r, "Quantity", "A number with a unit.")
+	if stubs := r.Stubs(); !strings.Contains(stubs, "---@class Quantity: number\n") {
+		t.Errorf("Quantity is no kind of number in\n%s", stubs)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/simsh/simsh/internal/quantity"
 )
 
 // Stubs is a definition file for lua-language-server.
@@ -89,6 +91,11 @@ func (s *stubs) class(c *class) {
 	var parents []string
 	for _, p := range c.parents {
 		parents = append(parents, p.name)
+	}
+	// A field has one type for reading and writing, and reads as a number. So a quantity can be assigned to it only as a kind of number.
+	// That also serves math.sqrt, where an overload would make the editor doubt every result.
+	if c.holds(quantity.Quantity{}) {
+		parents = append(parents, "number")
 	}
 	s.line("---@class %s", strings.TrimSuffix(c.name+": "+strings.Join(parents, ", "), ": "))
 	for _, name := range c.own {
