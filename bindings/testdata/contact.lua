@@ -274,17 +274,18 @@ near(top.speed, 0, 1e-5)
 near(top.y, 19.5, 1e-4)
 
 --- the ledger explains a pile's loss, and its approximations are counted
-for _, surface in ipairs{ { restitution = 0, friction = 0.5 }, { restitution = 0.4 } } do
+for _, surface in ipairs{ { restitution = 0, friction = 0.5 }, { restitution = 0.4 }, { restitution = 0, top_mass = 100 } } do
   local world = bin({ dims = 2 }, 0.5, surface)
   for i = 0, 59 do
     world:body{
       pos = vec(0.19 * (i % 5 - 2) + 0.02 * math.sin(i), 0.2 + 0.2 * math.floor(i / 5)), rotation = i, restitution = surface.restitution,
       friction = surface.friction, radius = i % 2 == 0 and 0.07 or nil, size = i % 2 == 1 and vec(0.1, 0.1, 0.1) or nil,
+      mass = i >= 50 and surface.top_mass or 1,
     }
   end
   world:run(2)
   near(world:ledger().integrator / world:ledger().total, 0, 0.01)
-  assert(next(world:stats().approximations))
+  if surface.top_mass then assert(world:stats().approximations["bodies in a pile sank into each other, and were moved apart"]) end
 end
 
 --- a pile that slides from the start repeats after a reset
@@ -353,3 +354,36 @@ world:plane{ point = vec(0, -0.111), normal = vec(0, 1) }
 world:plane{ point = vec(0, 0.111), normal = vec(0, -1) }
 world:run(10)
 near(bob.vx ^ 2 + 400 * bob.x ^ 2, 100, 2)
+
+--- a corner that lands right on a seam meets the floor as it would a slab
+local tile = vec(2, 1, 2)
+local floors = {
+  function(world) world:body{ pos = vec(0, -0.5), size = vec(4, 1, 2), fixed = true } end,
+  function(world)
+    for _, x in ipairs{ -1, 1 } do world:body{ pos = vec(x, -0.5), size = tile, fixed = true } end
+  end,
+  function(world)
+    world:body{ fixed = true, parts = { { pos = vec(-1, -0.5), size = tile }, { pos = vec(1, -0.5), size = tile } } }
+  end,
+}
+local tilted = { axis = vec(0, 0, 1), angle = 0.5 }
+local solids = {
+  { 2, { pos = vec(0, 1) } },
+  { 2, { pos = vec(0, 1), polygon = { vec(0, -0.3), vec(0.15, 0.1), vec(-0.2, 0.1) } } },
+  { 2, { pos = vec(0.2 * (math.cos(0.5) - math.sin(0.5)), 1), size = vec(0.4, 0.4), rotation = tilted } },
+  { 3, { pos = vec(0.2 * (math.cos(0.5) - math.sin(0.5)), 1), size = vec(0.4, 0.4, 0.4), rotation = tilted } },
+}
+for _, solid in ipairs(solids) do
+  local want
+  for _, lay in ipairs(floors) do
+    local world = sim.world{ dims = solid[1], gravity = vec(0, -9.8) }
+    lay(world)
+    solid[2].restitution, solid[2].friction = 0.5, 0.5
+    local body = world:body(solid[2])
+    world:run(0.5)
+    want = want or body
+    -- An impact with friction at two contacts is solved to a part in 10⁵ of its speed.
+    near(body.pos, want.pos, 1e-5)
+    near(body.vel, want.vel, 4e-5)
+  end
+end

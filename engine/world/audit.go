@@ -103,7 +103,7 @@ func (s *islandSolver) overlap(c *constraintState) (deepest float64) {
 	}
 	allowed := c.overlap
 	for i, row := range wk.rowsOf(c, a, b, constraint.Normal) {
-		allowed = max(allowed, s.inheritedDepth(&c.loads[i]))
+		allowed = max(allowed, s.inheritedDepth(c, i))
 		if c.loads[i].timed { // its impact will come first
 			allowed = max(allowed, -2*row.Gap)
 		}
@@ -161,13 +161,15 @@ func (s *islandSolver) auditEnergy(island *island, system *system, result *audit
 	result.isSlight = result.excess <= 1
 	total, frames := math.Abs(drift+unexplained), s.h/w.model.DT()
 	if total > tolerance*max(peak, scale) && total > math.Abs(drift) {
-		bound := furtherEnergyError * max(scale, leastPeakShare*peak) * max(frames, 1.0/16)
-		result.check(math.Abs(unexplained) / max(bound, tolerance*restingSteps*resting))
+		bound := furtherEnergyError * max(scale, leastPeakShare*peak) * max(frames, leastStepShare)
+		atRest := tolerance * restingSteps * resting * min(max(s.h/island.bodies[0].contactStep(), leastStepShare), 1)
+		result.check(math.Abs(unexplained) / max(bound, atRest))
 	}
-	switch most := grossEnergyError * (before + worked + restingSteps*resting); {
-	case unexplained > most:
+	most, mostInAll := grossEnergyError*(before+worked+restingSteps*resting), grossEnergyError*max(peak, scale)
+	switch {
+	case unexplained > most || drift+unexplained > mostInAll:
 		result.gross = gainedEnergy
-	case unexplained < -most:
+	case unexplained < -most || drift+unexplained < -mostInAll:
 		result.gross = lostEnergy
 	}
 }

@@ -36,10 +36,8 @@ func (wk *worker) collide(p pairing, a, b *constraint.Pose, margin float64) []na
 	} else {
 		solidB.Place(&p.b.traits.shape, b.Pos, &b.Axes)
 		solidA.Fixed, solidB.Fixed = p.a.traits.Fixed, p.b.traits.Fixed
+		solidA.Cover, solidB.Cover = wk.coverOf(p.a, p, a.Pos), wk.coverOf(p.b, p, b.Pos)
 		wk.found = narrowphase.Manifold(solidA, solidB, margin, wk.found[:0])
-		if len(wk.found) > 0 && wk.isHidden(p, wk.found) {
-			return nil
-		}
 	}
 	return wk.found
 }

@@ -11,7 +11,7 @@ import (
 // maySink reports whether a pairing is in a pile whose step may yet be cut.
 func (p pairing) maySink() bool {
 	size := p.pileSize()
-	return size > 0 && size <= pileStepBudget/2 && p.link == nil && int(p.a.world.paths.plans[p.mover().slot].cuts)*size < pileCutBudget
+	return size > 0 && size <= smallPile && p.link == nil && int(p.a.world.paths.plans[p.mover().slot].cuts)*size < pileCutBudget
 }
 
 // findSinking queues the time at which a contact reaches mostSinking, or has gone mostDrift deeper if that is later.

@@ -1,6 +1,8 @@
 package world
 
 import (
+	"math"
+
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/internal/narrowphase"
 	"github.com/simsh/simsh/engine/vec"
@@ -34,6 +36,9 @@ func (d *detector) relativeMotion(p pairing, shift vec.Vec3, m *relativeMotion) 
 		var other geometry.Path
 		w.paths.positionUntil(p.b, m.until, &other)
 		m.path.Subtract(&other)
+		if p.hasCrack() {
+			*start = start.AddScaled(crackOffset*m.slop, w.inPlane(vec.XYZ(1, math.Sqrt2, math.Pi)))
+		}
 	case p.plane != nil:
 		*start = start.Sub(p.plane.def.Point)
 	default:

@@ -25,7 +25,7 @@ type impactResolver struct {
 
 	events    int     // in this step
 	instant   float64 // the offset of the last one
-	atInstant int     // events at that offset
+	atInstant int     // events in a row with no time between
 }
 
 // collision is an impact as the user is told of it.
@@ -49,13 +49,23 @@ type approach struct {
 
 func (r *impactResolver) resetCounts() { r.events, r.atInstant = 0, 0 }
 
+// hasMovedOn reports whether a pairing has had time since the last event to move by more than a gap that counts as none.
+func (r *impactResolver) hasMovedOn(p pairing) bool {
+	w := r.world
+	elapsed := w.step.now - r.instant
+	if elapsed == 0 || elapsed > listedGap*w.step.length {
+		return elapsed > 0
+	}
+	return math.Abs(elapsed)*p.speedBound(w.workers.main.posesOf(p)) > touchTolerance*p.size()
+}
+
 // handle does what has come due.
 func (r *impactResolver) handle(e happening) error {
 	w := r.world
-	if w.step.now != r.instant {
-		r.instant = w.step.now
+	if r.hasMovedOn(e.pairing) {
 		r.atInstant = 0
 	}
+	r.instant = w.step.now
 	r.events++
 	r.atInstant++
 	switch {
@@ -159,8 +169,9 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 		if len(r.trial.points) == 0 && p.hasSeams() {
 			m.closing = 0
 		}
+		usesRows := !isAnalytic || p.b != nil && p.hasCrack()
 		for i, row := range wk.rowsOf(&r.trial, a, b, constraint.Normal) {
-			if closing := -row.Along(&a.Motion, &b.Motion); !isAnalytic && row.Kind == constraint.Normal && (i == 0 || closing > m.closing) {
+			if closing := -row.Along(&a.Motion, &b.Motion); usesRows && row.Kind == constraint.Normal && (i == 0 || closing > m.closing) {
 				m.closing = closing
 				m.gap = geometry.Gap{Width: row.Gap, Normal: row.Linear}
 			}
@@ -270,7 +281,7 @@ func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64
 	if p.isElastic() {
 		return 0
 	}
-	most, fewest, fastest := 0, math.MaxInt, 0.0
+	most, fewest, fastest, decay := 0, math.MaxInt, 0.0, math.Inf(1)
 	for _, b := range p.bodies() {
 		if !b.moves() {
 			continue
@@ -282,12 +293,13 @@ func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64
 		}
 		most, fewest = max(most, int(plan.inelasticImpacts)), min(fewest, int(plan.inelasticImpacts))
 		fastest = max(fastest, plan.fastestImpact)
+		decay = min(decay, float64(plan.inelasticImpacts)*(1-p.restitution())+float64(plan.frictionDecay))
 	}
 	scale := max(m.acceleration*min(p.timeStep(), r.world.step.length), negligibleImpact*fastest)
 	switch {
-	case float64(fewest)*(1-p.restitution()) > collapseDecay:
+	case decay > collapseDecay:
 		return math.Inf(1)
-	case fewest > collapseImpacts:
+	case fewest > collapseImpacts || min(most, r.atInstant) > jamImpacts:
 		r.world.model.CountApproximation("an endless series of impacts was ended by sticking the bodies together")
 		return math.Inf(1)
 	case inPile:

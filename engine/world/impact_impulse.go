@@ -90,8 +90,9 @@ func (r *impactResolver) applyImpulses(contact *constraintState, involved func(*
 		work += b.kineticWork(r.solver.Changes[b.node])
 		b.accelerate(r.solver.Changes[b.node])
 	}
-	r.book(work)
+	friction := r.book(work)
 	r.sumImpulses(result)
+	r.noteFriction(result, friction)
 	return r.solver.Changes
 }
 
@@ -102,9 +103,9 @@ func (r *rowInfo) isTouching(ahead float64) bool {
 
 // book shares out the work of the last impact. Poisson's rule can show the normal impulse giving back what friction took,
 // so friction is given no more than the whole loss.
-func (r *impactResolver) book(work float64) {
+func (r *impactResolver) book(work float64) (friction float64) {
 	w := r.world
-	var motors, friction float64
+	var motors float64
 	give := func(c channel, work float64) {
 		if work != 0 {
 			motors += work
@@ -125,6 +126,18 @@ func (r *impactResolver) book(work float64) {
 	friction = min(max(friction, work-motors), 0)
 	w.account.friction.Add(friction)
 	w.account.impacts.Add(work - motors - friction)
+	return friction
+}
+
+// noteFriction counts the work of friction in an impact as the lack of restitution that would lose as much:
+//
+//	1 − e = −2·work/(impulse·closing)
+func (r *impactResolver) noteFriction(c *collision, work float64) {
+	for _, b := range c.bodies() {
+		if b.moves() && work < 0 && c.impulse*c.closing > 0 {
+			r.world.paths.plans[b.slot].frictionDecay += float32(min(-2*work/(c.impulse*c.closing), 1))
+		}
+	}
 }
 
 // sumImpulses finds the total on what was struck, and its centre of pressure.

@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/internal/numeric"
@@ -89,8 +90,14 @@ func (a *energyAccount) listWork(w *World) (list []Work) {
 	return list
 }
 
-// settle follows each step.
+// settle follows each step. Where bodies are wedged, one of impacts and friction may rise as the other falls, and that is no loss.
 func (a *energyAccount) settle() {
+	impacts, friction := a.impacts.Value()-a.lostInImpacts, a.friction.Value()-a.lostToFriction
+	if impacts*friction < 0 {
+		cancelled := math.Copysign(min(math.Abs(impacts), math.Abs(friction)), impacts)
+		a.impacts.Add(-cancelled)
+		a.friction.Add(cancelled)
+	}
 	a.lostInImpacts = min(a.lostInImpacts, a.impacts.Value())
 	a.lostToFriction = min(a.lostToFriction, a.friction.Value())
 }

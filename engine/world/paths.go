@@ -49,6 +49,7 @@ type bodyPlan struct {
 	impacts, strikes int32
 	cuts             int32   // of its pile's substeps
 	inelasticImpacts int32   // of the kinds that can multiply without end
+	frictionDecay    float32 // see noteFriction
 	fastestImpact    float64 // of those
 }
 

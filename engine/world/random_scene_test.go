@@ -261,7 +261,9 @@ func randomScene(seed uint64) *sceneDef {
 		integrate.Yoshida4(), integrate.Dopri5())
 	kinds := []string{"drop", "drop", "drop", "bin", "bin", "bin", "stack", "stack", "linkage", "linkage", "linkage", "motors", "motors",
 		"loop", "loop", "tiles", "tiles", "pile"}
-	if g.hasApparatus {
+	if seed >= firstAlignedSeed {
+		kinds = []string{"aligned"}
+	} else if g.hasApparatus {
 		kinds = apparatusKinds
 	}
 	g.fill(pick(g, kinds...))
@@ -310,6 +312,8 @@ func (g *generator) fill(kind string) {
 		g.enclose(1.5)
 		g.tile(pick(g, 0.2, 0.5, 1))
 		g.scatter(1+g.IntN(3), 0.08, 0.25)
+	case "aligned":
+		g.fillAligned()
 	case "pile":
 		g.enclose(pick(g, 0.3, 0.45))
 		g.scatter(25+g.IntN(25), 0.06, 0.1)

@@ -34,6 +34,8 @@ const (
 	mostOverlap     = 0.05 // of the thinner body's width
 	// mostEvaluations in a run. A quiet scene takes a few hundred.
 	mostEvaluations = 1_000_000
+	// An elastic impact may not be skipped, and a light body between heavy ones has thousands in a frame. Each is allowed this many more.
+	evaluationsPerImpact = 20
 )
 
 var errStalled = errors.New("stalled")
@@ -44,7 +46,11 @@ func inspect(ctx context.Context, d *sceneDef) error {
 	if err != nil {
 		return err
 	}
-	ctx = engine.LimitEvaluations(ctx, w.Core(), mostEvaluations, errStalled)
+	isElastic := d.planes[0].Restitution == 1
+	perImpact, mostInFrame := 0, mostEvaluations
+	if isElastic {
+		perImpact, mostInFrame = evaluationsPerImpact, 10*mostEvaluations
+	}
 	energy := w.KineticEnergy()
 	for _, b := range d.bodies {
 		if !b.Fixed && b.Motion == nil {
@@ -55,15 +61,22 @@ func inspect(ctx context.Context, d *sceneDef) error {
 	motors := 0.0
 	for range d.frames {
 		places, kinetic := positions(w), w.KineticEnergy()
-		if err := w.Step(ctx, 1); err != nil && strings.Contains(err.Error(), "has run out") {
+		limited := engine.LimitEvaluations(ctx, w.Core(), w.Stats().Evaluations+mostInFrame, errStalled)
+		switch err := w.Step(limited, 1); {
+		case err == nil:
+		case strings.Contains(err.Error(), "has run out"):
 			return nil // a body has been thrown up to its pulley
-		} else if err != nil {
+		case strings.Contains(err.Error(), "wedged with no room") && isElastic && d.kind == "aligned":
+			return nil // it fits exactly, and would bounce for ever
+		default:
 			return fmt.Errorf("at t = %g: %w", w.Time(), err)
 		}
 		ledger, err := w.Ledger()
 		motors += math.Abs(ledger.Forces - before.Forces)
 		switch {
 		case err != nil:
+		case w.Stats().Evaluations > mostEvaluations+perImpact*w.Stats().Collisions:
+			err = errStalled
 		case !(math.Abs(ledger.Integrator) <= mostUnexplained*(energy+motors)):
 			err = fmt.Errorf("unexplained: %.3g of the energy; %+v", ledger.Integrator/(energy+motors), ledger)
 		case ledger.Impacts > before.Impacts || ledger.Friction > before.Friction:
@@ -154,7 +167,7 @@ func shrunk(ctx context.Context, d *sceneDef) *sceneDef {
 // regressions are seeds that once failed, each for a cause of its own.
 var regressions = []uint64{
 	165, 448, 537, 1029, 2040, 2934, 3119, 3408, 3835, 4319, 4423, 5296, 5474, 6102, 6800, 6827, 9532, 9597, 3449,
-	100258, 101506, 102146,
+	1309, 2625, 4026, 4348, 4784, 100258, 100617, 100849, 101506, 102146, 102191, 201487,
 }
 
 func TestScenesThatOnceFailed(t *testing.T) {
@@ -170,6 +183,8 @@ func TestScenesThatOnceFailed(t *testing.T) {
 func TestRandomScenesAreSound(t *testing.T) { inspectAll(t, *firstScene) }
 
 func TestRandomApparatusIsSound(t *testing.T) { inspectAll(t, firstApparatusSeed+*firstScene) }
+
+func TestRandomAlignedScenesAreSound(t *testing.T) { inspectAll(t, firstAlignedSeed+*firstScene) }
 
 func inspectAll(t *testing.T, first uint64) {
 	testsize.SkipUnderRaceDetector(t)

@@ -46,6 +46,12 @@ func (s *seamIndex) update(w *World) {
 // hasSeams reports whether one of the bodies is part of a larger fixed surface.
 func (p pairing) hasSeams() bool { return len(p.a.seams()) > 0 || len(p.b.seams()) > 0 }
 
+// hasCrack reports whether it is a point and a solid with seams. Falling right along a seam, the point would enter neither side.
+func (p pairing) hasCrack() bool {
+	hasPoint := p.a.traits.isPoint() || p.b.traits.isPoint()
+	return hasPoint && (p.hasSeams() || p.a.traits.shape.Pieces() != nil || p.b.traits.shape.Pieces() != nil)
+}
+
 // gatherAlongside lists the contacts that a pairing's moving body has, at this moment, with the other pieces of the same fixed surface.
 // They are struck together, as the points of one face are. Each is the lasting contact if there is one, and otherwise a trial.
 func (r *impactResolver) gatherAlongside(p pairing) {
@@ -76,42 +82,32 @@ func (r *impactResolver) gatherAlongside(p pairing) {
 	}
 }
 
-// isHidden reports whether all of a manifold lies on a part of a fixed body that its neighbours cover.
-func (wk *worker) isHidden(p pairing, points []narrowphase.Point) bool {
-	mover := p.mover()
-	fixed := p.other(mover)
-	if fixed == nil || fixed.moves() || fixed.isDriven() || !mover.moves() {
-		return false
-	}
-	solid, reach := &wk.solids[1], seamReach*p.size()
-	if fixed == p.a {
-		solid = &wk.solids[0]
-	}
-	shift := fixed.pos.Sub(solid.Pos) // from the image that was met
-	for i := range points {
-		normal, on := points[i].Normal, points[i].OnB
-		side := 1
-		if fixed == p.a {
-			normal, on, side = normal.Neg(), points[i].OnA, 0
-		}
-		if rounds := points[i].Rounds; rounds != nil {
-			on = on.Add(rounds[side].Offset(normal))
-		}
-		if !wk.isCovered(fixed, mover, on.AddScaled(solid.Radius, normal).Add(shift), normal, reach) {
-			return false
-		}
-	}
-	return true
+// fixedCover is the narrowphase.Cover of a fixed body: the fixed bodies and the planes that it touches.
+type fixedCover struct {
+	fixed, mover *Body
+	shift        vec.Vec3 // from the image that was met
+	reach        float64
 }
 
-func (wk *worker) isCovered(fixed, mover *Body, point, normal vec.Vec3, reach float64) bool {
-	for _, neighbor := range fixed.seams() {
-		if canMeet(mover, neighbor) && narrowphase.Hides(neighbor.surface, fixed.surface, point, normal, reach) {
+// coverOf is for one of a pairing's two bodies, seen at a position. It is nil unless that body is fixed and the other moves.
+func (wk *worker) coverOf(b *Body, p pairing, pos vec.Vec3) narrowphase.Cover {
+	if b.moves() || b.isDriven() || !p.other(b).moves() {
+		return nil
+	}
+	wk.cover = fixedCover{fixed: b, mover: p.other(b), shift: b.pos.Sub(pos), reach: seamReach * p.size()}
+	return &wk.cover
+}
+
+// Hides implements narrowphase.Cover.
+func (c *fixedCover) Hides(point, normal vec.Vec3) bool {
+	point = point.Add(c.shift)
+	for _, neighbor := range c.fixed.seams() {
+		if canMeet(c.mover, neighbor) && narrowphase.Hides(neighbor.surface, c.fixed.surface, point, normal, c.reach) {
 			return true
 		}
 	}
-	for _, plane := range wk.world.layout.planes {
-		if plane.def.Curve == nil && narrowphase.Hides(plane.surface, fixed.surface, point, normal, reach) {
+	for _, plane := range c.fixed.world.layout.planes {
+		if plane.def.Curve == nil && narrowphase.Hides(plane.surface, c.fixed.surface, point, normal, c.reach) {
 			return true
 		}
 	}

@@ -33,6 +33,8 @@ type islandSolver struct {
 	undidOverlap bool
 	deferred     []collision // that it has resolved
 
+	corrected []*Body // of the piles in which a large correction has just been made
+
 	needsFit        bool // an edit may have left a rod at the wrong length
 	anyPile         bool // after the last step
 	warnedOfOverlap bool
@@ -252,6 +254,10 @@ func (s *islandSolver) finish(bodies []*Body) (err error) {
 		}
 		s.classify(&island)
 	}
+	if !w.step.active() {
+		s.separatePiles(bodies)
+	}
+	s.corrected = s.corrected[:0]
 	w.contacts.renew(all.constraints)
 	for i := 0; i < len(all.constraints) && w.layout.links > 0; i++ {
 		if c := all.constraints[i]; c.link != nil && c.active {
@@ -279,13 +285,12 @@ func (s *islandSolver) solveLate(island *island) {
 		s.project(island)
 		w.impacts.deferred = append(w.impacts.deferred, s.deferred...)
 		s.work.impacts[0] += confine(island.bodies)
-		s.work.given.book(1, &w.account)
-		w.account.impacts.Add(s.work.impacts[0] + s.work.impacts[1])
-		w.account.friction.Add(s.work.friction[0] + s.work.friction[1])
+		s.work.book(&w.account)
 	}
 	if isPile {
 		s.auditPile(island)
 		s.choosePileSteps(island)
+		s.noteCorrected(island)
 	}
 }
 

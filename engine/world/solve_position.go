@@ -18,7 +18,7 @@ func (s *islandSolver) solvePositions(island *island, wanted constraint.Kind) {
 	for _, c := range island.constraints {
 		for i := range c.loads {
 			c.loads[i].moved = 0
-			beganSunk = beganSunk || c.loads[i].oneSided && !c.loads[i].timed && c.loads[i].gap < -listedGap*c.size()
+			beganSunk = beganSunk || !c.loads[i].timed && c.startingDepth(i) > listedGap*c.size()
 		}
 		hasLinks = hasLinks || c.link != nil && c.overlap == 0
 		if c.overlap > 0 && isLast {
@@ -113,7 +113,7 @@ func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake b
 			worst = max(worst, gap/(size+norm1(info.a.pos)))
 			widest = max(widest, gap)
 			if size > 0 && info.overlap == 0 {
-				s.leftOver = max(s.leftOver, (gap-s.inheritedDepth(info.load()))/size)
+				s.leftOver = max(s.leftOver, (gap-s.inheritedDepth(info.constraintState, int(info.index)))/size)
 			}
 			hasManifolds = hasManifolds || info.kind == constraint.Normal
 		}
@@ -146,11 +146,19 @@ func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake b
 }
 
 // inheritedDepth is the overlap that a row began with, which no shorter step would lessen.
-func (s *islandSolver) inheritedDepth(l *load) float64 {
-	if !s.ahead || !l.oneSided {
+func (s *islandSolver) inheritedDepth(c *constraintState, row int) float64 {
+	if !s.ahead {
 		return 0
 	}
-	return max(-l.gap, 0)
+	return c.startingDepth(row)
+}
+
+// startingDepth is how far a point of contact or a limit had sunk in at the start of the step. It is 0 for any other row.
+func (c *constraintState) startingDepth(row int) float64 {
+	if l := &c.loads[row]; l.oneSided || c.isContact() && !c.hasManifold {
+		return max(-l.gap, 0)
+	}
+	return 0
 }
 
 // safeShare is how much of a round's correction to make. Near a singular pose a small error asks for a large move,
@@ -161,7 +169,11 @@ func (s *islandSolver) safeShare(island *island, changes []constraint.Motion, wi
 		change := &changes[b.node]
 		most := mostLeverage * widest
 		if s.h > 0 && b.traits.thickness > 0 && b.hasConstraint((*constraintState).isContact) {
-			most = min(most, 4*mostCorrection*b.traits.thickness)
+			room := 4 * mostCorrection * b.traits.thickness
+			if s.ahead && !s.undidOverlap { // Its manifolds hold only near where they were found.
+				room = max(room-s.motions[b.node].Linear.Len(), 0)
+			}
+			most = min(most, room)
 		}
 		distance := change.Linear.Len()
 		if b.inPile() {

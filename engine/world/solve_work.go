@@ -14,6 +14,12 @@ func (w *rowWork) total() float64 {
 	return w.given.total() + w.impacts[0] + w.impacts[1] + w.friction[0] + w.friction[1]
 }
 
+func (w *rowWork) book(account *energyAccount) {
+	w.given.book(1, account)
+	account.impacts.Add(w.impacts[0] + w.impacts[1])
+	account.friction.Add(w.friction[0] + w.friction[1])
+}
+
 // net moves work that is positive from one of impacts and friction to the other. Where a body is wedged, both are large and cancel.
 func (w *rowWork) net() {
 	from, to := &w.friction, &w.impacts

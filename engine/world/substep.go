@@ -112,7 +112,7 @@ func (t *trajectories) reintegrate(bodies []*Body) error {
 	for _, c := range all.constraints {
 		w.workers.main.restart(c)
 	}
-	h := evenStep(s.end-s.now, longestStep(bodies))
+	h := evenStep(s.end-s.now, min(longestStep(bodies), t.stepBetweenImpacts(bodies)))
 	for retries := (retries{excess: math.Inf(1)}); ; {
 		taken, err := t.integrateSide(bodies, h)
 		if err != nil {
@@ -145,12 +145,13 @@ func (t *trajectories) solveSide(bodies []*Body, h float64, tried *retries) (sha
 		island := all.at(index)
 		if island.isPile() {
 			if island.isFinite() {
+				w.solver.classify(&island) // If it has only now become one, its sinking must be timed from now.
 				continue
 			}
 			return 0, w.explain(island.failure(notFinite), w.step.frame.Start+w.step.now)
 		}
 		result := w.solver.solveAhead(&island, &t.side, h)
-		isShortest := h < math.Ldexp(w.model.DT(), -2*lastingHalvings)
+		isShortest := h < math.Ldexp(w.model.DT(), -shortestHalvings)
 		if island.bodies[0].extra.substeps.brief > mostBriefSteps {
 			result, isShortest = audit{excess: math.Inf(1), gross: notFollowed}, true
 		}

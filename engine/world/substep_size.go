@@ -76,6 +76,18 @@ func longestStep(bodies []*Body) float64 {
 	return h
 }
 
+// stepBetweenImpacts limits the steps of linked bodies that are struck often. Only the start of each path is then used,
+// where its error is not the one that the audit sees, and has the same sign each time.
+func (t *trajectories) stepBetweenImpacts(bodies []*Body) float64 {
+	var impacts int32
+	for _, b := range bodies {
+		if b.hasConstraint((*constraintState).isLink) && !b.inPile() {
+			impacts = max(impacts, t.plans[b.slot].impacts)
+		}
+	}
+	return t.world.model.DT() / float64(min(max(impacts/impactsInStep, 1), mostStepsForImpacts))
+}
+
 // wobbles reports whether a body's spin may change its direction. If not, a step of any length turns it exactly.
 func (b *Body) wobbles() bool {
 	r, w := b.angular, b.world

@@ -25,6 +25,8 @@ const (
 	speculativeMargin = 0.02
 	// seamReach, of the size, is how far from a seam its two sides are compared. It is more than a pile sinks.
 	seamReach = 0.02
+	// crackOffset, of the gap that counts as none, moves a point off any seam in the search for its impacts.
+	crackOffset = 0.01
 	// seamAngle, in radians, is the tilt of a normal at a seam that round-off does not let narrowphase.Hides see.
 	seamAngle = 3e-5
 	// leastHorizon, of the rest of the step, bounds the work that a runaway body makes for the broad phase.
@@ -56,8 +58,8 @@ const (
 	// in a step, the speed below which a pair stays together doubles with each, up to the speed gained in the step.
 	rampStartImpacts, rampEndImpacts = 4, 14
 	// collapseDecay: once n·(1 − restitution) for n impacts of a pair's bodies in a step is above it, no bounce can be left.
-	// A pair that loses little or only by friction is stuck together after collapseImpacts.
-	collapseDecay, collapseImpacts = 40, 10_000
+	// A pair that loses little or only by friction is stuck together after collapseImpacts, or after jamImpacts with no time between.
+	collapseDecay, collapseImpacts, jamImpacts = 40, 10_000, 1000
 	// After mostIdleImpacts of a body in a step that were not closing, the next makes a contact.
 	mostIdleImpacts = 4
 	// mostStrikes of one body's open rows in a step are timed. The solver takes the rest as it does in a pile.
@@ -79,8 +81,12 @@ const (
 	pileContacts = 32
 	// pileStepBudget is the most that a pile's substeps in a frame, times its contacts, may be.
 	pileStepBudget = 2048
+	// smallPile is the most contacts with which that allows a second substep.
+	smallPile = pileStepBudget / 2
 	// pileCutBudget is the same for the substeps that end early, because a contact has sunk by mostSinking of the size.
 	pileCutBudget, mostSinking = 8 * pileStepBudget, 0.025
+	// mostSeparations is how many times a frame's last correction of a pile is made again, for the new overlaps that it has made.
+	mostSeparations = 4
 	// mostPileMotion, of the size, is how far its bodies should move on each other in one substep.
 	mostPileMotion = 0.1
 	// reusedManifold, of the size, is how far they may do so before their points are found again.
@@ -154,9 +160,11 @@ const (
 	energyError, pendulumEnergyError = 2e-3, 1e-2
 	// Once the sum has reached that, each frame may add only furtherEnergyError. Kinetic energy counts as leastPeakShare of its peak or more.
 	furtherEnergyError, leastPeakShare = 5e-5, 0.01
+	// A substep has its share of that, but leastStepShare or more.
+	leastStepShare = 1.0 / 16
 	// restingSteps is how many times the energy that its forces would give it in a step an island at rest counts as having.
 	restingSteps = 10
-	// In the shortest step, a grossEnergyError (of the kinetic energy) or a grossGap (of a joint's size) stops the run.
+	// In the shortest step, a grossEnergyError (of the kinetic energy, in that step or in all) or a grossGap (of a joint's size) stops the run.
 	grossEnergyError, grossGap = 0.05, 1e-3
 	// singularStep, of a frame, is the step in which an adaptive method passes a linkage's singular pose. A linkage stays
 	// at one, as a straight chain does, if it moves by less than singularTravel of its size in a step.
@@ -166,6 +174,10 @@ const (
 	mostHalvings, uselessHalving = 16, 0.75
 	// More than lastingHalvings are for a moment of violence. An island that needs them for mostBriefSteps in a row stops the run.
 	lastingHalvings, mostBriefSteps = 10, 50_000
+	// A linked body's frame is divided into a step for each impactsInStep that it has had, up to mostStepsForImpacts.
+	impactsInStep, mostStepsForImpacts = 4, 32
+	// A step that fails its audit is tried again down to shortestHalvings of a frame.
+	shortestHalvings = 26
 	// One failure halves later steps up to suddenHalvings times.
 	suddenHalvings = 3
 	// Steps are doubled again after calmSteps in a row whose errors were below calmExcess of their bounds, or two far below that.

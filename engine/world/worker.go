@@ -17,6 +17,7 @@ type worker struct {
 	poses  [2]constraint.Pose
 	rows   []constraint.RowDef
 	solids [2]narrowphase.Solid
+	cover  fixedCover
 	found  []narrowphase.Point
 	old    constraintState // a manifold that is being replaced
 	events []event         // found, and yet to be queued

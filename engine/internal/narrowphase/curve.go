@@ -18,8 +18,9 @@ type Side func(normal vec.Vec3, distance float64, at *curve.Point) (isBehind boo
 func OnCurve(a *Solid, c *curve.Curve, side Side, margin float64, points []Point) []Point {
 	if pieces := a.Shape.Pieces(); pieces != nil {
 		for i := range pieces {
-			first := len(points)
-			points = a.adopt(i, OnCurve(a.piece(&pieces[i]), c, nil, margin, points), first)
+			piece, first := a.piece(i), len(points)
+			points = dropHidden(piece, nil, OnCurve(piece, c, nil, margin, points), first)
+			points = a.adopt(i, points, first)
 		}
 		return points
 	}

@@ -46,6 +46,13 @@ func (p *Point) surfaceOfA() vec.Vec3 {
 	return p.OnA.Add(p.Rounds[0].Offset(p.Normal.Neg()))
 }
 
+func (p *Point) surfaceOfB() vec.Vec3 {
+	if p.Rounds == nil {
+		return p.OnB
+	}
+	return p.OnB.Add(p.Rounds[1].Offset(p.Normal))
+}
+
 // followCylinders moves each end of a point that is on a cylinder's side or rim to its axis.
 func (p *Point) followCylinders(a, b *Solid) {
 	const exact = 1e-6

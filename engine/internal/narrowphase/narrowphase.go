@@ -16,6 +16,7 @@ type Solid struct {
 	Axes                vec.Mat3
 	// Fixed asks a manifold to prefer its face, so that the points go along with a solid that slides on it.
 	Fixed bool
+	Cover Cover // may be nil
 
 	room *placed
 }
@@ -24,6 +25,7 @@ type Solid struct {
 func (s *Solid) Place(outline *shape.Shape, pos vec.Vec3, axes *vec.Mat3) {
 	s.Shape, s.RoundedBox = outline, outline.Bounds()
 	s.Pos, s.Axes = pos, *axes
+	s.Cover = nil
 }
 
 // NormalFrame says what a contact's normal turns with as the solids move.
@@ -104,10 +106,14 @@ func Manifold(a, b *Solid, margin float64, points []Point) []Point {
 	if a.Shape.Pieces() != nil {
 		return piecesManifold(a, b, margin, points)
 	}
-	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil && b.Shape.Pieces() == nil {
-		return funcs.manifold(a, b, margin, points)
-	}
 	first := len(points)
+	if funcs := pairs[a.Shape.Kind()][b.Shape.Kind()]; funcs != nil && b.Shape.Pieces() == nil {
+		points = funcs.manifold(a, b, margin, points)
+		if len(points) > first && (a.Cover != nil || b.Cover != nil) {
+			points = exposedManifold(a, b, margin, points, first)
+		}
+		return points
+	}
 	points = Manifold(b, a, margin, points)
 	swap(points[first:])
 	return points

@@ -18,7 +18,9 @@ type placed struct {
 
 	room   [8]vec.Vec3
 	facing flat
-	piece  Solid // for a solid that has pieces
+	// For a solid that has pieces:
+	piece       Solid
+	otherPieces otherPieces
 }
 
 // scratch is the solid's own working space.
