@@ -117,7 +117,7 @@ func (h drawHooks) figure(fn *glua.LFunction) (f *plots.Figure, err error) {
 func (h drawHooks) readOnly(fn *glua.LFunction, call func() error) error {
 	guarded := call
 	if m, isWorld := h.m.(*world.World); isWorld {
-		guarded = func() error { return m.Frozen(engine.ErrDrawing, call) }
+		guarded = func() error { return m.ReadOnly(engine.ErrDrawing, call) }
 	}
 	restoreData := snapshotData(h.m)
 	err := h.m.Core().WhileDrawing(guarded)

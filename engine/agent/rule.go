@@ -78,7 +78,7 @@ func AddRule(w *world.World, on world.Selection, decide func(*Batch) error, appl
 	look := func() error { return decide(&r.batch) }
 	r.Module = w.On(engine.Update, func() error {
 		r.gather()
-		err := w.Frozen(errDirectEdit, look)
+		err := w.ReadOnly(errDirectEdit, look)
 		if err == nil {
 			err = r.batch.apply()
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/internal/constraint"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // audit is the verdict on one step of an island.
@@ -205,10 +206,13 @@ func (i *island) failure(cause string) error {
 	if len(i.bodies) > mostNamed {
 		names = append(names, fmt.Sprint(len(i.bodies)-mostNamed, " more"))
 	}
+	advice := "look for rods, joints or motors that fight each other or a wall, or a force that grows without limit"
+	if i.isDriven() {
+		advice = "a driven body follows its motion whatever the force, so look for a body that it crushes, or that friction jams against it"
+	}
 	return &engine.BlowUp{
-		What: fmt.Sprintf("%s %s, even in steps over %d times shorter,", inWords(names), cause, 1<<lastingHalvings),
-		Advice: "look for rods, joints or motors that fight each other or a wall, or a force that grows without limit; " +
-			"otherwise use a smaller dt",
+		What:    fmt.Sprintf("%s %s, even in steps over %d times shorter,", english.List(names), cause, 1<<lastingHalvings),
+		Advice:  advice + "; otherwise use a smaller dt",
 		TooFast: cause != notFinite,
 	}
 }

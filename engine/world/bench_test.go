@@ -38,7 +38,7 @@ func BenchmarkPoints(b *testing.B) {
 	s.timeFrames(b, 1)
 }
 
-func BenchmarkHeapOfSmoothSpheres(b *testing.B) {
+func BenchmarkPileOfSmoothSpheres(b *testing.B) {
 	s := newScene(b, 1)
 	half := lattice(1000, 1.2, func(site vec.Vec3) {
 		s.add(func(b *world.BodyDef) { b.Pos, b.Vel, b.Radius, b.Restitution = site, s.vector(1), 0.5, 0.5 })

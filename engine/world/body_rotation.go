@@ -94,7 +94,7 @@ func (t *builtTraits) checkInertia() error {
 	case i == vec.Vec3{}:
 		return nil
 	case t.isPoint():
-		return errors.New("a point has no inertia; give the body a radius, a size or a capsule")
+		return errors.New("a point has no inertia; give the body a shape, such as a radius or a size")
 	case !i.Finite() || min(i.X, i.Y, i.Z) <= 0:
 		return fmt.Errorf("inertia must be three finite moments above 0, not %v", i)
 	case i.X > flat*(i.Y+i.Z) || i.Y > flat*(i.X+i.Z) || i.Z > flat*(i.X+i.Y):
@@ -203,7 +203,7 @@ func (t *builtTraits) checkAttitude(w *World, rotation vec.Rotation, spin vec.Ve
 	case w.flat && (axis.X != 0 || axis.Y != 0):
 		return fmt.Errorf("in a world with dims = 2 a rotation's axis must be vec(0, 0, 1), not %v", axis)
 	case t.isPoint() && (spin != vec.Vec3{} || rotation != vec.NoRotation()):
-		return errors.New("a point has no rotation or spin; give the body a radius, a size or a capsule")
+		return errors.New("a point has no rotation or spin; give the body a shape, such as a radius or a size")
 	case !t.canTurn() && spin != vec.Vec3{}:
 		return fmt.Errorf("a fixed body or a sensor cannot have spin = %v", spin)
 	}

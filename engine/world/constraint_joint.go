@@ -116,7 +116,7 @@ func (j Joint) Validate(w *World) error {
 	}
 	for _, b := range [...]*Body{j.A, j.B} {
 		if b.moves() && !b.traits.canTurn() {
-			return fmt.Errorf("%v has no inertia, which a joint needs; give it a radius, a size or a capsule, or hold a point by a rod", b)
+			return fmt.Errorf("%v has no inertia, which a joint needs; give it a shape, such as a radius or a size, or hold a point by a rod", b)
 		}
 	}
 	switch l, m := j.Limits, j.Motor; {

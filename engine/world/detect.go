@@ -17,7 +17,7 @@ import (
 type detector struct {
 	world   *World
 	enabled bool // in this step
-	queue   impact.Queue[happening]
+	queue   impact.Queue[eventSubject]
 	grid    broadphase.Grid
 	bounds  []broadphase.Swept // by slot
 	spacing float64            // between bodies: a box longer than this would hold too many of them
@@ -37,12 +37,12 @@ const (
 	horizonEvent           // a body reaches the end of its substep, or a fast one that of its swept bounds
 )
 
-type happening struct {
+type eventSubject struct {
 	pairing
 	kind eventKind
 }
 
-type event = impact.Event[happening]
+type event = impact.Event[eventSubject]
 
 func (d *detector) reset() {
 	d.enabled = d.world.layout.impactsPossible()
@@ -67,7 +67,7 @@ func (d *detector) newEvent(kind eventKind, p pairing, at float64, index int) ev
 	}
 	return event{
 		Time: at, Bodies: slots, Versions: [...]uint32{d.version(slots[0]), d.version(slots[1])},
-		Rank: int64(kind)<<32 | int64(index), What: happening{p, kind},
+		Rank: int64(kind)<<32 | int64(index), What: eventSubject{p, kind},
 	}
 }
 
@@ -87,7 +87,7 @@ func (d *detector) peek() *event {
 }
 
 // pop takes the event that peek gave, and prefetches what the next will need.
-func (d *detector) pop() happening {
+func (d *detector) pop() eventSubject {
 	first := d.queue.Pop()
 	for i := 0; i < 2 && len(d.queue) > 0; i++ {
 		if next := &d.queue[0]; next.Bodies[i] >= 0 {

@@ -135,7 +135,7 @@ func (b *Body) planDrive(time, from, to float64) error {
 	if b.extra != nil {
 		fit.pieces = b.extra.drive[:0]
 	}
-	err := b.world.Frozen(fmt.Errorf("the motion function of %v must not change the world; it only says where the body is at a time", b), func() error {
+	err := b.world.ReadOnly(fmt.Errorf("the motion function of %v must not change the world; it only says where the body is at a time", b), func() error {
 		return b.world.model.WithoutSideEffects(func() error { return fit.follow(from, to, 0) })
 	})
 	if err != nil {

@@ -17,9 +17,9 @@ var errEvaluating = errors.New("a force function must not change the world, beca
 // readOnly is a time during which the world refuses edits.
 type readOnly struct{ reason, fault error }
 
-// Frozen runs look with every edit of the world refused for the given reason, which is also
+// ReadOnly runs look with every edit of the world refused for the given reason, which is also
 // the result if look ignores a refusal.
-func (w *World) Frozen(reason error, look func() error) error {
+func (w *World) ReadOnly(reason error, look func() error) error {
 	outer := w.readOnly
 	defer func() { w.readOnly = outer }()
 	w.readOnly = readOnly{reason: reason}

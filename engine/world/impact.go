@@ -60,7 +60,7 @@ func (r *impactResolver) hasMovedOn(p pairing) bool {
 }
 
 // handle does what has come due.
-func (r *impactResolver) handle(e happening) error {
+func (r *impactResolver) handle(e eventSubject) error {
 	w := r.world
 	if r.hasMovedOn(e.pairing) {
 		r.atInstant = 0

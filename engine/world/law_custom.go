@@ -66,7 +66,7 @@ func (c Custom) Validate(w *World) error {
 	}
 	for _, b := range c.On.bodies {
 		if c.Torque && b.traits.isPoint() {
-			return fmt.Errorf("%v is a point, which no torque can turn; give it a radius, a size or a capsule", b)
+			return fmt.Errorf("%v is a point, which no torque can turn; give it a shape, such as a radius or a size", b)
 		}
 	}
 	return c.On.Validate(w)

@@ -29,7 +29,7 @@ func (e Ends) Validate(w *World) error {
 	case !e.AtA.Finite() || !e.AtB.Finite():
 		return fmt.Errorf("at_a and at_b must be finite, not %v and %v", e.AtA, e.AtB)
 	case e.AtA != vec.Vec3{} && e.A.traits.isPoint(), e.AtB != vec.Vec3{} && (e.B == nil || e.B.traits.isPoint()):
-		return errors.New("only a body with a radius, a size or a capsule can be attached away from its centre")
+		return errors.New("only a body with a shape can be attached away from its centre")
 	case e.B != nil:
 		return cmp.Or(w.checkOwn(e.A), w.checkOwn(e.B))
 	case !e.Point.Finite():

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // DefaultHardSpeed is the closing speed, in m/s, above which an impact is hard.
@@ -93,7 +93,7 @@ func (n Narration) sentence(hits []Hit) string {
 			axes = append(axes, name)
 		}
 	}
-	subject, object := first.A, inWords(things)
+	subject, object := first.A, english.List(things)
 	switch {
 	case len(hits) > 1:
 		object = "the corner of " + object
@@ -122,14 +122,5 @@ func (n Narration) sentence(hits []Hit) string {
 		result = ", and dents it"
 	}
 	return fmt.Sprintf("t = %.4g s: %v hits %s %s, at %.3g m/s%s along %s.",
-		first.Time, subject, object, manner, velocity.Len(), result, inWords(axes))
-}
-
-// inWords is "a", "a and b" or "a, b and c".
-func inWords(items []string) string {
-	last := len(items) - 1
-	if last < 1 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:last], ", ") + " and " + items[last]
+		first.Time, subject, object, manner, velocity.Len(), result, english.List(axes))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/simsh/simsh/engine/internal/constraint"
 	"github.com/simsh/simsh/engine/internal/geometry"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/english"
 )
 
 // Unset is the friction of a surface that leaves the choice to the other.
@@ -53,7 +54,7 @@ func (p pairing) String() string {
 	case p.linked() != nil:
 		var names []string
 		p.each(func(b *Body) { names = append(names, b.String()) })
-		return inWords(names)
+		return english.List(names)
 	case p.b == nil:
 		return fmt.Sprintf("%v and the point %v", p.a, p.link.ends.Point)
 	}

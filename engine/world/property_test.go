@@ -80,13 +80,13 @@ func TestInelasticScenesSettleInsideTheBounds(t *testing.T) {
 		for range 150 {
 			s.step(1)
 			s.near("the gain of energy", max(s.energy()-start, 0), 0, 1e-9)
-			s.near("the overlap", s.deepestOverlap(), 0, s.heapOverlap())
-			s.checkInside(s.heapOverlap())
+			s.near("the overlap", s.deepestOverlap(), 0, s.pileOverlap())
+			s.checkInside(s.pileOverlap())
 		}
 	})
 }
 
-func TestTheLedgerExplainsASmoothHeap(t *testing.T) {
+func TestTheLedgerExplainsASmoothPile(t *testing.T) {
 	s := newScene(t, 1)
 	half := lattice(100, 1.2, func(site vec.Vec3) {
 		s.add(func(b *world.BodyDef) { b.Pos, b.Vel, b.Radius, b.Restitution = site, s.vector(1), 0.5, 0.5 })

@@ -47,7 +47,9 @@ func (g *generator) placeOnGrid(def world.BodyDef) {
 	const roundOff = 1e-12
 	def.Pos = g.onGrid(3).With(1, 0)
 	def.Pos.Y = g.solid(&def).Support(vec.XY(0, -1)) + gridUnit*pick(g, 0.0, 0, 2, 5)
-	overlaps := func(other world.BodyDef) bool { return narrowphase.Separation(g.solid(&def), g.solid(&other)) < -roundOff }
+	overlaps := func(other world.BodyDef) bool {
+		return narrowphase.Separation(g.solid(&def), g.solid(&other)) < -roundOff
+	}
 	for slices.ContainsFunc(g.bodies, overlaps) {
 		def.Pos.Y += gridUnit
 	}

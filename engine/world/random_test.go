@@ -68,6 +68,8 @@ func inspect(ctx context.Context, d *sceneDef) error {
 			return nil // a body has been thrown up to its pulley
 		case strings.Contains(err.Error(), "wedged with no room") && isElastic && d.kind == "aligned":
 			return nil // it fits exactly, and would bounce for ever
+		case strings.Contains(err.Error(), "friction jams") && d.planes[0].Friction >= 1:
+			return nil // a body has locked between the driven platform and a wall
 		default:
 			return fmt.Errorf("at t = %g: %w", w.Time(), err)
 		}

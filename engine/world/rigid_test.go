@@ -73,7 +73,7 @@ func TestRoughSolidsGainNoEnergyAndStayIn(t *testing.T) {
 			s.step(1)
 			least = min(least, s.spare())
 			s.near("the gain of energy", s.spare()-least, 0, 0.01*start)
-			s.checkInside(s.heapOverlap())
+			s.checkInside(s.pileOverlap())
 		}
 	})
 }
@@ -118,14 +118,14 @@ func (s scene) pile(side int, restitution float64) {
 	s.must(s.SetDT(1.0 / 60))
 }
 
-func TestALargeHeapSettlesAndBearsItsWeight(t *testing.T) {
+func TestALargePileSettlesAndBearsItsWeight(t *testing.T) {
 	testsize.SkipUnlessFull(t)
 	s := newScene(t, 1)
 	s.pile(6, 0)
 	s.step(700) // the last balls may roll for ten seconds
 	weight, borne := 9.81*float64(len(s.Bodies())), 0.0
 	s.near("the mean square speed", 2*s.KineticEnergy()/float64(len(s.Bodies())), 0, 1e-3)
-	s.near("the overlap", s.deepestOverlap(), 0, s.heapOverlap())
+	s.near("the overlap", s.deepestOverlap(), 0, s.pileOverlap())
 	for _, b := range s.Bodies() {
 		contacts, err := b.Contacts()
 		s.must(err)

@@ -105,8 +105,8 @@ func (s scene) deepestOverlap() (deepest float64) {
 	return deepest
 }
 
-// heapOverlap is the manual's bound for a heap, whose slow impacts wait for the end of the step.
-func (s scene) heapOverlap() float64 { return 8 * s.Gravity().Len() * s.DT() * s.DT() }
+// pileOverlap is the manual's bound for a pile, whose slow impacts wait for the end of the step.
+func (s scene) pileOverlap() float64 { return 8 * s.Gravity().Len() * s.DT() * s.DT() }
 
 // checkInside fails if a body reaches beyond the bounds by more than slack.
 func (s scene) checkInside(slack float64) {

@@ -1,6 +1,10 @@
 package constraint
 
-import "math"
+import (
+	"math"
+
+	"github.com/simsh/simsh/engine/internal/numeric"
+)
 
 // balance finds one round's γ, and reports whether it did so within the steps that are left.
 func (s *Solver) balance(compliance float64, steps *int) bool {
@@ -22,7 +26,7 @@ func (s *Solver) balance(compliance float64, steps *int) bool {
 	for ; *steps > 0; *steps-- {
 		const balanced = 1e-2
 		size := s.findGradient()
-		if dot(n.gradient, n.gradient) <= balanced*balanced*dot(n.w, n.w)+roundOff*roundOff*size {
+		if numeric.Dot(n.gradient, n.gradient) <= balanced*balanced*numeric.Dot(n.w, n.w)+roundOff*roundOff*size {
 			return true
 		}
 		if !n.factorized {
@@ -33,11 +37,11 @@ func (s *Solver) balance(compliance float64, steps *int) bool {
 		n.matrix.solve(n.direction)
 		for i := range s.Rows {
 			a, b, row := &n.bodies[s.Rows[i].A], &n.bodies[s.Rows[i].B], &n.rows[i]
-			row.slope = dot(row.a[:a.size], n.direction[a.offset:]) + dot(row.b[:b.size], n.direction[b.offset:])
+			row.slope = numeric.Dot(row.a[:a.size], n.direction[a.offset:]) + numeric.Dot(row.b[:b.size], n.direction[b.offset:])
 			for k := range s.Rows[i].Terms {
 				term := &s.Rows[i].Terms[k]
 				body := &n.bodies[term.Body]
-				row.slope += dot(term.scaled[:body.size], n.direction[body.offset:])
+				row.slope += numeric.Dot(term.scaled[:body.size], n.direction[body.offset:])
 			}
 		}
 		s.updateDuals()
@@ -212,7 +216,7 @@ func (s *Solver) addTerms(terms []Term, weight float64) {
 func (s *Solver) searchLine() float64 {
 	const flat, mostTries = 1e-3, 40
 	n := &s.newton
-	atStart, alongW, square := dot(n.gradient, n.direction), dot(n.w, n.direction), dot(n.direction, n.direction)
+	atStart, alongW, square := numeric.Dot(n.gradient, n.direction), numeric.Dot(n.w, n.direction), numeric.Dot(n.direction, n.direction)
 	low, high, length := 0.0, math.Inf(1), 1.0
 	for try := 0; ; try++ {
 		slope, curvature := s.evaluate(length)

@@ -67,49 +67,49 @@ func (p *Point) Rates(a, b *Motion) vec.Vec3 {
 }
 
 // Reset leaves no contacts, and Ground with the given number of other bodies.
-func (h *PileSolver) Reset(bodies int) {
-	h.bodies = scratch.Resize(h.bodies, bodies+1)
-	h.past = scratch.Resize(h.past, bodies+1)
-	h.blocks = h.blocks[:0]
+func (s *PileSolver) Reset(bodies int) {
+	s.bodies = scratch.Resize(s.bodies, bodies+1)
+	s.past = scratch.Resize(s.past, bodies+1)
+	s.blocks = s.blocks[:0]
 }
 
 // SetBody describes a body. Threads may set different ones at once.
-func (h *PileSolver) SetBody(body int32, inverseMass float64, inverseInertia *vec.Mat3) {
+func (s *PileSolver) SetBody(body int32, inverseMass float64, inverseInertia *vec.Mat3) {
 	m := inverseInertia
-	h.bodies[body] = pileBody{inverseMass, [...]float64{m.X.X, m.Y.Y, m.Z.Z, m.X.Y, m.X.Z, m.Y.Z}}
+	s.bodies[body] = pileBody{inverseMass, [...]float64{m.X.X, m.Y.Y, m.Z.Z, m.X.Y, m.X.Z, m.Y.Z}}
 }
 
 // AddContact assigns the next contact to a block. Block.Add is given its points later.
-func (h *PileSolver) AddContact(a, b int32) {
+func (s *PileSolver) AddContact(a, b int32) {
 	const fewestInBlock = 64
 	low := min(a, b)
 	high := max(a, b)
-	count := len(h.blocks)
+	count := len(s.blocks)
 	if low == Ground {
 		low = high
 	}
-	if count == 0 || h.blocks[count-1].End-h.blocks[count-1].First >= fewestInBlock && (count == 1 || low > h.blocks[count-2].high) {
+	if count == 0 || s.blocks[count-1].End-s.blocks[count-1].First >= fewestInBlock && (count == 1 || low > s.blocks[count-2].high) {
 		const apart = 3 // motions, so that no two grounds share a cache line
-		h.blocks = slices.Grow(h.blocks, 1)[:count+1]
-		next := &h.blocks[count]
-		next.pile = h
+		s.blocks = slices.Grow(s.blocks, 1)[:count+1]
+		next := &s.blocks[count]
+		next.pile = s
 		next.First, next.End = 0, 0
 		next.low = low
 		next.high = 0
-		next.ground = int32(len(h.bodies) + apart*(count+1))
+		next.ground = int32(len(s.bodies) + apart*(count+1))
 		count++
 		if count > 1 {
-			last := &h.blocks[count-2]
+			last := &s.blocks[count-2]
 			next.First, next.End, next.high = last.End, last.End, last.high
 		}
 	}
-	block := &h.blocks[count-1]
+	block := &s.blocks[count-1]
 	block.End++
 	block.high = max(block.high, high)
 }
 
 // Blocks lists the blocks of the contacts added.
-func (h *PileSolver) Blocks() []Block { return h.blocks }
+func (s *PileSolver) Blocks() []Block { return s.blocks }
 
 // Clear readies the block for its points.
 func (b *Block) Clear() {
@@ -198,50 +198,50 @@ type Pool interface {
 }
 
 // Solve is Solver.Solve, by sweeps alone.
-func (h *PileSolver) Solve(pool Pool, tolerance float64, passes int) {
-	h.resetChange()
-	_, largest := h.pass(pool, warmStart)
-	h.relax(pool, sweep, tolerance*largest, passes)
+func (s *PileSolver) Solve(pool Pool, tolerance float64, passes int) {
+	s.resetChange()
+	_, largest := s.pass(pool, warmStart)
+	s.relax(pool, sweep, tolerance*largest, passes)
 }
 
 // SolvePositions solves afresh and without friction, once every point has been retargeted. The tolerance is absolute.
-func (h *PileSolver) SolvePositions(pool Pool, tolerance float64, passes int) {
-	h.resetChange()
-	h.relax(pool, sweepNormals, tolerance, passes)
+func (s *PileSolver) SolvePositions(pool Pool, tolerance float64, passes int) {
+	s.resetChange()
+	s.relax(pool, sweepNormals, tolerance, passes)
 }
 
-func (h *PileSolver) resetChange() {
-	h.Change = scratch.Resize(h.Change, int(h.blocks[len(h.blocks)-1].ground)+1)
-	h.extrapolates = false
-	clear(h.Change)
+func (s *PileSolver) resetChange() {
+	s.Change = scratch.Resize(s.Change, int(s.blocks[len(s.blocks)-1].ground)+1)
+	s.extrapolates = false
+	clear(s.Change)
 }
 
 // relax runs Gauss-Seidel sweeps, accelerated by nonsmooth conjugate gradients as in Solver.
-func (h *PileSolver) relax(pool Pool, k kernel, tolerance float64, passes int) {
-	h.beta = 0
-	h.extrapolates = true
+func (s *PileSolver) relax(pool Pool, k kernel, tolerance float64, passes int) {
+	s.beta = 0
+	s.extrapolates = true
 	for pass, previous := 0, 0.0; pass < passes; pass++ {
-		energy, largest := h.pass(pool, k)
+		energy, largest := s.pass(pool, k)
 		if largest <= tolerance {
 			return
 		}
-		h.beta = energy / previous
+		s.beta = energy / previous
 		previous = energy
-		if !(h.beta < 1) {
-			h.beta = 0
+		if !(s.beta < 1) {
+			s.beta = 0
 		}
 	}
 }
 
-func (h *PileSolver) pass(pool Pool, k kernel) (energy, largest float64) {
-	for h.kernel, h.parity = k, 0; h.parity < 2; h.parity++ {
-		pool.ParallelFor((len(h.blocks)+1-h.parity)/2, (*pilePass)(h))
+func (s *PileSolver) pass(pool Pool, k kernel) (energy, largest float64) {
+	for s.kernel, s.parity = k, 0; s.parity < 2; s.parity++ {
+		pool.ParallelFor((len(s.blocks)+1-s.parity)/2, (*pilePass)(s))
 	}
-	for i := range h.blocks {
-		s := &h.blocks[i].sums
+	for i := range s.blocks {
+		total := &s.blocks[i].sums
 		for lane := range lanes {
-			energy += s.energy[lane]
-			largest = greater(s.largest[lane], largest)
+			energy += total.energy[lane]
+			largest = greater(total.largest[lane], largest)
 		}
 	}
 	return energy, largest
@@ -249,19 +249,19 @@ func (h *PileSolver) pass(pool Pool, k kernel) (energy, largest float64) {
 
 type pilePass PileSolver
 
-func (h *pilePass) Do(_, half int) {
-	index := 2*half + h.parity
-	b := &h.blocks[index]
-	if h.parity == 0 && h.extrapolates { // each body is extrapolated by the even block that has it, or else the one before
-		end := int32(len(h.bodies))
-		if index+2 < len(h.blocks) {
-			end = h.blocks[index+2].low
+func (s *pilePass) Do(_, half int) {
+	index := 2*half + s.parity
+	b := &s.blocks[index]
+	if s.parity == 0 && s.extrapolates { // each body is extrapolated by the even block that has it, or else the one before
+		end := int32(len(s.bodies))
+		if index+2 < len(s.blocks) {
+			end = s.blocks[index+2].low
 		}
-		extrapolateMotions(h.Change[b.low:end], h.past[b.low:end], h.beta)
+		extrapolateMotions(s.Change[b.low:end], s.past[b.low:end], s.beta)
 	}
-	s := sums{beta: numbers{h.beta, h.beta, h.beta, h.beta}}
-	h.kernel.run(b.bundles, h.Change, &s)
-	b.sums = s
+	total := sums{beta: numbers{s.beta, s.beta, s.beta, s.beta}}
+	s.kernel.run(b.bundles, s.Change, &total)
+	b.sums = total
 }
 
 func extrapolateMotions(changes []Motion, pasts []pastMotion, beta float64) {

@@ -10,21 +10,21 @@ import (
 	"github.com/simsh/simsh/engine/vec"
 )
 
-type crew struct{ *parallel.Team }
+type teamPool struct{ *parallel.Team }
 
-func (c crew) ParallelFor(blocks int, task parallel.Task) { c.Run(blocks, task) }
+func (c teamPool) ParallelFor(blocks int, task parallel.Task) { c.Run(blocks, task) }
 
-// randomHeap is bodies in a row, each touching some of the next few, and the same problem for a Solver.
-func randomHeap(seed uint64) (*PileSolver, *Solver) {
+// randomPile is bodies in a row, each touching some of the next few, and the same problem for a Solver.
+func randomPile(seed uint64) (*PileSolver, *Solver) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	vector := func() vec.Vec3 { return vec.XYZ(random.NormFloat64(), random.NormFloat64(), random.NormFloat64()) }
-	h, s, bodies := &PileSolver{}, &Solver{}, 2+random.Int32N(300)
-	h.Reset(int(bodies))
+	pile, s, bodies := &PileSolver{}, &Solver{}, 2+random.Int32N(300)
+	pile.Reset(int(bodies))
 	s.Reset()
 	var points []Point
 	for body := int32(1); body <= bodies; body++ {
 		inverseMass, compliance := math.Pow(10, random.Float64()), new(vec.Turn(vector()).Matrix()).Stretch(vector().Abs())
-		h.SetBody(s.AddBody(inverseMass, compliance), inverseMass, &compliance)
+		pile.SetBody(s.AddBody(inverseMass, compliance), inverseMass, &compliance)
 		for range 1 + random.IntN(4) {
 			p := Point{A: body, B: body + 1 + random.Int32N(20), Axes: vec.Turn(vector()).Matrix(), LeverA: vector(), LeverB: vector(),
 				Friction: 0.1 + random.Float64(), Target: vector(), Lambda: vector().Abs(), Applied: vector()}
@@ -34,13 +34,13 @@ func randomHeap(seed uint64) (*PileSolver, *Solver) {
 			if random.IntN(2) == 0 {
 				p.A, p.B = p.B, p.A
 			}
-			h.AddContact(p.A, p.B)
+			pile.AddContact(p.A, p.B)
 			points = append(points, p)
 		}
 	}
 	for parity := range 2 {
-		for i := parity; i < len(h.blocks); i += 2 {
-			b := &h.blocks[i]
+		for i := parity; i < len(pile.blocks); i += 2 {
+			b := &pile.blocks[i]
 			b.Clear()
 			for _, p := range points[b.First:b.End] {
 				b.Add(&p)
@@ -57,7 +57,7 @@ func randomHeap(seed uint64) (*PileSolver, *Solver) {
 			}
 		}
 	}
-	return h, s
+	return pile, s
 }
 
 func checkChanges(t *testing.T, got, want []Motion, tolerance float64) {
@@ -69,17 +69,17 @@ func checkChanges(t *testing.T, got, want []Motion, tolerance float64) {
 	}
 }
 
-func TestAHeapSweepsAsASolverDoes(t *testing.T) {
+func TestAPileSweepsAsASolverDoes(t *testing.T) {
 	for seed := range uint64(30) {
-		h, s := randomHeap(seed)
-		h.Solve(crew{parallel.NewTeam(1 + int(seed%4))}, 0, 10)
+		pile, s := randomPile(seed)
+		pile.Solve(teamPool{parallel.NewTeam(1 + int(seed%4))}, 0, 10)
 		s.Solve(0, 10)
-		checkChanges(t, h.Change, s.Change, 1e-9)
+		checkChanges(t, pile.Change, s.Change, 1e-9)
 
 		var rows []Row
 		for parity := range 2 {
-			for i := parity; i < len(h.blocks); i += 2 {
-				b := &h.blocks[i]
+			for i := parity; i < len(pile.blocks); i += 2 {
+				b := &pile.blocks[i]
 				b.Measure()
 				for point := range b.End - b.First {
 					row := s.Rows[3*len(rows)]
@@ -93,24 +93,24 @@ func TestAHeapSweepsAsASolverDoes(t *testing.T) {
 			}
 		}
 		s.Rows = rows
-		h.SolvePositions(crew{parallel.NewTeam(2)}, 0, 10)
+		pile.SolvePositions(teamPool{parallel.NewTeam(2)}, 0, 10)
 		s.Solve(0, 10)
-		checkChanges(t, h.Change, s.Change, 1e-9)
+		checkChanges(t, pile.Change, s.Change, 1e-9)
 	}
 }
 
 func TestPlainKernelsMatchTheFastOnes(t *testing.T) {
 	for seed := range uint64(10) {
-		h, _ := randomHeap(seed)
-		h.resetChange()
-		fast, plain, change := h.blocks[0].bundles, slices.Clone(h.blocks[0].bundles), slices.Clone(h.Change)
+		pile, _ := randomPile(seed)
+		pile.resetChange()
+		fast, plain, change := pile.blocks[0].bundles, slices.Clone(pile.blocks[0].bundles), slices.Clone(pile.Change)
 		for _, k := range []kernel{warmStart, sweep, sweep, sweepNormals, sweep, measure} {
 			got := sums{beta: numbers{0.3, 0.3, 0.3, 0.3}}
 			want := got
-			k.run(fast, h.Change, &got)
+			k.run(fast, pile.Change, &got)
 			k.runPlain(plain, change, &want)
 			const fused = 1e-10 // the bits are the same unless the compiler fuses multiplications with additions
-			checkChanges(t, h.Change, change, fused)
+			checkChanges(t, pile.Change, change, fused)
 			for lane := range lanes {
 				off := math.Abs(got.energy[lane]-want.energy[lane]) + math.Abs(got.largest[lane]-want.largest[lane])
 				for i := range fast {

@@ -3,6 +3,7 @@ package constraint
 import (
 	"math"
 
+	"github.com/simsh/simsh/engine/internal/numeric"
 	"github.com/simsh/simsh/engine/internal/scratch"
 )
 
@@ -41,10 +42,10 @@ func (m *skyline) factorize() {
 		for j := first; j < i; j++ {
 			from := max(first, m.first[j])
 			above := m.row(j, from, j+1)
-			row[j-first] = (row[j-first] - dot(above[:j-from], row[from-first:])) * above[j-from]
+			row[j-first] = (row[j-first] - numeric.Dot(above[:j-from], row[from-first:])) * above[j-from]
 		}
 		left := row[:i-first]
-		row[i-first] = 1 / math.Sqrt(max(row[i-first]-dot(left, left), 1)) // only round-off could make a pivot less
+		row[i-first] = 1 / math.Sqrt(max(row[i-first]-numeric.Dot(left, left), 1)) // only round-off could make a pivot less
 	}
 }
 
@@ -52,7 +53,7 @@ func (m *skyline) factorize() {
 func (m *skyline) solve(x []float64) {
 	for i, first := range m.first {
 		row := m.row(i, first, i+1)
-		x[i] = (x[i] - dot(row[:i-first], x[first:])) * row[i-first]
+		x[i] = (x[i] - numeric.Dot(row[:i-first], x[first:])) * row[i-first]
 	}
 	for i := len(x) - 1; i >= 0; i-- {
 		first := m.first[i]
@@ -60,15 +61,6 @@ func (m *skyline) solve(x []float64) {
 		x[i] *= row[i-first]
 		addScaled(x[first:], -x[i], row[:i-first])
 	}
-}
-
-// dot uses as much of b as a is long.
-func dot(a, b []float64) (sum float64) {
-	b = b[:len(a)]
-	for i, x := range a {
-		sum += x * b[i]
-	}
-	return sum
 }
 
 // addScaled adds scale·x to as much of sum as x is long.
