@@ -78,7 +78,7 @@ func TestRoughSolidsGainNoEnergyAndStayIn(t *testing.T) {
 	})
 }
 
-func TestBoxesComeToRestInAHeap(t *testing.T) {
+func TestBoxesComeToRestInAPile(t *testing.T) {
 	forSeeds(t, 2, func(s scene) {
 		half := lattice(27, 1, func(site vec.Vec3) {
 			s.add(func(b *world.BodyDef) {

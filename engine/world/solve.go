@@ -30,7 +30,7 @@ type islandSolver struct {
 	correction   float64 // the largest error in position, as a share of its constraint's size
 	leftOver     float64 // the same before the last round of correction
 	slideShare   float64 // of the step, at which a slide ends; or 1
-	undidOverlap bool
+	undidOverlap bool // deeper than a step could have made
 	deferred     []collision // that it has resolved
 
 	corrected []*Body // of the piles in which a large correction has just been made

@@ -22,7 +22,7 @@ func (s *islandSolver) solvePositions(island *island, wanted constraint.Kind) {
 		}
 		hasLinks = hasLinks || c.link != nil && c.overlap == 0
 		if c.overlap > 0 && isLast {
-			s.undidOverlap = s.undidOverlap || c.overlap > listedGap*c.size()
+			s.undidOverlap = s.undidOverlap || c.overlap > mostDrift*c.size()
 			s.worker.reduceOverlap(c)
 		}
 	}
