@@ -62,7 +62,7 @@ func declareJoint(w *Workbench) {
 		func(j joint) *givenLimits { return asGivenLimits(d.get(j).Limits) },
 		func(j joint, limits *givenLimits) error {
 			law := d.get(j)
-			if err := limits.applyTo(&law); err != nil {
+			if err := limits.applyTo(w, &law); err != nil {
 				return err
 			}
 			return d.set(j, law)
@@ -84,16 +84,12 @@ func declareJoint(w *Workbench) {
 			law := d.read(given)
 			law.Kind = kind.Of(given)
 			law.A, law.B = a.Of(given), b.Of(given)
-			if err := cmp.Or(limits.Of(given).applyTo(&law), motor.Of(given).applyTo(&law)); err != nil {
+			if err := cmp.Or(limits.Of(given).applyTo(w, &law), motor.Of(given).applyTo(&law)); err != nil {
 				return nil, err
 			}
 			direction := vec.XYZ(0, 0, 1)
 			if law.Kind == world.Slider {
 				direction = vec.XY(1, 0)
-			}
-			if law.Kind == world.Hinge && law.Limits != nil {
-				w.checkAngle(law.Limits.Low)
-				w.checkAngle(law.Limits.High)
 			}
 			if err := law.Anchor(givenOr(at, given, law.A.Pos()), givenOr(axis, given, direction)); err != nil {
 				return nil, err
@@ -125,10 +121,14 @@ func asGivenLimits(l *world.Limits) *givenLimits {
 	return &givenLimits{amount{number: l.Low}, amount{number: l.High}}
 }
 
-func (l *givenLimits) applyTo(law *world.Joint) error {
+func (l *givenLimits) applyTo(w *Workbench, law *world.Joint) error {
 	law.Limits = nil
 	if l == nil {
 		return nil
+	}
+	if law.Kind == world.Hinge {
+		w.checkAngle(l.low.number)
+		w.checkAngle(l.high.number)
 	}
 	low, lowErr := l.low.in(travelUnit(law), "limits")
 	high, highErr := l.high.in(travelUnit(law), "limits")
@@ -156,12 +156,19 @@ func jointLimitsType(w *Workbench) declare.Type[*givenLimits] {
 
 // motorRef is a joint's motor as a script sees it. Changing one of its fields changes the joint.
 type motorRef struct {
-	joint joint
-	def   *world.Motor // the value being assigned or read; nil for none
-	speed amount       // of one being assigned
+	joint      joint
+	def        *world.Motor // the value being assigned or read; nil for none
+	speed      amount       // of one being assigned
+	effortName string       // "torque" or "force", if one is being assigned
 }
 
 func (m motorRef) applyTo(law *world.Joint) (err error) {
+	switch {
+	case law.Kind == world.Hinge && m.effortName == "force":
+		return declare.Errorf("a hinge's motor gives a torque, not a force; give torque, in N·m, which is the force times its lever arm")
+	case law.Kind == world.Slider && m.effortName == "torque":
+		return declare.Errorf("a slider's motor gives a force, not a torque; give force, in N")
+	}
 	law.Motor = nil
 	if m.def != nil {
 		law.Motor = new(*m.def)
@@ -192,18 +199,33 @@ func declareMotor(w *Workbench, joints *definition[joint, world.Joint]) *declare
 		func(m motorRef, speed amount) error {
 			return install(m.joint, motorRef{def: new(d.get(m)), speed: speed})
 		}).Required()
-	torque := property(d, "torque", nonNegativeOrInf, "The largest torque that it can give, on a hinge.", func(m *world.Motor) *float64 { return &m.Effort }).
-		Unit("N·m").DefaultText("no limit")
-	force := property(d, "force", nonNegativeOrInf, "The largest force that it can give, on a slider.", func(m *world.Motor) *float64 { return &m.Effort }).
-		Unit("N").DefaultText("no limit")
+	effort := func(name, doc string) *declare.Setting[float64] {
+		field := declare.Field(d.class, name, nonNegativeOrInf, doc, func(m motorRef) float64 { return d.get(m).Effort },
+			func(m motorRef, effort float64) error {
+				changed := asGiven(d.get(m))
+				changed.def.Effort = effort
+				changed.effortName = name
+				return install(m.joint, changed)
+			})
+		include(d, field, func(m *world.Motor, effort float64) { m.Effort = effort })
+		return field.DefaultText("no limit")
+	}
+	torque := effort("torque", "The largest torque that it can give, on a hinge.").Unit("N·m")
+	force := effort("force", "The largest force that it can give, on a slider.").Unit("N")
 	anyForm := declare.OneOf(
 		declare.Map(speedType, func(speed amount) (motorRef, error) { return motorRef{def: &d.base, speed: speed}, nil }),
 		declare.Map(declare.TypeOf(d.class), func(m motorRef) (motorRef, error) { return asGiven(d.get(m)), nil }),
 		declare.Map(d.options(speed), func(given *declare.Given) (motorRef, error) {
-			if torque.In(given) && force.In(given) {
+			motor := motorRef{def: new(d.read(given)), speed: speed.Of(given)}
+			switch {
+			case torque.In(given) && force.In(given):
 				return motorRef{}, errors.New("a motor has a torque if it turns a hinge and a force if it drives a slider, not both")
+			case torque.In(given):
+				motor.effortName = "torque"
+			case force.In(given):
+				motor.effortName = "force"
 			}
-			return motorRef{def: new(d.read(given)), speed: speed.Of(given)}, nil
+			return motor, nil
 		}),
 	).Described("a speed, or a table such as { speed = 2, torque = 10 }")
 	motorType := declare.Map(declare.OrNil(anyForm), func(motor *motorRef) (motorRef, error) { return *cmp.Or(motor, &motorRef{}), nil }).

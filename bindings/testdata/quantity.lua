@@ -90,6 +90,13 @@ slider.motor.speed = "3 cm/s"
 equal(slider.motor.speed, 0.03)
 equal(slider.motor.force, 1000)
 fails("must be in rad/s", function() hinge.motor.speed = "1 m/s" end)
+fails("gives a torque, not a force", function() world:joint{ "hinge", world:body{ radius = 1 }, motor = { speed = 1, force = "5 N" } } end)
+fails("gives a torque, not a force", function() hinge.motor.force = "5 N" end)
+fails("gives a force, not a torque", function() slider.motor = { speed = 1, torque = "5 N·m" } end)
+fails("gives a force, not a torque", function() slider.motor.torque = 5 end)
+equal(slider.motor.force, 1000)
+hinge.motor.torque = "2 kN·m"
+equal(hinge.motor.torque, 2000)
 fails("must be in m ", function() slider.limits = { 0, "90°" } end)
 
 --- a rule may use quantities

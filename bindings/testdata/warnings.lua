@@ -64,3 +64,10 @@ expect.contains(expect.logged(), "a recording is empty until its model has run")
 local world = sim.world{}
 world:step(3)
 expect.contains(tostring(world:stats()), "frames = 3")
+
+--- degrees in limits that are set later
+local world = sim.world{}
+local hinge = world:joint{ "hinge", world:body{ radius = 1 }, limits = { 0, "10 rad" } }
+expect.equal(expect.logged(), "")
+hinge.limits = { 0, 90 }
+expect.contains(expect.logged(), "math.rad(90)")
