@@ -69,16 +69,14 @@ func declareAnalysis(w *Workbench) {
 		arrayType.Arg("x"),
 		declare.OneOf(declare.Loose(arrayType), optionsInstead).Described("an array or a list of numbers").Arg("y").Optional(),
 		peakOptions.Arg("options"), declare.Caller,
-		func(x []float64, second any, given *declare.Given, L *glua.LState) (_ any, err error) {
+		func(x []float64, second any, given *declare.Given, L *glua.LState) (any, error) {
 			y, paired := second.([]float64)
 			if !paired {
 				x, y = oneTo(len(x)), x
 			}
-			if options, ok := second.(*glua.LTable); ok {
-				given, err = peakOptions.Convert(w.registry, "", options)
-				if err != nil {
-					return nil, err
-				}
+			given, err := w.optionsOf(peakOptions, second, given)
+			if err != nil {
+				return nil, err
 			}
 			peaks, err := w.series(L, "data.peaks", x, y).Peaks(prominence.Of(given))
 			return peakTable(peaks), prefixed(err)

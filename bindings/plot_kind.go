@@ -22,18 +22,27 @@ var optionsInstead = declare.Loose(declare.Table.Where("options", func(t *glua.L
 	return key.Type() == glua.LTString
 }))
 
+// optionsOf is a call's options: the optional argument if optionsInstead took it, and otherwise the last argument.
+func (w *Workbench) optionsOf(options declare.Type[*declare.Given], optional any, last *declare.Given) (*declare.Given, error) {
+	table, isOptions := optional.(*glua.LTable)
+	switch {
+	case !isOptions:
+		return last, nil
+	case !last.IsEmpty():
+		return nil, declare.Errorf("there are two tables of options; put them all in one")
+	}
+	return options.Convert(w.registry, "", table)
+}
+
 // add draws on f, or on a new figure if f is nil. optional is the argument that may hold the options.
 func (k plotKind) add(f *plots.Figure, given *declare.Given, optional any, draw func(*plots.Figure, *declare.Given) error) (any, error) {
-	var err error
-	if table, ok := optional.(*glua.LTable); ok {
-		options := k.methodOptions
-		if f == nil {
-			options = k.functionOptions
-		}
-		given, err = options.Convert(k.w.registry, "", table)
-		if err != nil {
-			return nil, err
-		}
+	options := k.methodOptions
+	if f == nil {
+		options = k.functionOptions
+	}
+	given, err := k.w.optionsOf(options, optional, given)
+	if err != nil {
+		return nil, err
 	}
 	if f == nil {
 		f, err = startFigure(given)

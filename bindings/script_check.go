@@ -106,13 +106,12 @@ func (w *Workbench) check(name string, got, want any, margin *tolerance, given *
 }
 
 // checkCondition finds its options in the place of want.
-func (w *Workbench) checkCondition(name string, condition, third any, given *declare.Given) (_ any, err error) {
+func (w *Workbench) checkCondition(name string, condition, third any, given *declare.Given) (any, error) {
 	list, isList := third.(plainList)
-	if options, isOptions := third.(*glua.LTable); isOptions {
-		given, err = checkOptions.Convert(w.registry, "", options)
-	} else if third != nil && (!isList || len(list) > 0) {
-		err = fmt.Errorf("after a condition come only options, such as { points = 2 }, not %s", w.describe(resolveList(third, nil)))
+	if _, isOptions := third.(*glua.LTable); !isOptions && third != nil && (!isList || len(list) > 0) {
+		return nil, declare.Errorf("after a condition come only options, such as { points = 2 }, not %s", w.describe(resolveList(third, nil)))
 	}
+	given, err := w.optionsOf(checkOptions, third, given)
 	if err != nil {
 		return nil, prefixed(err)
 	}

@@ -130,3 +130,9 @@ contains(drawn(spring:compare(spec):plot()), " euler_cromer ")
 contains(drawn(spring:convergence(spec):plot()), " rk4, order")
 spring.integrator = "euler_cromer"
 contains(drawn(spring:trust{ measure = spec.measure, duration = 1 }:plot()), " euler_cromer, dt")
+
+--- a second table of options is refused
+fails("two tables of options", function() plot.line(y, { label = "a" }, { title = "b" }) end)
+fails("two tables of options", function() plot.figure{}:scatter(y, { label = "a" }, { color = "red" }) end)
+fails("two tables of options", function() data.peaks(y, { prominence = 1 }, { prominence = 2 }) end)
+fails("two tables of options", function() sim.check("c", true, { points = 1 }, nil, { hint = "h" }) end)

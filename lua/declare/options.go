@@ -219,6 +219,9 @@ type givenValue struct {
 	value   any
 }
 
+// IsEmpty reports whether no option was given.
+func (g *Given) IsEmpty() bool { return g == nil || len(g.values) == 0 }
+
 func (g *Given) lookup(s *setting) (any, bool) {
 	if g != nil {
 		for _, entry := range g.values {
