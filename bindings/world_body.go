@@ -114,7 +114,8 @@ func declareBody(w *Workbench) {
 func declareTraits(w *Workbench, class *declare.Class[*world.Body]) *shapeSettings {
 	type traits = world.Traits
 	d := &bodyDefinition{class: class, base: world.DefaultBody().Traits, get: (*world.Body).Traits, set: (*world.Body).SetTraits}
-	d.nested = declare.NewClass[nestedDef[traits]](w.registry, "Template", "What an emitter makes. A change applies to the bodies to come.").
+	d.nested = declare.NewClass[nestedDef[traits]](w.registry, "Template",
+		"What an emitter makes. A change applies to the bodies to come. Corners and parts read back as they were given.").
 		Print(func(nestedDef[traits]) string { return "Template: an emitter's body" })
 	property(d, "name", unlessZero(declare.String), "What messages and pictures call it.",
 		func(t *traits) *string { return &t.Name }).EvenRemoved()

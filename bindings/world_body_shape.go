@@ -62,19 +62,32 @@ func sumMasses(t *world.Traits) {
 }
 
 // shapeField declares an option that put stores in the traits. As a field it replaces whatever shape the body had.
-func shapeField[V any](d *bodyDefinition, name string, t declare.Type[V], doc string, get func(*world.Body) V, put func(*world.Traits, V),
+// A body's field is read by get, and that of an emitter's template by stored.
+func shapeField[V any](d *bodyDefinition, name string, t declare.Type[V], doc string,
+	get func(*world.Body) V, stored func(world.Traits) V, put func(*world.Traits, V),
 ) *declare.Setting[V] {
-	option := declare.Field(d.class, name, t, doc, get, func(b *world.Body, value V) error {
-		traits := b.Traits()
+	reshaped := func(traits world.Traits, value V) world.Traits {
 		traits.Def = shape.Def{}
 		put(&traits, value)
 		if traits.Parts != nil {
 			sumMasses(&traits)
 		}
-		return b.SetTraits(traits)
-	})
+		return traits
+	}
+	declare.Field(d.nested, name, t, doc,
+		func(n nestedDef[world.Traits]) V { return stored(n.get()) },
+		func(n nestedDef[world.Traits], value V) error { return n.set(reshaped(n.get(), value)) })
+	option := declare.Field(d.class, name, t, doc, get, func(b *world.Body, value V) error { return b.SetTraits(reshaped(b.Traits(), value)) })
 	include(d, option, put)
 	return option
+}
+
+// listAt is the list that a pointer holds, if any.
+func listAt[E any](list *[]E) []E {
+	if list == nil {
+		return nil
+	}
+	return *list
 }
 
 // capsule and cylinder are the shapes of those names, or the zero value for a body that is none.
@@ -94,13 +107,14 @@ func declareBarShape[T capsule | cylinder](w *Workbench, d *bodyDefinition, kind
 	anyForm := declare.OneOf(declare.TypeOf(class), declare.Map(declare.Options(radius, length), func(given *declare.Given) (T, error) {
 		return T{radius.Of(given), length.Of(given)}, nil
 	})).Described("a table such as { radius = 0.1, length = 1 }")
+	stored := func(t world.Traits) T {
+		if t.Length == 0 || t.FlatEnds != (kind == shape.Cylinder) {
+			return T{}
+		}
+		return T{t.Radius, t.Length}
+	}
 	return shapeField(d, kind.String(), unlessZero(anyForm), fmt.Sprintf("Makes it a %v: see `%s`.", kind, className),
-		func(b *world.Body) T {
-			if b.Shape().Kind() != kind {
-				return T{}
-			}
-			return T{b.Traits().Radius, b.Traits().Length}
-		},
+		func(b *world.Body) T { return stored(b.Traits()) }, stored,
 		func(t *world.Traits, c T) {
 			t.Radius, t.Length, t.FlatEnds = capsule(c).radius, capsule(c).length, kind == shape.Cylinder
 		})
@@ -122,6 +136,7 @@ func declareShapes(w *Workbench, s *shapeSettings, rotation declare.Type[vec.Rot
 	})
 	polygon := shapeField(d, "polygon", corners, "Makes it a polygon, in a world with `dims = 2`: up to 256 corners in order, concave or not."+placing,
 		func(b *world.Body) []vec.Vec3 { return b.Shape().Corners() },
+		func(t world.Traits) []vec.Vec3 { return listAt(t.Polygon) },
 		func(t *world.Traits, corners []vec.Vec3) { t.Polygon = &corners }).Unit("m")
 	hull := shapeField(d, "hull", corners, "Makes it the convex hull of some points, which may have up to 256 corners."+placing,
 		func(b *world.Body) (corners []vec.Vec3) {
@@ -130,6 +145,7 @@ func declareShapes(w *Workbench, s *shapeSettings, rotation declare.Type[vec.Rot
 			}
 			return corners
 		},
+		func(t world.Traits) []vec.Vec3 { return listAt(t.Hull) },
 		func(t *world.Traits, corners []vec.Vec3) { t.Hull = &corners }).Unit("m")
 
 	pos := declare.Option("pos", vecType, "Where the part is.").Unit("m")
@@ -142,7 +158,7 @@ func declareShapes(w *Workbench, s *shapeSettings, rotation declare.Type[vec.Rot
 	parts := declare.ListOf(part).Described("a list such as { { pos = vec(1, 0), radius = 0.1, mass = 2 } }").Back(describeParts)
 	shapeField(d, "parts", parts, "Makes it one rigid body of up to 256 shapes, each with a `pos`, a `rotation` and a `mass`. The masses add, "+
 		"and are 1 kg unless given; if only the body has one, the parts share it by volume."+placing,
-		partsOf, func(t *world.Traits, parts []shape.Part) { t.Parts = &parts })
+		partsOf, storedParts, func(t *world.Traits, parts []shape.Part) { t.Parts = &parts })
 }
 
 // partsOf measures them from the centre of mass, with their shares of the present mass.
@@ -157,6 +173,9 @@ func partsOf(b *world.Body) []shape.Part {
 	}
 	return parts
 }
+
+// storedParts are as they were given. Those that share the body's mass by volume have none.
+func storedParts(t world.Traits) []shape.Part { return listAt(t.Parts) }
 
 func describeParts(parts []shape.Part) any {
 	if parts == nil {
@@ -178,7 +197,11 @@ func describeParts(parts []shape.Part) any {
 			outline = declare.Named[any]{Name: "capsule", Value: capsule{p.Radius, p.Length}}
 		}
 		rotation := cmp.Or(p.Rotation, vec.NoRotation())
-		list[i] = declare.Record{{Name: "pos", Value: p.Pos}, {Name: "rotation", Value: rotation}, {Name: "mass", Value: p.Mass}, outline}
+		record := declare.Record{{Name: "pos", Value: p.Pos}, {Name: "rotation", Value: rotation}}
+		if p.Mass > 0 {
+			record = append(record, declare.Named[any]{Name: "mass", Value: p.Mass})
+		}
+		list[i] = append(record, outline)
 	}
 	return list
 }

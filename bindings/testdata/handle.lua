@@ -148,3 +148,24 @@ for _, maker in ipairs{ "rod", "rope", "joint", "spring" } do
   expect.near(maker == "spring" and broken[1] - math.sin(100 * broken[1]) / 100 or broken[1], 0.503, 1e-5)
   expect.equal(log.load:last(), 0)
 end
+
+--- an emitter's body can be given every shape, when it is made and later
+for name, shape in pairs{
+  capsule = { radius = 0.1, length = 1 },
+  cylinder = { radius = 0.1, length = 1 },
+  polygon = { vec(-1, -1), vec(2, -1), vec(-1, 2) },
+  hull = { vec(-1, -1, -1), vec(3, -1, -1), vec(-1, 3, -1), vec(-1, -1, 3) },
+  parts = { { radius = 1, pos = vec(-1, 0) }, { radius = 1, pos = vec(1, 0) } },
+} do
+  local world = sim.world{ dims = name == "polygon" and 2 or 3 }
+  local first = world:emitter{ rate = 1, body = { [name] = shape, mass = 4 } }
+  local second = world:emitter{ rate = 1, pos = vec(20, 0), body = { size = vec(1, 1, 1) } }
+  expect.equal(second.body[name], nil)
+  second.body[name] = first.body[name]
+  expect.equal(second.body.size, nil)
+  world:run(1)
+  expect.equal(#world:bodies(), 2)
+  for _, body in ipairs(world:bodies()) do assert(body[name], name) end
+end
+local jet = sim.world{}:emitter{}
+expect.error("dims = 2", function() jet.body.polygon = { vec(0, 0), vec(1, 0), vec(0, 1) } end)
