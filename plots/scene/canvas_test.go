@@ -152,3 +152,15 @@ func TestALabelMovesOffATrailByDegreesAndStays(t *testing.T) {
 		t.Errorf("the label is at the angle %g, and not to the right", side)
 	}
 }
+
+func TestYLimIsAlongZInAViewThatIsAutomaticallyXZ(t *testing.T) {
+	layout, err := NewLayout(Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	scene := Scene{Down: Vector{Z: -1}, Bodies: []Body{{Center: Vector{X: 1, Z: 2}}}}
+	ylim := plots.Limits{Min: 3, Max: 7}
+	if got, want := layout.Limits(&scene, plots.Options{YLim: ylim}), [3]plots.Limits{2: ylim}; got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

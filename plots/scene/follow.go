@@ -60,14 +60,14 @@ func (s *Layout) fromFocus(scene *Scene, axis int, limits plots.Limits) plots.Li
 
 // Limits returns what a figure's options, or following, fix of the view along each of the scene's axes.
 func (s *Layout) Limits(scene *Scene, options plots.Options) (limits [3]plots.Limits) {
-	across, up := s.View.axes()
+	s.include(scene, true) // An automatic view depends on the contents.
+	across, up := s.view().axes()
 	limits[2] = s.fromFocus(scene, 2, s.ZLim)
 	limits[across] = s.fromFocus(scene, across, options.XLim)
 	limits[up] = s.fromFocus(scene, up, options.YLim)
 	if !s.Follow {
 		return limits
 	}
-	s.include(scene, true)
 	bounds, _ := s.followedBounds(scene.Focus)
 	for _, axis := range [2]int{across, up} {
 		limits[axis] = cmp.Or(limits[axis], plots.Limits{Min: bounds.low.at(axis), Max: bounds.high.at(axis)})

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/simsh/simsh/plots"
-	"github.com/simsh/simsh/plots/internal/coord"
 )
 
 // A cell is sent as the number of its shade. The last is clear, for a value that has no colour.
@@ -41,7 +40,6 @@ func (c *Cells) pack(p *packer) object {
 	if c.Detail != nil {
 		detail := *c.Detail
 		detail.Palette = c.Palette
-		detail.Palette.Limits = c.limits()
 		detail.Themed = c.Themed
 		packed["detail"] = detail.pack(p)
 	}
@@ -65,7 +63,7 @@ func (c *Cells) pack(p *packer) object {
 		packed["swatches"] = described
 		data = c.bySwatch(swatches)
 	default:
-		limits := c.limits()
+		limits := c.Palette.Limits
 		packed["colormap"] = palette.Colormap
 		packed["shades"] = block(p, shadesOf(palette))
 		packed["limits"] = [2]float64{limits.Min, limits.Max}
@@ -101,20 +99,6 @@ func (c *Cells) bySwatch(swatches []plots.Swatch) []uint8 {
 		}
 	}
 	return shades
-}
-
-// limits takes an end that the palette leaves open from the finite values.
-func (c *Cells) limits() plots.Limits {
-	limits := c.Palette.Limits
-	if !math.IsNaN(limits.Min) && !math.IsNaN(limits.Max) {
-		return limits
-	}
-	values := coord.NewRange(false, limits)
-	for _, value := range c.Values {
-		values.Include(float64(value))
-	}
-	scale := values.TightAxis()
-	return plots.Limits{Min: scale.Low, Max: scale.High}
 }
 
 // shadesOf is the four channels of each of a colour map's shades.

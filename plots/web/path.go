@@ -9,7 +9,7 @@ import (
 type Path struct {
 	X, Y           []float64
 	XLabel, YLabel string
-	// Limits are the least and greatest x, and then y, to show.
+	// Limits are the values at the left, right, bottom and top.
 	Limits [4]float64
 	// Equal gives both axes one scale, so that a circle stays round.
 	Equal bool

@@ -46,8 +46,7 @@ func TestCellsTakeAsFewBitsAsTheyNeed(t *testing.T) {
 		{[]float32{1, -1, 1, 1}, swatches, 1, []byte{0b1101}},
 		{[]float32{1, -1, 7}, swatches, 8, []byte{1, 0, clearShade}},
 		{[]float32{-5, 1, 2, 9}, plots.Palette{Limits: plots.Limits{Max: 2}}, 8, []byte{0, 127, 254, 254}},
-		{[]float32{0, 4}, plots.Palette{Limits: plots.Limits{Max: math.NaN()}}, 8, []byte{0, 254}},
-		{[]float32{float32(math.NaN()), 2, 4}, plots.Palette{Limits: plots.Limits{Max: math.NaN()}}, 8, []byte{clearShade, 127, 254}},
+		{[]float32{float32(math.NaN()), 2, 4}, plots.Palette{Limits: plots.Limits{Max: 4}}, 8, []byte{clearShade, 127, 254}},
 		{[]float32{0xfe01ff}, plots.Palette{RGB: true}, 24, []byte{0xfe, 1, 0xff}},
 	} {
 		var header struct {

@@ -32,16 +32,18 @@ func withDrawing(limits [4]float64, canvas *scene.Canvas) [4]float64 {
 	return [4]float64{min(limits[0], low.X), max(limits[1], high.X), min(limits[2], low.Y), max(limits[3], high.Y)}
 }
 
-// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given. It ignores reversed ones.
+// withOwnLimits replaces the least and greatest x, and then y, by those that the script has given.
+// Those may be reversed. A single end that lies beyond all the data is ignored.
 func withOwnLimits(limits [4]float64, axes plots.Options) [4]float64 {
 	for axis, own := range [2]plots.Limits{axes.XLim, axes.YLim} {
+		reversed := own.Min > own.Max
 		if math.IsNaN(own.Min) {
 			own.Min = limits[2*axis]
 		}
 		if math.IsNaN(own.Max) {
 			own.Max = limits[2*axis+1]
 		}
-		if own.Min < own.Max {
+		if reversed || own.Min < own.Max {
 			limits[2*axis], limits[2*axis+1] = own.Min, own.Max
 		}
 	}

@@ -58,11 +58,21 @@ func (r *valueRange) include(value float64) {
 }
 
 // scale gives a colour map that has no limits those of the range, centred on zero if it is for both signs.
+// An open end is taken from the range too, unless all the values lie beyond the other end.
 func (r valueRange) scale(p plots.Palette) plots.Palette {
 	p.Colormap = cmp.Or(p.Colormap, plots.DefaultColormap(r.low, r.high))
 	swing := max(-r.low, r.high)
+	low, high := p.Limits.Min, p.Limits.Max
 	switch {
-	case p.Limits != plots.Limits{}:
+	case math.IsNaN(low) && r.low < high:
+		p.Limits.Min = r.low
+	case math.IsNaN(high) && r.high > low:
+		p.Limits.Max = r.high
+	case math.IsNaN(low) && !math.IsNaN(high):
+		p.Limits.Min = high - max(math.Abs(high), 1)
+	case math.IsNaN(high) && !math.IsNaN(low):
+		p.Limits.Max = low + max(math.Abs(low), 1)
+	case p.Limits != plots.Limits{} && !math.IsNaN(low):
 	case p.Colormap == plots.Coolwarm && r.low < 0 && r.high > 0:
 		p.Limits = plots.Limits{Min: -swing, Max: swing}
 	case swing == 0:

@@ -221,7 +221,7 @@ func (a heatmapAdapter) figure(snapshot any) (*plots.Figure, error) {
 	now := snapshot.(pdeSnapshot)
 	view, palette := a.view(), a.palette()
 	f := plots.New(a.labels)
-	aspect := (view[0].Max - view[0].Min) / (view[1].Max - view[1].Min)
+	aspect := math.Abs((view[0].Max - view[0].Min) / (view[1].Max - view[1].Min))
 	f.Equal = max(aspect, 1/aspect) <= maxAspect
 	f.NoGrid = true
 	err := f.Heatmap(slices.Collect(slices.Chunk(now.Values[0], len(now.X))), plots.HeatmapOptions{

@@ -92,12 +92,6 @@ func (g *gridColors) shading(layer int, covers bool) (*plots.Shading, error) {
 	if err != nil {
 		return nil, err
 	}
-	if math.IsNaN(colors.Limits.Min) {
-		colors.Limits.Min = g.values.low
-	}
-	if math.IsNaN(colors.Limits.Max) {
-		colors.Limits.Max = g.values.high
-	}
 	shading := plots.NewShading(colors)
 	_, chosen := g.Palette()
 	if chosen && !covers {

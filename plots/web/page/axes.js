@@ -25,16 +25,21 @@ export function ticks(from, to, step) {
   return Array.from({ length: count }, (_, i) => ({ value: (first + i) * step, text: formatNumber((first + i) * step, digits) }));
 }
 
-/** A range with a margin, and with some width even for a constant. @param {number} low @param {number} high */
+/** A range with a margin, and with some width even for a constant. A reversed one stays so.
+ * @param {number} low @param {number} high @returns {number[]} */
 export function padded(low, high) {
+  if (low > high && Number.isFinite(low)) return padded(high, low).reverse();
   if (!(low <= high)) return [0, 1];
   const size = Math.max(-low, high), resolution = 1e-13;
   const margin = high - low > resolution * size ? 0.06 * (high - low) : 0.1 * size || 1;
   return [low - margin, high + margin];
 }
 
-/** A range of a size, with the same middle. @param {number[]} range @param {number} size */
-const widened = ([from, to], size) => [(from + to - size) / 2, (from + to + size) / 2];
+/** A range of a size, with the same middle and direction. @param {number[]} range @param {number} size */
+function widened([from, to], size) {
+  const span = from > to ? -size : size;
+  return [(from + to - span) / 2, (from + to + span) / 2];
+}
 
 export class Plot {
   /**
@@ -68,7 +73,7 @@ export class Plot {
       this.yTicks = ticksOver(ys, this.height / (4 * em));
     }
     if (equal) {
-      const perPixel = Math.max((xs[1] - xs[0]) / this.width, (ys[1] - ys[0]) / this.height);
+      const perPixel = Math.max(Math.abs(xs[1] - xs[0]) / this.width, Math.abs(ys[1] - ys[0]) / this.height);
       this.xs = widened(xs, perPixel * this.width);
       this.ys = widened(ys, perPixel * this.height);
       this.yTicks = ticksOver(this.ys, Math.min(this.height / (4 * em), 10));

@@ -43,9 +43,13 @@ class Bitmap {
     const { context } = plot, x = plot.x(cells.box[0]), y = plot.y(cells.box[1]);
     const width = plot.x(cells.box[2]) - x, height = plot.y(cells.box[3]) - y;
     this.fill(cells);
-    context.imageSmoothingEnabled = width * devicePixelRatio < cells.width;
-    context.clearRect(x, y, width, height);
-    context.drawImage(this.canvas, x, y, width, height);
+    context.save();
+    context.imageSmoothingEnabled = Math.abs(width) * devicePixelRatio < cells.width;
+    // A reversed axis needs a transform, since drawImage does not mirror for a negative size.
+    context.transform(width, 0, 0, height, x, y);
+    context.clearRect(0, 0, 1, 1);
+    context.drawImage(this.canvas, 0, 0, 1, 1);
+    context.restore();
   }
 
   /** @param {Cells} cells */

@@ -44,7 +44,7 @@ var otherTests = browserTests{
 	"run again": testRunAgain, "stuck script": testStuckScript, "failure": testFailure, "reconnecting": testReconnecting,
 	"reset after a GIF": testResetAfterAGIF, "picking": testPicking, "fresh axes": testFreshAxes, "lost context": testLostContext,
 	"glider": testGlider, "detail": testDetail, "table": testTable, "several models": testSeveralModels, "reload": testReload,
-	"round orbit": testRoundOrbit, "own body": testOwnBody,
+	"round orbit": testRoundOrbit, "reversed axes": testReversedAxes, "own body": testOwnBody,
 	"phone": testPhone, "clicks": testClicks, "replayed values": testReplayedValues, "replayed scale": testReplayedScale,
 }
 

@@ -40,6 +40,25 @@ func testRoundOrbit(t *testing.T, browser *Browser) {
 	findRed(b, func(top patch) bool { return top.Y < right.Y-100 && math.Abs((right.X-top.X)-(right.Y-top.Y)) < 3 })
 }
 
+func testReversedAxes(t *testing.T, browser *Browser) {
+	for _, model := range []string{
+		`sim.ode{ state = { r = vec(0.75, 0.75) }, rate = function() return { r = vec(0, 0) } end }:view{`,
+		`sim.pde{ x = { 0, 1 }, y = { 0, 1 }, cells = { 8, 8 }, boundary = { u = 0 }, rate = function() return { u = 0 } end,
+			state = { u = function(x, y) return x == 0.75 and y == 0.75 and 1 or 0 end } }:view{ palette = "coolwarm",`,
+	} {
+		var places []patch
+		for _, ends := range []string{"{ 0, 1 }", "{ 1, 0 }"} {
+			t.Run("", func(t *testing.T) {
+				_, b := viewed(t, browser, fmt.Sprintf("%s xlim = %s, ylim = %[2]s }", model, ends))
+				places = append(places, findRed(b, nil))
+			})
+		}
+		if len(places) == 2 && (places[1].X > places[0].X-100 || places[1].Y < places[0].Y+100) {
+			t.Errorf("%s: the mark is at %v, and on reversed axes at %v", model, places[0], places[1])
+		}
+	}
+}
+
 func testLostContext(t *testing.T, browser *Browser) {
 	_, b := viewed(t, browser, room+`world:view()`)
 	ball := findRed(b, nil)
