@@ -20,6 +20,8 @@ type Marking struct {
 	Learn bool
 	// Permissions are those of the solution's Findings.
 	Permissions map[string]bool
+	// Substitutes gives the file to load in place of one that the answer lacks, such as "answer (1).lua" for "answer.lua".
+	Substitutes map[string]string
 }
 
 // Findings are what a run shows of how the check and an answer fit together. All but Missed come from the solution's run.

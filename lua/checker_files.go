@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,7 +56,7 @@ func (c *Checker) candidates(name string) []string {
 	if files.written[files.Output(name)] {
 		return []string{files.Output(name)}
 	}
-	paths := []string{MatchCase(c.marking.Answer, name)}
+	paths := []string{c.answerFile(name)}
 	handout := filepath.Join(files.scriptDir, name)
 	if c.marking.Permissions["file "+name] || c.marking.Learn && isFile(handout) {
 		paths = append(paths, handout)
@@ -77,7 +78,7 @@ func (c *Checker) checksPath(name string) string {
 	if c.marking.Learn && !slices.Contains(c.found.Files, name) {
 		c.found.Files = append(c.found.Files, name)
 	}
-	return MatchCase(c.marking.Answer, name)
+	return c.answerFile(name)
 }
 
 // isOwnFile reports whether a name that the check has loaded was found in the check's folder.
@@ -89,6 +90,11 @@ func (c *Checker) isOwnFile(name string) bool {
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
+}
+
+// answerFile is the path of a file in the answer's folder.
+func (c *Checker) answerFile(name string) string {
+	return MatchCase(c.marking.Answer, cmp.Or(c.marking.Substitutes[name], name))
 }
 
 // MatchCase joins a folder and a relative path, each part of which may be in another letter case, as on Windows and macOS.

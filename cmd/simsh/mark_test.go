@@ -309,9 +309,12 @@ func TestMarkSaysWhyAFileOfASetWasNotMarked(t *testing.T) {
 	room.write(texts{
 		"solution/part-1.lua": "", "in/twice/part-1.lua": "", "in/twice/answer.lua": "return math.abs", "in/twice/Answer (1).lua": squareSolution,
 		"in/firefox/answer(2).lua": squareSolution, "in/safari/answer-2.lua": squareSolution, "in/safari/notes (1).lua": "",
+		"in/firefox/part-1.lua": "", "in/safari/part-1-2.lua": "", "in/zip/a/answer (1).lua": squareSolution, "in/zip/a/part-1 (1).lua": "",
+		"in/two/answer (1).lua": squareSolution, "in/two/answer (2).lua": squareSolution,
 	})
-	room.wantText(room.mark(), "  firefox: answer(2).lua\n  safari: answer-2.lua\n  twice: Answer (1).lua\nIf one", "put its checks in xpcall")
-	room.wantRows(texts{"late": "error", "twice": "failed", "firefox": "missing", "safari": "missing"})
+	room.wantText(room.mark(), "download:\n  twice: Answer (1).lua\n  two: answer (1).lua, answer (2).lua\nIf one", "put its checks in xpcall")
+	room.wantRows(texts{"late": "error", "twice": "failed", "firefox": "passed", "safari": "passed", "zip": "passed", "two": "missing"})
+	room.wantText(room.feedback("firefox"), "answer(2).lua was marked as answer.lua.")
 	room.wantText(room.feedback("late"), "The folder has no part-1.lua.")
 }
 

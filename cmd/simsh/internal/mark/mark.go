@@ -101,7 +101,7 @@ func (c *Class) markStudent(ctx context.Context, s *student, scheme *scheme) err
 	page := feedback{Name: s.name}
 	if folder := s.findAnswer(scheme.Files); folder != "" {
 		scratch := filepath.Join(c.draft, "running", s.file)
-		marking := lua.Marking{Answer: folder, Solution: c.Solution, Permissions: scheme.Permissions}
+		marking := lua.Marking{Answer: folder, Solution: c.Solution, Permissions: scheme.Permissions, Substitutes: s.substitutes}
 		outcome, err := c.run(ctx, marking, scratch, s.score.add)
 		if err != nil {
 			return err

@@ -19,7 +19,9 @@ type student struct {
 	note    string // where the answer was found, if not in the usual place, and which of its files are absent
 	score   *score
 	missed  []string // settings whose lack may have cost it points
-	copies  []string // files such as "answer (1).lua", which may be what the student meant to hand in
+	copies  []string // unmarked files such as "answer (1).lua", which may be what the student meant to hand in
+	// substitutes gives, for an absent file, its only such copy.
+	substitutes map[string]string
 	// skippedNaN is the check's warning that it left out a NaN, which may have earned it points.
 	skippedNaN string
 }
