@@ -7,6 +7,7 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine/graph"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -24,7 +25,7 @@ var nodeType = declare.OneOf(
 
 func declareGraph(w *Workbench) {
 	class := declare.NewClass[*luaGraph](w.registry, "Graph", "Nodes joined by edges with costs, such as a road map or a web of friends. Made by `sim.graph`.").
-		Print(func(g *luaGraph) string { return "Graph: " + counted(len(g.Nodes()), "node", "nodes") })
+		Print(func(g *luaGraph) string { return "Graph: " + english.Count(len(g.Nodes()), "node") })
 	declare.Stored(class, "one_way", declare.Boolean, "New edges lead only from their first node to their second.",
 		func(g *luaGraph) *bool { return &g.oneWay }).Default(false)
 	declare.Func1(w.namespace("sim"), "graph", "A new graph: an empty one, or a network of some `kind`.",

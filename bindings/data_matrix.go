@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/simsh/simsh/engine/table"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -111,7 +112,7 @@ func matrixOfRows(rows [][]float64) (*mat.Dense, error) {
 	for i, row := range rows {
 		if len(row) != len(rows[0]) {
 			return nil, fmt.Errorf("the rows of a matrix must have one length, but row 1 has %s and row %d has %d",
-				counted(len(rows[0]), "value", "values"), i+1, len(row))
+				english.Count(len(rows[0]), "value"), i+1, len(row))
 		}
 	}
 	if err := checkMatrixSize(len(rows), len(rows[0])); err != nil {
@@ -167,7 +168,7 @@ func formatEntry(x float64) string {
 	if x == 0 {
 		return "0" // never -0
 	}
-	return strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%.6g", x), "+"))
+	return english.Float(x, 'g', 6)
 }
 
 // shownIndices lists the rows or columns to print, with -1 for those left out.

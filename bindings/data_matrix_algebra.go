@@ -10,6 +10,7 @@ import (
 
 	"github.com/simsh/simsh/engine/matrix"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua"
 	"github.com/simsh/simsh/lua/declare"
 )
@@ -72,7 +73,7 @@ func (s *linearSolver) solve(w *Workbench, L *glua.LState, a *mat.Dense, b any) 
 	if !isMatrix {
 		values := b.([]float64)
 		if len(values) != rows {
-			return nil, declare.Errorf("the matrix has %s, so b needs as many values, and has %d", counted(rows, "row", "rows"), len(values))
+			return nil, declare.Errorf("the matrix has %s, so b needs as many values, and has %d", english.Count(rows, "row"), len(values))
 		}
 		sides = mat.NewDense(rows, 1, values)
 	}
@@ -149,7 +150,7 @@ func describeSize(factor any) string {
 	case *mat.Dense:
 		return fmt.Sprintf("a %d × %d matrix", factor.RawMatrix().Rows, factor.RawMatrix().Cols)
 	case []float64:
-		return "an array of " + counted(len(factor), "value", "values")
+		return "an array of " + english.Count(len(factor), "value")
 	}
 	return "a vec"
 }

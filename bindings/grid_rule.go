@@ -52,8 +52,8 @@ func (c *cellCaller) call(L *glua.LState, x, y int, first, second glua.LValue) (
 // cellRule is a grid.Rule that is a script's function.
 type cellRule struct {
 	cellCaller
-	model model
-	sweep *grid.Cursor // nil between frames
+	model  model
+	cursor *grid.Cursor // nil between frames
 
 	// neighbors is the function's second argument: a plain table, which the interpreter reads fastest.
 	// A number is kept up to date in it only once the function has asked for it.
@@ -76,22 +76,22 @@ func (w *Workbench) newCellRule(m model, fn *glua.LFunction) *cellRule {
 }
 
 // Apply implements grid.Rule.
-func (r *cellRule) Apply(sweep *grid.Cursor) error {
-	first := r.compiled.Run(sweep)
-	if first == sweep.Len() {
+func (r *cellRule) Apply(cursor *grid.Cursor) error {
+	first := r.compiled.Run(cursor)
+	if first == cursor.Len() {
 		return nil
 	}
-	r.sweep = sweep
-	defer func() { r.sweep = nil }()
+	r.cursor = cursor
+	defer func() { r.cursor = nil }()
 	return r.protect(r.model, func(L *glua.LState) error {
-		for cell := first; cell < sweep.Len(); cell++ {
-			sweep.Seek(cell)
+		for cell := first; cell < cursor.Len(); cell++ {
+			cursor.Seek(cell)
 			for _, number := range r.wanted {
-				r.neighbors.RawSetString(number.Name, glua.LNumber(number.Of(sweep)))
+				r.neighbors.RawSetString(number.Name, glua.LNumber(number.Of(cursor)))
 			}
-			value, err := r.call(L, sweep.X, sweep.Y, glua.LNumber(sweep.Value), r.neighbors)
+			value, err := r.call(L, cursor.X, cursor.Y, glua.LNumber(cursor.Value), r.neighbors)
 			if err == nil {
-				err = sweep.Put(value)
+				err = cursor.Put(value)
 			}
 			if err != nil {
 				return r.w.host.Blame(r.fn, err)
@@ -101,22 +101,22 @@ func (r *cellRule) Apply(sweep *grid.Cursor) error {
 	})
 }
 
-// currentSweep checks a use of the second argument, and returns the pass over the cells that is in progress.
-func (r *cellRule) currentSweep(L *glua.LState) *grid.Cursor {
-	if r.sweep == nil {
+// currentCursor checks a use of the second argument, and returns the cursor of the frame in progress.
+func (r *cellRule) currentCursor(L *glua.LState) *grid.Cursor {
+	if r.cursor == nil {
 		r.w.host.Raise(L, errors.New("a rule's second argument is good only while the rule runs; afterwards use get(x, y)"))
 	}
 	if L.Get(1) != r.neighbors {
 		r.w.host.Raise(L, errors.New("count and at are methods: write n:count(value) or n:at(dx, dy), with a colon"))
 	}
-	return r.sweep
+	return r.cursor
 }
 
 func (r *cellRule) index(L *glua.LState) int {
-	sweep, key := r.currentSweep(L), L.Get(2)
+	cursor, key := r.currentCursor(L), L.Get(2)
 	for _, number := range natives.CellFields {
 		if key == glua.LString(number.Name) {
-			value := glua.LNumber(number.Of(sweep))
+			value := glua.LNumber(number.Of(cursor))
 			r.wanted = append(r.wanted, number)
 			r.neighbors.RawSetString(number.Name, value)
 			L.Push(value)
@@ -129,18 +129,18 @@ func (r *cellRule) index(L *glua.LState) int {
 }
 
 func (r *cellRule) count(L *glua.LState) int {
-	sweep := r.currentSweep(L)
+	cursor := r.currentCursor(L)
 	value, ok := L.Get(2).(glua.LNumber)
 	if !ok {
 		r.w.host.Raise(L, fmt.Errorf("n:count needs the value to count, as in n:count(1), not %s", r.w.registry.Describe(L.Get(2))))
 	}
-	L.Push(glua.LNumber(sweep.Count(float64(value))))
+	L.Push(glua.LNumber(cursor.Count(float64(value))))
 	return 1
 }
 
 func (r *cellRule) at(L *glua.LState) int {
-	sweep := r.currentSweep(L)
-	value, err := sweep.At(r.offset(L, 2, "n:at's dx"), r.offset(L, 3, "n:at's dy"))
+	cursor := r.currentCursor(L)
+	value, err := cursor.At(r.offset(L, 2, "n:at's dx"), r.offset(L, 3, "n:at's dy"))
 	if err != nil {
 		r.w.host.Raise(L, err)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine/equation"
 	"github.com/simsh/simsh/engine/vec"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
 	"github.com/simsh/simsh/lua/lower"
 )
@@ -107,7 +108,7 @@ func slotType(slot lower.Slot) string {
 	case lower.VecSlot:
 		return "a vec"
 	case lower.ArraySlot:
-		return "an array of " + counted(slot.Size, "number", "numbers")
+		return "an array of " + english.Count(slot.Size, "number")
 	}
 	return "a number"
 }
@@ -185,7 +186,7 @@ func (l *stateLayout) syntax() string {
 	if l.names == nil && l.size == len(l.slots) {
 		return fmt.Sprintf("{ … } with %d numbers", l.size)
 	} else if l.names == nil {
-		return fmt.Sprintf("{ … } with %s", counted(len(l.slots), "entry", "entries"))
+		return fmt.Sprintf("{ … } with %s", english.Count(len(l.slots), "entry"))
 	}
 	text := "{"
 	for i, name := range l.names {

@@ -10,6 +10,7 @@ import (
 	"github.com/simsh/simsh/bindings/internal/xslices"
 	"github.com/simsh/simsh/engine"
 	"github.com/simsh/simsh/engine/pde"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
 )
 
@@ -174,7 +175,7 @@ func (m *pdeModel) callAt(fn *glua.LFunction, arguments []glua.LValue) (glua.LVa
 	wantsMore := !fn.IsG && int(fn.Proto.NumParameters) > len(arguments)
 	if failure := scriptError(err); failure != nil && wantsMore && strings.Contains(failure.Message, "nil") {
 		failure.Hint = fmt.Sprintf("this equation is in %s, so the function is given only %s",
-			counted(m.Grid.Dims(), "dimension", "dimensions"), counted(len(arguments), "argument", "arguments"))
+			english.Count(m.Grid.Dims(), "dimension"), english.Count(len(arguments), "argument"))
 	}
 	return result, err
 }

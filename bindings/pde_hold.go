@@ -6,13 +6,14 @@ import (
 	glua "github.com/yuin/gopher-lua"
 
 	"github.com/simsh/simsh/engine/pde"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
 )
 
 func declareHold(w *Workbench, models *declare.Class[*pdeModel]) {
 	class := inheritHandle(w, declare.NewClass[*pde.Hold](w.registry, "Hold", "A variable that `hold` has fixed in a region.")).
 		Print(func(h *pde.Hold) string {
-			return fmt.Sprintf("Hold of %s at %s", h.Name(), counted(h.Nodes(), "node", "nodes"))
+			return fmt.Sprintf("Hold of %s at %s", h.Name(), english.Count(h.Nodes(), "node"))
 		})
 	declare.Field(class, "value", declare.OrNil(declare.Number), "What the variable is held at, or nil if that is a function.",
 		func(h *pde.Hold) *float64 {

@@ -2,7 +2,6 @@ package bindings
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strings"
 
@@ -94,12 +93,4 @@ func choiceType[T ~string](choices []T, aliases map[glua.LValue]T) declare.Type[
 		return "", declare.ErrMismatch
 	})
 	return declare.OneOf(named, alias).Described(`true, false or one of "` + strings.Join(names, `", "`) + `"`)
-}
-
-// counted writes a count with its noun, as in "2 bodies".
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }

@@ -5,13 +5,14 @@ import (
 
 	"github.com/simsh/simsh/engine/vec"
 	"github.com/simsh/simsh/engine/world"
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/lua/declare"
 )
 
 func declareWorld(w *Workbench) {
 	class := declare.NewClass[*world.World](w.registry, "World", "Bodies under forces, with impacts at their true time. Made by `sim.world`.").
 		Print(func(m *world.World) string {
-			text := fmt.Sprintf("World: %s, %s", counted(len(m.Bodies()), "body", "bodies"), modelSummary(m))
+			text := fmt.Sprintf("World: %s, %s", english.Count(len(m.Bodies()), "body"), modelSummary(m))
 			if forces := describeForces(m); forces != "" {
 				text += "; forces: " + forces
 			}

@@ -135,9 +135,6 @@ func (r *Record) Append(name string) *Record {
 	return list.addItem()
 }
 
-// AppendFilled is Append with a function that fills the record.
-func (r *Record) AppendFilled(name string, fill func(*Record)) { fill(r.Append(name)) }
-
 func (r *Record) list(name string) *Record {
 	list := r.find(name).nested
 	if list == nil {

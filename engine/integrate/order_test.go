@@ -271,13 +271,29 @@ func TestSymmetricMethodsKeepTheSpeedInAMagneticField(t *testing.T) {
 	}
 }
 
-func TestPromisesAndQuadraturesChangeNoResult(t *testing.T) {
+func TestVelocityFreeChangesResultsOnlyByRoundOff(t *testing.T) {
+	for _, method := range Methods() {
+		p := pendulum().Problem
+		p.RTol, p.ATol = 1e-8, 1e-8
+		want := solve(t, method, p, []float64{1, 0}, 0.1, 2)
+		p.VelocityFree = false
+		got := solve(t, method, p, []float64{1, 0}, 0.1, 2)
+		// With the promise, Verlet adds its two half kicks one at a time.
+		tolerance := map[string]float64{"verlet": 1e-14}[method.Name]
+		if !(math.Hypot(got[0]-want[0], got[1]-want[1]) <= tolerance) {
+			t.Errorf("%s gives %v, and %v with the promise", method.Name, got, want)
+		}
+	}
+}
+
+func TestQuadraturesChangeNoResult(t *testing.T) {
 	for _, method := range Methods() {
 		p := pendulum().Problem
 		p.RTol, p.ATol = 1e-8, 1e-8
 		want := solve(t, method, p, []float64{1, 0}, 0.1, 2)
 		rate := p.Rate
-		p.VelocityFree, p.Quadratures, p.Rate = false, 1, func(t float64, y, dydt []float64) error {
+		p.Quadratures = 1
+		p.Rate = func(t float64, y, dydt []float64) error {
 			dydt[2] = 1e9 * math.Sin(1000*y[0])
 			return rate(t, y, dydt)
 		}

@@ -5,10 +5,9 @@
 package vec
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
+	"github.com/simsh/simsh/internal/english"
 	"github.com/simsh/simsh/internal/portable"
 )
 
@@ -175,5 +174,5 @@ func format(x float64) string {
 	if x == 0 {
 		return "0"
 	}
-	return strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%.14g", x), "+"))
+	return english.Float(x, 'g', 14)
 }

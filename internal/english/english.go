@@ -7,9 +7,14 @@ import (
 	"strings"
 )
 
-// Count writes a number with its noun, as in "1 row" and "2 rows".
+// Count writes a number with its noun, as in "1 row", "2 rows" and "2 bodies".
 func Count(n int, noun string) string {
-	if n != 1 {
+	stem, endsInY := strings.CutSuffix(noun, "y")
+	switch {
+	case n == 1:
+	case endsInY && strings.TrimRight(stem, "aeiou") == stem:
+		noun = stem + "ies"
+	default:
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)

@@ -118,7 +118,7 @@ func (a *archive) save(r *checkpoint.Record, owners []*world.Body, records []*ch
 	a.saveTables(r)
 	for i, owner := range owners {
 		for _, saved := range a.dataOf(owner).start {
-			records[i].AppendFilled("start", func(r *checkpoint.Record) { a.tables.Refer(r, "table", &saved.table) })
+			a.tables.Refer(records[i].Append("start"), "table", &saved.table)
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (a *archive) save(r *checkpoint.Record, owners []*world.Body, records []*ch
 // saveTables saves the entries of the tables met so far, and of those that they hold.
 func (a *archive) saveTables(r *checkpoint.Record) {
 	for i := 0; i < len(a.tables.Items) && r.Err() == nil; i++ {
-		r.AppendFilled("tables", func(r *checkpoint.Record) { a.saveEntries(r, a.tables.Items[i], a.places[i]) })
+		a.saveEntries(r.Append("tables"), a.tables.Items[i], a.places[i])
 	}
 }
 

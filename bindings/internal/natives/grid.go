@@ -33,11 +33,11 @@ type CellRule struct {
 	fn       *glua.LFunction
 	model    coreProvider
 	rules    map[cellLayout]*lower.Rule
-	sweeps   []*grid.Cursor // by thread
+	cursors  []*grid.Cursor // by thread
 	forks    []fork
 }
 
-// cellLayout is the key of a compiled version. One with spans reads runs of cells as columns; one without asks the Sweep for each value.
+// cellLayout is the key of a compiled version. One with spans reads runs of cells as columns; one without asks the Cursor for each value.
 type cellLayout struct {
 	hasSpans     bool
 	neighborhood grid.Neighborhood
@@ -60,27 +60,27 @@ func (r *CellRule) byCell() lower.Signature {
 	return lower.Signature{
 		Arguments: func(b *lower.Builder) []lower.Value {
 			b.Prologue(r.seek)
-			return []lower.Value{loadNumber(b, func(m *lower.Machine) float64 { return r.sweeps[m.Worker].Value }), neighbors.Value()}
+			return []lower.Value{loadNumber(b, func(m *lower.Machine) float64 { return r.cursors[m.Worker].Value }), neighbors.Value()}
 		},
 		Result: func(b *lower.Builder, result lower.Value) {
 			value := b.Number(result)
-			b.Do(func(m *lower.Machine) bool { return r.sweeps[m.Worker].Put(*m.Number(value)) == nil })
+			b.Do(func(m *lower.Machine) bool { return r.cursors[m.Worker].Put(*m.Number(value)) == nil })
 		},
 	}
 }
 
-func (r *CellRule) seek(m *lower.Machine) { r.sweeps[m.Worker].Seek(m.Item) }
+func (r *CellRule) seek(m *lower.Machine) { r.cursors[m.Worker].Seek(m.Item) }
 
 // bySpans reads the cell, n.sum and the nearest of n:at as columns.
-func (r *CellRule) bySpans(sweep *grid.Cursor) lower.Signature {
+func (r *CellRule) bySpans(cursor *grid.Cursor) lower.Signature {
 	var beside [3][3]lower.Column
 	for place := range 9 {
 		dx, dy := place%3-1, place/3-1
-		beside[1+dy][1+dx] = lower.Column{Stride: 1, From: func(cell int) []float64 { return r.sweeps[0].Beside(cell, dx, dy) }}
+		beside[1+dy][1+dx] = lower.Column{Stride: 1, From: func(cell int) []float64 { return r.cursors[0].Beside(cell, dx, dy) }}
 	}
-	output := &lower.Column{Stride: 1, From: func(cell int) []float64 { return r.sweeps[0].Output(cell) }}
+	output := &lower.Column{Stride: 1, From: func(cell int) []float64 { return r.cursors[0].Output(cell) }}
 	var counted []*lower.Column
-	sweep.EachNeighbor(func(dx, dy int) { counted = append(counted, &beside[1+dy][1+dx]) })
+	cursor.EachNeighbor(func(dx, dy int) { counted = append(counted, &beside[1+dy][1+dx]) })
 	neighbors := r.neighbors()
 	neighbors.Fields["sum"] = func(b *lower.Builder, _ []lower.Value) []lower.Value {
 		terms := make([]lower.Number, len(counted))
@@ -98,7 +98,7 @@ func (r *CellRule) bySpans(sweep *grid.Cursor) lower.Signature {
 		return b.Load(&beside[row][column]).Value()
 	})
 	return lower.Signature{
-		SpanEnd: func(cell int) int { return r.sweeps[0].SpanEnd(cell) },
+		SpanEnd: func(cell int) int { return r.cursors[0].SpanEnd(cell) },
 		Arguments: func(b *lower.Builder) []lower.Value {
 			b.Prologue(r.seek)
 			return []lower.Value{b.Load(&beside[1][1]).Value(), neighbors.Value()}
@@ -111,25 +111,25 @@ func (r *CellRule) bySpans(sweep *grid.Cursor) lower.Signature {
 }
 
 // Run returns the number of cells that it has done.
-func (r *CellRule) Run(sweep *grid.Cursor) int {
+func (r *CellRule) Run(cursor *grid.Cursor) int {
 	core := r.model.Core()
-	r.sweeps = append(r.sweeps[:0], sweep)
-	other, possible := sweep.Fork()
+	r.cursors = append(r.cursors[:0], cursor)
+	other, possible := cursor.Fork()
 	if !possible {
-		return r.rules[cellLayout{}].Run(sweep.Len(), core.Random(), nil)
+		return r.rules[cellLayout{}].Run(cursor.Len(), core.Random(), nil)
 	}
 	if len(r.forks) != core.Threads()-1 {
 		r.forks = make([]fork, core.Threads()-1)
 	}
 	for i := range r.forks {
 		r.forks[i].Cursor = other
-		r.sweeps = append(r.sweeps, &r.forks[i].Cursor)
+		r.cursors = append(r.cursors, &r.forks[i].Cursor)
 	}
-	layout := cellLayout{true, sweep.Neighborhood()}
+	layout := cellLayout{true, cursor.Neighborhood()}
 	if r.rules[layout] == nil {
-		r.rules[layout] = r.compiler.Rule(r.fn, r.bySpans(sweep))
+		r.rules[layout] = r.compiler.Rule(r.fn, r.bySpans(cursor))
 	}
-	return r.rules[layout].Run(sweep.Len(), core.Random(), core)
+	return r.rules[layout].Run(cursor.Len(), core.Random(), core)
 }
 
 // neighbors is the function's second argument.
@@ -137,12 +137,12 @@ func (r *CellRule) neighbors() *lower.Special {
 	neighbors := &lower.Special{Fields: nativeTable{}}
 	for _, number := range CellFields {
 		neighbors.Fields[number.Name] = func(b *lower.Builder, _ []lower.Value) []lower.Value {
-			return one(loadNumber(b, func(m *lower.Machine) float64 { return number.Of(r.sweeps[m.Worker]) }))
+			return one(loadNumber(b, func(m *lower.Machine) float64 { return number.Of(r.cursors[m.Worker]) }))
 		}
 	}
 	addMethod(neighbors, "count", 1, func(b *lower.Builder, arguments []lower.Value) lower.Value {
 		value := b.Number(arguments[0])
-		return loadNumber(b, func(m *lower.Machine) float64 { return float64(r.sweeps[m.Worker].Count(*m.Number(value))) })
+		return loadNumber(b, func(m *lower.Machine) float64 { return float64(r.cursors[m.Worker].Count(*m.Number(value))) })
 	})
 	addMethod(neighbors, "at", 2, r.at)
 	return neighbors
@@ -166,7 +166,7 @@ func (r *CellRule) at(b *lower.Builder, arguments []lower.Value) lower.Value {
 		if whole := dx == float64(int(dx)) && dy == float64(int(dy)); !whole || math.Abs(dx)+math.Abs(dy) > math.MaxInt32 {
 			return false
 		}
-		found, err := r.sweeps[m.Worker].At(int(dx), int(dy))
+		found, err := r.cursors[m.Worker].At(int(dx), int(dy))
 		*m.Number(value) = found
 		return err == nil
 	})
