@@ -387,3 +387,69 @@ for _, solid in ipairs(solids) do
     near(body.vel, want.vel, 4e-5)
   end
 end
+
+--- a straight chain of any length sags by a few parts in 10⁴, and rests
+for _, integrator in ipairs{ "verlet", "leapfrog", "rk4" } do
+  for _, count in ipairs{ 5, 15, 30 } do
+    local world, last, middle = falling{ dims = 2, integrator = integrator }, vec(0, 0), nil
+    for i = 1, count - 1 do
+      local body = world:body{ pos = vec(i, 0) }
+      world:rod{ body, last }
+      last, middle = body, 2 * i <= count and body or middle
+    end
+    world:rod{ last, vec(count, 0) }
+    world:run(0.1)
+    near(middle.y / count, 0, 3e-4)
+    assert(world:stats().evaluations < 1000, world:stats().evaluations)
+  end
+end
+
+--- a slider-crank whose rod is as long as its crank passes its singular pose
+for _, integrator in ipairs{ "verlet", "leapfrog", "rk4", "dopri5" } do
+  for _, speed in ipairs{ 0.5, 1, 2 * math.pi } do
+    local world = falling{ dims = 2, integrator = integrator }
+    local crank = world:body{ pos = vec(0.5, 0), size = vec(1, 0.1), collide = false }
+    local rod = world:body{ pos = vec(1.5, 0), size = vec(1, 0.1), collide = false }
+    local piston = world:body{ pos = vec(2, 0), size = vec(0.2, 0.2), collide = false }
+    world:joint{ "hinge", crank, at = vec(0, 0), motor = speed }
+    world:joint{ "hinge", rod, crank, at = vec(1, 0) }
+    world:joint{ "hinge", piston, rod, at = vec(2, 0) }
+    world:joint{ "slider", piston }
+    world:run(math.ceil(2 / speed))
+    near(piston.x, 2 * math.cos(speed * world.t), 1e-3)
+  end
+end
+
+--- a slow blow passes along a row of blocks on a smooth floor
+for _, count in ipairs{ 2, 20 } do
+  for _, restitution in ipairs{ 1, 0.95 } do
+    local world, last = falling{ dims = 2 }, nil
+    world:plane{}
+    world:body{ pos = vec(-0.005, 0.05), size = vec(0.1, 0.1), restitution = restitution, vel = vec(0.02, 0) }
+    for i = 1, count do last = world:body{ pos = vec(0.1 * i, 0.05), size = vec(0.1, 0.1), restitution = restitution } end
+    world:run(0.4)
+    near(last.vx / 0.02, ((1 + restitution) / 2) ^ count, 1e-6)
+  end
+end
+
+--- a piston that fits its cylinder exactly takes a blow off its centre as a slider would
+local world = sim.world{ dims = 2, bounds = { min = vec(0, 0), max = vec(1, 10) } }
+local piston = world:body{ pos = vec(0.5, 2), size = vec(1, 0.1) }
+world:body{ pos = vec(0.2, 1), radius = 0.02, mass = 0.1, vel = vec(0, 10) }
+world:run(0.2)
+near(piston.vel, vec(0, 20 / 11), 1e-9)
+
+--- a ball slides over the points where four tiles meet
+local world = falling{}
+for i = 0, 15 do world:body{ pos = vec(i % 4 + 0.5, -0.5, math.floor(i / 4) + 0.5), size = vec(1, 1, 1), fixed = true } end
+local ball = world:body{ pos = vec(0.5, 0.25, 0.5), radius = 0.25, vel = vec(2, 0, 2) }
+world:run(1.5)
+near(ball.vel, vec(2, 0, 2), 1e-9)
+
+--- a lying capsule slides over seams without rocking
+local world = falling{}
+for i = 0, 3 do world:body{ pos = vec(i + 0.5, -0.5), size = vec(1, 1, 1), fixed = true } end
+local capsule = world:body{ pos = vec(0.513, 0.25), capsule = { radius = 0.25, length = 0.5 }, rotation = math.pi / 2, vel = vec(2, 0) }
+world:run(1.4)
+near(capsule.vel, vec(2, 0), 1e-6)
+near(capsule.spin, vec(0, 0), 1e-6)

@@ -55,6 +55,11 @@ func (b *Body) outlineSpeed(p *constraint.Pose) float64 {
 	return math.Sqrt(p.Angular.Len2() * b.traits.shape.Bounds().Half.Len2())
 }
 
+// outlineTravel is the most that a small displacement moves the body's outline.
+func (b *Body) outlineTravel(by *constraint.Motion) float64 {
+	return by.Linear.Len() + by.Angular.Len()*b.cornerRadius()
+}
+
 // gyration is about the radius of gyration.
 func (b *Body) gyration() float64 { return math.Sqrt(norm1(b.Inertia()) / b.traits.Mass) }
 

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"math"
 	"slices"
 
 	"github.com/simsh/simsh/engine/internal/constraint"
@@ -152,8 +153,9 @@ func (wk *worker) renew(c *constraintState) (keep bool) {
 		c.clear(c.pairing)
 		c.active, c.touched, c.overlap = true, true, overlap
 	} else if inPile && c.hasManifold {
-		speed := c.speedBound(wk.posesOf(c.pairing))
-		if !c.isLoaded() && speed > c.noBounceSpeed() {
+		a, b := wk.posesOf(c.pairing)
+		speed := c.speedBound(a, b)
+		if !c.isLoaded() && speed > c.noBounceSpeed(a, b) {
 			return false
 		}
 		c.travel += speed*wk.world.model.DT() + tiny
@@ -176,21 +178,31 @@ func (wk *worker) maySpeculate(p pairing) bool {
 		return false
 	}
 	a, b := wk.posesOf(p)
-	return p.speedBound(a, b) <= p.noBounceSpeed()
+	return p.speedBound(a, b) <= p.noBounceSpeed(a, b)
 }
 
 // noBounceSpeed is the closing speed below which a pair in a pile does not bounce, since its hop would be over within
 // two steps. It is never so high that the pair would close by its own size in one.
-func (p pairing) noBounceSpeed() float64 {
-	h := p.timeStep()
-	switch restitution, fall := p.restitution(), p.a.world.step.gravity*h; restitution {
-	case 0:
+func (p pairing) noBounceSpeed(a, b *constraint.Pose) float64 {
+	h, restitution := p.timeStep(), p.restitution()
+	if restitution == 0 {
 		return p.size() / h
-	case 1:
-		return tumblingRestShare * fall
-	default:
-		return min(fall/restitution, p.size()/h)
 	}
+	fall := p.a.world.step.gravity * h
+	if p.movesLevel(a, b) {
+		fall *= restShare
+	}
+	if restitution == 1 {
+		return tumblingRestShare * fall
+	}
+	return min(fall/restitution, p.size()/h)
+}
+
+// movesLevel reports whether a pair moves only horizontally, as carts on a track do. Gravity then ends no bounce, however slow.
+func (p pairing) movesLevel(a, b *constraint.Pose) bool {
+	w, relative := p.a.world, a.Linear.Sub(b.Linear)
+	aside := math.Abs(w.gravity.Dot(relative)) + w.step.gravity*(p.a.outlineSpeed(a)+p.b.outlineSpeed(b))
+	return aside < levelSlope*w.step.gravity*relative.Len()
 }
 
 // withinMargin reports whether a pair is near enough to touch soon.

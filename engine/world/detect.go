@@ -217,7 +217,11 @@ func (d *detector) findImpact(p pairing, shift vec.Vec3, index int) {
 	gap, at, found := d.timeOfImpact(p, &motion, p.link != nil)
 	if gap < -pileOverlap*p.size() && p.needsManifold() && p.constraintCount() > 0 {
 		// Correcting another contact has pushed them into each other, and would go on doing so.
-		d.findSinking(w.contacts.rest(p), shift, index)
+		c := w.contacts.rest(p)
+		if w.step.now > w.step.start && !w.paths.wasPlaced(p.a) && !w.paths.wasPlaced(p.b) {
+			c.overlap = 0 // Only an overlap that the script made is undone gently.
+		}
+		d.findSinking(c, shift, index)
 		return
 	}
 	if gap <= motion.slop && !motion.partsFreely(p) {

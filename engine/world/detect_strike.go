@@ -44,7 +44,9 @@ func (c *constraintState) markTimedRows(h float64) {
 	speed := c.restingSpeed(h)
 	canTime := c.a.world.paths.plans[c.mover().slot].strikes < mostStrikes
 	for i := range c.loads {
-		c.loads[i].timed = canTime && c.loads[i].isOpen(speed, h)
+		l := &c.loads[i]
+		isRising := l.gap < -pileOverlap*c.size() && l.rate > 0 // It has no impact to come, and its overlap must be corrected.
+		l.timed = canTime && l.isOpen(speed, h) && !isRising
 	}
 }
 

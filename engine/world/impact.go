@@ -45,6 +45,7 @@ type approach struct {
 	// plunging is set if the centres would close by much of their size in a step. A contact in a pile follows only
 	// the corners that are near, so the pair must not be left to one.
 	plunging bool
+	level    bool // it moves horizontally, and its normal is horizontal too
 }
 
 func (r *impactResolver) resetCounts() { r.events, r.atInstant = 0, 0 }
@@ -185,6 +186,7 @@ func (r *impactResolver) measure(p pairing) (m approach) {
 	if p.hasSeams() {
 		m.restSpeed += seamAngle * relative.Len()
 	}
+	m.level = r.trial.hasManifold && p.movesLevel(a, b) && math.Abs(m.gap.Normal.Dot(w.gravity)) < levelSlope*w.step.gravity
 	m.plunging = p.inPile() && !isAnalytic && -m.gap.Normal.Dot(relative)*p.timeStep() > p.size()/2
 	return m
 }
@@ -228,7 +230,7 @@ func (r *impactResolver) resolve(p pairing) error {
 	inPile := p.inPile() || !r.island.find(p, anyConstraint, pileContacts)
 	stickSpeed := max(m.restSpeed, r.stickSpeed(p, &m, inPile))
 	isSettling := inPile && m.closing <= stickSpeed ||
-		p.needsManifold() && p.constraintCount() > 0 && m.closing <= p.tumblingRestShare()*m.acceleration*p.timeStep()
+		p.needsManifold() && !m.level && p.constraintCount() > 0 && m.closing <= p.tumblingRestShare()*m.acceleration*p.timeStep()
 
 	// The impact is at the contact, and the constraints chosen by involved take part in it.
 	contact, involved, restitution := &r.trial, (*constraintState).absorbsImpacts, p.restitution()
@@ -260,9 +262,40 @@ func (r *impactResolver) resolve(p pairing) error {
 	return r.report(&result)
 }
 
-// absorbsImpacts reports whether it takes up an impact on its body at once: it is permanent, or a manifold that never bounces.
+// absorbsImpacts reports whether it takes up an impact on its body at once: it is permanent, or a contact that cannot bounce.
 func (c *constraintState) absorbsImpacts() bool {
-	return c.isPermanent() || c.hasManifold && c.restitution() == 0
+	return c.isPermanent() || c.hasManifold && c.restitution() == 0 || c.isExactFit()
+}
+
+// isExactFit reports whether it is one of two contacts that hold a body between parallel fixed surfaces, as a cylinder holds a piston.
+func (c *constraintState) isExactFit() bool {
+	b := c.mover()
+	if len(b.constraints()) < 2 {
+		return false
+	}
+	normal := c.fixedNormal()
+	return normal != vec.Vec3{} && b.hasConstraint(func(other *constraintState) bool {
+		return other != c && other.fixedNormal().Dot(normal) < touchTolerance-1
+	})
+}
+
+// fixedNormal is the way that a fixed surface pushes the body that touches it. It is zero for any other constraint.
+func (c *constraintState) fixedNormal() vec.Vec3 {
+	if c.link != nil || c.a.moves() && c.b.moves() {
+		return vec.Vec3{}
+	}
+	wk := &c.a.world.workers.main
+	a, b := wk.posesOf(c.pairing)
+	for _, row := range wk.rowsOf(c, a, b, constraint.Unilateral|constraint.Normal) {
+		switch {
+		case row.Kind == constraint.Friction || row.Gap > simultaneousGap*c.size():
+		case c.a.moves():
+			return row.Linear
+		default:
+			return row.Linear.Neg()
+		}
+	}
+	return vec.Vec3{}
 }
 
 // report counts an impact, marks its bodies for drawing, and tells the listeners.
@@ -302,7 +335,7 @@ func (r *impactResolver) stickSpeed(p pairing, m *approach, inPile bool) float64
 	case fewest > collapseImpacts || min(most, r.atInstant) > jamImpacts:
 		r.world.model.CountApproximation("an endless series of impacts was ended by sticking the bodies together")
 		return math.Inf(1)
-	case inPile:
+	case inPile && !m.level:
 		return scale
 	case most >= rampStartImpacts:
 		return math.Ldexp(scale, min(most-rampEndImpacts, 0))

@@ -207,7 +207,7 @@ func (r *impactResolver) isDisturbed(c *constraintState, body *Body, changes []c
 	a, b := w.workers.main.posesOf(c.pairing)
 	restSpeed := roundOff * norm1(body.vel)
 	if c.hasManifold && c.restitution() < 1 { // its rows will be timed, or the end of the step will see to it
-		restSpeed = c.noBounceSpeed() / 2
+		restSpeed = c.noBounceSpeed(a, b) / 2
 	}
 	for i, row := range w.workers.main.rowsOf(c, a, b, constraint.Unilateral|constraint.Normal) {
 		pressure := c.restShare(a, b) * c.loads[i].force * (c.a.inverseMass() + c.b.inverseMass()) * c.timeStep()

@@ -39,6 +39,7 @@ type bodyPlan struct {
 	version          uint32 // events found for an earlier one are void
 	frozen           bool   // its state is in the body, and its path has yet to be made again
 	mustIntegrate    bool   // it may not just be redirected
+	placed           bool   // by the script, within this step
 	solved           bool   // its path ends where its island was solved to
 	slides           uint8  // whose ends have been timed
 	reintegrations   int32
@@ -84,6 +85,9 @@ func (t *trajectories) trace() (err error) {
 func (t *trajectories) onPath(b *Body) bool {
 	return t.world.step.phase == traced && b.moves() && b.Alive() && !t.plans[b.slot].frozen
 }
+
+// wasPlaced takes any body, or nil.
+func (t *trajectories) wasPlaced(b *Body) bool { return b != nil && t.plans[b.slot].placed }
 
 // mustEvaluate reports whether a body's state at an offset must be read from its path. At the step's start it need not.
 func (t *trajectories) mustEvaluate(b *Body, offset float64) bool {

@@ -75,6 +75,9 @@ func (t *trajectories) replan() error {
 		t.frozen = t.frozen[:0]
 	}
 	for len(t.frozen) > 0 && s.now < s.end { // Finding impacts can make contacts, which freezes more.
+		for _, b := range w.placed {
+			t.plans[b.slot].placed = true
+		}
 		if err := w.checkPlaces(); err != nil {
 			return err
 		}

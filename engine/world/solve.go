@@ -27,10 +27,10 @@ type islandSolver struct {
 	h, dt        float64 // the length of the step, and of one that nothing has cut
 	ahead        bool    // of the step; see solve_ahead.go
 	work         rowWork
-	correction   float64 // the largest error in position, as a share of its constraint's size
-	leftOver     float64 // the same before the last round of correction
-	slideShare   float64 // of the step, at which a slide ends; or 1
-	undidOverlap bool // deeper than a step could have made
+	correction   float64     // the largest error in position, as a share of its constraint's size
+	leftOver     float64     // the same before the last round of correction
+	slideShare   float64     // of the step, at which a slide ends; or 1
+	undidOverlap bool        // that the script made
 	deferred     []collision // that it has resolved
 
 	corrected []*Body // of the piles in which a large correction has just been made

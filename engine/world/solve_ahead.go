@@ -72,7 +72,7 @@ func (r *aheadReport) deliver(w *World) {
 // accept makes the island's paths end at the solution.
 func (s *islandSolver) accept(island *island, result *audit) aheadReport {
 	w := s.world
-	report := aheadReport{deferred: slices.Clone(s.deferred), gaveWay: island.staysSingular(s.h) && island.hasLoop()}
+	report := aheadReport{deferred: slices.Clone(s.deferred), gaveWay: island.givesWay(s.h)}
 	mass := island.mass()
 	for i, b := range island.bodies {
 		w.paths.endAt(b, &s.before.ends[i], &s.work, b.traits.Mass/mass)

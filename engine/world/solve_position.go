@@ -22,7 +22,7 @@ func (s *islandSolver) solvePositions(island *island, wanted constraint.Kind) {
 		}
 		hasLinks = hasLinks || c.link != nil && c.overlap == 0
 		if c.overlap > 0 && isLast {
-			s.undidOverlap = s.undidOverlap || c.overlap > mostDrift*c.size()
+			s.undidOverlap = s.undidOverlap || c.overlap > mostDrift*c.size() || c.link != nil && c.overlap > listedGap*c.size()
 			s.worker.reduceOverlap(c)
 		}
 	}
@@ -132,7 +132,7 @@ func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake b
 			s.problem.EqualizeMasses()
 		}
 		changes := s.solve(roundTolerance)
-		share := s.safeShare(island, changes, widest)
+		share := s.safeShare(island, changes, s.farthestMove(island, widest))
 		for i := range rows {
 			s.info[i].load().moved += share * rows[i].Lambda
 		}
@@ -161,23 +161,28 @@ func (c *constraintState) startingDepth(row int) float64 {
 	return 0
 }
 
-// safeShare is how much of a round's correction to make. Near a singular pose a small error asks for a large move,
-// along directions that hold for only a small one.
-func (s *islandSolver) safeShare(island *island, changes []constraint.Motion, widest float64) float64 {
+// farthestMove is the most that a round may move a body, to remove a gap. At an angle δ from a singular pose the move is gap/δ,
+// and the rows' directions hold only while that is small beside δ·size. A long chain buckles at less.
+func (s *islandSolver) farthestMove(island *island, gap float64) float64 {
+	if s.h == 0 || s.contacts > 0 || !island.hasLoop() || island.givesWay(s.dt) {
+		return mostLeverage * gap
+	}
+	bodies := max(float64(len(island.bodies))/shortLoop, 1)
+	return max(mostLeverage*gap, singularCorrection*math.Sqrt(gap*island.constraints[0].size())/(bodies*bodies))
+}
+
+// safeShare is how much of a round's correction to make.
+func (s *islandSolver) safeShare(island *island, changes []constraint.Motion, farthest float64) float64 {
 	share := 1.0
 	for _, b := range island.bodies {
-		change := &changes[b.node]
-		most := mostLeverage * widest
+		change, most := &changes[b.node], farthest
+		distance := change.Linear.Len()
 		if s.h > 0 && b.traits.thickness > 0 && b.hasConstraint((*constraintState).isContact) {
 			room := 4 * mostCorrection * b.traits.thickness
-			if s.ahead && !s.undidOverlap { // Its manifolds hold only near where they were found.
-				room = max(room-s.motions[b.node].Linear.Len(), 0)
+			if !s.undidOverlap { // Its manifolds hold only near where they were found, and nothing else is looked for.
+				room = max(room-b.outlineTravel(&s.motions[b.node]), 0)
 			}
-			most = min(most, room)
-		}
-		distance := change.Linear.Len()
-		if b.inPile() {
-			distance += change.Angular.Len() * b.cornerRadius()
+			most, distance = min(most, room), b.outlineTravel(change)
 		}
 		if distance*share > most {
 			share = most / distance

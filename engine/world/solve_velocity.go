@@ -85,8 +85,7 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 func safeDriftShare(pile *island, changes []constraint.Motion, drift float64) float64 {
 	share := 1.0
 	for _, b := range pile.bodies {
-		change := &changes[b.node]
-		distance := drift * (change.Linear.Len() + change.Angular.Len()*b.cornerRadius())
+		distance := drift * b.outlineTravel(&changes[b.node])
 		if most := 2 * mostSinking * b.traits.thickness; most > 0 && distance*share > most {
 			share = most / distance
 		}

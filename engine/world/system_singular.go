@@ -35,6 +35,9 @@ func (i *island) isExempt(h float64) bool {
 	return h <= singularStep*i.bodies[0].world.model.DT() || i.staysSingular(h)
 }
 
+// givesWay reports whether its links are stretching at a singular pose, to keep their forces finite.
+func (i *island) givesWay(h float64) bool { return i.staysSingular(h) && i.hasLoop() }
+
 func (i *island) staysSingular(h float64) bool {
 	return slices.ContainsFunc(i.constraints, func(c *constraintState) bool { return c.singular }) &&
 		!slices.ContainsFunc(i.constraints, func(c *constraintState) bool { return norm1(c.mover().vel)*h > singularTravel*c.size() })

@@ -52,6 +52,8 @@ const (
 	tumblingRestShare = 0.25
 	// elasticRestShare takes its place where no energy should be lost.
 	elasticRestShare = 0.01
+	// levelSlope is the most, in radians, by which a pair's relative velocity may leave the horizontal for gravity to play no part.
+	levelSlope = 1e-4
 	// leastTumbling, of the speed, is the speed of a turning outline that counts as turning.
 	leastTumbling = 1e-9
 	// Inelastic bodies in a cluster have infinitely many impacts in a finite time. Between these counts of one body's impacts
@@ -124,6 +126,8 @@ const (
 	mostCorrection = 0.05
 	// mostLeverage is the most that a round of position correction moves a body, as a multiple of the error that it removes.
 	mostLeverage = 20
+	// A closed linkage of up to shortLoop bodies may move by singularCorrection times √(error · size), if that is more.
+	singularCorrection, shortLoop = 0.3, 3
 	// fittedGap, of the size, needs no correction after an edit. brokenGap shows that the constraints cannot all hold.
 	fittedGap, brokenGap = 1e-12, 1e-6
 	// sameNormalCosine: a contact whose normal has turned further in a step has gone round a corner, and may not pull.

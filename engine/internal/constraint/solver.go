@@ -42,13 +42,14 @@ type Row struct {
 	Least, Most float64
 	Lambda      float64 // a first guess, and then the answer
 	Applied     float64 // the part of it that the bodies have had already
-	// Friction, if above 0, makes the next two rows this one's tangents.
+	// Friction, if above 0, makes the next two rows this one's tangents. Their Linear parts are at right angles to its own.
 	Friction float64
 	// Terms, if there are any, take the place of A, B and the Jacobian. Each is of a different body.
 	Terms []Term
 
 	spinA, spinB   vec.Vec3 // the bodies' response to a unit λ
 	diagonal, mass float64  // (JM⁻¹Jᵀ)ᵢᵢ and its inverse; both 0 if the row moves nothing
+	coupling       float64  // of a tangent: the rate that a unit λ of its normal gives it
 	step, search   float64  // the change of λ in the last sweep, and its search direction in relax
 }
 
@@ -135,7 +136,7 @@ func (s *Solver) AddRow(a, b int32, jacobian *Jacobian) *Row {
 const FewPasses = 40
 
 // firstSweeps cost about as much as Newton's method.
-const firstSweeps = 100
+const firstSweeps = 50
 
 // Solve iterates until no row is off by more than tolerance times the size of the problem, or for about the cost of the
 // given number of passes over the rows. Gauss-Seidel sweeps come first, and finish
@@ -214,6 +215,10 @@ func (s *Solver) prepare() (largest float64) {
 			diagonal += term.Linear.Len2()*s.inverseMass[term.Body] + term.spin.Dot(term.Turn)
 		}
 		row.diagonal = diagonal
+		for k := 1; k <= 2 && row.Friction > 0; k++ {
+			tangent := &s.Rows[i+k]
+			tangent.coupling = tangent.TurnA.Dot(row.spinA) + tangent.TurnB.Dot(row.spinB)
+		}
 		row.mass = 0
 		row.Lambda = clamp(row.Lambda, row.Least, row.Most)
 		if diagonal == 0 {
@@ -257,44 +262,70 @@ func (s *Solver) residual(row *Row) float64 { return row.Target - row.Rate(s.Cha
 func (s *Solver) sweep() (largest float64) {
 	s.energy = 0
 	for i := 0; i < len(s.Rows); i++ {
-		row := s.extrapolated(i)
-		if size := s.set(row, clamp(row.Lambda+s.residual(row)*row.mass, row.Least, row.Most)); size > largest {
-			largest = size
+		var size float64
+		if row := &s.Rows[i]; row.Friction == 0 {
+			row.extrapolate(s.beta)
+			size = s.set(row, clamp(row.Lambda+s.residual(row)*row.mass, row.Least, row.Most))
+		} else {
+			size = s.sweepPoint((*[3]Row)(s.Rows[i:]))
+			i += 2
 		}
-		if row.Friction == 0 {
-			continue
-		}
-		first, second := s.extrapolated(i+1), s.extrapolated(i+2)
-		i += 2
-		// One step size for both, or sliding friction would not point against the slip.
-		var x, y float64
-		if radius := row.Friction * row.Lambda; radius > 0 {
-			mass := clamp(first.mass, 0, second.mass)
-			x, y, _ = toDisc(first.Lambda+s.residual(first)*mass, second.Lambda+s.residual(second)*mass, radius)
-		}
-		if size := s.set(first, x) + s.set(second, y); size > largest {
-			largest = size
-		}
+		largest = greater(size, largest)
 	}
 	return largest
 }
 
-// extrapolated is a row, with its share of the extrapolation that relax has already given to the bodies.
-func (s *Solver) extrapolated(i int) *Row {
-	row := &s.Rows[i]
-	row.Lambda += s.beta * row.search
-	row.search = s.beta*row.search + row.step
-	return row
-}
+// sweepPoint satisfies a normal row and then its tangents. It reads and writes their bodies once, since the next point waits for that.
+func (s *Solver) sweepPoint(rows *[3]Row) (size float64) {
+	normal, first, second := &rows[0], &rows[1], &rows[2]
+	normal.extrapolate(s.beta)
+	first.extrapolate(s.beta)
+	second.extrapolate(s.beta)
+	a, b := &s.Change[normal.A], &s.Change[normal.B]
+	linear, spinA, spinB := a.Linear.Sub(b.Linear), a.Angular, b.Angular
+	residual := normal.Target - (normal.Linear.Dot(linear) + normal.TurnA.Dot(spinA) - normal.TurnB.Dot(spinB))
+	size = s.record(normal, clamp(normal.Lambda+residual*normal.mass, normal.Least, normal.Most))
 
-// set changes a row's λ, and returns by how much that moved the row.
-func (s *Solver) set(row *Row, lambda float64) float64 {
-	row.step = lambda - row.Lambda
-	if row.step == 0 {
+	// One step size for both, or sliding friction would not point against the slip.
+	var x, y float64
+	if radius := normal.Friction * normal.Lambda; radius > 0 {
+		mass := clamp(first.mass, 0, second.mass)
+		x = first.Target - (first.Linear.Dot(linear) + first.TurnA.Dot(spinA) - first.TurnB.Dot(spinB)) - normal.step*first.coupling
+		y = second.Target - (second.Linear.Dot(linear) + second.TurnA.Dot(spinA) - second.TurnB.Dot(spinB)) - normal.step*second.coupling
+		x, y, _ = toDisc(first.Lambda+x*mass, second.Lambda+y*mass, radius)
+	}
+	size = greater(s.record(first, x)+s.record(second, y), size)
+	if size == 0 {
 		return 0
 	}
-	s.push(s.Change, row, row.step)
+	n, u, v := normal.step, first.step, second.step
+	impulse := normal.Linear.Scale(n).AddScaled(u, first.Linear).AddScaled(v, second.Linear)
+	a.Linear = a.Linear.AddScaled(s.inverseMass[normal.A], impulse)
+	a.Angular = spinA.AddScaled(n, normal.spinA).AddScaled(u, first.spinA).AddScaled(v, second.spinA)
+	b.Linear = b.Linear.AddScaled(-s.inverseMass[normal.B], impulse)
+	b.Angular = spinB.AddScaled(-n, normal.spinB).AddScaled(-u, first.spinB).AddScaled(-v, second.spinB)
+	return size
+}
+
+// extrapolate gives a row its share of the extrapolation that relax has already given to the bodies.
+func (r *Row) extrapolate(beta float64) {
+	r.Lambda += beta * r.search
+	r.search = beta*r.search + r.step
+}
+
+// record changes a row's λ, and returns by how much that moves the row. It leaves the bodies to the caller.
+func (s *Solver) record(row *Row, lambda float64) float64 {
+	row.step = lambda - row.Lambda
 	row.Lambda = lambda
 	s.energy += row.step * row.step * row.diagonal
 	return math.Abs(row.step) * row.diagonal
+}
+
+// set is record, and moves the bodies.
+func (s *Solver) set(row *Row, lambda float64) float64 {
+	size := s.record(row, lambda)
+	if row.step != 0 {
+		s.push(s.Change, row, row.step)
+	}
+	return size
 }

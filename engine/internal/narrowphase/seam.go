@@ -101,3 +101,9 @@ func onExposedFace(a, b *Solid, margin float64, points []Point) []Point {
 	}
 	return points
 }
+
+// hasSeamAt reports whether the surface goes on beyond the edge or corner of B at a point, which then acts as a face.
+func (s *Solid) hasSeamAt(p *Point) bool {
+	const tilt = 0.1
+	return s.Cover != nil && s.Cover.Hides(p.OnB, p.Normal.AddScaled(tilt, p.OnB.Sub(s.Pos).Unit()).Unit())
+}

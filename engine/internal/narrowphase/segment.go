@@ -81,10 +81,12 @@ func segmentOnSolid(a, b *Solid, margin float64, points []Point) []Point {
 		gap = g.Width - a.Radius
 		if gap <= margin {
 			point := Point{OnA: b.toWorld(on), OnB: b.toWorld(on.AddScaled(-g.Width-b.Radius, g.Normal)), Normal: b.Axes.Apply(g.Normal), Gap: gap}
-			if corner := g.Curl.X != 0 && g.Curl.Y != 0 && (g.Curl.Z != 0 || b.hasFaces() && b.Half.Z == 0); corner && s.half == (vec.Vec3{}) {
-				point.Frame = Line
-			} else if b.hasFaces() && g.Curl == (vec.Vec3{}) {
+			isCorner := g.Curl.X != 0 && g.Curl.Y != 0 && (g.Curl.Z != 0 || b.hasFaces() && b.Half.Z == 0)
+			switch {
+			case b.hasFaces() && (g.Curl == vec.Vec3{} || b.hasSeamAt(&point)):
 				point.Frame = SolidB
+			case isCorner && s.half == vec.Vec3{}:
+				point.Frame = Line
 			}
 			if b.isCylinder() {
 				point.followCylinders(a, b)
