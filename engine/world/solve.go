@@ -24,16 +24,17 @@ type islandSolver struct {
 	contacts int // in the problem
 
 	// The solve in progress:
-	h, dt        float64 // the length of the step, and of one that nothing has cut
-	ahead        bool    // of the step; see solve_ahead.go
-	work         rowWork
-	correction   float64     // the largest error in position, as a share of its constraint's size
-	leftOver     float64     // the same before the last round of correction
-	slideShare   float64     // of the step, at which a slide ends; or 1
-	undidOverlap bool        // that the script made
-	deferred     []collision // that it has resolved
+	h, dt          float64 // the length of the step, and of one that nothing has cut
+	ahead          bool    // of the step; see solve_ahead.go
+	work           rowWork
+	correction     float64 // the largest error in position, as a share of its constraint's size
+	leftOver       float64 // the same before the last round of correction
+	slideShare     float64 // of the step, at which a slide ends; or 1
+	undidOverlap   bool    // that the script made
+	translatesOnly bool
+	deferred       []collision // that it has resolved
 
-	corrected []*Body // of the piles in which a large correction has just been made
+	suspects []*Body // that a correction may have pushed into others; see solve_separate.go
 
 	needsFit        bool // an edit may have left a rod at the wrong length
 	anyPile         bool // after the last step
@@ -58,7 +59,7 @@ func (s *islandSolver) build(island *island, wanted constraint.Kind) []constrain
 	s.problem.Reset()
 	for _, b := range island.bodies {
 		var inverseInertia vec.Mat3
-		if b.turns() {
+		if b.turns() && !s.translatesOnly {
 			inverseInertia = b.inverseInertiaTensor(&new(w.poseOf(b)).Axes)
 		}
 		s.problem.AddBody(b.inverseMass(), inverseInertia)
@@ -254,11 +255,11 @@ func (s *islandSolver) finish(bodies []*Body) (err error) {
 		}
 		s.classify(&island)
 	}
-	if !w.step.active() {
-		s.separatePiles(bodies)
-	}
-	s.corrected = s.corrected[:0]
 	w.contacts.renew(all.constraints)
+	if !w.step.active() {
+		s.separate(bodies)
+	}
+	s.suspects = s.suspects[:0]
 	for i := 0; i < len(all.constraints) && w.layout.links > 0; i++ {
 		if c := all.constraints[i]; c.link != nil && c.active {
 			err = cmp.Or(err, c.link.constraint.finishStep(c))
@@ -290,8 +291,8 @@ func (s *islandSolver) solveLate(island *island) {
 	if isPile {
 		s.auditPile(island)
 		s.choosePileSteps(island)
-		s.noteCorrected(island)
 	}
+	s.noteCorrected(island)
 }
 
 // classify notes whether an island is a pile.

@@ -128,10 +128,16 @@ func (s *islandSolver) closeGaps(island *island, wanted constraint.Kind, shake b
 		}
 		last = worst
 		s.problem.Enough = widest * max(roundTolerance*roundTolerance, closedGap/worst/4)
-		if isPile && s.leftOver > 2*mostDrift { // or a light body among heavy ones would be thrown from side to side
-			s.problem.EqualizeMasses()
+		// A light body among heavy ones would be squeezed out, and thrown from side to side.
+		isDeep := isPile && s.leftOver > 2*mostDrift
+		if !isDeep {
+			s.solve(roundTolerance)
 		}
-		changes := s.solve(roundTolerance)
+		if isDeep || hasManifolds && h > 0 && island.squeezesOut(s.problem.Change, widest) {
+			s.problem.EqualizeMasses()
+			s.solve(roundTolerance)
+		}
+		changes := s.problem.Change
 		share := s.safeShare(island, changes, s.farthestMove(island, widest))
 		for i := range rows {
 			s.info[i].load().moved += share * rows[i].Lambda
@@ -159,6 +165,13 @@ func (c *constraintState) startingDepth(row int) float64 {
 		return max(-l.gap, 0)
 	}
 	return 0
+}
+
+// squeezesOut reports whether a correction would move some body by much of its size, and far more than the gap that it removes.
+func (i *island) squeezesOut(changes []constraint.Motion, gap float64) bool {
+	return slices.ContainsFunc(i.bodies, func(b *Body) bool {
+		return b.traits.thickness > 0 && b.outlineTravel(&changes[b.node]) > max(squeezeLeverage*gap, 2*mostSinking*b.traits.thickness)
+	})
 }
 
 // farthestMove is the most that a round may move a body, to remove a gap. At an angle δ from a singular pose the move is gap/δ,

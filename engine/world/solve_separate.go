@@ -7,43 +7,75 @@ import (
 	"github.com/simsh/simsh/engine/internal/constraint"
 )
 
-// A pile's correction is not searched for impacts, so it can push a body into one with which it has no contact. Within a frame,
-// the next substep finds that. At the frame's end it is looked for here, before the user sees it.
+// A correction follows manifolds that were found before it, and a pile's is not searched for impacts. So it can leave one body in another.
+// Within a frame the next substep finds that. At the frame's end it is looked for here, before the user sees it.
 
-// noteCorrected follows the solve of a pile.
-func (s *islandSolver) noteCorrected(pile *island) {
-	if s.correction > mostDrift && len(pile.constraints) <= smallPile {
-		s.corrected = append(s.corrected, pile.bodies...)
+// noteCorrected follows a correction that has not been searched for impacts.
+func (s *islandSolver) noteCorrected(island *island) {
+	if s.correction > pileOverlap && len(island.constraints) <= smallPile {
+		s.suspects = append(s.suspects, island.bodies...)
 	}
 }
 
-// separatePiles corrects again each pile whose correction has left a deep overlap. The bodies are all that move.
-func (s *islandSolver) separatePiles(bodies []*Body) {
+// noteSunk follows the renewal of an island's manifolds.
+func (s *islandSolver) noteSunk(island *island) {
+	if len(island.constraints) > smallPile {
+		return
+	}
+	for _, c := range island.constraints {
+		deepest := 0.0
+		for i := 0; i < len(c.loads) && c.link == nil; i++ {
+			deepest = max(deepest, c.startingDepth(i))
+		}
+		if deepest > 0 && deepest > mostSinking*c.size() {
+			s.suspects = append(s.suspects, c.mover())
+		}
+	}
+}
+
+// separate corrects again each island that has a deep overlap. The bodies are all that move.
+func (s *islandSolver) separate(bodies []*Body) {
 	w, all := s.world, &s.islands
+	for index := range all.ends {
+		s.noteSunk(new(all.at(index)))
+	}
 	for range mostSeparations {
-		s.corrected = slices.DeleteFunc(s.corrected, func(b *Body) bool { return !w.detector.findOverlaps(b) })
-		overlapping := slices.Clone(s.corrected)
+		overlapping := slices.Clone(slices.DeleteFunc(s.suspects, func(b *Body) bool { return !w.detector.findOverlaps(b) }))
 		if len(overlapping) == 0 {
 			return
 		}
-		s.corrected = s.corrected[:0]
+		s.suspects = s.suspects[:0]
 		all.find(w, bodies, anyConstraint)
 		for index := range all.ends {
-			pile := all.at(index)
-			if !slices.ContainsFunc(pile.bodies, func(b *Body) bool { return slices.Contains(overlapping, b) }) {
-				continue
+			island := all.at(index)
+			if slices.ContainsFunc(island.bodies, func(b *Body) bool { return slices.Contains(overlapping, b) }) {
+				s.correctAgain(&island)
 			}
-			s.classify(&pile)
-			s.begin(&pile, longestStep(pile.bodies))
-			s.solvePositions(&pile, constraint.AllKinds)
-			s.work.impacts[0] += confine(pile.bodies)
-			s.work.book(&w.account)
-			s.noteCorrected(&pile)
 		}
 	}
 }
 
-// findOverlaps gives a body of a pile a fresh contact with each body that it has sunk into, and reports whether there is any.
+func (s *islandSolver) correctAgain(island *island) {
+	w := s.world
+	w.model.CountApproximation(pileSank)
+	s.classify(island)
+	s.begin(island, longestStep(island.bodies))
+	// Turning a body out of one overlap can turn it into another that its manifold does not show.
+	s.translatesOnly = !slices.ContainsFunc(island.constraints, (*constraintState).isLink)
+	s.solvePositions(island, constraint.AllKinds)
+	s.translatesOnly = false
+	s.work.impacts[0] += confine(island.bodies)
+	s.work.book(&w.account)
+	s.noteCorrected(island)
+	for _, c := range island.constraints {
+		if c.hasManifold {
+			c.travel = c.size() // so that it is not reused
+		}
+	}
+	w.contacts.renew(island.constraints)
+}
+
+// findOverlaps gives a body a fresh contact with each body that it has sunk into, and reports whether there is any.
 func (d *detector) findOverlaps(b *Body) (found bool) {
 	w, wk := d.world, &d.world.workers.main
 	if !d.enabled || !w.layout.pairsPossible() {
@@ -69,7 +101,7 @@ func (d *detector) findOverlaps(b *Body) (found bool) {
 	return found
 }
 
-// hasSunk reports whether a pair overlaps by more than a pile's steps should leave, and did not begin so.
+// hasSunk reports whether a pair overlaps by more than a step should leave, and did not begin so.
 func (wk *worker) hasSunk(p pairing) bool {
 	if c := p.constraint(); c != nil && c.overlap > 0 {
 		return false

@@ -87,7 +87,7 @@ const (
 	smallPile = pileStepBudget / 2
 	// pileCutBudget is the same for the substeps that end early, because a contact has sunk by mostSinking of the size.
 	pileCutBudget, mostSinking = 8 * pileStepBudget, 0.025
-	// mostSeparations is how many times a frame's last correction of a pile is made again, for the new overlaps that it has made.
+	// mostSeparations is how many times a frame's last correction is made again, for the overlaps that it has left.
 	mostSeparations = 4
 	// mostPileMotion, of the size, is how far its bodies should move on each other in one substep.
 	mostPileMotion = 0.1
@@ -126,6 +126,8 @@ const (
 	mostCorrection = 0.05
 	// mostLeverage is the most that a round of position correction moves a body, as a multiple of the error that it removes.
 	mostLeverage = 20
+	// Beyond squeezeLeverage, bodies with contacts share a large correction as if their masses were equal.
+	squeezeLeverage = 4
 	// A closed linkage of up to shortLoop bodies may move by singularCorrection times √(error · size), if that is more.
 	singularCorrection, shortLoop = 0.3, 3
 	// fittedGap, of the size, needs no correction after an edit. brokenGap shows that the constraints cannot all hold.

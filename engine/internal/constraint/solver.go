@@ -112,8 +112,11 @@ func (s *Solver) AddBody(inverseMass float64, inverseInertia vec.Mat3) int32 {
 	return int32(len(s.inverseMass) - 1)
 }
 
-// EqualizeMasses scales each body's mass and inertia so that its mass is 1.
+// EqualizeMasses scales each body's mass and inertia so that its mass is 1. The multipliers start again from 0.
 func (s *Solver) EqualizeMasses() {
+	for i := range s.Rows {
+		s.Rows[i].Lambda = 0
+	}
 	for i := Ground + 1; i < len(s.inverseMass); i++ {
 		mass, m := 1/s.inverseMass[i], &s.inverseInertia[i]
 		*m = vec.Mat3{X: m.X.Scale(mass), Y: m.Y.Scale(mass), Z: m.Z.Scale(mass)}
