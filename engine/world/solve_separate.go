@@ -67,12 +67,10 @@ func (s *islandSolver) correctAgain(island *island) {
 	s.work.impacts[0] += confine(island.bodies)
 	s.work.book(&w.account)
 	s.noteCorrected(island)
-	for _, c := range island.constraints {
-		if c.hasManifold {
-			c.travel = c.size() // so that it is not reused
-		}
+	for _, c := range island.constraints { // None is released, or the next round could push the pair together again.
+		s.worker.restart(c)
+		c.since = 0
 	}
-	w.contacts.renew(island.constraints)
 }
 
 // findOverlaps gives a body a fresh contact with each body that it has sunk into, and reports whether there is any.
@@ -95,6 +93,7 @@ func (d *detector) findOverlaps(b *Body) (found bool) {
 			c := w.contacts.rest(between(b, other))
 			c.overlap = 0
 			wk.restart(c)
+			c.since = 0
 			found = true
 		}
 	}
