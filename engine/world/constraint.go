@@ -192,6 +192,12 @@ func (wk *worker) startStep(c *constraintState) (narrowest float64) {
 	return narrowest
 }
 
+// hasOpened reports whether a per-stage contact has come apart before the start of its step, as when an impact cut the last one short.
+// If it were kept, it would push across the gap.
+func (c *constraintState) hasOpened() bool {
+	return c.isContact() && !c.hasManifold && c.size() > 0 && c.loads[0].gap > mostDrift*c.size()
+}
+
 // restart readies a constraint for a step that starts now.
 func (wk *worker) restart(c *constraintState) {
 	step := &wk.world.step

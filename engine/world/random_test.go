@@ -169,7 +169,7 @@ func shrunk(ctx context.Context, d *sceneDef) *sceneDef {
 // regressions are seeds that once failed, each for a cause of its own.
 var regressions = []uint64{
 	165, 448, 537, 1029, 2040, 2934, 3119, 3408, 3835, 4319, 4423, 5296, 5474, 6102, 6800, 6827, 9532, 9597, 3449,
-	1309, 1315, 1415, 2625, 4026, 4348, 4784, 100258, 100617, 100849, 101506, 102146, 102191, 201487,
+	1309, 1315, 1415, 2625, 3936, 4026, 4348, 4784, 8841, 100258, 100617, 100849, 101506, 102146, 102191, 201487,
 }
 
 func TestScenesThatOnceFailed(t *testing.T) {

@@ -76,6 +76,7 @@ func (p *pileSolver) solve(w *World) {
 	threads.parallelFor(len(p.bodies), bodiesInBlock, applyPileVelocities)
 	for _, b := range p.bodies {
 		w.account.impacts.Add(w.solver.driftWork(b, &p.kernel.Change[b.node]))
+		w.solver.noteDrifted(&p.island, b, &p.kernel.Change[b.node], p.drift)
 	}
 	sunk, share := false, 1.0
 	for i := range p.blocks {

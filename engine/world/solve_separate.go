@@ -17,6 +17,13 @@ func (s *islandSolver) noteCorrected(island *island) {
 	}
 }
 
+// noteDrifted follows the move that a change of velocity gives a body of a pile. That is not searched for impacts either.
+func (s *islandSolver) noteDrifted(pile *island, b *Body, change *constraint.Motion, drift float64) {
+	if len(pile.constraints) <= smallPile && drift*b.outlineTravel(change) > pileOverlap*b.traits.thickness {
+		s.suspects = append(s.suspects, b)
+	}
+}
+
 // noteSunk follows the renewal of an island's manifolds.
 func (s *islandSolver) noteSunk(island *island) {
 	if len(island.constraints) > smallPile {

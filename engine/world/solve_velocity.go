@@ -42,6 +42,7 @@ func (s *islandSolver) solveVelocities(island *island, wanted constraint.Kind) (
 		}
 		if isPile {
 			s.work.impacts[0] += driftShare * s.driftWork(b, &changes[b.node])
+			s.noteDrifted(island, b, &changes[b.node], drift)
 		}
 	}
 	lasting := 1.0

@@ -111,6 +111,9 @@ func (t *trajectories) reintegrate(bodies []*Body) error {
 	all.find(w, bodies, anyConstraint)
 	for _, c := range all.constraints {
 		w.workers.main.restart(c)
+		if c.hasOpened() {
+			w.contacts.release(c)
+		}
 	}
 	h := evenStep(s.end-s.now, min(longestStep(bodies), t.stepBetweenImpacts(bodies)))
 	for retries := (retries{excess: math.Inf(1)}); ; {
