@@ -158,13 +158,14 @@ func (s *islandSolver) auditEnergy(island *island, system *system, result *audit
 		tolerance = pendulumEnergyError
 	}
 	scale := max(before, after) + worked + restingSteps*resting + tiny
-	if island.givesWay(s.h) { // Its links then take up energy, however short the step.
+	givesWay := island.givesWay(s.h)
+	if givesWay { // Its links then take up energy, however short the step.
 		tolerance = grossEnergyError
 	}
 	result.check(math.Abs(unexplained) / (tolerance * max(scale, peak/2)))
 	result.isSlight = result.excess <= 1
 	total, frames := math.Abs(drift+unexplained), s.h/w.model.DT()
-	if total > tolerance*max(peak, scale) && total > math.Abs(drift) && !island.givesWay(s.h) {
+	if total > tolerance*max(peak, scale) && total > math.Abs(drift) && !givesWay {
 		bound := furtherEnergyError * max(scale, leastPeakShare*peak) * max(frames, leastStepShare)
 		atRest := tolerance * restingSteps * resting * min(max(s.h/island.bodies[0].contactStep(), leastStepShare), 1)
 		result.check(math.Abs(unexplained) / max(bound, atRest))

@@ -214,3 +214,11 @@ func (wk *worker) restart(c *constraintState) {
 		wk.startStep(c)
 	}
 }
+
+// restartAtEnd is restart at the end of a step. If the frame ends too, the constraint's time counts from the start of the next.
+func (wk *worker) restartAtEnd(c *constraintState) {
+	wk.restart(c)
+	if !wk.world.step.active() {
+		c.since = 0
+	}
+}

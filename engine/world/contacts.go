@@ -164,10 +164,7 @@ func (wk *worker) renew(c *constraintState) (keep bool) {
 			return true
 		}
 	}
-	wk.restart(c)
-	if !wk.world.step.active() {
-		c.since = 0
-	}
+	wk.restartAtEnd(c)
 	return !c.hasManifold || len(c.points) > 0 && (inPile || c.isResting())
 }
 

@@ -30,8 +30,11 @@ func (s *islandSolver) noteSunk(island *island) {
 		return
 	}
 	for _, c := range island.constraints {
+		if !c.isContact() {
+			continue
+		}
 		deepest := 0.0
-		for i := 0; i < len(c.loads) && c.link == nil; i++ {
+		for i := range c.loads {
 			deepest = max(deepest, c.startingDepth(i))
 		}
 		if deepest > 0 && deepest > mostSinking*c.size() {
@@ -75,8 +78,7 @@ func (s *islandSolver) correctAgain(island *island) {
 	s.work.book(&w.account)
 	s.noteCorrected(island)
 	for _, c := range island.constraints { // None is released, or the next round could push the pair together again.
-		s.worker.restart(c)
-		c.since = 0
+		s.worker.restartAtEnd(c)
 	}
 }
 
@@ -99,8 +101,7 @@ func (d *detector) findOverlaps(b *Body) (found bool) {
 		if canMeet(b, other) && !other.traits.Sensor && wk.hasSunk(between(b, other)) {
 			c := w.contacts.rest(between(b, other))
 			c.overlap = 0
-			wk.restart(c)
-			c.since = 0
+			wk.restartAtEnd(c)
 			found = true
 		}
 	}
